@@ -1,0 +1,67 @@
+"""The genetic algorithm: keep the best lives in a pool, and breed from them."""
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.evolution.crossover import CROSSOVERS, copy_mother
+from ufo_evo.evolution.custom import Custom, checked
+from ufo_evo.evolution.mutation import MUTATIONS
+from ufo_evo.evolution.pool import Individual, Pool
+from ufo_evo.evolution.selection import SELECTIONS
+from ufo_evo.network import MAX_WEIGHT, Genome, Topology
+from ufo_evo.settings import Settings
+
+
+def random_genome(topology: Topology, settings: Settings, rng: Generator) -> Genome:
+    return rng.uniform(-settings.weight_range, settings.weight_range, topology.size).astype(np.float32)
+
+
+class GeneticAlgorithm:
+    def __init__(
+        self, topology: Topology, settings: Settings, rng: Generator, custom: Custom | None = None
+    ) -> None:
+        self.topology = topology
+        self.rng = rng
+        self.custom = {role: checked(role, function) for role, function in (custom or {}).items()}
+        self.pool = Pool(settings.pool_size)
+        self.founder: Genome | None = None
+        self.births = 0
+        self.children_this_generation = 0
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        self.settings = settings
+        self.select = self.custom.get("selection", SELECTIONS[settings.selection](settings))
+        self.cross = self.custom.get("crossover", CROSSOVERS[settings.crossover](self.topology))
+        self.mutate = self.custom.get("mutation", MUTATIONS[settings.mutation](settings))
+
+    def newcomer(self) -> Individual:
+        """An individual without parents: a copy of the founder if there is one, or else random."""
+        return self._born(self._random() if self.founder is None else self.founder)
+
+    def breed(self) -> Individual:
+        """Select two parents, cross them, and perhaps mutate the child."""
+        if len(self.pool.members) < 2:
+            return self.newcomer()
+        self.children_this_generation += 1
+        if self.select is None:
+            return self._born(self._random())
+        first, second = self.select(self.pool.fitness, self.rng)
+        mother, father = self.pool.members[first], self.pool.members[second]
+        child = self._born(self.cross(mother.genome, father.genome, self.rng))
+        child.parents = (mother.serial, 0 if self.cross is copy_mother else father.serial)
+        if self.mutate is not None and self.rng.random() < self.settings.mutation_chance:
+            child.genome = self.mutate(child.genome, self.rng).clip(-MAX_WEIGHT, MAX_WEIGHT)
+            child.mutated = True
+        return child
+
+    @property
+    def generation_is_over(self) -> bool:
+        return self.children_this_generation > self.pool.size
+
+    def _random(self) -> Genome:
+        return random_genome(self.topology, self.settings, self.rng)
+
+    def _born(self, genome: Genome) -> Individual:
+        self.births += 1
+        return Individual(genome, self.births)

@@ -1,0 +1,53 @@
+"""The ranked pool of parents."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.network import Genome
+
+
+@dataclass(slots=True)
+class Individual:
+    """A genome with its pedigree. Serial numbers start at 1; a parent of 0 is no parent."""
+
+    genome: Genome
+    serial: int = 0
+    parents: tuple[int, int] = (0, 0)
+    mutated: bool = False
+    fitness: float = 0.0
+
+
+class Pool:
+    """The fittest `size` individuals offered so far, best first. A tie favours the earlier one."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.members: list[Individual] = []
+        self.fitness: NDArray[np.float64] = np.empty(0)
+
+    def admits(self, fitness: float) -> bool:
+        return len(self.members) < self.size or fitness > self.members[-1].fitness
+
+    def add(self, individual: Individual) -> None:
+        rank = bisect_right(self.members, -individual.fitness, key=lambda member: -member.fitness)
+        self.members.insert(rank, individual)
+        del self.members[self.size :]
+        self.fitness = np.array([member.fitness for member in self.members])
+        self.fitness.flags.writeable = False
+
+    def clear(self) -> None:
+        self.members, self.fitness = [], np.empty(0)
+
+    @property
+    def average(self) -> float:
+        return float(self.fitness.mean()) if self.members else 0.0
+
+    @property
+    def diversity(self) -> float:
+        """A gene's standard deviation across the pool, averaged over genes: 0 for a pool of clones."""
+        if not self.members:
+            return 0.0
+        return float(np.array([member.genome for member in self.members]).std(axis=0).mean())

@@ -1,0 +1,61 @@
+"""What a run remembers: a row for each generation, marks for what was done to it, and recent totals."""
+
+from array import array
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ufo_evo.sim.fleet import Doubles
+
+COLUMNS = ("generation", "ticks", "simulated_seconds", "pool_average", "best_fitness", "diversity")
+WHOLE_COLUMNS = ("generation", "ticks")
+
+
+class Mark(NamedTuple):
+    tick: int
+    generation: int
+    text: str
+
+
+class History:
+    """Eight bytes a number, because a large fleet passes thousands of generations a minute."""
+
+    def __init__(self, measures: Sequence[str]) -> None:
+        self.columns = (*COLUMNS, *(f"recent_{key}" for key in measures))
+        self.values = array("d")
+        self.marks: list[Mark] = []
+
+    def __len__(self) -> int:
+        return len(self.values) // len(self.columns)
+
+    def __getitem__(self, index: int) -> dict[str, float]:
+        start = range(len(self))[index] * len(self.columns)
+        row = dict(zip(self.columns, self.values[start : start + len(self.columns)], strict=True))
+        return row | {key: int(row[key]) for key in WHOLE_COLUMNS}
+
+    def append(self, *values: float) -> None:
+        """Add the next generation, given every column after the first."""
+        self.values.extend((len(self) + 1, *values))
+
+    def table(self, at_most: int | None = None) -> Doubles:
+        """A copy, (generation, column), thinned evenly to `at_most` rows."""
+        rows = np.linspace(0, len(self) - 1, min(len(self), at_most or len(self))).round().astype(int)
+        return np.frombuffer(self.values).reshape(-1, len(self.columns))[rows]
+
+
+class Meter:
+    """Snapshots of the fleet's running totals, so that measures can cover just the recent past."""
+
+    STEPS = 10
+
+    def __init__(self, window_ticks: int, totals: Doubles) -> None:
+        self.interval = max(window_ticks // self.STEPS, 1)
+        self.snapshots = deque([totals], maxlen=self.STEPS + 1)
+
+    def next_tick(self, tick: int) -> int:
+        return (tick // self.interval + 1) * self.interval
+
+    def recent(self, totals: Doubles) -> Doubles:
+        return totals - self.snapshots[0]

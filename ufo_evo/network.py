@@ -1,0 +1,93 @@
+"""A feed-forward network over a flat genome, in plain NumPy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ufo_evo.errors import InputError
+from ufo_evo.settings import Activation
+
+Floats = NDArray[np.float32]
+Genome = Floats
+
+MAX_WEIGHT = 1e6
+ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
+    "none": lambda x: x,
+    "tanh": np.tanh,
+    "softsign": lambda x: x / (1 + np.abs(x)),
+    "relu": lambda x: np.maximum(x, 0),
+}
+
+
+@dataclass(frozen=True)
+class Topology:
+    """How a genome is read: neuron by neuron, each its input weights and then a bias weight on input -1.
+
+    `gains` names any further genes, stored last, that the scenario uses outside the network.
+    """
+
+    layers: tuple[int, ...]
+    activation: Activation = "none"
+    output_activation: Activation = "none"
+    bias: bool = True
+    gains: tuple[str, ...] = ()
+
+    @cached_property
+    def matrix_shapes(self) -> list[tuple[int, int]]:
+        """(neurons, weights a neuron) for each layer after the inputs."""
+        return [(neurons, inputs + self.bias) for inputs, neurons in pairwise(self.layers)]
+
+    @cached_property
+    def size(self) -> int:
+        return sum(neurons * weights for neurons, weights in self.matrix_shapes) + len(self.gains)
+
+    @cached_property
+    def neuron_boundaries(self) -> list[int]:
+        """Positions in the genome where one neuron or gain ends and the next begins."""
+        lengths = [weights for neurons, weights in self.matrix_shapes for _ in range(neurons)]
+        return np.cumsum(lengths + [1] * len(self.gains))[:-1].tolist()
+
+    @property
+    def activations(self) -> list[Activation]:
+        return [self.activation] * (len(self.layers) - 2) + [self.output_activation]
+
+    def __str__(self) -> str:
+        return f"{'-'.join(map(str, self.layers))}, activation {self.activation}, bias {str(self.bias).lower()}"
+
+
+@dataclass(frozen=True, eq=False)
+class NeuralNetwork:
+    topology: Topology
+    genome: Genome
+
+    @property
+    def matrices(self) -> list[Floats]:
+        """Views of the genome, (neurons, weights a neuron) for each layer."""
+        shapes = self.topology.matrix_shapes
+        parts = np.split(self.genome, np.cumsum([neurons * weights for neurons, weights in shapes]))
+        return [part.reshape(shape) for part, shape in zip(parts[:-1], shapes, strict=True)]
+
+    @property
+    def gains(self) -> dict[str, float]:
+        values = self.genome[self.topology.size - len(self.topology.gains) :]
+        return dict(zip(self.topology.gains, values.tolist(), strict=True))
+
+    def trace(self, inputs: ArrayLike) -> list[Floats]:
+        """The values (..., neurons) of every layer, inputs first, for inputs (..., inputs)."""
+        values = [np.atleast_1d(np.asarray(inputs, np.float32))]
+        expected = self.topology.layers[0]
+        if values[0].shape[-1] != expected:
+            raise InputError(f"inputs: got {values[0].shape[-1]} values; give this network {expected}")
+        for matrix, activation in zip(self.matrices, self.topology.activations, strict=True):
+            total = values[-1] @ matrix[:, : values[-1].shape[-1]].T
+            if self.topology.bias:
+                total -= matrix[:, -1]
+            values.append(ACTIVATIONS[activation](total))
+        return values
+
+    def __call__(self, inputs: ArrayLike) -> Floats:
+        return self.trace(inputs)[-1]

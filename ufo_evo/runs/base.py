@@ -1,0 +1,96 @@
+"""What the command line, the files and the API need of a run, whichever optimiser drives it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from ufo_evo.evolution.custom import Custom
+from ufo_evo.evolution.pool import Individual
+from ufo_evo.history import History, Mark
+from ufo_evo.network import Genome
+from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.seeds import fresh_seed
+from ufo_evo.settings import Settings
+
+# Values that JSON can hold, and NumPy arrays.
+State = dict[str, Any]
+
+
+class Run(ABC):
+    default_budget: ClassVar[dict[str, float]]
+
+    def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
+        if settings.seed is None:
+            settings = settings.replace(seed=fresh_seed())
+        self.recipe = settings
+        """The settings at the start, with the changes since: enough to repeat the run."""
+        self.settings = settings.replace(changes=[])
+        """The settings now in force."""
+        self.custom = dict(custom or {})
+        self.scenario = SCENARIOS[settings.scenario]
+        self.topology = self.scenario.topology_for(settings)
+        self.history = History([measure.key for measure in self.scenario.measures])
+        self.ticks = 0
+        self.on_generation: Callable[[dict[str, float]], None] = lambda row: None
+
+    @property
+    def generation(self) -> int:
+        """Generations completed."""
+        return len(self.history)
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / self.settings.tick_rate
+
+    @property
+    def budget(self) -> tuple[int | None, int | None]:
+        """The ticks and the generation at which training stops."""
+        limits = self.default_budget | self.recipe.model_dump(include={"seconds", "generations"}, exclude_none=True)
+        seconds, generations = limits.get("seconds"), limits.get("generations")
+        return (
+            None if seconds is None else self.settings.ticks(seconds),
+            None if generations is None else int(generations),
+        )
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent; 1 or more when training is over."""
+        spent = zip((self.ticks, self.generation), self.budget, strict=True)
+        return max(done / limit if limit else 1.0 for done, limit in spent if limit is not None)
+
+    def mark(self, text: str) -> None:
+        self.history.marks.append(Mark(self.ticks, self.generation, text))
+
+    def _record(self, *values: float) -> None:
+        self.history.append(self.ticks, self.seconds, *values)
+        self.on_generation(self.history[-1])
+
+    @abstractmethod
+    def train_a_little(self) -> None:
+        """Do a fraction of a second's work towards the budget."""
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Compile the kernels, or load them from the cache, without changing the run."""
+
+    @abstractmethod
+    def adopt(self, genome: Genome) -> None:
+        """Go on evolving from `genome`."""
+
+    @abstractmethod
+    def change(self, **values: Any) -> None:
+        """Give live settings new values from now on, and record it."""
+
+    @abstractmethod
+    def champion(self) -> Individual: ...
+
+    @property
+    @abstractmethod
+    def pool_average(self) -> float: ...
+
+    @abstractmethod
+    def state(self) -> State:
+        """Everything but the recipe, the settings, the ticks and the history."""
+
+    @abstractmethod
+    def restore(self, state: State) -> None: ...

@@ -1,0 +1,143 @@
+"""What every scenario provides. A scenario is a world: sensors, motion and fitness, but no evolution."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.errors import InputError
+from ufo_evo.network import Floats, Topology
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import ALIVE, Doubles, Fleet
+from ufo_evo.sim.forward import make_signals, plan_layers
+from ufo_evo.sim.motion import begin_life
+
+MAX_FLEET_GENES = 100_000_000
+
+
+class Measure(NamedTuple):
+    key: str
+    label: str
+    decimals: int
+
+
+class Scenario(ABC):
+    Settings: ClassVar[type[Settings]]
+    Fleet: ClassVar[type[Fleet]] = Fleet
+    inputs: ClassVar[tuple[str, ...]]
+    outputs: ClassVar[tuple[str, ...]]
+    tallies: ClassVar[tuple[str, ...]]
+    """Names of the rows that the scenario adds to `Fleet.tally`."""
+    measures: ClassVar[tuple[Measure, ...]]
+    """What `measure` reports. The first is the scenario's score; higher is better."""
+    fitness_unit: ClassVar[str]
+    baselines: ClassVar[Mapping[str, type[Pilot]]]
+    generational: ClassVar[bool] = False
+    """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
+    shares_classic_log: ClassVar[bool] = False
+    exam_seconds: ClassVar[float]
+    exam_trials: ClassVar[int] = 5
+    failures: ClassVar[tuple[str, ...]] = ()
+    """If the score is UFO-seconds per event, the tallies that count those events."""
+
+    settings: Any
+    size: tuple[float, float]
+    sight: float = 0.0
+
+    def __init__(self, settings: Settings, rng: Generator) -> None:
+        self.rng = rng
+        self.topology = self.topology_for(settings)
+        if self.topology.size * settings.population > MAX_FLEET_GENES:
+            raise InputError(
+                f"settings: population x {self.topology.size} weights is over the limit of "
+                f"{MAX_FLEET_GENES:,}; lower population or hidden"
+            )
+        self.plan = plan_layers(self.topology)
+        self.configure(settings)
+        self.use(self.Fleet(settings.population, self.topology, settings.tick_rate, self.tallies))
+        self.restart()
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        layers = (len(cls.inputs), *settings.hidden, len(cls.outputs))
+        return Topology(layers, settings.activation, bias=settings.bias)
+
+    @abstractmethod
+    def configure(self, settings: Any) -> None:
+        """Take on `settings`, at the start and after a live change. Sets `settings` and `size`."""
+
+    @abstractmethod
+    def place(self, seat: int) -> None:
+        """Give a newborn its position, energy and first fitness."""
+
+    @abstractmethod
+    def advance(self, ticks: int) -> int:
+        """Run `ticks` ticks, or fewer if a life ends (see `Fleet.fate`). Returns the number run."""
+
+    @abstractmethod
+    def observe(self) -> None:
+        """Sense and think without moving, which fills `Fleet.wish`."""
+
+    @abstractmethod
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        """The values of `measures`, from sums of the tallies."""
+
+    def use(self, fleet: Any) -> None:
+        self.fleet = fleet
+        self.signals = make_signals(self.topology, len(fleet))
+
+    def spawn(self, seat: int) -> None:
+        """Begin a new life in `seat`, with whatever brain is there."""
+        fleet = self.fleet
+        begin_life(fleet.tally, fleet.past_tally, fleet.velocity, fleet.wish, seat)
+        fleet.fate[seat] = ALIVE
+        self.place(seat)
+
+    def restart(self) -> None:
+        for seat in range(len(self.fleet)):
+            self.spawn(seat)
+
+    def brains_changed(self) -> None:
+        """Called after the whole fleet got new brains, before its next tick."""
+        self.observe()
+
+    def counts(self, totals: Doubles) -> dict[str, float]:
+        """Sums of the tallies by name, with the ticks as `ufo_seconds` too (never quite 0)."""
+        counts = dict(zip(self.fleet.tally_names, totals.tolist(), strict=True))
+        return counts | {"ufo_seconds": max(counts["ticks"], 1e-9) / self.settings.tick_rate}
+
+    def senses(self, seat: int) -> Floats:
+        """(runs of the network, inputs): what `seat` sensed in the last tick or `observe`."""
+        return self.signals[0, : len(self.inputs), seat][None].copy()
+
+    def wished_velocity(self, seat: int) -> Floats:
+        return self.fleet.wish[:, seat].copy()
+
+    def excerpt(self, seats: Sequence[int]) -> Self:
+        """A scratch copy that holds only `seats`, to ask "what if" without touching this world."""
+        scratch = copy(self)
+        scratch.use(self.fleet.take(seats))
+        return scratch
+
+    @classmethod
+    def exam(cls, settings: Any, rng: Generator) -> Settings:
+        """The settings for one trial of `evaluate`."""
+        return settings
+
+    @classmethod
+    def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
+        """The trials that every candidate flies in one generation of CMA-ES."""
+        return [cls.exam(settings, rng)]
+
+    def lesson_score(self) -> float:
+        """How well the fleet has flown since the start, for CMA-ES."""
+        return self.measure(self.counts(self.fleet.totals()))[self.measures[0].key]
+
+
+def single(*values: float) -> list[np.float32]:
+    """Kernels get float32 throughout: one float64 would halve the width of their vector loops."""
+    return [np.float32(value) for value in values]

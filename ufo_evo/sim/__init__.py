@@ -1,0 +1,1 @@
+"""The fleet's arrays, and the compiled parts that scenarios share."""

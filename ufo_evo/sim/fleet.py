@@ -1,0 +1,118 @@
+"""The entity collection: every UFO's state in arrays whose last axis is the UFO."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.evolution.pool import Individual
+from ufo_evo.network import NeuralNetwork, Topology
+
+Doubles = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+# Values of `Fleet.fate`.
+ALIVE, WALL, COLLISION, TIME_UP = range(4)
+CAUSES = (None, "wall", "collision", "time")
+# The first rows of `Fleet.tally`; a scenario's own follow.
+TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
+SHARED_TALLIES = ("ticks", "distance", "velocity_change")
+
+
+class Fleet:
+    """A fixed number of seats. When a UFO dies, its successor takes the same seat."""
+
+    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
+        self.topology = topology
+        self.tick_rate = tick_rate
+        self.tally_names = (*SHARED_TALLIES, *tallies)
+        self.position = np.zeros((2, size), np.float32)  # px; y points down
+        self.velocity = np.zeros((2, size), np.float32)  # px/s
+        # What the pilot asks of the next tick. Brains fill it in; any other pilot overwrites it.
+        self.wish = np.zeros((2, size), np.float32)
+        self.energy = np.zeros(size)
+        self.fitness = np.zeros(size)
+        self.fate = np.zeros(size, np.int8)
+        self.tally = np.zeros((len(self.tally_names), size))  # counts for the present life
+        self.past_tally = np.zeros_like(self.tally)  # and for the earlier lives in the seat
+        # (gene, UFO), so that the forward pass runs across UFOs in vector registers.
+        self.genes = np.zeros((topology.size, size), np.float32)
+        self.pedigree = np.zeros((4, size), np.int64)  # serial, mother, father, mutated
+
+    def __len__(self) -> int:
+        return len(self.fate)
+
+    def __getitem__(self, seat: int) -> "Ufo":
+        return Ufo(self, range(len(self))[seat])
+
+    def __iter__(self) -> Iterator["Ufo"]:
+        return (Ufo(self, seat) for seat in range(len(self)))
+
+    @property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    def take(self, seats: Sequence[int]) -> Self:
+        """A new fleet with copies of the given seats."""
+        fleet = copy(self)
+        vars(fleet).update({name: array.take(seats, axis=-1) for name, array in self.arrays.items()})
+        return fleet
+
+    def seat(self, seat: int, individual: Individual) -> None:
+        self.genes[:, seat] = individual.genome
+        self.pedigree[:, seat] = individual.serial, *individual.parents, individual.mutated
+
+    def individual(self, seat: int, fitness: float) -> Individual:
+        serial, mother, father, mutated = self.pedigree[:, seat].tolist()
+        return Individual(self.genes[:, seat].copy(), serial, (mother, father), bool(mutated), fitness)
+
+    def totals(self, seats: slice = slice(None)) -> Doubles:
+        """Each tally, summed over every life so far in `seats`."""
+        return (self.tally[:, seats] + self.past_tally[:, seats]).sum(axis=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Ufo:
+    """A light view of one seat. A fitness function gets one as its life ends."""
+
+    _fleet: Fleet
+    seat: int
+
+    @property
+    def brain(self) -> NeuralNetwork:
+        return NeuralNetwork(self._fleet.topology, self._fleet.genes[:, self.seat])
+
+    @property
+    def age(self) -> float:
+        """Seconds alive."""
+        return self._fleet.tally.item(TICKS, self.seat) / self._fleet.tick_rate
+
+    @property
+    def distance(self) -> float:
+        """Pixels flown in this life."""
+        return self._fleet.tally.item(DISTANCE, self.seat)
+
+    @property
+    def fitness(self) -> float:
+        """The scenario's own fitness for this life so far."""
+        return self._fleet.fitness.item(self.seat)
+
+    @property
+    def energy(self) -> float:
+        return self._fleet.energy.item(self.seat)
+
+    @property
+    def position(self) -> tuple[float, float]:
+        return self._fleet.position.item(0, self.seat), self._fleet.position.item(1, self.seat)
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        return self._fleet.velocity.item(0, self.seat), self._fleet.velocity.item(1, self.seat)
+
+    @property
+    def cause_of_death(self) -> str | None:
+        """One of "wall", "collision" and "time"; None while it lives."""
+        return CAUSES[self._fleet.fate.item(self.seat)]
