@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
@@ -17,7 +17,7 @@ State = dict[str, Any]
 
 
 class Run(ABC):
-    default_budget: ClassVar[dict[str, float]]
+    default_budget: dict[str, float]
 
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
         if settings.seed is None:

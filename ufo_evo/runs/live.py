@@ -1,7 +1,7 @@
 """A living fleet joined to a genetic algorithm. The window and `train` drive the same object."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +20,9 @@ UFO_TICKS_IN_A_SLICE = 200_000
 
 
 class LiveRun(Run):
-    default_budget: ClassVar = {"seconds": 3600}
-
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
         super().__init__(settings, custom)
-        settings = self.settings
+        settings, self.default_budget = self.settings, {"seconds": 3600}
         self.world = self.scenario(settings, stream(settings.seed, Purpose.WORLD))
         self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
         self.meter = Meter(settings.ticks(settings.recent_seconds), self.fleet.totals())

@@ -7,9 +7,10 @@ from ufo_evo.errors import InputError
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.seek import Seek
+from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.settings import Layer, Settings
 
-SCENARIOS: dict[str, type[Scenario]] = {"classic": Classic, "seek": Seek}
+SCENARIOS: dict[str, type[Scenario]] = {"classic": Classic, "seek": Seek, "traffic": Traffic}
 
 
 def scenario_named(name: Any, source: str) -> type[Scenario]:

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.errors import InputError
-from ufo_evo.network import Floats, Topology
+from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Doubles, Fleet
@@ -41,6 +41,7 @@ class Scenario(ABC):
     shares_classic_log: ClassVar[bool] = False
     exam_seconds: ClassVar[float]
     exam_trials: ClassVar[int] = 5
+    cma_generations: ClassVar[int] = 200
     failures: ClassVar[tuple[str, ...]] = ()
     """If the score is UFO-seconds per event, the tallies that count those events."""
 
@@ -110,9 +111,10 @@ class Scenario(ABC):
         counts = dict(zip(self.fleet.tally_names, totals.tolist(), strict=True))
         return counts | {"ufo_seconds": max(counts["ticks"], 1e-9) / self.settings.tick_rate}
 
-    def senses(self, seat: int) -> Floats:
-        """(runs of the network, inputs): what `seat` sensed in the last tick or `observe`."""
-        return self.signals[0, : len(self.inputs), seat][None].copy()
+    def senses(self) -> Floats:
+        """(runs of the network, inputs): what the first seat senses. Meant for an `excerpt`."""
+        self.observe()
+        return self.signals[0, : len(self.inputs), 0][None].copy()
 
     def wished_velocity(self, seat: int) -> Floats:
         return self.fleet.wish[:, seat].copy()
@@ -122,6 +124,17 @@ class Scenario(ABC):
         scratch = copy(self)
         scratch.use(self.fleet.take(seats))
         return scratch
+
+    def twin(self) -> Self:
+        """A copy of the whole world that goes on as this one would."""
+        twin = self.excerpt(range(len(self.fleet)))
+        twin.rng = deepcopy(self.rng)
+        return twin
+
+    @classmethod
+    def first_guess(cls, topology: Topology) -> Genome:
+        """Where CMA-ES starts its search."""
+        return np.zeros(topology.size, np.float32)
 
     @classmethod
     def exam(cls, settings: Any, rng: Generator) -> Settings:

@@ -18,14 +18,13 @@ from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Measure, Scenario, single
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import choice, setting
-from ufo_evo.sim.fleet import COLLISION, TICKS, WALL, Doubles, Ints
+from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Doubles, Ints
 from ufo_evo.sim.forward import ONE, ZERO, forward
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.motion import clamp, travel
 from ufo_evo.sim.neighbours import Seats, find_neighbours, search_plan
 
 WALL_DEATHS, COLLISION_DEATHS = 3, 4
-SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rounding error alive
 
 
 class ClassicSettings(ArenaSettings):

@@ -17,6 +17,7 @@ Ints = NDArray[np.int64]
 # Values of `Fleet.fate`.
 ALIVE, WALL, COLLISION, TIME_UP = range(4)
 CAUSES = (None, "wall", "collision", "time")
+SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rounding error alive
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
 SHARED_TALLIES = ("ticks", "distance", "velocity_change")

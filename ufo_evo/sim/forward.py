@@ -1,12 +1,13 @@
 """The forward pass of many networks at once, compiled. `NeuralNetwork` says the same in NumPy."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from ufo_evo.network import ACTIVATIONS, Floats, Topology
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.kernel import inline, kernel
 
 TANH, SOFTSIGN, RELU = (list(ACTIVATIONS).index(name) for name in ("tanh", "softsign", "relu"))
 ZERO, ONE = np.float32(0), np.float32(1)
@@ -30,38 +31,48 @@ def make_signals(topology: Topology, columns: int) -> Floats:
 
 
 @kernel
-def _weight(genes: Floats, gene: int, column: int) -> np.float32:
-    if genes.ndim == 1:
-        return genes[gene]
-    return genes[gene, column]
+def _at(weights: Any, column: int) -> np.float32:
+    """One column's weight, from a row of them or from the single weight that all columns share."""
+    if isinstance(weights, np.float32):
+        return weights
+    return weights[column]
+
+
+@inline
+def _four_terms(
+    total: Floats, inputs: Floats, genes: Floats, first: int, k: int, columns: int
+) -> None:
+    """Add the terms of inputs k to k + 3 to `total`. A gene past the neuron's own meets an input of 0."""
+    last = len(genes) - 1
+    a, b = genes[first + k], genes[min(first + k + 1, last)]
+    c, d = genes[min(first + k + 2, last)], genes[min(first + k + 3, last)]
+    w, x, y, z = inputs[k], inputs[k + 1], inputs[k + 2], inputs[k + 3]
+    if k == 0:
+        for i in range(columns):
+            total[i] = _at(a, i) * w[i] + _at(b, i) * x[i] + _at(c, i) * y[i] + _at(d, i) * z[i]
+    else:
+        for i in range(columns):
+            total[i] = total[i] + _at(a, i) * w[i] + _at(b, i) * x[i] + _at(c, i) * y[i] + _at(d, i) * z[i]
 
 
 @kernel
 def forward(genes: Floats, plan: Ints, signals: Floats, columns: int) -> None:
     """Run the first `columns` columns. `genes` is (gene, column), or (gene,) if all share one genome."""
-    first, last = 0, len(genes) - 1
+    first = 0
     for layer in range(len(plan)):
         neurons, weights, activation = plan[layer, 0], plan[layer, 1], plan[layer, 2]
+        inputs, outputs = signals[layer], signals[layer + 1]
         for neuron in range(neurons):
+            total = outputs[neuron]
             for k in range(0, weights, 4):
-                # A gene read past the neuron's own meets an input of 0.
-                a = first + k
-                b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-                for i in range(columns):
-                    signals[layer + 1, neuron, i] = (
-                        (signals[layer + 1, neuron, i] if k else ZERO)
-                        + _weight(genes, a, i) * signals[layer, k, i]
-                        + _weight(genes, b, i) * signals[layer, k + 1, i]
-                        + _weight(genes, c, i) * signals[layer, k + 2, i]
-                        + _weight(genes, d, i) * signals[layer, k + 3, i]
-                    )
+                _four_terms(total, inputs, genes, first, k, columns)
             first += weights
             if activation == SOFTSIGN:
                 for i in range(columns):
-                    signals[layer + 1, neuron, i] /= ONE + abs(signals[layer + 1, neuron, i])
+                    total[i] /= ONE + abs(total[i])
             elif activation == RELU:
                 for i in range(columns):
-                    signals[layer + 1, neuron, i] = max(signals[layer + 1, neuron, i], ZERO)
+                    total[i] = max(total[i], ZERO)
             elif activation == TANH:
                 for i in range(columns):
-                    signals[layer + 1, neuron, i] = math.tanh(signals[layer + 1, neuron, i])
+                    total[i] = math.tanh(total[i])

@@ -1,0 +1,118 @@
+"""CMA-ES on fleet trials: each candidate is cloned into a whole fleet and scored on how that fleet flies."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from cmaes import CMA
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+from ufo_evo.errors import InputError
+from ufo_evo.evolution.pool import Individual
+from ufo_evo.network import MAX_WEIGHT, Genome
+from ufo_evo.runs.base import Run, State
+from ufo_evo.runs.packing import pack_individuals, unpack_individuals
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.seeds import Purpose, stream
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles
+
+MAX_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
+
+
+class CmaRun(Run):
+    def __init__(self, settings: Settings, jobs: int | None = None) -> None:
+        super().__init__(settings)
+        if self.topology.size > MAX_GENES:
+            raise InputError(
+                f"settings: optimizer cma takes at most {MAX_GENES} weights, not {self.topology.size}; lower hidden"
+            )
+        self.default_budget = {"generations": self.scenario.cma_generations}
+        self.jobs = jobs or cpu_count()
+        self.blas = ThreadpoolController()
+        self.best: Individual | None = None
+        self._validated: Individual | None = None
+        self.adopt(self.scenario.first_guess(self.topology))
+
+    def adopt(self, genome: Genome) -> None:
+        s = self.settings
+        self.cma = CMA(genome.astype(np.float64), s.cma_sigma, population_size=s.cma_candidates)
+        self._validated = None
+
+    def train_a_little(self) -> None:
+        """One generation. All candidates fly the same starts, so luck cannot tell them apart."""
+        rng = stream(self.settings.seed, Purpose.LESSON, self.generation)
+        worlds = self._lessons(Purpose.LESSON, self.generation)
+        # Linear algebra split over threads would round differently on a different number of cores.
+        with self.blas.limit(limits=1):
+            self.cma.reseed_rng(int(rng.integers(2**32)))
+            candidates = np.array([self.cma.ask() for _ in range(self.settings.cma_candidates)])
+            scores, totals = self._fly([(genome, world) for genome in candidates for world in worlds])
+            scores = scores.reshape(len(candidates), -1).mean(axis=1)
+            self.cma.tell(list(zip(candidates, -scores, strict=True)))
+        self._validated = None
+        self.ticks += len(candidates) * len(worlds) * self._trial_ticks
+        if (self.generation + 1) % self.settings.validate_every == 0:
+            self.best = self.champion()
+        measures = worlds[0].measure(worlds[0].counts(totals))
+        self._record(scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values())
+
+    def champion(self) -> Individual:
+        """The best on the validation seeds among the search's means: the present one, and those checked before."""
+        if self._validated is None:
+            rounds = range(self.settings.validation_rounds)
+            worlds = [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
+            scores, _ = self._fly([(self.cma.mean, world) for world in worlds])
+            self._validated = Individual(_as_genome(self.cma.mean), fitness=float(scores.mean()))
+        return max(filter(None, [self.best, self._validated]), key=lambda individual: individual.fitness)
+
+    @property
+    def _trial_ticks(self) -> int:
+        return max(self.settings.ticks(self.settings.trial_seconds), 1)
+
+    def _lessons(self, purpose: Purpose, index: int) -> list[Scenario]:
+        rng = stream(self.settings.seed, purpose, index, 0)
+        lessons = self.scenario.lessons(self.settings.replace(frozen=True), rng)
+        return [self.scenario(lesson, own) for lesson, own in zip(lessons, rng.spawn(len(lessons)), strict=True)]
+
+    def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles]:
+        """Each trial's score, and the tallies of all. Threads are enough: the kernels release the GIL."""
+
+        def fly(trial: tuple[Doubles, Scenario]) -> tuple[float, Doubles]:
+            world = trial[1].twin()
+            Pilot(world, _as_genome(trial[0])).fly(self._trial_ticks)
+            return world.lesson_score(), world.fleet.totals()
+
+        with ThreadPoolExecutor(self.jobs) as threads:
+            scores, totals = zip(*threads.map(fly, trials), strict=True)
+        return np.array(scores), np.sum(totals, axis=0)
+
+    def warm_up(self) -> None:
+        world = self._lessons(Purpose.LESSON, 0)[0]
+        Pilot(world).fly(1)
+
+    def change(self, **values: Any) -> None:
+        if changed := [key for key, value in values.items() if value != getattr(self.settings, key)]:
+            raise InputError(f"settings: {changed[0]} cannot change in a cma run; start a new run with --brain")
+
+    @property
+    def pool_average(self) -> float:
+        return self.history[-1]["pool_average"] if self.generation else 0.0
+
+    def state(self) -> State:
+        return {
+            **{f"cma.{name}": value for name, value in self.cma.__getstate__().items()},
+            **pack_individuals("best", [self.best] if self.best else []),
+        }
+
+    def restore(self, state: State) -> None:
+        self.cma.__setstate__({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
+        self.best = next(iter(unpack_individuals("best", state)), None)
+        self._validated = None
+
+
+def _as_genome(weights: Doubles) -> Genome:
+    return weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)

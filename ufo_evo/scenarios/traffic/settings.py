@@ -1,0 +1,80 @@
+"""The numbers of traffic's rules, for people and for the kernels."""
+
+from math import pi
+from typing import ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from ufo_evo.scenarios.arena import ArenaSettings
+from ufo_evo.settings import choice, setting
+
+MAX_COVER = 0.45  # discs dropped at random jam at about 0.55
+
+
+class TrafficSettings(ArenaSettings):
+    defaults: ClassVar = {
+        "scenario": "traffic", "recent_seconds": 20.0, "hidden": [8], "activation": "softsign",
+        "selection": "tournament", "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2,
+        "mutation_sigma": 0.2, "trial_seconds": 15.0,
+    }  # fmt: skip
+
+    layout: Literal["random", "hub", "crossing", "ring", "streams"] = choice(
+        "random", "Where UFOs start and go; in all but random, each shuttles between two points"
+    )
+    radius: float = setting(25.0, "A UFO's radius, px", 1, 1000, "flight")
+    max_acceleration: float = setting(480.0, "Limit on the change of velocity, px/s²", 1, 1e6, "flight")
+    reach: float = setting(30.0, "Coming this close to the waypoint is a delivery, px", 1, 1000, "flight")
+    start_spacing: float = setting(56.0, "UFOs start at least this far apart, px", 0, 10_000)
+    birth_margin: float = setting(60.0, "UFOs start at least this far from the walls, px", 0, 10_000)
+    waypoint_margin: float = setting(100.0, "Waypoints are at least this far from the walls, px", 0, 10_000)
+
+    energy: float = setting(100.0, "ga: energy at birth", 0.001, 1e6)
+    ageing: float = setting(5.0, "ga: energy lost a second", 0, 1e6)
+    damage: float = setting(60.0, "ga: energy lost a second while touching", 0, 1e6)
+
+    safety_margin: float = setting(4.0, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
+    crowding_penalty: float = setting(8.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)
+    contact_penalty: float = setting(1.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
+    acceleration_penalty: float = setting(1.0, "cma: cost of full acceleration in light traffic", 0, 1e4)
+
+    @model_validator(mode="after")
+    def _check_arena(self) -> Self:
+        self.check_room(self.search_radius, birth_margin=self.birth_margin, waypoint_margin=self.waypoint_margin)
+        width, height = (extent - 2 * self.birth_margin + self.start_spacing for extent in self.size)
+        if self.population * pi * self.start_spacing**2 / 4 > MAX_COVER * width * height:
+            raise ValueError(
+                f"a population of {self.population} cannot start {self.start_spacing:g} px apart; "
+                "lower population or start_spacing, or raise width and height"
+            )
+        return self
+
+    @property
+    def search_radius(self) -> float:
+        return max(self.sight, 2 * self.radius + self.safety_margin)
+
+
+class Rules(NamedTuple):
+    width: np.float32
+    height: np.float32
+    radius: np.float32
+    sight: np.float32
+    search_radius: np.float32
+    reach: np.float32
+    waypoint_margin: np.float32
+    safety_margin: np.float32
+    max_speed: np.float32
+    max_change: np.float32  # px/s in one tick
+    dt: np.float32
+    ageing_per_tick: float
+    damage_per_tick: float
+    mortals: int  # the seats, from the first, that can die
+    shuttle: bool
+
+    @classmethod
+    def of(cls, s: TrafficSettings) -> "Rules":
+        lengths = (*s.size, s.radius, s.sight, s.search_radius, s.reach, s.waypoint_margin, s.safety_margin)
+        motion = (s.max_speed, s.max_acceleration / s.tick_rate, 1 / s.tick_rate)
+        drains = (s.ageing / s.tick_rate, s.damage / s.tick_rate)
+        mortals = 0 if s.frozen else s.population
+        return cls._make([*map(np.float32, lengths + motion), *drains, mortals, s.layout != "random"])

@@ -1,0 +1,172 @@
+"""The traffic scenario: its tick, its births and the lessons that CMA-ES trains on."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.network import Floats, Genome, Topology
+from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.traffic import brain
+from ufo_evo.scenarios.traffic.brain import steer
+from ufo_evo.scenarios.traffic.layouts import anywhere, trip
+from ufo_evo.scenarios.traffic.physics import Flags, Routes, deliver, drain, draw_waypoint, is_clear, move, touch
+from ufo_evo.scenarios.traffic.pilots import Orca, Straight
+from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles, Fleet, Ints
+from ufo_evo.sim.forward import make_signals
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.neighbours import find_neighbours, search_plan
+
+NOWHERE = -1e9
+BIRTH_TRIES = 1000
+LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
+
+
+class TrafficFleet(Fleet):
+    def __init__(self, size: int, *shared: Any) -> None:
+        super().__init__(size, *shared)
+        self.waypoint = np.zeros((2, size), np.float32)
+        self.origin = np.zeros((2, size), np.float32)  # the waypoint before
+        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next
+        self.touching = np.zeros(size, np.int8)
+
+
+@kernel
+def run_ticks(
+    ticks: int, position: Floats, velocity: Floats, wish: Floats, waypoint: Floats, origin: Floats,
+    route: Routes, touching: Flags, energy: Doubles, fitness: Doubles, fate: Flags, tally: Doubles,
+    genes: Floats, clones: bool, plan: Ints, signals: Floats, rules: Rules,
+) -> int:  # fmt: skip
+    reuse, radius = search_plan(len(fate), ticks, rules.search_radius, rules.max_speed * rules.dt)
+    starts = others = np.empty(0, np.uint32)
+    done, death = 0, False
+    while done < ticks and not death:
+        move(position, velocity, wish, waypoint, fitness, tally, rules)
+        deliver(position, waypoint, origin, route, tally, rules)
+        if done % reuse == 0:
+            starts, others = find_neighbours(position, radius)
+        touch(position, starts, others, touching, tally, rules)
+        steer(position, velocity, waypoint, starts, others, genes, clones, plan, signals, wish, rules)
+        death = drain(touching, energy, fate, rules)
+        done += 1
+    return done
+
+
+class Traffic(Scenario):
+    Settings = TrafficSettings
+    Fleet = TrafficFleet
+    inputs = brain.INPUTS
+    outputs = brain.OUTPUTS
+    tallies = ("deliveries", "contacts", "wall_contacts", "crowding")
+    measures = (
+        Measure("deliveries_per_minute", "Deliveries a minute", 2),
+        Measure("contacts_per_1000", "Contacts per 1,000", 1),
+        Measure("wall_contacts", "Wall contacts", 0),
+        Measure("mean_acceleration", "Acceleration, px/s²", 0),
+    )
+    fitness_unit = "px"
+    baselines: ClassVar = {"straight": Straight, "orca": Orca}
+    exam_seconds = 120
+    cma_generations = 1200
+
+    @classmethod
+    def topology_for(cls, settings: Any) -> Topology:
+        return replace(super().topology_for(settings), gains=brain.GAINS)
+
+    def configure(self, settings: Any) -> None:
+        self.settings, self.size, self.sight = settings, settings.size, settings.sight
+        self.rules = Rules.of(settings)
+
+    def use(self, fleet: Any) -> None:
+        self.fleet, self.signals = fleet, make_signals(self.topology, brain.BLOCK)
+        self.clones = False
+        """True if every UFO is known to have the same genome, which allows a faster forward pass."""
+
+    def restart(self) -> None:
+        self.fleet.position[:] = NOWHERE
+        super().restart()
+
+    def place(self, seat: int) -> None:
+        fleet, s, rng = self.fleet, self.settings, self.rng
+        fleet.position[:, seat] = NOWHERE
+        if self.rules.shuttle:
+            spot, fleet.waypoint[:, seat] = trip(s, seat, rng)
+            fleet.origin[:, seat] = spot
+        else:
+            spot = anywhere(s, s.birth_margin, rng)
+            fleet.route[seat] = rng.bit_generator.random_raw()
+            draw_waypoint(fleet.waypoint, fleet.route, seat, self.rules)
+        for _ in range(BIRTH_TRIES):
+            if is_clear(fleet.position, np.float32(spot[0]), np.float32(spot[1]), np.float32(s.start_spacing)):
+                break
+            spot = anywhere(s, s.birth_margin, rng)
+        fleet.position[:, seat] = spot
+        fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
+        self.clones = self.clones and bool((fleet.genes[:, seat] == fleet.genes[:, seat - 1]).all())
+
+    def brains_changed(self) -> None:
+        self.clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
+        super().brains_changed()
+
+    def advance(self, ticks: int) -> int:
+        f = self.fleet
+        return run_ticks(
+            ticks, f.position, f.velocity, f.wish, f.waypoint, f.origin, f.route, f.touching, f.energy,
+            f.fitness, f.fate, f.tally, f.genes, self.clones, self.plan, self.signals, self.rules,
+        )  # fmt: skip
+
+    def observe(self) -> None:
+        self._steer(len(self.fleet))
+
+    def _steer(self, count: int) -> int:
+        f = self.fleet
+        starts, others = find_neighbours(f.position, self.rules.search_radius + np.float32(1))
+        return steer(
+            f.position, f.velocity, f.waypoint, starts[: count + 1], others, f.genes, self.clones, self.plan,
+            self.signals, f.wish, self.rules,
+        )  # fmt: skip
+
+    def senses(self) -> Floats:
+        pairs = self._steer(1)
+        return self.signals[0, : len(self.inputs), :pairs].T.copy()
+
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        return {
+            "deliveries_per_minute": 60 * counts["deliveries"] / counts["ufo_seconds"],
+            "contacts_per_1000": 1000 * counts["contacts"] / max(counts["deliveries"], 1),
+            "wall_contacts": counts["wall_contacts"],
+            "mean_acceleration": counts["velocity_change"] / counts["ufo_seconds"],
+        }
+
+    @classmethod
+    def first_guess(cls, topology: Topology) -> Genome:
+        """No pushes and a full pull: straight at the waypoint."""
+        genome = super().first_guess(topology)
+        genome[-len(brain.GAINS)] = 1
+        return genome
+
+    @classmethod
+    def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
+        """Small arenas, scaled by the radius: light traffic, a dense crowd, and a crowd that must cross."""
+        plans = [("random", 24, 1050, 650), ("random", 40, 880, 640), (str(rng.choice(["hub", "crossing"])), 24, 760, 700)]
+        scale = settings.radius / 25
+        return [
+            settings.replace(layout=layout, population=count, width=scale * width, height=scale * height)
+            for layout, count, width, height in plans
+        ]
+
+    def lesson_score(self) -> float:
+        """Progress as a share of full speed, less crowding, contacts and acceleration."""
+        s, counts = self.settings, self.counts(self.fleet.totals())
+        # A dense crowd needs hard manoeuvres; smoothness is asked for where there is room for it.
+        roominess = min(1, LIGHT_TRAFFIC * self.size[0] * self.size[1] / s.population) ** 2
+        return (
+            self.fleet.fitness.sum() / s.max_speed
+            - s.crowding_penalty * counts["crowding"] / s.tick_rate
+            - s.contact_penalty * (counts["contacts"] + 4 * counts["wall_contacts"])
+            - s.acceleration_penalty * roominess * counts["velocity_change"] / s.max_acceleration
+        ) / counts["ufo_seconds"]
