@@ -1,0 +1,24 @@
+"""A real-time neuroevolution sandbox. The names in `__all__` are the public API; all else may change."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ufo_evo.api import Result, evaluate, evolve, load_brain, parallel_env
+    from ufo_evo.errors import InputError
+    from ufo_evo.sim.fleet import Ufo
+    from ufo_evo.store.brain import Brain
+
+__all__ = ["Brain", "InputError", "Result", "Ufo", "evaluate", "evolve", "load_brain", "parallel_env"]
+_HOMES = {"Brain": "store.brain", "InputError": "errors", "Ufo": "sim.fleet"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line loads only what its command needs."""
+    if name not in __all__:
+        raise AttributeError(f"module 'ufo_evo' has no attribute {name!r}")
+    return getattr(import_module(f"ufo_evo.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,7 +3,7 @@
 Flags, TOML files, error messages and the window's controls are all derived from these fields.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
@@ -18,7 +18,8 @@ MAX_LAYER_SIZE = 128
 
 Activation = Literal["none", "tanh", "softsign", "relu"]
 # live: may change during a run. flight: a brain needs it to fly as it was trained, so its file keeps it.
-Role = Literal["live", "flight"]
+# free: has no effect on the history, so a resumed run may give it any value.
+Role = Literal["live", "flight", "free"]
 # Where some values came from (a file's name, "the command line"), and the values.
 Layer = tuple[str, Mapping[str, Any]]
 STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
@@ -33,6 +34,15 @@ def setting(
 
 def choice(default: Any, text: str, *roles: Role) -> Any:
     return setting(default, text, None, None, *roles)
+
+
+def last_to_give(key: str, layers: Sequence[Layer]) -> Layer:
+    """The layer whose value for `key` counts, which is the one to blame if that value is bad."""
+    return next((layer for layer in reversed(layers) if key in layer[1]), ("settings", {}))
+
+
+def sources_of(layers: Sequence[Layer]) -> str:
+    return " and ".join(source for source, values in layers if values)
 
 
 class Change(BaseModel):
@@ -52,11 +62,12 @@ class Settings(BaseModel):
     scenario: str = choice("classic", "The world to evolve in")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
-    seconds: float | None = setting(None, "Simulated seconds after which train stops (3600)", 0, 1e9)
-    generations: int | None = setting(None, "Generation at which train stops", 0, 10**9)
+    seconds: float | None = setting(None, "Simulated seconds after which train stops (3600)", 0, 1e9, "free")
+    generations: int | None = setting(None, "Generation at which train stops", 0, 10**9, "free")
     tick_rate: int = setting(60, "Ticks in a simulated second", 1, 1000, "flight")
     frozen: bool = choice(False, "Evolution off: every UFO keeps its brain", "live")
     recent_seconds: float = setting(60.0, "Simulated seconds that the recent measures cover", 1, 3600)
+    ui_scale: float | None = setting(None, "Size of the window's text and controls (automatic)", 0.5, 4, "free")
 
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=MAX_LAYER_SIZE)]], Field(max_length=MAX_HIDDEN_LAYERS)
@@ -114,10 +125,9 @@ class Settings(BaseModel):
         except ValidationError as error:
             problem = error.errors()[0]
         if not problem["loc"]:
-            sources = " and ".join(source for source, values in layers if values)
-            raise InputError(f"{sources}: {problem['ctx']['error']}")
+            raise InputError(f"{sources_of(layers)}: {problem['ctx']['error']}")
         key = str(problem["loc"][0])
-        source, values = next(layer for layer in reversed(layers) if key in layer[1])
+        source, values = last_to_give(key, layers)
         if key in cls.model_fields:
             raise InputError(f"{source}: {key} cannot be {short_repr(values[key])}; use {cls.allowed(key)}")
         close = get_close_matches(key, cls.model_fields, n=1)

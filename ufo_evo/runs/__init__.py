@@ -1,0 +1,24 @@
+"""A run joins a scenario to an optimiser, and owns the seed and the tick count."""
+
+from ufo_evo.evolution.custom import Custom
+from ufo_evo.network import Genome
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.settings import Settings
+
+
+def make_run(
+    settings: Settings, start: Genome | None = None, custom: Custom | None = None, jobs: int | None = None
+) -> Run:
+    """A run that is ready to go, its kernels compiled. It evolves from `start`, or else from scratch."""
+    run: Run
+    if settings.optimizer == "cma":
+        from ufo_evo.runs.cma import CmaRun
+
+        run = CmaRun(settings, jobs)
+    else:
+        run = LiveRun(settings, custom)
+    if start is not None:
+        run.adopt(start)
+    run.warm_up()
+    return run

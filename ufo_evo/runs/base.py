@@ -9,7 +9,6 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import History, Mark
 from ufo_evo.network import Genome
 from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Settings
 
 # Values that JSON can hold, and NumPy arrays.
@@ -20,8 +19,6 @@ class Run(ABC):
     default_budget: dict[str, float]
 
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
-        if settings.seed is None:
-            settings = settings.replace(seed=fresh_seed())
         self.recipe = settings
         """The settings at the start, with the changes since: enough to repeat the run."""
         self.settings = settings.replace(changes=[])
@@ -76,10 +73,6 @@ class Run(ABC):
     @abstractmethod
     def adopt(self, genome: Genome) -> None:
         """Go on evolving from `genome`."""
-
-    @abstractmethod
-    def change(self, **values: Any) -> None:
-        """Give live settings new values from now on, and record it."""
 
     @abstractmethod
     def champion(self) -> Individual: ...

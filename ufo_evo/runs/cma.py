@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 from cmaes import CMA
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import MAX_WEIGHT, Genome
 from ufo_evo.runs.base import Run, State
@@ -20,16 +18,10 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
-MAX_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
-
 
 class CmaRun(Run):
     def __init__(self, settings: Settings, jobs: int | None = None) -> None:
         super().__init__(settings)
-        if self.topology.size > MAX_GENES:
-            raise InputError(
-                f"settings: optimizer cma takes at most {MAX_GENES} weights, not {self.topology.size}; lower hidden"
-            )
         self.default_budget = {"generations": self.scenario.cma_generations}
         self.jobs = jobs or cpu_count()
         self.blas = ThreadpoolController()
@@ -93,10 +85,6 @@ class CmaRun(Run):
     def warm_up(self) -> None:
         world = self._lessons(Purpose.LESSON, 0)[0]
         Pilot(world).fly(1)
-
-    def change(self, **values: Any) -> None:
-        if changed := [key for key, value in values.items() if value != getattr(self.settings, key)]:
-            raise InputError(f"settings: {changed[0]} cannot change in a cma run; start a new run with --brain")
 
     @property
     def pool_average(self) -> float:

@@ -1,5 +1,6 @@
 """A living fleet joined to a genetic algorithm. The window and `train` drive the same object."""
 
+from bisect import insort
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ from ufo_evo.runs.base import Run, State
 from ufo_evo.runs.packing import pack_individuals, unpack_individuals
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
-from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet, Ufo
+from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
 
 UFO_TICKS_IN_A_SLICE = 200_000
 
@@ -28,7 +29,8 @@ class LiveRun(Run):
         self.meter = Meter(settings.ticks(settings.recent_seconds), self.fleet.totals())
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.former_champion: Individual | None = None
-        self.on_death: Callable[[Ufo], None] | None = None
+        self.on_deaths: Callable[[list[int]], None] | None = None
+        """Called with the seats of a tick's dead, before any is replaced."""
         self._totals = (0, self.fleet.totals())
         self._seat_newcomers()
 
@@ -42,8 +44,7 @@ class LiveRun(Run):
         end = self.ticks + ticks
         self._replace_the_dead(last_generation)
         while self.ticks < end and len(self.history) != last_generation:
-            while self.planned and self.planned[0].tick <= self.ticks:
-                self._apply(self.planned.pop(0))
+            self._apply_due_changes()
             snapshot = self.meter.next_tick(self.ticks)
             pause = min(end, snapshot, self.planned[0].tick if self.planned else end)
             self.ticks += self.world.advance(pause - self.ticks)
@@ -55,13 +56,13 @@ class LiveRun(Run):
         world, ga = self.world, self.ga
         fleet, frozen = world.fleet, self.settings.frozen
         dead = fleet.fate.nonzero()[0].tolist()
+        if dead and self.on_deaths:
+            self.on_deaths(dead)
         if dead and world.generational:
             return self._replace_everyone()
         for seat in dead:
             if last_generation is not None and len(self.history) == last_generation:
                 return  # the rest of this tick's dead wait for the next `advance`
-            if self.on_death:
-                self.on_death(fleet[seat])
             if not frozen and seat < self.settings.population:
                 self._offer_to_pool(seat)
                 fleet.seat(seat, ga.breed())
@@ -102,6 +103,18 @@ class LiveRun(Run):
         for seat in range(self.settings.population):
             self.fleet.seat(seat, self.ga.newcomer())
         self.world.brains_changed()
+
+    def admit_guest(self) -> int:
+        """Add a seat with an empty brain, for a pilot who writes its wish before each tick."""
+        guest = self.settings.population
+        self.world.use(self.fleet.take([*range(guest), 0]))
+        self.fleet.seat(guest, Individual(np.zeros(self.topology.size, np.float32)))
+        self.world.spawn(guest)
+        self.fleet.past_tally[:, guest] = 0
+        return guest
+
+    def dismiss_guest(self) -> None:
+        self.world.use(self.fleet.take(range(self.settings.population)))
 
     def fitness(self, seat: int) -> float:
         own = self.ga.custom.get("fitness")
@@ -148,12 +161,20 @@ class LiveRun(Run):
         self._seat_newcomers()
 
     def change(self, **values: Any) -> None:
+        """Give live settings new values from now on, and record it."""
         self.settings.replace(**values)  # refuses bad values before any is applied
         for key, value in values.items():
             if value != getattr(self.settings, key):
-                change = Change(tick=self.ticks, key=key, value=value)
-                self.recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
-                self._apply(change)
+                self.plan(Change(tick=self.ticks, key=key, value=value))
+
+    def plan(self, change: Change) -> None:
+        self.recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
+        insort(self.planned, change, key=lambda planned: planned.tick)
+        self._apply_due_changes()
+
+    def _apply_due_changes(self) -> None:
+        while self.planned and self.planned[0].tick <= self.ticks:
+            self._apply(self.planned.pop(0))
 
     def _apply(self, change: Change) -> None:
         old = getattr(self.settings, change.key)

@@ -8,9 +8,11 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.settings import Layer, Settings
+from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
 
 SCENARIOS: dict[str, type[Scenario]] = {"classic": Classic, "seek": Seek, "traffic": Traffic}
+MAX_FLEET_GENES = 100_000_000
+MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
 
 
 def scenario_named(name: Any, source: str) -> type[Scenario]:
@@ -27,10 +29,17 @@ def scenario_in(*layers: Layer) -> type[Scenario]:
 
 def make_settings(*layers: Layer) -> Settings:
     """Validated settings from `layers`, later ones winning."""
-    settings = later = scenario_in(*layers).Settings.from_layers(*layers)
-    if settings.changes:
-        source = next(source for source, values in reversed(layers) if "changes" in values)
-        later = settings.replace(changes=[])
-        for change in settings.changes:
-            later = later.replace(f"{source}: changes", **{change.key: change.value})
+    scenario = scenario_in(*layers)
+    settings = scenario.Settings.from_layers(*layers)
+    genes = scenario.topology_for(settings).size
+    most = MAX_CMA_GENES if settings.optimizer == "cma" else MAX_FLEET_GENES
+    most = min(most, MAX_FLEET_GENES // settings.population)
+    if genes > most:
+        raise InputError(
+            f"{sources_of(layers)}: hidden gives {genes:,} weights, and the limit for this population and "
+            f"optimizer is {most:,}; use fewer neurons"
+        )
+    later = settings.model_copy(update={"changes": []})
+    for change in settings.changes:
+        later = later.replace(f"{last_to_give('changes', layers)[0]}: changes", **{change.key: change.value})
     return settings

@@ -8,15 +8,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.errors import InputError
 from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Doubles, Fleet
 from ufo_evo.sim.forward import make_signals, plan_layers
 from ufo_evo.sim.motion import begin_life
-
-MAX_FLEET_GENES = 100_000_000
 
 
 class Measure(NamedTuple):
@@ -52,11 +49,6 @@ class Scenario(ABC):
     def __init__(self, settings: Settings, rng: Generator) -> None:
         self.rng = rng
         self.topology = self.topology_for(settings)
-        if self.topology.size * settings.population > MAX_FLEET_GENES:
-            raise InputError(
-                f"settings: population x {self.topology.size} weights is over the limit of "
-                f"{MAX_FLEET_GENES:,}; lower population or hidden"
-            )
         self.plan = plan_layers(self.topology)
         self.configure(settings)
         self.use(self.Fleet(settings.population, self.topology, settings.tick_rate, self.tallies))
@@ -149,8 +141,3 @@ class Scenario(ABC):
     def lesson_score(self) -> float:
         """How well the fleet has flown since the start, for CMA-ES."""
         return self.measure(self.counts(self.fleet.totals()))[self.measures[0].key]
-
-
-def single(*values: float) -> list[np.float32]:
-    """Kernels get float32 throughout: one float64 would halve the width of their vector loops."""
-    return [np.float32(value) for value in values]

@@ -15,7 +15,7 @@ from pydantic import model_validator
 
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.arena import ArenaSettings
-from ufo_evo.scenarios.base import Measure, Scenario, single
+from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import choice, setting
 from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Doubles, Ints
@@ -49,6 +49,8 @@ class ClassicSettings(ArenaSettings):
 
 
 class Rules(NamedTuple):
+    """Mostly float32: one float64 would halve the width of a vector loop."""
+
     width: np.float32
     height: np.float32
     wall_sight_x: np.float32
@@ -184,7 +186,7 @@ class Classic(Scenario):
         lengths = (*s.size, *(s.wall_sight or extent for extent in s.size), s.sight, s.damage_range)
         motion = (s.wall_margin, s.output_gain, s.max_speed, s.smoothing, 1 / s.tick_rate)
         self.rules = Rules._make(
-            [*single(*lengths, *motion), float(s.tick_rate), s.damage / s.tick_rate, s.sense_walls_alone]
+            [*map(np.float32, lengths + motion), float(s.tick_rate), s.damage / s.tick_rate, s.sense_walls_alone]
         )
 
     def place(self, seat: int) -> None:

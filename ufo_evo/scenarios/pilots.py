@@ -21,6 +21,11 @@ class Pilot:
             self.board(seat)
         world.brains_changed()
 
+    @classmethod
+    def missing(cls) -> str | None:
+        """What must be installed before this pilot can fly, if anything."""
+        return None
+
     def board(self, seat: int) -> None:
         self.world.fleet.genes[:, seat] = self.genome
 

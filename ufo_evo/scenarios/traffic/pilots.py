@@ -1,12 +1,23 @@
 """Traffic's baselines."""
 
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.pilots import Pilot
+
+
+class OrcaTuning(NamedTuple):
+    padding: float  # px added to the true radius
+    horizon: float  # s
+    neighbours: int
+
+
+# By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
+ORCA_TUNING = {80: OrcaTuning(1, 2, 10), 200: OrcaTuning(1, 4, 10)}
+WALL_HORIZON = 0.5  # s
 
 
 class Straight(Pilot):
@@ -25,11 +36,9 @@ class Straight(Pilot):
 class Orca(Straight):
     """The RVO2 library picks each velocity; our physics then grants what it can."""
 
-    def __init__(self, world: Any, tuning: tuple[float, float, int] | None = None) -> None:
-        try:
-            import pyrvo
-        except ImportError:
-            raise InputError('orca: this baseline needs pyrvo; install it with pip install ".[orca]"') from None
+    def __init__(self, world: Any, tuning: OrcaTuning | None = None) -> None:
+        import pyrvo
+
         super().__init__(world)
         s = world.settings
         padding, horizon, neighbours = tuning or self.tuning_for(s)
@@ -42,8 +51,12 @@ class Orca(Straight):
         for position in world.fleet.position.T.tolist():
             self.rvo.add_agent(tuple(position))
 
+    @classmethod
+    def missing(cls) -> str | None:
+        return None if find_spec("pyrvo") else 'it needs pyrvo; in the checkout, run pip install ".[orca]"'
+
     @staticmethod
-    def tuning_for(settings: Any) -> tuple[float, float, int]:
+    def tuning_for(settings: Any) -> OrcaTuning:
         density = settings.population * 1920 * 1080 / np.prod(settings.size)
         return ORCA_TUNING[min(ORCA_TUNING, key=lambda tuned: abs(tuned - density))]
 
@@ -61,8 +74,3 @@ class Orca(Straight):
         self.rvo.do_step()
         wish = self.world.fleet.wish
         wish.T[:] = [self.rvo.get_agent_velocity(agent).to_tuple() for agent in range(wish.shape[1])]
-
-
-WALL_HORIZON = 0.5  # s
-# UFOs in 1920 x 1080: padding of the radius (px), time horizon (s), neighbours. From benchmarks/tune_orca.py.
-ORCA_TUNING = {80: (1.0, 2.0, 10), 200: (1.0, 4.0, 10)}

@@ -1,0 +1,49 @@
+"""Find ORCA's best settings at each density, in our physics: the most deliveries with few contacts.
+
+The seeds are training seeds, so `evaluate` then measures ORCA on others, as it does a brain.
+"""
+
+import argparse
+from itertools import product
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.scenarios.traffic.pilots import Orca, OrcaTuning
+from ufo_evo.seeds import Purpose, stream
+
+MOST_CONTACTS = 5  # per 1,000 deliveries
+
+
+def fly(population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
+    settings = make_settings(("", {"scenario": "traffic", "population": population, "frozen": True}))
+    totals = []
+    for seed in range(seeds):
+        world = Traffic(settings, stream(seed, Purpose.LESSON))
+        Orca(world, tuning).fly(settings.ticks(Traffic.exam_seconds))
+        totals.append(world.fleet.totals())
+    return world.measure(world.counts(np.sum(totals, axis=0)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--population", type=int, nargs="+", default=[80, 140, 200])
+    parser.add_argument("--padding", type=float, nargs="+", default=[0.5, 1, 2])
+    parser.add_argument("--horizon", type=float, nargs="+", default=[0.25, 0.5, 1, 2, 4, 8, 16])
+    parser.add_argument("--neighbours", type=int, nargs="+", default=[3, 10])
+    parser.add_argument("--seeds", type=int, default=2)
+    options = parser.parse_args()
+    tunings = [OrcaTuning(*values) for values in product(options.padding, options.horizon, options.neighbours)]
+    for population in options.population:
+        results = Parallel(n_jobs=-1)(delayed(fly)(population, tuning, options.seeds) for tuning in tunings)
+        ranked = sorted(zip(tunings, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"])
+        print(f"{population} UFOs: deliveries a minute, contacts per 1,000, wall contacts, acceleration")
+        for tuning, result in ranked:
+            safe = result["contacts_per_1000"] <= MOST_CONTACTS
+            print(*(f"{value:8.2f}" for value in result.values()), tuning, "safe" if safe else "", flush=True)
+
+
+if __name__ == "__main__":
+    main()

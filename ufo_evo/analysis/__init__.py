@@ -1,0 +1,1 @@
+"""What was learned: evaluate one brain, compare settings, report on a run."""

@@ -1,0 +1,85 @@
+"""Charts in files. Import this late: matplotlib is slow to load."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from ufo_evo.analysis.compare import CONTROL, Summary
+from ufo_evo.analysis.evaluate import Score
+from ufo_evo.analysis.report import Report
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.store.files import replacing
+
+BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#777777"
+LOOK = {
+    "text.parse_math": False,  # labels hold users' file names
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+}
+MAX_LABELS = 10
+
+
+@contextmanager
+def chart(path: Path, width: float, height: float) -> Iterator[Figure]:
+    """A figure, in inches, that is saved to `path` in the format of its suffix."""
+    with style.context(["tableau-colorblind10", LOOK]):
+        figure = Figure((width, height), dpi=110, layout="constrained")
+        yield figure
+        with replacing(path) as draft:
+            figure.savefig(draft, format=path.suffix[1:].lower())
+
+
+def draw_report(report: Report, title: str, path: Path) -> None:
+    columns = [*report.recent_columns[:2], "diversity"] if report.history else []
+    with chart(path, 8, 4 + 1.4 * len(columns)) as figure:
+        axes = figure.subplots(1 + len(columns), sharex=True, squeeze=False, height_ratios=[2] + [1] * len(columns))[:, 0]
+        figure.suptitle(title[-80:])
+        for number, run in enumerate(report.runs, 1):
+            axes[0].plot(list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}")
+        axes[0].set_title("Pool average")
+        if 1 < len(report.runs) <= MAX_LABELS:
+            axes[0].legend()
+        for axis, key in zip(axes[1:], columns, strict=True):
+            axis.plot(report.history["generation"], report.history[key], color=ORANGE)
+            axis.set_title(key.replace("_", " ").capitalize())
+        marks = {mark.generation: mark.text for mark in report.marks}
+        for generation, text in list(marks.items())[-MAX_LABELS:]:
+            for axis in axes:
+                axis.axvline(generation, color=GREY, linestyle=":")
+            place = axes[0].get_xaxis_transform()
+            axes[0].text(generation, 0.98, text[:36], transform=place, rotation=90, va="top", ha="right", size=8)
+        axes[-1].set_xlabel("Generation")
+
+
+def draw_comparison(
+    summaries: Sequence[Summary], baselines: Sequence[Score], scenario: type[Scenario], path: Path
+) -> None:
+    with chart(path, 8, 1.4 + 0.45 * (len(summaries) + len(baselines))) as figure:
+        axis = figure.subplots()
+        for row, summary in enumerate(summaries):
+            colour = GREY if summary.variant == CONTROL else BLUE
+            spread = np.linspace(-0.18, 0.18, len(summary.scores))
+            axis.plot(summary.scores, row + spread, ".", color=colour, alpha=0.35)
+            axis.plot(np.array(summary.interval, float), [row, row], color=colour, linewidth=2.5)
+            axis.plot(summary.score, row, "o", color=colour)
+        for row, baseline in enumerate(baselines, len(summaries)):
+            axis.plot(baseline.score, row, "D", color=ORANGE)
+        names = [one.variant[-40:] for one in summaries] + [f"baseline: {one.pilot}" for one in baselines]
+        axis.set_yticks(range(len(names)), names)
+        axis.set_ylim(len(names) - 0.5, -0.5)
+        if scenario.failures:
+            axis.set_xscale("log")
+            axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+            axis.xaxis.set_minor_formatter(NullFormatter())
+        axis.set_xlabel(f"{scenario.measures[0].label} (higher is better)")
+        axis.set_title("Champions: a dot a seed, with the mean and its 95% interval")

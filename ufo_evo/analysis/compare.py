@@ -1,0 +1,96 @@
+"""Variants of the settings, trained on the same seeds and budget, and judged by the same exam."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import exp, log
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.statistics import Interval, mean_interval, verdict
+from ufo_evo.errors import InputError
+from ufo_evo.runs import make_run
+from ufo_evo.store.brain import Brain
+from ufo_evo.store.config import Setup
+
+CONTROL = "control (no selection)"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One variant on one seed."""
+
+    variant: str
+    seed: int
+    generation: int
+    pool_average: float
+    exam: Score
+
+
+@dataclass(frozen=True)
+class Summary:
+    variant: str
+    score: float
+    interval: Interval
+    scores: list[float]
+    pool_average: float
+    measures: dict[str, float]
+    """Medians over the seeds."""
+    against_first: str
+    against_control: str
+
+
+def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
+    """`variants`, all on the first one's budget, and the first again with every child random."""
+    (first_name, first), *_ = variants.items()
+    for name, setup in variants.items():
+        for key in ("scenario", "seconds", "generations"):
+            if getattr(setup.settings, key) != getattr(first.settings, key):
+                raise InputError(f"{name}: {key} differs from {first_name}; give all the same with --{key}")
+    control = first.settings.replace(selection="none", optimizer="ga", changes=[])
+    return variants | {CONTROL: Setup(control)}
+
+
+def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcome:
+    run = make_run(setup.settings.replace(seed=seed), setup.genome, jobs=1)
+    while run.progress < 1:
+        run.train_a_little()
+    brain = Brain._champion_of(run)
+    own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
+    return Outcome(name, seed, run.generation, run.pool_average, own.sit(name, brain.weights))
+
+
+def run_variants(variants: dict[str, Setup], seeds: Sequence[int], exam: Exam, jobs: int | None) -> Iterator[Outcome]:
+    tasks = [delayed(_train_and_examine)(name, setup, seed, exam) for name, setup in variants.items() for seed in seeds]
+    return Parallel(n_jobs=jobs or -1, return_as="generator")(tasks)
+
+
+def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
+    """Times per death span orders of magnitude, so they are averaged, and compared, as logarithms."""
+    to_scale, from_scale = (log, exp) if exam.scenario.failures else (float, float)
+    groups: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.variant, []).append(outcome)
+    scaled = {name: [to_scale(outcome.exam.score) for outcome in group] for name, group in groups.items()}
+
+    def against(name: str, other: str) -> str:
+        return "" if name == other else verdict(np.subtract(scaled[name], scaled[other]).tolist())
+
+    summaries = []
+    for name, group in groups.items():
+        low, high = (None if limit is None else from_scale(limit) for limit in mean_interval(scaled[name]))
+        keys = group[0].exam.measures
+        summaries.append(
+            Summary(
+                variant=name,
+                score=from_scale(np.mean(scaled[name])),
+                interval=(low, high),
+                scores=[outcome.exam.score for outcome in group],
+                pool_average=float(np.median([outcome.pool_average for outcome in group])),
+                measures={key: float(np.median([one.exam.measures[key] for one in group])) for key in keys},
+                against_first=against(name, next(iter(groups))),
+                against_control=against(name, CONTROL),
+            )
+        )
+    return summaries

@@ -1,0 +1,119 @@
+"""The exam: a whole fleet flown by one pilot, with evolution off, on seeds that training never uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
+from ufo_evo.errors import InputError
+from ufo_evo.network import Genome
+from ufo_evo.scenarios import SCENARIOS, scenario_in
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.seeds import Purpose, stream
+from ufo_evo.settings import Layer, Settings, last_to_give
+from ufo_evo.store.config import make_setup
+
+VERSION = 1
+MAX_TRIALS = 10_000
+
+
+@dataclass(frozen=True)
+class Score:
+    pilot: str
+    score: float
+    interval: Interval
+    is_bound: bool
+    """True if nothing failed, so that `score` is only a lower bound."""
+    measures: dict[str, float]
+
+    def as_dict(self) -> dict[str, Any]:
+        head = {"pilot": self.pilot, "score": self.score, "interval": list(self.interval), "is_bound": self.is_bound}
+        return head | self.measures
+
+
+@dataclass(frozen=True)
+class Exam:
+    """Every pilot that sits one exam gets the same starts."""
+
+    settings: Settings
+    trials: int
+
+    @classmethod
+    def of(cls, settings: Settings, trials: int | None = None) -> "Exam":
+        scenario = SCENARIOS[settings.scenario]
+        seconds = scenario.exam_seconds if settings.seconds is None else settings.seconds
+        if settings.ticks(seconds) < 1:
+            raise InputError(f"evaluate: seconds cannot be {seconds:g}; use one tick or more")
+        if trials is not None and trials not in range(1, MAX_TRIALS + 1):
+            raise InputError(f"evaluate: trials cannot be {trials}; use a whole number from 1 to {MAX_TRIALS}")
+        settings = settings.replace(frozen=True, seconds=float(seconds), seed=settings.seed or 0, changes=[])
+        return cls(settings, int(trials or scenario.exam_trials))
+
+    @property
+    def scenario(self) -> type[Scenario]:
+        return SCENARIOS[self.settings.scenario]
+
+    @property
+    def ticks(self) -> int:
+        return self.settings.ticks(self.settings.seconds or 0)
+
+    def world(self, trial: int) -> Scenario:
+        rng = stream(self.settings.seed, Purpose.EXAM, trial)
+        return self.scenario(self.scenario.exam(self.settings, rng), rng)
+
+    def sit(self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] | None = None) -> Score:
+        """Fly `genome`, or else the baseline called `name`. Lives still going at the end count too."""
+        totals = []
+        for trial in range(self.trials):
+            world = self.world(trial)
+            pilot = self.scenario.baselines[name](world) if genome is None else Pilot(world, genome)
+            pilot.fly(self.ticks)
+            totals.append(world.fleet.totals())
+            if on_trial:
+                on_trial()
+        trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
+        measures, key = world.measure(together), world.measures[0].key
+        if not world.failures:
+            interval = mean_interval([world.measure(counts)[key] for counts in trials])
+            return Score(name, measures[key], interval, False, measures)
+        events = [sum(counts[failure] for failure in world.failures) for counts in trials]
+        score, interval = time_per_event(together["ufo_seconds"], events)
+        return Score(name, score, interval, not any(events), measures | {key: score})
+
+    def baselines(self) -> list[str]:
+        return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]
+
+    def as_dict(self, scores: list[Score]) -> dict[str, Any]:
+        """The first score at the top level, and the others under `baselines`."""
+        return {
+            "format_version": VERSION,
+            **self.settings.model_dump(include={"scenario", "seed", "population", "seconds"}),
+            "trials": self.trials,
+            **scores[0].as_dict(),
+            "baselines": {score.pilot: score.as_dict() for score in scores if score.pilot in self.scenario.baselines},
+        }
+
+
+def candidate(pilot: Any, *layers: Layer) -> tuple[Settings, str, Genome | None]:
+    """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
+    homes = [name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines]
+    if not homes:
+        setup = make_setup(*layers, ("", {"brain": pilot}))
+        return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
+    if not last_to_give("scenario", layers)[1]:
+        default = Settings.default("scenario")
+        if len(homes) > 1 and default not in homes:
+            raise InputError(f"{pilot}: this is a baseline of {' and '.join(homes)}; choose one with --scenario")
+        layers = (*layers, (pilot, {"scenario": default if default in homes else homes[0]}))
+    baselines = scenario_in(*layers).baselines
+    if pilot not in baselines:
+        raise InputError(
+            f"{pilot}: this is a baseline of {' and '.join(homes)}, not of "
+            f"{last_to_give('scenario', layers)[1]['scenario']}; use one of {', '.join(baselines)}"
+        )
+    if lack := baselines[pilot].missing():
+        raise InputError(f"{pilot}: {lack}")
+    return make_setup(*layers).settings, pilot, None

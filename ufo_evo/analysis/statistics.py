@@ -1,0 +1,47 @@
+"""95% intervals. SciPy is imported late, because it is slow to load."""
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+
+Interval = tuple[float | None, float | None]  # None: no limit on that side
+
+
+def mean_interval(values: Sequence[float]) -> Interval:
+    """Student's t interval for the mean of independent `values`."""
+    from scipy.special import stdtrit
+
+    if len(values) < 2:
+        return None, None
+    half = stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1) / np.sqrt(len(values))
+    return float(np.mean(values) - half), float(np.mean(values) + half)
+
+
+def time_per_event(seconds: float, events: Sequence[float]) -> tuple[float, Interval]:
+    """Seconds per event, given the events of each trial and the `seconds` of all trials together.
+
+    The interval is Poisson's exact one, widened to the t interval where trials differ more than that: one
+    collision often kills two. With no event at all, the value is the one-sided 95% lower bound.
+    """
+    from scipy.special import gammaincinv
+
+    total = sum(events)
+    if not total:
+        bound = seconds / -log(0.05)
+        return bound, (bound, None)
+    fewest, most = float(gammaincinv(total, 0.025)), float(gammaincinv(total + 1, 0.975))
+    low, high = mean_interval(events)
+    if low is not None and high is not None:
+        fewest, most = min(fewest, low * len(events)), max(most, high * len(events))
+    return seconds / total, (seconds / most, seconds / fewest if fewest > 0 else None)
+
+
+def verdict(differences: Sequence[float]) -> str:
+    """What paired differences, one for each seed, say about which side scores higher."""
+    low, high = mean_interval(differences)
+    if low is not None and low > 0:
+        return "better"
+    if high is not None and high < 0:
+        return "worse"
+    return "within the noise"

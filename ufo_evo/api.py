@@ -1,0 +1,113 @@
+"""The functions behind `import ufo_evo`. docs/api.md describes them."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ufo_evo.analysis.evaluate import Exam, candidate
+from ufo_evo.errors import InputError
+from ufo_evo.runs import make_run
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.settings import Layer
+from ufo_evo.store.brain import Brain, find_brain
+from ufo_evo.store.config import make_setup, read_config
+from ufo_evo.store.folder import RunFolder
+
+FileName = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    champion: Brain
+    seed: int
+    history: list[dict[str, float]] = field(repr=False)
+    """A row for each generation, with the columns of history.csv."""
+
+
+def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:
+    """`config`, then the keyword arguments that were given, as the plain types that settings take."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return [plain(item) for item in value]
+        return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+    given = {key: plain(value) for key, value in values.items() if value is not None}
+    return [*([read_config(config)] if config else []), (source, given)]
+
+
+def evolve(
+    scenario: str | None = None,
+    *,
+    brain: Brain | FileName | None = None,
+    config: FileName | None = None,
+    out: FileName | None = None,
+    fitness: Callable[..., float] | None = None,
+    **settings: Any,
+) -> Result:
+    """Do what `train` does. Any setting is a keyword, and nothing is written unless `out` names a folder.
+
+    `selection`, `crossover` and `mutation` take a name or a function; `fitness` takes a function of a `Ufo`.
+    """
+    custom = {role: settings.pop(role) for role in ("selection", "crossover", "mutation") if callable(settings.get(role))}
+    if fitness is not None:
+        if not callable(fitness):
+            raise InputError(f"evolve: fitness cannot be {fitness!r:.40}; give a function of one Ufo")
+        custom["fitness"] = fitness
+    setup = make_setup(*_layers("evolve", config, settings | {"scenario": scenario, "brain": brain})).seeded()
+    if custom and setup.settings.optimizer != "ga":
+        raise InputError(f'evolve: only the genetic algorithm uses your {min(custom)}; use optimizer="ga"')
+    with ExitStack() as cleanup:
+        folder = RunFolder.create(setup, Path(out), custom) if out else None
+        if folder:
+            cleanup.callback(folder.release)
+        run = folder.start() if folder else make_run(setup.settings, setup.genome, custom)
+        try:
+            while run.progress < 1:
+                run.train_a_little()
+                if folder:
+                    folder.save_if_due()
+        except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
+            if folder:
+                folder.save_champion()
+            raise
+        if folder:
+            folder.save()
+    history = [run.history[index] for index in range(run.generation)]
+    return Result(Brain._champion_of(run), setup.settings.seed or 0, history)
+
+
+def evaluate(
+    brain: Brain | FileName, *, config: FileName | None = None, trials: int | None = None, **settings: Any
+) -> dict[str, Any]:
+    """Score a brain, or a baseline by name. Returns what `evaluate --json` prints, without the baselines."""
+    chosen, name, genome = candidate(brain, *_layers("evaluate", config, settings))
+    exam = Exam.of(chosen, trials)
+    result = exam.as_dict([exam.sit(name, genome)])
+    del result["baselines"]
+    return result
+
+
+def load_brain(path: FileName, scenario: str | None = None) -> Brain:
+    """Read a brain file, a run's folder or "champion". With `scenario`, a brain for another is refused."""
+    if scenario is not None:
+        scenario_named(scenario, "load_brain")
+    brain = find_brain(path, scenario or "classic")
+    make_setup(*_layers("load_brain", None, {"scenario": scenario, "brain": brain}))
+    return brain
+
+
+def parallel_env(
+    scenario: str = "classic", *, render_mode: str | None = None, config: FileName | None = None, **settings: Any
+) -> Any:
+    """A PettingZoo `ParallelEnv` on the scenario's own physics. It needs the `pettingzoo` extra."""
+    try:
+        from ufo_evo.env.parallel import FleetEnv
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(f'{error}; in the checkout, run pip install ".[pettingzoo]"') from None
+    return FleetEnv(make_setup(*_layers("parallel_env", config, settings | {"scenario": scenario})), render_mode)

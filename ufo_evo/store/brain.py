@@ -1,0 +1,175 @@
+"""A brain, and its file: versioned JSON with one neuron a line."""
+
+import json
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, Field, ValidationError
+
+from ufo_evo.errors import InputError
+from ufo_evo.network import MAX_WEIGHT, Floats, NeuralNetwork
+from ufo_evo.runs.base import Run
+from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_named
+from ufo_evo.settings import STRICT, Settings
+from ufo_evo.store.files import ASSETS, LOGS, check_version, claim_name, read_text, write_text
+
+FORMAT, VERSION = "ufo_evo brain", 1
+SAVED_BRAINS = LOGS / "brains"
+CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
+
+Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
+
+
+class _File(BaseModel):
+    model_config = STRICT
+    format: Literal["ufo_evo brain"]
+    format_version: int
+    scenario: str
+    inputs: list[str]
+    outputs: list[str]
+    layers: list[int] = Field(min_length=2)
+    activation: str
+    bias: bool
+    settings: dict[str, Any]
+    origin: dict[str, int | float | None] = {}
+    gains: dict[str, Weight]
+    weights: list[list[list[Weight]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Brain:
+    """An evolved network, with the settings that it needs to fly as it was trained."""
+
+    _network: NeuralNetwork = field(repr=False)
+    _values: dict[str, Any] = field(repr=False)
+    _origin: dict[str, Any] = field(repr=False)
+    _source: str = field(repr=False, default="the brain")
+
+    @property
+    def scenario(self) -> str:
+        return self._values["scenario"]
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        return self._network.topology.layers
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The label of each input."""
+        return SCENARIOS[self.scenario].inputs
+
+    @property
+    def weights(self) -> Floats:
+        """A copy of the flat genome."""
+        return self._network.genome.copy()
+
+    def __call__(self, inputs: ArrayLike) -> Floats:
+        """The network's outputs (..., outputs) for inputs (..., inputs)."""
+        return self._network(inputs)
+
+    def __repr__(self) -> str:
+        return f"<Brain for {self.scenario}: {self._network.topology}>"
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        text = self._as_json()
+        if not overwrite and Path(path).exists():
+            raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
+        write_text(Path(path), text)
+
+    @classmethod
+    def _champion_of(cls, run: Run) -> Self:
+        champion = run.champion()
+        origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": champion.fitness}
+        return cls(NeuralNetwork(run.topology, champion.genome), _brain_values(run.settings), origin)
+
+    def _as_json(self) -> str:
+        topology, scenario = self._network.topology, SCENARIOS[self.scenario]
+        head = {
+            "format": FORMAT,
+            "format_version": VERSION,
+            "scenario": self.scenario,
+            "inputs": scenario.inputs,
+            "outputs": scenario.outputs,
+            "layers": topology.layers,
+            "activation": topology.activation,
+            "bias": topology.bias,
+            "settings": {key: self._values[key] for key in scenario.Settings.keys_with("flight")},
+            "origin": self._origin,
+            "gains": {name: shortest(value) for name, value in self._network.gains.items()},
+        }
+        lines = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
+        layers = "\n    ],\n    [\n".join(
+            ",\n".join(f"      {json.dumps([shortest(weight) for weight in neuron])}" for neuron in matrix)
+            for matrix in self._network.matrices
+        )
+        return f'{{\n{lines}  "weights": [\n    [\n{layers}\n    ]\n  ]\n}}\n'
+
+
+def shortest(value: float) -> float:
+    """The float with the fewest digits that still reads back as the same float32."""
+    return float(str(np.float32(value)))
+
+
+def _brain_values(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(include={"scenario", "hidden", "activation", "bias", *settings.keys_with("flight")})
+
+
+def read_brain(path: Path) -> Brain:
+    try:
+        content = json.loads(read_text(path, max_megabytes=20))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not JSON, or it is cut short ({error}); {CURE}") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(f'{path}: format is not "{FORMAT}"; {CURE}')
+    check_version(path, content.get("format_version"), VERSION)
+    try:
+        file = _File.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}; {CURE}") from None
+
+    scenario = scenario_named(file.scenario, str(path))
+    if strays := file.settings.keys() - scenario.Settings.keys_with("flight"):
+        raise InputError(f"{path}: settings cannot hold {min(strays)!r:.40}; remove it")
+    shape = {"scenario": file.scenario, "hidden": file.layers[1:-1], "activation": file.activation, "bias": file.bias}
+    settings = make_settings((str(path), file.settings | shape))
+    topology = scenario.topology_for(settings)
+    rows = [[len(neuron) for neuron in layer] for layer in file.weights]
+    for key, found, expected in [
+        ("inputs", file.inputs, list(scenario.inputs)),
+        ("outputs", file.outputs, list(scenario.outputs)),
+        ("layers", file.layers, list(topology.layers)),
+        ("gains", sorted(file.gains), sorted(topology.gains)),
+        ("weights", rows, [[weights] * neurons for neurons, weights in topology.matrix_shapes]),
+    ]:
+        if found != expected:
+            raise InputError(f"{path}: its {key} do not fit a {file.scenario} brain of {topology}; {CURE}")
+    genes = [weight for layer in file.weights for neuron in layer for weight in neuron]
+    genome = np.array(genes + [file.gains[name] for name in topology.gains], np.float32)
+    return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path))
+
+
+def find_brain(name: str | PathLike[str], scenario: str) -> Brain:
+    """The brain in a file or a run's folder; "champion" is the one that ships for `scenario`."""
+    if name == "champion":
+        return read_brain(ASSETS / "champions" / f"{scenario}.json")
+    path = Path(name)
+    return read_brain(path / "champion.json" if path.is_dir() else path)
+
+
+def keep_brain(brain: Brain) -> Path:
+    """Save `brain` under a new name, where `newest_kept` looks."""
+    path = claim_name(SAVED_BRAINS, brain.scenario, ".json", Path.touch)
+    brain.save(path, overwrite=True)
+    return path
+
+
+def newest_kept(scenario: str) -> Path | None:
+    paths = [path for path in SAVED_BRAINS.glob(f"*-{scenario}.json") if path.is_file() and path.stat().st_size]
+    return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)

@@ -1,0 +1,87 @@
+"""A run's whole state in one .npz file: arrays as they are, and the rest as JSON."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ufo_evo.errors import InputError
+from ufo_evo.history import Mark
+from ufo_evo.runs import make_run
+from ufo_evo.runs.base import Run, State
+from ufo_evo.scenarios import make_settings
+from ufo_evo.settings import Settings
+from ufo_evo.store.files import check_version, replacing
+
+VERSION = 1
+LATEST, PREVIOUS, DAMAGED = "checkpoint.npz", "checkpoint.previous.npz", "checkpoint.damaged.npz"
+
+
+@dataclass
+class Checkpoint:
+    recipe: Settings
+    settings: Settings
+    state: State
+    warning: str | None = None
+
+    def revive(self, jobs: int | None = None) -> Run:
+        run = make_run(self.recipe, jobs=jobs)
+        run.settings, run.ticks = self.settings, self.state["ticks"]
+        run.history.values.frombytes(self.state["history"].astype(np.float64).tobytes())
+        run.history.marks = [Mark(*mark) for mark in self.state["marks"]]
+        run.restore(self.state)
+        return run
+
+
+def write_checkpoint(folder: Path, run: Run, shares_log: bool) -> None:
+    state = run.state() | {
+        "format_version": VERSION,
+        "recipe": run.recipe.model_dump(),
+        "settings": run.settings.model_dump(),
+        "ticks": run.ticks,
+        "history": run.history.table(),
+        "marks": run.history.marks,
+        "own_functions": sorted(run.custom),
+        "shares_log": shares_log,
+    }
+    arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}
+    text = json.dumps(rest, default=lambda scalar: scalar.item())
+    with replacing(folder / LATEST) as draft:
+        with draft.open("wb") as file:
+            np.savez(file, json=np.frombuffer(text.encode(), np.uint8), **arrays)
+        if (folder / LATEST).exists():
+            (folder / LATEST).replace(folder / PREVIOUS)
+
+
+def _read_state(path: Path) -> State | None:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+            state = json.loads(archive["json"].tobytes())
+            return state | {name: archive[name] for name in state["arrays"]}
+    except Exception:  # a damaged zip fails in many ways, and its checksums catch the rest
+        return None
+
+
+def read_checkpoint(folder: Path) -> Checkpoint:
+    """The newest checkpoint in `folder` that is whole."""
+    for name in (LATEST, PREVIOUS):
+        if state := _read_state(folder / name):
+            source = str(folder / name)
+            check_version(folder / name, state.get("format_version"), VERSION)
+            if state["own_functions"]:
+                raise InputError(
+                    f"{folder}: this run used its own Python {' and '.join(state['own_functions'])}, which a "
+                    "checkpoint cannot hold; start a new run from its champion.json"
+                )
+            warning = f"{folder / LATEST} is damaged or missing; going on from the one before, {PREVIOUS}"
+            recipe, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
+            return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
+    if (folder / "settings.toml").exists():
+        raise InputError(
+            f"{folder}: {LATEST} and {PREVIOUS} are both damaged or missing; "
+            f"repeat the run with --config {folder / 'settings.toml'}"
+        )
+    raise InputError(f"{folder}: there is no {LATEST} here; give the folder of a run")

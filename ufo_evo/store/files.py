@@ -1,0 +1,101 @@
+"""Reading and writing that fail with a clear message and never leave half a file."""
+
+import csv
+import io
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ufo_evo.errors import InputError
+
+LOGS = Path("logs")
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package in a wheel, beside it in a checkout.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(max_megabytes * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror}); check the path") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text; check the path, or save it as UTF-8") from None
+    if len(text) > max_megabytes * 2**20:
+        raise InputError(f"{path}: it is over the limit of {max_megabytes} MB for such a file; check the path")
+    return text
+
+
+def check_version(path: Path, found: Any, newest: int) -> None:
+    if isinstance(found, bool) or found not in range(1, newest + 1):
+        raise InputError(
+            f"{path}: format_version is {found!r:.20}, and this ufo_evo reads up to {newest}; upgrade ufo_evo"
+        )
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot write there ({error.strerror}); use a writable folder") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write to, which takes the place of `path` once it is whole."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after the long work whose result goes to `path`."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; give a file name")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        probe = path.parent / f".{path.name}.{os.getpid()}.tmp"
+        probe.touch()
+        probe.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None]) -> Path:
+    """A new `<time>-<label><suffix>` in `folder`, made with `Path.mkdir` or `Path.touch` so no one else gets it."""
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for attempt in count(1):
+            path = folder / f"{stamp}{f'.{attempt}' if attempt > 1 else ''}-{label}{suffix}"
+            try:
+                create(path, exist_ok=False)
+            except FileExistsError:
+                continue
+            break
+    return path
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()

@@ -1,0 +1,129 @@
+"""A run's folder: claims it, keeps its files up to date, and makes sure that only one process does."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from ufo_evo.errors import InputError
+from ufo_evo.evolution.custom import Custom
+from ufo_evo.runs import make_run
+from ufo_evo.runs.base import Run
+from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.settings import Settings
+from ufo_evo.store.brain import Brain
+from ufo_evo.store.checkpoint import LATEST, PREVIOUS, write_checkpoint
+from ufo_evo.store.config import Setup, config_text
+from ufo_evo.store.files import LOGS, claim_name, write_text, writing
+from ufo_evo.store.logs import EVENTS, GA_LOG, HISTORY, events_text, ga_log_line, history_line, whole_logs
+
+SETTINGS, CHAMPION, START = "settings.toml", "champion.json", "start.json"
+CHECKPOINT_SECONDS = 5.0
+CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
+
+
+class RunFolder:
+    """Claimed at once, so that bad input is refused before any kernel compiles. `start` then makes the run."""
+
+    setup: Setup
+    build: Callable[[int | None], Run]
+    run: Run
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.shares_log = False
+        self.shared_until = 0
+        """Generations up to this one are in the shared log already."""
+        self.warning: str | None = None
+        self._written: Settings | None = None
+        self._logs_are_whole = False
+        self._due = 0.0
+        self._lock = FileLock(path / ".lock", timeout=0, thread_local=False)
+        with writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise InputError(f"{path}: another ufo_evo is running here; stop it, or use another folder") from None
+
+    @classmethod
+    def create(
+        cls, setup: Setup, out: Path | None = None, custom: Custom | None = None, parent: Path = LOGS
+    ) -> Self:
+        """A folder for a new run: `out`, or else a new one in `parent`."""
+        settings = (setup := setup.seeded()).settings
+        folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
+        ours = (SETTINGS, CHAMPION, START, GA_LOG, HISTORY, EVENTS, LATEST, PREVIOUS)
+        if taken := [name for name in ours if (folder.path / name).exists()]:
+            folder.release()
+            raise InputError(
+                f"{out}: it holds a run already ({taken[0]}); choose another --out, or go on with --resume {out}"
+            )
+        folder.begin_with(setup, custom)
+        scenario = SCENARIOS[settings.scenario]
+        folder.shares_log = not out and parent == LOGS and scenario.shares_classic_log and settings.optimizer == "ga"
+        if setup.brain:
+            setup.brain.save(folder.path / START)
+        folder._write_settings(settings)
+        return folder
+
+    def begin_with(self, setup: Setup, custom: Custom | None = None) -> None:
+        self.setup = setup
+        self.build = lambda jobs: make_run(setup.settings, setup.genome, custom, jobs)
+
+    def start(self, jobs: int | None = None) -> Run:
+        self.run = self.build(jobs)
+        self.run.on_generation = self._append
+        if self.shares_log:
+            with writing(self.path.parent / GA_LOG):
+                (self.path.parent / GA_LOG).open("a").close()
+        self.save()
+        return self.run
+
+    def _append(self, row: dict[str, float]) -> None:
+        lines = {self.path / GA_LOG: ga_log_line(row), self.path / HISTORY: history_line(row)}
+        if self.shares_log and row["generation"] > self.shared_until:
+            lines[self.path.parent / GA_LOG] = ga_log_line(row)
+        try:
+            for path, line in lines.items():
+                with path.open("ab") as file:
+                    file.write(line.encode())
+        except OSError:  # this is the middle of a tick: the next `save` mends the logs, or says why it cannot
+            self._logs_are_whole = False
+
+    def save_if_due(self) -> None:
+        if time.monotonic() >= self._due:
+            self.save()
+
+    def save(self) -> None:
+        began = time.monotonic()
+        self._due = began + CHECKPOINT_SECONDS
+        self._write_settings(self.run.recipe)
+        write_checkpoint(self.path, self.run, self.shares_log)
+        self._due = max(self._due, began + (time.monotonic() - began) / CHECKPOINT_SHARE)
+        self.save_champion()
+        write_text(self.path / EVENTS, events_text(self.run.history))
+        if not self._logs_are_whole:
+            for name, text in whole_logs(self.run.history).items():
+                write_text(self.path / name, text)
+            self._logs_are_whole = True
+
+    def save_champion(self) -> None:
+        Brain._champion_of(self.run).save(self.path / CHAMPION, overwrite=True)
+
+    def _write_settings(self, recipe: Settings) -> None:
+        if recipe != self._written:
+            write_text(self.path / SETTINGS, config_text(recipe, START if (self.path / START).exists() else None))
+            self._written = recipe
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def close(self) -> None:
+        try:
+            if hasattr(self, "run"):
+                self.save()
+        finally:
+            self.release()

@@ -1,0 +1,93 @@
+"""ga_log.txt, in the original program's format, and the CSV files beside it."""
+
+import csv
+import re
+from collections.abc import Mapping
+from math import isfinite
+from pathlib import Path
+
+from ufo_evo.errors import InputError
+from ufo_evo.history import History, Mark
+from ufo_evo.store.files import check_version, csv_text, read_text
+
+VERSION = 1
+GA_LOG, HISTORY, EVENTS = "ga_log.txt", "history.csv", "events.csv"
+MAX_MEGABYTES = 200
+LOG_LINE = re.compile(r"(\d{1,12})\s*:\s*([-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)", re.ASCII)
+
+
+def ga_log_line(row: Mapping[str, float]) -> str:
+    return f"{row['generation']}: {row['pool_average']:.6f}\n"
+
+
+def history_line(row: Mapping[str, float]) -> str:
+    return ",".join(str(round(value, 6)) for value in row.values()) + f",{VERSION}\n"
+
+
+def whole_logs(history: History) -> dict[str, str]:
+    """What appending each generation's lines has made of the two logs."""
+    rows = range(len(history))
+    header = csv_text([(*history.columns, "format_version")])
+    return {
+        GA_LOG: "".join(ga_log_line(history[index]) for index in rows),
+        HISTORY: header + "".join(history_line(history[index]) for index in rows),
+    }
+
+
+def events_text(history: History) -> str:
+    return csv_text([("tick", "generation", "event", "format_version"), *((*mark, VERSION) for mark in history.marks)])
+
+
+def read_ga_log(path: Path) -> list[dict[int, float]]:
+    """The pool average by generation, for each run in the file. A run ends where the count starts over."""
+    runs: list[dict[int, float]] = []
+    last = 0
+    for number, line in enumerate(read_text(path, MAX_MEGABYTES).split("\n"), 1):
+        if not line.strip():
+            continue
+        match = LOG_LINE.fullmatch(line.strip())
+        if not match or not isfinite(float(match[2])):
+            raise InputError(f"{path}: line {number} is {line!r:.40}; mend or remove it: lines read `12: 14.204394`")
+        if not runs or int(match[1]) <= last:
+            runs.append({})
+        last = int(match[1])
+        runs[-1][last] = float(match[2])
+    if not runs:
+        raise InputError(f"{path}: it holds no generation yet; let the run go on for longer")
+    return runs
+
+
+def _read_csv(path: Path, *needed: str) -> list[dict[str, str]]:
+    lines = [line for line in read_text(path, MAX_MEGABYTES).split("\n") if line.strip(", \t")]
+    try:
+        reader = csv.DictReader(lines, restval="", skipinitialspace=True)
+        rows = list(reader)
+    except csv.Error as error:
+        raise InputError(f"{path}: this is not CSV ({error}); --resume writes it anew") from None
+    if missing := [key for key in (*needed, "format_version") if key not in (reader.fieldnames or ())]:
+        raise InputError(f"{path}: the column {missing[0]} is missing; save it with commas, or --resume writes it anew")
+    for version in {row.pop("format_version").strip() for row in rows} - {""}:
+        check_version(path, _number(path, "format_version", version), VERSION)
+    return rows
+
+
+def _number(path: Path, key: str, text: str) -> float:
+    try:
+        if isfinite(value := float(text)):
+            return value
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{path}: {key} cannot be {text!r:.40}; use a number, or --resume writes the file anew")
+
+
+def read_history(path: Path) -> dict[str, list[float]]:
+    """The columns of history.csv by name."""
+    rows = _read_csv(path, "generation", "simulated_seconds", "pool_average", "best_fitness", "diversity")
+    return {key: [_number(path, key, row[key]) for row in rows] for key in (rows[0] if rows else ()) if key}
+
+
+def read_events(path: Path) -> list[Mark]:
+    return [
+        Mark(int(_number(path, "tick", row["tick"])), int(_number(path, "generation", row["generation"])), row["event"])
+        for row in _read_csv(path, "tick", "generation", "event")
+    ]

@@ -1,0 +1,100 @@
+"""Going on with a run: which settings may differ from its checkpoint's, and what becomes of them."""
+
+from pathlib import Path
+from typing import Any
+
+from ufo_evo.errors import InputError
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios import make_settings
+from ufo_evo.settings import Change, Layer, last_to_give
+from ufo_evo.store.checkpoint import DAMAGED, LATEST, PREVIOUS, Checkpoint, read_checkpoint
+from ufo_evo.store.config import Setup, make_setup, read_config
+from ufo_evo.store.files import writing
+from ufo_evo.store.folder import SETTINGS, START, RunFolder
+from ufo_evo.store.logs import GA_LOG
+
+
+def resume(path: Path, *layers: Layer) -> RunFolder:
+    """Claim the run in `path`. `layers`, and edits to its settings.toml, apply from where it stopped."""
+    if not any((path / name).exists() for name in (SETTINGS, LATEST, PREVIOUS)):
+        raise InputError(f"{path}: there is no run here to resume; give a folder that holds {LATEST}")
+    folder = RunFolder(path)
+    try:
+        if any((path / name).exists() for name in (LATEST, PREVIOUS, GA_LOG)):
+            _go_on(folder, read_checkpoint(path), layers)
+        else:  # stopped before its first tick
+            folder.begin_with(make_setup(read_config(path / SETTINGS), *layers).seeded())
+    except InputError:
+        folder.release()
+        raise
+    return folder
+
+
+def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> None:
+    path = folder.path
+    edits, planned = _edits(path / SETTINGS, checkpoint)
+    own = (path / SETTINGS).resolve()
+    layers = (edits, *(layer for layer in layers if Path(layer[0]).resolve() != own))
+    changed = _changed(path, checkpoint, layers)
+    free = {key: changed.pop(key) for key in checkpoint.settings.keys_with("free") if key in changed}
+    asks_for_budget = [key for key in ("seconds", "generations") if last_to_give(key, layers)[1]]
+
+    def build(jobs: int | None) -> Run:
+        run = checkpoint.revive(jobs)
+        spent = {"seconds": run.seconds + 1 / run.settings.tick_rate, "generations": run.generation}
+        for key, amount in spent.items():  # a limit that has been reached gives way to a new one
+            if asks_for_budget and key not in asks_for_budget and (getattr(run.recipe, key) or 0) <= amount:
+                free[key] = None
+        run.recipe, run.settings = run.recipe.replace(**free), run.settings.replace(**free)
+        if isinstance(run, LiveRun):
+            for change in planned:
+                run.plan(change)
+            run.change(**changed)
+        return run
+
+    with writing(path):
+        if checkpoint.warning and (path / LATEST).exists():
+            (path / LATEST).replace(path / DAMAGED)  # or it would push out the good one
+        for draft in path.glob(".*.tmp"):
+            draft.unlink()
+        folder.shared_until = (path / GA_LOG).read_bytes().count(b"\n") if (path / GA_LOG).exists() else 0
+    folder.setup = Setup(checkpoint.settings.replace(**changed, **free))
+    folder.build, folder.warning, folder.shares_log = build, checkpoint.warning, checkpoint.state["shares_log"]
+
+
+def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
+    """What settings.toml says that the checkpoint does not: values, and changes still to come."""
+    if not path.exists():
+        return (str(path), {}), []
+    source, values = read_config(path)
+    values = {key: value for key, value in values.items() if (key, value) != ("brain", path.with_name(START))}
+    recipe = checkpoint.recipe.model_dump()
+    written = make_settings((source, recipe | {"changes": values.pop("changes", [])}))
+    planned = [change for change in written.changes if change not in checkpoint.recipe.changes]
+    if any(change.tick < checkpoint.state["ticks"] for change in planned):
+        raise InputError(f"{path}: changes: the run is at tick {checkpoint.state['ticks']}; use a later tick")
+    return (source, {key: value for key, value in values.items() if recipe.get(key) != value}), planned
+
+
+def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> dict[str, Any]:
+    """The settings that `layers` change, if all of them may."""
+    now = checkpoint.settings
+    may_change = now.keys_with("free") + (now.keys_with("live") if now.optimizer == "ga" else [])
+
+    def refuse(key: str) -> InputError:
+        was = f" (it is {getattr(now, key)})" if key != "brain" else ""
+        return InputError(
+            f"{last_to_give(key, layers)[0]}: {key} cannot change when {path} is resumed{was}; "
+            "leave it as it was, or start a new run"
+        )
+
+    if last_to_give("brain", layers)[1]:
+        raise refuse("brain")
+    if last_to_give("scenario", layers)[1].get("scenario", now.scenario) != now.scenario:
+        raise refuse("scenario")
+    asked = make_settings((str(path), now.model_dump()), *layers)
+    changed = {key: value for key, value in asked if value != getattr(now, key)}
+    if fixed := [key for key in changed if key not in may_change]:
+        raise refuse(fixed[0])
+    return changed
