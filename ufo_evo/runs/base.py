@@ -77,6 +77,10 @@ class Run(ABC):
     @abstractmethod
     def champion(self) -> Individual: ...
 
+    @abstractmethod
+    def recent(self) -> dict[str, float]:
+        """The scenario's measures of late. Unlike the pool average, they can fall."""
+
     @property
     @abstractmethod
     def pool_average(self) -> float: ...

@@ -90,6 +90,10 @@ class CmaRun(Run):
     def pool_average(self) -> float:
         return self.history[-1]["pool_average"] if self.generation else 0.0
 
+    def recent(self) -> dict[str, float]:
+        row = self.history[-1] if self.generation else {}
+        return {key.removeprefix("recent_"): value for key, value in row.items() if key.startswith("recent_")}
+
     def state(self) -> State:
         return {
             **{f"cma.{name}": value for name, value in self.cma.__getstate__().items()},

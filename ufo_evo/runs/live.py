@@ -17,7 +17,7 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
 
-UFO_TICKS_IN_A_SLICE = 200_000
+WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds
 
 
 class LiveRun(Run):
@@ -147,7 +147,6 @@ class LiveRun(Run):
         return self.world.counts(self.meter.recent(self.totals()))
 
     def recent(self) -> dict[str, float]:
-        """The scenario's measures over the last `recent_seconds`. Unlike the pool average, they can fall."""
         return self.world.measure(self.recent_counts())
 
     def adopt(self, genome: Genome) -> None:
@@ -185,7 +184,7 @@ class LiveRun(Run):
 
     def train_a_little(self) -> None:
         ticks, generation = self.budget
-        slice_ticks = max(UFO_TICKS_IN_A_SLICE // len(self.fleet), 1)
+        slice_ticks = max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
         self.advance(slice_ticks if ticks is None else min(slice_ticks, ticks - self.ticks), generation)
 
     def warm_up(self) -> None:

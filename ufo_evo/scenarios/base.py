@@ -21,6 +21,9 @@ class Measure(NamedTuple):
     label: str
     decimals: int
 
+    def text(self, value: float) -> str:
+        return f"{value:,.{self.decimals}f}"
+
 
 class Scenario(ABC):
     Settings: ClassVar[type[Settings]]

@@ -1,0 +1,60 @@
+"""Clone a brain into a whole fleet and fly it beside the baselines, with evolution off, on unseen seeds."""
+
+import json
+
+from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate
+from ufo_evo.cli.flags import Parser, layers_of, whole_number
+from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
+from ufo_evo.scenarios import SCENARIOS
+
+
+def main(arguments: list[str]) -> int:
+    baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
+    lengths = ", ".join(f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items())
+    parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
+    parser.add_argument("pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline")
+    parser.add_argument("--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)")
+    parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
+    parser.add_json()
+    parser.add_settings(
+        ("scenario", "population", "layout"),
+        seconds=f"simulated seconds in a trial ({lengths})",
+        seed="picks the exam's starts, which training never uses (0)",
+    )
+    options = parser.read(arguments)
+    *files, flags = layers_of(options)
+    # A run's settings.toml gives the world; its seconds and seed were for training.
+    files = [(source, {k: v for k, v in values.items() if k not in ("seconds", "seed")}) for source, values in files]
+    settings, name, genome = candidate(options.pilot, *files, flags)
+    exam = Exam.of(settings, options.trials)
+    rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
+    with progress_bar() as bar:
+        task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
+        scores = []
+        for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
+            bar.update(task, description=f"flying {pilot}")
+            scores.append(exam.sit(pilot, weights, lambda: bar.advance(task)))
+    for rival, baseline in exam.scenario.baselines.items():
+        if baseline.missing() and not options.no_baselines:
+            remark(f"The baseline {rival} is left out: {baseline.missing()}")
+    print(json.dumps(exam.as_dict(scores)) if options.json else _in_words(exam, scores))
+    return 0
+
+
+def describe(exam: Exam) -> str:
+    s = exam.settings
+    return f"{s.scenario}: {exam.trials} x {s.seconds:g} simulated seconds with {s.population:,} UFOs, evolution off"
+
+
+def _in_words(exam: Exam, scores: list[Score]) -> str:
+    first, *others = exam.scenario.measures
+    rows = [
+        [first.label, *(("over " if one.is_bound else "") + first.text(one.score) for one in scores)],
+        ["  95% interval", *(interval_text(one.interval, first.decimals) for one in scores)],
+        *([measure.label, *(measure.text(one.measures[measure.key]) for one in scores)] for measure in others),
+    ]
+    names = [one.pilot if len(one.pilot) < 24 else f"...{one.pilot[-20:]}" for one in scores]
+    text = f"{describe(exam)}, exam seed {exam.settings.seed}\n\n{table_text(['', *names], rows)}"
+    if any(one.is_bound for one in scores):
+        text += '\n\n"over": nobody died, so the score is a 95% lower bound.'
+    return text

@@ -1,0 +1,147 @@
+"""A parser whose flags are derived from the settings."""
+
+import argparse
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ufo_evo.errors import InputError
+from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.settings import Layer, Settings
+from ufo_evo.store.config import make_setup, read_config
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.resume import resume
+
+SOURCE = "the command line"
+MAX_JOBS = 1024
+
+
+def owners(key: str) -> dict[str, type[Settings]]:
+    """The settings classes that have `key`, by scenario."""
+    return {name: scenario.Settings for name, scenario in SCENARIOS.items() if key in scenario.Settings.model_fields}
+
+
+def parse_value(key: str, text: str) -> Any:
+    """`text` as the type of setting `key`. What does not fit is left for validation to explain."""
+    kind = next((owner.kind(key) for owner in owners(key).values()), str)
+    with suppress(ValueError, KeyError):
+        if kind is list:
+            return [int(size) for size in re.findall(r"[^\s,x\[\]]+", text) if size != "none"]
+        return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
+    return text
+
+
+def whole_number(low: int, high: int) -> Any:
+    def parse(text: str) -> int:
+        with suppress(ValueError):
+            if low <= int(text) <= high:
+                return int(text)
+        raise argparse.ArgumentTypeError(f"it cannot be {text!r:.40}; use a whole number from {low} to {high}")
+
+    return parse
+
+
+def number(low: float, high: float) -> Any:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if low <= float(text) <= high:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"it cannot be {text!r:.40}; use a number from {low:g} to {high:g}")
+
+    return parse
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str | None, usage: str = "") -> None:
+        program = f"python -m ufo_evo {command}".strip()
+        super().__init__(
+            program, f"{program} {usage}".strip() + " [options]", description,
+            formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
+        )  # fmt: skip
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{SOURCE}: {message}" + ("" if "; " in message else f"; see {self.prog} --help"))
+
+    def read(self, arguments: list[str]) -> argparse.Namespace:
+        options, strays = self.parse_known_args(arguments)
+        if strays:
+            close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
+            self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
+        return options
+
+    def add_json(self) -> None:
+        self.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def add_jobs(self) -> None:
+        self.add_argument("--jobs", type=whole_number(1, MAX_JOBS), metavar="N", help="cores to use (all)")
+
+    def add_brain(self) -> None:
+        self.add_argument("--brain", metavar="FILE", help="start every UFO from this brain; `champion` is the shipped one")
+
+    def add_run_options(self) -> None:
+        self.add_brain()
+        self.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (logs/<time>-<scenario>)")
+        self.add_argument("--resume", type=Path, metavar="DIR", help="go on with the run in this folder")
+
+    def add_settings(self, listed: Collection[str] | None = None, **helps: str) -> None:
+        """A flag for every setting. If `listed` is given, --help shows only those, and those in `helps`."""
+        self.add_argument("--config", metavar="FILE", help="settings in TOML; flags override them")
+        groups: dict[str, Any] = {}
+        for key in dict.fromkeys(key for scenario in SCENARIOS.values() for key in scenario.Settings.model_fields):
+            if key == "changes":
+                continue
+            owned = owners(key)
+            owner = next(iter(owned.values()))
+            title = "settings" if len(owned) == len(SCENARIOS) else f"settings of {' and '.join(owned)}"
+            group = groups[title] = groups.get(title) or self.add_argument_group(title)
+            shown = listed is None or key in listed or key in helps
+            options: dict[str, Any] = {
+                "dest": f"setting.{key}",
+                "default": argparse.SUPPRESS,
+                "help": (helps.get(key) or _describe(key)).replace("%", "%%") if shown else argparse.SUPPRESS,
+            }
+            if owner.kind(key) is bool:
+                options["action"] = argparse.BooleanOptionalAction
+            elif owner.kind(key) is list:
+                options |= {"nargs": "*", "metavar": "N"}
+            else:
+                options["metavar"] = "NAME" if owner.kind(key) is str else "N"
+            group.add_argument(f"--{key.replace('_', '-')}", **options)
+        if listed is not None:
+            self.epilog = "Every other setting has a flag too: `python -m ufo_evo train --help` lists them."
+
+
+def _describe(key: str) -> str:
+    owned = owners(key)
+    owner = next(iter(owned.values()))
+    choices = list(SCENARIOS) if key == "scenario" else owner.choices(key)
+    text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
+    defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}
+    shown = {name: f"{value:g}" if isinstance(value, float) else str(value).lower() for name, value in defaults.items()}
+    if key == "scenario" or (len(shown) == len(owned) and len(set(shown.values())) == 1):
+        return f"{text} ({next(iter(shown.values()))})"
+    return text + (f" ({', '.join(f'{name} {value}' for name, value in shown.items())})" if shown else "")
+
+
+def flag_values(options: argparse.Namespace) -> dict[str, Any]:
+    values = {}
+    for name, given in vars(options).items():
+        if name.startswith("setting."):
+            key, text = name.removeprefix("setting."), " ".join(given) if isinstance(given, list) else given
+            values[key] = parse_value(key, text) if isinstance(text, str) else text
+    return values | ({"brain": options.brain} if getattr(options, "brain", None) else {})
+
+
+def layers_of(options: argparse.Namespace) -> list[Layer]:
+    return [*([read_config(options.config)] if options.config else []), (SOURCE, flag_values(options))]
+
+
+def claim_folder(options: argparse.Namespace) -> RunFolder:
+    if not options.resume:
+        return RunFolder.create(make_setup(*layers_of(options)), options.out)
+    if options.out and options.out.resolve() != options.resume.resolve():
+        raise InputError(f"{SOURCE}: a resumed run stays in its folder; leave out --out, or copy the folder first")
+    return resume(options.resume, *layers_of(options))

@@ -1,0 +1,51 @@
+"""Draw a chart and print a summary, from a run's folder or a bare ga_log.txt."""
+
+import json
+from pathlib import Path
+
+from ufo_evo.analysis.report import Report
+from ufo_evo.cli.flags import SOURCE, Parser
+from ufo_evo.cli.terminal import table_text
+from ufo_evo.errors import InputError
+
+FORMATS = (".png", ".svg", ".pdf")
+CAVEAT = (
+    "A pool of the best lives ever cannot get worse, and its average rises even when nothing is learned.\n"
+    "`python -m ufo_evo evaluate BRAIN` shows what a champion can really do."
+)
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("report", __doc__, "PATH")
+    parser.add_argument("path", type=Path, metavar="PATH", help="a run's folder, or a ga_log.txt")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)")
+    parser.add_json()
+    options = parser.read(arguments)
+    path = options.path
+    out = options.out or (path / "report.png" if path.is_dir() else Path(f"{path.stem}_report.png"))
+    if out.suffix.lower() not in FORMATS:
+        raise InputError(f"{SOURCE}: --out cannot be {out}; end it in {', '.join(FORMATS)}")
+    report = Report.read(path)
+    from ufo_evo.analysis.charts import draw_report
+
+    draw_report(report, str(path), out)
+    summary = report.as_dict() | {"chart": str(out)}
+    print(json.dumps(summary) if options.json else f"{_in_words(report)}\n\nChart: {out}")
+    return 0
+
+
+def _in_words(report: Report) -> str:
+    rows = [
+        [str(number), str(run["generations"]), *(f"{run[key]:.2f}" for key in ("first", "last", "highest"))]
+        for number, run in enumerate(report.as_dict()["runs"], 1)
+    ]
+    parts = [table_text(["Run", "Generations", "First pool average", "Last", "Highest"], rows)]
+    if report.history:
+        keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
+        rows = [[key.replace("_", " "), *(f"{report.history[key][at]:,.2f}" for at in (0, -1))] for key in keys]
+        parts.append(table_text(["", "First generation", "Last"], rows))
+    if report.marks:
+        parts.append("\n".join(f"Generation {mark.generation}: {mark.text}" for mark in report.marks))
+    if all(list(run.values()) == sorted(run.values()) for run in report.runs):
+        parts.append(CAVEAT)
+    return "\n\n".join(parts)

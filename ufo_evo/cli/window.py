@@ -1,0 +1,46 @@
+"""Watch UFOs evolve in a window. Press H there for help."""
+
+from ufo_evo.cli import COMMANDS
+from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
+from ufo_evo.cli.terminal import deferred_signals, remark
+from ufo_evo.cli.train import announce, train
+from ufo_evo.errors import InputError
+from ufo_evo.settings import Settings
+from ufo_evo.store.config import make_setup
+
+LISTED = ("scenario", "population", "seed", "frozen", "selection", "crossover", "mutation", "ui_scale")
+
+
+def main(arguments: list[str]) -> int:
+    commands = "".join(f"\n  {name:<10}{text}" for name, text in COMMANDS.items())
+    parser = Parser("", f"{__doc__}\n\ncommands, each with its own --help:{commands}", "[COMMAND]")
+    parser.add_run_options()
+    parser.add_argument("--json", action="store_true", help="with no display, print what train --json does")
+    parser.add_settings(LISTED, seconds="close after this many simulated seconds", generations="close at this generation")
+    options = parser.read(arguments)
+    flags = flag_values(options)
+    settings = None if options.resume else make_setup(*layers_of(options)).settings
+
+    from ufo_evo.ui.display import has_display
+
+    with deferred_signals() as signals:
+        if not has_display():
+            remark("No display was found, so there is no window: doing what `train` does.")
+            return train(claim_folder(options), signals, options.json)
+        _check_optimizer(settings)  # before a new run's folder is made
+        folder = claim_folder(options)
+        _check_optimizer(folder.setup.settings)
+        from ufo_evo.ui.app import App
+        from ufo_evo.ui.session import Session
+
+        announce(folder)
+        keeps_seed = settings is not None and settings.seed is not None
+        session = Session(folder, options.out or options.resume, keeps_seed)
+        App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
+    remark(f"Saved in {session.folder.path}. Go on with: python -m ufo_evo --resume {session.folder.path}")
+    return 0
+
+
+def _check_optimizer(settings: Settings | None) -> None:
+    if settings and settings.optimizer != "ga":
+        raise InputError("the window: optimizer cma has no living fleet to show; use `python -m ufo_evo train`")

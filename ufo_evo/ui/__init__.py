@@ -1,0 +1,14 @@
+"""The window: the only package that imports pygame. Nothing that it draws changes a run."""
+
+import os
+
+from ufo_evo.errors import InputError
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+import pygame
+
+if not getattr(pygame, "IS_CE", False):
+    raise InputError(
+        "pygame: it has overwritten pygame-ce, which the window needs; "
+        "run `pip uninstall -y pygame pygame-ce`, then `pip install pygame-ce`"
+    )

@@ -1,0 +1,50 @@
+"""From world pixels to window pixels, with zoom and pan."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pygame import Rect
+
+from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.gui import Point
+
+CLOSEST = 4.0  # window pixels to a world pixel
+
+
+class Camera:
+    def __init__(self, size: tuple[float, float]) -> None:
+        self.size = np.array(size, float)
+        self.viewport = Rect(0, 0, 1, 1)
+        self.show_all()
+
+    def show_all(self) -> None:
+        self.zoom, self.centre = 1.0, self.size / 2
+
+    @property
+    def scale(self) -> float:
+        return self.zoom * min(self.viewport.width / self.size.item(0), self.viewport.height / self.size.item(1))
+
+    def to_screen(self, points: ArrayLike) -> Doubles:
+        """(..., 2) to (..., 2)."""
+        return (np.asarray(points) - self.centre) * self.scale + self.viewport.center
+
+    def to_world(self, point: Point) -> Doubles:
+        return np.subtract(point, self.viewport.center) / self.scale + self.centre
+
+    def frame(self, margin: float = 0) -> Rect:
+        """The arena, less `margin` world pixels on each side."""
+        (left, top), (right, bottom) = self.to_screen([(margin, margin), self.size - margin]).round().tolist()
+        return Rect(left, top, right - left, bottom - top)
+
+    def zoom_by(self, factor: float, pivot: Point) -> None:
+        """What is under `pivot` stays there."""
+        before = self.to_world(pivot)
+        self.zoom = max(self.zoom * min(factor, CLOSEST / self.scale), 1.0)
+        self.look_at(self.centre + before - self.to_world(pivot))
+
+    def pan(self, pixels: Point) -> None:
+        self.look_at(self.centre - np.divide(pixels, self.scale))
+
+    def look_at(self, point: ArrayLike) -> None:
+        """Centre on `point`, as nearly as the arena's edges allow."""
+        half = np.minimum(np.divide(self.viewport.size, 2 * self.scale), self.size / 2)
+        self.centre = np.clip(np.asarray(point), half, self.size - half)

@@ -1,0 +1,28 @@
+"""Runs `evaluate` for a frozen brain in another process, so that the window keeps its frame rate."""
+
+import multiprocessing
+import signal
+
+from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.network import Genome
+from ufo_evo.settings import Settings
+
+LARGEST_FLEET = 200  # a larger one lives at the same density, and only takes longer
+
+
+class Examiner:
+    def __init__(self, settings: Settings, genome: Genome) -> None:
+        self.settings, self.genome = settings, genome
+        fleet = min(settings.population, LARGEST_FLEET)
+        self.exam = Exam.of(settings.replace(population=fleet, seconds=None, seed=None))
+        self._pool = multiprocessing.get_context("spawn").Pool(1, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        pilots = {"this brain": genome} | dict.fromkeys(self.exam.baselines())
+        self._jobs = {name: self._pool.apply_async(self.exam.sit, (name, pilots[name])) for name in pilots}
+
+    @property
+    def scores(self) -> dict[str, Score | None]:
+        """None for a pilot that is still flying."""
+        return {name: job.get() if job.ready() and job.successful() else None for name, job in self._jobs.items()}
+
+    def stop(self) -> None:
+        self._pool.terminate()

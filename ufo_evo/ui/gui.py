@@ -1,0 +1,136 @@
+"""Immediate-mode widgets: drawing one also notes where it is and what a click on it does."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+from pygame import Rect
+
+from ufo_evo.ui.theme import DIM, EDGE, RAISED, SKY, TEXT, WELL, Colour, lettering
+
+Point = tuple[float, float]
+
+
+class Control(NamedTuple):
+    rect: Rect
+    act: Callable[[float], object]
+    """Called on release, with how far along the control the pointer is, from 0 to 1."""
+    slides: bool = False
+
+
+class Gui:
+    """Sizes given to it are in points; `px` turns them into pixels."""
+
+    def __init__(self, surface: pygame.Surface, scale: float = 1.0) -> None:
+        self.surface, self.scale = surface, scale
+        self.pointer: Point = (-1, -1)
+        self.held: str | None = None
+        self.controls: dict[str, Control] = {}
+
+    def px(self, points: float) -> int:
+        return max(round(points * self.scale), 1)
+
+    def press(self) -> bool:
+        """Returns whether a control is under the pointer."""
+        hits = [name for name, control in self.controls.items() if control.rect.collidepoint(self.pointer)]
+        self.held = hits[-1] if hits else None
+        return bool(hits)
+
+    def release(self) -> None:
+        control, self.held = self.controls.get(self.held or ""), None
+        if control and (control.slides or control.rect.collidepoint(self.pointer)):
+            control.act(self.along(control.rect))
+
+    def along(self, rect: Rect) -> float:
+        return min(max((self.pointer[0] - rect.left) / rect.width, 0), 1)
+
+    def letters(self, text: str, size: float = 13, colour: Colour = TEXT, bold: bool = False, wrap: int = 0) -> pygame.Surface:
+        return lettering(text, self.px(size), colour, bold, wrap)
+
+    def text(
+        self, text: str, size: float = 13, colour: Colour = TEXT, bold: bool = False, room: int = 0, **anchor: Point
+    ) -> Rect:
+        """`anchor` is one attribute of a Rect, such as `midleft`. Text wider than `room` px gets smaller."""
+        image = self.letters(text, size, colour, bold)
+        while room and image.width > room and size > 7:
+            size -= 1
+            image = self.letters(text, size, colour, bold)
+        return self.surface.blit(image, image.get_rect(**anchor))
+
+    def box(self, rect: Rect, colour: Colour, outline: Colour | None = None) -> None:
+        pygame.draw.rect(self.surface, colour, rect, border_radius=self.px(5))
+        if outline:
+            pygame.draw.rect(self.surface, outline, rect, 1, border_radius=self.px(5))
+
+    def button_width(self, label: str, key: str = "") -> int:
+        return self.letters(label, 12).width + self.px(16) + (self.letters(key, 11, SKY, True).width + self.px(6) if key else 0)
+
+    def button(self, name: str, rect: Rect, label: str, act: Callable[[], object], key: str = "", on: bool = False) -> None:
+        self.controls[name] = Control(rect, lambda along: act())
+        self.box(rect, SKY if on else EDGE if rect.collidepoint(self.pointer) else RAISED)
+        if key:
+            left = rect.centerx - self.button_width(label, key) // 2 + self.px(8)
+            cap = self.text(key, 11, WELL if on else SKY, True, midleft=(left, rect.centery))
+            self.text(label, 12, WELL if on else TEXT, midleft=(cap.right + self.px(6), rect.centery))
+        else:
+            self.text(label, 12, WELL if on else TEXT, room=rect.width - self.px(4), center=rect.center)
+
+
+@dataclass
+class Column:
+    """Lays rows out from the top of `rect` down. `rect` is the room that is left."""
+
+    gui: Gui
+    rect: Rect
+
+    def take(self, points: float) -> Rect:
+        return self.take_pixels(self.gui.px(points))
+
+    def take_pixels(self, height: int) -> Rect:
+        row = Rect(self.rect.topleft, (self.rect.width, height))
+        self.rect = Rect(row.bottomleft, (row.width, self.rect.height - height))
+        return row
+
+    def heading(self, text: str) -> None:
+        row = self.take(25)
+        self.gui.text(text.upper(), 10, SKY, True, row.width, bottomleft=(row.left, row.bottom - self.gui.px(3)))
+
+    def row(self, label: str, *values: str, colour: Colour = TEXT) -> None:
+        row = self.take(19)
+        right = row.right
+        for place, value in enumerate(reversed(values)):
+            right = self.gui.text(value, 13, colour, midright=(row.right - place * self.gui.px(66), row.centery)).left
+        self.gui.text(label, 13, DIM, room=right - row.left - self.gui.px(6), midleft=row.midleft)
+
+    def paragraph(self, text: str, colour: Colour = DIM, size: float = 12) -> None:
+        image = self.gui.letters(text, size, colour, wrap=self.rect.width)
+        self.gui.surface.blit(image, self.take_pixels(image.height + self.gui.px(5)))
+
+    def choice(self, name: str, options: Sequence[str], chosen: str, pick: Callable[[str], object]) -> None:
+        """A row of buttons, each as wide as its word needs."""
+        row, gap = self.take(27), self.gui.px(3)
+        widths = [self.gui.button_width(option) for option in options]
+        stretch, left = (row.width + gap) / sum(widths), float(row.left)
+        for option, width in zip(options, widths, strict=True):
+            rect = Rect(left, row.top, width * stretch - gap, self.gui.px(23))
+            self.gui.button(f"{name} {option}", rect, option, partial(pick, option), on=option == chosen)
+            left += width * stretch
+
+    def slider(self, label: str, stops: Sequence[float], value: float, pick: Callable[[float], object], show: Callable[[float], str] = "{:g}".format) -> None:
+        """`pick` is called once, on release: a drag is one change, not a hundred."""
+        gui, knob = self.gui, self.gui.px(6)
+
+        def stop_at(along: float) -> float:
+            return stops[round(along * (len(stops) - 1))]
+
+        if gui.held == label:
+            value = stop_at(gui.along(self.rect.inflate(-2 * knob, 0)))
+        self.row(label, show(value))
+        track = self.take(16).inflate(-2 * knob, 0)
+        gui.controls[label] = Control(track.inflate(2 * knob, knob), lambda _: pick(stop_at(gui.along(track))), True)
+        x = track.left + track.width * min(sum(stop < value for stop in stops) / (len(stops) - 1), 1)
+        pygame.draw.line(gui.surface, EDGE, track.midleft, track.midright, gui.px(3))
+        pygame.draw.line(gui.surface, SKY, track.midleft, (x, track.centery), gui.px(3))
+        pygame.draw.aacircle(gui.surface, TEXT, (x, track.centery), knob)

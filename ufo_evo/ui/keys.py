@@ -1,0 +1,31 @@
+"""From a key press to the name of a shortcut, on any keyboard layout."""
+
+from collections.abc import Container
+from string import ascii_uppercase
+
+import pygame
+
+NAMED = {
+    pygame.K_SPACE: "Space",
+    pygame.K_TAB: "Tab",
+    pygame.K_ESCAPE: "Esc",
+    pygame.K_F1: "H",
+    pygame.K_F11: "F11",
+    pygame.K_F12: "C",
+    pygame.K_KP_PLUS: "+",
+    pygame.K_KP_MINUS: "-",
+    pygame.K_KP_PERIOD: ".",
+}
+UNSHIFTED = {"=": "+", ";": "."}  # these share a key on QWERTY and AZERTY; no need to hold Shift
+BY_POSITION = {getattr(pygame, f"KSCAN_{letter}"): letter for letter in ascii_uppercase} | {pygame.KSCAN_PERIOD: "."}
+
+
+def shortcut(event: pygame.Event, known: Container[str]) -> str | None:
+    """Goes by what the key types; a key that types no Latin letter goes by its place on a US keyboard."""
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI):
+        return None  # Alt+Tab and the like belong to the desktop
+    typed = event.unicode or (chr(event.key) if 0 < event.key < 0x110000 else "")
+    name = NAMED.get(event.key) or UNSHIFTED.get(typed, typed.upper())
+    if not typed.isascii() and name not in known:
+        name = BY_POSITION.get(event.scancode, "")
+    return name if name in known else None

@@ -1,0 +1,61 @@
+"""The live chart: small plots over the generations, with a mark for each change."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, Colour, blend, brief
+
+MOST_POINTS, MOST_MARKS = 140, 40
+LEAST_HEIGHT = 46  # points that a plot needs, with its title
+
+
+def draw_chart(run: LiveRun, column: Column) -> None:
+    """Fills the rest of `column`."""
+    gui, score = column.gui, run.scenario.measures[0]
+    plots = [
+        ("pool_average", f"Pool average, {run.scenario.fitness_unit}", SKY),
+        (f"recent_{score.key}", f"Recent: {score.label}", ORANGE),
+        ("diversity", "Diversity of the pool", PURPLE),
+    ]
+    column.take(6)
+    room = column.rect.height - gui.px(18)
+    plots = plots[: max(room // gui.px(LEAST_HEIGHT), 1)]
+    table, marks = run.history.table(MOST_POINTS), run.history.marks[-MOST_MARKS:]
+    last = max(run.generation, 2)
+    for key, title, colour in plots:
+        plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(130))))
+        values, head = table[:, run.history.columns.index(key)], plot.take(18)
+        gui.text(title, 11, colour, midleft=head.midleft)
+        if len(values):
+            gui.text(brief(values[-1]), 11, TEXT, midright=head.midright)
+        _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
+        for mark in marks:  # the speed changes nothing in the run, so it gets only a notch
+            x = plot.rect.left + (plot.rect.width - 1) * max(mark.generation - 1, 0) / (last - 1)
+            top = plot.rect.bottom - gui.px(4) if mark.text.startswith("speed") else plot.rect.top
+            pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
+    foot = column.take(18)
+    end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
+    if changes := [mark for mark in marks if not mark.text.startswith("speed")]:
+        gui.text(f"| {changes[-1].text:.34}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
+
+
+def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
+    gui.surface.fill(WELL, rect)
+    if len(values) < 2:
+        gui.text("after two generations", 10, EDGE, center=rect.center)
+        return
+    low, high = (0.0 if values.min() >= 0 else float(values.min())), float(values.max())
+    heights = (values - low) / (high - low or 1) * (rect.height - 4)
+    points: Sequence[Sequence[float]] = np.stack([rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1).tolist()
+    floor = [(rect.right - 1, rect.bottom - 1), (rect.left, rect.bottom - 1)]
+    pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
+    pygame.draw.aalines(gui.surface, colour, False, points)
+    gui.text(brief(high), 9, DIM, topleft=(rect.left + gui.px(3), rect.top + 1))
+    if low:
+        gui.text(brief(low), 9, DIM, bottomleft=(rect.left + gui.px(3), rect.bottom))

@@ -1,0 +1,57 @@
+"""The Run tab: how evolution is going."""
+
+from typing import TYPE_CHECKING
+
+from ufo_evo.ui.examiner import Examiner
+from ufo_evo.ui.gui import Column
+from ufo_evo.ui.pacer import speed_text
+from ufo_evo.ui.panels.chart import draw_chart
+from ufo_evo.ui.theme import DIM, TEXT, YELLOW, brief, clock_text
+
+if TYPE_CHECKING:
+    from ufo_evo.ui.app import App
+
+
+def draw_overview(app: "App", column: Column) -> None:
+    gui, run, unit = app.gui, app.run, app.run.scenario.fitness_unit
+    head = column.take(48)
+    title = "Evolution off" if run.settings.frozen else "Generation"
+    gui.text(title, 11, YELLOW if run.settings.frozen else DIM, topleft=head.topleft)
+    gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, head.top + gui.px(29)))
+    gui.text("Simulated time", 11, DIM, topright=head.topright)
+    gui.text(clock_text(run.seconds), 24, TEXT, True, head.width // 2, midright=(head.right, head.top + gui.px(29)))
+    speed, frames = app.pacer.rates
+    column.row("Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty")
+    column.row(app.view.best_label, f"{brief(run.champion().fitness)} {unit}")
+    real = "paused" if app.pacer.paused else f"{speed:,.{1 if speed < 10 else 0}f}x real"
+    column.row(f"Speed {speed_text(app.pacer.speed)}", f"{real}, {frames:.0f} fps")
+    column.row(f"{run.settings.population:,} UFOs", f"seed {run.settings.seed}", colour=DIM)
+
+    if app.player:
+        column.take(6)
+        column.row("Since take-off", "You", "Fleet", colour=YELLOW)
+        scores = list(app.player.scores())
+    else:
+        column.heading(f"The last {run.settings.recent_seconds:g} seconds")
+        scores = [run.recent()]
+    for measure in run.scenario.measures:
+        column.row(measure.label, *(measure.text(score[measure.key]) for score in scores))
+    if app.examiner:
+        _draw_exam(app.examiner, column)
+    else:
+        draw_chart(run, column)
+
+
+def _draw_exam(examiner: Examiner, column: Column) -> None:
+    exam = examiner.exam
+    first, *others = exam.scenario.measures
+    column.heading(f"Exam: {first.label}")
+    for name, score in examiner.scores.items():
+        if score is None:
+            column.row(name, "flying…", colour=DIM)
+            continue
+        low, high = ("∞" if limit is None else brief(limit) for limit in score.interval)
+        column.row(name, f"over {low}" if score.is_bound else f"{brief(score.score)}  ({low} to {high})")
+        column.paragraph(" · ".join(f"{one.label} {one.text(score.measures[one.key])}" for one in others), size=9)
+    s = exam.settings
+    column.paragraph(f"{exam.trials} x {s.seconds:g} s with {s.population} UFOs on unseen seeds; 95% intervals.", size=10)

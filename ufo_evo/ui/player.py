@@ -1,0 +1,39 @@
+"""The player's saucer: a guest seat in the fleet, whose wish comes from the keys or the pointer."""
+
+import numpy as np
+import pygame
+
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.sim.fleet import Doubles
+
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
+
+
+class Player:
+    def __init__(self, run: LiveRun) -> None:
+        self.run = run
+        self.seat = run.admit_guest()
+        self.keys: set[int] = set()
+        self.target: Doubles | None = None
+        """Where the pointer is in the world, if it moved more recently than an arrow key."""
+        self._fleet_before = run.totals()
+        run.mark("the player took off")
+
+    def land(self) -> None:
+        self.run.dismiss_guest()
+        self.run.mark("the player landed")
+
+    def steer(self) -> None:
+        fleet, top_speed = self.run.fleet, self.run.world.settings.max_speed
+        if self.target is None:
+            fleet.wish[:, self.seat] = np.sum([(0, 0), *(ARROWS[key] for key in self.keys)], axis=0) * top_speed
+        else:
+            wish = (self.target - fleet.position[:, self.seat]) * EASE
+            fleet.wish[:, self.seat] = wish * top_speed / max(np.abs(wish).max(), top_speed)
+
+    def scores(self) -> tuple[dict[str, float], dict[str, float]]:
+        """The player's measures and the fleet's, both since take-off."""
+        world = self.run.world
+        own, fleet = self.run.fleet.totals(slice(self.seat, None)), self.run.totals() - self._fleet_before
+        return world.measure(world.counts(own)), world.measure(world.counts(fleet))

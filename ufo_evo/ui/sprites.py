@@ -1,0 +1,62 @@
+"""Pictures, made once for each size: saucers, the starfield and the border's stripes."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+import pygame
+
+from ufo_evo.store.files import ASSETS
+from ufo_evo.ui.theme import SPACE, VERMILION, blend
+
+ORDINARY, HURT, LEADER, PLAYER = range(4)  # rows of the sheet
+FRAMES = 4
+HULL_SHARE = 0.8  # of a cell in the sheet
+
+
+@cache
+def _sheet() -> pygame.Surface:
+    loaded = pygame.image.load(ASSETS / "saucers.png")
+    sheet = pygame.Surface(loaded.size, pygame.SRCALPHA)  # the pixel order that blits fastest
+    sheet.blit(loaded)
+    return sheet
+
+
+@lru_cache(maxsize=16)
+def saucers(diameter: int) -> list[list[pygame.Surface]]:
+    """[kind][frame], for a hull `diameter` px wide."""
+    cell, side = _sheet().width // FRAMES, round(diameter / HULL_SHARE)
+    return [
+        [
+            pygame.transform.smoothscale(_sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side))
+            for frame in range(FRAMES)
+        ]
+        for kind in (ORDINARY, HURT, LEADER, PLAYER)
+    ]
+
+
+@lru_cache(maxsize=2)
+def starfield(size: tuple[int, int], nebula: bool = True) -> pygame.Surface:
+    rng = np.random.default_rng(7)
+    sky = pygame.Surface(size, depth=32)
+    sky.fill(SPACE)
+    if nebula:
+        x, y = np.linspace(0, 1.7, 170)[:, None], np.linspace(0, 1, 100)
+        colours = np.zeros((170, 100, 3)) + SPACE
+        for at_x, at_y, tint in [(0.35, 0.25, (4, 10, 22)), (1.3, 0.8, (14, 5, 20)), (1.1, 0.1, (0, 9, 12))]:
+            colours += np.exp(-((x - at_x) ** 2 + (y - at_y) ** 2) / 0.16)[..., None] * tint
+        small = pygame.Surface((170, 100), depth=32)
+        pygame.surfarray.blit_array(small, colours.astype(np.uint8))
+        sky = pygame.transform.smoothscale(small, size)
+    for x, y, light in rng.random((size[0] * size[1] // 2200, 3)).tolist():
+        place, colour = (x * size[0], y * size[1]), blend(SPACE, (215, 225, 255), 0.15 + 0.6 * light**4)
+        sky.fill(colour, (place, (2, 2) if light > 0.97 else (1, 1)))
+    return sky
+
+
+@lru_cache(maxsize=2)
+def stripes(size: tuple[int, int], pitch: int) -> pygame.Surface:
+    surface = pygame.Surface(size, depth=32)
+    surface.fill(blend(SPACE, VERMILION, 0.12))
+    for x in range(0, sum(size), pitch):
+        pygame.draw.line(surface, blend(SPACE, VERMILION, 0.26), (x, 0), (x - size[1], size[1]), pitch // 2)
+    return surface

@@ -1,0 +1,48 @@
+"""Colours, type and number formats. The accents are Okabe and Ito's, which colour-blind eyes can tell apart."""
+
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import pygame
+
+Colour = tuple[int, int, int]
+
+SPACE, VOID = (10, 14, 30), (6, 8, 17)
+PANEL, WELL, RAISED, EDGE = (17, 22, 39), (11, 15, 28), (32, 41, 66), (50, 62, 94)
+TEXT, DIM = (228, 234, 246), (146, 158, 184)
+SKY, ORANGE, YELLOW = (86, 180, 233), (230, 159, 0), (240, 228, 66)
+VERMILION, GREEN, PURPLE = (213, 94, 0), (0, 158, 115), (204, 121, 167)
+
+
+def blend(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue = (int(a + (b - a) * min(max(share, 0), 1)) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+@lru_cache(maxsize=64)
+def _font(size: int, bold: bool) -> pygame.Font:
+    """DejaVu Sans comes with matplotlib, so the window looks the same on every system."""
+    pygame.font.init()
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return pygame.Font(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / name, size)
+
+
+@lru_cache(maxsize=1024)
+def lettering(text: str, size: int, colour: Colour, bold: bool = False, wrap: int = 0) -> pygame.Surface:
+    printable = "".join(character if character.isprintable() else "?" for character in text[:600])
+    return _font(size, bold).render(printable, True, colour, wraplength=wrap)
+
+
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def brief(value: float) -> str:
+    """About three significant digits."""
+    if not abs(value) < 1e7:
+        return f"{value:.0e}"
+    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"

@@ -1,0 +1,13 @@
+"""How each scenario looks. One without a view of its own is drawn as plain saucers."""
+
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.ui.views.base import View
+from ufo_evo.ui.views.classic import ClassicView
+from ufo_evo.ui.views.seek import SeekView
+from ufo_evo.ui.views.traffic import TrafficView
+
+VIEWS: dict[str, type[View]] = {"classic": ClassicView, "seek": SeekView, "traffic": TrafficView}
+
+
+def view_of(world: Scenario) -> View:
+    return VIEWS.get(world.settings.scenario, View)(world)

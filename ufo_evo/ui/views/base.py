@@ -1,0 +1,155 @@
+"""Draws a world: sky, ground, fleet and effects."""
+
+from collections.abc import Sequence
+from math import pi
+from typing import Any, ClassVar
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect
+
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.effects import Effects
+from ufo_evo.ui.gui import Gui, Point
+from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucers, starfield
+from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VERMILION, VOID, YELLOW, Colour, blend, brief
+
+SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
+MOST_SPRITES = 3000
+MOST_DETAILS = 400  # UFOs on screen, above which energy arcs and the like are left out
+DOT_COLOURS = {ORDINARY: blend(SPACE, SKY, 0.85), HURT: ORANGE, LEADER: YELLOW, PLAYER: TEXT}
+
+
+def border_strips(outer: Rect, inner: Rect) -> list[Rect]:
+    """Four rectangles that cover what is in `outer` but not in `inner`."""
+    inner = inner.clip(outer)
+    if not inner:
+        return [outer]
+    return [
+        Rect(outer.left, outer.top, outer.width, inner.top - outer.top),
+        Rect(outer.left, inner.bottom, outer.width, outer.bottom - inner.bottom),
+        Rect(outer.left, inner.top, inner.left - outer.left, inner.height),
+        Rect(inner.right, inner.top, outer.right - inner.right, inner.height),
+    ]
+
+
+class View:
+    goal = ""
+    best_label = "Best fitness"
+    can_fly = False
+    sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
+    """The scenario's own live settings: a label and the stops of each."""
+
+    def __init__(self, world: Scenario) -> None:
+        self.world: Any = world
+        self.camera = Camera(world.size)
+        self.effects = Effects()
+        self.nebula = True
+
+    @property
+    def radius(self) -> float:
+        """A UFO's size, in world pixels."""
+        return 25.0
+
+    def hurt(self) -> NDArray[np.bool_]:
+        return np.zeros(len(self.world.fleet), bool)
+
+    def leader_text(self, seat: int) -> str:
+        return f"fittest {brief(self.world.fleet.fitness[seat])}"
+
+    def clicked_at(self, place: Doubles) -> dict[str, float]:
+        """The live settings that a click on empty space changes."""
+        return {}
+
+    def note_deaths(self, seats: list[int]) -> None:
+        for seat in seats[:20]:
+            ufo = self.world.fleet[seat]
+            self.effects.add(ufo.cause_of_death, ufo.position)
+
+    def seat_at(self, point: Point) -> int | None:
+        distance = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
+        return int(distance.argmin()) if distance.min() < self.radius * self.camera.scale + 6 else None
+
+    def draw(self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None) -> None:
+        """`now`, in seconds, only animates."""
+        surface, camera = gui.surface, self.camera
+        camera.viewport = viewport
+        camera.look_at(camera.centre)
+        surface.set_clip(viewport)
+        surface.blit(starfield(viewport.size, self.nebula), viewport)
+        for strip in border_strips(viewport, camera.frame()):
+            surface.fill(VOID, strip)
+        self.draw_ground(gui)
+        places = camera.to_screen(self.world.fleet.position.T)
+        kinds = np.where(self.hurt(), HURT, ORDINARY)
+        marked = {seat: kind for seat, kind in ((leader, LEADER), (guest, PLAYER)) if seat is not None}
+        for seat, kind in marked.items():
+            kinds[seat] = kinds[seat] or kind
+        self.effects.draw(surface, camera, self.radius * camera.scale, now)
+        self.draw_fleet(gui, places, kinds, self.on_screen(places), now)
+        for seat, kind in marked.items():
+            self.tag(gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
+        surface.set_clip(None)
+
+    def on_screen(self, places: Doubles) -> Ints:
+        view, (x, y) = self.camera.viewport.inflate([3 * self.radius * self.camera.scale] * 2), places.T
+        return ((x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)).nonzero()[0]
+
+    def draw_ground(self, gui: Gui) -> None:
+        pygame.draw.rect(gui.surface, EDGE, self.camera.frame(), 1)
+
+    def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
+        diameter = min(round(2 * self.radius * self.camera.scale), 1000)
+        if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
+            for kind in (ORDINARY, HURT, LEADER, PLAYER):
+                self.dots(gui, places[seats[kinds[seats] == kind]], diameter, DOT_COLOURS[kind])
+            return
+        images = [image for frames in saucers(diameter) for image in frames]
+        picks = kinds[seats] * FRAMES + (seats + int(now * 7)) % FRAMES
+        corners = (places[seats] - images[0].width / 2).round().tolist()
+        gui.surface.fblits(zip([images[pick] for pick in picks.tolist()], corners, strict=True))
+
+    def dots(self, gui: Gui, places: Doubles, diameter: int, colour: Colour) -> None:
+        """Written straight into the pixels, which is far quicker than thousands of blits."""
+        side, view = min(max(diameter, 1), SMALLEST_SPRITE), self.camera.viewport
+        x, y = (places - side / 2).astype(np.int64).T
+        inside = (x >= view.left) & (x <= view.right - side) & (y >= view.top) & (y <= view.bottom - side)
+        dy, dx = np.nonzero(np.hypot(*(np.indices((side, side)) - (side - 1) / 2)) <= side / 2 - 0.1)
+        row = gui.surface.get_pitch() // 4
+        pixels = np.frombuffer(gui.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
+        pixels[(y[inside] * row + x[inside])[:, None] + dy * row + dx] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
+
+    def draw_energy(self, gui: Gui, places: Doubles, seats: Ints, shares: Doubles) -> None:
+        radius = 1.25 * self.radius * self.camera.scale
+        if radius > 7 and len(seats) <= MOST_DETAILS:
+            for (x, y), share in zip(places[seats].tolist(), shares[seats].tolist(), strict=True):
+                box, colour = (x - radius, y - radius, 2 * radius + 1, 2 * radius + 1), blend(VERMILION, ORANGE, share)
+                pygame.draw.arc(gui.surface, colour, box, pi / 2, pi / 2 + 2 * pi * max(share, 0.01), gui.px(2))
+
+    def tag(self, gui: Gui, place: Doubles, text: str, colour: Colour) -> None:
+        """A ring and a label."""
+        x, y = place.tolist()
+        radius, view = max(1.45 * self.radius * self.camera.scale, gui.px(7)), self.camera.viewport
+        if view.collidepoint(x, y):
+            pygame.draw.aacircle(gui.surface, colour, (x, y), radius, gui.px(1))
+            label = gui.letters(text, 11, colour, True)
+            above = y - radius - label.height - 2 > view.top
+            rect = label.get_rect(centerx=x, y=y - radius - label.height - 2 if above else y + radius + 2).clamp(view)
+            gui.box(rect.inflate(gui.px(6), 0), VOID)
+            gui.surface.blit(label, rect)
+
+    def draw_senses(self, gui: Gui, world: Any) -> None:
+        """What the first seat of `world`, an excerpt, has in sight."""
+        places = self.camera.to_screen(world.fleet.position.T).tolist()
+        for seat in self.sensed(world):
+            pygame.draw.aaline(gui.surface, TEXT, places[0], places[seat])
+        if 1 < world.sight * self.camera.scale < 5000:
+            pygame.draw.aacircle(gui.surface, SKY, places[0], world.sight * self.camera.scale, 1)
+
+    def sensed(self, world: Any) -> list[int]:
+        """The seats that the first one has in sight, nearest first."""
+        distance = np.hypot(*(world.fleet.position - world.fleet.position[:, :1]))
+        return [seat for seat in distance.argsort().tolist() if seat and distance[seat] < world.sight]

@@ -1,0 +1,56 @@
+"""classic: a deadly border, and saucers that show their damage."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.sprites import stripes
+from ufo_evo.ui.theme import VERMILION, brief
+from ufo_evo.ui.views.base import View, border_strips
+
+
+class ClassicView(View):
+    goal = "Stay alive: keep off each other and the border"
+    best_label = "Best life"
+    can_fly = True
+    sliders: ClassVar = {"smoothing": ("Smoothing", [step / 20 for step in range(20)])}
+
+    def __init__(self, world: Scenario) -> None:
+        super().__init__(world)
+        self._energy, self._age, self._hurt = np.empty(0), np.empty(0), np.empty(0, bool)
+
+    @property
+    def radius(self) -> float:
+        return max(self.world.settings.damage_range / 2, 5)
+
+    def hurt(self) -> NDArray[np.bool_]:
+        """Those that lost energy since the last frame in which time passed."""
+        fleet = self.world.fleet
+        if len(self._energy) != len(fleet):
+            self._hurt = super().hurt()
+        elif (fleet.fitness != self._age).any():
+            self._hurt = fleet.energy < self._energy
+        self._energy, self._age = fleet.energy.copy(), fleet.fitness.copy()
+        return self._hurt
+
+    def leader_text(self, seat: int) -> str:
+        return f"oldest {brief(self.world.fleet[seat].age)} s"
+
+    def draw_ground(self, gui: Gui) -> None:
+        view, safe = self.camera.viewport, self.camera.frame(self.world.settings.wall_margin)
+        for strip in border_strips(self.camera.frame().clip(view), safe):
+            gui.surface.blit(stripes(view.size, gui.px(14)), strip, strip.move(-view.left, -view.top))
+        pygame.draw.rect(gui.surface, VERMILION, safe.clip(view.inflate(20, 20)), gui.px(1))
+
+    def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
+        super().draw_fleet(gui, places, kinds, seats, now)
+        shares = self.world.fleet.energy / self.world.settings.energy
+        self.draw_energy(gui, places, seats[shares[seats] < 1], shares)
+
+    def sensed(self, world: Any) -> list[int]:
+        return super().sensed(world)[:1]
