@@ -43,7 +43,7 @@ def saucer(hull: ArrayLike, glass: ArrayLike, frame: int) -> Image.Image:
         paint((255, 255, 245), power * (near < 0.6))
     paint((14, 18, 32), radius < 0.52)
     paint(glass, radius < 0.47, 0.85 + 0.55 * facing - 0.9 * radius**2)
-    paint((215, 250, 225), 0.75 * ((spot(0, 0.01, 0.23, 0.2) < 1) | (spot(0, 0.12, 0.14, 0.18) < 1)))
+    paint((140, 235, 150), 0.9 * ((spot(0, 0.01, 0.23, 0.2) < 1) | (spot(0, 0.12, 0.14, 0.18) < 1)))
     paint((14, 24, 40), (spot(-0.1, 0.04, 0.06, 0.08) < 1) | (spot(0.1, 0.04, 0.06, 0.08) < 1))
     paint((255, 255, 255), 0.85 * np.exp(-spot(-0.19, -0.27, 0.13, 0.08)))
     opacity = np.where(radius < 1, 255, 80 * np.clip(1 - (radius - 1) / 0.24, 0, 1) ** 2)

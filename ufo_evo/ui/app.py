@@ -162,6 +162,7 @@ class App:
             self.follower.update(gui.scale)
         elif self.player:
             self.view.camera.look_at(self.run.fleet.position[:, self.player.seat])
+        self.view.followed = self.follower.seat if self.follower and not self.follower.fate else None
         leader = None if self.examiner else self.run.fittest_seat()
         self.view.draw(gui, arena, now, leader, self.player.seat if self.player else None)
         if self.follower:

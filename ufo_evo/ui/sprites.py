@@ -6,10 +6,11 @@ import numpy as np
 import pygame
 
 from ufo_evo.store.files import ASSETS
-from ufo_evo.ui.theme import SPACE, VERMILION, blend
+from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, blend
 
 ORDINARY, HURT, LEADER, PLAYER = range(4)  # rows of the sheet
 FRAMES = 4
+GAUGE_STEPS = 16
 HULL_SHARE = 0.8  # of a cell in the sheet
 
 
@@ -32,6 +33,19 @@ def saucers(diameter: int) -> list[list[pygame.Surface]]:
         ]
         for kind in (ORDINARY, HURT, LEADER, PLAYER)
     ]
+
+
+@lru_cache(maxsize=2 * GAUGE_STEPS)
+def gauge(radius: int, steps: int) -> pygame.Surface:
+    """A smooth arc, clockwise from the top, that is `steps` out of GAUGE_STEPS long."""
+    x, y = np.indices((2 * radius + 7, 2 * radius + 7)) - radius - 3
+    on_ring = np.clip(min(0.9 + radius / 40, 2.5) + 0.3 - abs(np.hypot(x, y) - radius), 0, 1)
+    share = steps / GAUGE_STEPS
+    image = pygame.Surface(x.shape, pygame.SRCALPHA)
+    image.fill(blend(VERMILION, ORANGE, 2 * share))
+    filled = np.arctan2(x, -y) % (2 * np.pi) <= 2 * np.pi * share
+    pygame.surfarray.pixels_alpha(image)[:] = on_ring * np.where(filled, 255 - 130 * share, 25)
+    return image
 
 
 @lru_cache(maxsize=2)

@@ -51,11 +51,12 @@ def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour)
         gui.text("after two generations", 10, EDGE, center=rect.center)
         return
     low, high = (0.0 if values.min() >= 0 else float(values.min())), float(values.max())
-    heights = (values - low) / (high - low or 1) * (rect.height - 4)
+    headroom = min(gui.px(12), rect.height // 3)  # for the label
+    heights = (values - low) / (high - low or 1) * (rect.height - 3 - headroom)
     points: Sequence[Sequence[float]] = np.stack([rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1).tolist()
     floor = [(rect.right - 1, rect.bottom - 1), (rect.left, rect.bottom - 1)]
     pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
     pygame.draw.aalines(gui.surface, colour, False, points)
-    gui.text(brief(high), 9, DIM, topleft=(rect.left + gui.px(3), rect.top + 1))
+    gui.text(f"highest {brief(high)}", 9, DIM, topleft=(rect.left + gui.px(3), rect.top + 1))
     if low:
-        gui.text(brief(low), 9, DIM, bottomleft=(rect.left + gui.px(3), rect.bottom))
+        gui.text(f"lowest {brief(low)}", 9, DIM, topright=(rect.right - gui.px(3), rect.top + 1))

@@ -1,7 +1,6 @@
 """Draws a world: sky, ground, fleet and effects."""
 
 from collections.abc import Sequence
-from math import pi
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.effects import Effects
 from ufo_evo.ui.gui import Gui, Point
 from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucers, starfield
-from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VERMILION, VOID, YELLOW, Colour, blend, brief
+from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend, brief
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
 MOST_SPRITES = 3000
@@ -48,6 +47,7 @@ class View:
         self.camera = Camera(world.size)
         self.effects = Effects()
         self.nebula = True
+        self.followed: int | None = None
 
     @property
     def radius(self) -> float:
@@ -91,7 +91,8 @@ class View:
         self.effects.draw(surface, camera, self.radius * camera.scale, now)
         self.draw_fleet(gui, places, kinds, self.on_screen(places), now)
         for seat, kind in marked.items():
-            self.tag(gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
+            if seat != self.followed:  # which has a tag of its own
+                self.tag(gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
         surface.set_clip(None)
 
     def on_screen(self, places: Doubles) -> Ints:
@@ -121,13 +122,6 @@ class View:
         row = gui.surface.get_pitch() // 4
         pixels = np.frombuffer(gui.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
         pixels[(y[inside] * row + x[inside])[:, None] + dy * row + dx] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
-
-    def draw_energy(self, gui: Gui, places: Doubles, seats: Ints, shares: Doubles) -> None:
-        radius = 1.25 * self.radius * self.camera.scale
-        if radius > 7 and len(seats) <= MOST_DETAILS:
-            for (x, y), share in zip(places[seats].tolist(), shares[seats].tolist(), strict=True):
-                box, colour = (x - radius, y - radius, 2 * radius + 1, 2 * radius + 1), blend(VERMILION, ORANGE, share)
-                pygame.draw.arc(gui.surface, colour, box, pi / 2, pi / 2 + 2 * pi * max(share, 0.01), gui.px(2))
 
     def tag(self, gui: Gui, place: Doubles, text: str, colour: Colour) -> None:
         """A ring and a label."""

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import stripes
+from ufo_evo.ui.sprites import GAUGE_STEPS, gauge, stripes
 from ufo_evo.ui.theme import VERMILION, brief
-from ufo_evo.ui.views.base import View, border_strips
+from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
 
 
 class ClassicView(View):
@@ -49,8 +49,13 @@ class ClassicView(View):
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         super().draw_fleet(gui, places, kinds, seats, now)
-        shares = self.world.fleet.energy / self.world.settings.energy
-        self.draw_energy(gui, places, seats[shares[seats] < 1], shares)
+        radius = round(1.22 * self.radius * self.camera.scale)
+        if 7 < radius < 200 and len(seats) <= MOST_DETAILS:
+            shares = self.world.fleet.energy[seats] / self.world.settings.energy
+            for share, (x, y) in zip(shares.tolist(), places[seats].round().tolist(), strict=True):
+                if share < 1:
+                    image = gauge(radius, max(int(share * GAUGE_STEPS), 1))
+                    gui.surface.blit(image, image.get_rect(center=(x, y)))
 
     def sensed(self, world: Any) -> list[int]:
         return super().sensed(world)[:1]

@@ -1,0 +1,75 @@
+"""Render a run or a brain to a GIF. It needs no display, and changes no run's folder."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from PIL.Image import Image
+
+from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, number, whole_number
+from ufo_evo.cli.terminal import progress_bar, remark
+from ufo_evo.errors import InputError
+from ufo_evo.runs import make_run
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.store.checkpoint import read_checkpoint
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.files import check_writable
+
+USUAL_SECONDS = 6  # of film
+MOST_PIXELS = 500_000_000  # all frames are held in memory
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("record", __doc__, "OUT.gif")
+    parser.add_argument("out", type=Path, metavar="OUT.gif")
+    parser.add_brain()
+    parser.add_argument("--resume", type=Path, metavar="DIR", help="film this run from where it stopped")
+    parser.add_argument("--speed", type=number(0.1, 10_000), default=1, metavar="N", help="times real time (1)")
+    parser.add_argument("--skip", type=number(0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first")
+    parser.add_argument("--before-after", action="store_true", help="show the start beside what follows --skip")
+    parser.add_argument("--pixels", type=whole_number(200, 1920), default=640, metavar="N", help="the arena's width (640)")
+    parser.add_settings(("scenario", "population", "seed", "frozen"), seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)")
+    options = parser.read(arguments)
+    from ufo_evo.ui.film import FRAME_RATE, film, side_by_side, write_gif
+
+    seconds = make_setup((SOURCE, {"seconds": flag_values(options).get("seconds")})).settings.seconds
+    frames = max(round((USUAL_SECONDS if seconds is None else seconds / options.speed) * FRAME_RATE), 1)
+    most = MOST_PIXELS // (options.pixels**2 * (1 + options.before_after))
+    if options.out.suffix.lower() != ".gif":
+        raise InputError(f"{options.out}: the name must end in .gif")
+    if frames > most:
+        raise InputError(f"{SOURCE}: that is {frames:,} frames, over the limit of {most:,}; lower --seconds or --pixels, or raise --speed")
+    if options.before_after and not options.skip:
+        raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
+    check_writable(options.out)
+    run = _run_to_film(options)
+    remark(f"{run.settings.scenario}, seed {run.settings.seed}")
+
+    with progress_bar() as bar:
+
+        def take() -> list[Image]:
+            return list(bar.track(film(run, frames, options.speed, options.pixels), frames, description="filming"))
+
+        end = run.ticks + run.settings.ticks(options.skip)
+        before = take() if options.before_after else []
+        for _ in bar.track(range(run.ticks, end, 60), description="evolving") if end > run.ticks else ():
+            run.advance(min(60, end - run.ticks))
+        pictures = list(map(side_by_side, before, take())) if before else take()
+    write_gif(options.out, pictures)
+    print(f"{options.out}: {frames} frames, {options.out.stat().st_size / 1e6:.1f} MB")
+    return 0
+
+
+def _run_to_film(options: Namespace) -> LiveRun:
+    if options.resume:
+        if options.config or flag_values(options).keys() - {"seconds"}:
+            raise InputError(f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings")
+        checkpoint = read_checkpoint(options.resume)
+        if checkpoint.warning:
+            remark(checkpoint.warning)
+        run = checkpoint.revive()
+    else:
+        setup = make_setup(*layers_of(options)).seeded()
+        run = make_run(setup.settings, setup.genome)
+    if not isinstance(run, LiveRun):
+        raise InputError("record: optimizer cma has no living fleet to film; give its champion to --brain, with --frozen")
+    return run

@@ -1,0 +1,97 @@
+"""What an outside learner sees of each scenario, and what it is paid."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ufo_evo.network import Floats, Genome, NeuralNetwork
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.traffic.world import NOWHERE
+from ufo_evo.sim.fleet import TICKS, Doubles
+from ufo_evo.sim.neighbours import find_neighbours
+
+
+class Interface(ABC):
+    size: int
+    """Numbers in one observation."""
+    counted: tuple[str, ...]
+    """The tallies that each agent's info reports."""
+
+    def __init__(self, world: Scenario) -> None:
+        self.world: Any = world
+
+    @abstractmethod
+    def observations(self) -> Floats:
+        """(UFO, size)."""
+
+    @abstractmethod
+    def rewards(self, events: dict[str, Doubles]) -> Doubles:
+        """`events` holds what each tally, and the fitness, gained in this tick, for each UFO."""
+
+    @abstractmethod
+    def act(self, genome: Genome, observation: Floats) -> Floats:
+        """The velocity, px/s, that a brain asks for when it knows only `observation`."""
+
+
+class ClassicInterface(Interface):
+    size = 7
+    counted = ("wall_deaths", "collision_deaths")
+
+    def observations(self) -> Floats:
+        seen = self.world.signals[0, : self.size] * (self.world.fleet.tally[TICKS] > 0)  # a newborn has not sensed
+        return seen.T.copy()
+
+    def rewards(self, events: dict[str, Doubles]) -> Doubles:
+        return 0 - events["wall_deaths"] - events["collision_deaths"]
+
+    def act(self, genome: Genome, observation: Floats) -> Floats:
+        s = self.world.settings
+        return (NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain).clip(-s.max_speed, s.max_speed)
+
+
+class TrafficInterface(Interface):
+    SLOTS = 18  # the most UFOs that fit in sight without touching
+    OWN = 8
+    size = OWN + 5 * SLOTS
+    counted = ("deliveries", "contacts", "wall_contacts")
+    PROGRESS_PAY = 0.001  # for each px
+
+    def __init__(self, world: Scenario) -> None:
+        super().__init__(world)
+        self._scratch: Any = world.excerpt([0] * (1 + self.SLOTS))
+
+    def observations(self) -> Floats:
+        fleet, s = self.world.fleet, self.world.settings
+        position, velocity, size = fleet.position.T, fleet.velocity.T / s.max_speed, np.array(s.size)
+        walls = np.concatenate([position, size - position], axis=1)[:, [0, 2, 1, 3]]
+        own = [velocity, (fleet.waypoint.T - position) / size.max(), (walls / s.sight).clip(-1, 1)]
+
+        starts, others = find_neighbours(fleet.position, np.float32(s.sight))
+        owners = np.repeat(np.arange(len(fleet)), np.diff(starts))
+        offsets = (position[others] - position[owners]) / s.sight
+        order = np.lexsort((np.hypot(*offsets.T), owners))
+        rows = np.column_stack([np.ones(len(others)), offsets, velocity[others]])[order]
+        rank = np.arange(len(others)) - starts[owners]
+        slots = np.zeros((len(fleet), self.SLOTS, 5))
+        slots[owners[rank < self.SLOTS], rank[rank < self.SLOTS]] = rows[rank < self.SLOTS]
+        return np.concatenate([*own, slots.reshape(len(fleet), -1)], axis=1).clip(-1, 1).astype(np.float32)
+
+    def rewards(self, events: dict[str, Doubles]) -> Doubles:
+        return events["deliveries"] - events["contacts"] + self.PROGRESS_PAY * events["fitness"]
+
+    def act(self, genome: Genome, observation: Floats) -> Floats:
+        """Stages the observed scene in a scratch world, and asks the real kernel."""
+        fleet, s = self._scratch.fleet, self.world.settings
+        size, (near, far) = np.array(s.size), observation[4:8].reshape(2, 2).T
+        place = np.where(near < 1, near * s.sight, np.where(far < 1, size - far * s.sight, size / 2))
+        slots = observation[self.OWN :].reshape(self.SLOTS, 5)
+        fleet.position[:, 0], fleet.velocity[:, 0] = place, observation[:2] * s.max_speed
+        fleet.position.T[1:] = np.where(slots[:, :1] > 0, place + slots[:, 1:3] * s.sight, NOWHERE)
+        fleet.velocity.T[1:] = slots[:, 3:] * s.max_speed
+        fleet.waypoint[:, 0], fleet.genes[:, 0] = place + observation[2:4] * size.max(), genome
+        self._scratch.senses()
+        return self._scratch.wished_velocity(0)
+
+
+INTERFACES: dict[str, type[Interface]] = {"classic": ClassicInterface, "traffic": TrafficInterface}

@@ -1,0 +1,122 @@
+"""A PettingZoo `ParallelEnv`: one step is one tick of the scenario's own kernel."""
+
+from collections.abc import Callable, Mapping
+from itertools import count
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium.spaces import Box
+from pettingzoo import ParallelEnv
+
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.env.interfaces import INTERFACES
+from ufo_evo.errors import InputError
+from ufo_evo.network import Floats
+from ufo_evo.seeds import Purpose, stream
+from ufo_evo.store.brain import Brain
+from ufo_evo.store.config import Setup, make_setup
+
+PICTURE_WIDTH = 960
+Observations = dict[str, Floats]
+Infos = dict[str, dict[str, Any]]
+
+
+class FleetEnv(ParallelEnv):  # type: ignore[misc]
+    metadata: ClassVar = {"name": "ufo_evo_v0", "render_modes": ["rgb_array"], "is_parallelizable": True}
+
+    def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
+        scenario = setup.settings.scenario
+        if scenario not in INTERFACES:
+            raise InputError(f"parallel_env: scenario cannot be {scenario!r}; use one of {', '.join(INTERFACES)}")
+        if render_mode not in (None, "rgb_array"):
+            raise InputError(f'parallel_env: render_mode cannot be {render_mode!r:.40}; use "rgb_array" or None')
+        self._exam = Exam.of(setup.seeded().settings)
+        self._seed, self._episodes = self._exam.settings.seed, count()
+        self.render_mode = render_mode
+        self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
+        self.possible_agents = [f"ufo_{seat}" for seat in range(setup.settings.population)]
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: Box(-1, 1, (INTERFACES[scenario].size,)) for agent in self.possible_agents}
+        self.action_spaces = {agent: Box(-1, 1, (2,)) for agent in self.possible_agents}
+        self._begin(0)
+
+    def observation_space(self, agent: str) -> Box:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Box:
+        return self.action_spaces[agent]
+
+    def _begin(self, episode: int, purpose: Purpose = Purpose.WORLD) -> None:
+        self._world = self._exam.scenario(self._exam.settings, stream(self._seed, purpose, episode))
+        self._interface = INTERFACES[self._exam.settings.scenario](self._world)
+        self._ticks = 0
+        self._view: Any = None
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Observations, Infos]:
+        """With `options={"exam": True}`, the episodes of a seed are the trials of `evaluate` for that seed."""
+        if seed is not None:
+            self._seed, self._episodes = self._exam.settings.replace("reset", seed=int(seed)).seed, count()
+        self._begin(next(self._episodes), Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
+        self.agents = self.possible_agents.copy()
+        return self._observations(), {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        if not self.agents:
+            raise InputError("step: no episode is running; call reset first")
+        world, fleet, agents = self._world, self._world.fleet, self.agents
+        fleet.wish.T[:] = self._checked(actions) * world.settings.max_speed
+        tally, fitness = fleet.tally.copy(), fleet.fitness.copy()
+        self._ticks += world.advance(1)
+        events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
+        rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})
+        counted = {name: events[name].astype(int).tolist() for name in self._interface.counted}
+        infos = {agent: {name: counted[name][seat] for name in counted} for seat, agent in enumerate(agents)}
+        dead = fleet.fate.nonzero()[0].tolist()
+        if self._view:
+            self._view.note_deaths(dead)
+        for seat in dead:
+            world.spawn(seat)
+        over = self._ticks >= self._exam.ticks
+        self.agents = [] if over else agents
+        pay = dict(zip(agents, rewards.tolist(), strict=True))
+        return self._observations(), pay, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
+
+    def _checked(self, actions: Mapping[str, Any]) -> Floats:
+        try:
+            wishes = np.array([actions[agent] for agent in self.agents], np.float32)
+            if wishes.shape == (len(self.agents), 2) and np.isfinite(wishes).all():
+                return wishes.clip(-1, 1)
+        except (KeyError, TypeError, ValueError):
+            pass
+        raise InputError("step: an action is missing or malformed; give each of env.agents two finite numbers")
+
+    def _observations(self) -> Observations:
+        return dict(zip(self.possible_agents, self._interface.observations(), strict=True))
+
+    def policy(self, brain: Brain) -> Callable[[Floats], Floats]:
+        """An evolved brain as a function from one agent's observation to its action."""
+        settings = self._exam.settings
+        own = make_setup(("policy", {"scenario": settings.scenario, "brain": brain})).settings
+        for key in own.keys_with("flight"):
+            if getattr(own, key) != getattr(settings, key):
+                raise InputError(f"policy: this brain needs {key} = {getattr(own, key)}; pass brain=... to parallel_env")
+        world = self._exam.scenario(settings.replace(**brain._values), stream(0, Purpose.WORLD))
+        interface, genome = INTERFACES[settings.scenario](world), brain.weights
+        top_speed = np.float32(world.settings.max_speed)
+        return lambda observation: (interface.act(genome, observation) / top_speed).clip(-1, 1)
+
+    def scores(self) -> dict[str, float]:
+        """The measures of `evaluate`, over this episode so far."""
+        return self._world.measure(self._world.counts(self._world.fleet.totals()))
+
+    def render(self) -> Any:
+        """(height, width, 3) bytes, if `render_mode` is "rgb_array"."""
+        if self.render_mode is None:
+            return None
+        from ufo_evo.ui.film import still
+        from ufo_evo.ui.views import view_of
+
+        self._view = self._view or view_of(self._world)
+        return np.array(still(self._view, PICTURE_WIDTH, self._ticks / self._world.settings.tick_rate))
