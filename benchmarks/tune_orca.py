@@ -35,10 +35,14 @@ def main() -> None:
     parser.add_argument("--neighbours", type=int, nargs="+", default=[3, 10])
     parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
-    tunings = [OrcaTuning(*values) for values in product(options.padding, options.horizon, options.neighbours)]
+    tunings = [
+        OrcaTuning(*values) for values in product(options.padding, options.horizon, options.neighbours)
+    ]
     for population in options.population:
         results = Parallel(n_jobs=-1)(delayed(fly)(population, tuning, options.seeds) for tuning in tunings)
-        ranked = sorted(zip(tunings, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"])
+        ranked = sorted(
+            zip(tunings, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"]
+        )
         print(f"{population} UFOs: deliveries a minute, contacts per 1,000, wall contacts, acceleration")
         for tuning, result in ranked:
             safe = result["contacts_per_1000"] <= MOST_CONTACTS

@@ -54,7 +54,11 @@ def evolve(
 
     `selection`, `crossover` and `mutation` take a name or a function; `fitness` takes a function of a `Ufo`.
     """
-    custom = {role: settings.pop(role) for role in ("selection", "crossover", "mutation") if callable(settings.get(role))}
+    custom = {
+        role: settings.pop(role)
+        for role in ("selection", "crossover", "mutation")
+        if callable(settings.get(role))
+    }
     if fitness is not None:
         if not callable(fitness):
             raise InputError(f"evolve: fitness cannot be {fitness!r:.40}; give a function of one Ufo")
@@ -103,11 +107,17 @@ def load_brain(path: FileName, scenario: str | None = None) -> Brain:
 
 
 def parallel_env(
-    scenario: str = "classic", *, render_mode: str | None = None, config: FileName | None = None, **settings: Any
+    scenario: str = "classic",
+    *,
+    render_mode: str | None = None,
+    config: FileName | None = None,
+    **settings: Any,
 ) -> Any:
     """A PettingZoo `ParallelEnv` on the scenario's own physics. It needs the `pettingzoo` extra."""
     try:
         from ufo_evo.env.parallel import FleetEnv
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f'{error}; in the checkout, run pip install ".[pettingzoo]"') from None
-    return FleetEnv(make_setup(*_layers("parallel_env", config, settings | {"scenario": scenario})), render_mode)
+    return FleetEnv(
+        make_setup(*_layers("parallel_env", config, settings | {"scenario": scenario})), render_mode
+    )

@@ -56,7 +56,9 @@ class Topology:
         return [self.activation] * (len(self.layers) - 2) + [self.output_activation]
 
     def __str__(self) -> str:
-        return f"{'-'.join(map(str, self.layers))}, activation {self.activation}, bias {str(self.bias).lower()}"
+        return (
+            f"{'-'.join(map(str, self.layers))}, activation {self.activation}, bias {str(self.bias).lower()}"
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,7 +67,9 @@ class Settings(BaseModel):
     tick_rate: int = setting(60, "Ticks in a simulated second", 1, 1000, "flight")
     frozen: bool = choice(False, "Evolution off: every UFO keeps its brain", "live")
     recent_seconds: float = setting(60.0, "Simulated seconds that the recent measures cover", 1, 3600)
-    ui_scale: float | None = setting(None, "Size of the window's text and controls (automatic)", 0.5, 4, "free")
+    ui_scale: float | None = setting(
+        None, "Size of the window's text and controls (automatic)", 0.5, 4, "free"
+    )
 
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=MAX_LAYER_SIZE)]], Field(max_length=MAX_HIDDEN_LAYERS)
@@ -84,7 +86,9 @@ class Settings(BaseModel):
     crossover: Literal["neuron", "uniform", "none"] = choice("neuron", "How two parents combine", "live")
     mutation: Literal["swap", "mixed", "gaussian", "none"] = choice("swap", "How a child is altered", "live")
     mutation_chance: float = setting(0.1, "Chance that a child is mutated at all", 0, 1, "live")
-    mutation_rate: float = setting(0.4, "mixed, gaussian: rate for each gene of a mutated child", 0, 1, "live")
+    mutation_rate: float = setting(
+        0.4, "mixed, gaussian: rate for each gene of a mutated child", 0, 1, "live"
+    )
     mutation_sigma: float = setting(0.3, "gaussian: standard deviation of the noise", 0, 100, "live")
     swap_share: float = setting(0.5, "swap: swaps stay below this share of the gene count", 0, 1, "live")
     flip_share: float = setting(0.1, "mixed: share of the rate that flips a gene's sign", 0, 1, "live")

@@ -41,10 +41,14 @@ def chart(path: Path, width: float, height: float) -> Iterator[Figure]:
 def draw_report(report: Report, title: str, path: Path) -> None:
     columns = [*report.recent_columns[:2], "diversity"] if report.history else []
     with chart(path, 8, 4 + 1.4 * len(columns)) as figure:
-        axes = figure.subplots(1 + len(columns), sharex=True, squeeze=False, height_ratios=[2] + [1] * len(columns))[:, 0]
+        axes = figure.subplots(
+            1 + len(columns), sharex=True, squeeze=False, height_ratios=[2] + [1] * len(columns)
+        )[:, 0]
         figure.suptitle(title[-80:])
         for number, run in enumerate(report.runs, 1):
-            axes[0].plot(list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}")
+            axes[0].plot(
+                list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}"
+            )
         axes[0].set_title("Pool average")
         if 1 < len(report.runs) <= MAX_LABELS:
             axes[0].legend()
@@ -56,7 +60,9 @@ def draw_report(report: Report, title: str, path: Path) -> None:
             for axis in axes:
                 axis.axvline(generation, color=GREY, linestyle=":")
             place = axes[0].get_xaxis_transform()
-            axes[0].text(generation, 0.98, text[:36], transform=place, rotation=90, va="top", ha="right", size=8)
+            axes[0].text(
+                generation, 0.98, text[:36], transform=place, rotation=90, va="top", ha="right", size=8
+            )
         axes[-1].set_xlabel("Generation")
 
 

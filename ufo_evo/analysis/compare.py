@@ -61,8 +61,14 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
     return Outcome(name, seed, run.generation, run.pool_average, own.sit(name, brain.weights))
 
 
-def run_variants(variants: dict[str, Setup], seeds: Sequence[int], exam: Exam, jobs: int | None) -> Iterator[Outcome]:
-    tasks = [delayed(_train_and_examine)(name, setup, seed, exam) for name, setup in variants.items() for seed in seeds]
+def run_variants(
+    variants: dict[str, Setup], seeds: Sequence[int], exam: Exam, jobs: int | None
+) -> Iterator[Outcome]:
+    tasks = [
+        delayed(_train_and_examine)(name, setup, seed, exam)
+        for name, setup in variants.items()
+        for seed in seeds
+    ]
     return Parallel(n_jobs=jobs or -1, return_as="generator")(tasks)
 
 

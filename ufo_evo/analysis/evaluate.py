@@ -30,7 +30,12 @@ class Score:
     measures: dict[str, float]
 
     def as_dict(self) -> dict[str, Any]:
-        head = {"pilot": self.pilot, "score": self.score, "interval": list(self.interval), "is_bound": self.is_bound}
+        head = {
+            "pilot": self.pilot,
+            "score": self.score,
+            "interval": list(self.interval),
+            "is_bound": self.is_bound,
+        }
         return head | self.measures
 
 
@@ -48,7 +53,9 @@ class Exam:
         if settings.ticks(seconds) < 1:
             raise InputError(f"evaluate: seconds cannot be {seconds:g}; use one tick or more")
         if trials is not None and trials not in range(1, MAX_TRIALS + 1):
-            raise InputError(f"evaluate: trials cannot be {trials}; use a whole number from 1 to {MAX_TRIALS}")
+            raise InputError(
+                f"evaluate: trials cannot be {trials}; use a whole number from 1 to {MAX_TRIALS}"
+            )
         settings = settings.replace(frozen=True, seconds=float(seconds), seed=settings.seed or 0, changes=[])
         return cls(settings, int(trials or scenario.exam_trials))
 
@@ -64,7 +71,9 @@ class Exam:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
-    def sit(self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] | None = None) -> Score:
+    def sit(
+        self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] | None = None
+    ) -> Score:
         """Fly `genome`, or else the baseline called `name`. Lives still going at the end count too."""
         totals = []
         for trial in range(self.trials):
@@ -93,20 +102,26 @@ class Exam:
             **self.settings.model_dump(include={"scenario", "seed", "population", "seconds"}),
             "trials": self.trials,
             **scores[0].as_dict(),
-            "baselines": {score.pilot: score.as_dict() for score in scores if score.pilot in self.scenario.baselines},
+            "baselines": {
+                score.pilot: score.as_dict() for score in scores if score.pilot in self.scenario.baselines
+            },
         }
 
 
 def candidate(pilot: Any, *layers: Layer) -> tuple[Settings, str, Genome | None]:
     """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
-    homes = [name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines]
+    homes = [
+        name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines
+    ]
     if not homes:
         setup = make_setup(*layers, ("", {"brain": pilot}))
         return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
     if not last_to_give("scenario", layers)[1]:
         default = Settings.default("scenario")
         if len(homes) > 1 and default not in homes:
-            raise InputError(f"{pilot}: this is a baseline of {' and '.join(homes)}; choose one with --scenario")
+            raise InputError(
+                f"{pilot}: this is a baseline of {' and '.join(homes)}; choose one with --scenario"
+            )
         layers = (*layers, (pilot, {"scenario": default if default in homes else homes[0]}))
     baselines = scenario_in(*layers).baselines
     if pilot not in baselines:

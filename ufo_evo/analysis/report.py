@@ -33,7 +33,12 @@ class Report:
         return {
             "format_version": 1,
             "runs": [
-                {"generations": max(run), "first": run[min(run)], "last": run[max(run)], "highest": max(run.values())}
+                {
+                    "generations": max(run),
+                    "first": run[min(run)],
+                    "last": run[max(run)],
+                    "highest": max(run.values()),
+                }
                 for run in self.runs
             ],
             "last_generation": {key: column[-1] for key, column in self.history.items()},

@@ -26,12 +26,22 @@ MAX_VARIANTS = 100
 
 def main(arguments: list[str]) -> int:
     parser = Parser("compare", __doc__, "[FILE.toml ...] [--vary KEY=A,B,...]")
-    parser.add_argument("files", nargs="*", metavar="FILE.toml", help="a variant each; `defaults` changes nothing")
-    parser.add_argument("--vary", action="append", default=[], metavar="KEY=A,B", help="such as mutation=swap,gaussian")
-    parser.add_argument("--seeds", type=whole_number(2, 1000), default=10, metavar="N", help="runs a variant (10)")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE.toml", help="a variant each; `defaults` changes nothing"
+    )
+    parser.add_argument(
+        "--vary", action="append", default=[], metavar="KEY=A,B", help="such as mutation=swap,gaussian"
+    )
+    parser.add_argument(
+        "--seeds", type=whole_number(2, 1000), default=10, metavar="N", help="runs a variant (10)"
+    )
     parser.add_argument("--exam-seconds", type=number(1, 1e6), metavar="N", help="as evaluate's --seconds")
-    parser.add_argument("--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="as evaluate's --trials")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="for the table, CSV and chart (logs/<time>-compare)")
+    parser.add_argument(
+        "--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="as evaluate's --trials"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="for the table, CSV and chart (logs/<time>-compare)"
+    )
     parser.add_json()
     parser.add_jobs()
     parser.add_settings(("scenario", "population", "seconds", "generations"), seed="the first seed (1)")
@@ -73,7 +83,9 @@ def main(arguments: list[str]) -> int:
 def _variants(options: Namespace, config: list[Layer], flags: Layer) -> dict[str, Setup]:
     """Every file, with every combination of the varied values."""
     if not options.files and not options.vary:
-        raise InputError(f"{SOURCE}: there is nothing to compare; give settings files, or --vary mutation=swap,gaussian")
+        raise InputError(
+            f"{SOURCE}: there is nothing to compare; give settings files, or --vary mutation=swap,gaussian"
+        )
     stems = [Path(file).stem for file in options.files]
     names = stems if len(set(stems)) == len(stems) else options.files
     variants: list[tuple[str, list[Layer]]] = [
@@ -84,7 +96,9 @@ def _variants(options: Namespace, config: list[Layer], flags: Layer) -> dict[str
         key, _, texts = vary.partition("=")
         key, values = key.strip().replace("-", "_"), [text.strip() for text in texts.split(",")]
         if not texts or key in ("seed", "scenario", "seconds", "generations"):
-            raise InputError(f"{SOURCE}: --vary cannot be {vary!r:.60}; vary a setting, as in mutation=swap,gaussian")
+            raise InputError(
+                f"{SOURCE}: --vary cannot be {vary!r:.60}; vary a setting, as in mutation=swap,gaussian"
+            )
         variants = [
             (f"{name} {key}={text}".strip(), [*layers, ("--vary", {key: parse_value(key, text)})])
             for name, layers in variants
@@ -116,11 +130,15 @@ def _in_words(summaries: list[Summary], baselines: list[Score], exam: Exam, seed
         rest = [measure.text(one.measures[measure.key]) for measure in others]
         return [name, first.text(one.score), interval_text(one.interval, first.decimals), *middle, *rest]
 
-    rows = [row(one.variant, one, one.against_first, one.against_control, f"{one.pool_average:,.1f}") for one in summaries]
+    rows = [
+        row(one.variant, one, one.against_first, one.against_control, f"{one.pool_average:,.1f}")
+        for one in summaries
+    ]
     rows += [row(f"baseline: {one.pilot}", one, "", "", "") for one in baselines]
     return (
         f"Champions of seeds {seeds[0]} to {seeds[-1]}, examined in {describe(exam)}\n\n"
         f"{table_text(['Variant', *titles, *(measure.label for measure in others)], rows)}\n\n"
-        f"The score is the {'geometric ' if exam.scenario.failures else ''}mean over seeds; the other figures are medians.\n"
+        f"The score is the {'geometric ' if exam.scenario.failures else ''}mean over seeds; "
+        "the other figures are medians.\n"
         'A difference is "within the noise" unless a paired t test at 95% tells it from zero.'
     )

@@ -12,8 +12,12 @@ def main(arguments: list[str]) -> int:
     baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
     lengths = ", ".join(f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items())
     parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
-    parser.add_argument("pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline")
-    parser.add_argument("--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)")
+    parser.add_argument(
+        "pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline"
+    )
+    parser.add_argument(
+        "--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)"
+    )
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()
     parser.add_settings(
@@ -24,7 +28,10 @@ def main(arguments: list[str]) -> int:
     options = parser.read(arguments)
     *files, flags = layers_of(options)
     # A run's settings.toml gives the world; its seconds and seed were for training.
-    files = [(source, {k: v for k, v in values.items() if k not in ("seconds", "seed")}) for source, values in files]
+    files = [
+        (source, {k: v for k, v in values.items() if k not in ("seconds", "seed")})
+        for source, values in files
+    ]
     settings, name, genome = candidate(options.pilot, *files, flags)
     exam = Exam.of(settings, options.trials)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
@@ -43,7 +50,7 @@ def main(arguments: list[str]) -> int:
 
 def describe(exam: Exam) -> str:
     s = exam.settings
-    return f"{s.scenario}: {exam.trials} x {s.seconds:g} simulated seconds with {s.population:,} UFOs, evolution off"
+    return f"{s.scenario}: {exam.trials} x {s.seconds:g} s with {s.population:,} UFOs, evolution off"
 
 
 def _in_words(exam: Exam, scores: list[Score]) -> str:
@@ -51,7 +58,10 @@ def _in_words(exam: Exam, scores: list[Score]) -> str:
     rows = [
         [first.label, *(("over " if one.is_bound else "") + first.text(one.score) for one in scores)],
         ["  95% interval", *(interval_text(one.interval, first.decimals) for one in scores)],
-        *([measure.label, *(measure.text(one.measures[measure.key]) for one in scores)] for measure in others),
+        *(
+            [measure.label, *(measure.text(one.measures[measure.key]) for one in scores)]
+            for measure in others
+        ),
     ]
     names = [one.pilot if len(one.pilot) < 24 else f"...{one.pilot[-20:]}" for one in scores]
     text = f"{describe(exam)}, exam seed {exam.settings.seed}\n\n{table_text(['', *names], rows)}"

@@ -21,7 +21,11 @@ MAX_JOBS = 1024
 
 def owners(key: str) -> dict[str, type[Settings]]:
     """The settings classes that have `key`, by scenario."""
-    return {name: scenario.Settings for name, scenario in SCENARIOS.items() if key in scenario.Settings.model_fields}
+    return {
+        name: scenario.settings_class
+        for name, scenario in SCENARIOS.items()
+        if key in scenario.settings_class.model_fields
+    }
 
 
 def parse_value(key: str, text: str) -> Any:
@@ -39,7 +43,9 @@ def whole_number(low: int, high: int) -> Any:
         with suppress(ValueError):
             if low <= int(text) <= high:
                 return int(text)
-        raise argparse.ArgumentTypeError(f"it cannot be {text!r:.40}; use a whole number from {low} to {high}")
+        raise argparse.ArgumentTypeError(
+            f"it cannot be {text!r:.40}; use a whole number from {low} to {high}"
+        )
 
     return parse
 
@@ -79,7 +85,9 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--jobs", type=whole_number(1, MAX_JOBS), metavar="N", help="cores to use (all)")
 
     def add_brain(self) -> None:
-        self.add_argument("--brain", metavar="FILE", help="start every UFO from this brain; `champion` is the shipped one")
+        self.add_argument(
+            "--brain", metavar="FILE", help="start every UFO from this brain; `champion` is the shipped one"
+        )
 
     def add_run_options(self) -> None:
         self.add_brain()
@@ -90,7 +98,9 @@ class Parser(argparse.ArgumentParser):
         """A flag for every setting. If `listed` is given, --help shows only those, and those in `helps`."""
         self.add_argument("--config", metavar="FILE", help="settings in TOML; flags override them")
         groups: dict[str, Any] = {}
-        for key in dict.fromkeys(key for scenario in SCENARIOS.values() for key in scenario.Settings.model_fields):
+        for key in dict.fromkeys(
+            key for scenario in SCENARIOS.values() for key in scenario.settings_class.model_fields
+        ):
             if key == "changes":
                 continue
             owned = owners(key)
@@ -120,7 +130,10 @@ def _describe(key: str) -> str:
     choices = list(SCENARIOS) if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
     defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}
-    shown = {name: f"{value:g}" if isinstance(value, float) else str(value).lower() for name, value in defaults.items()}
+    shown = {
+        name: f"{value:g}" if isinstance(value, float) else str(value).lower()
+        for name, value in defaults.items()
+    }
     if key == "scenario" or (len(shown) == len(owned) and len(set(shown.values())) == 1):
         return f"{text} ({next(iter(shown.values()))})"
     return text + (f" ({', '.join(f'{name} {value}' for name, value in shown.items())})" if shown else "")
@@ -143,5 +156,7 @@ def claim_folder(options: argparse.Namespace) -> RunFolder:
     if not options.resume:
         return RunFolder.create(make_setup(*layers_of(options)), options.out)
     if options.out and options.out.resolve() != options.resume.resolve():
-        raise InputError(f"{SOURCE}: a resumed run stays in its folder; leave out --out, or copy the folder first")
+        raise InputError(
+            f"{SOURCE}: a resumed run stays in its folder; leave out --out, or copy the folder first"
+        )
     return resume(options.resume, *layers_of(options))

@@ -23,11 +23,22 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("out", type=Path, metavar="OUT.gif")
     parser.add_brain()
     parser.add_argument("--resume", type=Path, metavar="DIR", help="film this run from where it stopped")
-    parser.add_argument("--speed", type=number(0.1, 10_000), default=1, metavar="N", help="times real time (1)")
-    parser.add_argument("--skip", type=number(0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first")
-    parser.add_argument("--before-after", action="store_true", help="show the start beside what follows --skip")
-    parser.add_argument("--pixels", type=whole_number(200, 1920), default=640, metavar="N", help="the arena's width (640)")
-    parser.add_settings(("scenario", "population", "seed", "frozen"), seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)")
+    parser.add_argument(
+        "--speed", type=number(0.1, 10_000), default=1, metavar="N", help="times real time (1)"
+    )
+    parser.add_argument(
+        "--skip", type=number(0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first"
+    )
+    parser.add_argument(
+        "--before-after", action="store_true", help="show the start beside what follows --skip"
+    )
+    parser.add_argument(
+        "--pixels", type=whole_number(200, 1920), default=640, metavar="N", help="the arena's width (640)"
+    )
+    parser.add_settings(
+        ("scenario", "population", "seed", "frozen"),
+        seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)",
+    )
     options = parser.read(arguments)
     from ufo_evo.ui.film import FRAME_RATE, film, side_by_side, write_gif
 
@@ -37,7 +48,10 @@ def main(arguments: list[str]) -> int:
     if options.out.suffix.lower() != ".gif":
         raise InputError(f"{options.out}: the name must end in .gif")
     if frames > most:
-        raise InputError(f"{SOURCE}: that is {frames:,} frames, over the limit of {most:,}; lower --seconds or --pixels, or raise --speed")
+        raise InputError(
+            f"{SOURCE}: that is {frames:,} frames, over the limit of {most:,}; "
+            "lower --seconds or --pixels, or raise --speed"
+        )
     if options.before_after and not options.skip:
         raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
     check_writable(options.out)
@@ -47,7 +61,9 @@ def main(arguments: list[str]) -> int:
     with progress_bar() as bar:
 
         def take() -> list[Image]:
-            return list(bar.track(film(run, frames, options.speed, options.pixels), frames, description="filming"))
+            return list(
+                bar.track(film(run, frames, options.speed, options.pixels), frames, description="filming")
+            )
 
         end = run.ticks + run.settings.ticks(options.skip)
         before = take() if options.before_after else []
@@ -62,7 +78,9 @@ def main(arguments: list[str]) -> int:
 def _run_to_film(options: Namespace) -> LiveRun:
     if options.resume:
         if options.config or flag_values(options).keys() - {"seconds"}:
-            raise InputError(f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings")
+            raise InputError(
+                f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings"
+            )
         checkpoint = read_checkpoint(options.resume)
         if checkpoint.warning:
             remark(checkpoint.warning)
@@ -71,5 +89,7 @@ def _run_to_film(options: Namespace) -> LiveRun:
         setup = make_setup(*layers_of(options)).seeded()
         run = make_run(setup.settings, setup.genome)
     if not isinstance(run, LiveRun):
-        raise InputError("record: optimizer cma has no living fleet to film; give its champion to --brain, with --frozen")
+        raise InputError(
+            "record: optimizer cma has no living fleet to film; give its champion to --brain, with --frozen"
+        )
     return run

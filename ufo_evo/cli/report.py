@@ -18,7 +18,9 @@ CAVEAT = (
 def main(arguments: list[str]) -> int:
     parser = Parser("report", __doc__, "PATH")
     parser.add_argument("path", type=Path, metavar="PATH", help="a run's folder, or a ga_log.txt")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)"
+    )
     parser.add_json()
     options = parser.read(arguments)
     path = options.path
@@ -42,7 +44,9 @@ def _in_words(report: Report) -> str:
     parts = [table_text(["Run", "Generations", "First pool average", "Last", "Highest"], rows)]
     if report.history:
         keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
-        rows = [[key.replace("_", " "), *(f"{report.history[key][at]:,.2f}" for at in (0, -1))] for key in keys]
+        rows = [
+            [key.replace("_", " "), *(f"{report.history[key][at]:,.2f}" for at in (0, -1))] for key in keys
+        ]
         parts.append(table_text(["", "First generation", "Last"], rows))
     if report.marks:
         parts.append("\n".join(f"Generation {mark.generation}: {mark.text}" for mark in report.marks))

@@ -18,7 +18,12 @@ def remark(text: str) -> None:
 
 
 def progress_bar() -> Progress:
-    columns = (BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
+    columns = (
+        BarColumn(20),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
     return Progress(*columns, console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4)
 
 
@@ -47,7 +52,9 @@ def deferred_signals() -> Iterator[list[int]]:
     """Ctrl-C and SIGTERM are only noted in the list, so that a run can stop between two ticks."""
     caught: list[int] = []
     stops = [signal.SIGINT, signal.SIGTERM]
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+    if (
+        hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN
+    ):  # as it is under nohup
         stops.append(signal.SIGHUP)
     usual = {stop: signal.signal(stop, lambda number, frame: caught.append(number)) for stop in stops}
     try:

@@ -35,14 +35,18 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
         run = folder.start(jobs)
         spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
         while True:
-            bar.update(task, completed=run.progress, description=f"generation {run.generation}, pool average {run.pool_average:.2f}")
+            bar.update(
+                task,
+                completed=run.progress,
+                description=f"generation {run.generation}, pool average {run.pool_average:.2f}",
+            )
             if run.progress >= 1 or signals:
                 break
             run.train_a_little()
             folder.save_if_due()
         wall_seconds = time.perf_counter() - began
     if spent_already:
-        remark("This run had reached its limit already. --seconds and --generations are totals: raise them to go on.")
+        remark("This run is at its limit already. --seconds and --generations are totals: raise them.")
     if signals:
         remark(f"Stopped early. Go on with: python -m ufo_evo train --resume {folder.path}")
     summary = _summary(run, folder, wall_seconds)

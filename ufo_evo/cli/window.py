@@ -16,7 +16,9 @@ def main(arguments: list[str]) -> int:
     parser = Parser("", f"{__doc__}\n\ncommands, each with its own --help:{commands}", "[COMMAND]")
     parser.add_run_options()
     parser.add_argument("--json", action="store_true", help="with no display, print what train --json does")
-    parser.add_settings(LISTED, seconds="close after this many simulated seconds", generations="close at this generation")
+    parser.add_settings(
+        LISTED, seconds="close after this many simulated seconds", generations="close at this generation"
+    )
     options = parser.read(arguments)
     flags = flag_values(options)
     settings = None if options.resume else make_setup(*layers_of(options)).settings
@@ -43,4 +45,6 @@ def main(arguments: list[str]) -> int:
 
 def _check_optimizer(settings: Settings | None) -> None:
     if settings and settings.optimizer != "ga":
-        raise InputError("the window: optimizer cma has no living fleet to show; use `python -m ufo_evo train`")
+        raise InputError(
+            "the window: optimizer cma has no living fleet to show; use `python -m ufo_evo train`"
+        )

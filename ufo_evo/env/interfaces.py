@@ -39,7 +39,9 @@ class ClassicInterface(Interface):
     counted = ("wall_deaths", "collision_deaths")
 
     def observations(self) -> Floats:
-        seen = self.world.signals[0, : self.size] * (self.world.fleet.tally[TICKS] > 0)  # a newborn has not sensed
+        seen = self.world.signals[0, : self.size] * (
+            self.world.fleet.tally[TICKS] > 0
+        )  # a newborn has not sensed
         return seen.T.copy()
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
@@ -47,7 +49,9 @@ class ClassicInterface(Interface):
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
         s = self.world.settings
-        return (NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain).clip(-s.max_speed, s.max_speed)
+        return (NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain).clip(
+            -s.max_speed, s.max_speed
+        )
 
 
 class TrafficInterface(Interface):

@@ -27,16 +27,22 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
     def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
         scenario = setup.settings.scenario
         if scenario not in INTERFACES:
-            raise InputError(f"parallel_env: scenario cannot be {scenario!r}; use one of {', '.join(INTERFACES)}")
+            raise InputError(
+                f"parallel_env: scenario cannot be {scenario!r}; use one of {', '.join(INTERFACES)}"
+            )
         if render_mode not in (None, "rgb_array"):
-            raise InputError(f'parallel_env: render_mode cannot be {render_mode!r:.40}; use "rgb_array" or None')
+            raise InputError(
+                f'parallel_env: render_mode cannot be {render_mode!r:.40}; use "rgb_array" or None'
+            )
         self._exam = Exam.of(setup.seeded().settings)
         self._seed, self._episodes = self._exam.settings.seed, count()
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
         self.possible_agents = [f"ufo_{seat}" for seat in range(setup.settings.population)]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: Box(-1, 1, (INTERFACES[scenario].size,)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: Box(-1, 1, (INTERFACES[scenario].size,)) for agent in self.possible_agents
+        }
         self.action_spaces = {agent: Box(-1, 1, (2,)) for agent in self.possible_agents}
         self._begin(0)
 
@@ -52,8 +58,10 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         self._ticks = 0
         self._view: Any = None
 
-    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Observations, Infos]:
-        """With `options={"exam": True}`, the episodes of a seed are the trials of `evaluate` for that seed."""
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observations, Infos]:
+        """With `options={"exam": True}`, the episodes of a seed are its trials in `evaluate`."""
         if seed is not None:
             self._seed, self._episodes = self._exam.settings.replace("reset", seed=int(seed)).seed, count()
         self._begin(next(self._episodes), Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
@@ -90,7 +98,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
                 return wishes.clip(-1, 1)
         except (KeyError, TypeError, ValueError):
             pass
-        raise InputError("step: an action is missing or malformed; give each of env.agents two finite numbers")
+        raise InputError(
+            "step: an action is missing or malformed; give each of env.agents two finite numbers"
+        )
 
     def _observations(self) -> Observations:
         return dict(zip(self.possible_agents, self._interface.observations(), strict=True))
@@ -101,7 +111,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         own = make_setup(("policy", {"scenario": settings.scenario, "brain": brain})).settings
         for key in own.keys_with("flight"):
             if getattr(own, key) != getattr(settings, key):
-                raise InputError(f"policy: this brain needs {key} = {getattr(own, key)}; pass brain=... to parallel_env")
+                raise InputError(
+                    f"policy: this brain needs {key} = {getattr(own, key)}; pass brain=... to parallel_env"
+                )
         world = self._exam.scenario(settings.replace(**brain._values), stream(0, Purpose.WORLD))
         interface, genome = INTERFACES[settings.scenario](world), brain.weights
         top_speed = np.float32(world.settings.max_speed)

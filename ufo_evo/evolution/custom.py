@@ -44,5 +44,10 @@ def checked(role: str, function: Function) -> Function:
             raise refuse(result, "a finite number")
         return float(result)
 
-    wrappers: dict[str, Function] = {"selection": select, "crossover": vary, "mutation": vary, "fitness": score}
+    wrappers: dict[str, Function] = {
+        "selection": select,
+        "crossover": vary,
+        "mutation": vary,
+        "fitness": score,
+    }
     return wrappers[role]

@@ -42,7 +42,9 @@ class Run(ABC):
     @property
     def budget(self) -> tuple[int | None, int | None]:
         """The ticks and the generation at which training stops."""
-        limits = self.default_budget | self.recipe.model_dump(include={"seconds", "generations"}, exclude_none=True)
+        limits = self.default_budget | self.recipe.model_dump(
+            include={"seconds", "generations"}, exclude_none=True
+        )
         seconds, generations = limits.get("seconds"), limits.get("generations")
         return (
             None if seconds is None else self.settings.ticks(seconds),

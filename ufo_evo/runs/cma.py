@@ -53,7 +53,7 @@ class CmaRun(Run):
         self._record(scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values())
 
     def champion(self) -> Individual:
-        """The best on the validation seeds among the search's means: the present one, and those checked before."""
+        """Of the search's present mean and those checked before, the best on the validation seeds."""
         if self._validated is None:
             rounds = range(self.settings.validation_rounds)
             worlds = [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
@@ -68,7 +68,9 @@ class CmaRun(Run):
     def _lessons(self, purpose: Purpose, index: int) -> list[Scenario]:
         rng = stream(self.settings.seed, purpose, index, 0)
         lessons = self.scenario.lessons(self.settings.replace(frozen=True), rng)
-        return [self.scenario(lesson, own) for lesson, own in zip(lessons, rng.spawn(len(lessons)), strict=True)]
+        return [
+            self.scenario(lesson, own) for lesson, own in zip(lessons, rng.spawn(len(lessons)), strict=True)
+        ]
 
     def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles]:
         """Each trial's score, and the tallies of all. Threads are enough: the kernels release the GIL."""

@@ -11,7 +11,9 @@ from ufo_evo.runs.base import State
 def pack_individuals(name: str, individuals: Sequence[Individual]) -> State:
     return {
         f"{name}.genomes": np.array([one.genome for one in individuals], np.float32),
-        f"{name}.pedigree": np.array([(one.serial, *one.parents, one.mutated) for one in individuals], np.int64),
+        f"{name}.pedigree": np.array(
+            [(one.serial, *one.parents, one.mutated) for one in individuals], np.int64
+        ),
         f"{name}.fitness": np.array([one.fitness for one in individuals], np.float64),
     }
 

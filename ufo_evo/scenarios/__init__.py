@@ -17,7 +17,9 @@ MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
 
 def scenario_named(name: Any, source: str) -> type[Scenario]:
     if not isinstance(name, str) or name not in SCENARIOS:
-        raise InputError(f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}")
+        raise InputError(
+            f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}"
+        )
     return SCENARIOS[name]
 
 
@@ -30,7 +32,7 @@ def scenario_in(*layers: Layer) -> type[Scenario]:
 def make_settings(*layers: Layer) -> Settings:
     """Validated settings from `layers`, later ones winning."""
     scenario = scenario_in(*layers)
-    settings = scenario.Settings.from_layers(*layers)
+    settings = scenario.settings_class.from_layers(*layers)
     genes = scenario.topology_for(settings).size
     most = MAX_CMA_GENES if settings.optimizer == "cma" else MAX_FLEET_GENES
     most = min(most, MAX_FLEET_GENES // settings.population)

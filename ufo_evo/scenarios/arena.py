@@ -11,7 +11,9 @@ MAX_PAIRS = 5_000_000
 class ArenaSettings(Settings):
     width: float | None = setting(None, "Arena width, px (1920, more for a large fleet)", 100, 100_000)
     height: float | None = setting(None, "Arena height, px (1080, more for a large fleet)", 100, 100_000)
-    grow_above: int = setting(200, "Above this population an unset arena grows to keep its density", 50, 10**5)
+    grow_above: int = setting(
+        200, "Above this population an unset arena grows to keep its density", 50, 10**5
+    )
     sight: float = setting(100.0, "A UFO sees centres closer than this, px", 1, 10_000, "flight")
     max_speed: float = setting(80.0, "Speed limit, px/s", 1, 10_000, "flight")
 

@@ -26,8 +26,8 @@ class Measure(NamedTuple):
 
 
 class Scenario(ABC):
-    Settings: ClassVar[type[Settings]]
-    Fleet: ClassVar[type[Fleet]] = Fleet
+    settings_class: ClassVar[type[Settings]]
+    fleet_class: ClassVar[type[Fleet]] = Fleet
     inputs: ClassVar[tuple[str, ...]]
     outputs: ClassVar[tuple[str, ...]]
     tallies: ClassVar[tuple[str, ...]]
@@ -54,7 +54,7 @@ class Scenario(ABC):
         self.topology = self.topology_for(settings)
         self.plan = plan_layers(self.topology)
         self.configure(settings)
-        self.use(self.Fleet(settings.population, self.topology, settings.tick_rate, self.tallies))
+        self.use(self.fleet_class(settings.population, self.topology, settings.tick_rate, self.tallies))
         self.restart()
 
     @classmethod
@@ -125,6 +125,11 @@ class Scenario(ABC):
         twin = self.excerpt(range(len(self.fleet)))
         twin.rng = deepcopy(self.rng)
         return twin
+
+    @classmethod
+    def constants(cls, settings: Any) -> dict[str, float]:
+        """The numbers that exported code needs. A setting that is off or unset is 0."""
+        return {key: float(getattr(settings, key) or 0) for key in settings.keys_with("flight")}
 
     @classmethod
     def first_guess(cls, topology: Topology) -> Genome:

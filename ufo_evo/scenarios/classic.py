@@ -34,7 +34,9 @@ class ClassicSettings(ArenaSettings):
     damage_range: float = setting(50.0, "Centres closer than this hurt each other, px", 0, 10_000)
     wall_margin: float = setting(50.0, "A centre closer than this to a wall dies, px", 0, 10_000)
     output_gain: float = setting(1400 / 60, "Velocity for an output of 1, px/s", 0, 10_000, "flight")
-    smoothing: float = setting(0.0, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight")
+    smoothing: float = setting(
+        0.0, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight"
+    )
     sense_walls_alone: bool = choice(False, "Sense the walls even with no UFO in sight", "flight")
     wall_sight: float | None = setting(
         None, "Wall inputs fall to 0 at this distance, px (the arena's extent)", 1, 100_000, "flight"
@@ -78,7 +80,9 @@ def move(position: Floats, velocity: Floats, wish: Floats, tally: Doubles, rules
 
 
 @kernel
-def sense(position: Floats, starts: Seats, others: Seats, signals: Floats, crowd: Floats, rules: Rules) -> None:
+def sense(
+    position: Floats, starts: Seats, others: Seats, signals: Floats, crowd: Floats, rules: Rules
+) -> None:
     """Fill the inputs, and count in `crowd` the UFOs that are close enough to hurt."""
     count, sight_squared = position.shape[1], rules.sight * rules.sight
     for i in range(count):
@@ -163,7 +167,7 @@ class Flee(Pilot):
 
 
 class Classic(Scenario):
-    Settings = ClassicSettings
+    settings_class = ClassicSettings
     inputs = ("nearest x", "nearest y", "closeness", "left wall", "right wall", "top wall", "bottom wall")
     outputs = ("velocity x", "velocity y")
     tallies = ("wall_deaths", "collision_deaths")
@@ -186,7 +190,12 @@ class Classic(Scenario):
         lengths = (*s.size, *(s.wall_sight or extent for extent in s.size), s.sight, s.damage_range)
         motion = (s.wall_margin, s.output_gain, s.max_speed, s.smoothing, 1 / s.tick_rate)
         self.rules = Rules._make(
-            [*map(np.float32, lengths + motion), float(s.tick_rate), s.damage / s.tick_rate, s.sense_walls_alone]
+            [
+                *map(np.float32, lengths + motion),
+                float(s.tick_rate),
+                s.damage / s.tick_rate,
+                s.sense_walls_alone,
+            ]
         )
 
     def place(self, seat: int) -> None:
@@ -204,7 +213,13 @@ class Classic(Scenario):
 
     def observe(self) -> None:
         fleet, crowd = self.fleet, np.empty(len(self.fleet), np.float32)
-        sense(fleet.position, *find_neighbours(fleet.position, self.rules.sight), self.signals, crowd, self.rules)
+        sense(
+            fleet.position,
+            *find_neighbours(fleet.position, self.rules.sight),
+            self.signals,
+            crowd,
+            self.rules,
+        )
         think(fleet.genes, self.plan, self.signals, fleet.wish, self.rules)
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:

@@ -38,20 +38,31 @@ class SeekSettings(Settings):
     height: float = setting(360.0, "Arena height, px", 100, 100_000)
     start_x: float = setting(384.0, "Where arrowheads start, px", 0, 100_000)
     start_y: float = setting(192.0, "Where arrowheads start, px", 0, 100_000)
-    start_heading: float = setting(0.0, "Heading at the start, degrees anticlockwise from the right", -360, 360)
+    start_heading: float = setting(
+        0.0, "Heading at the start, degrees anticlockwise from the right", -360, 360
+    )
     target_x: float = setting(224.0, "Where the target is, px", 0, 100_000, "live")
     target_y: float = setting(192.0, "Where the target is, px", 0, 100_000, "live")
     turn: float = setting(5.0, "Degrees turned in a tick for an output of 1", 0, 180, "flight")
     step: float = setting(3.0, "Distance moved in a tick, px", 0, 1000, "flight")
     sample_every: int = setting(5, "Ticks between samples of the distance", 1, 10_000)
-    generation_seconds: float = setting(10.0, "Seconds in a generation; 0 turns the timer off", 0, 1e6, "live")
+    generation_seconds: float = setting(
+        10.0, "Seconds in a generation; 0 turns the timer off", 0, 1e6, "live"
+    )
     reach: float = setting(35.0, "Coming this close counts as reaching the target, px", 0, 10_000)
 
     @model_validator(mode="after")
     def _check_inside(self) -> Self:
-        for key, extent in {"start_x": "width", "target_x": "width", "start_y": "height", "target_y": "height"}.items():
+        for key, extent in {
+            "start_x": "width",
+            "target_x": "width",
+            "start_y": "height",
+            "target_y": "height",
+        }.items():
             if getattr(self, key) > getattr(self, extent):
-                raise ValueError(f"{key} = {getattr(self, key):g} is outside the arena; lower it or raise {extent}")
+                raise ValueError(
+                    f"{key} = {getattr(self, key):g} is outside the arena; lower it or raise {extent}"
+                )
         return self
 
 
@@ -73,7 +84,9 @@ class Rules(NamedTuple):
 
 
 @kernel
-def steer(position: Floats, heading: Doubles, wish: Floats, genes: Floats, plan: Ints, signals: Floats, rules: Rules) -> None:
+def steer(
+    position: Floats, heading: Doubles, wish: Floats, genes: Floats, plan: Ints, signals: Floats, rules: Rules
+) -> None:
     for i in range(len(heading)):
         bearing = math.degrees(math.atan2(position[1, i] - rules.target_y, rules.target_x - position[0, i]))
         signals[0, 0, i] = (heading[i] - bearing + 180) % 360 - 180
@@ -83,7 +96,9 @@ def steer(position: Floats, heading: Doubles, wish: Floats, genes: Floats, plan:
 
 
 @kernel
-def move(position: Floats, velocity: Floats, heading: Doubles, wish: Floats, tally: Doubles, rules: Rules) -> None:
+def move(
+    position: Floats, velocity: Floats, heading: Doubles, wish: Floats, tally: Doubles, rules: Rules
+) -> None:
     granted = np.empty_like(velocity)
     for i in range(len(heading)):
         heading[i] = (heading[i] + rules.turn * clamp(wish[0, i], ONE)) % 360
@@ -130,12 +145,15 @@ class Straight(Pilot):
 
 
 class Seek(Scenario):
-    Settings = SeekSettings
-    Fleet = SeekFleet
+    settings_class = SeekSettings
+    fleet_class = SeekFleet
     inputs = ("angle off target",)
     outputs = ("turn",)
     tallies = ("distance_sum", "samples", "lives", "arrivals")
-    measures = (Measure("mean_fitness", "Mean fitness", 1), Measure("reached_percent", "Reached the target, %", 0))
+    measures = (
+        Measure("mean_fitness", "Mean fitness", 1),
+        Measure("reached_percent", "Reached the target, %", 0),
+    )
     fitness_unit = "px"
     baselines: ClassVar = {"random": RandomBrains, "straight": Straight}
     generational = True
@@ -187,4 +205,6 @@ class Seek(Scenario):
     @classmethod
     def exam(cls, settings: Any, rng: Generator) -> Settings:
         """A target that training never saw, anywhere in the arena."""
-        return settings.replace(target_x=rng.uniform(0, settings.width), target_y=rng.uniform(0, settings.height))
+        return settings.replace(
+            target_x=rng.uniform(0, settings.width), target_y=rng.uniform(0, settings.height)
+        )

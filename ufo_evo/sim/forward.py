@@ -39,9 +39,7 @@ def _at(weights: Any, column: int) -> np.float32:
 
 
 @inline
-def _four_terms(
-    total: Floats, inputs: Floats, genes: Floats, first: int, k: int, columns: int
-) -> None:
+def _four_terms(total: Floats, inputs: Floats, genes: Floats, first: int, k: int, columns: int) -> None:
     """Add the terms of inputs k to k + 3 to `total`. A gene past the neuron's own meets an input of 0."""
     last = len(genes) - 1
     a, b = genes[first + k], genes[min(first + k + 1, last)]

@@ -81,7 +81,9 @@ def cell_grid(position: Floats, radius: np.float32) -> Neighbours:
 
     cell_of, cell_start = np.empty(count, np.uint32), np.zeros(columns * rows + 2, np.uint32)
     for i in range(count):
-        cell_of[i] = (int((position[1, i] - top) / side) + 1) * columns + int((position[0, i] - left) / side) + 1
+        cell_of[i] = (
+            (int((position[1, i] - top) / side) + 1) * columns + int((position[0, i] - left) / side) + 1
+        )
         cell_start[cell_of[i] + 2] += 1
     for cell in range(1, len(cell_start)):
         cell_start[cell] += cell_start[cell - 1]

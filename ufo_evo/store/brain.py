@@ -97,7 +97,7 @@ class Brain:
             "layers": topology.layers,
             "activation": topology.activation,
             "bias": topology.bias,
-            "settings": {key: self._values[key] for key in scenario.Settings.keys_with("flight")},
+            "settings": {key: self._values[key] for key in scenario.settings_class.keys_with("flight")},
             "origin": self._origin,
             "gains": {name: shortest(value) for name, value in self._network.gains.items()},
         }
@@ -115,7 +115,9 @@ def shortest(value: float) -> float:
 
 
 def _brain_values(settings: Settings) -> dict[str, Any]:
-    return settings.model_dump(include={"scenario", "hidden", "activation", "bias", *settings.keys_with("flight")})
+    return settings.model_dump(
+        include={"scenario", "hidden", "activation", "bias", *settings.keys_with("flight")}
+    )
 
 
 def read_brain(path: Path) -> Brain:
@@ -132,12 +134,19 @@ def read_brain(path: Path) -> Brain:
         file = _File.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}; {CURE}") from None
+        raise InputError(
+            f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}; {CURE}"
+        ) from None
 
     scenario = scenario_named(file.scenario, str(path))
-    if strays := file.settings.keys() - scenario.Settings.keys_with("flight"):
+    if strays := file.settings.keys() - scenario.settings_class.keys_with("flight"):
         raise InputError(f"{path}: settings cannot hold {min(strays)!r:.40}; remove it")
-    shape = {"scenario": file.scenario, "hidden": file.layers[1:-1], "activation": file.activation, "bias": file.bias}
+    shape = {
+        "scenario": file.scenario,
+        "hidden": file.layers[1:-1],
+        "activation": file.activation,
+        "bias": file.bias,
+    }
     settings = make_settings((str(path), file.settings | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
@@ -171,5 +180,7 @@ def keep_brain(brain: Brain) -> Path:
 
 
 def newest_kept(scenario: str) -> Path | None:
-    paths = [path for path in SAVED_BRAINS.glob(f"*-{scenario}.json") if path.is_file() and path.stat().st_size]
+    paths = [
+        path for path in SAVED_BRAINS.glob(f"*-{scenario}.json") if path.is_file() and path.stat().st_size
+    ]
     return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)

@@ -43,11 +43,15 @@ def read_config(name: str | PathLike[str]) -> Layer:
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f'{path}: this is not TOML ({error}); write lines such as mutation = "swap"') from None
+        raise InputError(
+            f'{path}: this is not TOML ({error}); write lines such as mutation = "swap"'
+        ) from None
     check_version(path, values.pop("format_version", VERSION), VERSION)
     if (brain := values.get("brain", "champion")) != "champion":
         if not isinstance(brain, str) or "\0" in brain:
-            raise InputError(f'{path}: brain cannot be {brain!r:.40}; use a file name in quotes, or "champion"')
+            raise InputError(
+                f'{path}: brain cannot be {brain!r:.40}; use a file name in quotes, or "champion"'
+            )
         values["brain"] = path.parent / brain
     return str(path), values
 
@@ -56,7 +60,7 @@ def make_setup(*layers: Layer) -> Setup:
     """Later layers win. A layer's `brain` brings its own settings, which any layer may override."""
     brain = last_to_give("brain", layers)[1].get("brain")
     layers = tuple((source, {k: v for k, v in values.items() if k != "brain"}) for source, values in layers)
-    asked = scenario_in(*layers).Settings.default("scenario")
+    asked = scenario_in(*layers).settings_class.default("scenario")
     if brain is None:
         return Setup(make_settings(*layers))
     if not isinstance(brain, Brain):
@@ -81,7 +85,7 @@ def config_text(settings: Settings, brain: str | None = None) -> str:
     lines = ["# Give this file to --config to repeat the run.", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())
-    fields = SCENARIOS[settings.scenario].Settings.model_fields
+    fields = SCENARIOS[settings.scenario].settings_class.model_fields
     for key, value in settings.model_dump(exclude={"changes"}).items():
         line = f"# {key} is not set" if value is None else " ".join(tomli_w.dumps({key: value}).split())
         lines.append(f"{line.replace('[ ', '[').replace(', ]', ']'):<32}  # {fields[key].description}")

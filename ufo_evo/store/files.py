@@ -27,7 +27,9 @@ def read_text(path: Path, max_megabytes: int) -> str:
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text; check the path, or save it as UTF-8") from None
     if len(text) > max_megabytes * 2**20:
-        raise InputError(f"{path}: it is over the limit of {max_megabytes} MB for such a file; check the path")
+        raise InputError(
+            f"{path}: it is over the limit of {max_megabytes} MB for such a file; check the path"
+        )
     return text
 
 
@@ -76,7 +78,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None]) -> Path:
-    """A new `<time>-<label><suffix>` in `folder`, made with `Path.mkdir` or `Path.touch` so no one else gets it."""
+    """A new `<time>-<label><suffix>` in `folder`. `create` is `Path.mkdir` or `Path.touch`."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)

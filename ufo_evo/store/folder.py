@@ -25,7 +25,7 @@ CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less 
 
 
 class RunFolder:
-    """Claimed at once, so that bad input is refused before any kernel compiles. `start` then makes the run."""
+    """Claimed at once, so that bad input is refused before anything compiles. `start` makes the run."""
 
     setup: Setup
     build: Callable[[int | None], Run]
@@ -46,7 +46,9 @@ class RunFolder:
             try:
                 self._lock.acquire()
             except Timeout:
-                raise InputError(f"{path}: another ufo_evo is running here; stop it, or use another folder") from None
+                raise InputError(
+                    f"{path}: another ufo_evo is running here; stop it, or use another folder"
+                ) from None
 
     @classmethod
     def create(
@@ -59,11 +61,13 @@ class RunFolder:
         if taken := [name for name in ours if (folder.path / name).exists()]:
             folder.release()
             raise InputError(
-                f"{out}: it holds a run already ({taken[0]}); choose another --out, or go on with --resume {out}"
+                f"{out}: it holds a run already ({taken[0]}); choose another --out, or --resume it"
             )
         folder.begin_with(setup, custom)
         scenario = SCENARIOS[settings.scenario]
-        folder.shares_log = not out and parent == LOGS and scenario.shares_classic_log and settings.optimizer == "ga"
+        folder.shares_log = (
+            not out and parent == LOGS and scenario.shares_classic_log and settings.optimizer == "ga"
+        )
         if setup.brain:
             setup.brain.save(folder.path / START)
         folder._write_settings(settings)
@@ -115,7 +119,9 @@ class RunFolder:
 
     def _write_settings(self, recipe: Settings) -> None:
         if recipe != self._written:
-            write_text(self.path / SETTINGS, config_text(recipe, START if (self.path / START).exists() else None))
+            write_text(
+                self.path / SETTINGS, config_text(recipe, START if (self.path / START).exists() else None)
+            )
             self._written = recipe
 
     def release(self) -> None:

@@ -35,7 +35,9 @@ def whole_logs(history: History) -> dict[str, str]:
 
 
 def events_text(history: History) -> str:
-    return csv_text([("tick", "generation", "event", "format_version"), *((*mark, VERSION) for mark in history.marks)])
+    return csv_text(
+        [("tick", "generation", "event", "format_version"), *((*mark, VERSION) for mark in history.marks)]
+    )
 
 
 def read_ga_log(path: Path) -> list[dict[int, float]]:
@@ -47,7 +49,9 @@ def read_ga_log(path: Path) -> list[dict[int, float]]:
             continue
         match = LOG_LINE.fullmatch(line.strip())
         if not match or not isfinite(float(match[2])):
-            raise InputError(f"{path}: line {number} is {line!r:.40}; mend or remove it: lines read `12: 14.204394`")
+            raise InputError(
+                f"{path}: line {number} is {line!r:.40}; mend or remove it: lines read `12: 14.204394`"
+            )
         if not runs or int(match[1]) <= last:
             runs.append({})
         last = int(match[1])
@@ -65,7 +69,9 @@ def _read_csv(path: Path, *needed: str) -> list[dict[str, str]]:
     except csv.Error as error:
         raise InputError(f"{path}: this is not CSV ({error}); --resume writes it anew") from None
     if missing := [key for key in (*needed, "format_version") if key not in (reader.fieldnames or ())]:
-        raise InputError(f"{path}: the column {missing[0]} is missing; save it with commas, or --resume writes it anew")
+        raise InputError(
+            f"{path}: the column {missing[0]} is missing; save it with commas, or --resume writes it anew"
+        )
     for version in {row.pop("format_version").strip() for row in rows} - {""}:
         check_version(path, _number(path, "format_version", version), VERSION)
     return rows
@@ -88,6 +94,10 @@ def read_history(path: Path) -> dict[str, list[float]]:
 
 def read_events(path: Path) -> list[Mark]:
     return [
-        Mark(int(_number(path, "tick", row["tick"])), int(_number(path, "generation", row["generation"])), row["event"])
+        Mark(
+            int(_number(path, "tick", row["tick"])),
+            int(_number(path, "generation", row["generation"])),
+            row["event"],
+        )
         for row in _read_csv(path, "tick", "generation", "event")
     ]

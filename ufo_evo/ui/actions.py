@@ -25,7 +25,11 @@ def breed_or_pause(app: "App") -> str:
     if not app.run.world.generational:
         return pause(app)
     app.run.end_generation()
-    return "Back to the start (evolution is off)" if app.run.settings.frozen else f"Bred generation {app.run.generation}"
+    return (
+        "Back to the start (evolution is off)"
+        if app.run.settings.frozen
+        else f"Bred generation {app.run.generation}"
+    )
 
 
 def step(app: "App") -> str:
@@ -49,7 +53,7 @@ def slower(app: "App") -> str:
     return set_speed(app, SPEEDS[max(SPEEDS.index(app.pacer.speed) - 1, 0)])
 
 
-def change(app: "App", **values: Any) -> str:
+def change(app: "App", /, **values: Any) -> str:
     app.run.change(**values)
     app.session.folder.save()
     return ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in values.items()).capitalize()
@@ -62,12 +66,15 @@ def toggle_evolution(app: "App") -> str:
 
 def save(app: "App") -> str:
     path = keep_brain(Brain._champion_of(app.run))
-    return f"Saved the top performer ({brief(app.run.champion().fitness)} {app.run.scenario.fitness_unit}) to {path}"
+    fitness = f"{brief(app.run.champion().fitness)} {app.run.scenario.fitness_unit}"
+    return f"Saved the top performer ({fitness}) to {path}"
 
 
 def load_newest(app: "App") -> str:
     path = newest_kept(app.run.settings.scenario)
-    return load(app, path) if path else f"There is no saved {app.run.settings.scenario} brain yet: S saves one"
+    return (
+        load(app, path) if path else f"There is no saved {app.run.settings.scenario} brain yet: S saves one"
+    )
 
 
 def load(app: "App", path: Path) -> str:
@@ -115,7 +122,11 @@ def fly(app: "App") -> str:
 def show_tab(app: "App", tab: str) -> str:
     app.follow(None)
     app.tab = "Run" if app.tab == tab else tab
-    return {"Run": "The run so far", "Tune": "Changes apply at once, and are kept with the run", "Pool": "The parents, best first"}[app.tab]
+    return {
+        "Run": "The run so far",
+        "Tune": "Changes apply at once, and are kept with the run",
+        "Pool": "The parents, best first",
+    }[app.tab]
 
 
 def inspect(app: "App") -> str:

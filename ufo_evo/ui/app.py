@@ -48,7 +48,10 @@ class App:
         self._behind_splash(session.start)
         self._show_new_run()
         warning = session.folder.warning
-        self.notify(warning or "Click a UFO to see what it senses. + speeds evolution up, and H is help.", bool(warning))
+        self.notify(
+            warning or "Click a UFO to see what it senses. + speeds evolution up, and H is help.",
+            bool(warning),
+        )
 
     @property
     def run(self) -> LiveRun:
@@ -128,7 +131,9 @@ class App:
         """A frozen fleet of one loaded brain is shown beside the baselines."""
         run = self.run
         genome = run.ga.founder if run.settings.frozen and not run.ga.pool.members else None
-        if self.examiner and (self.examiner.genome is not genome or self.examiner.settings is not run.settings):
+        if self.examiner and (
+            self.examiner.genome is not genome or self.examiner.settings is not run.settings
+        ):
             self.examiner.stop()
             self.examiner = None
         if genome is not None and not self.examiner:

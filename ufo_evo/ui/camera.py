@@ -21,7 +21,9 @@ class Camera:
 
     @property
     def scale(self) -> float:
-        return self.zoom * min(self.viewport.width / self.size.item(0), self.viewport.height / self.size.item(1))
+        return self.zoom * min(
+            self.viewport.width / self.size.item(0), self.viewport.height / self.size.item(1)
+        )
 
     def to_screen(self, points: ArrayLike) -> Doubles:
         """(..., 2) to (..., 2)."""

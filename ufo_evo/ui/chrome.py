@@ -36,17 +36,27 @@ def draw_top_bar(app: "App", bar: Rect) -> None:
     left = gui.text("ufo_evo", 16, TEXT, True, midleft=(left + gui.px(6), bar.centery)).right + gui.px(16)
     for name in SCENARIOS:
         rect = Rect(left, bar.centery - gui.px(12), gui.button_width(name), gui.px(24))
-        gui.button(name, rect, name, partial(app.do, actions.switch, name), on=name == app.run.settings.scenario)
+        gui.button(
+            name, rect, name, partial(app.do, actions.switch, name), on=name == app.run.settings.scenario
+        )
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
-    gui.text(app.view.goal, 13, DIM, room=bar.right - left - gui.px(8), midright=(bar.right - gui.px(8), bar.centery))
+    gui.text(
+        app.view.goal,
+        13,
+        DIM,
+        room=bar.right - left - gui.px(8),
+        midright=(bar.right - gui.px(8), bar.centery),
+    )
 
 
 def draw_toolbar(app: "App", area: Rect) -> Rect:
     """Draws along the bottom of `area`, in as many rows as it takes, and returns the room above."""
     gui, gap = app.gui, app.gui.px(4)
     keys = ["Space", "P"] if app.run.world.generational else ["Space"]
-    labels = {key: ACTIONS[key].label for key in (*keys, *TOOLBAR) if key != "F" or app.view.can_fly} | {keys[-1]: "Pause"}
+    labels = {key: ACTIONS[key].label for key in (*keys, *TOOLBAR) if key != "F" or app.view.can_fly} | {
+        keys[-1]: "Pause"
+    }
     lit = {keys[-1]: app.pacer.paused, "F": bool(app.player), "H": app.shows_help}
     rects, left, top = {}, gui.px(10), 0
     for key, label in labels.items():

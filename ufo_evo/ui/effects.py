@@ -48,10 +48,14 @@ class Effects:
                 for ray in range(10):
                     dx, dy = (reach * (1 + ray % 2 / 3) * f(began + ray * pi / 5) for f in (cos, sin))
                     inner = 0.3 + 0.6 * age
-                    pygame.draw.line(surface, colour, (x + dx * inner, y + dy * inner), (x + dx, y + dy), line + 1)
+                    pygame.draw.line(
+                        surface, colour, (x + dx * inner, y + dy * inner), (x + dx, y + dy), line + 1
+                    )
             elif kind == "wall":
                 for dy in (-0.6 * reach, 0.6 * reach):
-                    pygame.draw.line(surface, colour, (x - 0.6 * reach, y - dy), (x + 0.6 * reach, y + dy), line + 2)
+                    pygame.draw.line(
+                        surface, colour, (x - 0.6 * reach, y - dy), (x + 0.6 * reach, y + dy), line + 2
+                    )
             else:  # a delivery ripples out; an old UFO fades in on itself
                 size = reach if kind == "delivery" else max(radius * (1 - age), 1)
                 pygame.draw.aacircle(surface, colour, (x, y), size, line)

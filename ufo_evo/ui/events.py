@@ -38,7 +38,10 @@ class Events:
             self._wheel(event.y)
         elif event.type == pygame.MOUSEMOTION:
             self._move(event.pos)
-        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
+        elif (
+            event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+            and event.button == pygame.BUTTON_LEFT
+        ):
             self._move(event.pos)
             (self._press if event.type == pygame.MOUSEBUTTONDOWN else self._release)()
 

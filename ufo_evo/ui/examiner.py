@@ -15,14 +15,18 @@ class Examiner:
         self.settings, self.genome = settings, genome
         fleet = min(settings.population, LARGEST_FLEET)
         self.exam = Exam.of(settings.replace(population=fleet, seconds=None, seed=None))
-        self._pool = multiprocessing.get_context("spawn").Pool(1, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        self._pool = multiprocessing.get_context("spawn").Pool(
+            1, signal.signal, (signal.SIGINT, signal.SIG_IGN)
+        )
         pilots = {"this brain": genome} | dict.fromkeys(self.exam.baselines())
         self._jobs = {name: self._pool.apply_async(self.exam.sit, (name, pilots[name])) for name in pilots}
 
     @property
     def scores(self) -> dict[str, Score | None]:
         """None for a pilot that is still flying."""
-        return {name: job.get() if job.ready() and job.successful() else None for name, job in self._jobs.items()}
+        return {
+            name: job.get() if job.ready() and job.successful() else None for name, job in self._jobs.items()
+        }
 
     def stop(self) -> None:
         self._pool.terminate()

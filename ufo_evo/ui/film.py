@@ -42,10 +42,14 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
         view.draw(gui, arena, frame / FRAME_RATE, None if run.settings.frozen else run.fittest_seat())
         gui.surface.fill(PANEL, caption)
         state = "Evolution off" if run.settings.frozen else f"Generation {run.generation:,}"
-        left = gui.text(f"{state}, {clock_text(run.seconds)}", 12, TEXT, True, midleft=(gui.px(8), caption.centery)).right
+        left = gui.text(
+            f"{state}, {clock_text(run.seconds)}", 12, TEXT, True, midleft=(gui.px(8), caption.centery)
+        ).right
         recent = run.recent()
         scores = "   ".join(f"{one.label} {one.text(recent[one.key])}" for one in run.scenario.measures[:2])
-        gui.text(scores, 11, DIM, room=width - left - gui.px(18), midright=(width - gui.px(8), caption.centery))
+        gui.text(
+            scores, 11, DIM, room=width - left - gui.px(18), midright=(width - gui.px(8), caption.centery)
+        )
         yield _as_image(gui.surface)
 
 

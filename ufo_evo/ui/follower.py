@@ -58,7 +58,9 @@ class Follower:
         if self._zooming:
             camera.zoom_by(1.06, camera.viewport.center)
         if self.steers_camera:
-            camera.look_at(camera.centre + (0.4 if self._zooming else 0.2) * (self.ufo.position - camera.centre))
+            camera.look_at(
+                camera.centre + (0.4 if self._zooming else 0.2) * (self.ufo.position - camera.centre)
+            )
 
     def leave_zoom_alone(self) -> None:
         self._zooming = False
@@ -67,7 +69,10 @@ class Follower:
         """Points around the UFO (point, 2), and the velocity that it would ask for if it stood at each."""
         grid = np.mgrid[-FIELD_STEPS : FIELD_STEPS + 1, -FIELD_STEPS : FIELD_STEPS + 1].reshape(2, -1).T
         reach = np.hypot(*grid.T)
-        points = self.ufo.position + grid[(reach > 0) & (reach < FIELD_STEPS + 0.4)] * self.field_radius / FIELD_STEPS
+        points = (
+            self.ufo.position
+            + grid[(reach > 0) & (reach < FIELD_STEPS + 0.4)] * self.field_radius / FIELD_STEPS
+        )
         probe, wishes = self.scene.excerpt(range(len(self.scene.fleet))), []
         for point in points:
             probe.fleet.position[:, 0] = point
@@ -80,12 +85,18 @@ class Follower:
         gui.surface.set_clip(camera.viewport)
         if with_field:
             points, wishes = self.field()
-            length = 0.75 * self.field_radius / FIELD_STEPS * camera.scale / max(np.hypot(*wishes.T).max(), 20)
-            for start, arrow in zip(camera.to_screen(points).tolist(), (wishes * length).tolist(), strict=True):
+            length = (
+                0.75 * self.field_radius / FIELD_STEPS * camera.scale / max(np.hypot(*wishes.T).max(), 20)
+            )
+            for start, arrow in zip(
+                camera.to_screen(points).tolist(), (wishes * length).tolist(), strict=True
+            ):
                 _arrow(gui, complex(*start) - complex(*arrow) / 2, complex(*arrow), blend(SPACE, SKY, 0.8), 1)
         view.draw_senses(gui, self.scene)
         place = camera.to_screen(self.ufo.position)
-        _arrow(gui, complex(*place), complex(*self.wish) * 0.7 * camera.scale, blend(GREEN, TEXT, 0.3), gui.px(3))
+        _arrow(
+            gui, complex(*place), complex(*self.wish) * 0.7 * camera.scale, blend(GREEN, TEXT, 0.3), gui.px(3)
+        )
         view.tag(gui, place, f"#{self.serial}" + (f": {self.fate}" if self.fate else ""), TEXT)
         gui.surface.set_clip(None)
 
@@ -97,5 +108,7 @@ def _arrow(gui: Gui, start: complex, arrow: complex, colour: Colour, width: int)
         return
     tip, barb = start + arrow, arrow / abs(arrow) * min(abs(arrow) / 2, 4 + 2.5 * width)
     head = [(point.real, point.imag) for point in (tip, tip - barb * (1 + 0.5j), tip - barb * (1 - 0.5j))]
-    pygame.draw.aaline(gui.surface, colour, (start.real, start.imag), ((tip - barb).real, (tip - barb).imag), width)
+    pygame.draw.aaline(
+        gui.surface, colour, (start.real, start.imag), ((tip - barb).real, (tip - barb).imag), width
+    )
     pygame.draw.polygon(gui.surface, colour, head)

@@ -46,11 +46,19 @@ class Gui:
     def along(self, rect: Rect) -> float:
         return min(max((self.pointer[0] - rect.left) / rect.width, 0), 1)
 
-    def letters(self, text: str, size: float = 13, colour: Colour = TEXT, bold: bool = False, wrap: int = 0) -> pygame.Surface:
+    def letters(
+        self, text: str, size: float = 13, colour: Colour = TEXT, bold: bool = False, wrap: int = 0
+    ) -> pygame.Surface:
         return lettering(text, self.px(size), colour, bold, wrap)
 
     def text(
-        self, text: str, size: float = 13, colour: Colour = TEXT, bold: bool = False, room: int = 0, **anchor: Point
+        self,
+        text: str,
+        size: float = 13,
+        colour: Colour = TEXT,
+        bold: bool = False,
+        room: int = 0,
+        **anchor: Point,
     ) -> Rect:
         """`anchor` is one attribute of a Rect, such as `midleft`. Text wider than `room` px gets smaller."""
         image = self.letters(text, size, colour, bold)
@@ -65,9 +73,15 @@ class Gui:
             pygame.draw.rect(self.surface, outline, rect, 1, border_radius=self.px(5))
 
     def button_width(self, label: str, key: str = "") -> int:
-        return self.letters(label, 12).width + self.px(16) + (self.letters(key, 11, SKY, True).width + self.px(6) if key else 0)
+        return (
+            self.letters(label, 12).width
+            + self.px(16)
+            + (self.letters(key, 11, SKY, True).width + self.px(6) if key else 0)
+        )
 
-    def button(self, name: str, rect: Rect, label: str, act: Callable[[], object], key: str = "", on: bool = False) -> None:
+    def button(
+        self, name: str, rect: Rect, label: str, act: Callable[[], object], key: str = "", on: bool = False
+    ) -> None:
         self.controls[name] = Control(rect, lambda along: act())
         self.box(rect, SKY if on else EDGE if rect.collidepoint(self.pointer) else RAISED)
         if key:
@@ -95,13 +109,17 @@ class Column:
 
     def heading(self, text: str) -> None:
         row = self.take(25)
-        self.gui.text(text.upper(), 10, SKY, True, row.width, bottomleft=(row.left, row.bottom - self.gui.px(3)))
+        self.gui.text(
+            text.upper(), 10, SKY, True, row.width, bottomleft=(row.left, row.bottom - self.gui.px(3))
+        )
 
     def row(self, label: str, *values: str, colour: Colour = TEXT) -> None:
         row = self.take(19)
         right = row.right
         for place, value in enumerate(reversed(values)):
-            right = self.gui.text(value, 13, colour, midright=(row.right - place * self.gui.px(66), row.centery)).left
+            right = self.gui.text(
+                value, 13, colour, midright=(row.right - place * self.gui.px(66), row.centery)
+            ).left
         self.gui.text(label, 13, DIM, room=right - row.left - self.gui.px(6), midleft=row.midleft)
 
     def paragraph(self, text: str, colour: Colour = DIM, size: float = 12) -> None:
@@ -118,7 +136,14 @@ class Column:
             self.gui.button(f"{name} {option}", rect, option, partial(pick, option), on=option == chosen)
             left += width * stretch
 
-    def slider(self, label: str, stops: Sequence[float], value: float, pick: Callable[[float], object], show: Callable[[float], str] = "{:g}".format) -> None:
+    def slider(
+        self,
+        label: str,
+        stops: Sequence[float],
+        value: float,
+        pick: Callable[[float], object],
+        show: Callable[[float], str] = "{:g}".format,
+    ) -> None:
         """`pick` is called once, on release: a drag is one change, not a hundred."""
         gui, knob = self.gui, self.gui.px(6)
 
@@ -129,7 +154,9 @@ class Column:
             value = stop_at(gui.along(self.rect.inflate(-2 * knob, 0)))
         self.row(label, show(value))
         track = self.take(16).inflate(-2 * knob, 0)
-        gui.controls[label] = Control(track.inflate(2 * knob, knob), lambda _: pick(stop_at(gui.along(track))), True)
+        gui.controls[label] = Control(
+            track.inflate(2 * knob, knob), lambda _: pick(stop_at(gui.along(track))), True
+        )
         x = track.left + track.width * min(sum(stop < value for stop in stops) / (len(stops) - 1), 1)
         pygame.draw.line(gui.surface, EDGE, track.midleft, track.midright, gui.px(3))
         pygame.draw.line(gui.surface, SKY, track.midleft, (x, track.centery), gui.px(3))

@@ -17,7 +17,9 @@ NAMED = {
     pygame.K_KP_PERIOD: ".",
 }
 UNSHIFTED = {"=": "+", ";": "."}  # these share a key on QWERTY and AZERTY; no need to hold Shift
-BY_POSITION = {getattr(pygame, f"KSCAN_{letter}"): letter for letter in ascii_uppercase} | {pygame.KSCAN_PERIOD: "."}
+BY_POSITION = {getattr(pygame, f"KSCAN_{letter}"): letter for letter in ascii_uppercase} | {
+    pygame.KSCAN_PERIOD: "."
+}
 
 
 def shortcut(event: pygame.Event, known: Container[str]) -> str | None:

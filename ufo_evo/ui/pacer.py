@@ -31,7 +31,9 @@ class Pacer:
         """Run the ticks that are due, or as many as fit in this frame. Those that do not fit are forgiven."""
         now = time.perf_counter()
         stop = now + max(FRAME - self._drawing - 2 * SLICE, LEAST_WORK)
-        self._owed = 0 if self.paused else min(self._owed + self._elapsed * self.speed * tick_rate + 1e-9, 1e9)
+        self._owed = (
+            0 if self.paused else min(self._owed + self._elapsed * self.speed * tick_rate + 1e-9, 1e9)
+        )
         while self._owed >= 1 and now < stop:
             ticks, before = min(int(self._owed), self._slice), now
             advance(ticks)

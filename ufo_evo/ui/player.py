@@ -27,7 +27,9 @@ class Player:
     def steer(self) -> None:
         fleet, top_speed = self.run.fleet, self.run.world.settings.max_speed
         if self.target is None:
-            fleet.wish[:, self.seat] = np.sum([(0, 0), *(ARROWS[key] for key in self.keys)], axis=0) * top_speed
+            fleet.wish[:, self.seat] = (
+                np.sum([(0, 0), *(ARROWS[key] for key in self.keys)], axis=0) * top_speed
+            )
         else:
             wish = (self.target - fleet.position[:, self.seat]) * EASE
             fleet.wish[:, self.seat] = wish * top_speed / max(np.abs(wish).max(), top_speed)

@@ -43,7 +43,9 @@ class Session:
 
     def setup_for(self, scenario: str) -> Setup:
         """The scenario as it was last played here, or else with its defaults."""
-        return self._setups.get(scenario) or make_setup(("the window", {"scenario": scenario, "seed": self.seed}))
+        return self._setups.get(scenario) or make_setup(
+            ("the window", {"scenario": scenario, "seed": self.seed})
+        )
 
     def next_scenario(self) -> str:
         names = list(SCENARIOS)

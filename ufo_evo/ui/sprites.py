@@ -28,7 +28,9 @@ def saucers(diameter: int) -> list[list[pygame.Surface]]:
     cell, side = _sheet().width // FRAMES, round(diameter / HULL_SHARE)
     return [
         [
-            pygame.transform.smoothscale(_sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side))
+            pygame.transform.smoothscale(
+                _sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side)
+            )
             for frame in range(FRAMES)
         ]
         for kind in (ORDINARY, HURT, LEADER, PLAYER)

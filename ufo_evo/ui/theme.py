@@ -1,4 +1,4 @@
-"""Colours, type and number formats. The accents are Okabe and Ito's, which colour-blind eyes can tell apart."""
+"""Colours, type and number formats. The accents are Okabe and Ito's, safe for colour-blind eyes."""
 
 from functools import lru_cache
 from importlib.util import find_spec

@@ -3,7 +3,9 @@
 The network sees a neighbour in a frame that points at it, so what it learns holds in every direction.
 A wall in sight is shown to it as a UFO that stands just behind the nearest point of that wall.
 
-    wish = max_speed x (pull x direction to the waypoint + inertia x velocity / max_speed + pushes)
+    acceleration = max_acceleration x (pull x waypoint direction - drag x velocity / max_speed + pushes)
+
+Asking for a change of velocity, rather than for a velocity, is what makes its flight smooth.
 """
 
 import numpy as np
@@ -22,7 +24,7 @@ INPUTS = (
     "waypoint along", "waypoint across", "threat", "threat side",
 )  # fmt: skip
 OUTPUTS = ("push along", "push across")
-GAINS = ("pull", "inertia")
+GAINS = ("pull", "drag")
 
 BLOCK = 256  # pairs that go through the network together: few enough to stay in the processor's cache
 TIGHT = np.float32(0.1)  # of the radius: the gap at which tightness is half its highest
@@ -44,7 +46,14 @@ def sense(pairs: Floats, inputs: Floats, count: int, rules: Rules) -> None:
             pairs[OFFSET + axis, p] /= inputs[0, p]
     for row in (MINE, ITS, GOAL):
         scale = ONE if row == GOAL else slowness
-        ux, uy, x, y, along, across = pairs[0], pairs[1], pairs[row], pairs[row + 1], inputs[row], inputs[row + 1]
+        ux, uy, x, y, along, across = (
+            pairs[0],
+            pairs[1],
+            pairs[row],
+            pairs[row + 1],
+            inputs[row],
+            inputs[row + 1],
+        )
         for p in range(count):
             along[p], across[p] = (x[p] * ux[p] + y[p] * uy[p]) * scale, (y[p] * ux[p] - x[p] * uy[p]) * scale
     for p in range(count):
@@ -93,7 +102,7 @@ def steer(
     clones: bool, plan: Ints, signals: Floats, wish: Floats, rules: Rules,
 ) -> int:  # fmt: skip
     """Fill `wish` for the UFOs that `starts` covers. Returns how many pairs are left in `signals`."""
-    count, pull, inertia = len(starts) - 1, len(genes) - 2, len(genes) - 1
+    count, pull, drag = len(starts) - 1, len(genes) - 2, len(genes) - 1
     goal = np.empty((2, count), np.float32)
     for i in range(count):
         x, y = waypoint[0, i] - position[0, i], waypoint[1, i] - position[1, i]
@@ -101,7 +110,9 @@ def steer(
         goal[0, i], goal[1, i] = x / distance, y / distance
     for axis in range(2):
         for i in range(count):
-            wish[axis, i] = genes[pull, i] * goal[axis, i] + genes[inertia, i] * velocity[axis, i] / rules.max_speed
+            wish[axis, i] = (
+                genes[pull, i] * goal[axis, i] - genes[drag, i] * velocity[axis, i] / rules.max_speed
+            )
 
     pairs, owner, p = np.empty((8, BLOCK), np.float32), np.empty(BLOCK, np.uint32), np.uint32(0)
     for i in range(count):
@@ -124,9 +135,11 @@ def steer(
             _write(pairs, GOAL, p, goal[0, i], goal[1, i])
             owner[p] = i
             p = np.uint32(p + (dx * dx + dy * dy < rules.sight * rules.sight))  # no branch to mispredict
-    push(pairs, owner, np.int64(p), genes, clones, plan, signals, wish, rules)
+    left = p + 0  # a signed number, like BLOCK, so that `push` is compiled once
+    push(pairs, owner, int(left), genes, clones, plan, signals, wish, rules)
 
     for i in range(count):
-        x, y = cut_to_length(clamp(wish[0, i], HUGE), clamp(wish[1, i], HUGE), ONE)
-        wish[0, i], wish[1, i] = x * rules.max_speed, y * rules.max_speed
-    return int(p)
+        x = clamp(velocity[0, i] + rules.max_change * wish[0, i], HUGE)
+        y = clamp(velocity[1, i] + rules.max_change * wish[1, i], HUGE)
+        wish[0, i], wish[1, i] = cut_to_length(x, y, rules.max_speed)
+    return int(left)

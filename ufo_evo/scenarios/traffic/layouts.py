@@ -1,6 +1,6 @@
-"""Where UFOs start, and the far end of their shuttle. Training uses random, hub and crossing only."""
+"""Where UFOs start, and the far end of their shuttle. Training uses all but ring and streams."""
 
-from math import cos, pi, sin
+from math import cos, hypot, pi, sin
 
 from numpy.random import Generator
 
@@ -34,7 +34,10 @@ def trip(s: TrafficSettings, seat: int, rng: Generator) -> tuple[Point, Point]:
     while True:
         x, y = anywhere(s, margin, rng)
         # A start near the middle would make a trip too short to count.
-        if s.layout == "crossing" and seat % 2:
+        if s.layout == "depot":  # everyone shares one waypoint
+            if hypot(x - width / 2, y - height / 2) > (min(width, height) / 2 - margin) * 0.7:
+                return (x, y), (width / 2, height / 2)
+        elif s.layout == "crossing" and seat % 2:
             if abs(y - height / 2) > (height / 2 - margin) / 2:
                 return (x, y), (x, height - y)
         elif abs(x - width / 2) > (width / 2 - margin) / 2:

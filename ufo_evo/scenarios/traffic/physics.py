@@ -55,7 +55,9 @@ def draw_waypoint(waypoint: Floats, route: Routes, seat: int, rules: Rules) -> N
 
 
 @kernel
-def deliver(position: Floats, waypoint: Floats, origin: Floats, route: Routes, tally: Doubles, rules: Rules) -> None:
+def deliver(
+    position: Floats, waypoint: Floats, origin: Floats, route: Routes, tally: Doubles, rules: Rules
+) -> None:
     for i in range(len(route)):
         x, y = waypoint[0, i] - position[0, i], waypoint[1, i] - position[1, i]
         if x * x + y * y < rules.reach * rules.reach:
@@ -67,7 +69,9 @@ def deliver(position: Floats, waypoint: Floats, origin: Floats, route: Routes, t
 
 
 @kernel
-def touch(position: Floats, starts: Seats, others: Seats, touching: Flags, tally: Doubles, rules: Rules) -> None:
+def touch(
+    position: Floats, starts: Seats, others: Seats, touching: Flags, tally: Doubles, rules: Rules
+) -> None:
     """Count contacts, and crowding: the square of how far the smallest gap is inside the safety margin."""
     for i in range(len(touching)):
         x, y, nearest = position[0, i], position[1, i], HUGE

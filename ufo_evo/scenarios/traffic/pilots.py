@@ -45,8 +45,12 @@ class Orca(Straight):
         width, height = s.size
         self.rvo = pyrvo.RVOSimulator()
         self.rvo.set_time_step(1 / s.tick_rate)
-        self.rvo.set_agent_defaults(s.sight, neighbours, horizon, WALL_HORIZON, s.radius + padding, s.max_speed)
-        self.rvo.add_obstacle([(0, 0), (0, height), (width, height), (width, 0)])  # clockwise: the inside is free
+        self.rvo.set_agent_defaults(
+            s.sight, neighbours, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
+        )
+        self.rvo.add_obstacle(
+            [(0, 0), (0, height), (width, height), (width, 0)]
+        )  # clockwise: the inside is free
         self.rvo.process_obstacles()
         for position in world.fleet.position.T.tolist():
             self.rvo.add_agent(tuple(position))

@@ -16,10 +16,10 @@ class TrafficSettings(ArenaSettings):
     defaults: ClassVar = {
         "scenario": "traffic", "recent_seconds": 20.0, "hidden": [8], "activation": "softsign",
         "selection": "tournament", "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2,
-        "mutation_sigma": 0.2, "trial_seconds": 15.0,
+        "mutation_sigma": 0.2, "trial_seconds": 10.0,
     }  # fmt: skip
 
-    layout: Literal["random", "hub", "crossing", "ring", "streams"] = choice(
+    layout: Literal["random", "hub", "crossing", "depot", "ring", "streams"] = choice(
         "random", "Where UFOs start and go; in all but random, each shuttles between two points"
     )
     radius: float = setting(25.0, "A UFO's radius, px", 1, 1000, "flight")
@@ -33,14 +33,16 @@ class TrafficSettings(ArenaSettings):
     ageing: float = setting(5.0, "ga: energy lost a second", 0, 1e6)
     damage: float = setting(60.0, "ga: energy lost a second while touching", 0, 1e6)
 
-    safety_margin: float = setting(4.0, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
-    crowding_penalty: float = setting(8.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)
-    contact_penalty: float = setting(1.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
-    acceleration_penalty: float = setting(1.0, "cma: cost of full acceleration in light traffic", 0, 1e4)
+    safety_margin: float = setting(3.0, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
+    crowding_penalty: float = setting(12.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)
+    contact_penalty: float = setting(5.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
+    acceleration_penalty: float = setting(1.6, "cma: cost of full acceleration in light traffic", 0, 1e4)
 
     @model_validator(mode="after")
     def _check_arena(self) -> Self:
-        self.check_room(self.search_radius, birth_margin=self.birth_margin, waypoint_margin=self.waypoint_margin)
+        self.check_room(
+            self.search_radius, birth_margin=self.birth_margin, waypoint_margin=self.waypoint_margin
+        )
         width, height = (extent - 2 * self.birth_margin + self.start_spacing for extent in self.size)
         if self.population * pi * self.start_spacing**2 / 4 > MAX_COVER * width * height:
             raise ValueError(

@@ -12,10 +12,18 @@ from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain import steer
 from ufo_evo.scenarios.traffic.layouts import anywhere, trip
-from ufo_evo.scenarios.traffic.physics import Flags, Routes, deliver, drain, draw_waypoint, is_clear, move, touch
+from ufo_evo.scenarios.traffic.physics import (
+    Flags,
+    Routes,
+    deliver,
+    drain,
+    draw_waypoint,
+    is_clear,
+    move,
+    touch,
+)
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
-from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet, Ints
 from ufo_evo.sim.forward import make_signals
 from ufo_evo.sim.kernel import kernel
@@ -57,8 +65,8 @@ def run_ticks(
 
 
 class Traffic(Scenario):
-    Settings = TrafficSettings
-    Fleet = TrafficFleet
+    settings_class = TrafficSettings
+    fleet_class = TrafficFleet
     inputs = brain.INPUTS
     outputs = brain.OUTPUTS
     tallies = ("deliveries", "contacts", "wall_contacts", "crowding")
@@ -101,7 +109,9 @@ class Traffic(Scenario):
             fleet.route[seat] = rng.bit_generator.random_raw()
             draw_waypoint(fleet.waypoint, fleet.route, seat, self.rules)
         for _ in range(BIRTH_TRIES):
-            if is_clear(fleet.position, np.float32(spot[0]), np.float32(spot[1]), np.float32(s.start_spacing)):
+            if is_clear(
+                fleet.position, np.float32(spot[0]), np.float32(spot[1]), np.float32(s.start_spacing)
+            ):
                 break
             spot = anywhere(s, s.birth_margin, rng)
         fleet.position[:, seat] = spot
@@ -144,15 +154,19 @@ class Traffic(Scenario):
 
     @classmethod
     def first_guess(cls, topology: Topology) -> Genome:
-        """No pushes and a full pull: straight at the waypoint."""
+        """No pushes, a full pull and as much drag: straight at the waypoint."""
         genome = super().first_guess(topology)
-        genome[-len(brain.GAINS)] = 1
+        genome[-len(brain.GAINS) :] = 1
         return genome
 
     @classmethod
     def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
         """Small arenas, scaled by the radius: light traffic, a dense crowd, and a crowd that must cross."""
-        plans = [("random", 24, 1050, 650), ("random", 40, 880, 640), (str(rng.choice(["hub", "crossing"])), 24, 760, 700)]
+        plans = [
+            ("random", 24, 1050, 650),
+            ("random", 64, 1000, 720),
+            (str(rng.choice(["hub", "crossing", "depot"])), 32, 900, 800),
+        ]
         scale = settings.radius / 25
         return [
             settings.replace(layout=layout, population=count, width=scale * width, height=scale * height)

@@ -17,7 +17,12 @@ if TYPE_CHECKING:
     from ufo_evo.ui.app import App
 
 WIDTH = 310  # points
-TABS = {"Run": ("", draw_overview), "Tune": ("T", draw_tuning), "Pool": ("O", draw_pool), "UFO": ("I", draw_inspector)}
+TABS = {
+    "Run": ("", draw_overview),
+    "Tune": ("T", draw_tuning),
+    "Pool": ("O", draw_pool),
+    "UFO": ("I", draw_inspector),
+}
 
 
 def draw_panel(app: "App", rect: Rect) -> None:

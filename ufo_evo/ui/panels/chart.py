@@ -42,7 +42,9 @@ def draw_chart(run: LiveRun, column: Column) -> None:
     foot = column.take(18)
     end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
     if changes := [mark for mark in marks if not mark.text.startswith("speed")]:
-        gui.text(f"| {changes[-1].text:.34}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
+        gui.text(
+            f"| {changes[-1].text:.34}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft
+        )
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
@@ -53,7 +55,9 @@ def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour)
     low, high = (0.0 if values.min() >= 0 else float(values.min())), float(values.max())
     headroom = min(gui.px(12), rect.height // 3)  # for the label
     heights = (values - low) / (high - low or 1) * (rect.height - 3 - headroom)
-    points: Sequence[Sequence[float]] = np.stack([rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1).tolist()
+    points: Sequence[Sequence[float]] = np.stack(
+        [rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1
+    ).tolist()
     floor = [(rect.right - 1, rect.bottom - 1), (rect.left, rect.bottom - 1)]
     pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
     pygame.draw.aalines(gui.surface, colour, False, points)

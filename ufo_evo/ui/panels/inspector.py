@@ -29,7 +29,11 @@ def draw_inspector(app: "App", column: Column) -> None:
     gui.text(f"UFO #{follower.serial}", 17, TEXT, True, head.width // 2, midleft=head.midleft)
     button = Rect(0, 0, gui.button_width("Arrows", "A"), gui.px(23)).move_to(midright=head.midright)
     gui.button("A", button, "Arrows", lambda: app.do(actions.toggle_field), "A", app.shows_field)
-    column.row("State", f"Dead: {follower.fate}" if follower.fate else "alive", colour=YELLOW if follower.fate else TEXT)
+    column.row(
+        "State",
+        f"Dead: {follower.fate}" if follower.fate else "alive",
+        colour=YELLOW if follower.fate else TEXT,
+    )
     column.row("Age", f"{ufo.age:,.1f} s")
     if hasattr(scene.settings, "energy"):
         column.row("Energy", f"{max(ufo.energy, 0):.0f} of {scene.settings.energy:g}")
@@ -41,8 +45,13 @@ def draw_inspector(app: "App", column: Column) -> None:
         column.row(f"Evolved {name}", f"{gain:+.2f}")
 
     runs = len(follower.senses)
-    column.heading("Its network" + (": nothing in sight" if not runs else f": the nearest of {runs} in sight" if runs > 1 else ""))
-    inputs = follower.senses[follower.senses[:, 0].argmax()] if runs else np.zeros(len(scene.inputs), np.float32)
+    column.heading(
+        "Its network"
+        + (": nothing in sight" if not runs else f": the nearest of {runs} in sight" if runs > 1 else "")
+    )
+    inputs = (
+        follower.senses[follower.senses[:, 0].argmax()] if runs else np.zeros(len(scene.inputs), np.float32)
+    )
     height = min(column.rect.height - gui.px(19 * len(scene.outputs) + 30), gui.px(300))
     outputs = _draw_network(gui, column.take_pixels(height), follower, inputs)
     for label, value in zip(scene.outputs, outputs.tolist(), strict=True):
@@ -58,7 +67,9 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
     """Returns the outputs."""
     network = follower.ufo.brain
     with np.errstate(all="ignore"):
-        trace = [np.nan_to_num(values, posinf=1e9, neginf=-1e9).clip(-1e9, 1e9) for values in network.trace(inputs)]
+        trace = [
+            np.nan_to_num(values, posinf=1e9, neginf=-1e9).clip(-1e9, 1e9) for values in network.trace(inputs)
+        ]
     shown = [values[:MOST_NEURONS] for values in trace]
     pitch = min(rect.height / max(map(len, shown)), gui.px(40))
     left, right = rect.left + gui.px(150), rect.right - gui.px(7)
@@ -71,7 +82,9 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
         flow = flow / max(np.abs(flow).max(), 1e-9)
         for index in np.abs(flow).argsort(axis=None).tolist():
             end, start = divmod(index, len(starts))
-            pygame.draw.aaline(gui.surface, _shade(flow.item(index), blend(PANEL, EDGE, 0.4)), starts[start], ends[end])
+            pygame.draw.aaline(
+                gui.surface, _shade(flow.item(index), blend(PANEL, EDGE, 0.4)), starts[start], ends[end]
+            )
     for values, nodes in zip(shown, places, strict=True):
         for value, place in zip((values / max(np.abs(values).max(), 1)).tolist(), nodes, strict=True):
             pygame.draw.aacircle(gui.surface, DIM, place, gui.px(6))

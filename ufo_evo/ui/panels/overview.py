@@ -17,9 +17,13 @@ def draw_overview(app: "App", column: Column) -> None:
     head = column.take(48)
     title = "Evolution off" if run.settings.frozen else "Generation"
     gui.text(title, 11, YELLOW if run.settings.frozen else DIM, topleft=head.topleft)
-    gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, head.top + gui.px(29)))
+    gui.text(
+        f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, head.top + gui.px(29))
+    )
     gui.text("Simulated time", 11, DIM, topright=head.topright)
-    gui.text(clock_text(run.seconds), 24, TEXT, True, head.width // 2, midright=(head.right, head.top + gui.px(29)))
+    gui.text(
+        clock_text(run.seconds), 24, TEXT, True, head.width // 2, midright=(head.right, head.top + gui.px(29))
+    )
     speed, frames = app.pacer.rates
     column.row("Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty")
     column.row(app.view.best_label, f"{brief(run.champion().fitness)} {unit}")
@@ -52,6 +56,10 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
             continue
         low, high = ("∞" if limit is None else brief(limit) for limit in score.interval)
         column.row(name, f"over {low}" if score.is_bound else f"{brief(score.score)}  ({low} to {high})")
-        column.paragraph(" · ".join(f"{one.label} {one.text(score.measures[one.key])}" for one in others), size=9)
+        column.paragraph(
+            " · ".join(f"{one.label} {one.text(score.measures[one.key])}" for one in others), size=9
+        )
     s = exam.settings
-    column.paragraph(f"{exam.trials} x {s.seconds:g} s with {s.population} UFOs on unseen seeds; 95% intervals.", size=10)
+    column.paragraph(
+        f"{exam.trials} x {s.seconds:g} s with {s.population} UFOs on unseen seeds; 95% intervals.", size=10
+    )

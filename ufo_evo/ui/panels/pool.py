@@ -35,7 +35,13 @@ def draw_pool(app: "App", column: Column) -> None:
     rows = max(column.rect.height // gui.px(ROW) - 1, 1)
     first = app.pool_scroll = max(min(app.pool_scroll, len(pool.members) - rows), 0)
     for rank, member in enumerate(pool.members[first : first + rows], first + 1):
-        cells = (str(rank), f"#{member.serial}", brief(member.fitness), parents_text(member), "yes" * member.mutated)
+        cells = (
+            str(rank),
+            f"#{member.serial}",
+            brief(member.fitness),
+            parents_text(member),
+            "yes" * member.mutated,
+        )
         line(cells, YELLOW if rank == 1 else TEXT, shaded=rank % 2 == 1)
     if len(pool.members) > rows:
         gui.text("Turn the wheel for more", 10, DIM, center=column.take(ROW).center)

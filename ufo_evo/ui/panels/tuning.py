@@ -29,8 +29,12 @@ def draw_tuning(app: "App", column: Column) -> None:
         app.ui_scale = UI_SCALES[name]
         app.notify(f"Text size: {name}, as far as the window has room")
 
+    def switch(option: str) -> None:
+        if option != state:
+            app.do(actions.toggle_evolution)
+
     state = "evolution off" if settings.frozen else "evolution on"
-    column.choice("set", ("evolution on", "evolution off"), state, lambda option: option != state and app.do(actions.toggle_evolution))
+    column.choice("set", ("evolution on", "evolution off"), state, switch)
     for key in ("selection", "mutation"):
         label(key.capitalize())
         column.choice(key, settings.choices(key), getattr(settings, key), partial(change, key))

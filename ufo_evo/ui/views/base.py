@@ -73,7 +73,9 @@ class View:
         distance = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
         return int(distance.argmin()) if distance.min() < self.radius * self.camera.scale + 6 else None
 
-    def draw(self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None) -> None:
+    def draw(
+        self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
+    ) -> None:
         """`now`, in seconds, only animates."""
         surface, camera = gui.surface, self.camera
         camera.viewport = viewport
@@ -92,7 +94,9 @@ class View:
         self.draw_fleet(gui, places, kinds, self.on_screen(places), now)
         for seat, kind in marked.items():
             if seat != self.followed:  # which has a tag of its own
-                self.tag(gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
+                self.tag(
+                    gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind]
+                )
         surface.set_clip(None)
 
     def on_screen(self, places: Doubles) -> Ints:
@@ -121,7 +125,9 @@ class View:
         dy, dx = np.nonzero(np.hypot(*(np.indices((side, side)) - (side - 1) / 2)) <= side / 2 - 0.1)
         row = gui.surface.get_pitch() // 4
         pixels = np.frombuffer(gui.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
-        pixels[(y[inside] * row + x[inside])[:, None] + dy * row + dx] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
+        pixels[(y[inside] * row + x[inside])[:, None] + dy * row + dx] = (
+            gui.surface.map_rgb(colour) & 0xFFFFFFFF
+        )
 
     def tag(self, gui: Gui, place: Doubles, text: str, colour: Colour) -> None:
         """A ring and a label."""
@@ -131,7 +137,9 @@ class View:
             pygame.draw.aacircle(gui.surface, colour, (x, y), radius, gui.px(1))
             label = gui.letters(text, 11, colour, True)
             above = y - radius - label.height - 2 > view.top
-            rect = label.get_rect(centerx=x, y=y - radius - label.height - 2 if above else y + radius + 2).clamp(view)
+            rect = label.get_rect(
+                centerx=x, y=y - radius - label.height - 2 if above else y + radius + 2
+            ).clamp(view)
             gui.box(rect.inflate(gui.px(6), 0), VOID)
             gui.surface.blit(label, rect)
 

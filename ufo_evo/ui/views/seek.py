@@ -48,14 +48,17 @@ class SeekView(View):
     def draw_ground(self, gui: Gui) -> None:
         super().draw_ground(gui)
         for radius, width in ((11, 2), (6.5, 2), (2.5, 0)):
-            pygame.draw.aacircle(gui.surface, ORANGE, self._target, max(radius * self.camera.scale, 2), width and gui.px(width))
+            pygame.draw.aacircle(
+                gui.surface, ORANGE, self._target, max(radius * self.camera.scale, 2), width and gui.px(width)
+            )
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         fleet = self.world.fleet
         self._draw_trails(gui, kinds)
         if len(seats) > MOST_DETAILS:
             return self.dots(gui, places[seats], gui.px(3), SKY)
-        size, taken = max(self.radius * self.camera.scale, 4), []
+        size = max(self.radius * self.camera.scale, 4)
+        taken: list[pygame.Rect] = []
         for seat in seats[fleet.fitness[seats].argsort()].tolist():
             corners = complex(*places[seat]) + OUTLINE * size * np.exp(-1j * np.radians(fleet.heading[seat]))
             points = [(corner.real, corner.imag) for corner in corners.tolist()]
@@ -76,10 +79,16 @@ class SeekView(View):
             self._trail.append(self.world.fleet.position[:, :MOST_TRAILS].T.copy())
         self._tick = tick
         if len(self._trail) > 1:
-            for kind, path in zip(kinds, self.camera.to_screen(self._trail).swapaxes(0, 1).tolist(), strict=False):
+            for kind, path in zip(
+                kinds, self.camera.to_screen(self._trail).swapaxes(0, 1).tolist(), strict=False
+            ):
                 for start in range(0, len(path) - 1, 10):
-                    colour = blend(SPACE, YELLOW if kind == LEADER else SKY, 0.75 * (start + 10) / (len(path) + 10))
+                    colour = blend(
+                        SPACE, YELLOW if kind == LEADER else SKY, 0.75 * (start + 10) / (len(path) + 10)
+                    )
                     pygame.draw.aalines(gui.surface, colour, False, path[start : start + 11])
 
     def draw_senses(self, gui: Gui, world: Any) -> None:
-        pygame.draw.aaline(gui.surface, ORANGE, self.camera.to_screen(world.fleet.position[:, 0]).tolist(), self._target)
+        pygame.draw.aaline(
+            gui.surface, ORANGE, self.camera.to_screen(world.fleet.position[:, 0]).tolist(), self._target
+        )

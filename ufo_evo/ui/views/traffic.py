@@ -46,7 +46,9 @@ class TrafficView(View):
         if len(seats) <= MOST_DETAILS:
             waypoints, size = camera.to_screen(fleet.waypoint.T), max(7 * camera.scale, 2)
             for x, y in waypoints[self.on_screen(waypoints)][:MOST_DETAILS].tolist():
-                pygame.draw.aalines(gui.surface, GREEN, True, [(x - size, y), (x, y - size), (x + size, y), (x, y + size)])
+                pygame.draw.aalines(
+                    gui.surface, GREEN, True, [(x - size, y), (x, y - size), (x + size, y), (x, y + size)]
+                )
             velocity = fleet.velocity.T[seats] * camera.scale
             side = velocity[:, ::-1] * (1, -1) * (0.45 * self.radius / self.world.settings.max_speed)
             wakes = np.stack([side, -side, -WAKE_SECONDS * velocity], axis=1) + places[seats, None]
@@ -61,7 +63,10 @@ class TrafficView(View):
         counts = fleet.tally[[DELIVERIES, CONTACTS]]
         if counts.shape == self._counts.shape:
             delivered, touched = counts[:, seats] > self._counts[:, seats]
-            for kind, places in (("delivery", fleet.origin[:, seats[delivered]]), ("collision", fleet.position[:, seats[touched]])):
+            for kind, places in (
+                ("delivery", fleet.origin[:, seats[delivered]]),
+                ("collision", fleet.position[:, seats[touched]]),
+            ):
                 for x, y in places.T[:6].tolist():
                     self.effects.add(kind, (x, y))
         self._counts = counts
@@ -69,7 +74,9 @@ class TrafficView(View):
     def _draw_route(self, gui: Gui, fleet: Any, seat: int, colour: Colour) -> None:
         start, end = self.camera.to_screen([fleet.position[:, seat], fleet.waypoint[:, seat]]).tolist()
         pygame.draw.aaline(gui.surface, blend(SPACE, colour, 0.7), start, end)
-        pygame.draw.aacircle(gui.surface, colour, end, max(self.world.settings.reach * self.camera.scale, 4), gui.px(2))
+        pygame.draw.aacircle(
+            gui.surface, colour, end, max(self.world.settings.reach * self.camera.scale, 4), gui.px(2)
+        )
 
     def draw_senses(self, gui: Gui, world: Any) -> None:
         self._draw_route(gui, world.fleet, 0, GREEN)

@@ -1,0 +1,40 @@
+"""Write a brain as one readable file with no dependency: its sensing, its network and its output scaling."""
+
+from pathlib import Path
+
+from ufo_evo.cli.flags import SOURCE, Parser
+from ufo_evo.errors import InputError
+from ufo_evo.export import LANGUAGES, source_code
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.files import write_text
+
+SUFFIXES = {".py": "python", ".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".cs": "csharp"}
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("export", __doc__, "BRAIN --to LANGUAGE --out FILE")
+    parser.add_argument("brain", metavar="BRAIN", help="a brain file, a run's folder or `champion`")
+    parser.add_argument("--to", choices=LANGUAGES, help="the language (from the suffix of FILE)")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="where to write (stdout); .mjs gives an ES module"
+    )
+    parser.add_argument("--scenario", metavar="NAME", help="whose champion (classic)")
+    options = parser.read(arguments)
+    out, suffix = options.out, options.out.suffix.lower() if options.out else ""
+    language = options.to or SUFFIXES.get(suffix)
+    if not language:
+        raise InputError(f"{SOURCE}: the language is missing; add --to {'|'.join(LANGUAGES)}")
+    scenario = {"scenario": options.scenario} if options.scenario else {}
+    brain = make_setup((SOURCE, {"brain": options.brain} | scenario)).brain
+    assert brain
+    code = source_code(brain, language, es_module=suffix == ".mjs")
+    if not out:
+        print(code, end="")
+    elif suffix == ".json" or out.resolve() == Path(brain._source).resolve():
+        raise InputError(
+            f"{out}: code must not take the place of a brain; give --out a name such as brain.py"
+        )
+    else:
+        write_text(out, code)
+        print(f"{out}: the {brain.scenario} brain in {language}. Its header says how to use it.")
+    return 0
