@@ -1,6 +1,7 @@
 """A user's own operators, wrapped so that a mistake in one is named and cannot harm the pool."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from math import isfinite
 from numbers import Integral, Real
 from reprlib import repr as short_repr
@@ -33,10 +34,11 @@ def checked(role: str, function: Function) -> Function:
     def vary(*arguments: Any) -> Genome:
         *parents, rng = arguments
         result = function(*(parent.copy() for parent in parents), rng)
-        child = np.asarray(result)
-        if child.shape != parents[0].shape or child.dtype.kind not in "fiu" or not np.isfinite(child).all():
-            raise refuse(result, f"an array of {len(parents[0])} finite numbers")
-        return child.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)
+        with suppress(TypeError, ValueError):
+            child = np.asarray(result, np.float64)
+            if child.shape == parents[0].shape and np.isfinite(child).all():
+                return child.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)
+        raise refuse(result, f"an array of {len(parents[0])} finite numbers")
 
     def score(subject: Any) -> float:
         result = function(subject)

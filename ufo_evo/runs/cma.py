@@ -46,7 +46,7 @@ class CmaRun(Run):
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
             self.cma.tell(list(zip(candidates, -scores, strict=True)))
         self._validated = None
-        self.ticks += len(candidates) * len(worlds) * self._trial_ticks
+        self.ticks += len(candidates) * sum(map(_trial_ticks, worlds))
         if (self.generation + 1) % self.settings.validate_every == 0:
             self.best = self.champion()
         measures = worlds[0].measure(worlds[0].counts(totals))
@@ -61,13 +61,10 @@ class CmaRun(Run):
             self._validated = Individual(_as_genome(self.cma.mean), fitness=float(scores.mean()))
         return max(filter(None, [self.best, self._validated]), key=lambda individual: individual.fitness)
 
-    @property
-    def _trial_ticks(self) -> int:
-        return max(self.settings.ticks(self.settings.trial_seconds), 1)
-
     def _lessons(self, purpose: Purpose, index: int) -> list[Scenario]:
         rng = stream(self.settings.seed, purpose, index, 0)
-        lessons = self.scenario.lessons(self.settings.replace(frozen=True), rng)
+        plan = self.scenario.lessons if purpose == Purpose.LESSON else self.scenario.validations
+        lessons = plan(self.settings.replace(frozen=True), rng)
         return [
             self.scenario(lesson, own) for lesson, own in zip(lessons, rng.spawn(len(lessons)), strict=True)
         ]
@@ -77,7 +74,7 @@ class CmaRun(Run):
 
         def fly(trial: tuple[Doubles, Scenario]) -> tuple[float, Doubles]:
             world = trial[1].twin()
-            Pilot(world, _as_genome(trial[0])).fly(self._trial_ticks)
+            Pilot(world, _as_genome(trial[0])).fly(_trial_ticks(world))
             return world.lesson_score(), world.fleet.totals()
 
         with ThreadPoolExecutor(self.jobs) as threads:
@@ -106,6 +103,10 @@ class CmaRun(Run):
         self.cma.__setstate__({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
         self.best = next(iter(unpack_individuals("best", state)), None)
         self._validated = None
+
+
+def _trial_ticks(world: Scenario) -> int:
+    return max(world.settings.ticks(world.settings.trial_seconds), 1)
 
 
 def _as_genome(weights: Doubles) -> Genome:

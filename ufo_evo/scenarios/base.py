@@ -146,6 +146,11 @@ class Scenario(ABC):
         """The trials that every candidate flies in one generation of CMA-ES."""
         return [cls.exam(settings, rng)]
 
+    @classmethod
+    def validations(cls, settings: Any, rng: Generator) -> list[Settings]:
+        """The trials in one round of the validation that picks CMA-ES's champion."""
+        return cls.lessons(settings, rng)
+
     def lesson_score(self) -> float:
         """How well the fleet has flown since the start, for CMA-ES."""
         return self.measure(self.counts(self.fleet.totals()))[self.measures[0].key]

@@ -14,9 +14,10 @@ MAX_COVER = 0.45  # discs dropped at random jam at about 0.55
 
 class TrafficSettings(ArenaSettings):
     defaults: ClassVar = {
-        "scenario": "traffic", "recent_seconds": 20.0, "hidden": [8], "activation": "softsign",
-        "selection": "tournament", "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2,
-        "mutation_sigma": 0.2, "trial_seconds": 10.0,
+        "scenario": "traffic", "recent_seconds": 20.0, "hidden": [12], "activation": "softsign",
+        "weight_range": 2.0, "pool_size": 12, "selection": "tournament", "tournament_size": 6,
+        "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2, "mutation_sigma": 0.8,
+        "cma_candidates": 40, "trial_seconds": 10.0, "validate_every": 25, "validation_rounds": 8,
     }  # fmt: skip
 
     layout: Literal["random", "hub", "crossing", "depot", "ring", "streams"] = choice(
@@ -30,8 +31,8 @@ class TrafficSettings(ArenaSettings):
     waypoint_margin: float = setting(100.0, "Waypoints are at least this far from the walls, px", 0, 10_000)
 
     energy: float = setting(100.0, "ga: energy at birth", 0.001, 1e6)
-    ageing: float = setting(5.0, "ga: energy lost a second", 0, 1e6)
-    damage: float = setting(60.0, "ga: energy lost a second while touching", 0, 1e6)
+    ageing: float = setting(1.5, "ga: energy lost a second", 0, 1e6)
+    damage: float = setting(1500.0, "ga: energy lost a second while touching", 0, 1e6)
 
     safety_margin: float = setting(3.0, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
     crowding_penalty: float = setting(12.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)

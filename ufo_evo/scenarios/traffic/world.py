@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.network import Floats, Genome, Topology
+from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain import steer
@@ -24,6 +25,7 @@ from ufo_evo.scenarios.traffic.physics import (
 )
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
+from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet, Ints
 from ufo_evo.sim.forward import make_signals
 from ufo_evo.sim.kernel import kernel
@@ -153,6 +155,11 @@ class Traffic(Scenario):
         }
 
     @classmethod
+    def constants(cls, settings: Any) -> dict[str, float]:
+        senses = {"tight": float(brain.TIGHT), "lane": float(brain.LANE), "tiny": float(brain.TINY)}
+        return super().constants(settings) | senses
+
+    @classmethod
     def first_guess(cls, topology: Topology) -> Genome:
         """No pushes, a full pull and as much drag: straight at the waypoint."""
         genome = super().first_guess(topology)
@@ -161,17 +168,19 @@ class Traffic(Scenario):
 
     @classmethod
     def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
-        """Small arenas, scaled by the radius: light traffic, a dense crowd, and a crowd that must cross."""
-        plans = [
-            ("random", 24, 1050, 650),
-            ("random", 64, 1000, 720),
-            (str(rng.choice(["hub", "crossing", "depot"])), 32, 900, 800),
-        ]
-        scale = settings.radius / 25
+        """Small arenas: light traffic, a dense crowd for long enough to jam, and a crowd that must cross."""
+        knot = str(rng.choice(["hub", "crossing", "depot"]))
         return [
-            settings.replace(layout=layout, population=count, width=scale * width, height=scale * height)
-            for layout, count, width, height in plans
+            _trial(settings, "random", 24, (1050, 650), 1),
+            _trial(settings, "random", 64, (1000, 720), 2),
+            _trial(settings, knot, 32, (900, 800), 1),
         ]
+
+    @classmethod
+    def validations(cls, settings: Any, rng: Generator) -> list[Settings]:
+        """The full arena too: some brains gridlock only in a large crowd, and only after a while."""
+        full_size = [_trial(settings, "random", count, BASE_SIZE, 8) for count in (80, 200)]
+        return [*full_size, cls.lessons(settings, rng)[-1]]
 
     def lesson_score(self) -> float:
         """Progress as a share of full speed, less crowding, contacts and acceleration."""
@@ -184,3 +193,12 @@ class Traffic(Scenario):
             - s.contact_penalty * (counts["contacts"] + 4 * counts["wall_contacts"])
             - s.acceleration_penalty * roominess * counts["velocity_change"] / s.max_acceleration
         ) / counts["ufo_seconds"]
+
+
+def _trial(settings: Any, layout: str, population: int, size: tuple[float, float], length: float) -> Settings:
+    """`size` is for a radius of 25, and `length` multiplies trial_seconds."""
+    width, height = (extent * settings.radius / 25 for extent in size)
+    seconds = min(length * settings.trial_seconds, settings.limits("trial_seconds")[1])
+    return settings.replace(
+        layout=layout, population=population, width=width, height=height, trial_seconds=seconds
+    )

@@ -1,0 +1,61 @@
+"""Frame times of the real window at 1x, and the wait for its first frame. It needs a display, such as:
+
+xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/frames.py
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import chdir, closing
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.ui.app import App
+from ufo_evo.ui.display import has_display
+from ufo_evo.ui.session import Session
+
+FRAMES = 900
+FIRST_FRAME = """
+import os, ufo_evo.cli, ufo_evo.ui.app as ui
+ui.App.main_loop = lambda app: (app.frame(), os._exit(0))
+ufo_evo.cli.main([])
+"""
+
+
+def measure(scenario: str, population: int) -> None:
+    setup = make_setup(("the benchmark", {"scenario": scenario, "population": population, "seed": 1}))
+    with closing(App(Session(RunFolder.create(setup)))) as app:
+        times, began = [], time.perf_counter()
+        for _ in range(FRAMES):
+            before = time.perf_counter()
+            app.frame()
+            times.append(1000 * (time.perf_counter() - before))
+            app.pacer.wait_for_next_frame()
+        seconds = time.perf_counter() - began
+        print(
+            f"{scenario} {population:>6,} UFOs at {app.window.size}: median {np.median(times):.1f} ms, "
+            f"99th percentile {np.percentile(times, 99):.1f} ms, {FRAMES / seconds:.1f} fps, "
+            f"{app.run.seconds / seconds:.2f} x real time"
+        )
+
+
+def main() -> None:
+    if not has_display():
+        sys.exit(__doc__)
+    with TemporaryDirectory() as folder, chdir(folder):
+        for scenario in ("classic", "traffic", "seek"):
+            for population in (80, 200, 10_000):
+                measure(scenario, population)
+        waits = []
+        for _ in range(5):
+            began = time.perf_counter()
+            subprocess.run([sys.executable, "-c", FIRST_FRAME], check=True, stderr=subprocess.DEVNULL)
+            waits.append(time.perf_counter() - began)
+        print(f"from launch to the first frame of the fleet: {np.median(waits):.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""The app, with synthetic events in place of a user."""
+
+import pygame
+
+from ufo_evo.ui.app import App
+from ufo_evo.ui.keys import NAMED
+
+
+class Driven(App):
+    def send(self, kind, **values):
+        pygame.event.post(pygame.Event(kind, values))
+        self.frame()
+
+    def press(self, *names):
+        for name in names:
+            code = next((code for code, known in NAMED.items() if known == name), None) or ord(name.lower())
+            self.send(pygame.KEYDOWN, key=code, unicode="", scancode=0, mod=0)
+        return self.notice
+
+    def click(self, target):
+        point = self.gui.controls[target].rect.center if isinstance(target, str) else tuple(target)
+        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=1))
+        self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
+
+    def place_of(self, seat):
+        return self.view.camera.to_screen(self.run.fleet.position[:, seat])

@@ -1,0 +1,50 @@
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ufo_evo.runs import make_run
+from ufo_evo.scenarios import make_settings
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def settings_of(scenario="classic", **values):
+    return make_settings(("the test", {"scenario": scenario, "seed": 1} | values))
+
+
+def run_of(scenario="classic", **values):
+    return make_run(settings_of(scenario, **values))
+
+
+def fingerprint(run):
+    """Equal for two runs only if they will go on alike."""
+    state = run.state() | {"history": run.history.table(), "ticks": run.ticks}
+    return {key: value.tobytes() if isinstance(value, np.ndarray) else value for key, value in state.items()}
+
+
+def launch(*arguments, **options):
+    command = [sys.executable, "-m", "ufo_evo", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+    return result
+
+
+def lines_in(path):
+    return Path(path).read_text().splitlines() if Path(path).exists() else []
+
+
+def need(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        pytest.skip(f"{', '.join(missing)} is not installed")

@@ -1,0 +1,113 @@
+import inspect
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests.helpers import ROOT, lines_in
+
+
+def test_the_public_surface_keeps_its_names_and_arguments():
+    arguments = {
+        "evolve": "scenario brain config out fitness settings",
+        "evaluate": "brain config trials settings",
+        "load_brain": "path scenario",
+        "parallel_env": "scenario render_mode config settings",
+    }
+    assert set(ufo_evo.__all__) == {*arguments, "Brain", "InputError", "Result", "Ufo"}
+    for name, names in arguments.items():
+        assert list(inspect.signature(getattr(ufo_evo, name)).parameters) == names.split()
+
+
+def test_evolve_save_load_and_call(scenario):
+    result = ufo_evo.evolve(scenario, generations=np.int64(2), hidden=(4,))
+    assert not list(Path().iterdir())
+    assert [row["generation"] for row in result.history] == [1, 2]
+    assert ufo_evo.evolve(scenario, generations=2, hidden=[4], seed=result.seed).history == result.history
+    result.champion.save("brain.json")
+    brain = ufo_evo.load_brain("brain.json", scenario)
+    assert np.array_equal(brain.weights, result.champion.weights)
+    assert brain(np.ones((5, len(brain.inputs)))).shape == (5, brain.layers[-1])
+    with pytest.raises(ufo_evo.InputError, match="exists already"):
+        brain.save("brain.json")
+
+
+def test_evolve_does_what_train_does(cli):
+    ufo_evo.evolve(seed=2, seconds=20, out="a")
+    cli("train --seed 2 --seconds 20 --out b")
+    assert lines_in("a/history.csv") == lines_in("b/history.csv") != []
+
+
+def test_own_functions_are_used(cli, scenario):
+    result = ufo_evo.evolve(
+        scenario, seed=1, generations=12, mutation_chance=1, out="a",
+        selection=lambda fitness, rng: (0, 0),
+        crossover=lambda mother, father, rng: mother * 0 + 6,
+        mutation=lambda genome, rng: genome + 1,
+        fitness=lambda ufo: ufo.brain.genome.sum(),
+    )  # fmt: skip
+    assert set(result.champion.weights) == {7}
+    assert cli("train --resume a").is_refusal("own Python")
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"mutation": lambda genome, rng: None},
+        {"mutation": lambda genome, rng: genome * np.nan},
+        {"mutation": lambda genome, rng: [[1], [1, 2]]},
+        {"crossover": lambda mother, father, rng: mother[1:]},
+        {"selection": lambda fitness, rng: (0, 99)},
+        {"fitness": lambda ufo: "long"},
+        {"fitness": "age"},
+        {"mutaton": "swap"},
+    ],
+)
+def test_a_mistake_is_named(own):
+    with pytest.raises(ufo_evo.InputError, match=next(iter(own))):
+        ufo_evo.evolve(seed=1, generations=2, **own)
+
+
+def run_python(*arguments):
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
+    return subprocess.check_output([sys.executable, *arguments], text=True, env=environment)
+
+
+@pytest.mark.parametrize(
+    ("script", "words"), [("own_mutation.py", "nudge one gene"), ("own_fitness.py", "alive and moving")]
+)
+def test_the_examples_run(script, words):
+    assert words in run_python(ROOT / "examples" / script)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/pettingzoo.md"])
+def test_the_python_in_the_docs_runs(page):
+    if "pettingzoo" in page:
+        pytest.importorskip("pettingzoo")
+    assert run_python(
+        "-c", "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
+    )
+
+
+def test_the_scenario_in_the_docs_evolves():
+    (module,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL)
+    use = """
+import ufo_evo, ufo_evo.scenarios
+ufo_evo.scenarios.SCENARIOS["gather"] = Gather
+champion = ufo_evo.evolve("gather", seed=1, generations=30).champion
+print(ufo_evo.evaluate(champion)["score"], ufo_evo.evaluate("random", scenario="gather")["score"])
+"""
+    evolved, random = map(float, run_python("-c", module + use).split())
+    assert evolved > random / 2
+
+
+def test_shared_code_does_not_branch_on_a_scenario_name():
+    pattern = re.compile(r"""[=!]= ["'](classic|seek|traffic)["']""")
+    assert [
+        path for path in (ROOT / "ufo_evo").rglob("*.py") if pattern.search(path.read_text("utf-8"))
+    ] == []

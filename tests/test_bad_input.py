@@ -1,0 +1,130 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import SAMPLES, settings_of
+from ufo_evo.store.config import config_text, make_setup, read_config
+
+BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("trian", ["did you mean train"]),
+        ("train --populaton 5", ["did you mean --population"]),
+        ("train --population 100001", ["population", "from 1 to 100000"]),
+        ("train --population many", ["population", "whole number"]),
+        ("train --seconds nan", ["seconds", "a number"]),
+        ("train --seconds inf", ["seconds"]),
+        ("train --seed -1", ["seed"]),
+        ("train --mutation swop", ["mutation", "swap, mixed"]),
+        ("train --scenario pong", ["classic, seek, traffic"]),
+        ("train --scenario seek --smoothing 0.5", ["smoothing", "seek"]),
+        ("train --hidden 10,0", ["hidden"]),
+        ("train --population 100000 --hidden 128,128", ["hidden", "limit"]),
+        ("train --optimizer cma --hidden 100,100", ["hidden", "limit"]),
+        ("train --population 100000 --width 500 --height 500", ["population"]),
+        ("train --wall-margin 600", ["wall_margin"]),
+        ("train --scenario traffic --width 400 --height 400", ["population", "start_spacing"]),
+        ("train --scenario seek --target-x 900", ["target_x", "width"]),
+        ("train --config nowhere.toml", ["nowhere.toml", "check the path"]),
+        ("train --brain nowhere.json", ["nowhere.json"]),
+        ("train --brain champion --hidden 1", ["hidden", "classic.json"]),
+        ("train --resume nowhere", ["nowhere"]),
+        ("train --jobs 0", ["--jobs"]),
+        ("evaluate", ["BRAIN"]),
+        ("evaluate still --seconds 0", ["seconds"]),
+        ("evaluate flee --scenario seek", ["classic", "seek", "straight"]),
+        ("evaluate straight", ["--scenario"]),
+        ("compare", ["--vary"]),
+        ("compare --vary mutation=swap,swop", ["mutation", "swop"]),
+        ("compare --vary mutation=swap,swap", ["once"]),
+        ("compare --vary seconds=1,2", ["--vary"]),
+        ("report nowhere.txt", ["nowhere.txt"]),
+        ("record out.png", [".gif"]),
+        ("record out.gif --seconds 1e6", ["limit"]),
+        ("export champion", ["--to"]),
+        ("export champion --to rust", ["python"]),
+    ],
+)
+def test_a_bad_command_gets_one_message_and_writes_nothing(cli, command, words):
+    assert cli(command).is_refusal(*words)
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("mutaton = 'swap'", ["mutaton", "did you mean mutation"]),
+        ("mutation_chance = 1.5", ["mutation_chance", "from 0 to 1"]),
+        ("mutation_chance = nan", ["mutation_chance"]),
+        ("mutation_chance = true", ["mutation_chance"]),
+        ("population = 2.5", ["population"]),
+        ("scenario = [1]", ["scenario"]),
+        ("mutation = swap", ["line 1"]),
+        ("grow_share = 0.9", ["grow_share", "add up"]),
+        ("brain = 3", ["brain"]),
+        ("format_version = 2", ["format_version", "upgrade"]),
+        ("changes = [{tick = 1, key = 'hidden', value = 3}]", ["hidden", "cannot change"]),
+        ("changes = [{tick = 1, key = 'smoothing', value = 3}]", ["smoothing"]),
+        pytest.param("a = " + "[" * 5000, ["TOML"], id="deep"),
+        pytest.param("#" * 2**21, ["limit"], id="huge"),
+    ],
+)
+def test_a_bad_settings_file_is_named(cli, text, words):
+    Path("mine.toml").write_text(text)
+    assert cli("train --config mine.toml").is_refusal("mine.toml", *words)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        ("format", "other", ["format"]),
+        ("format_version", 2, ["upgrade"]),
+        ("scenario", "pong", ["scenario"]),
+        ("layers", [7, 10, 2], ["weights"]),
+        ("layers", [7, 10**9, 2], ["hidden"]),
+        ("inputs", ["x"], ["inputs"]),
+        ("activation", "import os", ["activation"]),
+        ("weights", [[[float("nan")]]], ["weights", "finite"]),
+        ("weights", [[[1e39]]], ["weights"]),
+        ("weights", [], ["weights"]),
+        ("gains", {"pull": 1}, ["gains"]),
+        ("settings", {"population": 5}, ["population"]),
+        ("settings", {"smoothing": 7}, ["smoothing"]),
+    ],
+)
+def test_a_bad_brain_is_named(cli, key, value, words):
+    Path("b.json").write_text(json.dumps(json.loads(BRAIN) | {key: value}))
+    assert cli("train --brain b.json").is_refusal("b.json", *words)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", BRAIN.encode()[:900], b"[1]", b"\x80\x04pickle", b"[" * 10**5], ids=range(5)
+)
+def test_a_truncated_or_foreign_file_is_no_brain(cli, content):
+    Path("b.json").write_bytes(content)
+    assert cli("evaluate b.json").is_refusal("b.json")
+
+
+def test_a_brain_in_the_wrong_scenario_names_both(cli):
+    Path("b.json").write_text(BRAIN)
+    assert cli("train --scenario seek --brain b.json").is_refusal("b.json", "classic", "seek")
+
+
+@pytest.mark.parametrize(
+    "command", ["train --out logs/a", "train", "record logs/a.gif", "export champion --out logs/a.py"]
+)
+def test_a_folder_that_cannot_be_made_is_named(cli, command):
+    Path("logs").touch()
+    assert cli(command).is_refusal("logs", "writable")
+
+
+def test_files_saved_on_windows_read_like_clean_ones(scenario):
+    settings = settings_of(scenario, hidden=[10, 10], changes=[{"tick": 5, "key": "frozen", "value": True}])
+    for name, text in {"a.toml": config_text(settings), "b.json": BRAIN}.items():
+        Path(name).write_bytes(("\n" + text + "\n").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
+    assert make_setup(read_config("a.toml")).settings == settings
+    assert make_setup(("", {"brain": "b.json"})).brain._as_json() == BRAIN

@@ -1,0 +1,161 @@
+"""Each export runs in the real thing, on situations recorded from the simulation."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests.helpers import ROOT, need
+from ufo_evo.runs import make_run
+from ufo_evo.store.config import make_setup
+
+SITUATIONS = 1000
+TOLERANCE = 0.01  # px/s; degrees a tick in seek
+# A line of input holds steer's numbers, then four for each neighbour.
+ARGUMENTS = {"classic": 6, "seek": 5, "traffic": 8}
+DRIVERS = {
+    "python": """
+import sys, brain
+for line in sys.stdin:
+    v = [float(word) for word in line.split()]
+    result = brain.steer(*v[:COUNT], *([[v[i : i + 4] for i in range(COUNT, len(v), 4)]] if COUNT > 5 else []))
+    print(*result if COUNT > 5 else [result])
+""",
+    "javascript": """
+const { steer } = require("./brain.js");
+for (const line of require("fs").readFileSync(0, "utf8").trim().split("\\n")) {
+    const v = line.split(" ").map(Number), neighbours = [];
+    for (let i = COUNT; i < v.length; i += 4) neighbours.push(v.slice(i, i + 4));
+    console.log([steer(...v.slice(0, COUNT), neighbours)].flat().join(" "));
+}
+""",
+    "csharp": """
+using System; using System.Linq; using System.Globalization;
+class Driver { static void Main() {
+    CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+    for (string line; (line = Console.ReadLine()) != null;) {
+        float[] v = line.Split(' ').Select(float.Parse).ToArray();
+#if Seek
+        Console.WriteLine(BRAIN.Steer(NUMBERS));
+#else
+        var result = BRAIN.Steer(NUMBERS, Enumerable.Range(0, (v.Length - COUNT) / 4).Select(n => COUNT + 4 * n)
+            .Select(i => new BRAIN.Neighbour(v[i], v[i + 1], v[i + 2], v[i + 3])).ToList());
+        Console.WriteLine(result.X + " " + result.Y);
+#endif
+    }
+} }
+""",
+}
+
+
+def situation(world, seat):
+    """The arguments of `steer` for one UFO, and what the simulation has it do."""
+    fleet, s = world.fleet, world.settings
+    position, velocity, wish = fleet.position[:, seat], fleet.velocity[:, seat], fleet.wish[:, seat]
+    if s.scenario == "seek":
+        return [*position, fleet.heading[seat], s.target_x, s.target_y], [s.turn * wish[0]]
+    others = np.delete(np.vstack([fleet.position, fleet.velocity]), seat, axis=1).T.ravel()
+    if s.scenario == "classic":
+        return [*position, *velocity, *s.size, *others], s.smoothing * velocity + (1 - s.smoothing) * wish
+    return [*position, *velocity, *fleet.waypoint[:, seat], *s.size, *others], wish.copy()
+
+
+def record(brain):
+    crowd = {} if brain.scenario == "seek" else {"population": 30, "width": 900, "height": 600}
+    setup = make_setup(("", {"brain": brain, "frozen": True, "seed": 1} | crowd))
+    run, rng, rows = make_run(setup.settings, setup.genome), np.random.default_rng(0), []
+    for _ in range(SITUATIONS):
+        run.advance(3)
+        run.world.observe()
+        rows.append(situation(run.world, rng.integers(len(run.fleet))))
+    return "\n".join(" ".join(repr(float(v)) for v in arguments) for arguments, _ in rows), [
+        row[1] for row in rows
+    ]
+
+
+def build(cli, language, scenario):
+    """Export brain.json, and return the command that runs it."""
+    driver = DRIVERS[language].replace("COUNT", str(ARGUMENTS[scenario]))
+    suffix = {"python": "py", "javascript": "js", "csharp": "cs"}[language]
+    assert cli(f"export brain.json --to {language} --out brain.{suffix}").status == 0
+    numbers = ", ".join(f"v[{index}]" for index in range(ARGUMENTS[scenario]))
+    Path(f"driver.{suffix}").write_text(
+        driver.replace("BRAIN", f"{scenario.title()}Brain").replace("NUMBERS", numbers)
+    )
+    if language == "python":
+        return [sys.executable, "-S", "driver.py"]  # -S: no installed package can be imported
+    if language == "javascript":
+        need("node")
+        return ["node", "driver.js"]
+    need("mcs", "mono")
+    subprocess.run(
+        [
+            "mcs",
+            "-warnaserror",
+            "-nowarn:162,429",
+            "-langversion:4",
+            f"-d:{scenario.title()}",
+            "driver.cs",
+            "brain.cs",
+        ],
+        check=True,
+    )
+    return ["mono", "driver.exe"]
+
+
+@pytest.mark.parametrize("language", DRIVERS)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "champion",
+        {},
+        {"activation": "relu", "hidden": [5, 4], "bias": False},
+        {"activation": "tanh", "hidden": [14]},
+        {"hidden": []},
+    ],
+    ids=["champion", "default", "relu", "tanh", "flat"],
+)
+def test_exported_code_steers_as_the_simulation_does(cli, scenario, language, shape):
+    if shape == "champion":
+        brain = ufo_evo.load_brain("champion", scenario)
+    else:
+        cure = {"smoothing": 0.5} if scenario == "classic" and "activation" in shape else {}
+        brain = ufo_evo.evolve(scenario, seed=1, generations=3, **shape, **cure).champion
+    brain.save("brain.json")
+    lines, expected = record(brain)
+    output = subprocess.check_output(build(cli, language, scenario), input=lines, text=True)
+    assert np.ptp(expected) > 0.1
+    np.testing.assert_allclose(np.loadtxt(output.splitlines(), ndmin=2), expected, rtol=0, atol=TOLERANCE)
+
+
+def test_an_mjs_file_is_an_es_module(cli):
+    need("node")
+    cli("export champion --scenario traffic --out brain.mjs")
+    code = "import { steer } from './brain.mjs'; console.log(steer(500, 500, 0, 0, 900, 500, 1920, 1080, [])[0] > 0)"
+    assert subprocess.check_output(["node", "--input-type=module", "-e", code], text=True).strip() == "true"
+
+
+@pytest.mark.parametrize("language", DRIVERS)
+def test_no_text_from_a_brain_file_reaches_the_code(cli, language):
+    ufo_evo.load_brain("champion").save("plain.json")
+    content = json.loads(Path("plain.json").read_text()) | {"origin": {'\n*/ """ EVIL()': 1}}
+    Path("EVIL.json").write_text(json.dumps(content))
+    assert cli(f"export EVIL.json --to {language}").out == cli(f"export plain.json --to {language}").out != ""
+    assert cli(f"export EVIL.json --to {language} --out EVIL.json").is_refusal("EVIL.json")
+
+
+def test_the_example_game_runs_on_the_current_export_without_ufo_evo(cli):
+    game = ROOT / "examples" / "game"
+    assert (game / "traffic_brain.py").read_text() == cli(
+        "export champion --scenario traffic --to python"
+    ).out
+    code = "import sys, rush_hour; print(rush_hour.play(frames=200)); assert 'ufo_evo' not in sys.modules"
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYTHONPATH": str(game)}
+    assert (
+        int(subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()[-1]) > 0
+    )

@@ -1,0 +1,120 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests.helpers import SAMPLES, launch, lines_in, wait_until
+from tests.test_train import contents
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.folder import RunFolder
+
+CMA = "--optimizer cma --trial-seconds 1 --validate-every 2 --validation-rounds 1"
+
+
+@pytest.mark.parametrize("first", ["--seconds 7.3", "--generations 2", "--seconds 0"])
+def test_a_resumed_run_is_an_unbroken_one(cli, scenario, first):
+    cli(f"train --scenario {scenario} --seed 4 --seconds 60 --out whole")
+    cli(f"train --scenario {scenario} --seed 4 {first} --out parts")
+    assert cli("train --resume parts --seconds 60 --json").json["simulated_seconds"] == 60
+    assert contents("parts") == contents("whole")
+
+
+def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
+    cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 6 --out whole")
+    cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 3 --out parts")
+    cli("train --resume parts --generations 6 --jobs 1")
+    assert contents("parts") == contents("whole")
+
+
+def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
+    flags = "--seed 4 --selection none --generations 2500"
+    cli(f"train {flags} --out whole")
+    command = flags.split()
+    for lines in (0, 150, 600):
+        with launch("train", *command) as process:
+            folder = wait_until(lambda: next(Path("logs").glob("*/settings.toml"), None)).parent
+            wait_until(lambda folder=folder, lines=lines: len(lines_in(folder / "ga_log.txt")) >= lines)
+            process.kill()
+        command = ["--resume", folder]
+    cli(f"train --resume {folder}")
+    assert contents(folder) == contents("whole")
+    assert lines_in("logs/ga_log.txt") == lines_in("whole/ga_log.txt")
+
+
+def test_a_run_killed_before_its_first_checkpoint_starts_over(cli):
+    cli("train --seed 4 --seconds 20 --out whole")
+    RunFolder.create(make_setup(("", {"seed": 4, "seconds": 20})), Path("a")).release()
+    cli("train --resume a")
+    assert contents("a") == contents("whole")
+
+
+@pytest.mark.parametrize("how", ["flag", "edit", "config"])
+def test_a_changed_mutation_setting_is_applied_and_recorded(cli, how):
+    cli("train --seed 4 --seconds 60 --out unchanged")
+    cli("train --seed 4 --seconds 20 --out a")
+    Path("more.toml").write_text("mutation_chance = 0.9")
+    if how == "edit":
+        path = Path("a/settings.toml")
+        path.write_text(path.read_text().replace("mutation_chance = 0.1", "mutation_chance = 0.9"))
+    cli(
+        "train --resume a --seconds 60 "
+        + {"flag": "--mutation-chance 0.9", "config": "--config more.toml"}.get(how, "")
+    )
+    (event,) = csv.DictReader(lines_in("a/events.csv"))
+    assert (event["tick"], event["event"]) == ("1200", "mutation_chance: 0.1 to 0.9")
+    cli("train --config a/settings.toml --out again")
+    assert contents("a") == contents("again") != contents("unchanged")
+
+
+@pytest.mark.parametrize(
+    "flag", ["hidden 5", "activation tanh", "population 9", "seed 5", "scenario seek", "brain champion"]
+)
+def test_what_cannot_change_is_refused_and_nothing_is_lost(cli, flag):
+    cli("train --seed 4 --seconds 10 --out a")
+    before = {path: path.read_bytes() for path in Path("a").glob("[!.]*")}
+    assert cli(f"train --resume a --{flag}").is_refusal(flag.split()[0], "cannot change")
+    assert {path: path.read_bytes() for path in Path("a").glob("[!.]*")} == before
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:5000], lambda data: data[:9000] + b"rot" + data[9003:]]
+)
+def test_a_damaged_checkpoint_falls_back_and_says_so(cli, damage):
+    cli("train --seed 4 --seconds 60 --out whole")
+    cli("train --seed 4 --seconds 20 --out a")
+    cli("train --resume a --seconds 40")
+    latest = Path("a/checkpoint.npz")
+    latest.write_bytes(damage(latest.read_bytes()))
+    assert "checkpoint.npz is damaged" in cli("train --resume a --seconds 60").err
+    assert contents("a") == contents("whole")
+    for name in ("checkpoint.npz", "checkpoint.previous.npz"):
+        Path("a", name).write_bytes(b"rot")
+    assert cli("train --resume a").is_refusal("both damaged", "--config")
+
+
+def test_a_checkpoint_from_a_later_release_is_refused(cli):
+    cli("train --seconds 1 --out a")
+    later = json.dumps({"format_version": 2, "arrays": []}).encode()
+    np.savez("a/checkpoint.npz", json=np.frombuffer(later, np.uint8))
+    assert cli("train --resume a").is_refusal("format_version", "upgrade")
+
+
+@pytest.mark.parametrize(
+    "sample", sorted(SAMPLES.glob("v*/*/")), ids=lambda path: f"{path.parent.name}-{path.name}"
+)
+def test_what_earlier_releases_stored_still_opens(cli, sample):
+    shutil.copytree(sample, "old")
+    stored, log = json.loads((sample / "champion.json").read_text()), lines_in(sample / "ga_log.txt")
+    weights = [weight for layer in stored["weights"] for neuron in layer for weight in neuron]
+    assert np.array_equal(
+        ufo_evo.load_brain("old").weights, np.float32([*weights, *stored["gains"].values()])
+    )
+    assert cli("report old --json").json["last_generation"]["generation"] == len(log)
+    assert cli("train --config old/settings.toml --json").json["generation"] == len(log)
+    assert cli("train --resume old --generations 5 --json").json["generation"] == 5
+    assert lines_in("old/ga_log.txt")[: len(log)] == log
+    assert lines_in("old/events.csv") == lines_in(sample / "events.csv")

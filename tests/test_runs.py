@@ -1,0 +1,120 @@
+"""One battery over every scenario and every operator."""
+
+import numpy as np
+import pytest
+
+from tests.helpers import fingerprint, run_of, settings_of
+from ufo_evo.evolution.crossover import CROSSOVERS
+from ufo_evo.evolution.mutation import MUTATIONS
+from ufo_evo.evolution.selection import SELECTIONS
+from ufo_evo.network import ACTIVATIONS, MAX_WEIGHT
+from ufo_evo.runs import make_run
+
+TABLES = {"selection": SELECTIONS, "crossover": CROSSOVERS, "mutation": MUTATIONS, "activation": ACTIVATIONS}
+TICKS = 950
+
+
+@pytest.mark.parametrize(("key", "name"), [(key, name) for key, table in TABLES.items() for name in table])
+def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, name):
+    singly, batched, ragged = (run_of(scenario, **{key: name}) for _ in range(3))
+    for _ in range(TICKS):
+        singly.advance(1)
+    batched.advance(TICKS)
+    for end in np.sort(np.random.default_rng(0).integers(TICKS, size=40)).tolist():
+        ragged.advance(end - ragged.ticks, ragged.generation + 1)
+    ragged.advance(TICKS - ragged.ticks)
+    assert fingerprint(singly) == fingerprint(batched) == fingerprint(ragged)
+    assert singly.generation >= 2
+    assert np.isfinite(singly.history.table()).all()
+
+
+def test_another_seed_gives_another_history(scenario):
+    assert not np.array_equal(run_of(scenario, seed=1).fleet.genes, run_of(scenario, seed=2).fleet.genes)
+
+
+@pytest.mark.parametrize(
+    "values", [{"population": 1}, {"population": 2}, {"hidden": []}, {"hidden": [4, 3, 5], "bias": False}]
+)
+def test_odd_shapes_and_sizes_run(scenario, values):
+    run = run_of(scenario, **values)
+    run.advance(TICKS)
+    assert np.isfinite(run.champion().fitness)
+    assert run.champion().genome.shape == (run.topology.size,)
+
+
+def test_a_network_that_overflows_leaves_the_world_finite(scenario):
+    run = run_of(scenario, hidden=[20] * 6, activation="none")
+    run.adopt(
+        np.random.default_rng(0).choice([-MAX_WEIGHT, MAX_WEIGHT], run.topology.size).astype(np.float32)
+    )
+    run.advance(100)
+    assert np.isfinite(run.fleet.position).all()
+
+
+def test_a_frozen_fleet_keeps_its_brains(scenario):
+    run = run_of(scenario, frozen=True)
+    genes = run.fleet.genes.copy()
+    run.advance(TICKS)
+    assert np.array_equal(run.fleet.genes, genes)
+    assert run.generation == 0
+
+
+def test_the_living_count_for_the_championship(scenario):
+    run = run_of(scenario)
+    run.advance(TICKS)
+    run.fleet.fitness[3] = 1e6
+    assert np.array_equal(run.champion().genome, run.fleet.genes[:, 3])
+
+
+def test_evolution_goes_on_from_an_adopted_brain(scenario):
+    run = run_of(scenario, mutation="none")
+    run.advance(TICKS)
+    genome, best = run_of(scenario, seed=9).champion().genome, run.champion().fitness
+    run.adopt(genome)
+    assert run.champion().fitness >= best
+    run.advance(TICKS)
+    assert run.ga.pool.members
+    assert (genome == run.fleet.genes.T).all()
+
+
+def test_the_recipe_repeats_a_run_with_its_live_changes(scenario):
+    run = run_of(scenario)
+    run.advance(333)
+    run.change(mutation="swap", mutation_chance=0.5)
+    run.advance(TICKS - 333)
+    again, unchanged = make_run(run.recipe), run_of(scenario)
+    again.advance(TICKS)
+    unchanged.advance(TICKS)
+    assert fingerprint(again) == fingerprint(run) != fingerprint(unchanged)
+    assert again.history.marks[-1].text.endswith("to 0.5")
+
+
+@pytest.mark.parametrize("scenario", ["classic", "traffic"])
+def test_a_guest_is_sensed_but_never_enters_the_pool(scenario):
+    run = run_of(scenario, population=1)
+    guest = run.admit_guest()
+    run.fleet.position.T[:] = (500, 500), (560, 500)
+    assert run.world.excerpt([0, guest]).senses().any()
+    for _ in range(2000):
+        run.fleet.wish[:, guest] = 80, 0
+        run.advance(1)
+    assert sum(run.fleet.totals(slice(guest, None))[3:5]) > 0  # it met the wall
+    assert all(member.serial for member in run.ga.pool.members)
+
+
+def test_cma_gives_the_same_result_on_any_number_of_cores(scenario):
+    settings = settings_of(scenario, optimizer="cma", trial_seconds=1, validate_every=2, validation_rounds=2)
+    one, three = make_run(settings, jobs=1), make_run(settings, jobs=3)
+    for _ in range(3):
+        one.train_a_little()
+        three.train_a_little()
+    assert fingerprint(one) == fingerprint(three)
+    assert np.array_equal(one.champion().genome, three.champion().genome)
+
+
+def test_cma_learns_to_seek():
+    run = run_of("seek", optimizer="cma")
+    before = run.champion().fitness
+    for _ in range(20):
+        run.train_a_little()
+    assert before < -300 < -100 < run.champion().fitness

@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests import rules
+from tests.helpers import run_of, settings_of
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES, WALL_CONTACTS
+
+HELD_OUT = ("ring", "streams")
+
+
+@pytest.fixture
+def champion():
+    return ufo_evo.load_brain("champion", "traffic")
+
+
+def test_the_compiled_tick_follows_the_rules():
+    run = run_of("traffic", frozen=True)
+    fleet, counts = run.fleet, np.zeros((3, 80))
+    touched = walled = np.zeros(80, bool)
+    for _ in range(400):
+        waypoint = fleet.waypoint.T.copy()
+        position, velocity, delivers, touches, walls = rules.traffic_tick(
+            fleet.position.T, fleet.velocity.T, fleet.wish.T, waypoint
+        )
+        run.advance(1)
+        np.testing.assert_allclose(fleet.position.T, position, atol=1e-3)
+        np.testing.assert_allclose(fleet.velocity.T, velocity, atol=1e-3)
+        assert np.array_equal((waypoint != fleet.waypoint.T).any(axis=1), delivers)
+        counts += delivers, (touches | walls) & ~touched, walls & ~walled
+        touched, walled = touches | walls, walls
+    assert np.array_equal(fleet.tally[[DELIVERIES, CONTACTS, WALL_CONTACTS]], counts)
+    assert counts.any(axis=1).all()
+
+
+@pytest.mark.parametrize("layout", settings_of("traffic").choices("layout"))
+@pytest.mark.parametrize("population", [1, 30, 200])
+def test_starts_and_waypoints_keep_their_distances(layout, population):
+    fleet = run_of("traffic", layout=layout, population=population).fleet
+    assert rules.pairwise(fleet.position.T)[1].min() >= 55.999
+    assert rules.wall_distances(fleet.position.T).min() >= 59.999
+    assert rules.wall_distances(fleet.waypoint.T).min() >= 99.999
+
+
+def test_a_brain_knows_nothing_of_ufos_out_of_sight_or_of_others_waypoints():
+    run = run_of("traffic", population=200)
+    run.advance(100)
+    world, fleet = run.world, run.fleet
+    seat = int((rules.pairwise(fleet.position.T)[1] < 100).sum(axis=1).argmax())
+    distance = rules.pairwise(fleet.position.T)[1][seat]
+    world.observe()
+    alone = world.excerpt([seat, *(distance < 100).nonzero()[0]])
+    alone.fleet.waypoint[:, 1:], alone.fleet.genes[:, 1:] = 0, 0
+    alone.observe()
+    assert np.array_equal(alone.wished_velocity(0), world.wished_velocity(seat))
+
+
+def test_a_brain_of_zeros_does_no_steering():
+    world = run_of("traffic", frozen=True).world
+    Pilot(world).fly(60)
+    assert not world.fleet.velocity.any()
+
+
+def test_the_fast_path_for_clones_changes_nothing(champion):
+    fast, slow = (run_of("traffic", frozen=True, population=200).world for _ in range(2))
+    for world in (fast, slow):
+        Pilot(world, champion.weights)
+    assert fast.clones
+    slow.clones = False
+    assert fast.advance(200) == slow.advance(200)
+    assert np.array_equal(fast.fleet.position, slow.fleet.position)
+
+
+def test_flying_straight_gives_what_the_rule_sheet_says():
+    score = ufo_evo.evaluate("straight", scenario="traffic", trials=2)
+    assert score["deliveries_per_minute"] == pytest.approx(7.0, abs=0.25)
+    assert score["contacts_per_1000"] == pytest.approx(3260, rel=0.1)
+
+
+def test_three_minutes_of_live_evolution_turn_chaos_into_traffic():
+    run = run_of("traffic")
+    run.advance(10 * 60)
+    before = run.recent()
+    run.advance(170 * 60)
+    assert run.recent()["deliveries_per_minute"] > 2 * before["deliveries_per_minute"]
+    assert run.recent()["contacts_per_1000"] < before["contacts_per_1000"] / 5
+
+
+@pytest.mark.parametrize(("population", "times_orca", "most_contacts"), [(80, 1, 5), (200, 2, 100)])
+def test_the_champion_beats_orca(champion, population, times_orca, most_contacts):
+    pytest.importorskip("pyrvo")
+    ours, orca = (ufo_evo.evaluate(pilot, population=population) for pilot in (champion, "orca"))
+    assert orca["contacts_per_1000"] <= 5
+    assert orca["deliveries_per_minute"] >= {80: 5.7, 200: 1.8}[population]  # a weakened rival proves nothing
+    assert ours["deliveries_per_minute"] >= times_orca * orca["deliveries_per_minute"]
+    assert ours["contacts_per_1000"] <= most_contacts
+    assert ours["wall_contacts"] == 0
+    assert population == 200 or ours["mean_acceleration"] <= 2 * orca["mean_acceleration"]
+
+
+def test_training_never_sees_the_held_out_layouts():
+    rng = np.random.default_rng(0)
+    seen = {lesson.layout for _ in range(30) for lesson in Traffic.lessons(settings_of("traffic"), rng)}
+    assert seen == set(settings_of("traffic").choices("layout")) - set(HELD_OUT)
+
+
+@pytest.mark.parametrize("layout", HELD_OUT)
+@pytest.mark.parametrize("population", [2, 4, 16, 36, 80])
+def test_the_champion_does_not_deadlock(champion, layout, population):
+    world = Exam.of(settings_of("traffic", layout=layout, population=population)).world(0)
+    Pilot(world, champion.weights).fly(60 * 60)
+    assert world.fleet.tally[DELIVERIES].min() >= 1
+    assert world.fleet.tally[WALL_CONTACTS].sum() == 0

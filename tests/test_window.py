@@ -1,0 +1,213 @@
+"""The window's behaviour, on SDL's dummy driver. test_real_window.py drives a real one."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+import ufo_evo
+from tests.helpers import fingerprint, launch, lines_in, run_of, wait_until
+from ufo_evo.ui.actions import ACTIONS
+from ufo_evo.ui.keys import shortcut
+
+
+def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario):
+    app = open_app(scenario)
+    app.click(app.place_of(3))
+    assert app.follower
+    app.send(pygame.MOUSEWHEEL, y=3)
+    app.press(*"+++IAAO.PTZHHSC+I-")
+    while app.run.ticks < 1000:
+        app.frame()
+    headless = run_of(scenario)
+    headless.advance(app.run.ticks)
+    assert fingerprint(app.run) == fingerprint(headless)
+
+
+@pytest.mark.parametrize("size", [(640, 400), (1310, 675), (700, 1000), (3840, 2160)])
+def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
+    app = open_app(scenario, size, ui_scale=4)
+    for key in "TOI":
+        app.press(key)
+        rects = [control.rect for control in app.gui.controls.values()]
+        assert all(pygame.Rect((0, 0), size).contains(rect) for rect in rects)
+        assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
+
+
+def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
+    app, buttons = open_app(scenario), set()
+    for key in [key for key in ACTIONS if key not in ("H", "Esc")]:
+        app.notice = ""
+        assert app.press(key), key
+        buttons |= set(app.gui.controls)
+    stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
+    assert [key for key in ACTIONS if not buttons & {key, stand_ins.get(key)}] == []
+
+
+def test_pause_and_step(open_app):
+    app = open_app()
+    app.press("Space")
+    ticks = app.run.ticks
+    app.frame()
+    app.press(".")
+    assert app.run.ticks == ticks + 1
+
+
+def test_a_brain_saved_in_one_launch_loads_in_the_next(open_app, scenario):
+    first = open_app(scenario)
+    assert "no saved" in first.press("P", "L")
+    first.press("S")
+    first.advance(900)
+    first.press("S")
+    assert len(list(Path("logs/brains").iterdir())) == 2
+    second = open_app(scenario, seed=2)
+    second.press("P", "L")
+    assert (first.run.champion().genome == second.run.fleet.genes.T).all()
+
+
+def test_a_dropped_file_loads_or_is_a_notice(open_app):
+    app = open_app()
+    ufo_evo.load_brain("champion", "seek").save("seek.json")
+    ufo_evo.evolve(seconds=1, hidden=[3]).champion.save("small.json")
+    app.send(pygame.DROPFILE, file="seek.json")
+    assert "seek, not classic" in app.notice
+    app.send(pygame.DROPFILE, file="small.json")
+    assert app.run.topology.layers == (7, 3, 2)
+
+
+def test_a_save_that_fails_is_a_notice(open_app):
+    app = open_app()
+    Path("logs/brains").touch()
+    assert "cannot write" in app.press("S")
+    assert app.running
+
+
+def test_tab_and_restart_save_the_run_first(open_app):
+    app = open_app()
+    app.press("P")
+    app.advance(900)
+    before, generation = app.session.folder.path, app.run.generation
+    app.press("Tab", "R")
+    assert app.run.settings.scenario == "seek"
+    assert f'"generation": {generation},' in (before / "champion.json").read_text()
+    assert len(list(Path("logs").glob("*-seek"))) == 2
+
+
+def test_in_seek_space_breeds_and_a_click_moves_the_target(open_app):
+    app = open_app("seek")
+    app.press("Space")
+    app.click(app.view.camera.to_screen((500, 60)))
+    assert (app.run.generation, app.run.settings.target_x, app.run.settings.target_y) == (1, 500, 60)
+
+
+def test_a_control_is_marked_and_kept(open_app):
+    app = open_app()
+    app.press("T")
+    app.click("mutation gaussian")
+    app.click("Mutation chance")
+    assert (app.run.settings.mutation, app.run.settings.mutation_chance) == ("gaussian", 0.5)
+    assert "mutation: swap to gaussian" in (app.session.folder.path / "events.csv").read_text()
+    assert 'value = "gaussian"' in (app.session.folder.path / "settings.toml").read_text()
+
+
+def test_the_cause_of_death_stays(open_app):
+    app = open_app()
+    app.follow(5)
+    app.run.fleet.position[:, 5] = 10, 500
+    app.advance(300)
+    app.frame()
+    assert app.follower.fate == "hit the wall"
+
+
+@pytest.mark.parametrize("scenario", ["classic", "traffic"])
+def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scenario):
+    app = open_app(scenario, population=1)
+    app.press("F")
+    app.run.fleet.position.T[:] = (200, 200), (900, 500)
+    app.send(pygame.KEYDOWN, key=pygame.K_RIGHT)
+    app.advance(30)
+    assert app.run.fleet[1].velocity == pytest.approx((80, 0))
+    app.send(pygame.KEYUP, key=pygame.K_RIGHT)
+    app.send(pygame.MOUSEMOTION, pos=tuple(app.view.camera.to_screen((900, 600))))
+    app.advance(200)
+    assert app.run.fleet[1].position == pytest.approx((900, 600), abs=2)
+    app.press("F")
+    assert len(app.run.fleet) == 1
+
+
+def test_a_frozen_brain_is_shown_beside_the_baselines(open_app):
+    app = open_app("seek", brain="champion", frozen=True)
+    wait_until(lambda: all(app.examiner.scores.values()))
+    app.frame()
+    assert app.examiner.scores["this brain"].score == ufo_evo.evaluate("champion", scenario="seek")["score"]
+    app.press("E")
+    assert app.examiner is None
+
+
+def test_a_huge_fleet_can_be_drawn_zoomed_and_panned(open_app, scenario):
+    app = open_app(scenario, population=10_000)
+    app.send(pygame.MOUSEMOTION, pos=(300, 300))
+    under_pointer = app.view.camera.to_world((300, 300))
+    app.send(pygame.MOUSEWHEEL, y=5)
+    np.testing.assert_allclose(app.view.camera.to_world((300, 300)), under_pointer, atol=0.01)
+    app.send(pygame.MOUSEBUTTONDOWN, pos=(300, 300), button=1)
+    app.send(pygame.MOUSEBUTTONUP, pos=(350, 330), button=1)
+    np.testing.assert_allclose(app.view.camera.to_world((350, 330)), under_pointer, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("typed", "place", "mod", "expected"),
+    [
+        ("a", pygame.KSCAN_Q, 0, "A"),  # AZERTY
+        ("q", pygame.KSCAN_A, 0, None),
+        ("-", pygame.KSCAN_6, 0, "-"),
+        (".", pygame.KSCAN_COMMA, pygame.KMOD_LSHIFT, "."),
+        ("\N{CYRILLIC SMALL LETTER YERU}", pygame.KSCAN_S, 0, "S"),
+        ("\N{CYRILLIC SMALL LETTER YU}", pygame.KSCAN_PERIOD, 0, "."),
+        ("S", pygame.KSCAN_S, pygame.KMOD_CAPS, "S"),
+        ("\t", pygame.KSCAN_TAB, pygame.KMOD_LALT, None),
+    ],
+)
+def test_shortcuts_work_on_other_layouts(typed, place, mod, expected):
+    assert (
+        shortcut(
+            pygame.Event(pygame.KEYDOWN, key=ord(typed), unicode=typed, scancode=place, mod=mod), ACTIONS
+        )
+        == expected
+    )
+
+
+def without_display(**extra):
+    return {
+        key: value for key, value in os.environ.items() if "DISPLAY" not in key and "SDL" not in key
+    } | extra
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_trains_and_an_explicit_driver_is_honoured():
+    flags = "--seed", 1, "--seconds", 4
+    assert "No display" in launch(*flags, "--out", "a", env=without_display()).communicate()[1]
+    assert (
+        "No display"
+        not in launch(*flags, "--out", "b", env=without_display(SDL_VIDEODRIVER="dummy")).communicate()[1]
+    )
+    assert lines_in("a/ga_log.txt") == lines_in("b/ga_log.txt") != []
+    assert (
+        "SDL_VIDEODRIVER: nonsense"
+        in launch(env=without_display(SDL_VIDEODRIVER="nonsense")).communicate()[1]
+    )
+
+
+def test_record_writes_a_moving_gif_and_leaves_the_run_alone(cli, scenario):
+    cli(f"train --scenario {scenario} --seconds 5 --out a")
+    checkpoint = Path("a/checkpoint.npz").read_bytes()
+    assert (
+        cli("record a.gif --resume a --seconds 2 --speed 4 --skip 3 --before-after --pixels 320").status == 0
+    )
+    with Image.open("a.gif") as gif:
+        assert (gif.n_frames, gif.width) == (10, 646)
+    assert Path("a/checkpoint.npz").read_bytes() == checkpoint
