@@ -24,15 +24,12 @@ def main() -> None:
         while run.pool_average <= PUBLISHED[371] and run.seconds < 3600 * MOST_HOURS:
             run.advance(600)
         passes.append((run.seconds / 60, time.perf_counter() - began, run.generation))
-        print(
-            f"seed {seed}: {run.pool_average:.0f} s after {passes[-1][0]:.0f} simulated minutes, {passes[-1][1]:.1f} s"
-        )
+        print("seed {}: {:.0f} simulated minutes, {:.1f} s, generation {}".format(seed, *passes[-1]))
         curves.append(run.history.table()[:, run.history.columns.index("pool_average")])
     print("median: {:.0f} simulated minutes, {:.1f} s, generation {:.0f}".format(*np.median(passes, axis=0)))
     for generation in (10, 25, 50, 100):
-        print(
-            f"generation {generation}: median {np.median([curve[min(generation, len(curve)) - 1] for curve in curves]):.1f}"
-        )
+        middle = np.median([curve[min(generation, len(curve)) - 1] for curve in curves])
+        print(f"generation {generation}: median {middle:.1f}")
     control = live_run(selection="none")
     control.advance(10**9, last_generation=500)
 

@@ -31,7 +31,8 @@ def test_a_brain_flies_as_it_does_in_evaluate(scenario):
     assert all(truncations.values())
     exam = ufo_evo.evaluate(brain, seed=7, trials=1, **world)
     for key, value in env.scores().items():
-        assert value == pytest.approx(exam[key], rel=0.02) or (exam["is_bound"] and key == "seconds_per_death")
+        if not (exam["is_bound"] and key == "seconds_per_death"):
+            assert value == pytest.approx(exam[key], rel=0.02)
 
 
 def test_flying_into_the_wall_costs_one(scenario):

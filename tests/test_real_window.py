@@ -27,7 +27,7 @@ class User:
 
     def __enter__(self):
         wait_until(Path("run/history.csv").exists)
-        self.window = self.do("search", "--sync", "--name", "ufo_evo: ").split()[0]
+        self.window = self.do("search", "--sync", "--onlyvisible", "--class", "ufo_evo").split()[0]
         self.do("windowfocus", "--sync", self.window)
         self.click((1, 1))  # the first click only gives the window the focus
         return self

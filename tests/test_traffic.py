@@ -8,6 +8,7 @@ from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES, WALL_CONTACTS
+from ufo_evo.store.config import make_setup
 
 HELD_OUT = ("ring", "streams")
 
@@ -65,7 +66,8 @@ def test_a_brain_of_zeros_does_no_steering():
 
 
 def test_the_fast_path_for_clones_changes_nothing(champion):
-    fast, slow = (run_of("traffic", frozen=True, population=200).world for _ in range(2))
+    values = {"frozen": True, "population": 200, "hidden": list(champion.layers[1:-1])}
+    fast, slow = (run_of("traffic", **values).world for _ in range(2))
     for world in (fast, slow):
         Pilot(world, champion.weights)
     assert fast.clones
@@ -110,7 +112,9 @@ def test_training_never_sees_the_held_out_layouts():
 @pytest.mark.parametrize("layout", HELD_OUT)
 @pytest.mark.parametrize("population", [2, 4, 16, 36, 80])
 def test_the_champion_does_not_deadlock(champion, layout, population):
-    world = Exam.of(settings_of("traffic", layout=layout, population=population)).world(0)
+    world = Exam.of(
+        make_setup(("", {"brain": champion, "layout": layout, "population": population})).settings
+    ).world(0)
     Pilot(world, champion.weights).fly(60 * 60)
     assert world.fleet.tally[DELIVERIES].min() >= 1
     assert world.fleet.tally[WALL_CONTACTS].sum() == 0

@@ -56,7 +56,9 @@ def test_no_run_overwrites_another(cli):
 
 
 def test_train_never_imports_pygame():
-    code = "import sys, ufo_evo.cli; ufo_evo.cli.main(['train', '--seconds', '1']); assert 'pygame' not in sys.modules"
+    code = (
+        "import sys, ufo_evo.cli as c; c.main(['train', '--seconds=1']); assert 'pygame' not in sys.modules"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

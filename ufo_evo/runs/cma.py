@@ -18,6 +18,10 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
+# The library's own __getstate__ rounds its covariance to a symmetric one, which would change a resumed run.
+# Its generator is seeded anew in each generation, and its record of scores only serves a rule for stopping.
+UNSAVED = ("_rng", "_funhist_values")
+
 
 class CmaRun(Run):
     def __init__(self, settings: Settings, jobs: int | None = None) -> None:
@@ -95,12 +99,12 @@ class CmaRun(Run):
 
     def state(self) -> State:
         return {
-            **{f"cma.{name}": value for name, value in self.cma.__getstate__().items()},
+            **{f"cma.{name}": value for name, value in vars(self.cma).items() if name not in UNSAVED},
             **pack_individuals("best", [self.best] if self.best else []),
         }
 
     def restore(self, state: State) -> None:
-        self.cma.__setstate__({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
+        vars(self.cma).update({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
         self.best = next(iter(unpack_individuals("best", state)), None)
         self._validated = None
 

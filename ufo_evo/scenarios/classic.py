@@ -42,6 +42,7 @@ class ClassicSettings(ArenaSettings):
         None, "Wall inputs fall to 0 at this distance, px (the arena's extent)", 1, 100_000, "flight"
     )
     wall_penalty: float = setting(1.0, "cma: a wall death counts as this many deaths", 0, 1000)
+    jitter_penalty: float = setting(0.0, "cma: the score is seconds per death / jitter to this power", 0, 10)
 
     @model_validator(mode="after")
     def _check_arena(self) -> Self:
@@ -236,4 +237,5 @@ class Classic(Scenario):
         """The logarithm of UFO-seconds per death, so that one lucky trial cannot outweigh the rest."""
         counts = self.counts(self.fleet.totals())
         deaths = counts["collision_deaths"] + self.settings.wall_penalty * counts["wall_deaths"]
-        return log(counts["ufo_seconds"] / (deaths + 1))
+        jitter = counts["velocity_change"] / counts["ufo_seconds"]
+        return log(counts["ufo_seconds"] / (deaths + 1)) - self.settings.jitter_penalty * log(1 + jitter)

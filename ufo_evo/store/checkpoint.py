@@ -35,7 +35,7 @@ class Checkpoint:
         return run
 
 
-def write_checkpoint(folder: Path, run: Run, shares_log: bool) -> None:
+def write_checkpoint(folder: Path, run: Run) -> None:
     state = run.state() | {
         "format_version": VERSION,
         "recipe": run.recipe.model_dump(),
@@ -44,7 +44,6 @@ def write_checkpoint(folder: Path, run: Run, shares_log: bool) -> None:
         "history": run.history.table(),
         "marks": run.history.marks,
         "own_functions": sorted(run.custom),
-        "shares_log": shares_log,
     }
     arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}

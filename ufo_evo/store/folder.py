@@ -1,5 +1,6 @@
 """A run's folder: claims it, keeps its files up to date, and makes sure that only one process does."""
 
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,6 @@ from ufo_evo.errors import InputError
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
-from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.checkpoint import LATEST, PREVIOUS, write_checkpoint
@@ -33,9 +33,8 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.shares_log = False
-        self.shared_until = 0
-        """Generations up to this one are in the shared log already."""
+        self._shared_log: Path | None = None
+        self._shared_until = 0
         self.warning: str | None = None
         self._written: Settings | None = None
         self._logs_are_whole = False
@@ -64,10 +63,6 @@ class RunFolder:
                 f"{out}: it holds a run already ({taken[0]}); choose another --out, or --resume it"
             )
         folder.begin_with(setup, custom)
-        scenario = SCENARIOS[settings.scenario]
-        folder.shares_log = (
-            not out and parent == LOGS and scenario.shares_classic_log and settings.optimizer == "ga"
-        )
         if setup.brain:
             setup.brain.save(folder.path / START)
         folder._write_settings(settings)
@@ -80,16 +75,26 @@ class RunFolder:
     def start(self, jobs: int | None = None) -> Run:
         self.run = self.build(jobs)
         self.run.on_generation = self._append
-        if self.shares_log:
-            with writing(self.path.parent / GA_LOG):
-                (self.path.parent / GA_LOG).open("a").close()
+        self._join_shared_log()
         self.save()
         return self.run
 
+    def _join_shared_log(self) -> None:
+        """A run in a folder that we named also appends to logs/ga_log.txt, as the original program does."""
+        path = self.path.resolve()
+        ours = path.parent.name == LOGS.name and re.fullmatch(r"\d{8}-[\d.]+-\w+", path.name)
+        if ours and self.run.scenario.shares_classic_log and self.run.settings.optimizer == "ga":
+            self._shared_log = path.parent / GA_LOG
+            with writing(self._shared_log):
+                self._shared_log.open("a").close()
+                # A resumed run repeats the generations since its checkpoint; they are in there already.
+                if (path / GA_LOG).exists() and (own := (path / GA_LOG).read_bytes().splitlines(True)):
+                    self._shared_until = len(own) - (own[-1] not in self._shared_log.read_bytes())
+
     def _append(self, row: dict[str, float]) -> None:
         lines = {self.path / GA_LOG: ga_log_line(row), self.path / HISTORY: history_line(row)}
-        if self.shares_log and row["generation"] > self.shared_until:
-            lines[self.path.parent / GA_LOG] = ga_log_line(row)
+        if self._shared_log and row["generation"] > self._shared_until:
+            lines[self._shared_log] = ga_log_line(row)
         try:
             for path, line in lines.items():
                 with path.open("ab") as file:
@@ -105,7 +110,7 @@ class RunFolder:
         began = time.monotonic()
         self._due = began + CHECKPOINT_SECONDS
         self._write_settings(self.run.recipe)
-        write_checkpoint(self.path, self.run, self.shares_log)
+        write_checkpoint(self.path, self.run)
         self._due = max(self._due, began + (time.monotonic() - began) / CHECKPOINT_SHARE)
         self.save_champion()
         write_text(self.path / EVENTS, events_text(self.run.history))

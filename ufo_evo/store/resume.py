@@ -58,13 +58,8 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
             (path / LATEST).replace(path / DAMAGED)  # or it would push out the good one
         for draft in path.glob(".*.tmp"):
             draft.unlink()
-        folder.shared_until = (path / GA_LOG).read_bytes().count(b"\n") if (path / GA_LOG).exists() else 0
     folder.setup = Setup(checkpoint.settings.replace(**changed, **free))
-    folder.build, folder.warning, folder.shares_log = (
-        build,
-        checkpoint.warning,
-        checkpoint.state["shares_log"],
-    )
+    folder.build, folder.warning = build, checkpoint.warning
 
 
 def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:

@@ -34,8 +34,8 @@ def trip(s: TrafficSettings, seat: int, rng: Generator) -> tuple[Point, Point]:
     while True:
         x, y = anywhere(s, margin, rng)
         # A start near the middle would make a trip too short to count.
-        if s.layout == "depot":  # everyone shares one waypoint
-            if hypot(x - width / 2, y - height / 2) > (min(width, height) / 2 - margin) * 0.7:
+        if s.layout == "depot":  # everyone shares one waypoint, and gets there at about the same time
+            if 0.85 < hypot(x - width / 2, y - height / 2) / (min(width, height) / 2 - margin) < 1.1:
                 return (x, y), (width / 2, height / 2)
         elif s.layout == "crossing" and seat % 2:
             if abs(y - height / 2) > (height / 2 - margin) / 2:

@@ -34,10 +34,10 @@ class TrafficSettings(ArenaSettings):
     ageing: float = setting(1.5, "ga: energy lost a second", 0, 1e6)
     damage: float = setting(1500.0, "ga: energy lost a second while touching", 0, 1e6)
 
-    safety_margin: float = setting(3.0, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
+    safety_margin: float = setting(1.5, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
     crowding_penalty: float = setting(12.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)
-    contact_penalty: float = setting(5.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
-    acceleration_penalty: float = setting(1.6, "cma: cost of full acceleration in light traffic", 0, 1e4)
+    contact_penalty: float = setting(10.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
+    acceleration_penalty: float = setting(1.0, "cma: cost of full acceleration in light traffic", 0, 1e4)
 
     @model_validator(mode="after")
     def _check_arena(self) -> Self:

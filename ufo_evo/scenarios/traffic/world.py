@@ -172,7 +172,7 @@ class Traffic(Scenario):
         knot = str(rng.choice(["hub", "crossing", "depot"]))
         return [
             _trial(settings, "random", 24, (1050, 650), 1),
-            _trial(settings, "random", 64, (1000, 720), 2),
+            _trial(settings, "random", 72, (980, 700), 2),
             _trial(settings, knot, 32, (900, 800), 1),
         ]
 
