@@ -30,14 +30,12 @@ def fly(population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--population", type=int, nargs="+", default=[80, 140, 200])
-    parser.add_argument("--padding", type=float, nargs="+", default=[0.5, 1, 2])
-    parser.add_argument("--horizon", type=float, nargs="+", default=[0.25, 0.5, 1, 2, 4, 8, 16])
-    parser.add_argument("--neighbours", type=int, nargs="+", default=[3, 10])
+    parser.add_argument("--padding", type=float, nargs="+", default=[0.5, 1])
+    parser.add_argument("--horizon", type=float, nargs="+", default=[1, 2, 4, 8])
+    parser.add_argument("--eagerness", type=float, nargs="+", default=[1, 2, 4])
     parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
-    tunings = [
-        OrcaTuning(*values) for values in product(options.padding, options.horizon, options.neighbours)
-    ]
+    tunings = [OrcaTuning(*values) for values in product(options.padding, options.horizon, options.eagerness)]
     for population in options.population:
         results = Parallel(n_jobs=-1)(delayed(fly)(population, tuning, options.seeds) for tuning in tunings)
         ranked = sorted(

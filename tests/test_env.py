@@ -15,7 +15,7 @@ def test_pettingzoo_own_tests_pass(scenario):
     from pettingzoo.test import parallel_api_test, parallel_seed_test
 
     parallel_api_test(ufo_evo.parallel_env(scenario=scenario, seconds=3), num_cycles=300)
-    parallel_seed_test(lambda: ufo_evo.parallel_env(scenario=scenario))
+    parallel_seed_test(lambda: ufo_evo.parallel_env(scenario=scenario, seconds=3))
 
 
 def test_a_brain_flies_as_it_does_in_evaluate(scenario):

@@ -58,6 +58,8 @@ class Settings(BaseModel):
     model_config = STRICT
     defaults: ClassVar[dict[str, Any]] = {}
     """A scenario's own defaults for the fields below."""
+    cma_defaults: ClassVar[dict[str, Any]] = {}
+    """Those that differ when the optimizer is cma."""
 
     scenario: str = choice("classic", "The world to evolve in")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
@@ -109,7 +111,7 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_scenario_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return cls.defaults | values
+        return cls.defaults | (cls.cma_defaults if values.get("optimizer") == "cma" else {}) | values
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

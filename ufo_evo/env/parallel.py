@@ -17,6 +17,7 @@ from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup, make_setup
 
 PICTURE_WIDTH = 960
+EPISODE_SECONDS = 20
 Observations = dict[str, Floats]
 Infos = dict[str, dict[str, Any]]
 
@@ -34,7 +35,10 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
             raise InputError(
                 f'parallel_env: render_mode cannot be {render_mode!r:.40}; use "rgb_array" or None'
             )
-        self._exam = Exam.of(setup.seeded().settings)
+        settings = setup.seeded().settings
+        self._exam = Exam.of(
+            settings.replace(seconds=EPISODE_SECONDS) if settings.seconds is None else settings
+        )
         self._seed, self._episodes = self._exam.settings.seed, count()
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]

@@ -116,7 +116,7 @@ def fly(app: "App") -> str:
     app.follow(None)
     set_speed(app, 1)
     app.player, app.pacer.paused, app.tab = Player(app.run), False, "Run"
-    return "You fly the white saucer: use the arrow keys, or lead it with the mouse"
+    return "Your saucer is marked 'you': use the arrow keys, or lead it with the mouse"
 
 
 def show_tab(app: "App", tab: str) -> str:

@@ -1,12 +1,14 @@
-"""Where UFOs start, and the far end of their shuttle. Training uses all but ring and streams."""
+"""Where UFOs start, and the far end of their shuttle. Training never uses ring or streams."""
 
-from math import cos, hypot, pi, sin
+from collections.abc import Callable
+from math import cos, pi, sin
 
 from numpy.random import Generator
 
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 
 Point = tuple[float, float]
+Trip = tuple[Point, Point]
 
 
 def anywhere(s: TrafficSettings, margin: float, rng: Generator) -> Point:
@@ -14,31 +16,73 @@ def anywhere(s: TrafficSettings, margin: float, rng: Generator) -> Point:
     return margin + rng.random() * (width - 2 * margin), margin + rng.random() * (height - 2 * margin)
 
 
-def trip(s: TrafficSettings, seat: int, rng: Generator) -> tuple[Point, Point]:
-    """The two ends of `seat`'s shuttle. It starts at the first, if there is room."""
-    (width, height), margin = s.size, s.waypoint_margin
-    spacing = max(1.25 * s.start_spacing, 1)
-    if s.layout == "ring":  # outer rings fill first, and everyone swaps sides
-        radius, left = min(width, height) / 2 - margin, s.population
-        while seat >= (places := min(int(2 * pi * radius / spacing), left)) > 0:
-            seat, left, radius = seat - places, left - places, radius - spacing
-        if radius > 2 * s.reach and places > 0:
-            x, y = radius * cos(2 * pi * seat / places), radius * sin(2 * pi * seat / places)
-            return (width / 2 + x, height / 2 + y), (width / 2 - x, height / 2 - y)
-    if s.layout == "streams":  # two blocks, exactly head on
-        lanes = min(int((height - 2 * margin) / spacing) + 1, int(s.population**0.5))
-        depth, lane = divmod(seat // 2, lanes)
-        x, y = margin + depth * spacing, height / 2 + (lane - (lanes - 1) / 2) * spacing
-        if x < width / 2 - spacing:
-            return ((x, y), (width - x, y)) if seat % 2 else ((width - x, y), (x, y))
+def _off_centre(s: TrafficSettings, axis: int, rng: Generator) -> Point:
+    """A start near the middle would make a trip too short to count."""
+    middle = s.size[axis] / 2
     while True:
-        x, y = anywhere(s, margin, rng)
-        # A start near the middle would make a trip too short to count.
-        if s.layout == "depot":  # everyone shares one waypoint, and gets there at about the same time
-            if 0.85 < hypot(x - width / 2, y - height / 2) / (min(width, height) / 2 - margin) < 1.1:
-                return (x, y), (width / 2, height / 2)
-        elif s.layout == "crossing" and seat % 2:
-            if abs(y - height / 2) > (height / 2 - margin) / 2:
-                return (x, y), (x, height - y)
-        elif abs(x - width / 2) > (width / 2 - margin) / 2:
-            return (x, y), (width - x, y if s.layout == "crossing" else height - y)
+        point = anywhere(s, s.waypoint_margin, rng)
+        if abs(point[axis] - middle) > (middle - s.waypoint_margin) / 2:
+            return point
+
+
+def _spacing(s: TrafficSettings) -> float:
+    return max(1.25 * s.start_spacing, 1)
+
+
+def hub(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """Every trip passes through the centre."""
+    (x, y), (width, height) = _off_centre(s, 0, rng), s.size
+    return (x, y), (width - x, height - y)
+
+
+def crossing(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """Half go left and right, and half go up and down."""
+    (x, y), (width, height) = _off_centre(s, seat % 2, rng), s.size
+    return (x, y), (x, height - y) if seat % 2 else (width - x, y)
+
+
+def depot(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """All share the waypoint in the centre, and start scattered at about the same distance from it."""
+    width, height = s.size
+    angle = 2 * pi * rng.random()
+    distance = (min(width, height) / 2 - s.waypoint_margin) * rng.uniform(0.8, 1)
+    return (width / 2 + distance * cos(angle), height / 2 + distance * sin(angle)), (width / 2, height / 2)
+
+
+def funnel(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """Tight ranks, as wide as the arena, make for one point."""
+    (width, height), margin, spacing = s.size, s.waypoint_margin, max(1.05 * s.start_spacing, 1)
+    rank, place = divmod(seat, int((width - 2 * margin) / spacing) + 1)
+    x, y = margin + place * spacing, margin + rank * spacing
+    return (
+        ((x, y), (width / 2, 0.7 * (height - 2 * margin) + margin)) if y < height / 2 else hub(s, seat, rng)
+    )
+
+
+def ring(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """Evenly spaced on a circle, everyone swaps sides. Those that do not fit form inner rings."""
+    (width, height), spacing = s.size, _spacing(s)
+    radius, left, place = min(width, height) / 2 - s.waypoint_margin, s.population, seat
+    while place >= (places := min(int(2 * pi * radius / spacing), left)) > 0:
+        place, left, radius = place - places, left - places, radius - spacing
+    if radius <= 2 * s.reach or places <= 0:
+        return hub(s, seat, rng)
+    x, y = radius * cos(2 * pi * place / places), radius * sin(2 * pi * place / places)
+    return (width / 2 + x, height / 2 + y), (width / 2 - x, height / 2 - y)
+
+
+def streams(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
+    """Two blocks, exactly head on."""
+    (width, height), margin, spacing = s.size, s.waypoint_margin, _spacing(s)
+    lanes = min(int((height - 2 * margin) / spacing) + 1, int(s.population**0.5))
+    depth, lane = divmod(seat // 2, lanes)
+    x, y = margin + depth * spacing, height / 2 + (lane - (lanes - 1) / 2) * spacing
+    if x >= width / 2 - spacing:
+        return hub(s, seat, rng)
+    return ((x, y), (width - x, y)) if seat % 2 else ((width - x, y), (x, y))
+
+
+# A UFO starts at the first end of its trip, if there is room.
+LAYOUTS: dict[str, Callable[[TrafficSettings, int, Generator], Trip]] = {
+    layout.__name__: layout for layout in (hub, crossing, depot, funnel, ring, streams)
+}

@@ -12,12 +12,13 @@ from ufo_evo.scenarios.pilots import Pilot
 class OrcaTuning(NamedTuple):
     padding: float  # px added to the true radius
     horizon: float  # s
-    neighbours: int
+    eagerness: float  # preferred speed over top speed; above 1, it would rather turn than slow down
 
 
 # By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
-ORCA_TUNING = {80: OrcaTuning(1, 2, 10), 200: OrcaTuning(1, 4, 10)}
+ORCA_TUNING = {80: OrcaTuning(1, 2, 2), 200: OrcaTuning(1, 4, 2)}
 WALL_HORIZON = 0.5  # s
+NEIGHBOURS = 18  # all that fit in sight; with only a few it collides
 
 
 class Straight(Pilot):
@@ -41,12 +42,12 @@ class Orca(Straight):
 
         super().__init__(world)
         s = world.settings
-        padding, horizon, neighbours = tuning or self.tuning_for(s)
+        padding, horizon, self.eagerness = tuning or self.tuning_for(s)
         width, height = s.size
         self.rvo = pyrvo.RVOSimulator()
         self.rvo.set_time_step(1 / s.tick_rate)
         self.rvo.set_agent_defaults(
-            s.sight, neighbours, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
+            s.sight, NEIGHBOURS, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
         )
         self.rvo.add_obstacle(
             [(0, 0), (0, height), (width, height), (width, 0)]
@@ -67,7 +68,7 @@ class Orca(Straight):
     def brief(self) -> None:
         """Tell RVO2 where everyone is, how they move and where they would like to go."""
         fleet, rvo = self.world.fleet, self.rvo
-        rows = np.concatenate([fleet.position, fleet.velocity, self.preferred()]).T.tolist()
+        rows = np.concatenate([fleet.position, fleet.velocity, self.eagerness * self.preferred()]).T.tolist()
         for agent, (x, y, vx, vy, wish_x, wish_y) in enumerate(rows):
             rvo.set_agent_position(agent, (x, y))
             rvo.set_agent_velocity(agent, (vx, vy))

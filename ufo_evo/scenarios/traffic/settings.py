@@ -14,13 +14,16 @@ MAX_COVER = 0.45  # discs dropped at random jam at about 0.55
 
 class TrafficSettings(ArenaSettings):
     defaults: ClassVar = {
-        "scenario": "traffic", "recent_seconds": 20.0, "hidden": [12], "activation": "softsign",
-        "weight_range": 2.0, "pool_size": 12, "selection": "tournament", "tournament_size": 6,
-        "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2, "mutation_sigma": 0.8,
-        "cma_candidates": 40, "trial_seconds": 10.0, "validate_every": 25, "validation_rounds": 8,
+        "scenario": "traffic", "recent_seconds": 20.0, "hidden": [], "activation": "softsign",
+        "weight_range": 2.0, "pool_size": 20, "selection": "tournament", "tournament_size": 6,
+        "crossover": "uniform", "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2,
+        "mutation_sigma": 0.5, "cma_candidates": 40, "trial_seconds": 8.0, "validate_every": 25,
+        "validation_rounds": 8,
     }  # fmt: skip
+    # Three minutes of single, noisy lives are enough to fit 24 weights, but not 160.
+    cma_defaults: ClassVar = {"hidden": [12]}
 
-    layout: Literal["random", "hub", "crossing", "depot", "ring", "streams"] = choice(
+    layout: Literal["random", "hub", "crossing", "depot", "funnel", "ring", "streams"] = choice(
         "random", "Where UFOs start and go; in all but random, each shuttles between two points"
     )
     radius: float = setting(25.0, "A UFO's radius, px", 1, 1000, "flight")

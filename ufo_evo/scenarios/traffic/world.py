@@ -12,7 +12,7 @@ from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain import steer
-from ufo_evo.scenarios.traffic.layouts import anywhere, trip
+from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.physics import (
     Flags,
     Routes,
@@ -81,7 +81,7 @@ class Traffic(Scenario):
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
     exam_seconds = 120
-    cma_generations = 1200
+    cma_generations = 600
 
     @classmethod
     def topology_for(cls, settings: Any) -> Topology:
@@ -104,7 +104,7 @@ class Traffic(Scenario):
         fleet, s, rng = self.fleet, self.settings, self.rng
         fleet.position[:, seat] = NOWHERE
         if self.rules.shuttle:
-            spot, fleet.waypoint[:, seat] = trip(s, seat, rng)
+            spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
             fleet.origin[:, seat] = spot
         else:
             spot = anywhere(s, s.birth_margin, rng)
@@ -169,7 +169,7 @@ class Traffic(Scenario):
     @classmethod
     def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
         """Small arenas: light traffic, a dense crowd for long enough to jam, and a crowd that must cross."""
-        knot = str(rng.choice(["hub", "crossing", "depot"]))
+        knot = str(rng.choice(["hub", "crossing", "depot", "funnel"]))
         return [
             _trial(settings, "random", 24, (1050, 650), 1),
             _trial(settings, "random", 72, (980, 700), 2),

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ufo_evo.ui.app import App
 
 ROW = 18  # points
-CELLS = ((0.0, 0.07), (0.08, 0.27), (0.28, 0.46), (0.48, 0.85), (0.86, 1.0))  # shares of the width
+CELLS = ((0.0, 0.07), (0.08, 0.27), (0.28, 0.46), (0.48, 0.83), (0.85, 1.0))  # shares of the width
 
 
 def parents_text(individual: Individual) -> str:
@@ -28,10 +28,10 @@ def draw_pool(app: "App", column: Column) -> None:
             room = int((right - left) * row.width)
             gui.text(text, 11, colour, room=room, midright=(row.left + right * row.width - 2, row.centery))
 
-    column.row("Parents", f"{len(pool.members)} of {pool.size}")
+    column.row("In the pool", f"{len(pool.members)} of {pool.size}")
     column.row("Diversity (0 is all alike)", f"{pool.diversity:.3f}")
     column.take(6)
-    line(("", "UFO", "Fitness", "Its parents", "Mutant"), DIM)
+    line(("", "UFO", "Fitness", "Parents", "Mutant"), DIM)
     rows = max(column.rect.height // gui.px(ROW) - 1, 1)
     first = app.pool_scroll = max(min(app.pool_scroll, len(pool.members) - rows), 0)
     for rank, member in enumerate(pool.members[first : first + rows], first + 1):

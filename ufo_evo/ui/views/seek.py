@@ -14,7 +14,7 @@ from ufo_evo.ui.theme import DIM, ORANGE, SKY, SPACE, TEXT, YELLOW, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 
 OUTLINE = np.array([1.2, -0.8 + 0.75j, -0.35, -0.8 - 0.75j])  # an arrowhead that points along +x
-TRAIL, MOST_TRAILS = 60, 40
+TRAIL, MOST_TRAILS = 100, 40
 LONGEST_STRIDE = 12  # ticks between two frames, beyond which a trail would cut corners
 
 
