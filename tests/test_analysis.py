@@ -111,5 +111,7 @@ def test_report_names_a_bad_line(cli, text, word):
 
 def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
     cli("train --generations 4 --out a")
+    history = Path("a/history.csv")  # as a spreadsheet saves it, with a column of the user's own
+    history.write_bytes(history.read_text().replace("\n", ",note\r\n").encode("utf-8-sig") + b",,,\r\n")
     assert "recent seconds per death" in cli("report a").out
     assert Path("a/report.png").exists()

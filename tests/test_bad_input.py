@@ -66,6 +66,7 @@ def test_a_bad_command_gets_one_message_and_writes_nothing(cli, command, words):
         ("mutation = swap", ["line 1"]),
         ("grow_share = 0.9", ["grow_share", "add up"]),
         ("brain = 3", ["brain"]),
+        ("format_version = '1'", ["format_version", "use 1"]),
         ("format_version = 2", ["format_version", "upgrade"]),
         ("changes = [{tick = 1, key = 'hidden', value = 3}]", ["hidden", "cannot change"]),
         ("changes = [{tick = 1, key = 'smoothing', value = 3}]", ["smoothing"]),

@@ -18,6 +18,11 @@ class Mark(NamedTuple):
     generation: int
     text: str
 
+    @property
+    def is_speed(self) -> bool:
+        """A new speed is recorded like any change, though the history does not depend on it."""
+        return self.text.startswith("speed:")
+
 
 class History:
     """Eight bytes a number, because a large fleet passes thousands of generations a minute."""

@@ -25,7 +25,7 @@ LOOK = {
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
 }
-MAX_LABELS = 10
+MAX_LABELS, MAX_MARKS = 10, 100
 
 
 @contextmanager
@@ -55,14 +55,15 @@ def draw_report(report: Report, title: str, path: Path) -> None:
         for axis, key in zip(axes[1:], columns, strict=True):
             axis.plot(report.history["generation"], report.history[key], color=ORANGE)
             axis.set_title(key.replace("_", " ").capitalize())
-        marks = {mark.generation: mark.text for mark in report.marks}
-        for generation, text in list(marks.items())[-MAX_LABELS:]:
+        labelled = -np.inf
+        for mark in [mark for mark in report.marks if not mark.is_speed][-MAX_MARKS:]:
             for axis in axes:
-                axis.axvline(generation, color=GREY, linestyle=":")
-            place = axes[0].get_xaxis_transform()
-            axes[0].text(
-                generation, 0.98, text[:36], transform=place, rotation=90, va="top", ha="right", size=8
-            )
+                axis.axvline(mark.generation, color=GREY, linestyle=":")
+            if mark.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
+                labelled, place = mark.generation, axes[0].get_xaxis_transform()
+                axes[0].text(
+                    labelled, 0.98, mark.text[:36], transform=place, rotation=90, va="top", ha="right", size=8
+                )
         axes[-1].set_xlabel("Generation")
 
 
@@ -84,7 +85,7 @@ def draw_comparison(
         axis.set_ylim(len(names) - 0.5, -0.5)
         if scenario.failures:
             axis.set_xscale("log")
-            axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
             axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axis.xaxis.set_minor_formatter(NullFormatter())
         axis.set_xlabel(f"{scenario.measures[0].label} (higher is better)")

@@ -42,7 +42,10 @@ class _File(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Brain:
-    """An evolved network, with the settings that it needs to fly as it was trained."""
+    """An evolved network, with the settings that it needs to fly as it was trained.
+
+    Members with an underscore serve the rest of this package, and are no part of the public API.
+    """
 
     _network: NeuralNetwork = field(repr=False)
     _values: dict[str, Any] = field(repr=False)

@@ -35,9 +35,8 @@ def read_text(path: Path, max_megabytes: int) -> str:
 
 def check_version(path: Path, found: Any, newest: int) -> None:
     if isinstance(found, bool) or found not in range(1, newest + 1):
-        raise InputError(
-            f"{path}: format_version is {found!r:.20}, and this ufo_evo reads up to {newest}; upgrade ufo_evo"
-        )
+        cure = "upgrade ufo_evo" if isinstance(found, int | float) and found > newest else f"use {newest}"
+        raise InputError(f"{path}: format_version cannot be {found!r:.20} in this release; {cure}")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from math import isfinite
 from pathlib import Path
 
 from ufo_evo.errors import InputError
-from ufo_evo.history import History, Mark
+from ufo_evo.history import COLUMNS, History, Mark
 from ufo_evo.store.files import check_version, csv_text, read_text
 
 VERSION = 1
@@ -87,9 +87,10 @@ def _number(path: Path, key: str, text: str) -> float:
 
 
 def read_history(path: Path) -> dict[str, list[float]]:
-    """The columns of history.csv by name."""
-    rows = _read_csv(path, "generation", "simulated_seconds", "pool_average", "best_fitness", "diversity")
-    return {key: [_number(path, key, row[key]) for row in rows] for key in (rows[0] if rows else ()) if key}
+    """Our columns of history.csv by name. Any that a user has added are left alone."""
+    rows = _read_csv(path, *COLUMNS)
+    keys = [*COLUMNS, *(key for key in rows[0] if str(key).startswith("recent_"))] if rows else []
+    return {key: [_number(path, key, row[key]) for row in rows] for key in keys}
 
 
 def read_events(path: Path) -> list[Mark]:

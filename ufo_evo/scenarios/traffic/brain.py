@@ -1,7 +1,7 @@
 """Traffic's brain: one small network, run once for each neighbour, whose pushes are added up.
 
 The network sees a neighbour in a frame that points at it, so what it learns holds in every direction.
-A wall in sight is shown to it as a UFO that stands just behind the nearest point of that wall.
+A wall in sight is shown to it as a UFO that stands at the nearest point, sticking out a little.
 
     acceleration = max_acceleration x (pull x waypoint direction - drag x velocity / max_speed + pushes)
 
@@ -29,6 +29,7 @@ GAINS = ("pull", "drag")
 BLOCK = 256  # pairs that go through the network together: few enough to stay in the processor's cache
 TIGHT = np.float32(0.1)  # of the radius: the gap at which tightness is half its highest
 LANE = np.float32(1.2)  # of the contact distance: a course that misses by more is no threat
+WALL_DEPTH = np.float32(0.5)  # of the radius: how far behind a wall its stand-in has its centre
 TINY = np.float32(1e-3)
 # Rows of `pairs`: the offset to the neighbour, then two velocities and the direction to the waypoint.
 OFFSET, MINE, ITS, GOAL = 0, 2, 4, 6
@@ -114,10 +115,11 @@ def steer(
                 genes[pull, i] * goal[axis, i] - genes[drag, i] * velocity[axis, i] / rules.max_speed
             )
 
+    depth = WALL_DEPTH * rules.radius
     pairs, owner, p = np.empty((8, BLOCK), np.float32), np.empty(BLOCK, np.uint32), np.uint32(0)
     for i in range(count):
         x, y = position[0, i], position[1, i]
-        near_wall = min(x, y, rules.width - x, rules.height - y) + rules.radius < rules.sight
+        near_wall = min(x, y, rules.width - x, rules.height - y) < rules.sight - depth
         for k in range(starts[i], starts[i + 1] + 4 * near_wall):
             if p == BLOCK:
                 push(pairs, owner, BLOCK, genes, clones, plan, signals, wish, rules)
@@ -127,7 +129,7 @@ def steer(
                 dx, dy, vx, vy = position[0, j] - x, position[1, j] - y, velocity[0, j], velocity[1, j]
             else:
                 wall, vx, vy = k - starts[i + 1], ZERO, ZERO
-                away = max((x, y, rules.width - x, rules.height - y)[wall] + rules.radius, ONE)
+                away = max((x, y, rules.width - x, rules.height - y)[wall] + depth, ONE)
                 dx, dy = (-away, ZERO, away, ZERO)[wall], (ZERO, -away, ZERO, away)[wall]
             _write(pairs, OFFSET, p, dx, dy)
             _write(pairs, MINE, p, velocity[0, i], velocity[1, i])

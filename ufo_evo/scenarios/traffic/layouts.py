@@ -50,13 +50,10 @@ def depot(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
 
 
 def funnel(s: TrafficSettings, seat: int, rng: Generator) -> Trip:
-    """Tight ranks, as wide as the arena, make for one point."""
-    (width, height), margin, spacing = s.size, s.waypoint_margin, max(1.05 * s.start_spacing, 1)
-    rank, place = divmod(seat, int((width - 2 * margin) / spacing) + 1)
-    x, y = margin + place * spacing, margin + rank * spacing
-    return (
-        ((x, y), (width / 2, 0.7 * (height - 2 * margin) + margin)) if y < height / 2 else hub(s, seat, rng)
-    )
+    """A half circle closes in on one waypoint, so that UFOs flying side by side are slowly squeezed."""
+    (width, height), margin = s.size, s.waypoint_margin
+    radius, angle = min(width / 2 - margin, height - 2 * margin), pi * (seat + 0.5) / s.population
+    return (width / 2 + radius * cos(angle), margin + radius * sin(angle)), (width / 2, margin)
 
 
 def ring(s: TrafficSettings, seat: int, rng: Generator) -> Trip:

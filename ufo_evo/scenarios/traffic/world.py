@@ -156,7 +156,7 @@ class Traffic(Scenario):
 
     @classmethod
     def constants(cls, settings: Any) -> dict[str, float]:
-        senses = {"tight": float(brain.TIGHT), "lane": float(brain.LANE), "tiny": float(brain.TINY)}
+        senses = {name: float(getattr(brain, name)) for name in ("TIGHT", "LANE", "WALL_DEPTH", "TINY")}
         return super().constants(settings) | senses
 
     @classmethod
@@ -168,19 +168,20 @@ class Traffic(Scenario):
 
     @classmethod
     def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
-        """Small arenas: light traffic, a dense crowd for long enough to jam, and a crowd that must cross."""
-        knot = str(rng.choice(["hub", "crossing", "depot", "funnel"]))
+        """Small arenas: light traffic, a dense crowd for long enough to jam, a knot and a squeeze."""
+        knot = str(rng.choice(["hub", "crossing", "depot"]))
         return [
             _trial(settings, "random", 24, (1050, 650), 1),
             _trial(settings, "random", 72, (980, 700), 2),
             _trial(settings, knot, 32, (900, 800), 1),
+            _trial(settings, "funnel", int(rng.integers(8, 21)), (1000, 800), 0.6),
         ]
 
     @classmethod
     def validations(cls, settings: Any, rng: Generator) -> list[Settings]:
         """The full arena too: some brains gridlock only in a large crowd, and only after a while."""
         full_size = [_trial(settings, "random", count, BASE_SIZE, 8) for count in (80, 200)]
-        return [*full_size, cls.lessons(settings, rng)[-1]]
+        return [*full_size, *cls.lessons(settings, rng)[2:]]
 
     def lesson_score(self) -> float:
         """Progress as a share of full speed, less crowding, contacts and acceleration."""

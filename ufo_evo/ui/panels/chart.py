@@ -35,13 +35,13 @@ def draw_chart(run: LiveRun, column: Column) -> None:
         if len(values):
             gui.text(brief(values[-1]), 11, TEXT, midright=head.midright)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
-        for mark in marks:  # the speed changes nothing in the run, so it gets only a notch
+        for mark in marks:
             x = plot.rect.left + (plot.rect.width - 1) * max(mark.generation - 1, 0) / (last - 1)
-            top = plot.rect.bottom - gui.px(4) if mark.text.startswith("speed") else plot.rect.top
+            top = plot.rect.bottom - gui.px(4) if mark.is_speed else plot.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
     foot = column.take(18)
     end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
-    if changes := [mark for mark in marks if not mark.text.startswith("speed")]:
+    if changes := [mark for mark in marks if not mark.is_speed]:
         gui.text(
             f"| {changes[-1].text:.34}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft
         )

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from ufo_evo.analysis.evaluate import Score
 from ufo_evo.ui.examiner import Examiner
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.pacer import speed_text
 from ufo_evo.ui.panels.chart import draw_chart
-from ufo_evo.ui.theme import DIM, TEXT, YELLOW, brief, clock_text
+from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour, brief, clock_text
 
 if TYPE_CHECKING:
     from ufo_evo.ui.app import App
@@ -47,19 +48,30 @@ def draw_overview(app: "App", column: Column) -> None:
 
 
 def _draw_exam(examiner: Examiner, column: Column) -> None:
-    exam = examiner.exam
-    first, *others = exam.scenario.measures
-    column.heading(f"Exam: {first.label}")
-    for name, score in examiner.scores.items():
-        if score is None:
-            column.row(name, "flying…", colour=DIM)
-            continue
-        low, high = ("∞" if limit is None else brief(limit) for limit in score.interval)
-        column.row(name, f"over {low}" if score.is_bound else f"{brief(score.score)}  ({low} to {high})")
-        column.paragraph(
-            " · ".join(f"{one.label} {one.text(score.measures[one.key])}" for one in others), size=9
+    """A column for each pilot; a dash while it is still flying."""
+    gui, exam, scores = column.gui, examiner.exam, examiner.scores
+
+    def line(label: str, cells: list[str], colour: Colour = TEXT) -> None:
+        if label:
+            gui.text(label, 10, DIM, midleft=column.take(13).midleft)
+        row = column.take(17)
+        width = row.width // len(cells)
+        for place, cell in enumerate(cells, 1):
+            gui.text(
+                cell, 12, colour, room=width - gui.px(5), midright=(row.left + place * width, row.centery)
+            )
+
+    column.heading(f"Exam: {exam.trials} x {exam.settings.seconds:g} s, {exam.settings.population} UFOs")
+    line("", list(scores), YELLOW)
+    for index, measure in enumerate(exam.scenario.measures):
+        line(
+            measure.label,
+            [measure.text(one.measures[measure.key]) if one else "-" for one in scores.values()],
         )
-    s = exam.settings
-    column.paragraph(
-        f"{exam.trials} x {s.seconds:g} s with {s.population} UFOs on unseen seeds; 95% intervals.", size=10
-    )
+        if not index:
+            line("95% interval", [_interval(one) if one else "-" for one in scores.values()])
+
+
+def _interval(score: Score) -> str:
+    low, high = (None if limit is None else brief(limit) for limit in score.interval)
+    return f"{low} to {high}" if high else f"over {low}"
