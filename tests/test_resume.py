@@ -70,6 +70,13 @@ def test_a_changed_mutation_setting_is_applied_and_recorded(cli, how):
     assert contents("a") == contents("again") != contents("unchanged")
 
 
+def test_a_change_between_two_deaths_of_one_tick_still_repeats(cli):
+    cli("train --seed 4 --population 2000 --generations 20 --out a")
+    cli("train --resume a --generations 40 --mutation-chance 1")
+    cli("train --config a/settings.toml --out again")
+    assert contents("a") == contents("again")
+
+
 @pytest.mark.parametrize(
     "flag", ["hidden 5", "activation tanh", "population 9", "seed 5", "scenario seek", "brain champion"]
 )

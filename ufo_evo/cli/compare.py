@@ -12,7 +12,7 @@ from pathlib import Path
 from ufo_evo.analysis.compare import Outcome, Summary, run_variants, summarise, with_control
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score
 from ufo_evo.cli.evaluate import describe
-from ufo_evo.cli.flags import SOURCE, Parser, layers_of, number, parse_value, whole_number
+from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
 from ufo_evo.cli.terminal import interval_text, progress_bar, table_text
 from ufo_evo.errors import InputError
 from ufo_evo.settings import Layer
@@ -33,11 +33,13 @@ def main(arguments: list[str]) -> int:
         "--vary", action="append", default=[], metavar="KEY=A,B", help="such as mutation=swap,gaussian"
     )
     parser.add_argument(
-        "--seeds", type=whole_number(2, 1000), default=10, metavar="N", help="runs a variant (10)"
+        "--seeds", type=within(int, 2, 1000), default=10, metavar="N", help="runs a variant (10)"
     )
-    parser.add_argument("--exam-seconds", type=number(1, 1e6), metavar="N", help="as evaluate's --seconds")
     parser.add_argument(
-        "--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="as evaluate's --trials"
+        "--exam-seconds", type=within(float, 1, 1e6), metavar="N", help="as evaluate's --seconds"
+    )
+    parser.add_argument(
+        "--trials", type=within(int, 1, MAX_TRIALS), metavar="N", help="as evaluate's --trials"
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="for the table, CSV and chart (logs/<time>-compare)"

@@ -3,7 +3,7 @@
 import json
 
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate
-from ufo_evo.cli.flags import Parser, layers_of, whole_number
+from ufo_evo.cli.flags import Parser, layers_of, within
 from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
 from ufo_evo.scenarios import SCENARIOS
 
@@ -16,7 +16,7 @@ def main(arguments: list[str]) -> int:
         "pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline"
     )
     parser.add_argument(
-        "--trials", type=whole_number(1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)"
+        "--trials", type=within(int, 1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)"
     )
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -38,24 +38,15 @@ def parse_value(key: str, text: str) -> Any:
     return text
 
 
-def whole_number(low: int, high: int) -> Any:
-    def parse(text: str) -> int:
-        with suppress(ValueError):
-            if low <= int(text) <= high:
-                return int(text)
-        raise argparse.ArgumentTypeError(
-            f"it cannot be {text!r:.40}; use a whole number from {low} to {high}"
-        )
+def within(kind: type[float] | type[int], low: float, high: float) -> Callable[[str], float]:
+    """An argparse type for a number that is not a setting."""
 
-    return parse
-
-
-def number(low: float, high: float) -> Any:
     def parse(text: str) -> float:
         with suppress(ValueError):
-            if low <= float(text) <= high:
-                return float(text)
-        raise argparse.ArgumentTypeError(f"it cannot be {text!r:.40}; use a number from {low:g} to {high:g}")
+            if low <= kind(text) <= high:
+                return kind(text)
+        cure = f"use a {'whole ' if kind is int else ''}number from {low:g} to {high:g}"
+        raise argparse.ArgumentTypeError(f"it cannot be {text!r:.40}; {cure}")
 
     return parse
 
@@ -82,7 +73,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--json", action="store_true", help="print one JSON object")
 
     def add_jobs(self) -> None:
-        self.add_argument("--jobs", type=whole_number(1, MAX_JOBS), metavar="N", help="cores to use (all)")
+        self.add_argument("--jobs", type=within(int, 1, MAX_JOBS), metavar="N", help="cores to use (all)")
 
     def add_brain(self) -> None:
         self.add_argument(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, number, whole_number
+from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, within
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
@@ -24,16 +24,16 @@ def main(arguments: list[str]) -> int:
     parser.add_brain()
     parser.add_argument("--resume", type=Path, metavar="DIR", help="film this run from where it stopped")
     parser.add_argument(
-        "--speed", type=number(0.1, 10_000), default=1, metavar="N", help="times real time (1)"
+        "--speed", type=within(float, 0.1, 10_000), default=1, metavar="N", help="times real time (1)"
     )
     parser.add_argument(
-        "--skip", type=number(0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first"
+        "--skip", type=within(float, 0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first"
     )
     parser.add_argument(
         "--before-after", action="store_true", help="show the start beside what follows --skip"
     )
     parser.add_argument(
-        "--pixels", type=whole_number(200, 1920), default=640, metavar="N", help="the arena's width (640)"
+        "--pixels", type=within(int, 200, 1920), default=640, metavar="N", help="the arena's width (640)"
     )
     parser.add_settings(
         ("scenario", "population", "seed", "frozen"),

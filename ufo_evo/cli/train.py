@@ -47,6 +47,10 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
         wall_seconds = time.perf_counter() - began
     if spent_already:
         remark("This run is at its limit already. --seconds and --generations are totals: raise them.")
+    elif not signals and run.generation < (run.recipe.generations or 0) and run.recipe.seconds is None:
+        remark(
+            f"Stopped at the default limit of {run.seconds:.0f} simulated seconds; raise --seconds to go on."
+        )
     if signals:
         remark(f"Stopped early. Go on with: python -m ufo_evo train --resume {folder.path}")
     summary = _summary(run, folder, wall_seconds)

@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
 
         announce(folder)
         keeps_seed = settings is not None and settings.seed is not None
-        session = Session(folder, options.out or options.resume, keeps_seed)
+        session = Session(folder, options.out, keeps_seed)
         App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
     remark(f"Saved in {session.folder.path}. Go on with: python -m ufo_evo --resume {session.folder.path}")
     return 0

@@ -167,6 +167,7 @@ class LiveRun(Run):
                 self.plan(Change(tick=self.ticks, key=key, value=value))
 
     def plan(self, change: Change) -> None:
+        self._replace_the_dead()  # a change comes after a tick's births, as it will when the run is repeated
         self.recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
         insort(self.planned, change, key=lambda planned: planned.tick)
         self._apply_due_changes()

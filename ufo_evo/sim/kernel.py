@@ -20,7 +20,9 @@ PACKAGE = Path(__file__).parent.parent
 @cache
 def cache_folder() -> Path | None:
     """The folder for this version of the sources, or None where nothing can be written."""
-    sources = sorted([*PACKAGE.glob("sim/**/*.py"), *PACKAGE.glob("scenarios/**/*.py")])
+    sources = sorted(
+        [PACKAGE / "network.py", *PACKAGE.glob("sim/**/*.py"), *PACKAGE.glob("scenarios/**/*.py")]
+    )
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     folder = Path(numba.config.CACHE_DIR or user_cache_path("ufo_evo")) / digest
     try:

@@ -16,7 +16,7 @@ class OrcaTuning(NamedTuple):
 
 
 # By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
-ORCA_TUNING = {80: OrcaTuning(1, 2, 2), 200: OrcaTuning(1, 4, 2)}
+ORCA_TUNING = {80: OrcaTuning(0.5, 2, 2), 140: OrcaTuning(0.5, 2, 2), 200: OrcaTuning(0.5, 8, 4)}
 WALL_HORIZON = 0.5  # s
 NEIGHBOURS = 18  # all that fit in sight; with only a few it collides
 
