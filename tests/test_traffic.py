@@ -8,6 +8,7 @@ from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES, WALL_CONTACTS
+from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.store.config import make_setup
 
 HELD_OUT = ("ring", "streams")
@@ -118,3 +119,17 @@ def test_the_champion_does_not_deadlock(champion, layout, population):
     Pilot(world, champion.weights).fly(60 * 60)
     assert world.fleet.tally[DELIVERIES].min() >= 1
     assert world.fleet.tally[WALL_CONTACTS].sum() == 0
+
+
+def test_the_grid_finds_room_where_testing_everyone_does():
+    rng, size = np.random.default_rng(1), np.array([900, 500])
+    position = rng.uniform(-100, size + 100, (70, 2)).T.astype(np.float32, order="C")  # some have strayed
+    position[:, :10] = NOWHERE
+    vacancies, answers = Vacancies(position, tuple(size), 56), set()
+    for _ in range(2000):
+        seat, spot = int(rng.integers(70)), rng.uniform(0, size)
+        room = np.hypot(*(np.delete(position, seat, axis=1) - spot[:, None])).min() >= 56
+        assert vacancies.has_room(seat, spot) == room
+        answers.add(room)
+        vacancies.move(seat, spot)
+    assert answers == {True, False}

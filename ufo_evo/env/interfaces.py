@@ -7,7 +7,7 @@ import numpy as np
 
 from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.traffic.world import NOWHERE
+from ufo_evo.scenarios.traffic.vacancies import NOWHERE
 from ufo_evo.sim.fleet import TICKS, Doubles
 from ufo_evo.sim.neighbours import find_neighbours
 

@@ -87,14 +87,16 @@ def sense(
     """Fill the inputs, and count in `crowd` the UFOs that are close enough to hurt."""
     count, sight_squared = position.shape[1], rules.sight * rules.sight
     for i in range(count):
-        nearest, to_x, to_y, close = sight_squared, ZERO, ZERO, 0
+        nearest, least, close = i, sight_squared, 0
         for k in range(starts[i], starts[i + 1]):
             dx, dy = position[0, others[k]] - position[0, i], position[1, others[k]] - position[1, i]
             squared = dx * dx + dy * dy
             close += squared < rules.damage_range * rules.damage_range
-            if squared < nearest:
-                nearest, to_x, to_y = squared, dx, dy
-        signals[0, 0, i], signals[0, 1, i], signals[0, 2, i], crowd[i] = to_x, to_y, nearest, close
+            nearest += (others[k] - nearest) * (squared < least)  # an `if` here is too often mispredicted
+            least = min(least, squared)
+        signals[0, 0, i] = position[0, nearest] - position[0, i]
+        signals[0, 1, i] = position[1, nearest] - position[1, i]
+        signals[0, 2, i], crowd[i] = least, close
     for i in range(count):
         seen, distance = signals[0, 2, i] < sight_squared, np.sqrt(signals[0, 2, i])
         signals[0, 0, i] /= max(distance, np.float32(1e-20))

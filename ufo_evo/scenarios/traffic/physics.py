@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.traffic.settings import Rules
 from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, Doubles
-from ufo_evo.sim.forward import ONE, ZERO
+from ufo_evo.sim.forward import ONE
 from ufo_evo.sim.kernel import inline, kernel
 from ufo_evo.sim.motion import clamp, travel
 from ufo_evo.sim.neighbours import Seats
@@ -98,12 +98,3 @@ def drain(touching: Flags, energy: Doubles, fate: Flags, rules: Rules) -> bool:
             fate[i] = WALL if touching[i] >= TOUCHES_WALL else COLLISION if touching[i] else TIME_UP
             death = True
     return death
-
-
-@kernel
-def is_clear(position: Floats, x: np.float32, y: np.float32, spacing: np.float32) -> bool:
-    close = np.int32(0)
-    for i in range(position.shape[1]):
-        dx, dy = position[0, i] - x, position[1, i] - y
-        close |= np.int32(dx * dx + dy * dy < spacing * spacing)
-    return close == ZERO

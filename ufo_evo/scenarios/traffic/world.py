@@ -13,25 +13,16 @@ from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain import steer
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
-from ufo_evo.scenarios.traffic.physics import (
-    Flags,
-    Routes,
-    deliver,
-    drain,
-    draw_waypoint,
-    is_clear,
-    move,
-    touch,
-)
+from ufo_evo.scenarios.traffic.physics import Flags, Routes, deliver, drain, draw_waypoint, move, touch
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
+from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet, Ints
 from ufo_evo.sim.forward import make_signals
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.neighbours import find_neighbours, search_plan
 
-NOWHERE = -1e9
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
 
@@ -90,19 +81,22 @@ class Traffic(Scenario):
     def configure(self, settings: Any) -> None:
         self.settings, self.size, self.sight = settings, settings.size, settings.sight
         self.rules = Rules.of(settings)
+        self.vacancies: Vacancies | None = None
+        """Shared by the births between two ticks."""
 
     def use(self, fleet: Any) -> None:
         self.fleet, self.signals = fleet, make_signals(self.topology, brain.BLOCK)
+        self.vacancies = None
         self.clones = False
         """True if every UFO is known to have the same genome, which allows a faster forward pass."""
 
     def restart(self) -> None:
-        self.fleet.position[:] = NOWHERE
+        self.fleet.position[:], self.vacancies = NOWHERE, None
         super().restart()
 
     def place(self, seat: int) -> None:
         fleet, s, rng = self.fleet, self.settings, self.rng
-        fleet.position[:, seat] = NOWHERE
+        vacancies = self.vacancies = self.vacancies or Vacancies(fleet.position, self.size, s.start_spacing)
         if self.rules.shuttle:
             spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
             fleet.origin[:, seat] = spot
@@ -111,12 +105,10 @@ class Traffic(Scenario):
             fleet.route[seat] = rng.bit_generator.random_raw()
             draw_waypoint(fleet.waypoint, fleet.route, seat, self.rules)
         for _ in range(BIRTH_TRIES):
-            if is_clear(
-                fleet.position, np.float32(spot[0]), np.float32(spot[1]), np.float32(s.start_spacing)
-            ):
+            if vacancies.has_room(seat, spot):
                 break
             spot = anywhere(s, s.birth_margin, rng)
-        fleet.position[:, seat] = spot
+        vacancies.move(seat, spot)
         fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
         self.clones = self.clones and bool((fleet.genes[:, seat] == fleet.genes[:, seat - 1]).all())
 
@@ -125,7 +117,7 @@ class Traffic(Scenario):
         super().brains_changed()
 
     def advance(self, ticks: int) -> int:
-        f = self.fleet
+        f, self.vacancies = self.fleet, None
         return run_ticks(
             ticks, f.position, f.velocity, f.wish, f.waypoint, f.origin, f.route, f.touching, f.energy,
             f.fitness, f.fate, f.tally, f.genes, self.clones, self.plan, self.signals, self.rules,

@@ -1,0 +1,82 @@
+"""Room for a newborn, found in a time that does not grow with the fleet."""
+
+from math import sqrt
+
+import numpy as np
+
+from ufo_evo.network import Floats
+from ufo_evo.sim.fleet import Ints
+from ufo_evo.sim.kernel import inline, kernel
+
+NOWHERE = -1e9  # the position of a seat that is not in the arena
+END = -1
+
+
+class Vacancies:
+    """A cell grid over `position`, which stays true for as long as only `move` changes that array.
+
+    Each cell holds a chain of seats: `first[row, column]`, then `following[seat]`, until END.
+    """
+
+    def __init__(self, position: Floats, size: tuple[float, float], spacing: float) -> None:
+        (width, height), count = size, position.shape[1]
+        side = max(1.001 * spacing, sqrt(width * height / count))
+        first = np.full((int(height / side) + 1, int(width / side) + 1), END)
+        self._grid, self._spacing = (position, first, np.empty(count, np.int64), side), np.float32(spacing)
+        _link(*self._grid, 0, count)
+
+    def has_room(self, seat: int, spot: tuple[float, float]) -> bool:
+        """Whether everyone but `seat` is at least the spacing away from `spot`."""
+        return _has_room(*self._grid, seat, np.float32(spot[0]), np.float32(spot[1]), self._spacing)
+
+    def move(self, seat: int, spot: tuple[float, float]) -> None:
+        _move(*self._grid, seat, np.float32(spot[0]), np.float32(spot[1]))
+
+
+@inline
+def _cell(first: Ints, side: float, x: np.float32, y: np.float32) -> tuple[int, int]:
+    """A UFO that has left the arena belongs to the nearest cell."""
+    rows, columns = first.shape
+    return min(max(int(y / side), 0), rows - 1), min(max(int(x / side), 0), columns - 1)
+
+
+@kernel
+def _link(position: Floats, first: Ints, following: Ints, side: float, start: int, stop: int) -> None:
+    for seat in range(start, stop):
+        if position[0, seat] != NOWHERE:
+            cell = _cell(first, side, position[0, seat], position[1, seat])
+            following[seat], first[cell] = first[cell], seat
+
+
+@kernel
+def _move(
+    position: Floats, first: Ints, following: Ints, side: float, seat: int, x: np.float32, y: np.float32
+) -> None:
+    if position[0, seat] != NOWHERE:
+        cell = _cell(first, side, position[0, seat], position[1, seat])
+        before = first[cell]
+        if before == seat:
+            first[cell] = following[seat]
+        else:
+            while following[before] != seat:
+                before = following[before]
+            following[before] = following[seat]
+    position[0, seat], position[1, seat] = x, y
+    _link(position, first, following, side, seat, seat + 1)
+
+
+@kernel
+def _has_room(
+    position: Floats, first: Ints, following: Ints, side: float, seat: int, x: np.float32, y: np.float32,
+    spacing: np.float32,
+) -> bool:  # fmt: skip
+    row, column = _cell(first, side, x, y)
+    for near_row in range(max(row - 1, 0), min(row + 2, first.shape[0])):
+        for near_column in range(max(column - 1, 0), min(column + 2, first.shape[1])):
+            other = first[near_row, near_column]
+            while other != END:
+                dx, dy = position[0, other] - x, position[1, other] - y
+                if other != seat and dx * dx + dy * dy < spacing * spacing:
+                    return False
+                other = following[other]
+    return True
