@@ -34,8 +34,8 @@ def _spin(slices: list[float], rng: Generator) -> int:
 
 def tournament(fitness: Fitness, rng: Generator, size: int) -> tuple[int, int]:
     """Each parent is the best of `size` entrants, drawn with replacement."""
-    first = int(rng.integers(len(fitness), size=size).min())
-    second = int(rng.integers(len(fitness) - 1, size=size).min())
+    entrants = rng.random((2, size)).tolist()  # as shares of the way down the ranking
+    first, second = int(min(entrants[0]) * len(fitness)), int(min(entrants[1]) * (len(fitness) - 1))
     return first, second + (second >= first)
 
 

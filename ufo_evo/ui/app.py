@@ -1,5 +1,6 @@
 """The main loop. It owns the run, and through it the fleet."""
 
+import gc
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -27,6 +28,7 @@ from ufo_evo.ui.views import view_of
 LEAST_ROOM = (900, 590)  # points that the layout needs
 USUAL_HEIGHT = 740  # points
 NOTICE_SECONDS, ERROR_SECONDS = 4, 12
+PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
 
 
 class App:
@@ -44,8 +46,10 @@ class App:
         self.tab, self.pool_scroll = "Run", 0
         self.examiner: Examiner | None = None
         self.notice, self._notice_is_error, self._notice_until = "", False, 0.0
+        self._panel_due = 0.0
 
         self._behind_splash(session.start)
+        gc.freeze()  # or each full collection walks Numba's many objects, and drops several frames
         self._show_new_run()
         warning = session.folder.warning
         self.notify(
@@ -68,6 +72,7 @@ class App:
     def frame(self) -> None:
         for event in pygame.event.get():
             self.events.handle(event)
+            self._panel_due = 0
         self.pacer.work(self.advance, self.run.settings.tick_rate)
         self.do(lambda app: app.session.folder.save_if_due())
         self._keep_exam_current()
@@ -79,6 +84,7 @@ class App:
             if self.examiner:
                 self.examiner.stop()
             self.window.destroy()
+            gc.unfreeze()
 
     def advance(self, ticks: int) -> None:
         run = self.run
@@ -117,7 +123,7 @@ class App:
 
     def _show_new_run(self) -> None:
         self.view = view_of(self.run.world)
-        self.follower = None
+        self.follower, self._panel_due = None, 0
         self.player: Player | None = None
         self.run.on_deaths = self._note_deaths
         self.window.title = f"ufo_evo: {self.run.settings.scenario}"
@@ -157,12 +163,23 @@ class App:
         self.gui.controls = {}
 
     def draw(self) -> None:
+        gui, now = self.gui, time.monotonic()
+        if now < self._panel_due and not self.follower and not self.shows_help:
+            self._draw_arena(self.view.camera.viewport, now)  # the rest is still in the window's surface
+            return
+        self._panel_due = now + PANEL_SECONDS
         self._fit_gui()
-        gui, whole, now = self.gui, self.gui.surface.get_rect(), time.monotonic()
+        whole = gui.surface.get_rect()
         room = chrome.draw_toolbar(self, whole)
         width, bar = room.width - gui.px(panels.WIDTH), gui.px(40)
-        arena = Rect(0, bar, width, room.height - bar)
-        self.view.camera.viewport = arena
+        self._draw_arena(Rect(0, bar, width, room.height - bar), now)
+        chrome.draw_top_bar(self, Rect(0, 0, width, bar))
+        panels.draw_panel(self, Rect(width, 0, room.width - width, room.height))
+        if self.shows_help:
+            chrome.draw_help(self, whole)
+
+    def _draw_arena(self, arena: Rect, now: float) -> None:
+        gui, self.view.camera.viewport = self.gui, arena
         if self.follower:
             self.follower.update(gui.scale)
         elif self.player:
@@ -172,9 +189,5 @@ class App:
         self.view.draw(gui, arena, now, leader, self.player.seat if self.player else None)
         if self.follower:
             self.follower.draw(gui, self.shows_field)
-        chrome.draw_top_bar(self, Rect(0, 0, width, bar))
-        panels.draw_panel(self, Rect(width, 0, room.width - width, room.height))
-        if self.shows_help:
-            chrome.draw_help(self, whole)
-        elif now < self._notice_until:
+        if now < self._notice_until and not self.shows_help:
             chrome.draw_notice(gui, arena, self.notice, self._notice_is_error)

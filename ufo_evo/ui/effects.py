@@ -1,7 +1,7 @@
 """Short-lived marks in the arena. Each kind has a shape of its own, so none relies on colour."""
 
+from cmath import pi, rect
 from collections import deque
-from math import cos, pi, sin
 from typing import NamedTuple
 
 import pygame
@@ -12,6 +12,8 @@ from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, blend
 
 SECONDS = 0.8
 MOST = 120  # at once; at high speed the rest would only hide the fleet
+FEW, TINY_RADIUS = 40, 4  # the most at once, among UFOs of a smaller radius than this, px
+RAYS = [rect(1 + ray % 2 / 3, ray * pi / 5) for ray in range(10)]
 COLOURS = {"collision": ORANGE, "wall": PURPLE, "time": DIM, "delivery": blend(GREEN, TEXT, 0.25)}
 
 
@@ -25,18 +27,20 @@ class Effects:
     def __init__(self) -> None:
         self.showing: deque[Effect] = deque()
         self.now = 0.0
-        self._added = 0
+        self._room = MOST // 10
 
     def add(self, kind: str, place: Point) -> None:
-        if len(self.showing) < MOST and self._added < MOST // 10:
+        if self._room > 0:
             self.showing.append(Effect(kind, place, self.now))
-            self._added += 1
+            self._room -= 1
 
     def draw(self, surface: pygame.Surface, camera: Camera, radius: float, now: float) -> None:
         """`radius` is a UFO's, in window pixels."""
-        self.now, self._added = now, 0
+        self.now = now
         while self.showing and now - self.showing[0].began > SECONDS:
             self.showing.popleft()
+        most = FEW if radius < TINY_RADIUS else MOST
+        self._room = min(most - len(self.showing), most // 10)  # for the coming frame
         if not self.showing:
             return
         places = camera.to_screen([effect.place for effect in self.showing]).tolist()
@@ -45,9 +49,10 @@ class Effects:
             colour, reach = blend(COLOURS[kind], SPACE, age**2), max(radius, 3) * (0.5 + 1.2 * age**0.5)
             line = max(round(radius / 6 * (1 - age)), 1)
             if kind == "collision":
-                for ray in range(10):
-                    dx, dy = (reach * (1 + ray % 2 / 3) * f(began + ray * pi / 5) for f in (cos, sin))
-                    inner = 0.3 + 0.6 * age
+                turn, inner = rect(reach, began), 0.3 + 0.6 * age
+                for ray in RAYS:
+                    tip = ray * turn
+                    dx, dy = tip.real, tip.imag
                     pygame.draw.line(
                         surface, colour, (x + dx * inner, y + dy * inner), (x + dx, y + dy), line + 1
                     )

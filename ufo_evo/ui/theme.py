@@ -16,8 +16,12 @@ VERMILION, GREEN, PURPLE = (213, 94, 0), (0, 158, 115), (204, 121, 167)
 
 
 def blend(start: Colour, end: Colour, share: float) -> Colour:
-    red, green, blue = (int(a + (b - a) * min(max(share, 0), 1)) for a, b in zip(start, end, strict=True))
-    return red, green, blue
+    (red, green, blue), share = start, min(max(share, 0), 1)
+    return (
+        int(red + (end[0] - red) * share),
+        int(green + (end[1] - green) * share),
+        int(blue + (end[2] - blue) * share),
+    )
 
 
 @lru_cache(maxsize=64)

@@ -11,8 +11,8 @@ Point = tuple[float, float]
 Trip = tuple[Point, Point]
 
 
-def anywhere(s: TrafficSettings, margin: float, rng: Generator) -> Point:
-    width, height = s.size
+def anywhere(size: Point, margin: float, rng: Generator) -> Point:
+    width, height = size
     return margin + rng.random() * (width - 2 * margin), margin + rng.random() * (height - 2 * margin)
 
 
@@ -20,7 +20,7 @@ def _off_centre(s: TrafficSettings, axis: int, rng: Generator) -> Point:
     """A start near the middle would make a trip too short to count."""
     middle = s.size[axis] / 2
     while True:
-        point = anywhere(s, s.waypoint_margin, rng)
+        point = anywhere(s.size, s.waypoint_margin, rng)
         if abs(point[axis] - middle) > (middle - s.waypoint_margin) / 2:
             return point
 

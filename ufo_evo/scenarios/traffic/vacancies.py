@@ -27,10 +27,10 @@ class Vacancies:
 
     def has_room(self, seat: int, spot: tuple[float, float]) -> bool:
         """Whether everyone but `seat` is at least the spacing away from `spot`."""
-        return _has_room(*self._grid, seat, np.float32(spot[0]), np.float32(spot[1]), self._spacing)
+        return _has_room(*self._grid, seat, *spot, self._spacing)
 
     def move(self, seat: int, spot: tuple[float, float]) -> None:
-        _move(*self._grid, seat, np.float32(spot[0]), np.float32(spot[1]))
+        _move(*self._grid, seat, *spot)
 
 
 @inline
@@ -49,9 +49,7 @@ def _link(position: Floats, first: Ints, following: Ints, side: float, start: in
 
 
 @kernel
-def _move(
-    position: Floats, first: Ints, following: Ints, side: float, seat: int, x: np.float32, y: np.float32
-) -> None:
+def _move(position: Floats, first: Ints, following: Ints, side: float, seat: int, x: float, y: float) -> None:
     if position[0, seat] != NOWHERE:
         cell = _cell(first, side, position[0, seat], position[1, seat])
         before = first[cell]
@@ -67,9 +65,10 @@ def _move(
 
 @kernel
 def _has_room(
-    position: Floats, first: Ints, following: Ints, side: float, seat: int, x: np.float32, y: np.float32,
+    position: Floats, first: Ints, following: Ints, side: float, seat: int, spot_x: float, spot_y: float,
     spacing: np.float32,
 ) -> bool:  # fmt: skip
+    x, y = np.float32(spot_x), np.float32(spot_y)
     row, column = _cell(first, side, x, y)
     for near_row in range(max(row - 1, 0), min(row + 2, first.shape[0])):
         for near_column in range(max(column - 1, 0), min(column + 2, first.shape[1])):

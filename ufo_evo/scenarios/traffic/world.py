@@ -101,13 +101,13 @@ class Traffic(Scenario):
             spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
             fleet.origin[:, seat] = spot
         else:
-            spot = anywhere(s, s.birth_margin, rng)
+            spot = anywhere(self.size, s.birth_margin, rng)
             fleet.route[seat] = rng.bit_generator.random_raw()
             draw_waypoint(fleet.waypoint, fleet.route, seat, self.rules)
         for _ in range(BIRTH_TRIES):
             if vacancies.has_room(seat, spot):
                 break
-            spot = anywhere(s, s.birth_margin, rng)
+            spot = anywhere(self.size, s.birth_margin, rng)
         vacancies.move(seat, spot)
         fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
         self.clones = self.clones and bool((fleet.genes[:, seat] == fleet.genes[:, seat - 1]).all())

@@ -125,9 +125,8 @@ class View:
         dy, dx = np.nonzero(np.hypot(*(np.indices((side, side)) - (side - 1) / 2)) <= side / 2 - 0.1)
         row = gui.surface.get_pitch() // 4
         pixels = np.frombuffer(gui.surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
-        pixels[(y[inside] * row + x[inside])[:, None] + dy * row + dx] = (
-            gui.surface.map_rgb(colour) & 0xFFFFFFFF
-        )
+        corners = np.sort((y * row + x)[inside])  # top to bottom, for the processor's cache
+        pixels[corners[:, None] + (dy * row + dx)] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
 
     def tag(self, gui: Gui, place: Doubles, text: str, colour: Colour) -> None:
         """A ring and a label."""

@@ -14,7 +14,7 @@ from ufo_evo.ui.theme import DIM, ORANGE, SKY, SPACE, TEXT, YELLOW, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 
 OUTLINE = np.array([1.2, -0.8 + 0.75j, -0.35, -0.8 - 0.75j])  # an arrowhead that points along +x
-TRAIL, MOST_TRAILS = 100, 40
+TRAIL, MOST_TRAILS, MOST_LABELS = 100, 20, 40
 LONGEST_STRIDE = 12  # ticks between two frames, beyond which a trail would cut corners
 
 
@@ -65,7 +65,7 @@ class SeekView(View):
             colour = YELLOW if kinds[seat] == LEADER else SKY
             pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points)
             pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.4), True, points)
-        for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_TRAILS].tolist():
+        for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_LABELS].tolist():
             label = gui.letters(f"{fleet.fitness[seat]:.0f}", 11, DIM)
             rect = label.get_rect(midleft=(places[seat, 0] + 1.7 * size, places[seat, 1]))
             if kinds[seat] != LEADER and rect.collidelist(taken) < 0:  # a pile of labels reads as none
