@@ -1,5 +1,6 @@
 """The Run tab: how evolution is going."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ufo_evo.analysis.evaluate import Score
@@ -40,7 +41,13 @@ def draw_overview(app: "App", column: Column) -> None:
         column.heading(f"The last {run.settings.recent_seconds:g} seconds")
         scores = [run.recent()]
     for measure in run.scenario.measures:
-        column.row(measure.label, *(measure.text(score[measure.key]) for score in scores))
+        failures = run.scenario.failures if measure is run.scenario.measures[0] else ()
+        cells = [  # seconds per death, with no death, is only a bound
+            ">" * bool(failures and not any(score[key] for key in failures))
+            + measure.text(score[measure.key])
+            for score in scores
+        ]
+        column.row(measure.label, *cells)
     if app.examiner:
         _draw_exam(app.examiner, column)
     else:
@@ -51,9 +58,9 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
     """A column for each pilot; a dash while it is still flying."""
     gui, exam, scores = column.gui, examiner.exam, examiner.scores
 
-    def line(label: str, cells: list[str], colour: Colour = TEXT) -> None:
+    def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:
         if label:
-            gui.text(label, 10, DIM, midleft=column.take(13).midleft)
+            gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
         row = column.take(17)
         width = row.width // len(cells)
         for place, cell in enumerate(cells, 1):
@@ -69,9 +76,13 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
             [measure.text(one.measures[measure.key]) if one else "-" for one in scores.values()],
         )
         if not index:
-            line("95% interval", [_interval(one) if one else "-" for one in scores.values()])
+            lows, highs = zip(*map(_interval, scores.values()), strict=True)
+            line("95% interval", lows)
+            line("", highs)
 
 
-def _interval(score: Score) -> str:
-    low, high = (None if limit is None else brief(limit) for limit in score.interval)
-    return f"{low} to {high}" if high else f"over {low}"
+def _interval(score: Score | None) -> tuple[str, str]:
+    low, high = score.interval if score else (None, None)
+    if low is None:
+        return "-", ""
+    return brief(low), "or more" if high is None else f"to {brief(high)}"
