@@ -7,6 +7,7 @@ from PIL import Image
 
 import ufo_evo
 from tests.helpers import lines_in, run_of, settings_of
+from ufo_evo.analysis.charts import chart
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.analysis.statistics import mean_interval, time_per_event, verdict
 from ufo_evo.scenarios import SCENARIOS
@@ -115,3 +116,11 @@ def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
     history.write_bytes(history.read_text().replace("\n", ",note\r\n").encode("utf-8-sig") + b",,,\r\n")
     assert "recent seconds per death" in cli("report a").out
     assert Path("a/report.png").exists()
+
+
+def test_a_log_axis_shows_plain_numbers(tmp_path):
+    with chart(tmp_path / "chart.png", 4, 4) as figure:
+        axes = figure.subplots()
+        axes.loglog([1, 100], [1, 100])
+    for labels in (axes.get_xticklabels(), axes.get_yticklabels()):
+        assert {"1", "10", "100"} <= {label.get_text() for label in labels}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib import style
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
@@ -34,8 +35,19 @@ def chart(path: Path, width: float, height: float) -> Iterator[Figure]:
     with style.context(["tableau-colorblind10", LOOK]):
         figure = Figure((width, height), dpi=110, layout="constrained")
         yield figure
+        for axes in figure.axes:
+            for axis in (axes.xaxis, axes.yaxis):
+                if axis.get_scale() == "log":
+                    _label_plainly(axis)
         with replacing(path) as draft:
             figure.savefig(draft, format=path.suffix[1:].lower())
+
+
+def _label_plainly(axis: Axis) -> None:
+    """A log axis labels itself in TeX, which LOOK does not parse."""
+    axis.set_major_locator(LogLocator(subs=(1, 3)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def draw_report(report: Report, title: str, path: Path) -> None:
@@ -85,8 +97,5 @@ def draw_comparison(
         axis.set_ylim(len(names) - 0.5, -0.5)
         if scenario.failures:
             axis.set_xscale("log")
-            axis.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
-            axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            axis.xaxis.set_minor_formatter(NullFormatter())
         axis.set_xlabel(f"{scenario.measures[0].label} (higher is better)")
         axis.set_title("Champions: a dot a seed, with the mean and its 95% interval")

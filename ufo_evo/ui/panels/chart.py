@@ -11,7 +11,7 @@ from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, Colour, blend, brief
 
-MOST_POINTS, MOST_MARKS = 140, 40
+MOST_POINTS, MOST_MARKS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
 
 
@@ -42,9 +42,9 @@ def draw_chart(run: LiveRun, column: Column) -> None:
     foot = column.take(18)
     end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
     if changes := [mark for mark in marks if not mark.is_speed]:
-        gui.text(
-            f"| {changes[-1].text:.34}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft
-        )
+        text = changes[-1].text
+        text = text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…"
+        gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
