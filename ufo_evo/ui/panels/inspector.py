@@ -40,9 +40,9 @@ def draw_inspector(app: "App", column: Column) -> None:
     column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
     column.row("Parents", parents_text(individual))
     column.row("Mutated", "yes" if individual.mutated else "no")
-    column.row("Asks for (green arrow)", "{:+.0f}, {:+.0f} px/s".format(*follower.wish))
+    column.row("Asks for (green arrow)", "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
     for name, gain in ufo.brain.gains.items():
-        column.row(f"Evolved {name}", f"{gain:+.2f}")
+        column.row(f"Evolved {name}", f"{gain:+z.2f}")
 
     runs = len(follower.senses)
     column.heading(
@@ -55,7 +55,7 @@ def draw_inspector(app: "App", column: Column) -> None:
     height = min(column.rect.height - gui.px(19 * len(scene.outputs) + 30), gui.px(300))
     outputs = _draw_network(gui, column.take_pixels(height), follower, inputs)
     for label, value in zip(scene.outputs, outputs.tolist(), strict=True):
-        column.row(f"Output: {label}", f"{value:+.2f}" if runs else "unused")
+        column.row(f"Output: {label}", f"{value:+z.2f}" if runs else "unused")
     column.paragraph("Blue is positive, orange negative; brighter is stronger.", size=10)
 
 
