@@ -91,5 +91,5 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
             pygame.draw.aacircle(gui.surface, _shade(value, WELL), place, gui.px(6) - 1)
     for label, value, (_, y) in zip(follower.scene.inputs, shown[0].tolist(), places[0], strict=False):
         gui.text(label, 11, DIM, room=gui.px(98), midleft=(rect.left, y))
-        gui.text(f"{value:+.{2 if abs(value) < 10 else 0}f}", 11, TEXT, midright=(left - gui.px(10), y))
+        gui.text(f"{value:+z.{2 if abs(value) < 10 else 0}f}", 11, TEXT, midright=(left - gui.px(10), y))
     return trace[-1]
