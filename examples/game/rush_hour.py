@@ -39,7 +39,7 @@ def play(frames: int | None = None) -> int:
     def anywhere() -> Vector2:
         return Vector2(rng.uniform(100, WIDTH - 100), rng.uniform(100, HEIGHT - 100))
 
-    pygame.init()
+    pygame.display.init()
     screen, clock = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.Clock()
     agents = [
         Agent(Vector2(x, y), anywhere()) for x in range(100, WIDTH, 150) for y in range(100, HEIGHT, 150)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import style
@@ -25,6 +26,13 @@ LOOK = {
     "grid.alpha": 0.25,
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
+}
+MARK_LABEL: dict[str, Any] = {
+    "rotation": 90,
+    "va": "top",
+    "ha": "right",
+    "size": 8,
+    "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},  # it may cross the curve
 }
 MAX_LABELS, MAX_MARKS = 10, 100
 
@@ -73,9 +81,7 @@ def draw_report(report: Report, title: str, path: Path) -> None:
                 axis.axvline(mark.generation, color=GREY, linestyle=":")
             if mark.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
                 labelled, place = mark.generation, axes[0].get_xaxis_transform()
-                axes[0].text(
-                    labelled, 0.98, mark.text[:36], transform=place, rotation=90, va="top", ha="right", size=8
-                )
+                axes[0].text(labelled, 0.98, mark.text[:36], transform=place, **MARK_LABEL)
         axes[-1].set_xlabel("Generation")
 
 

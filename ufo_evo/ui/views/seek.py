@@ -63,7 +63,7 @@ class SeekView(View):
             corners = complex(*places[seat]) + OUTLINE * size * np.exp(-1j * np.radians(fleet.heading[seat]))
             points = [(corner.real, corner.imag) for corner in corners.tolist()]
             colour = YELLOW if kinds[seat] == LEADER else SKY
-            pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points)
+            taken.append(pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points))
             pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.4), True, points)
         for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_LABELS].tolist():
             label = gui.letters(f"{fleet.fitness[seat]:.0f}", 11, DIM)
