@@ -143,6 +143,12 @@ class Settings(BaseModel):
     def replace(self, source: str = "settings", /, **values: Any) -> Self:
         return self.from_layers((source, self.model_dump() | values))
 
+    @classmethod
+    def of(cls, settings: "Settings") -> Self:
+        """`settings`, known to be of this class, with its type."""
+        assert isinstance(settings, cls)
+        return settings
+
     def ticks(self, seconds: float) -> int:
         return round(seconds * self.tick_rate)
 

@@ -12,6 +12,7 @@ from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.env.interfaces import INTERFACES
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup, make_setup
@@ -78,7 +79,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if not self.agents:
             raise InputError("step: no episode is running; call reset first")
         world, fleet, agents = self._world, self._world.fleet, self.agents
-        fleet.wish.T[:] = self._checked(actions) * world.settings.max_speed
+        fleet.wish.T[:] = self._checked(actions) * ArenaSettings.of(world.settings).max_speed
         tally, fitness = fleet.tally.copy(), fleet.fitness.copy()
         self._ticks += world.advance(1)
         events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
@@ -120,7 +121,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
                 )
         world = self._exam.scenario(settings.replace(**brain._values), stream(0, Purpose.WORLD))
         interface, genome = INTERFACES[settings.scenario](world), brain.weights
-        top_speed = np.float32(world.settings.max_speed)
+        top_speed = np.float32(ArenaSettings.of(world.settings).max_speed)
         return lambda observation: (interface.act(genome, observation) / top_speed).clip(-1, 1)
 
     def scores(self) -> dict[str, float]:

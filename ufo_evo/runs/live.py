@@ -17,8 +17,6 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
 
-WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds
-
 
 class LiveRun(Run):
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
@@ -185,7 +183,7 @@ class LiveRun(Run):
 
     def train_a_little(self) -> None:
         ticks, generation = self.budget
-        slice_ticks = max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
+        slice_ticks = self.world.slice_ticks
         self.advance(slice_ticks if ticks is None else min(slice_ticks, ticks - self.ticks), generation)
 
     def warm_up(self) -> None:

@@ -7,7 +7,7 @@ After "Experiments in AI: Evolution" by that games guy; docs/scenarios.md has th
 
 from collections.abc import Mapping
 from math import log
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
-from ufo_evo.settings import choice, setting
+from ufo_evo.settings import Settings, choice, setting
 from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Doubles, Ints
 from ufo_evo.sim.forward import ONE, ZERO, forward
 from ufo_evo.sim.kernel import kernel
@@ -164,12 +164,14 @@ class Flee(Pilot):
     """Fly straight away from the nearest UFO in sight, at full speed; otherwise stand still."""
 
     steers = True
+    settings: ClassicSettings
 
     def steer(self) -> None:
-        np.multiply(self.world.signals[0, :2], -self.world.settings.max_speed, out=self.world.fleet.wish)
+        np.multiply(self.world.signals[0, :2], -self.settings.max_speed, out=self.fleet.wish)
 
 
 class Classic(Scenario):
+    settings: ClassicSettings
     settings_class = ClassicSettings
     inputs = ("nearest x", "nearest y", "closeness", "left wall", "right wall", "top wall", "bottom wall")
     outputs = ("velocity x", "velocity y")
@@ -187,8 +189,8 @@ class Classic(Scenario):
     exam_seconds = 600
     failures = tallies
 
-    def configure(self, settings: Any) -> None:
-        s = self.settings = settings
+    def configure(self, settings: Settings) -> None:
+        s = self.settings = ClassicSettings.of(settings)
         self.size, self.sight = s.size, s.sight
         lengths = (*s.size, *(s.wall_sight or extent for extent in s.size), s.sight, s.damage_range)
         motion = (s.wall_margin, s.output_gain, s.max_speed, s.smoothing, 1 / s.tick_rate)

@@ -1,21 +1,26 @@
 """Ways to fly a fleet with evolution off. All of them meet the same physics."""
 
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
 from ufo_evo.evolution.genetic import random_genome
 from ufo_evo.network import Genome
+from ufo_evo.scenarios.world import World
 
 
 class Pilot:
-    """Gives every UFO one genome. The default, all zeros, asks for nothing: a fleet that stands still."""
+    """Gives every UFO one genome. The default, all zeros, asks for nothing: a fleet that stands still.
+
+    A subclass narrows the types of `settings` and `fleet` by declaring them again.
+    """
 
     steers: ClassVar[bool] = False
     """True for a hand-written rule, whose `steer` is called before each tick."""
 
-    def __init__(self, world: Any, genome: Genome | None = None) -> None:
-        self.world = world
+    def __init__(self, world: World, genome: Genome | None = None) -> None:
+        self.world, self.fleet, self.settings = world, world.fleet, world.settings
         self.genome = np.zeros(world.topology.size, np.float32) if genome is None else genome
         for seat in range(len(world.fleet)):
             self.board(seat)
@@ -27,16 +32,17 @@ class Pilot:
         return None
 
     def board(self, seat: int) -> None:
-        self.world.fleet.genes[:, seat] = self.genome
+        self.fleet.genes[:, seat] = self.genome
 
     def steer(self) -> None:
-        """Overwrite `world.fleet.wish`."""
+        """Overwrite `fleet.wish`."""
 
-    def fly(self, ticks: int) -> None:
-        world = self.world
-        while ticks > 0:
+    def fly(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
+        """In slices, because a kernel hears neither Ctrl-C nor `should_stop`."""
+        world, slice_ticks = self.world, 1 if self.steers else self.world.slice_ticks
+        while ticks > 0 and not should_stop():
             self.steer()
-            ticks -= world.advance(1 if self.steers else ticks)
+            ticks -= world.advance(min(slice_ticks, ticks))
             ended = world.fleet.fate.nonzero()[0].tolist()
             for seat in ended:
                 self.board(seat)

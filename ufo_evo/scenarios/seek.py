@@ -6,9 +6,9 @@ After "Neural Network in Game Maker Studio" by Ezekiel Marcelino; docs/scenarios
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -67,8 +67,8 @@ class SeekSettings(Settings):
 
 
 class SeekFleet(Fleet):
-    def __init__(self, size: int, *shared: Any) -> None:
-        super().__init__(size, *shared)
+    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, tallies)
         self.heading = np.zeros(size)  # degrees, anticlockwise on the screen
 
 
@@ -139,20 +139,23 @@ class Straight(Pilot):
     """Turn straight at the target, as fast as the rules allow."""
 
     steers = True
+    settings: SeekSettings
 
     def steer(self) -> None:
-        self.world.fleet.wish[0] = -self.world.signals[0, 0] / max(self.world.settings.turn, 1e-9)
+        self.fleet.wish[0] = -self.world.signals[0, 0] / max(self.settings.turn, 1e-9)
 
 
 class Seek(Scenario):
+    settings: SeekSettings
+    fleet: SeekFleet
     settings_class = SeekSettings
     fleet_class = SeekFleet
     inputs = ("angle off target",)
     outputs = ("turn",)
     tallies = ("distance_sum", "samples", "lives", "arrivals")
     measures = (
-        Measure("mean_fitness", "Mean fitness", 1),
-        Measure("reached_percent", "Reached the target, %", 0),
+        Measure("mean_fitness", "Mean fitness", 1, per="samples"),
+        Measure("reached_percent", "Reached the target, %", 0, per="lives"),
     )
     fitness_unit = "px"
     baselines: ClassVar = {"random": RandomBrains, "straight": Straight}
@@ -161,11 +164,11 @@ class Seek(Scenario):
     exam_trials = 100
 
     @classmethod
-    def topology_for(cls, settings: Any) -> Topology:
+    def topology_for(cls, settings: Settings) -> Topology:
         return replace(super().topology_for(settings), output_activation=settings.activation)
 
-    def configure(self, settings: Any) -> None:
-        s = self.settings = settings
+    def configure(self, settings: Settings) -> None:
+        s = self.settings = SeekSettings.of(settings)
         self.size = s.width, s.height
         timer = max(s.ticks(s.generation_seconds), 1) if s.generation_seconds else 0
         self.rules = Rules(
@@ -203,8 +206,7 @@ class Seek(Scenario):
         }
 
     @classmethod
-    def exam(cls, settings: Any, rng: Generator) -> Settings:
+    def exam(cls, settings: Settings, rng: Generator) -> Settings:
         """A target that training never saw, anywhere in the arena."""
-        return settings.replace(
-            target_x=rng.uniform(0, settings.width), target_y=rng.uniform(0, settings.height)
-        )
+        s = SeekSettings.of(settings)
+        return s.replace(target_x=rng.uniform(0, s.width), target_y=rng.uniform(0, s.height))

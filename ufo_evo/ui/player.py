@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.sim.fleet import Doubles
 
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
@@ -25,7 +26,7 @@ class Player:
         self.run.mark("the player landed")
 
     def steer(self) -> None:
-        fleet, top_speed = self.run.fleet, self.run.world.settings.max_speed
+        fleet, top_speed = self.run.fleet, ArenaSettings.of(self.run.world.settings).max_speed
         if self.target is None:
             fleet.wish[:, self.seat] = (
                 np.sum([(0, 0), *(ARROWS[key] for key in self.keys)], axis=0) * top_speed

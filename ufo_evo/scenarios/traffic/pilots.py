@@ -1,12 +1,15 @@
 """Traffic's baselines."""
 
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.traffic.fleet import TrafficFleet
+from ufo_evo.scenarios.traffic.settings import TrafficSettings
+from ufo_evo.scenarios.world import World
 
 
 class OrcaTuning(NamedTuple):
@@ -25,23 +28,25 @@ class Straight(Pilot):
     """Full speed at the waypoint, through anyone in the way: the ceiling for deliveries."""
 
     steers = True
+    settings: TrafficSettings
+    fleet: TrafficFleet
 
     def preferred(self) -> Floats:
-        offset = self.world.fleet.waypoint - self.world.fleet.position
-        return offset * (self.world.settings.max_speed / np.maximum(np.hypot(*offset), 1e-6))
+        offset = self.fleet.waypoint - self.fleet.position
+        return offset * (self.settings.max_speed / np.maximum(np.hypot(*offset), 1e-6))
 
     def steer(self) -> None:
-        self.world.fleet.wish[:] = self.preferred()
+        self.fleet.wish[:] = self.preferred()
 
 
 class Orca(Straight):
     """The RVO2 library picks each velocity; our physics then grants what it can."""
 
-    def __init__(self, world: Any, tuning: OrcaTuning | None = None) -> None:
+    def __init__(self, world: World, tuning: OrcaTuning | None = None) -> None:
         import pyrvo
 
         super().__init__(world)
-        s = world.settings
+        s = self.settings
         padding, horizon, self.eagerness = tuning or self.tuning_for(s)
         width, height = s.size
         self.rvo = pyrvo.RVOSimulator()
@@ -61,13 +66,13 @@ class Orca(Straight):
         return None if find_spec("pyrvo") else 'it needs pyrvo; in the checkout, run pip install ".[orca]"'
 
     @staticmethod
-    def tuning_for(settings: Any) -> OrcaTuning:
+    def tuning_for(settings: TrafficSettings) -> OrcaTuning:
         density = settings.population * 1920 * 1080 / np.prod(settings.size)
         return ORCA_TUNING[min(ORCA_TUNING, key=lambda tuned: abs(tuned - density))]
 
     def brief(self) -> None:
         """Tell RVO2 where everyone is, how they move and where they would like to go."""
-        fleet, rvo = self.world.fleet, self.rvo
+        fleet, rvo = self.fleet, self.rvo
         rows = np.concatenate([fleet.position, fleet.velocity, self.eagerness * self.preferred()]).T.tolist()
         for agent, (x, y, vx, vy, wish_x, wish_y) in enumerate(rows):
             rvo.set_agent_position(agent, (x, y))
@@ -77,5 +82,5 @@ class Orca(Straight):
     def steer(self) -> None:
         self.brief()
         self.rvo.do_step()
-        wish = self.world.fleet.wish
+        wish = self.fleet.wish
         wish.T[:] = [self.rvo.get_agent_velocity(agent).to_tuple() for agent in range(wish.shape[1])]

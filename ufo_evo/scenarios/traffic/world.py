@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -12,6 +12,7 @@ from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain import steer
+from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.physics import Flags, Routes, deliver, drain, draw_waypoint, move, touch
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
@@ -19,21 +20,11 @@ from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
 from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet, Ints
-from ufo_evo.sim.forward import make_signals
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.neighbours import find_neighbours, search_plan
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
-
-
-class TrafficFleet(Fleet):
-    def __init__(self, size: int, *shared: Any) -> None:
-        super().__init__(size, *shared)
-        self.waypoint = np.zeros((2, size), np.float32)
-        self.origin = np.zeros((2, size), np.float32)  # the waypoint before
-        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next
-        self.touching = np.zeros(size, np.int8)
 
 
 @kernel
@@ -58,34 +49,38 @@ def run_ticks(
 
 
 class Traffic(Scenario):
+    settings: TrafficSettings
+    fleet: TrafficFleet
     settings_class = TrafficSettings
     fleet_class = TrafficFleet
     inputs = brain.INPUTS
     outputs = brain.OUTPUTS
     tallies = ("deliveries", "contacts", "wall_contacts", "crowding")
     measures = (
-        Measure("deliveries_per_minute", "Deliveries a minute", 2),
-        Measure("contacts_per_1000", "Contacts per 1,000", 1),
+        Measure("deliveries_per_minute", "Deliveries per UFO-minute", 2),
+        Measure("contacts_per_1000", "Contacts per 1,000 deliveries", 1, per="deliveries"),
         Measure("wall_contacts", "Wall contacts", 0),
         Measure("mean_acceleration", "Acceleration, px/s²", 0),
     )
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
+    immortal_when_frozen = True
+    batch = brain.BLOCK
     exam_seconds = 120
     cma_generations = 600
 
     @classmethod
-    def topology_for(cls, settings: Any) -> Topology:
+    def topology_for(cls, settings: Settings) -> Topology:
         return replace(super().topology_for(settings), gains=brain.GAINS)
 
-    def configure(self, settings: Any) -> None:
-        self.settings, self.size, self.sight = settings, settings.size, settings.sight
-        self.rules = Rules.of(settings)
+    def configure(self, settings: Settings) -> None:
+        s = self.settings = TrafficSettings.of(settings)
+        self.size, self.sight, self.rules = s.size, s.sight, Rules.of(s)
         self.vacancies: Vacancies | None = None
         """Shared by the births between two ticks."""
 
-    def use(self, fleet: Any) -> None:
-        self.fleet, self.signals = fleet, make_signals(self.topology, brain.BLOCK)
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
         self.vacancies = None
         self.clones = False
         """True if every UFO is known to have the same genome, which allows a faster forward pass."""
@@ -147,7 +142,7 @@ class Traffic(Scenario):
         }
 
     @classmethod
-    def constants(cls, settings: Any) -> dict[str, float]:
+    def constants(cls, settings: Settings) -> dict[str, float]:
         senses = {name: float(getattr(brain, name)) for name in ("TIGHT", "LANE", "WALL_DEPTH", "TINY")}
         return super().constants(settings) | senses
 
@@ -159,7 +154,7 @@ class Traffic(Scenario):
         return genome
 
     @classmethod
-    def lessons(cls, settings: Any, rng: Generator) -> list[Settings]:
+    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """Small arenas: light traffic, a dense crowd for long enough to jam, a knot and a squeeze."""
         knot = str(rng.choice(["hub", "crossing", "depot"]))
         return [
@@ -170,7 +165,7 @@ class Traffic(Scenario):
         ]
 
     @classmethod
-    def validations(cls, settings: Any, rng: Generator) -> list[Settings]:
+    def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """The full arena too: some brains gridlock only in a large crowd, and only after a while."""
         full_size = [_trial(settings, "random", count, BASE_SIZE, 8) for count in (80, 200)]
         return [*full_size, *cls.lessons(settings, rng)[2:]]
@@ -188,9 +183,11 @@ class Traffic(Scenario):
         ) / counts["ufo_seconds"]
 
 
-def _trial(settings: Any, layout: str, population: int, size: tuple[float, float], length: float) -> Settings:
+def _trial(
+    settings: Settings, layout: str, population: int, size: tuple[float, float], length: float
+) -> Settings:
     """`size` is for a radius of 25, and `length` multiplies trial_seconds."""
-    width, height = (extent * settings.radius / 25 for extent in size)
+    width, height = (extent * TrafficSettings.of(settings).radius / 25 for extent in size)
     seconds = min(length * settings.trial_seconds, settings.limits("trial_seconds")[1])
     return settings.replace(
         layout=layout, population=population, width=width, height=height, trial_seconds=seconds

@@ -1,0 +1,17 @@
+"""What traffic adds to each seat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ufo_evo.network import Topology
+from ufo_evo.sim.fleet import Fleet
+
+
+class TrafficFleet(Fleet):
+    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, tallies)
+        self.waypoint = np.zeros((2, size), np.float32)
+        self.origin = np.zeros((2, size), np.float32)  # the waypoint before
+        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next
+        self.touching = np.zeros(size, np.int8)

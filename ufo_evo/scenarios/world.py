@@ -1,0 +1,110 @@
+"""A world: a fleet with its senses, motion and fitness. It knows nothing of evolution, or of who flies it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from copy import copy, deepcopy
+from typing import ClassVar, Self
+
+from numpy.random import Generator
+
+from ufo_evo.network import Floats, Topology
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import ALIVE, Fleet
+from ufo_evo.sim.forward import make_signals, plan_layers
+from ufo_evo.sim.motion import begin_life
+
+WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds
+
+
+class World(ABC):
+    """A subclass narrows the types of `settings` and `fleet` by declaring them again."""
+
+    fleet_class: ClassVar[type[Fleet]] = Fleet
+    inputs: ClassVar[tuple[str, ...]]
+    outputs: ClassVar[tuple[str, ...]]
+    tallies: ClassVar[tuple[str, ...]]
+    """Names of the rows that the world adds to `Fleet.tally`."""
+    generational: ClassVar[bool] = False
+    """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
+    immortal_when_frozen: ClassVar[bool] = False
+    """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
+    batch: ClassVar[int | None] = None
+    """Runs of the network that go together, if that is not one for each UFO."""
+
+    settings: Settings
+    fleet: Fleet
+    size: tuple[float, float]
+    sight: float = 0.0
+
+    def __init__(self, settings: Settings, rng: Generator) -> None:
+        self.rng = rng
+        self.topology = self.topology_for(settings)
+        self.plan = plan_layers(self.topology)
+        self.configure(settings)
+        self.use(self.fleet_class(settings.population, self.topology, settings.tick_rate, self.tallies))
+        self.restart()
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        layers = (len(cls.inputs), *settings.hidden, len(cls.outputs))
+        return Topology(layers, settings.activation, bias=settings.bias)
+
+    def configure(self, settings: Settings) -> None:
+        """Take on `settings`, at the start and after a live change. A subclass also sets `size`."""
+        self.settings = settings
+
+    @abstractmethod
+    def place(self, seat: int) -> None:
+        """Give a newborn its position, energy and first fitness."""
+
+    @abstractmethod
+    def advance(self, ticks: int) -> int:
+        """Run `ticks` ticks, or fewer if a life ends (see `Fleet.fate`). Returns the number run."""
+
+    @abstractmethod
+    def observe(self) -> None:
+        """Sense and think without moving, which fills `Fleet.wish`."""
+
+    @property
+    def slice_ticks(self) -> int:
+        """As many ticks as take a moment."""
+        return max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
+
+    def use(self, fleet: Fleet) -> None:
+        self.fleet = fleet
+        self.signals = make_signals(self.topology, self.batch or len(fleet))
+
+    def spawn(self, seat: int) -> None:
+        """Begin a new life in `seat`, with whatever brain is there."""
+        fleet = self.fleet
+        begin_life(fleet.tally, fleet.past_tally, fleet.velocity, fleet.wish, seat)
+        fleet.fate[seat] = ALIVE
+        self.place(seat)
+
+    def restart(self) -> None:
+        for seat in range(len(self.fleet)):
+            self.spawn(seat)
+
+    def brains_changed(self) -> None:
+        """Called after the whole fleet got new brains, before its next tick."""
+        self.observe()
+
+    def senses(self) -> Floats:
+        """(runs of the network, inputs): what the first seat senses. Meant for an `excerpt`."""
+        self.observe()
+        return self.signals[0, : len(self.inputs), 0][None].copy()
+
+    def wished_velocity(self, seat: int) -> Floats:
+        return self.fleet.wish[:, seat].copy()
+
+    def excerpt(self, seats: Sequence[int]) -> Self:
+        """A scratch copy that holds only `seats`, to ask "what if" without touching this world."""
+        scratch = copy(self)
+        scratch.use(self.fleet.take(seats))
+        return scratch
+
+    def twin(self) -> Self:
+        """A copy of the whole world that goes on as this one would."""
+        twin = self.excerpt(range(len(self.fleet)))
+        twin.rng = deepcopy(self.rng)
+        return twin
