@@ -74,14 +74,21 @@ def test_a_tournament_is_the_best_of_three(rng):
     np.testing.assert_allclose(shares(first, 5), -np.diff((np.arange(5, -1, -1) / 5) ** 3), atol=0.012)
 
 
-def test_neuron_crossover_cuts_once_and_evenly_at_the_boundaries(rng):
-    cross, cuts = CROSSOVERS["neuron"](TOPOLOGY), Counter()
+@pytest.mark.parametrize(
+    ("name", "places"),
+    [
+        ("neuron", [*range(8, 81, 8), *range(91, 202, 11)]),
+        ("before_bias", [*range(7, 80, 8), *range(90, 212, 11)]),
+    ],
+)
+def test_a_crossover_cuts_once_and_evenly_at_its_places(rng, name, places):
+    cross, cuts = CROSSOVERS[name](TOPOLOGY), Counter()
     for _ in range(DRAWS):
         child = cross(np.zeros(212, np.float32), np.ones(212, np.float32), rng)
         assert (np.diff(child) >= 0).all()
         cuts[int(child.argmax())] += 1
-    assert sorted(cuts) == TOPOLOGY.neuron_boundaries
-    np.testing.assert_allclose(list(cuts.values()), DRAWS / 21, rtol=0.12)
+    assert sorted(cuts) == places
+    np.testing.assert_allclose(list(cuts.values()), DRAWS / len(places), rtol=0.12)
 
 
 def test_uniform_crossover_tosses_a_coin_for_each_gene(rng):

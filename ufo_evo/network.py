@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,10 +46,14 @@ class Topology:
         return sum(neurons * weights for neurons, weights in self.matrix_shapes) + len(self.gains)
 
     @cached_property
+    def neuron_ends(self) -> list[int]:
+        """The position in the genome after each neuron's last weight."""
+        return list(accumulate(weights for neurons, weights in self.matrix_shapes for _ in range(neurons)))
+
+    @cached_property
     def neuron_boundaries(self) -> list[int]:
         """Positions in the genome where one neuron or gain ends and the next begins."""
-        lengths = [weights for neurons, weights in self.matrix_shapes for _ in range(neurons)]
-        return np.cumsum(lengths + [1] * len(self.gains))[:-1].tolist()
+        return [*self.neuron_ends[:-1], *range(self.neuron_ends[-1], self.size)]
 
     @property
     def activations(self) -> list[Activation]:

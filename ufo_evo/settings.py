@@ -85,7 +85,9 @@ class Settings(BaseModel):
         "roulette", "How parents are picked; none makes every child random", "live"
     )
     tournament_size: int = setting(3, "Entrants in a tournament", 1, 1000, "live")
-    crossover: Literal["neuron", "uniform", "none"] = choice("neuron", "How two parents combine", "live")
+    crossover: Literal["before_bias", "neuron", "uniform", "none"] = choice(
+        "neuron", "How two parents combine", "live"
+    )
     mutation: Literal["swap", "mixed", "gaussian", "none"] = choice("swap", "How a child is altered", "live")
     mutation_chance: float = setting(0.1, "Chance that a child is mutated at all", 0, 1, "live")
     mutation_rate: float = setting(

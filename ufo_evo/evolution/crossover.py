@@ -11,11 +11,11 @@ from ufo_evo.network import Genome, Topology
 Crossover = Callable[[Genome, Genome, Generator], Genome]
 
 
-def at_neuron(mother: Genome, father: Genome, rng: Generator, boundaries: Sequence[int]) -> Genome:
-    """The mother's genes up to a neuron boundary, then the father's, so no neuron is cut in two."""
+def one_cut(mother: Genome, father: Genome, rng: Generator, cuts: Sequence[int]) -> Genome:
+    """The mother's genes up to one of `cuts`, then the father's."""
     child = mother.copy()
-    if boundaries:
-        cut = boundaries[int(rng.random() * len(boundaries))]
+    if cuts:
+        cut = cuts[int(rng.random() * len(cuts))]
         child[cut:] = father[cut:]
     return child
 
@@ -29,7 +29,9 @@ def copy_mother(mother: Genome, father: Genome, rng: Generator) -> Genome:
 
 
 CROSSOVERS: dict[str, Callable[[Topology], Crossover]] = {
-    "neuron": lambda topology: partial(at_neuron, boundaries=topology.neuron_boundaries),
+    # Just before a neuron's last weight, so that one neuron has the mother's weights and the father's bias.
+    "before_bias": lambda topology: partial(one_cut, cuts=[end - 1 for end in topology.neuron_ends]),
+    "neuron": lambda topology: partial(one_cut, cuts=topology.neuron_boundaries),
     "uniform": lambda topology: uniform,
     "none": lambda topology: copy_mother,
 }

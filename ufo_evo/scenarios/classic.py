@@ -28,6 +28,8 @@ WALL_DEATHS, COLLISION_DEATHS = 3, 4
 
 
 class ClassicSettings(ArenaSettings):
+    defaults: ClassVar = {"crossover": "before_bias"}
+
     birth_margin: float = setting(50.0, "UFOs are born at least this far from the walls, px", 0, 10_000)
     energy: float = setting(100.0, "Energy at birth", 0.001, 1e6)
     damage: float = setting(100.0, "Energy lost a second for each UFO within damage_range", 0, 1e6)
