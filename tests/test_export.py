@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import ROOT, need
+from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.runs import make_run
 from ufo_evo.store.config import make_setup
 
@@ -82,7 +84,7 @@ def record(brain):
 def build(cli, language, scenario):
     """Export brain.json, and return the command that runs it."""
     driver = DRIVERS[language].replace("COUNT", str(ARGUMENTS[scenario]))
-    suffix = {"python": "py", "javascript": "js", "csharp": "cs"}[language]
+    suffix = LANGUAGES[language].suffixes[0].lstrip(".")
     assert cli(f"export brain.json --to {language} --out brain.{suffix}").status == 0
     numbers = ", ".join(f"v[{index}]" for index in range(ARGUMENTS[scenario]))
     Path(f"driver.{suffix}").write_text(
@@ -141,6 +143,21 @@ def test_an_mjs_file_is_an_es_module(cli):
     assert (
         subprocess.check_output(["node", "--input-type=module", "-e", code], text=True).strip() == "function"
     )
+
+
+def test_every_language_is_run_by_these_tests():
+    assert set(LANGUAGES) == set(DRIVERS)
+
+
+def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):
+    folder = Path("templates/snake")
+    shutil.copytree(TEMPLATES / "python", folder, ignore=shutil.ignore_patterns("classic.txt"))
+    (folder / "helpers").mkdir()
+    (folder / "helpers" / "hiss.txt").write_text("def hiss(): ...\n")
+    (folder / "seek.txt").write_text("$hiss\ndef steer(): ...\n")
+    monkeypatch.setitem(LANGUAGES, "snake", find_languages(folder.parent)["snake"])
+    assert "def hiss(): ...\n\ndef steer(): ...\n" in cli("export champion --scenario seek --to snake").out
+    assert cli("export champion --to snake").is_refusal("classic.json", "--to csharp|javascript|python\n")
 
 
 @pytest.mark.parametrize("language", DRIVERS)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from ufo_evo.cli.flags import SOURCE, Parser
 from ufo_evo.errors import InputError
-from ufo_evo.export import LANGUAGES, source_code
+from ufo_evo.export.languages import LANGUAGES
+from ufo_evo.export.source import source_code
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.files import write_text
 
-SUFFIXES = {".py": "python", ".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".cs": "csharp"}
+SUFFIXES = {suffix: name for name, language in LANGUAGES.items() for suffix in language.suffixes}
 
 
 def main(arguments: list[str]) -> int:
@@ -16,7 +17,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("brain", metavar="BRAIN", help="a brain file, a run's folder or `champion`")
     parser.add_argument("--to", choices=LANGUAGES, help="the language (from the suffix of FILE)")
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="where to write (stdout); .mjs gives an ES module"
+        "--out", type=Path, metavar="FILE", help=f"where to write (stdout): {', '.join(SUFFIXES)}"
     )
     parser.add_argument("--scenario", metavar="NAME", help="whose champion (classic)")
     options = parser.read(arguments)
@@ -27,7 +28,7 @@ def main(arguments: list[str]) -> int:
     scenario = {"scenario": options.scenario} if options.scenario else {}
     brain = make_setup((SOURCE, {"brain": options.brain} | scenario)).brain
     assert brain
-    code = source_code(brain, language, es_module=suffix == ".mjs")
+    code = source_code(brain, LANGUAGES[language], suffix)
     if not out:
         print(code, end="")
     elif suffix == ".json" or out.resolve() == Path(brain._source).resolve():

@@ -1,0 +1,54 @@
+"""A brain as source code. Only numbers and this package's own text reach the output, never a file's text."""
+
+from collections.abc import Iterable
+from textwrap import indent
+
+from ufo_evo.errors import InputError
+from ufo_evo.export.languages import LANGUAGES, Language, notes
+from ufo_evo.network import NeuralNetwork
+from ufo_evo.scenarios import SCENARIOS, make_settings
+from ufo_evo.store.brain import Brain, shortest
+
+
+def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
+    """`suffix` is that of the file to be, which may choose a form of module."""
+    _check_support(brain, language)
+    network, settings = brain._network, make_settings(("the brain", brain._values))
+    constants = SCENARIOS[brain.scenario].constants(settings) | network.gains
+    return language.fill(
+        "frame",
+        notes=language.commented(notes(brain.scenario, settings.tick_rate)),
+        name=f"{brain.scenario.capitalize()}Brain",
+        constants=indent(_constants(constants, language), language.margin),
+        weights=indent(_weights(network, language), language.margin + "    "),
+        hidden_activation=language.activations[network.topology.activation],
+        output_activation=language.activations[network.topology.output_activation],
+        steer=indent(language.fill(brain.scenario).rstrip(), language.margin),
+        exports=language.exports_by_suffix.get(suffix, language.exports),
+    )
+
+
+def _check_support(brain: Brain, language: Language) -> None:
+    if not language.supports(brain.scenario):
+        able = "|".join(name for name, other in LANGUAGES.items() if other.supports(brain.scenario))
+        cure = f"use --to {able}" if able else f"add {brain.scenario}.txt to {language.folder}"
+        raise InputError(f"{brain._source}: {brain.scenario} has no template in {language.title}; {cure}")
+
+
+def _constants(values: dict[str, float], language: Language) -> str:
+    return "\n".join(
+        language.constant.format(name.upper(), _numbers([value], language)) for name, value in values.items()
+    )
+
+
+def _weights(network: NeuralNetwork, language: Language) -> str:
+    no_bias = [] if network.topology.bias else [0.0]
+    layers = (
+        "\n".join(language.row.format(_numbers([*neuron, *no_bias], language)) for neuron in matrix)
+        for matrix in network.matrices
+    )
+    return "\n".join(language.matrix.format(indent(rows, "    ")) for rows in layers)
+
+
+def _numbers(values: Iterable[float], language: Language) -> str:
+    return ", ".join(language.number.format(repr(shortest(value))) for value in values)
