@@ -1,5 +1,14 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and help with wording its cure."""
+
+import os
+import shlex
+from subprocess import list2cmdline
 
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the source, the key and the cure."""
+
+
+def quoted(path: str | os.PathLike[str]) -> str:
+    """`path` as a shell needs it in a suggested command."""
+    return list2cmdline([path]) if os.name == "nt" else shlex.quote(os.fspath(path))

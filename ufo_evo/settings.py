@@ -66,6 +66,9 @@ class Settings(BaseModel):
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
     seconds: float | None = setting(None, "Simulated seconds after which train stops (3600)", 0, 1e9, "free")
     generations: int | None = setting(None, "Generation at which train stops", 0, 10**9, "free")
+    stall_seconds: float = setting(
+        3600.0, "With only generations set, train gives up when none ends for this long", 1, 1e9, "free"
+    )
     tick_rate: int = setting(60, "Ticks in a simulated second", 1, 1000, "flight")
     frozen: bool = choice(False, "Evolution off: every UFO keeps its brain", "live")
     recent_seconds: float = setting(60.0, "Simulated seconds that the recent measures cover", 1, 3600)

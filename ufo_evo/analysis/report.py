@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ufo_evo.history import Mark
-from ufo_evo.store.logs import EVENTS, GA_LOG, HISTORY, read_events, read_ga_log, read_history
+from ufo_evo.store.layout import EVENTS, GA_LOG, HISTORY
+from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
 
 @dataclass

@@ -18,6 +18,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.settings import Layer
 from ufo_evo.store.config import Setup, make_setup, read_config
 from ufo_evo.store.files import LOGS, check_writable, claim_name, csv_text, write_text
+from ufo_evo.store.layout import refuse_to_replace
 
 VERSION = 1
 TABLE, RESULTS, CHART = "table.txt", "results.csv", "chart.png"
@@ -56,6 +57,8 @@ def main(arguments: list[str]) -> int:
     first_seed = 1 if world.seed is None else world.seed
     seeds = range(first_seed, first_seed + options.seeds)
     out = options.out or claim_name(LOGS, "compare", "", Path.mkdir)
+    for name in (TABLE, RESULTS, CHART):
+        refuse_to_replace(out / name, options.config, *options.files)
     check_writable(out / RESULTS)
     if any((out / name).exists() for name in (TABLE, RESULTS, CHART)):
         raise InputError(f"{out}: it holds a comparison already; choose another --out")

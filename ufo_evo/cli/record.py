@@ -13,6 +13,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.files import check_writable
+from ufo_evo.store.layout import refuse_to_replace
 
 USUAL_SECONDS = 6  # of film
 MOST_PIXELS = 500_000_000  # all frames are held in memory
@@ -54,6 +55,8 @@ def main(arguments: list[str]) -> int:
         )
     if options.before_after and not options.skip:
         raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
+    brains = [values.get("brain") for _, values in layers_of(options)]
+    refuse_to_replace(options.out, options.config, options.resume, *brains)
     check_writable(options.out)
     run = _run_to_film(options)
     remark(f"{run.settings.scenario}, seed {run.settings.seed}")

@@ -7,6 +7,7 @@ from ufo_evo.analysis.report import Report
 from ufo_evo.cli.flags import SOURCE, Parser
 from ufo_evo.cli.terminal import table_text
 from ufo_evo.errors import InputError
+from ufo_evo.store.layout import refuse_to_replace
 
 FORMATS = (".png", ".svg", ".pdf")
 CAVEAT = (
@@ -27,6 +28,7 @@ def main(arguments: list[str]) -> int:
     out = options.out or (path / "report.png" if path.is_dir() else Path(f"{path.stem}_report.png"))
     if out.suffix.lower() not in FORMATS:
         raise InputError(f"{SOURCE}: --out cannot be {out}; end it in {', '.join(FORMATS)}")
+    refuse_to_replace(out, path)
     report = Report.read(path)
     from ufo_evo.analysis.charts import draw_report
 

@@ -8,7 +8,8 @@ from typing import Any
 from ufo_evo.cli.flags import Parser, claim_folder
 from ufo_evo.cli.terminal import deferred_signals, progress_bar, remark
 from ufo_evo.runs.base import Run
-from ufo_evo.store.folder import CHAMPION, RunFolder
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.layout import CHAMPION
 
 
 def main(arguments: list[str]) -> int:

@@ -57,6 +57,10 @@ class Run(ABC):
         spent = zip((self.ticks, self.generation), self.budget, strict=True)
         return max(done / limit if limit else 1.0 for done, limit in spent if limit is not None)
 
+    def stall(self) -> str | None:
+        """Why no generation can end, or none has for a long while, with the cure. None if all is well."""
+        return None
+
     def mark(self, text: str) -> None:
         self.history.marks.append(Mark(self.ticks, self.generation, text))
 

@@ -13,6 +13,7 @@ from ufo_evo.history import Meter
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State
 from ufo_evo.runs.packing import pack_individuals, unpack_individuals
+from ufo_evo.runs.stall import stall
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
@@ -134,6 +135,9 @@ class LiveRun(Run):
     @property
     def pool_average(self) -> float:
         return self.ga.pool.average
+
+    def stall(self) -> str | None:
+        return stall(self.world, self.ga, self.history, self.ticks)
 
     def totals(self) -> Doubles:
         # Summed once a tick at most: a huge fleet ends many generations in one.

@@ -16,6 +16,7 @@ from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_named
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import ASSETS, LOGS, check_version, claim_name, read_text, write_text
+from ufo_evo.store.layout import CHAMPION, refuse_to_replace
 
 FORMAT, VERSION = "ufo_evo brain", 1
 SAVED_BRAINS = LOGS / "brains"
@@ -81,6 +82,7 @@ class Brain:
         text = self._as_json()
         if not overwrite and Path(path).exists():
             raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
+        refuse_to_replace(path)
         write_text(Path(path), text)
 
     @classmethod
@@ -172,7 +174,7 @@ def find_brain(name: str | PathLike[str], scenario: str) -> Brain:
     if name == "champion":
         return read_brain(ASSETS / "champions" / f"{scenario}.json")
     path = Path(name)
-    return read_brain(path / "champion.json" if path.is_dir() else path)
+    return read_brain(path / CHAMPION if path.is_dir() else path)
 
 
 def keep_brain(brain: Brain) -> Path:

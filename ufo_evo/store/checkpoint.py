@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ufo_evo.errors import InputError
+from ufo_evo.errors import InputError, quoted
 from ufo_evo.history import Mark
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, State
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
+from ufo_evo.store.layout import LATEST, PREVIOUS, SETTINGS
 
 VERSION = 1
-LATEST, PREVIOUS, DAMAGED = "checkpoint.npz", "checkpoint.previous.npz", "checkpoint.damaged.npz"
 
 
 @dataclass
@@ -78,9 +78,9 @@ def read_checkpoint(folder: Path) -> Checkpoint:
             warning = f"{folder / LATEST} is damaged or missing; going on from the one before, {PREVIOUS}"
             recipe, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
             return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
-    if (folder / "settings.toml").exists():
+    if (folder / SETTINGS).exists():
         raise InputError(
             f"{folder}: {LATEST} and {PREVIOUS} are both damaged or missing; "
-            f"repeat the run with --config {folder / 'settings.toml'}"
+            f"repeat the run with --config {quoted(folder / SETTINGS)}"
         )
     raise InputError(f"{folder}: there is no {LATEST} here; give the folder of a run")

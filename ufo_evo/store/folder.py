@@ -14,12 +14,12 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
-from ufo_evo.store.checkpoint import LATEST, PREVIOUS, write_checkpoint
+from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, claim_name, write_text, writing
-from ufo_evo.store.logs import EVENTS, GA_LOG, HISTORY, events_text, ga_log_line, history_line, whole_logs
+from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, LOCK, RUN_FILES, SETTINGS, START
+from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_logs
 
-SETTINGS, CHAMPION, START = "settings.toml", "champion.json", "start.json"
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
 
@@ -39,7 +39,7 @@ class RunFolder:
         self._written: Settings | None = None
         self._logs_are_whole = False
         self._due = 0.0
-        self._lock = FileLock(path / ".lock", timeout=0, thread_local=False)
+        self._lock = FileLock(path / LOCK, timeout=0, thread_local=False)
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
             try:
@@ -56,15 +56,14 @@ class RunFolder:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
-        ours = (SETTINGS, CHAMPION, START, GA_LOG, HISTORY, EVENTS, LATEST, PREVIOUS)
-        if taken := [name for name in ours if (folder.path / name).exists()]:
+        if taken := [name for name in RUN_FILES if (folder.path / name).exists()]:
             folder.release()
             raise InputError(
                 f"{out}: it holds a run already ({taken[0]}); choose another --out, or --resume it"
             )
         folder.begin_with(setup, custom)
         if setup.brain:
-            setup.brain.save(folder.path / START)
+            write_text(folder.path / START, setup.brain._as_json())
         folder._write_settings(settings)
         return folder
 
@@ -120,7 +119,7 @@ class RunFolder:
             self._logs_are_whole = True
 
     def save_champion(self) -> None:
-        Brain._champion_of(self.run).save(self.path / CHAMPION, overwrite=True)
+        write_text(self.path / CHAMPION, Brain._champion_of(self.run)._as_json())
 
     def _write_settings(self, recipe: Settings) -> None:
         if recipe != self._written:

@@ -9,9 +9,9 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.history import COLUMNS, History, Mark
 from ufo_evo.store.files import check_version, csv_text, read_text
+from ufo_evo.store.layout import GA_LOG, HISTORY
 
 VERSION = 1
-GA_LOG, HISTORY, EVENTS = "ga_log.txt", "history.csv", "events.csv"
 MAX_MEGABYTES = 200
 LOG_LINE = re.compile(r"(\d{1,12})\s*:\s*([-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)", re.ASCII)
 

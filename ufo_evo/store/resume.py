@@ -8,11 +8,11 @@ from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Change, Layer, last_to_give
-from ufo_evo.store.checkpoint import DAMAGED, LATEST, PREVIOUS, Checkpoint, read_checkpoint
+from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, make_setup, read_config
 from ufo_evo.store.files import writing
-from ufo_evo.store.folder import SETTINGS, START, RunFolder
-from ufo_evo.store.logs import GA_LOG
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.layout import DAMAGED, GA_LOG, LATEST, PREVIOUS, SETTINGS, START
 
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
