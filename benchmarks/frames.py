@@ -15,7 +15,7 @@ from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.app import App
 from ufo_evo.ui.display import has_display
-from ufo_evo.ui.session import Session
+from ufo_evo.ui.state.session import Session
 
 FRAMES = 900
 FIRST_FRAME = """
@@ -33,12 +33,13 @@ def measure(scenario: str, population: int) -> None:
             before = time.perf_counter()
             app.frame()
             times.append(1000 * (time.perf_counter() - before))
-            app.pacer.wait_for_next_frame()
+            app.state.pacer.wait_for_next_frame()
         seconds = time.perf_counter() - began
         print(
-            f"{scenario} {population:>6,} UFOs at {app.window.size}: median {np.median(times):.1f} ms, "
+            f"{scenario} {population:>6,} UFOs at {app.display.window.size}: "
+            f"median {np.median(times):.1f} ms, "
             f"99th percentile {np.percentile(times, 99):.1f} ms, {FRAMES / seconds:.1f} fps, "
-            f"{app.run.seconds / seconds:.2f} x real time"
+            f"{app.state.run.seconds / seconds:.2f} x real time"
         )
 
 

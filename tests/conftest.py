@@ -9,7 +9,7 @@ from ufo_evo.cli import main
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.ui.session import Session
+from ufo_evo.ui.state.session import Session
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,26 @@
 import pygame
 
 from ufo_evo.ui.app import App
-from ufo_evo.ui.keys import NAMED
+from ufo_evo.ui.screen.keys import NAMED
 
 
 class Driven(App):
+    @property
+    def run(self):
+        return self.state.run
+
+    @property
+    def folder(self):
+        return self.state.session.folder.path
+
+    @property
+    def notice(self):
+        return self.state.notice.text
+
+    @property
+    def controls(self):
+        return self.screen.gui.controls
+
     def send(self, kind, **values):
         pygame.event.post(pygame.Event(kind, values))
         self.frame()
@@ -18,9 +34,9 @@ class Driven(App):
         return self.notice
 
     def click(self, target):
-        point = self.gui.controls[target].rect.center if isinstance(target, str) else tuple(target)
+        point = self.controls[target].rect.center if isinstance(target, str) else tuple(target)
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=1))
         self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
 
     def place_of(self, seat):
-        return self.view.camera.to_screen(self.run.fleet.position[:, seat])
+        return self.state.camera.to_screen(self.run.fleet.position[:, seat])

@@ -63,7 +63,7 @@ def test_select_tune_fly_save_load_and_quit(display, open_app):
         before = user.screenshot()
         twin = open_app(size=before.size)
         twin.press("P", "R", "T")
-        where = {name: control.rect for name, control in twin.gui.controls.items()}
+        where = {name: control.rect for name, control in twin.controls.items()}
         lit = where["UFO"].left + 3, where["UFO"].centery
 
         user.click(twin.place_of(7))

@@ -11,14 +11,14 @@ from PIL import Image
 
 import ufo_evo
 from tests.helpers import fingerprint, launch, lines_in, run_of, wait_until
-from ufo_evo.ui.actions import ACTIONS
-from ufo_evo.ui.keys import shortcut
+from ufo_evo.ui.screen.keys import shortcut
+from ufo_evo.ui.state.shown import Notice
 
 
 def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario):
     app = open_app(scenario)
     app.click(app.place_of(3))
-    assert app.follower
+    assert app.state.follower
     app.send(pygame.MOUSEWHEEL, y=3)
     app.press(*"+++IAAO.PTZHHSC+I-")
     while app.run.ticks < 1000:
@@ -33,19 +33,19 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
     app = open_app(scenario, size, ui_scale=4)
     for key in "TOI":
         app.press(key)
-        rects = [control.rect for control in app.gui.controls.values()]
+        rects = [control.rect for control in app.controls.values()]
         assert all(pygame.Rect((0, 0), size).contains(rect) for rect in rects)
         assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
 
 
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
-    for key in [key for key in ACTIONS if key not in ("H", "Esc")]:
-        app.notice = ""
+    for key in [key for key in app.screen.actions if key not in ("H", "Esc")]:
+        app.state.notice = Notice()
         assert app.press(key), key
-        buttons |= set(app.gui.controls)
+        buttons |= set(app.controls)
     stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
-    assert [key for key in ACTIONS if not buttons & {key, stand_ins.get(key)}] == []
+    assert [key for key in app.screen.actions if not buttons & {key, stand_ins.get(key)}] == []
 
 
 def test_pause_and_step(open_app):
@@ -61,7 +61,7 @@ def test_a_brain_saved_in_one_launch_loads_in_the_next(open_app, scenario):
     first = open_app(scenario)
     assert "no saved" in first.press("P", "L")
     first.press("S")
-    first.advance(900)
+    first.state.advance(900)
     first.press("S")
     assert len(list(Path("logs/brains").iterdir())) == 2
     second = open_app(scenario, seed=2)
@@ -83,14 +83,14 @@ def test_a_save_that_fails_is_a_notice(open_app):
     app = open_app()
     Path("logs/brains").touch()
     assert "cannot write" in app.press("S")
-    assert app.running
+    assert app.state.running
 
 
 def test_tab_and_restart_save_the_run_first(open_app):
     app = open_app()
     app.press("P")
-    app.advance(900)
-    before, generation = app.session.folder.path, app.run.generation
+    app.state.advance(900)
+    before, generation = app.folder, app.run.generation
     app.press("Tab", "R")
     assert app.run.settings.scenario == "seek"
     assert f'"generation": {generation},' in (before / "champion.json").read_text()
@@ -100,7 +100,7 @@ def test_tab_and_restart_save_the_run_first(open_app):
 def test_in_seek_space_breeds_and_a_click_moves_the_target(open_app):
     app = open_app("seek")
     app.press("Space")
-    app.click(app.view.camera.to_screen((500, 60)))
+    app.click(app.state.camera.to_screen((500, 60)))
     assert (app.run.generation, app.run.settings.target_x, app.run.settings.target_y) == (1, 500, 60)
 
 
@@ -110,17 +110,17 @@ def test_a_control_is_marked_and_kept(open_app):
     app.click("mutation gaussian")
     app.click("Mutation chance")
     assert (app.run.settings.mutation, app.run.settings.mutation_chance) == ("gaussian", 0.5)
-    assert "mutation: swap to gaussian" in (app.session.folder.path / "events.csv").read_text()
-    assert 'value = "gaussian"' in (app.session.folder.path / "settings.toml").read_text()
+    assert "mutation: swap to gaussian" in (app.folder / "events.csv").read_text()
+    assert 'value = "gaussian"' in (app.folder / "settings.toml").read_text()
 
 
 def test_the_cause_of_death_stays(open_app):
     app = open_app()
-    app.follow(5)
+    app.state.follow(5)
     app.run.fleet.position[:, 5] = 10, 500
-    app.advance(300)
+    app.state.advance(300)
     app.frame()
-    assert app.follower.fate == "hit the wall"
+    assert app.state.follower.fate == "hit the wall"
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
@@ -129,11 +129,11 @@ def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scena
     app.press("F")
     app.run.fleet.position.T[:] = (200, 200), (900, 500)
     app.send(pygame.KEYDOWN, key=pygame.K_RIGHT)
-    app.advance(30)
+    app.state.advance(30)
     assert app.run.fleet[1].velocity == pytest.approx((80, 0))
     app.send(pygame.KEYUP, key=pygame.K_RIGHT)
-    app.send(pygame.MOUSEMOTION, pos=tuple(app.view.camera.to_screen((900, 600))))
-    app.advance(200)
+    app.send(pygame.MOUSEMOTION, pos=tuple(app.state.camera.to_screen((900, 600))))
+    app.state.advance(200)
     assert app.run.fleet[1].position == pytest.approx((900, 600), abs=2)
     app.press("F")
     assert len(app.run.fleet) == 1
@@ -141,22 +141,25 @@ def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scena
 
 def test_a_frozen_brain_is_shown_beside_the_baselines(open_app):
     app = open_app("seek", brain="champion", frozen=True)
-    wait_until(lambda: all(app.examiner.scores.values()))
+    wait_until(lambda: all(app.state.examiner.scores.values()))
     app.frame()
-    assert app.examiner.scores["this brain"].score == ufo_evo.evaluate("champion", scenario="seek")["score"]
+    assert (
+        app.state.examiner.scores["this brain"].score
+        == ufo_evo.evaluate("champion", scenario="seek")["score"]
+    )
     app.press("E")
-    assert app.examiner is None
+    assert app.state.examiner is None
 
 
 def test_a_huge_fleet_can_be_drawn_zoomed_and_panned(open_app, scenario):
     app = open_app(scenario, population=10_000)
     app.send(pygame.MOUSEMOTION, pos=(300, 300))
-    under_pointer = app.view.camera.to_world((300, 300))
+    under_pointer = app.state.camera.to_world((300, 300))
     app.send(pygame.MOUSEWHEEL, y=5)
-    np.testing.assert_allclose(app.view.camera.to_world((300, 300)), under_pointer, atol=0.01)
+    np.testing.assert_allclose(app.state.camera.to_world((300, 300)), under_pointer, atol=0.01)
     app.send(pygame.MOUSEBUTTONDOWN, pos=(300, 300), button=1)
     app.send(pygame.MOUSEBUTTONUP, pos=(350, 330), button=1)
-    np.testing.assert_allclose(app.view.camera.to_world((350, 330)), under_pointer, atol=0.01)
+    np.testing.assert_allclose(app.state.camera.to_world((350, 330)), under_pointer, atol=0.01)
 
 
 @pytest.mark.parametrize(
@@ -172,10 +175,12 @@ def test_a_huge_fleet_can_be_drawn_zoomed_and_panned(open_app, scenario):
         ("\t", pygame.KSCAN_TAB, pygame.KMOD_LALT, None),
     ],
 )
-def test_shortcuts_work_on_other_layouts(typed, place, mod, expected):
+def test_shortcuts_work_on_other_layouts(open_app, typed, place, mod, expected):
+    app = open_app()
     assert (
         shortcut(
-            pygame.Event(pygame.KEYDOWN, key=ord(typed), unicode=typed, scancode=place, mod=mod), ACTIONS
+            pygame.Event(pygame.KEYDOWN, key=ord(typed), unicode=typed, scancode=place, mod=mod),
+            app.screen.actions,
         )
         == expected
     )

@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
         folder = claim_folder(options)
         _check_optimizer(folder.setup.settings)
         from ufo_evo.ui.app import App
-        from ufo_evo.ui.session import Session
+        from ufo_evo.ui.state.session import Session
 
         announce(folder)
         keeps_seed = settings is not None and settings.seed is not None

@@ -1,4 +1,8 @@
-"""The window: the only package that imports pygame. Nothing that it draws changes a run."""
+"""The window: the only package that imports pygame. Nothing that it draws changes a run.
+
+It has three parts: `state` (what is shown, and the commands that change it), `screen` (drawing and input)
+and `app` (the main loop, which joins them). `views` draws a world, for the screen and for `film`.
+"""
 
 import os
 

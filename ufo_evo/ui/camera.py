@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 from pygame import Rect
 
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.ui.gui import Point
+
+Point = tuple[float, float]
 
 CLOSEST = 4.0  # window pixels to a world pixel
 

@@ -1,13 +1,17 @@
-"""Finding a display, and opening a window that fits it."""
+"""Finding a display, and the system's window on it."""
 
 import os
+from pathlib import Path
 
 import pygame
 
 from ufo_evo.errors import InputError
+from ufo_evo.store.files import LOGS, claim_name, replacing
 from ufo_evo.ui.sprites import ORDINARY, saucers
 
 BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
+LEAST_ROOM = (900, 590)  # points that the layout needs
+USUAL_HEIGHT = 740  # points
 
 
 def has_display() -> bool:
@@ -22,12 +26,38 @@ def has_display() -> bool:
     return bool(asked) or pygame.display.get_driver() not in BLIND_DRIVERS
 
 
-def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
-    if pygame.display.get_driver() == "x11":  # a plain copy beats OpenGL, most of all with no GPU
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    width, height = pygame.display.get_desktop_sizes()[0]
-    height = int(0.88 * height)  # leaves room for a title bar and a task bar
-    window = pygame.Window("ufo_evo", size or (min(int(0.96 * width), 2 * height), height), resizable=True)
-    window.minimum_size = (640, 400)
-    window.set_icon(saucers(52)[ORDINARY][0])
-    return window
+class Display:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        if pygame.display.get_driver() == "x11":  # a plain copy beats OpenGL, most of all with no GPU
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        width, height = pygame.display.get_desktop_sizes()[0]
+        height = int(0.88 * height)  # leaves room for a title bar and a task bar
+        size = size or (min(int(0.96 * width), 2 * height), height)
+        self.window = pygame.Window("ufo_evo", size, resizable=True)
+        self.window.minimum_size = (640, 400)
+        self.window.set_icon(saucers(52)[ORDINARY][0])
+        self._is_full_screen = False
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self.window.get_surface()
+
+    def scale_for(self, ui_scale: float | None) -> float:
+        """Pixels to a point: as asked, or else by the window's height, as far as the layout has room."""
+        width, height = self.surface.size
+        return min(ui_scale or max(height / USUAL_HEIGHT, 1), width / LEAST_ROOM[0], height / LEAST_ROOM[1])
+
+    def toggle_full_screen(self) -> bool:
+        """Returns whether the window now fills the screen."""
+        self._is_full_screen = not self._is_full_screen
+        if self._is_full_screen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+        return self._is_full_screen
+
+    def screenshot(self, label: str) -> Path:
+        path = claim_name(LOGS / "screenshots", label, ".png", Path.touch)
+        with replacing(path) as draft, draft.open("wb") as file:
+            pygame.image.save(self.surface, file, "png")
+        return path

@@ -9,8 +9,9 @@ from pygame import Rect
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.files import replacing
+from ufo_evo.ui.figures import clock_text
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.theme import DIM, PANEL, TEXT, clock_text
+from ufo_evo.ui.theme import DIM, PANEL, TEXT
 from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 

@@ -8,15 +8,14 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
+from ufo_evo.ui.camera import Point
 from ufo_evo.ui.theme import DIM, EDGE, RAISED, SKY, TEXT, WELL, Colour, lettering
-
-Point = tuple[float, float]
 
 
 class Control(NamedTuple):
     rect: Rect
-    act: Callable[[float], object]
-    """Called on release, with how far along the control the pointer is, from 0 to 1."""
+    act: Callable[[float], str | None]
+    """Called on release, with how far along the control the pointer is, from 0 to 1. Returns a notice."""
     slides: bool = False
 
 
@@ -38,10 +37,11 @@ class Gui:
         self.held = hits[-1] if hits else None
         return bool(hits)
 
-    def release(self) -> None:
+    def release(self) -> str | None:
         control, self.held = self.controls.get(self.held or ""), None
         if control and (control.slides or control.rect.collidepoint(self.pointer)):
-            control.act(self.along(control.rect))
+            return control.act(self.along(control.rect))
+        return None
 
     def along(self, rect: Rect) -> float:
         return min(max((self.pointer[0] - rect.left) / rect.width, 0), 1)
@@ -80,7 +80,13 @@ class Gui:
         )
 
     def button(
-        self, name: str, rect: Rect, label: str, act: Callable[[], object], key: str = "", on: bool = False
+        self,
+        name: str,
+        rect: Rect,
+        label: str,
+        act: Callable[[], str | None],
+        key: str = "",
+        on: bool = False,
     ) -> None:
         self.controls[name] = Control(rect, lambda along: act())
         self.box(rect, SKY if on else EDGE if rect.collidepoint(self.pointer) else RAISED)
@@ -126,7 +132,9 @@ class Column:
         image = self.gui.letters(text, size, colour, wrap=self.rect.width)
         self.gui.surface.blit(image, self.take_pixels(image.height + self.gui.px(5)))
 
-    def choice(self, name: str, options: Sequence[str], chosen: str, pick: Callable[[str], object]) -> None:
+    def choice(
+        self, name: str, options: Sequence[str], chosen: str, pick: Callable[[str], str | None]
+    ) -> None:
         """A row of buttons, each as wide as its word needs."""
         row, gap = self.take(27), self.gui.px(3)
         widths = [self.gui.button_width(option) for option in options]
@@ -141,7 +149,7 @@ class Column:
         label: str,
         stops: Sequence[float],
         value: float,
-        pick: Callable[[float], object],
+        pick: Callable[[float], str | None],
         show: Callable[[float], str] = "{:g}".format,
     ) -> None:
         """`pick` is called once, on release: a drag is one change, not a hundred."""

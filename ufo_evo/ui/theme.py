@@ -1,4 +1,4 @@
-"""Colours, type and number formats. The accents are Okabe and Ito's, safe for colour-blind eyes."""
+"""Colours and type. The accents are Okabe and Ito's, safe for colour-blind eyes."""
 
 from functools import lru_cache
 from importlib.util import find_spec
@@ -38,15 +38,3 @@ def _font(size: int, bold: bool) -> pygame.Font:
 def lettering(text: str, size: int, colour: Colour, bold: bool = False, wrap: int = 0) -> pygame.Surface:
     printable = "".join(character if character.isprintable() else "?" for character in text[:600])
     return _font(size, bold).render(printable, True, colour, wraplength=wrap)
-
-
-def clock_text(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-
-
-def brief(value: float) -> str:
-    """About three significant digits."""
-    if not abs(value) < 1e7:
-        return f"{value:.0e}"
-    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"

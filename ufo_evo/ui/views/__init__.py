@@ -1,6 +1,7 @@
 """How each scenario looks. One without a view of its own is drawn as plain saucers."""
 
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.views.base import View
 from ufo_evo.ui.views.classic import ClassicView
 from ufo_evo.ui.views.seek import SeekView
@@ -9,5 +10,9 @@ from ufo_evo.ui.views.traffic import TrafficView
 VIEWS: dict[str, type[View]] = {"classic": ClassicView, "seek": SeekView, "traffic": TrafficView}
 
 
-def view_of(world: Scenario) -> View:
-    return VIEWS.get(world.settings.scenario, View)(world)
+def look_of(world: Scenario) -> type[View]:
+    return VIEWS.get(world.settings.scenario, View)
+
+
+def view_of(world: Scenario, camera: Camera | None = None) -> View:
+    return look_of(world)(world, camera or Camera(world.size))

@@ -1,7 +1,7 @@
 """Draws a world: sky, ground, fleet and effects."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pygame
@@ -10,11 +10,12 @@ from pygame import Rect
 
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.effects import Effects
-from ufo_evo.ui.gui import Gui, Point
+from ufo_evo.ui.camera import Camera, Point
+from ufo_evo.ui.figures import brief
+from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucers, starfield
-from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend, brief
+from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
+from ufo_evo.ui.views.effects import Effects
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
 MOST_SPRITES = 3000
@@ -36,15 +37,16 @@ def border_strips(outer: Rect, inner: Rect) -> list[Rect]:
 
 
 class View:
+    """A subclass narrows the type of `world` by declaring it again."""
+
+    world: Scenario
     goal = ""
     best_label = "Best fitness"
-    can_fly = False
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""
 
-    def __init__(self, world: Scenario) -> None:
-        self.world: Any = world
-        self.camera = Camera(world.size)
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        self.world, self.camera = world, camera
         self.effects = Effects()
         self.nebula = True
         self.followed: int | None = None
@@ -67,7 +69,7 @@ class View:
     def note_deaths(self, seats: list[int]) -> None:
         for seat in seats[:20]:
             ufo = self.world.fleet[seat]
-            self.effects.add(ufo.cause_of_death, ufo.position)
+            self.effects.add(ufo.cause_of_death or "time", ufo.position)
 
     def seat_at(self, point: Point) -> int | None:
         distance = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
@@ -142,15 +144,16 @@ class View:
             gui.box(rect.inflate(gui.px(6), 0), VOID)
             gui.surface.blit(label, rect)
 
-    def draw_senses(self, gui: Gui, world: Any) -> None:
-        """What the first seat of `world`, an excerpt, has in sight."""
-        places = self.camera.to_screen(world.fleet.position.T).tolist()
-        for seat in self.sensed(world):
+    def draw_senses(self, gui: Gui) -> None:
+        """What the first seat has in sight. Meant for the view of an excerpt."""
+        places = self.camera.to_screen(self.world.fleet.position.T).tolist()
+        for seat in self.sensed():
             pygame.draw.aaline(gui.surface, TEXT, places[0], places[seat])
-        if 1 < world.sight * self.camera.scale < 5000:
-            pygame.draw.aacircle(gui.surface, SKY, places[0], world.sight * self.camera.scale, 1)
+        if 1 < (sight := self.world.sight * self.camera.scale) < 5000:
+            pygame.draw.aacircle(gui.surface, SKY, places[0], sight, 1)
 
-    def sensed(self, world: Any) -> list[int]:
+    def sensed(self) -> list[int]:
         """The seats that the first one has in sight, nearest first."""
-        distance = np.hypot(*(world.fleet.position - world.fleet.position[:, :1]))
-        return [seat for seat in distance.argsort().tolist() if seat and distance[seat] < world.sight]
+        position = self.world.fleet.position
+        distance = np.hypot(*(position - position[:, :1]))
+        return [seat for seat in distance.argsort().tolist() if seat and distance[seat] < self.world.sight]

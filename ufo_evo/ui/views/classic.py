@@ -1,27 +1,30 @@
 """classic: a deadly border, and saucers that show their damage."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.classic import Classic
 from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import GAUGE_STEPS, gauge, stripes
-from ufo_evo.ui.theme import VERMILION, brief
+from ufo_evo.ui.theme import VERMILION
 from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
 
 
 class ClassicView(View):
+    world: Classic
     goal = "Stay alive: keep off each other and the border"
     best_label = "Best life"
-    can_fly = True
     sliders: ClassVar = {"smoothing": ("Smoothing", [step / 20 for step in range(20)])}
 
-    def __init__(self, world: Scenario) -> None:
-        super().__init__(world)
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
         self._energy, self._age, self._hurt = np.empty(0), np.empty(0), np.empty(0, bool)
 
     @property
@@ -57,5 +60,5 @@ class ClassicView(View):
                     image = gauge(radius, max(int(share * GAUGE_STEPS), 1))
                     gui.surface.blit(image, image.get_rect(center=(x, y)))
 
-    def sensed(self, world: Any) -> list[int]:
-        return super().sensed(world)[:1]
+    def sensed(self) -> list[int]:
+        return super().sensed()[:1]

@@ -1,13 +1,16 @@
 """seek: arrowheads with trails and their fitness, and the target."""
 
 from collections import deque
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pygame
 
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.seek import Seek
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
+from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import LEADER
 from ufo_evo.ui.theme import DIM, ORANGE, SKY, SPACE, TEXT, YELLOW, blend
@@ -19,12 +22,13 @@ LONGEST_STRIDE = 12  # ticks between two frames, beyond which a trail would cut 
 
 
 class SeekView(View):
+    world: Seek
     goal = "Chase the target: click to move it"
     sliders: ClassVar = {"generation_seconds": ("Breeding timer, s (0: off)", [0, 2, 5, 10, 15, 20, 30, 60])}
 
-    def __init__(self, world: Scenario) -> None:
-        super().__init__(world)
-        self._trail: deque[Any] = deque(maxlen=TRAIL)
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
+        self._trail: deque[Floats] = deque(maxlen=TRAIL)
         self._tick = 0.0
 
     @property
@@ -88,7 +92,7 @@ class SeekView(View):
                     )
                     pygame.draw.aalines(gui.surface, colour, False, path[start : start + 11])
 
-    def draw_senses(self, gui: Gui, world: Any) -> None:
+    def draw_senses(self, gui: Gui) -> None:
         pygame.draw.aaline(
-            gui.surface, ORANGE, self.camera.to_screen(world.fleet.position[:, 0]).tolist(), self._target
+            gui.surface, ORANGE, self.camera.to_screen(self.world.fleet.position[:, 0]).tolist(), self._target
         )

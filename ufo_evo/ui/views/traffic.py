@@ -1,14 +1,14 @@
 """traffic: waypoints, a ripple for each delivery and sparks for each contact."""
 
-from typing import Any
-
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES
 from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import PLAYER
 from ufo_evo.ui.theme import GREEN, SKY, SPACE, TEXT, Colour, blend
@@ -18,12 +18,12 @@ WAKE_SECONDS = 0.8
 
 
 class TrafficView(View):
+    world: Traffic
     goal = "Reach your waypoints without touching anyone"
     best_label = "Best progress"
-    can_fly = True
 
-    def __init__(self, world: Scenario) -> None:
-        super().__init__(world)
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
         self._counts = np.empty((2, 0))
 
     @property
@@ -55,7 +55,7 @@ class TrafficView(View):
             for wake in wakes.tolist():
                 pygame.draw.polygon(gui.surface, blend(SPACE, SKY, 0.22), wake)
         if kinds[-1] == PLAYER:
-            self._draw_route(gui, fleet, len(fleet) - 1, TEXT)
+            self._draw_route(gui, len(fleet) - 1, TEXT)
         super().draw_fleet(gui, places, kinds, seats, now)
 
     def _note_events(self, seats: Ints) -> None:
@@ -71,13 +71,14 @@ class TrafficView(View):
                     self.effects.add(kind, (x, y))
         self._counts = counts
 
-    def _draw_route(self, gui: Gui, fleet: Any, seat: int, colour: Colour) -> None:
+    def _draw_route(self, gui: Gui, seat: int, colour: Colour) -> None:
+        fleet = self.world.fleet
         start, end = self.camera.to_screen([fleet.position[:, seat], fleet.waypoint[:, seat]]).tolist()
         pygame.draw.aaline(gui.surface, blend(SPACE, colour, 0.7), start, end)
         pygame.draw.aacircle(
             gui.surface, colour, end, max(self.world.settings.reach * self.camera.scale, 4), gui.px(2)
         )
 
-    def draw_senses(self, gui: Gui, world: Any) -> None:
-        self._draw_route(gui, world.fleet, 0, GREEN)
-        super().draw_senses(gui, world)
+    def draw_senses(self, gui: Gui) -> None:
+        self._draw_route(gui, 0, GREEN)
+        super().draw_senses(gui)

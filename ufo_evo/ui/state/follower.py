@@ -1,14 +1,10 @@
 """Following one UFO. Every question is put to a scratch copy of its surroundings, never to the run."""
 
-from typing import Any
-
 import numpy as np
-import pygame
 
+from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ufo
-from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.theme import GREEN, SKY, SPACE, TEXT, Colour, blend
-from ufo_evo.ui.views.base import View
+from ufo_evo.ui.camera import Camera
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
@@ -17,9 +13,9 @@ CAUSES = {"wall": "hit the wall", "collision": "worn down by collisions", "time"
 
 
 class Follower:
-    def __init__(self, view: View, seat: int) -> None:
-        self.view, self.seat = view, seat
-        self.serial = view.world.fleet.pedigree.item(0, seat)
+    def __init__(self, world: Scenario, camera: Camera, seat: int) -> None:
+        self.world, self.camera, self.seat = world, camera, seat
+        self.serial = world.fleet.pedigree.item(0, seat)
         self.steers_camera = True
         self._zooming = True
         self.refresh()
@@ -34,15 +30,15 @@ class Follower:
 
     @property
     def field_radius(self) -> float:
-        return 1.5 * self.view.world.sight or 80
+        return 1.5 * self.world.sight or 80
 
     def refresh(self) -> None:
         """Copy the UFO, as the first seat, with all that it could sense from anywhere in its field."""
-        world = self.view.world
+        world = self.world
         distance = np.hypot(*(world.fleet.position - world.fleet.position[:, self.seat, None]))
         distance[self.seat] = np.inf
         near = (distance < 2.5 * world.sight).nonzero()[0]
-        self.scene: Any = world.excerpt([self.seat, *near[distance[near].argsort()][:MOST_NEIGHBOURS]])
+        self.scene: Scenario = world.excerpt([self.seat, *near[distance[near].argsort()][:MOST_NEIGHBOURS]])
         self.senses = self.scene.senses()
         self.wish = self.scene.wished_velocity(0)
 
@@ -53,7 +49,7 @@ class Follower:
     def update(self, scale: float) -> None:
         if not self.fate:
             self.refresh()
-        camera = self.view.camera
+        camera = self.camera
         self._zooming = self._zooming and camera.scale < CLOSE_UP * min(scale, 3)
         if self._zooming:
             camera.zoom_by(1.06, camera.viewport.center)
@@ -79,36 +75,3 @@ class Follower:
             probe.observe()
             wishes.append(probe.wished_velocity(0))
         return points, np.array(wishes)
-
-    def draw(self, gui: Gui, with_field: bool) -> None:
-        view, camera = self.view, self.view.camera
-        gui.surface.set_clip(camera.viewport)
-        if with_field:
-            points, wishes = self.field()
-            length = (
-                0.75 * self.field_radius / FIELD_STEPS * camera.scale / max(np.hypot(*wishes.T).max(), 20)
-            )
-            for start, arrow in zip(
-                camera.to_screen(points).tolist(), (wishes * length).tolist(), strict=True
-            ):
-                _arrow(gui, complex(*start) - complex(*arrow) / 2, complex(*arrow), blend(SPACE, SKY, 0.8), 1)
-        view.draw_senses(gui, self.scene)
-        place = camera.to_screen(self.ufo.position)
-        _arrow(
-            gui, complex(*place), complex(*self.wish) * 0.7 * camera.scale, blend(GREEN, TEXT, 0.3), gui.px(3)
-        )
-        view.tag(gui, place, f"#{self.serial}" + (f": {self.fate}" if self.fate else ""), TEXT)
-        gui.surface.set_clip(None)
-
-
-def _arrow(gui: Gui, start: complex, arrow: complex, colour: Colour, width: int) -> None:
-    """Points are complex numbers, so that multiplying turns them."""
-    if abs(arrow) < 2:
-        gui.surface.fill(colour, (start.real - 1, start.imag - 1, 2, 2))
-        return
-    tip, barb = start + arrow, arrow / abs(arrow) * min(abs(arrow) / 2, 4 + 2.5 * width)
-    head = [(point.real, point.imag) for point in (tip, tip - barb * (1 + 0.5j), tip - barb * (1 - 0.5j))]
-    pygame.draw.aaline(
-        gui.surface, colour, (start.real, start.imag), ((tip - barb).real, (tip - barb).imag), width
-    )
-    pygame.draw.polygon(gui.surface, colour, head)

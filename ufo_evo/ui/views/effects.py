@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
-from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.gui import Point
+from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, blend
 
 SECONDS = 0.8

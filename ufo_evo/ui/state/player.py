@@ -1,13 +1,11 @@
 """The player's saucer: a guest seat in the fleet, whose wish comes from the keys or the pointer."""
 
 import numpy as np
-import pygame
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.sim.fleet import Doubles
 
-ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
 
 
@@ -15,7 +13,8 @@ class Player:
     def __init__(self, run: LiveRun) -> None:
         self.run = run
         self.seat = run.admit_guest()
-        self.keys: set[int] = set()
+        self.pushes: set[tuple[int, int]] = set()
+        """The direction of each arrow key that is down."""
         self.target: Doubles | None = None
         """Where the pointer is in the world, if it moved more recently than an arrow key."""
         self._fleet_before = run.totals()
@@ -28,9 +27,7 @@ class Player:
     def steer(self) -> None:
         fleet, top_speed = self.run.fleet, ArenaSettings.of(self.run.world.settings).max_speed
         if self.target is None:
-            fleet.wish[:, self.seat] = (
-                np.sum([(0, 0), *(ARROWS[key] for key in self.keys)], axis=0) * top_speed
-            )
+            fleet.wish[:, self.seat] = np.sum([(0, 0), *self.pushes], axis=0) * top_speed
         else:
             wish = (self.target - fleet.position[:, self.seat]) * EASE
             fleet.wish[:, self.seat] = wish * top_speed / max(np.abs(wish).max(), top_speed)

@@ -1,20 +1,18 @@
 """What surrounds the arena: the top bar, the toolbar, notices, the help page and the splash."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
 
 from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.ui import actions
-from ufo_evo.ui.actions import ACTIONS
 from ufo_evo.ui.gui import Column, Control, Gui
+from ufo_evo.ui.screen.actions import Action
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucers, starfield
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
-
-if TYPE_CHECKING:
-    from ufo_evo.ui.app import App
+from ufo_evo.ui.views import look_of
 
 TOOLBAR = (".", "-", "+", "S", "L", "R", "F", "Z", "C", "F11", "H", "Esc")
 MOUSE_HELP = (
@@ -28,8 +26,7 @@ LEGEND = (
 )
 
 
-def draw_top_bar(app: "App", bar: Rect) -> None:
-    gui = app.gui
+def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
     gui.surface.fill(PANEL, bar)
     icon = saucers(gui.px(22))[ORDINARY][0]
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
@@ -37,12 +34,12 @@ def draw_top_bar(app: "App", bar: Rect) -> None:
     for name in SCENARIOS:
         rect = Rect(left, bar.centery - gui.px(12), gui.button_width(name), gui.px(24))
         gui.button(
-            name, rect, name, partial(app.do, actions.switch, name), on=name == app.run.settings.scenario
+            name, rect, name, partial(commands.switch, state, name), on=name == state.run.settings.scenario
         )
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
     gui.text(
-        app.view.goal,
+        look_of(state.run.world).goal,
         13,
         DIM,
         room=bar.right - left - gui.px(8),
@@ -50,14 +47,14 @@ def draw_top_bar(app: "App", bar: Rect) -> None:
     )
 
 
-def draw_toolbar(app: "App", area: Rect) -> Rect:
+def draw_toolbar(gui: Gui, state: State, actions: dict[str, Action], area: Rect) -> Rect:
     """Draws along the bottom of `area`, in as many rows as it takes, and returns the room above."""
-    gui, gap = app.gui, app.gui.px(4)
-    keys = ["Space", "P"] if app.run.world.generational else ["Space"]
-    labels = {key: ACTIONS[key].label for key in (*keys, *TOOLBAR) if key != "F" or app.view.can_fly} | {
+    gap = gui.px(4)
+    keys = ["Space", "P"] if state.run.world.generational else ["Space"]
+    labels = {key: actions[key].label for key in (*keys, *TOOLBAR) if key != "F" or state.can_fly} | {
         keys[-1]: "Pause"
     }
-    lit = {keys[-1]: app.pacer.paused, "F": bool(app.player), "H": app.shows_help}
+    lit = {keys[-1]: state.pacer.paused, "F": bool(state.player), "H": state.shows_help}
     rects, left, top = {}, gui.px(10), 0
     for key, label in labels.items():
         width = gui.button_width(label, key)
@@ -67,29 +64,28 @@ def draw_toolbar(app: "App", area: Rect) -> Rect:
     bar = Rect(area.left, area.bottom - top - gui.px(38), area.width, top + gui.px(38))
     gui.surface.fill(PANEL, bar)
     for key, rect in rects.items():
-        act = partial(app.do, ACTIONS[key].act)
+        act = actions[key].act
         gui.button(key, rect.move(0, bar.top + gui.px(7)), labels[key], act, key, lit.get(key, False))
     return Rect(area.topleft, (area.width, bar.top - area.top))
 
 
-def draw_notice(gui: Gui, arena: Rect, text: str, is_error: bool) -> None:
-    image = gui.letters(text, 13, wrap=arena.width - gui.px(60))
+def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
+    image = gui.letters(notice.text, 13, wrap=arena.width - gui.px(60))
     rect = image.get_rect(midbottom=(arena.centerx, arena.bottom - gui.px(18)))
-    gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if is_error else EDGE)
+    gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_error else EDGE)
     gui.surface.blit(image, rect)
 
 
-def draw_help(app: "App", window: Rect) -> None:
-    gui = app.gui
-    gui.controls = {"help": Control(window, lambda _: app.do(actions.toggle_help))}
+def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
+    gui.controls = {"help": Control(window, lambda _: actions["H"].act())}
     gui.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
     page = Rect(0, 0, gui.px(800), gui.px(420)).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)
     column = Column(gui, page.inflate(-gui.px(48), -gui.px(24)))
     column.heading("Keys (each has a button too)")
-    half = (len(ACTIONS) + 1) // 2
+    half = (len(actions) + 1) // 2
     table = column.take(23 * half)
-    for index, (key, action) in enumerate(ACTIONS.items()):
+    for index, (key, action) in enumerate(actions.items()):
         x, y = table.left + index // half * table.width // 2, table.top + gui.px(12 + 23 * (index % half))
         gui.text(key, 12, SKY, True, midleft=(x, y))
         gui.text(action.help, 13, room=table.width // 2 - gui.px(60), midleft=(x + gui.px(54), y))

@@ -1,5 +1,6 @@
 """The runs that one window goes through, each with a folder of its own."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ufo_evo.runs.live import LiveRun
@@ -19,14 +20,15 @@ class Session:
         self.seed = folder.setup.settings.seed if keeps_seed else None
         self._setups: dict[str, Setup] = {}
 
-    def start(self) -> None:
+    def start(self, wait_for: Callable[[Callable[[], object]], None]) -> None:
+        """Starting a run may compile for many seconds, so `wait_for` is given that work to do."""
+        self._wait_for = wait_for
         self.run = self._started(self.folder)
 
-    @staticmethod
-    def _started(folder: RunFolder) -> LiveRun:
-        run = folder.start()
-        assert isinstance(run, LiveRun)
-        return run
+    def _started(self, folder: RunFolder) -> LiveRun:
+        self._wait_for(folder.start)
+        assert isinstance(folder.run, LiveRun)
+        return folder.run
 
     def begin(self, setup: Setup) -> None:
         """Save this run and start another. If either fails, this one goes on."""

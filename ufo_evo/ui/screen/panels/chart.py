@@ -8,8 +8,9 @@ from pygame import Rect
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
-from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, Colour, blend, brief
+from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, Colour, blend
 
 MOST_POINTS, MOST_MARKS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title

@@ -1,0 +1,72 @@
+"""Lays the window out, and draws each part in its place."""
+
+import time
+
+from pygame import Rect
+
+from ufo_evo.ui.display import Display
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.screen import chrome
+from ufo_evo.ui.screen.actions import actions_for
+from ufo_evo.ui.screen.following import draw_followed
+from ufo_evo.ui.screen.panels import WIDTH, Tabs
+from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.views import view_of
+
+PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
+
+
+class Screen:
+    def __init__(self, state: State, display: Display) -> None:
+        self.state, self.display, self.gui = state, display, Gui(display.surface)
+        self.tabs = Tabs(state, display)
+        self.actions = actions_for(state, display, self.tabs)
+        self._show_run()
+
+    def _show_run(self) -> None:
+        state = self.state
+        self.view = view_of(state.run.world, state.camera)
+        state.on_deaths = self.view.note_deaths
+        self.display.window.title = f"ufo_evo: {state.run.settings.scenario}"
+        self._panel_due = 0.0
+
+    def catch_up(self) -> None:
+        """Called after input, which may have changed anything, even the run."""
+        self._panel_due = 0
+        if self.view.world is not self.state.run.world:
+            self._show_run()
+
+    def draw(self) -> None:
+        state, gui, now = self.state, self.gui, time.monotonic()
+        if now < self._panel_due and not state.follower and not state.shows_help:
+            self._draw_arena(state.camera.viewport, now)  # the rest is still in the window's surface
+            return
+        self._panel_due = now + PANEL_SECONDS
+        gui.surface, gui.scale, gui.controls = (
+            self.display.surface,
+            self.display.scale_for(state.ui_scale),
+            {},
+        )
+        whole = gui.surface.get_rect()
+        room = chrome.draw_toolbar(gui, state, self.actions, whole)
+        width, bar = room.width - gui.px(WIDTH), gui.px(40)
+        self._draw_arena(Rect(0, bar, width, room.height - bar), now)
+        chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
+        self.tabs.draw(gui, Rect(width, 0, room.width - width, room.height))
+        if state.shows_help:
+            chrome.draw_help(gui, self.actions, whole)
+
+    def _draw_arena(self, arena: Rect, now: float) -> None:
+        state, gui, view = self.state, self.gui, self.view
+        follower, player, state.camera.viewport = state.follower, state.player, arena
+        if follower:
+            follower.update(gui.scale)
+        elif player:
+            state.camera.look_at(state.run.fleet.position[:, player.seat])
+        view.followed = follower.seat if follower and not follower.fate else None
+        leader = None if state.examiner else state.run.fittest_seat()
+        view.draw(gui, arena, now, leader, player.seat if player else None)
+        if follower:
+            draw_followed(gui, follower, state.shows_field)
+        if now < state.notice.until and not state.shows_help:
+            chrome.draw_notice(gui, arena, state.notice)

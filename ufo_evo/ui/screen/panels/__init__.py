@@ -1,0 +1,46 @@
+"""The side panel. To add a tab, write a `Panel` and list it in `PANELS`."""
+
+from functools import partial
+
+from pygame import Rect
+
+from ufo_evo.ui.display import Display
+from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.screen.panels.base import Panel
+from ufo_evo.ui.screen.panels.inspector import Inspector
+from ufo_evo.ui.screen.panels.overview import Overview
+from ufo_evo.ui.screen.panels.pool import PoolList
+from ufo_evo.ui.screen.panels.tuning import Tuning
+from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.theme import PANEL
+
+WIDTH = 310  # points
+PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector)
+
+
+class Tabs:
+    def __init__(self, state: State, display: Display) -> None:
+        self.state = state
+        self.panels = [kind(state, display) for kind in PANELS]
+
+    @property
+    def shown(self) -> Panel:
+        return next(panel for panel in self.panels if panel.is_shown)
+
+    def toggle(self, panel: Panel) -> str:
+        """A tab's key opens it, and pressed again goes back to the first."""
+        if panel.name == self.state.tab:
+            return self.panels[0].open()
+        return panel.open()
+
+    def draw(self, gui: Gui, rect: Rect) -> None:
+        gui.surface.fill(PANEL, rect)
+        column = Column(gui, rect.inflate(-gui.px(28), 0))
+        bar, gap = column.take(40), gui.px(3)
+        width = (bar.width + gap) // len(self.panels)
+        for index, panel in enumerate(self.panels):
+            tab = Rect(bar.left + index * width, bar.centery - gui.px(12), width - gap, gui.px(24))
+            gui.button(panel.name, tab, panel.name, partial(self.toggle, panel), panel.key, panel.is_shown)
+        gui.surface.set_clip(rect)
+        self.shown.draw(column)
+        gui.surface.set_clip(None)

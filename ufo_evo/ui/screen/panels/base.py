@@ -1,0 +1,37 @@
+"""What a tab of the side panel is."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from ufo_evo.ui.display import Display
+from ufo_evo.ui.gui import Column
+from ufo_evo.ui.state.shown import State
+
+
+class Panel(ABC):
+    """It keeps what only it needs, such as how far it is scrolled, and takes its own input."""
+
+    name: ClassVar[str]
+    key: ClassVar[str] = ""
+    help: ClassVar[str] = ""
+    """What the help page says of `key`."""
+    greeting: ClassVar[str]
+
+    def __init__(self, state: State, display: Display) -> None:
+        self.state, self.display = state, display
+
+    @abstractmethod
+    def draw(self, column: Column) -> None: ...
+
+    @property
+    def is_shown(self) -> bool:
+        return self.state.tab == self.name and not self.state.follower
+
+    def open(self) -> str:
+        """Returns the notice to show."""
+        self.state.follow(None)
+        self.state.tab = self.name
+        return self.greeting
+
+    def wheel(self, notches: float) -> None:  # noqa: B027 (most have nothing to scroll)
+        """The wheel turned over the panel."""

@@ -1,0 +1,110 @@
+"""The UFO tab: one UFO's life, and its network at work."""
+
+from itertools import pairwise
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from ufo_evo.network import Floats
+from ufo_evo.ui.figures import brief
+from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.screen.panels.base import Panel
+from ufo_evo.ui.screen.panels.pool import parents_text
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.follower import Follower
+from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, SKY, TEXT, WELL, YELLOW, Colour, blend
+
+MOST_NEURONS = 14  # drawn in one layer
+
+
+class Inspector(Panel):
+    """Shown for as long as a UFO is followed, over whichever tab was open."""
+
+    name, key, help = "UFO", "I", "Inspect the fittest UFO, or stop following"
+    greeting = "Following the fittest; click any other to follow it"
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.state.follower)
+
+    def open(self) -> str:
+        state = self.state
+        state.follow(None if state.follower and not state.follower.fate else state.run.fittest_seat())
+        return self.greeting if state.follower else "No longer following"
+
+    def draw(self, column: Column) -> None:
+        state, gui, follower = self.state, column.gui, self.state.follower
+        assert follower
+        ufo, scene = follower.ufo, follower.scene
+        individual = scene.fleet.individual(0, ufo.fitness)
+        head = column.take(28)
+        gui.text(f"UFO #{follower.serial}", 17, TEXT, True, head.width // 2, midleft=head.midleft)
+        button = Rect(0, 0, gui.button_width("Arrows", "A"), gui.px(23)).move_to(midright=head.midright)
+        gui.button("A", button, "Arrows", lambda: commands.toggle_field(state), "A", state.shows_field)
+        column.row(
+            "State",
+            f"Dead: {follower.fate}" if follower.fate else "alive",
+            colour=YELLOW if follower.fate else TEXT,
+        )
+        column.row("Age", f"{ufo.age:,.1f} s")
+        if full := getattr(scene.settings, "energy", None):
+            column.row("Energy", f"{max(ufo.energy, 0):.0f} of {full:g}")
+        column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
+        column.row("Parents", parents_text(individual))
+        column.row("Mutated", "yes" if individual.mutated else "no")
+        column.row("Asks for (green arrow)", "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
+        for name, gain in ufo.brain.gains.items():
+            column.row(f"Evolved {name}", f"{gain:+z.2f}")
+
+        runs = len(follower.senses)
+        column.heading(
+            "Its network"
+            + (": nothing in sight" if not runs else f": the nearest of {runs} in sight" if runs > 1 else "")
+        )
+        inputs = (
+            follower.senses[follower.senses[:, 0].argmax()]
+            if runs
+            else np.zeros(len(scene.inputs), np.float32)
+        )
+        height = min(column.rect.height - gui.px(19 * len(scene.outputs) + 30), gui.px(300))
+        outputs = _draw_network(gui, column.take_pixels(height), follower, inputs)
+        for label, value in zip(scene.outputs, outputs.tolist(), strict=True):
+            column.row(f"Output: {label}", f"{value:+z.2f}" if runs else "unused")
+        column.paragraph("Blue is positive, orange negative; brighter is stronger.", size=10)
+
+
+def _shade(value: float, dark: Colour) -> Colour:
+    return blend(dark, SKY if value > 0 else ORANGE, abs(value))
+
+
+def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> Floats:
+    """Returns the outputs."""
+    network = follower.ufo.brain
+    with np.errstate(all="ignore"):
+        trace = [
+            np.nan_to_num(values, posinf=1e9, neginf=-1e9).clip(-1e9, 1e9) for values in network.trace(inputs)
+        ]
+    shown = [values[:MOST_NEURONS] for values in trace]
+    pitch = min(rect.height / max(map(len, shown)), gui.px(40))
+    left, right = rect.left + gui.px(150), rect.right - gui.px(7)
+    places = [
+        [(x, rect.centery + pitch * (neuron - (len(values) - 1) / 2)) for neuron in range(len(values))]
+        for x, values in zip(np.linspace(left, right, len(shown)).tolist(), shown, strict=True)
+    ]
+    for matrix, values, (starts, ends) in zip(network.matrices, shown, pairwise(places), strict=False):
+        flow = matrix[: len(ends), : len(starts)] * values
+        flow = flow / max(np.abs(flow).max(), 1e-9)
+        for index in np.abs(flow).argsort(axis=None).tolist():
+            end, start = divmod(index, len(starts))
+            pygame.draw.aaline(
+                gui.surface, _shade(flow.item(index), blend(PANEL, EDGE, 0.4)), starts[start], ends[end]
+            )
+    for values, nodes in zip(shown, places, strict=True):
+        for value, place in zip((values / max(np.abs(values).max(), 1)).tolist(), nodes, strict=True):
+            pygame.draw.aacircle(gui.surface, DIM, place, gui.px(6))
+            pygame.draw.aacircle(gui.surface, _shade(value, WELL), place, gui.px(6) - 1)
+    for label, value, (_, y) in zip(follower.scene.inputs, shown[0].tolist(), places[0], strict=False):
+        gui.text(label, 11, DIM, room=gui.px(98), midleft=(rect.left, y))
+        gui.text(f"{value:+z.{2 if abs(value) < 10 else 0}f}", 11, TEXT, midright=(left - gui.px(10), y))
+    return trace[-1]

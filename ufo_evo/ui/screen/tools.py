@@ -1,0 +1,91 @@
+"""What the pointer does in the arena. Points are in window pixels."""
+
+from math import dist
+
+import pygame
+
+from ufo_evo.ui.camera import Point
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.player import Player
+from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.views.base import View
+
+CLICK_SLACK = 5  # px that the pointer may stray before a click becomes a drag
+ZOOM_STEP = 1.25
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+
+
+class Tool:
+    """One object lasts from a press to its release. With every tool, the wheel zooms."""
+
+    def __init__(self, state: State, view: View) -> None:
+        self.state, self.view = state, view
+
+    def hover(self, point: Point) -> None:
+        """The pointer moved with its button up."""
+
+    def press(self, point: Point) -> None:
+        """The button went down."""
+
+    def drag(self, start: Point, end: Point) -> None:
+        """The pointer moved with its button down."""
+
+    def release(self, point: Point) -> str | None:
+        """The button came up. Returns the notice to show."""
+
+    def key(self, code: int, down: bool) -> bool:
+        """Returns whether the tool took the key, which is then no shortcut."""
+        return False
+
+    def wheel(self, point: Point, notches: float) -> None:
+        self.view.camera.zoom_by(ZOOM_STEP**notches, point)
+        if self.state.follower:
+            self.state.follower.leave_zoom_alone()
+
+
+class Look(Tool):
+    """A click follows a UFO or lets it go, and a drag pans."""
+
+    def press(self, point: Point) -> None:
+        self._pressed_at, self._panning = point, False
+
+    def drag(self, start: Point, end: Point) -> None:
+        self._panning = self._panning or dist(end, self._pressed_at) > CLICK_SLACK
+        if self._panning:
+            self.view.camera.pan((end[0] - start[0], end[1] - start[1]))
+            if self.state.follower:
+                self.state.follower.steers_camera = False
+
+    def release(self, point: Point) -> str | None:
+        if self._panning:
+            return None
+        state, seat = self.state, self.view.seat_at(point)
+        if seat is not None and seat < state.run.settings.population:
+            state.follow(seat)
+        elif changes := self.view.clicked_at(self.view.camera.to_world(point)):
+            return commands.change(state, **changes)
+        else:
+            state.follow(None)
+        return None
+
+
+class Steer(Look):
+    """The pointer leads the player's saucer, or the arrow keys push it."""
+
+    def __init__(self, state: State, view: View, player: Player) -> None:
+        super().__init__(state, view)
+        self.player = player
+
+    def hover(self, point: Point) -> None:
+        if not self.player.pushes:
+            self.player.target = self.view.camera.to_world(point)
+
+    def key(self, code: int, down: bool) -> bool:
+        if code in ARROWS:
+            (self.player.pushes.add if down else self.player.pushes.discard)(ARROWS[code])
+            self.player.target = None
+        return code in ARROWS
+
+
+def tool_for(state: State, view: View) -> Tool:
+    return Steer(state, view, state.player) if state.player else Look(state, view)

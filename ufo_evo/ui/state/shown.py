@@ -1,0 +1,110 @@
+"""The state being shown: a run, and how the user is looking at it."""
+
+import time
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+from ufo_evo.errors import InputError
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.arena import ArenaSettings
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.state.examiner import Examiner
+from ufo_evo.ui.state.follower import Follower
+from ufo_evo.ui.state.pacer import Pacer
+from ufo_evo.ui.state.player import Player
+from ufo_evo.ui.state.session import Session
+
+NOTICE_SECONDS, ERROR_SECONDS = 4, 12
+FIRST_TAB = "Run"
+
+
+class Notice(NamedTuple):
+    text: str = ""
+    is_error: bool = False
+    until: float = 0.0
+
+
+class State:
+    camera: Camera
+    follower: Follower | None
+    player: Player | None
+
+    def __init__(
+        self, session: Session, seconds: float | None = None, generations: int | None = None
+    ) -> None:
+        """`running` turns false at `seconds` or `generations`."""
+        self.session, self.pacer = session, Pacer()
+        self.last_second, self.last_generation = seconds, generations
+        self.ui_scale = self.run.settings.ui_scale
+        self.running, self.shows_help, self.shows_field = True, False, True
+        self.tab, self.notice = FIRST_TAB, Notice()
+        self.examiner: Examiner | None = None
+        self.on_deaths: Callable[[list[int]], None] = lambda seats: None
+        self._zoom_before_following = 1.0
+        self.show_run()
+
+    @property
+    def run(self) -> LiveRun:
+        return self.session.run
+
+    @property
+    def can_fly(self) -> bool:
+        return isinstance(self.run.settings, ArenaSettings)
+
+    def show_run(self) -> None:
+        """Look afresh at the session's run."""
+        self.camera, self.follower, self.player = Camera(self.run.world.size), None, None
+        self.run.on_deaths = self._note_deaths
+
+    def do(self, command: Callable[[], str | None]) -> None:
+        """Carry out a command and show its notice. Bad input is a notice too, and the run goes on."""
+        try:
+            self.notify(command())
+        except InputError as error:
+            self.notify(str(error), is_error=True)
+
+    def notify(self, text: str | None, is_error: bool = False) -> None:
+        if text:
+            seconds = ERROR_SECONDS if is_error else NOTICE_SECONDS
+            self.notice = Notice(text, is_error, time.monotonic() + seconds)
+
+    def advance(self, ticks: int) -> None:
+        run = self.run
+        left = inf if self.last_second is None else run.settings.ticks(self.last_second) - run.ticks
+        if left <= 0 or (self.last_generation is not None and run.generation >= self.last_generation):
+            self.running = False
+        elif self.player:
+            for _ in range(int(min(ticks, left))):
+                self.player.steer()
+                run.advance(1, self.last_generation)
+        else:
+            run.advance(int(min(ticks, left)), self.last_generation)
+
+    def follow(self, seat: int | None) -> None:
+        if self.follower and seat is None:
+            self.camera.zoom = self._zoom_before_following
+        elif not self.follower:
+            self._zoom_before_following = self.camera.zoom
+        self.follower = None if seat is None else Follower(self.run.world, self.camera, seat)
+
+    def keep_exam_current(self) -> None:
+        """A frozen fleet of one loaded brain is shown beside the baselines."""
+        run = self.run
+        genome = run.ga.founder if run.settings.frozen and not run.ga.pool.members else None
+        if self.examiner and (
+            self.examiner.genome is not genome or self.examiner.settings is not run.settings
+        ):
+            self.stop_exam()
+        if genome is not None and not self.examiner:
+            self.examiner = Examiner(run.settings, genome)
+
+    def stop_exam(self) -> None:
+        if self.examiner:
+            self.examiner.stop()
+            self.examiner = None
+
+    def _note_deaths(self, seats: list[int]) -> None:
+        self.on_deaths(seats)
+        if self.follower:
+            self.follower.note_deaths(seats)
