@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,9 +14,13 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Layer
+from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, find_brain
 from ufo_evo.store.config import make_setup, read_config
 from ufo_evo.store.folder import RunFolder
+
+if TYPE_CHECKING:  # it needs an extra
+    from ufo_evo.env.parallel import FleetEnv
 
 FileName = str | PathLike[str]
 
@@ -47,7 +51,7 @@ def evolve(
     brain: Brain | FileName | None = None,
     config: FileName | None = None,
     out: FileName | None = None,
-    fitness: Callable[..., float] | None = None,
+    fitness: Callable[[Ufo], float] | None = None,
     **settings: Any,
 ) -> Result:
     """Do what `train` does. Any setting is a keyword, and nothing is written unless `out` names a folder.
@@ -112,7 +116,7 @@ def parallel_env(
     render_mode: str | None = None,
     config: FileName | None = None,
     **settings: Any,
-) -> Any:
+) -> "FleetEnv":
     """A PettingZoo `ParallelEnv` on the scenario's own physics. It needs the `pettingzoo` extra."""
     try:
         from ufo_evo.env.parallel import FleetEnv

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ import numpy as np
 from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import SCENARIOS, scenario_in
+from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
+from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
@@ -48,7 +50,7 @@ class Exam:
 
     @classmethod
     def of(cls, settings: Settings, trials: int | None = None) -> "Exam":
-        scenario = SCENARIOS[settings.scenario]
+        scenario = scenario_named(settings.scenario)
         seconds = scenario.exam_seconds if settings.seconds is None else settings.seconds
         if settings.ticks(seconds) < 1:
             raise InputError(f"evaluate: seconds cannot be {seconds:g}; use one tick or more")
@@ -61,7 +63,7 @@ class Exam:
 
     @property
     def scenario(self) -> type[Scenario]:
-        return SCENARIOS[self.settings.scenario]
+        return scenario_named(self.settings.scenario)
 
     @property
     def ticks(self) -> int:
@@ -108,12 +110,12 @@ class Exam:
         }
 
 
-def candidate(pilot: Any, *layers: Layer) -> tuple[Settings, str, Genome | None]:
+def candidate(pilot: Brain | str | PathLike[str], *layers: Layer) -> tuple[Settings, str, Genome | None]:
     """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
     homes = [
         name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines
     ]
-    if not homes:
+    if not homes or not isinstance(pilot, str):
         setup = make_setup(*layers, ("", {"brain": pilot}))
         return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
     if not last_to_give("scenario", layers)[1]:

@@ -1,25 +1,29 @@
 """What an outside learner sees of each scenario, and what it is paid."""
 
 from abc import ABC, abstractmethod
-from typing import Any
 
 import numpy as np
 
 from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.classic import Classic
+from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.vacancies import NOWHERE
 from ufo_evo.sim.fleet import TICKS, Doubles
 from ufo_evo.sim.neighbours import find_neighbours
 
 
 class Interface(ABC):
+    """A subclass narrows the type of `world` by declaring it again."""
+
+    world: Scenario
     size: int
     """Numbers in one observation."""
     counted: tuple[str, ...]
     """The tallies that each agent's info reports."""
 
     def __init__(self, world: Scenario) -> None:
-        self.world: Any = world
+        self.world = world
 
     @abstractmethod
     def observations(self) -> Floats:
@@ -35,6 +39,7 @@ class Interface(ABC):
 
 
 class ClassicInterface(Interface):
+    world: Classic
     size = 7
     counted = ("wall_deaths", "collision_deaths")
 
@@ -55,6 +60,7 @@ class ClassicInterface(Interface):
 
 
 class TrafficInterface(Interface):
+    world: Traffic
     SLOTS = 18  # the most UFOs that fit in sight without touching
     OWN = 8
     size = OWN + 5 * SLOTS
@@ -63,7 +69,7 @@ class TrafficInterface(Interface):
 
     def __init__(self, world: Scenario) -> None:
         super().__init__(world)
-        self._scratch: Any = world.excerpt([0] * (1 + self.SLOTS))
+        self._scratch = self.world.excerpt([0] * (1 + self.SLOTS))
 
     def observations(self) -> Floats:
         fleet, s = self.world.fleet, self.world.settings

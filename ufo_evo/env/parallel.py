@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from itertools import count
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from gymnasium.spaces import Box
+from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
 from ufo_evo.analysis.evaluate import Exam
@@ -17,10 +18,13 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup, make_setup
 
+if TYPE_CHECKING:  # pygame is loaded only to render
+    from ufo_evo.ui.views.base import View
+
 PICTURE_WIDTH = 960
 EPISODE_SECONDS = 20
 Observations = dict[str, Floats]
-Infos = dict[str, dict[str, Any]]
+Infos = dict[str, dict[str, int]]
 
 
 class FleetEnv(ParallelEnv):  # type: ignore[misc]
@@ -61,7 +65,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         self._world = self._exam.scenario(self._exam.settings, stream(self._seed, purpose, episode))
         self._interface = INTERFACES[self._exam.settings.scenario](self._world)
         self._ticks = 0
-        self._view: Any = None
+        self._view: View | None = None
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
@@ -74,7 +78,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         return self._observations(), {agent: {} for agent in self.agents}
 
     def step(
-        self, actions: Mapping[str, Any]
+        self, actions: Mapping[str, ArrayLike]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         if not self.agents:
             raise InputError("step: no episode is running; call reset first")
@@ -96,7 +100,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         pay = dict(zip(agents, rewards.tolist(), strict=True))
         return self._observations(), pay, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
 
-    def _checked(self, actions: Mapping[str, Any]) -> Floats:
+    def _checked(self, actions: Mapping[str, ArrayLike]) -> Floats:
         try:
             wishes = np.array([actions[agent] for agent in self.agents], np.float32)
             if wishes.shape == (len(self.agents), 2) and np.isfinite(wishes).all():
@@ -128,7 +132,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         """The measures of `evaluate`, over this episode so far."""
         return self._world.measure(self._world.counts(self._world.fleet.totals()))
 
-    def render(self) -> Any:
+    def render(self) -> NDArray[np.uint8] | None:
         """(height, width, 3) bytes, if `render_mode` is "rgb_array"."""
         if self.render_mode is None:
             return None

@@ -8,7 +8,7 @@ from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import History, Mark
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Settings
 
 # Values that JSON can hold, and NumPy arrays.
@@ -24,7 +24,7 @@ class Run(ABC):
         self.settings = settings.replace(changes=[])
         """The settings now in force."""
         self.custom = dict(custom or {})
-        self.scenario = SCENARIOS[settings.scenario]
+        self.scenario = scenario_named(settings.scenario)
         self.topology = self.scenario.topology_for(settings)
         self.history = History([measure.key for measure in self.scenario.measures])
         self.ticks = 0

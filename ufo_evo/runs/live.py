@@ -2,7 +2,6 @@
 
 from bisect import insort
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -161,7 +160,7 @@ class LiveRun(Run):
         self.ga.founder = genome
         self._seat_newcomers()
 
-    def change(self, **values: Any) -> None:
+    def change(self, **values: bool | float | str) -> None:
         """Give live settings new values from now on, and record it."""
         self.settings.replace(**values)  # refuses bad values before any is applied
         for key, value in values.items():

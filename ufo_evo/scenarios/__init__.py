@@ -1,7 +1,6 @@
 """The scenarios by name, and settings for whichever one is asked for."""
 
 from reprlib import repr as short_repr
-from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.scenarios.base import Scenario
@@ -15,7 +14,8 @@ MAX_FLEET_GENES = 100_000_000
 MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
 
 
-def scenario_named(name: Any, source: str) -> type[Scenario]:
+def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
+    """The only way from a name to a scenario. Settings carry the name, so a worker process can repeat it."""
     if not isinstance(name, str) or name not in SCENARIOS:
         raise InputError(
             f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}"
@@ -26,7 +26,7 @@ def scenario_named(name: Any, source: str) -> type[Scenario]:
 def scenario_in(*layers: Layer) -> type[Scenario]:
     """The scenario that the last layer to name one asks for."""
     named = [(values["scenario"], source) for source, values in layers if "scenario" in values]
-    return scenario_named(*named[-1]) if named else SCENARIOS[Settings.default("scenario")]
+    return scenario_named(*named[-1]) if named else scenario_named(Settings.default("scenario"))
 
 
 def make_settings(*layers: Layer) -> Settings:

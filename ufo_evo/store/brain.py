@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ufo_evo.errors import InputError
 from ufo_evo.network import MAX_WEIGHT, Floats, NeuralNetwork
 from ufo_evo.runs.base import Run
-from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_named
+from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import ASSETS, LOGS, check_version, claim_name, read_text, write_text
 from ufo_evo.store.layout import CHAMPION, refuse_to_replace
@@ -64,7 +64,7 @@ class Brain:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The label of each input."""
-        return SCENARIOS[self.scenario].inputs
+        return scenario_named(self.scenario).inputs
 
     @property
     def weights(self) -> Floats:
@@ -92,7 +92,7 @@ class Brain:
         return cls(NeuralNetwork(run.topology, champion.genome), _brain_values(run.settings), origin)
 
     def _as_json(self) -> str:
-        topology, scenario = self._network.topology, SCENARIOS[self.scenario]
+        topology, scenario = self._network.topology, scenario_named(self.scenario)
         head = {
             "format": FORMAT,
             "format_version": VERSION,

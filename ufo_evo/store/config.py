@@ -9,7 +9,7 @@ import tomli_w
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_in
+from ufo_evo.scenarios import make_settings, scenario_in
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.store.brain import Brain, find_brain
@@ -85,7 +85,7 @@ def config_text(settings: Settings, brain: str | None = None) -> str:
     lines = ["# Give this file to --config to repeat the run.", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())
-    fields = SCENARIOS[settings.scenario].settings_class.model_fields
+    fields = type(settings).model_fields
     for key, value in settings.model_dump(exclude={"changes"}).items():
         line = f"# {key} is not set" if value is None else " ".join(tomli_w.dumps({key: value}).split())
         lines.append(f"{line.replace('[ ', '[').replace(', ]', ']'):<32}  # {fields[key].description}")
