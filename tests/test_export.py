@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import ROOT, need
+from tests.helpers import ROOT, SAMPLES, launch, need
 from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.runs import make_run
 from ufo_evo.store.config import make_setup
@@ -54,6 +54,52 @@ class Driver { static void Main() {
 } }
 """,
 }
+# A seek brain, as release 0.1 wrote it: without a checksum.
+OLD_EXPORT = """\
+// A brain evolved by ufo_evo to turn towards a target. It needs no library.
+//
+// Units: pixels, in any scale, with y pointing down. A heading is in degrees, anticlockwise on the screen,
+// and 0 points along +x. steer returns the degrees to turn in this tick.
+//
+// Tick: 1/30 s. Each tick, turn and then move:
+//
+//     heading += the result
+//     x += STEP * cos(heading in radians)
+//     y -= STEP * sin(heading in radians)
+
+const TICK_RATE = 30.0;
+const TURN = 5.0;
+const STEP = 3.0;
+
+// A matrix for each layer, and a row for each neuron: its input weights, then a bias that is subtracted.
+const LAYERS = [
+    [
+        [-0.048470963, 0.2011768],
+    ],
+    [
+        [-0.50982755, -0.5492172],
+    ],
+];
+
+const hidden = (x) => x / (1 + Math.abs(x));
+const output = (x) => x / (1 + Math.abs(x));
+
+function think(inputs) {
+    return LAYERS.reduce((values, layer, index) => {
+        const activate = index === LAYERS.length - 1 ? output : hidden;
+        return layer.map((row) => activate(values.reduce((sum, v, i) => sum + row[i] * v, -row[values.length])));
+    }, inputs);
+}
+
+/** The degrees to turn in this tick. */
+function steer(x, y, heading, targetX, targetY) {
+    const off = heading - Math.atan2(y - targetY, targetX - x) * 180 / Math.PI;
+    const offTarget = off - 360 * Math.floor((off + 180) / 360);
+    return TURN * Math.min(Math.max(think([offTarget])[0], -1), 1);
+}
+
+if (typeof module !== "undefined") module.exports = { steer };
+"""  # noqa: E501
 
 
 def situation(world, seat):
@@ -179,3 +225,72 @@ def test_the_example_game_runs_on_the_current_export_without_ufo_evo(cli):
     assert (
         int(subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()[-1]) > 0
     )
+
+
+def files_here():
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_no_file_of_a_run_is_replaced(cli):
+    shutil.copytree(SAMPLES / "v1" / "seek", "run")
+    shutil.copy("run/champion.json", "brain.txt")
+    before = files_here()
+    for brain in ("run", "run/champion.json", "champion"):
+        for file in Path("run").iterdir():
+            assert cli(f"export {brain} --to python --out {file}").is_refusal(file.name, "another name")
+    assert cli("export brain.txt --to python --out brain.txt").is_refusal("brain.txt", "another name")
+    assert cli("export run --to python --out run").is_refusal("run", "folder")
+    assert files_here() == before
+    assert cli("export run --out run/brain.py").status == 0
+
+
+@pytest.mark.parametrize(
+    "work",
+    [b"print('mine')\n", "# \u043c\u043e\u0451\n".encode("cp1251"), b"\x89PNG\0\xff", b"\xff\xfe\0"],
+    ids=["source", "cp1251", "binary", "broken UTF-16"],
+)
+def test_a_file_of_the_user_is_kept_under_a_free_name(cli, work):
+    Path("mine.py").write_bytes(work)
+    Path("mine.py.1.bak").write_bytes(b"older")
+    outcome = cli("export champion --out mine.py")
+    assert outcome.status == 0 and "kept as mine.py.2.bak" in outcome.err
+    code = cli("export champion --to python").out.encode()
+    assert files_here() == {"mine.py": code, "mine.py.1.bak": b"older", "mine.py.2.bak": work}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_untouched_export_is_replaced_silently(cli, encoding, newline):
+    exports = [cli(f"export champion --scenario traffic --to {language}").out for language in LANGUAGES]
+    code = cli("export champion --to javascript").out.encode()
+    for earlier in (*exports, exports[0].rstrip(), OLD_EXPORT):
+        Path("brain.js").write_text(earlier, encoding, newline=newline)
+        assert cli("export champion --out brain.js").err == ""
+        assert files_here() == {"brain.js": code}
+
+
+def test_an_edited_export_is_kept(cli):
+    new = cli("export champion --scenario seek --to javascript").out
+    tuned = new.replace("TURN = 5.0", "TURN = 9.0")
+    edits = [
+        tuned,
+        "".join(tuned.splitlines(keepends=True)[:-1]),
+        new + "console.log(steer);\n",
+        OLD_EXPORT + "console.log(steer);\n",
+        OLD_EXPORT.replace("off - 360", "off - 180"),
+    ]
+    for number, edited in enumerate(edits, 1):
+        Path("brain.js").write_text(edited)
+        assert f"brain.js.{number}.bak" in cli("export champion --out brain.js").err
+        assert Path(f"brain.js.{number}.bak").read_text() == edited
+
+
+def test_an_export_suits_any_encoding_of_stdout(cli, scenario):
+    for language in LANGUAGES:
+        assert cli(f"export champion --scenario {scenario} --to {language}").out.isascii()
+
+
+def test_an_export_to_a_stdout_in_cp1251_is_the_same(cli):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1251"}
+    process = launch("export", "champion", "--to", "python", env=environment)
+    assert process.communicate() == (cli("export champion --to python").out, "")

@@ -12,6 +12,8 @@
 #
 # An agent has arrived once it is within REACH of its goal. neighbours holds the other agents, never the agent
 # itself. Those out of SIGHT are ignored. The brain expects them to use it too, and to do their share.
+#
+# Edit freely: a later export keeps an edited file under another name.
 
 import math
 
@@ -99,3 +101,5 @@ def steer(x, y, vx, vy, goal_x, goal_y, width, height, neighbours):
     vx, vy = vx + ax * MAX_ACCELERATION / TICK_RATE, vy + ay * MAX_ACCELERATION / TICK_RATE
     scale = MAX_SPEED / max(math.hypot(vx, vy), MAX_SPEED)
     return vx * scale, vy * scale
+
+# ufo_evo checksum: dd8f7b875107abec

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from ufo_evo.cli.flags import SOURCE, Parser
+from ufo_evo.cli.terminal import remark
 from ufo_evo.errors import InputError
 from ufo_evo.export.languages import LANGUAGES
+from ufo_evo.export.saving import save
 from ufo_evo.export.source import source_code
 from ufo_evo.store.config import make_setup
-from ufo_evo.store.files import write_text
+from ufo_evo.store.layout import refuse_to_replace
 
 SUFFIXES = {suffix: name for name, language in LANGUAGES.items() for suffix in language.suffixes}
 
@@ -31,11 +33,13 @@ def main(arguments: list[str]) -> int:
     code = source_code(brain, LANGUAGES[language], suffix)
     if not out:
         print(code, end="")
-    elif suffix == ".json" or out.resolve() == Path(brain._source).resolve():
+        return 0
+    refuse_to_replace(out, brain._source)
+    if suffix == ".json":
         raise InputError(
             f"{out}: code must not take the place of a brain; give --out a name such as brain.py"
         )
-    else:
-        write_text(out, code)
-        print(f"{out}: the {brain.scenario} brain in {language}. Its header says how to use it.")
+    if kept := save(code, out):
+        remark(f"{out} was not an untouched export, so it is kept as {kept}.")
+    print(f"{out}: the {brain.scenario} brain in {language}. Its header says how to use it.")
     return 0

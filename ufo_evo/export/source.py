@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from textwrap import indent
 
 from ufo_evo.errors import InputError
+from ufo_evo.export.checksum import PROMISE, with_checksum
 from ufo_evo.export.languages import LANGUAGES, Language, notes
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios import SCENARIOS, make_settings
@@ -15,9 +16,9 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     _check_support(brain, language)
     network, settings = brain._network, make_settings(("the brain", brain._values))
     constants = SCENARIOS[brain.scenario].constants(settings) | network.gains
-    return language.fill(
+    code = language.fill(
         "frame",
-        notes=language.commented(notes(brain.scenario, settings.tick_rate)),
+        notes=language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),
         name=f"{brain.scenario.capitalize()}Brain",
         constants=indent(_constants(constants, language), language.margin),
         weights=indent(_weights(network, language), language.margin + "    "),
@@ -26,6 +27,7 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
         steer=indent(language.fill(brain.scenario).rstrip(), language.margin),
         exports=language.exports_by_suffix.get(suffix, language.exports),
     )
+    return with_checksum(code, language)
 
 
 def _check_support(brain: Brain, language: Language) -> None:
