@@ -54,8 +54,8 @@ def open_app(monkeypatch):
     pygame.display.init()
     apps = []
 
-    def start(scenario="classic", size=(1310, 675), **values):
-        folder = RunFolder.create(make_setup(("", {"scenario": scenario, "seed": 1} | values)))
+    def start(scenario="classic", size=(1310, 675), folder=None, **values):
+        folder = folder or RunFolder.create(make_setup(("", {"scenario": scenario, "seed": 1} | values)))
         apps.append(Driven(Session(folder, keeps_seed=True), size=size))
         apps[-1].frame()
         return apps[-1]

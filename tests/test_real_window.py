@@ -79,8 +79,11 @@ def test_select_tune_fly_save_load_and_quit(display, open_app):
         user.do("key", "Escape")
         assert user.process.wait(60) == 0
     events = (folder / "events.csv").read_text()
-    for text in ("mutation: swap to gaussian", "took off", "landed", "speed: 10x", f"loaded {brain.name}"):
+    for text in ("mutation: swap to gaussian", "took off", "landed", "speed: 10x"):
         assert text in events
+    (start,) = Path("run").glob("*-classic/start.json")
+    assert start.read_text() == brain.read_text()
+    assert f"loaded {brain.name}" in start.with_name("events.csv").read_text()
 
 
 @pytest.mark.parametrize("layout", ["fr", "ru"])

@@ -36,9 +36,10 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Action]
         "-": action("Slower", "Slower, down to 1x", commands.slower),
         "+": action("Faster", "Faster, up to all that the machine can do", commands.faster),
         "S": action("Save", "Save the top performer's brain", commands.save),
-        "L": action("Load", "Give every UFO the newest saved brain", commands.load_newest),
+        "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
         "R": action("Restart", "Save this run and start again", commands.restart),
-        "Tab": action("Scenario", "Save this run and switch scenario", commands.switch),
+        "B": action("Back", "Go back to the run that L or R left", commands.back),
+        "Tab": action("Scenario", "Switch scenario; each run waits for you", commands.switch),
         "F": action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly),
         **{
             panel.key: Action(panel.name, panel.help, partial(tabs.toggle, panel))

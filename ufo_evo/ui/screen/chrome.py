@@ -14,10 +14,10 @@ from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
 from ufo_evo.ui.views import look_of
 
-TOOLBAR = (".", "-", "+", "S", "L", "R", "F", "Z", "C", "F11", "H", "Esc")
+TOOLBAR = (".", "-", "+", "S", "L", "R", "B", "F", "Z", "C", "F11", "H", "Esc")
 MOUSE_HELP = (
     "Click a UFO to follow it, and empty space to let go. The wheel zooms, and dragging pans. "
-    "Drop a brain file on the window to load it."
+    "Drop a brain file on the window to start a new run from it."
 )
 LEGEND = (
     "An orange saucer is being hurt, and an arc around it is the energy that it has left. Sparks mark a "
@@ -51,9 +51,9 @@ def draw_toolbar(gui: Gui, state: State, actions: dict[str, Action], area: Rect)
     """Draws along the bottom of `area`, in as many rows as it takes, and returns the room above."""
     gap = gui.px(4)
     keys = ["Space", "P"] if state.run.world.generational else ["Space"]
-    labels = {key: actions[key].label for key in (*keys, *TOOLBAR) if key != "F" or state.can_fly} | {
-        keys[-1]: "Pause"
-    }
+    usable = {"F": state.can_fly, "B": state.can_go_back}
+    labels = {key: actions[key].label for key in (*keys, *TOOLBAR) if usable.get(key, True)}
+    labels[keys[-1]] = "Pause"
     lit = {keys[-1]: state.pacer.paused, "F": bool(state.player), "H": state.shows_help}
     rects, left, top = {}, gui.px(10), 0
     for key, label in labels.items():

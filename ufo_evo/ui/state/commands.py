@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+from ufo_evo.errors import InputError
 from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.shown import FIRST_TAB, State
+
+WAY_BACK = "B goes back to the run that you left"
 
 
 def pause(state: State) -> str:
@@ -73,43 +76,60 @@ def load_newest(state: State) -> str:
 
 
 def load(state: State, path: Path) -> str:
-    brain = find_brain(path, state.run.settings.scenario)
-    setup, now = state.session.setup_with(brain), state.run.settings
-    different = {key: value for key, value in brain._values.items() if value != getattr(now, key)}
-    if not different.keys() <= set(now.keys_with("live")):
-        state.session.begin(setup)
-        state.show_run()
-        return f"Loaded {path.name} into a new run, because its {', '.join(different)} differs"
-    state.follow(None)
-    state.run.change(**different)
-    state.run.adopt(brain.weights)
+    """Into a new run: in this one, the brain could take over only if the pool were thrown away."""
+    setup = state.session.setup_with(find_brain(path, state.session.scenario))
+    with state.changing_run() as session:
+        session.begin(setup)
     state.run.mark(f"loaded {path.name}")
-    state.session.folder.save()
-    return f"Every UFO now has {path.name}" + ("" if now.frozen else "; evolution goes on from it")
+    return f"A new run, in which every UFO has {path.name}. {WAY_BACK}"
 
 
 def restart(state: State) -> str:
-    before = state.session.folder.path
-    state.session.begin(state.session.again())
-    state.show_run()
-    return f"Restarted with seed {state.run.settings.seed}; the last run is in {before}"
+    setup = state.session.again()
+    with state.changing_run() as session:
+        session.begin(setup)
+    start = " from the loaded brain" if setup.brain else ""
+    return f"Restarted{start} with seed {state.run.settings.seed}. {WAY_BACK}"
+
+
+def back(state: State) -> str:
+    scenario = state.session.scenario
+    if not state.can_go_back:
+        return f"There is no other {scenario} run to go back to"
+    with state.changing_run() as session:
+        session.return_to(scenario)
+    return _returned(state)
 
 
 def switch(state: State, scenario: str | None = None) -> str:
-    before = state.session.folder.path
-    if scenario == state.run.settings.scenario:
+    """To the run that was left in `scenario`, or else to a new one."""
+    before, trouble = state.session.scenario, None
+    scenario = scenario or state.session.next_scenario()
+    if scenario == before:
         return f"This is {scenario} already"
-    state.session.begin(state.session.setup_for(scenario or state.session.next_scenario()))
-    state.show_run()
-    return f"Now in {state.run.settings.scenario}; the last run is in {before}"
+    with state.changing_run() as session:
+        if session.left[scenario]:
+            try:
+                session.return_to(scenario)
+                return _returned(state)
+            except InputError as error:
+                trouble = error
+        session.begin(session.setup_for(scenario))
+    if trouble:
+        raise InputError(f"This is a new {scenario} run, because the last cannot be resumed. {trouble}")
+    return f"Now in {scenario}. The {before} run waits where you left it"
+
+
+def _returned(state: State) -> str:
+    folder = state.session.folder
+    return folder.warning or f"Back at generation {state.run.generation:,} of {folder.path}"
 
 
 def fly(state: State) -> str:
     if not state.can_fly:
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
-        state.player.land()
-        state.player = None
+        state.land()
         return "You have landed"
     state.follow(None)
     set_speed(state, 1)

@@ -1,14 +1,21 @@
-"""The runs that one window goes through, each with a folder of its own."""
+"""The runs that one window goes through. Each has a folder of its own, and only one is in memory."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from ufo_evo.errors import InputError
+from ufo_evo.network import NeuralNetwork
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.resume import resume
+
+MOST_LEFT = 100  # runs of one scenario that can be returned to
 
 
 class Session:
@@ -18,42 +25,68 @@ class Session:
         """Later runs get their folders inside `out`. Unless `keeps_seed`, each gets a new seed."""
         self.folder, self.parent = folder, out or LOGS
         self.seed = folder.setup.settings.seed if keeps_seed else None
-        self._setups: dict[str, Setup] = {}
+        self.left: dict[str, deque[Path]] = defaultdict(lambda: deque(maxlen=MOST_LEFT))
+        """By scenario, the folders of the runs that were left. The last is the next to return to."""
+
+    @property
+    def scenario(self) -> str:
+        return self.run.settings.scenario
 
     def start(self, wait_for: Callable[[Callable[[], object]], None]) -> None:
         """Starting a run may compile for many seconds, so `wait_for` is given that work to do."""
         self._wait_for = wait_for
-        self.run = self._started(self.folder)
-
-    def _started(self, folder: RunFolder) -> LiveRun:
-        self._wait_for(folder.start)
-        assert isinstance(folder.run, LiveRun)
-        return folder.run
+        self._take_up(self.folder)
 
     def begin(self, setup: Setup) -> None:
         """Save this run and start another. If either fails, this one goes on."""
         self.folder.save()
-        folder = RunFolder.create(setup, parent=self.parent)
-        run = self._started(folder)
-        self._setups[self.run.settings.scenario] = self.again()
-        self.folder.release()
-        self.folder, self.run = folder, run
+        self._leave_for(RunFolder.create(setup, parent=self.parent))
+
+    def return_to(self, scenario: str) -> None:
+        """Save this run, and resume the one of `scenario` that was left last."""
+        self.folder.save()
+        left, is_same = self.left[scenario], scenario == self.scenario
+        path = left.pop()
+        try:
+            self._leave_for(resume(path))
+        except InputError:
+            if path.exists():  # it may be free again later; until then it must not bar the way to the others
+                left.appendleft(path)
+            raise
+        if is_same:  # the run just left goes last, so that going back again and again visits every run
+            left.rotate()
+
+    def _leave_for(self, folder: RunFolder) -> None:
+        before, scenario = self.folder, self.scenario
+        self._take_up(folder)
+        before.release()
+        self.left[scenario].append(before.path)
+
+    def _take_up(self, folder: RunFolder) -> None:
+        try:
+            self._wait_for(folder.start)
+        except InputError:
+            folder.release()
+            raise
+        assert isinstance(folder.run, LiveRun)
+        self.folder, self.run = folder, folder.run
 
     def again(self) -> Setup:
-        """This run from the start, with the settings now in force."""
-        return Setup(self.run.settings.replace(seed=self.seed), self.folder.setup.brain)
+        """This run from the start, with the settings now in force and the brain that it began from."""
+        run, brain = self.run, self.folder.setup.brain
+        if not brain and run.ga.founder is not None:  # a resumed run has only the weights
+            founder = NeuralNetwork(run.topology, run.ga.founder)
+            brain = replace(Brain._champion_of(run), _network=founder, _origin={})
+        return Setup(run.settings.replace(seed=self.seed), brain)
 
     def setup_for(self, scenario: str) -> Setup:
-        """The scenario as it was last played here, or else with its defaults."""
-        return self._setups.get(scenario) or make_setup(
-            ("the window", {"scenario": scenario, "seed": self.seed})
-        )
-
-    def next_scenario(self) -> str:
-        names = list(SCENARIOS)
-        return names[(names.index(self.run.settings.scenario) + 1) % len(names)]
+        return make_setup(("the window", {"scenario": scenario, "seed": self.seed}))
 
     def setup_with(self, brain: Brain) -> Setup:
         """The settings now in force, but for those that `brain` brings. Refuses another scenario's brain."""
         values = self.run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
         return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
+
+    def next_scenario(self) -> str:
+        names = list(SCENARIOS)
+        return names[(names.index(self.scenario) + 1) % len(names)]

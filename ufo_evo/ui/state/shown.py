@@ -1,7 +1,8 @@
 """The state being shown: a run, and how the user is looking at it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.session import Session
 
 NOTICE_SECONDS, ERROR_SECONDS = 4, 12
+LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB = "Run"
 
 
@@ -28,7 +30,6 @@ class Notice(NamedTuple):
 class State:
     camera: Camera
     follower: Follower | None
-    player: Player | None
 
     def __init__(
         self, session: Session, seconds: float | None = None, generations: int | None = None
@@ -39,10 +40,11 @@ class State:
         self.ui_scale = self.run.settings.ui_scale
         self.running, self.shows_help, self.shows_field = True, False, True
         self.tab, self.notice = FIRST_TAB, Notice()
+        self.player: Player | None = None
         self.examiner: Examiner | None = None
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
-        self.show_run()
+        self._show_run()
 
     @property
     def run(self) -> LiveRun:
@@ -52,10 +54,25 @@ class State:
     def can_fly(self) -> bool:
         return isinstance(self.run.settings, ArenaSettings)
 
-    def show_run(self) -> None:
-        """Look afresh at the session's run."""
-        self.camera, self.follower, self.player = Camera(self.run.world.size), None, None
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self.session.left[self.session.scenario])
+
+    @contextmanager
+    def changing_run(self) -> Iterator[Session]:
+        """Whichever run the session has afterwards is shown."""
+        self.land()  # a saved run has no seat for the player
+        yield self.session
+        self._show_run()
+
+    def _show_run(self) -> None:
+        self.camera, self.follower = Camera(self.run.world.size), None
         self.run.on_deaths = self._note_deaths
+
+    def land(self) -> None:
+        if self.player:
+            self.player.land()
+            self.player = None
 
     def do(self, command: Callable[[], str | None]) -> None:
         """Carry out a command and show its notice. Bad input is a notice too, and the run goes on."""
@@ -66,7 +83,7 @@ class State:
 
     def notify(self, text: str | None, is_error: bool = False) -> None:
         if text:
-            seconds = ERROR_SECONDS if is_error else NOTICE_SECONDS
+            seconds = ERROR_SECONDS if is_error else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
             self.notice = Notice(text, is_error, time.monotonic() + seconds)
 
     def advance(self, ticks: int) -> None:
