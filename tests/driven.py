@@ -1,7 +1,10 @@
 """The app, with synthetic events in place of a user."""
 
+from unittest.mock import patch
+
 import pygame
 
+from ufo_evo.ui import gui
 from ufo_evo.ui.app import App
 from ufo_evo.ui.screen.keys import NAMED
 
@@ -37,6 +40,13 @@ class Driven(App):
         point = self.controls[target].rect.center if isinstance(target, str) else tuple(target)
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=1))
         self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
+
+    def words(self):
+        """Every text of a whole frame, in the order drawn."""
+        with patch.object(gui, "lettering", wraps=gui.lettering) as lettering:
+            self.screen.catch_up()
+            self.screen.draw()
+        return list(dict.fromkeys(call.args[0] for call in lettering.call_args_list))
 
     def place_of(self, seat):
         return self.state.camera.to_screen(self.run.fleet.position[:, seat])

@@ -31,6 +31,7 @@ class History:
         self.columns = (*COLUMNS, *(f"recent_{key}" for key in measures))
         self.values = array("d")
         self.marks: list[Mark] = []
+        self._extremes, self._searched = np.empty(0, np.int64), 0
 
     def __len__(self) -> int:
         return len(self.values) // len(self.columns)
@@ -44,10 +45,23 @@ class History:
         """Add the next generation, given every column after the first."""
         self.values.extend((len(self) + 1, *values))
 
-    def table(self, at_most: int | None = None) -> Doubles:
-        """A copy, (generation, column), thinned evenly to `at_most` rows."""
-        rows = np.linspace(0, len(self) - 1, min(len(self), at_most or len(self))).round().astype(int)
-        return np.frombuffer(self.values).reshape(-1, len(self.columns))[rows]
+    def table(self) -> Doubles:
+        """A copy, (generation, column)."""
+        return self._rows().copy()
+
+    def outline(self, points: int) -> Doubles:
+        """`table`, thinned evenly to about `points` rows. Each column keeps its highest and its lowest."""
+        rows = self._rows()
+        if len(rows) > self._searched:  # only among the new rows and the old extremes: a history can be long
+            rivals = np.union1d(self._extremes, np.arange(self._searched, len(rows)))
+            self._extremes = rivals[np.append(rows[rivals].argmax(axis=0), rows[rivals].argmin(axis=0))]
+            self._searched = len(rows)
+        evenly = np.linspace(0, len(rows) - 1, min(len(rows), points)).round().astype(int)
+        return rows[np.union1d(evenly, self._extremes)]
+
+    def _rows(self) -> Doubles:
+        """Not a copy: `values` cannot grow while it exists."""
+        return np.frombuffer(self.values).reshape(-1, len(self.columns))
 
 
 class Meter:

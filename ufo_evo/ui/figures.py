@@ -1,5 +1,17 @@
 """Numbers as the window writes them."""
 
+from collections.abc import Mapping
+
+from ufo_evo.scenarios.base import Measure, Scenario
+
+Counts = Mapping[str, float]
+
+
+def measure_text(world: Scenario, measure: Measure, counts: Counts) -> str:
+    """Seconds per death, with no death, is only a bound, and a rate with nothing to divide by is a dash."""
+    is_bound = measure is world.measures[0] and world.failures and not any(map(counts.get, world.failures))
+    return (">" if is_bound else "") + measure.text(world.measure(counts)[measure.key], counts)
+
 
 def clock_text(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)

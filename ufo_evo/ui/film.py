@@ -9,7 +9,7 @@ from pygame import Rect
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.files import replacing
-from ufo_evo.ui.figures import clock_text
+from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.theme import DIM, PANEL, TEXT
 from ufo_evo.ui.views import view_of
@@ -46,8 +46,10 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
         left = gui.text(
             f"{state}, {clock_text(run.seconds)}", 12, TEXT, True, midleft=(gui.px(8), caption.centery)
         ).right
-        recent = run.recent()
-        scores = "   ".join(f"{one.label} {one.text(recent[one.key])}" for one in run.scenario.measures[:2])
+        counts = run.recent_counts()
+        scores = "   ".join(
+            f"{one.label} {measure_text(run.world, one, counts)}" for one in run.world.measures[:2]
+        )
         gui.text(
             scores, 11, DIM, room=width - left - gui.px(18), midright=(width - gui.px(8), caption.centery)
         )

@@ -5,6 +5,7 @@ import numpy as np
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.figures import Counts
 
 EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
 
@@ -32,8 +33,7 @@ class Player:
             wish = (self.target - fleet.position[:, self.seat]) * EASE
             fleet.wish[:, self.seat] = wish * top_speed / max(np.abs(wish).max(), top_speed)
 
-    def scores(self) -> tuple[dict[str, float], dict[str, float]]:
-        """The player's measures and the fleet's, both since take-off."""
-        world = self.run.world
+    def counts(self) -> tuple[Counts, Counts]:
+        """The player's tallies and the fleet's, both since take-off."""
         own, fleet = self.run.fleet.totals(slice(self.seat, None)), self.run.totals() - self._fleet_before
-        return world.measure(world.counts(own)), world.measure(world.counts(fleet))
+        return self.run.world.counts(own), self.run.world.counts(fleet)

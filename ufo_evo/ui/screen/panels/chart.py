@@ -10,7 +10,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
-from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, Colour, blend
+from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
 MOST_POINTS, MOST_MARKS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
@@ -25,27 +25,44 @@ def draw_chart(run: LiveRun, column: Column) -> None:
         ("diversity", "Diversity of the pool", PURPLE),
     ]
     column.take(6)
+    if why := _why_no_generation(run):
+        column.paragraph(why, YELLOW)
+        if run.generation < 2 or column.rect.height < gui.px(LEAST_HEIGHT + 18):
+            return
     room = column.rect.height - gui.px(18)
     plots = plots[: max(room // gui.px(LEAST_HEIGHT), 1)]
-    table, marks = run.history.table(MOST_POINTS), run.history.marks[-MOST_MARKS:]
+    table, marks = run.history.outline(MOST_POINTS), run.history.marks[-MOST_MARKS:]
     last = max(run.generation, 2)
     for key, title, colour in plots:
         plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(130))))
         values, head = table[:, run.history.columns.index(key)], plot.take(18)
-        gui.text(title, 11, colour, midleft=head.midleft)
-        if len(values):
-            gui.text(brief(values[-1]), 11, TEXT, midright=head.midright)
+        latest = gui.text(brief(values[-1]) if len(values) else "", 11, TEXT, midright=head.midright)
+        gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
         for mark in marks:
             x = plot.rect.left + (plot.rect.width - 1) * max(mark.generation - 1, 0) / (last - 1)
             top = plot.rect.bottom - gui.px(4) if mark.is_speed else plot.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
     foot = column.take(18)
-    end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
-    if changes := [mark for mark in marks if not mark.is_speed]:
+    end = gui.text(_progress_text(run), 10, DIM, midright=foot.midright)
+    changes = [mark for mark in marks if not mark.is_speed]
+    if changes and run.generation >= 2:
         text = changes[-1].text
         text = text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…"
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
+
+
+def _why_no_generation(run: LiveRun) -> str | None:
+    return (
+        "Evolution is off, so no generation can end; E turns it on." if run.settings.frozen else run.stall()
+    )
+
+
+def _progress_text(run: LiveRun) -> str:
+    """Until there is a curve, it says what the wait is for."""
+    if run.generation >= 2 or run.world.generational:
+        return f"generation {run.generation:,}"
+    return f"{run.ga.children_this_generation} of {run.ga.pool.size + 1} deaths to generation {run.generation + 1}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

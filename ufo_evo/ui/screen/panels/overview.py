@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from ufo_evo.analysis.evaluate import Score
-from ufo_evo.ui.figures import brief, clock_text
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
@@ -44,23 +46,29 @@ class Overview(Panel):
 
         if state.player:
             column.take(6)
-            column.row("Since take-off", "You", "Fleet", colour=YELLOW)
-            scores = list(state.player.scores())
+            column.row("Since take-off", "You", f"All {run.settings.population:,}", colour=YELLOW)
+            _draw_measures(column, run.world, *state.player.counts())
         else:
-            column.heading(f"The last {run.settings.recent_seconds:g} seconds")
-            scores = [run.recent()]
-        for measure in run.scenario.measures:
-            failures = run.scenario.failures if measure is run.scenario.measures[0] else ()
-            cells = [  # seconds per death, with no death, is only a bound
-                ">" * bool(failures and not any(score[key] for key in failures))
-                + measure.text(score[measure.key])
-                for score in scores
-            ]
-            column.row(measure.label, *cells)
+            counts = run.recent_counts()
+            column.heading(_span_text(run, counts))
+            _draw_measures(column, run.world, counts)
         if state.examiner:
             _draw_exam(state.examiner, column)
         else:
             draw_chart(run, column)
+
+
+def _span_text(run: LiveRun, counts: Counts) -> str:
+    """The time that `counts` really cover, which grows and shrinks in steps."""
+    ticks = counts["ticks"] / run.settings.population
+    return (
+        "Since the start" if ticks >= run.ticks else f"The last {ticks / run.settings.tick_rate:,.0f} seconds"
+    )
+
+
+def _draw_measures(column: Column, world: Scenario, *columns: Counts) -> None:
+    for measure in world.measures:
+        column.row(measure.label, *(measure_text(world, measure, counts) for counts in columns))
 
 
 def _draw_exam(examiner: Examiner, column: Column) -> None:

@@ -23,7 +23,9 @@ class PoolList(Panel):
         self._first -= 3 * int(notches)
 
     def draw(self, column: Column) -> None:
-        gui, pool = column.gui, self.state.run.ga.pool
+        gui, run, pool = column.gui, self.state.run, self.state.run.ga.pool
+        # A generational pool is one generation, so it never holds more than the fleet.
+        size = min(pool.size, run.settings.population) if run.world.generational else pool.size
 
         def line(cells: tuple[str, ...], colour: Colour, shaded: bool = False) -> None:
             row = column.take(ROW)
@@ -35,7 +37,7 @@ class PoolList(Panel):
                     text, 11, colour, room=room, midright=(row.left + right * row.width - 2, row.centery)
                 )
 
-        column.row("In the pool", f"{len(pool.members)} of {pool.size}")
+        column.row("In the pool", f"{len(pool.members)} of {size}")
         column.row("Diversity (0 is all alike)", f"{pool.diversity:.3f}")
         column.take(6)
         line(("", "UFO", "Fitness", "Parents", "Mutant"), DIM)
