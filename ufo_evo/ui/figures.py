@@ -1,10 +1,17 @@
-"""Numbers as the window writes them."""
+"""Numbers and fates as the window writes them."""
 
 from collections.abc import Mapping
 
 from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.sim.fleet import Ufo
 
 Counts = Mapping[str, float]
+FATES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "its time was up"}
+
+
+def fate_text(ufo: Ufo) -> str | None:
+    """None while it lives."""
+    return FATES.get(ufo.cause_of_death or "")
 
 
 def measure_text(world: Scenario, measure: Measure, counts: Counts) -> str:

@@ -11,6 +11,7 @@ Colour = tuple[int, int, int]
 SPACE, VOID = (10, 14, 30), (6, 8, 17)
 PANEL, WELL, RAISED, EDGE = (17, 22, 39), (11, 15, 28), (32, 41, 66), (50, 62, 94)
 TEXT, DIM = (228, 234, 246), (146, 158, 184)
+DIMMED = (90, 90, 90)  # multiplies what lies behind
 SKY, ORANGE, YELLOW = (86, 180, 233), (230, 159, 0), (240, 228, 66)
 VERMILION, GREEN, PURPLE = (213, 94, 0), (0, 158, 115), (204, 121, 167)
 

@@ -41,11 +41,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Action]
         "B": action("Back", "Go back to the run that L or R left", commands.back),
         "Tab": action("Scenario", "Switch scenario; each run waits for you", commands.switch),
         "F": action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly),
-        **{
-            panel.key: Action(panel.name, panel.help, partial(tabs.toggle, panel))
-            for panel in tabs.panels
-            if panel.key
-        },
+        **{panel.key: Action(panel.name, panel.help, panel.toggle) for panel in tabs.panels if panel.key},
         "A": action("Arrows", "Draw the followed UFO's steering as arrows", commands.toggle_field),
         "E": action("Evolution", "Evolution on or off", commands.toggle_evolution),
         "Z": action("Fit", "Show the whole arena", commands.whole_arena),

@@ -11,7 +11,7 @@ from ufo_evo.ui.screen.actions import Action
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucers, starfield
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.shown import Notice, State
-from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
+from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
 from ufo_evo.ui.views import look_of
 
 TOOLBAR = (".", "-", "+", "S", "L", "R", "B", "F", "Z", "C", "F11", "H", "Esc")
@@ -72,13 +72,13 @@ def draw_toolbar(gui: Gui, state: State, actions: dict[str, Action], area: Rect)
 def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     image = gui.letters(notice.text, 13, wrap=arena.width - gui.px(60))
     rect = image.get_rect(midbottom=(arena.centerx, arena.bottom - gui.px(18)))
-    gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_error else EDGE)
+    gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_urgent else EDGE)
     gui.surface.blit(image, rect)
 
 
 def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
     gui.controls = {"help": Control(window, lambda _: actions["H"].act())}
-    gui.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
+    gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
     page = Rect(0, 0, gui.px(800), gui.px(420)).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)
     column = Column(gui, page.inflate(-gui.px(48), -gui.px(24)))

@@ -5,7 +5,7 @@ import pygame
 
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.state.follower import FIELD_STEPS, Follower
-from ufo_evo.ui.theme import GREEN, SKY, SPACE, TEXT, Colour, blend
+from ufo_evo.ui.theme import DIMMED, GREEN, SKY, SPACE, TEXT, Colour, blend
 from ufo_evo.ui.views import view_of
 
 
@@ -13,6 +13,9 @@ def draw_followed(gui: Gui, follower: Follower, with_field: bool) -> None:
     camera = follower.camera
     scene = view_of(follower.scene, camera)
     gui.surface.set_clip(camera.viewport)
+    if follower.fate:  # the scene of its death stays, and the living fly on dimly behind it
+        gui.surface.fill(DIMMED, camera.viewport, pygame.BLEND_RGB_MULT)
+        scene.draw_death(gui)
     if with_field:
         _draw_field(gui, follower)
     scene.draw_senses(gui)

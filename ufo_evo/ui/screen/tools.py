@@ -62,10 +62,10 @@ class Look(Tool):
         state, seat = self.state, self.view.seat_at(point)
         if seat is not None and seat < state.run.settings.population:
             state.follow(seat)
+        elif state.follower:
+            state.follow(None)
         elif changes := self.view.clicked_at(self.view.camera.to_world(point)):
             return commands.change(state, **changes)
-        else:
-            state.follow(None)
         return None
 
 

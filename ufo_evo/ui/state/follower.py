@@ -5,11 +5,11 @@ import numpy as np
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ufo
 from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.figures import fate_text
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
 CLOSE_UP = 1.1  # window points to a world pixel
-CAUSES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "its time was up"}
 
 
 class Follower:
@@ -26,7 +26,7 @@ class Follower:
 
     @property
     def fate(self) -> str | None:
-        return CAUSES.get(self.ufo.cause_of_death or "")
+        return fate_text(self.ufo)
 
     @property
     def field_radius(self) -> float:

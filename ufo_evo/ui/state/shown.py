@@ -16,14 +16,14 @@ from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.session import Session
 
-NOTICE_SECONDS, ERROR_SECONDS = 4, 12
+NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB = "Run"
 
 
 class Notice(NamedTuple):
     text: str = ""
-    is_error: bool = False
+    is_urgent: bool = False
     until: float = 0.0
 
 
@@ -79,12 +79,12 @@ class State:
         try:
             self.notify(command())
         except InputError as error:
-            self.notify(str(error), is_error=True)
+            self.notify(str(error), is_urgent=True)
 
-    def notify(self, text: str | None, is_error: bool = False) -> None:
+    def notify(self, text: str | None, is_urgent: bool = False) -> None:
         if text:
-            seconds = ERROR_SECONDS if is_error else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
-            self.notice = Notice(text, is_error, time.monotonic() + seconds)
+            seconds = URGENT_SECONDS if is_urgent else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
+            self.notice = Notice(text, is_urgent, time.monotonic() + seconds)
 
     def advance(self, ticks: int) -> None:
         run = self.run
@@ -125,3 +125,5 @@ class State:
         self.on_deaths(seats)
         if self.follower:
             self.follower.note_deaths(seats)
+        if self.player and self.player.seat in seats:
+            self.notify(self.player.obituary(), is_urgent=True)

@@ -101,6 +101,12 @@ class View:
                 )
         surface.set_clip(None)
 
+    def draw_death(self, gui: Gui) -> None:
+        """The fleet of an excerpt whose first seat has just died."""
+        places = self.camera.to_screen(self.world.fleet.position.T)
+        kinds = np.where(np.arange(len(places)), ORDINARY, HURT)
+        self.draw_fleet(gui, places, kinds, self.on_screen(places)[::-1], 0)
+
     def on_screen(self, places: Doubles) -> Ints:
         view, (x, y) = self.camera.viewport.inflate([3 * self.radius * self.camera.scale] * 2), places.T
         return ((x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)).nonzero()[0]

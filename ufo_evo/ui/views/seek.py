@@ -12,11 +12,12 @@ from ufo_evo.scenarios.seek import Seek
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import LEADER
+from ufo_evo.ui.sprites import HURT, LEADER
 from ufo_evo.ui.theme import DIM, ORANGE, SKY, SPACE, TEXT, YELLOW, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 
 OUTLINE = np.array([1.2, -0.8 + 0.75j, -0.35, -0.8 - 0.75j])  # an arrowhead that points along +x
+COLOURS = {LEADER: YELLOW, HURT: ORANGE}
 TRAIL, MOST_TRAILS, MOST_LABELS = 100, 20, 40
 LONGEST_STRIDE = 12  # ticks between two frames, beyond which a trail would cut corners
 
@@ -66,7 +67,7 @@ class SeekView(View):
         for seat in seats[fleet.fitness[seats].argsort()].tolist():
             corners = complex(*places[seat]) + OUTLINE * size * np.exp(-1j * np.radians(fleet.heading[seat]))
             points = [(corner.real, corner.imag) for corner in corners.tolist()]
-            colour = YELLOW if kinds[seat] == LEADER else SKY
+            colour = COLOURS.get(kinds[seat], SKY)
             taken.append(pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points))
             pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.4), True, points)
         for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_LABELS].tolist():

@@ -1,7 +1,5 @@
 """The side panel. To add a tab, write a `Panel` and list it in `PANELS`."""
 
-from functools import partial
-
 from pygame import Rect
 
 from ufo_evo.ui.display import Display
@@ -20,18 +18,11 @@ PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector)
 
 class Tabs:
     def __init__(self, state: State, display: Display) -> None:
-        self.state = state
         self.panels = [kind(state, display) for kind in PANELS]
 
     @property
     def shown(self) -> Panel:
         return next(panel for panel in self.panels if panel.is_shown)
-
-    def toggle(self, panel: Panel) -> str:
-        """A tab's key opens it, and pressed again goes back to the first."""
-        if panel.name == self.state.tab:
-            return self.panels[0].open()
-        return panel.open()
 
     def draw(self, gui: Gui, rect: Rect) -> None:
         gui.surface.fill(PANEL, rect)
@@ -40,7 +31,7 @@ class Tabs:
         width = (bar.width + gap) // len(self.panels)
         for index, panel in enumerate(self.panels):
             tab = Rect(bar.left + index * width, bar.centery - gui.px(12), width - gap, gui.px(24))
-            gui.button(panel.name, tab, panel.name, partial(self.toggle, panel), panel.key, panel.is_shown)
+            gui.button(panel.name, tab, panel.name, panel.open, panel.key, panel.is_shown)
         gui.surface.set_clip(rect)
         self.shown.draw(column)
         gui.surface.set_clip(None)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Column
-from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.shown import FIRST_TAB, State
 
 
 class Panel(ABC):
@@ -28,10 +28,17 @@ class Panel(ABC):
         return self.state.tab == self.name and not self.state.follower
 
     def open(self) -> str:
-        """Returns the notice to show."""
+        """A click on its tab. Returns the notice to show."""
         self.state.follow(None)
         self.state.tab = self.name
         return self.greeting
+
+    def toggle(self) -> str:
+        """Its key opens it, and pressed again goes back to the first tab."""
+        if not self.is_shown:
+            return self.open()
+        self.state.tab = FIRST_TAB
+        return f"{self.name} is closed"
 
     def wheel(self, notches: float) -> None:  # noqa: B027 (most have nothing to scroll)
         """The wheel turned over the panel."""

@@ -62,7 +62,8 @@ def _progress_text(run: LiveRun) -> str:
     """Until there is a curve, it says what the wait is for."""
     if run.generation >= 2 or run.world.generational:
         return f"generation {run.generation:,}"
-    return f"{run.ga.children_this_generation} of {run.ga.pool.size + 1} deaths to generation {run.generation + 1}"
+    deaths, needed = run.ga.children_this_generation, run.ga.pool.size + 1
+    return f"{deaths} of {needed} deaths to generation {run.generation + 1}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

@@ -28,10 +28,21 @@ class Inspector(Panel):
     def is_shown(self) -> bool:
         return bool(self.state.follower)
 
+    @property
+    def _follows_the_living(self) -> bool:
+        return bool(self.state.follower and not self.state.follower.fate)
+
     def open(self) -> str:
-        state = self.state
-        state.follow(None if state.follower and not state.follower.fate else state.run.fittest_seat())
-        return self.greeting if state.follower else "No longer following"
+        if self._follows_the_living:
+            return "Click any other UFO to follow it, or empty space to let go"
+        self.state.follow(self.state.run.fittest_seat())
+        return self.greeting
+
+    def toggle(self) -> str:
+        if not self._follows_the_living:
+            return self.open()
+        self.state.follow(None)
+        return "No longer following"
 
     def draw(self, column: Column) -> None:
         state, gui, follower = self.state, column.gui, self.state.follower

@@ -1,6 +1,7 @@
 """The Tune tab: live settings."""
 
 from functools import partial
+from math import inf, log
 
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
@@ -12,7 +13,8 @@ from ufo_evo.ui.views import look_of
 
 EVOLUTION = ("evolution on", "evolution off")
 CHANCES = [step / 20 for step in range(21)]
-UI_SCALES = {"auto": None, "1x": 1.0, "1.25x": 1.25, "1.5x": 1.5, "2x": 2.0, "3x": 3.0}
+UI_SCALES = (0.75, 1, 1.25, 1.5, 2, 3)
+LEAST_STEP = 1.09  # between two text sizes, or they would look alike
 
 
 class Tuning(Panel):
@@ -30,8 +32,11 @@ class Tuning(Panel):
             column.slider(title, stops, getattr(settings, key), partial(self._change, key))
         column.slider("Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state), speed_text)
         _label(column, "Text size")
-        chosen = f"{state.ui_scale:g}x" if state.ui_scale else "auto"
-        column.choice("size", list(UI_SCALES), chosen, self._resize)
+        sizes = self._text_sizes()
+        chosen = next(
+            (name for name, size in sizes.items() if self.display.scale_for(size) == column.gui.scale), ""
+        )
+        column.choice("size", list(sizes), chosen, self._resize)
         draw_chart(state.run, column)
 
     def _change(self, key: str, value: float | str) -> str:
@@ -41,9 +46,22 @@ class Tuning(Panel):
         is_so = option == EVOLUTION[self.state.run.settings.frozen]
         return None if is_so else commands.toggle_evolution(self.state)
 
+    def _text_sizes(self) -> dict[str, float | None]:
+        """Smallest first, and only those that differ in a window of this size."""
+        scale_for = self.display.scale_for
+        sizes: dict[str, float | None] = {"auto": None}
+        for name, size in {"max": inf, **{f"{size:g}x": size for size in UI_SCALES}}.items():
+            if all(
+                abs(log(scale_for(size) / scale_for(other))) > log(LEAST_STEP) for other in sizes.values()
+            ):
+                sizes[name] = size
+        return dict(sorted(sizes.items(), key=lambda item: scale_for(item[1])))
+
     def _resize(self, name: str) -> str:
-        self.state.ui_scale = UI_SCALES[name]
-        return f"Text size: {name}, as far as the window has room"
+        self.state.ui_scale = self._text_sizes().get(name)
+        return (
+            "Text size: the largest that this window has room for" if name == "max" else f"Text size: {name}"
+        )
 
 
 def _label(column: Column, text: str) -> None:
