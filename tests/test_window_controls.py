@@ -4,6 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
+from ufo_evo.ui.display import Display
+
 
 @pytest.mark.parametrize("keys", ["", "T", "TI", "OI", "I"])
 def test_a_click_opens_the_tab_that_was_clicked(open_app, keys):
@@ -105,3 +107,15 @@ def test_the_player_s_death_is_announced(open_app):
     app.state.advance(1)
     assert "You died" in app.notice
     assert "hit the wall" in app.notice
+
+
+def test_with_two_pixels_to_a_point_the_layout_doubles_and_clicks_still_land(open_app, monkeypatch):
+    app = open_app()
+    app.press("P")
+    tune = app.controls["Tune"].rect
+    monkeypatch.setattr(Display, "surface", pygame.Surface((2620, 1350), depth=32))
+    app.press("Z")
+    app.click(tune.center)
+    assert (app.screen.gui.scale, app.screen.tabs.shown.name) == (2, "Tune")
+    app.click(app.place_of(7) / 2)
+    assert app.state.follower.seat == 7

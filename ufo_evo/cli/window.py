@@ -1,10 +1,13 @@
 """Watch UFOs evolve in a window. Press H there for help."""
 
+import os
+from pathlib import Path
+
 from ufo_evo.cli import COMMANDS
 from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
 from ufo_evo.cli.terminal import deferred_signals, remark
 from ufo_evo.cli.train import announce, train
-from ufo_evo.errors import InputError
+from ufo_evo.errors import InputError, quoted
 from ufo_evo.settings import Settings
 from ufo_evo.store.config import make_setup
 
@@ -32,15 +35,23 @@ def main(arguments: list[str]) -> int:
         _check_optimizer(settings)  # before a new run's folder is made
         folder = claim_folder(options)
         _check_optimizer(folder.setup.settings)
-        from ufo_evo.ui.app import App
+        from ufo_evo.ui.app import Abandoned, App
         from ufo_evo.ui.state.session import Session
 
         announce(folder)
         keeps_seed = settings is not None and settings.seed is not None
         session = Session(folder, options.out, keeps_seed)
-        App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
-    remark(f"Saved in {session.folder.path}. Go on with: python -m ufo_evo --resume {session.folder.path}")
+        try:
+            App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
+        except Abandoned:
+            _say_goodbye(session.folder.path)
+            os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
+    _say_goodbye(session.folder.path)
     return 0
+
+
+def _say_goodbye(folder: Path) -> None:
+    remark(f"Saved in {folder}. Go on with: python -m ufo_evo --resume {quoted(folder)}")
 
 
 def _check_optimizer(settings: Settings | None) -> None:

@@ -11,12 +11,16 @@ import pygame
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.screen.chrome import draw_splash
-from ufo_evo.ui.screen.events import Events
+from ufo_evo.ui.screen.events import CLOSING, Events
 from ufo_evo.ui.screen.layout import Screen
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 
 WELCOME = "Click a UFO to see what it senses. + speeds evolution up, and H is help."
+
+
+class Abandoned(Exception):
+    """The user quit while a run was getting ready. Its thread cannot be stopped, and is still at work."""
 
 
 class App:
@@ -57,10 +61,12 @@ class App:
 
     def _behind_splash(self, work: Callable[[], object]) -> None:
         """Do `work`, which may compile kernels, while the window stays alive."""
-        with ThreadPoolExecutor(1) as thread:
-            job = thread.submit(work)
-            while wait([job], timeout=0.12).not_done:
-                pygame.event.pump()
-                draw_splash(Gui(self.display.surface, self.display.scale_for(None)), time.monotonic())
-                self.display.window.flip()
+        thread = ThreadPoolExecutor(1)
+        job = thread.submit(work)
+        thread.shutdown(wait=False)
+        while wait([job], timeout=0.12).not_done:
+            if self.signals or pygame.event.get(CLOSING):
+                raise Abandoned
+            draw_splash(Gui(self.display.surface, self.display.scale_for(None)), time.monotonic())
+            self.display.window.flip()
         job.result()

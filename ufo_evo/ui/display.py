@@ -7,6 +7,7 @@ import pygame
 
 from ufo_evo.errors import InputError
 from ufo_evo.store.files import LOGS, claim_name, replacing
+from ufo_evo.ui.camera import Point
 from ufo_evo.ui.sprites import ORDINARY, saucers
 
 BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -33,7 +34,7 @@ class Display:
         width, height = pygame.display.get_desktop_sizes()[0]
         height = int(0.88 * height)  # leaves room for a title bar and a task bar
         size = size or (min(int(0.96 * width), 2 * height), height)
-        self.window = pygame.Window("ufo_evo", size, resizable=True)
+        self.window = pygame.Window("ufo_evo", size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = (640, 400)
         self.window.set_icon(saucers(52)[ORDINARY][0])
         self._is_full_screen = False
@@ -42,10 +43,19 @@ class Display:
     def surface(self) -> pygame.Surface:
         return self.window.get_surface()
 
+    @property
+    def density(self) -> float:
+        """The surface's pixels to one unit of the window's size and pointer: 2 on a Mac's Retina screen."""
+        return self.surface.width / self.window.size[0]
+
+    def to_pixels(self, pointer: Point) -> Point:
+        return pointer[0] * self.density, pointer[1] * self.density
+
     def scale_for(self, ui_scale: float | None) -> float:
         """Pixels to a point: as asked, or else by the window's height, as far as the layout has room."""
-        width, height = self.surface.size
-        return min(ui_scale or max(height / USUAL_HEIGHT, 1), width / LEAST_ROOM[0], height / LEAST_ROOM[1])
+        width, height = self.window.size
+        wanted = ui_scale or max(height / USUAL_HEIGHT, 1)
+        return self.density * min(wanted, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
 
     def toggle_full_screen(self) -> bool:
         """Returns whether the window now fills the screen."""

@@ -11,6 +11,7 @@ from ufo_evo.ui.screen.tools import Tool, tool_for
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.shown import State
 
+CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -26,7 +27,7 @@ class Events:
 
     def _route(self, event: pygame.Event) -> str | None:
         """Returns the notice to show."""
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+        if event.type in CLOSING:
             self.state.running = False
         elif event.type == pygame.DROPFILE:
             return commands.load(self.state, Path(event.file))
@@ -60,7 +61,7 @@ class Events:
         return None
 
     def _move(self, position: Point) -> None:
-        before, self.gui.pointer = self.gui.pointer, position
+        before, self.gui.pointer = self.gui.pointer, self.screen.display.to_pixels(position)
         if self._held:
             self._held.drag(before, self.gui.pointer)
         elif self._in_arena:
