@@ -36,5 +36,5 @@ def test_the_compiled_pass_agrees_with_numpy_for_any_shape(activation, bias):
         own = signals[-1, : layers[-1]].T.copy()
         expected = [NeuralNetwork(topology, genes[:, i])(inputs[i]) for i in range(19)]
         np.testing.assert_allclose(own, expected, atol=1e-4)
-        forward(genes[:, 3].copy(), plan_layers(topology), signals, 19)
+        forward(genes[:, 3:4].copy(), plan_layers(topology), signals, 19)
         assert (signals[-1, : layers[-1], 3] == own[3]).all()

@@ -2,15 +2,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests import rules
 from tests.helpers import run_of
-
-
-def test_the_compiled_tick_follows_the_rules():
-    run = run_of("seek", population=30)
-    expected = [rules.seek_fitness(brain) for brain in rules.brains_of(run.fleet)]
-    assert run.world.advance(1000) == 300
-    np.testing.assert_allclose(run.fleet.fitness, expected, rtol=0.01)
 
 
 def test_turning_straight_at_the_target_scores_what_the_rule_sheet_says():

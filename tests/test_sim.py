@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import ROOT, fingerprint, run_of
-from ufo_evo.sim.neighbours import GRID_FROM, all_pairs, cell_grid
+from ufo_evo.sim.neighbours import GRID_FROM, all_pairs, cell_grid, plain_neighbours
 
 RNG = np.random.default_rng(5)
 CROWDS = {
@@ -30,6 +30,7 @@ def test_both_searches_find_exactly_the_pairs_in_range(crowd, radius):
         starts, others = search(position, radius)
         assert np.array_equal(np.diff(starts), near.sum(axis=1))
         assert np.array_equal(others, near.nonzero()[1])
+    assert plain_neighbours(position, 0, radius) == near[0].nonzero()[0].tolist()
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
@@ -67,11 +68,13 @@ def test_the_cache_does_not_hide_an_edit_to_a_helper_in_another_file(tmp_path):
     )
     (sim / "caller.py").write_text(CALLER)
 
-    def call(value, cache):
+    def call(value, cache, first="pass"):
         (sim / "helper.py").write_text(
             f"from ufo_evo.sim.kernel import kernel\n@kernel\ndef helper(): return {value}"
         )
-        code = "from ufo_evo.sim.caller import caller; print(caller(), len(caller.stats.cache_hits))"
+        code = (
+            f"{first}; from ufo_evo.sim.caller import caller; print(caller(), len(caller.stats.cache_hits))"
+        )
         environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
         return subprocess.check_output([sys.executable, "-B", "-c", code], env=environment, text=True).split()
 
@@ -79,3 +82,6 @@ def test_the_cache_does_not_hide_an_edit_to_a_helper_in_another_file(tmp_path):
     assert call(1, tmp_path / "cache") == ["1", "1"]  # so the cache is in use
     assert call(2, tmp_path / "cache") == ["2", "0"]
     assert call(3, sim / "caller.py" / "unwritable") == ["3", "0"]
+    if sys.platform != "win32":
+        full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+        assert call(4, tmp_path / "cache", full_disk) == ["4", "0"]

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests import rules
 from tests.helpers import run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES, WALL_CONTACTS
+from ufo_evo.scenarios.traffic.fleet import DELIVERIES, WALL_CONTACTS
 from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.store.config import make_setup
 
@@ -19,40 +18,27 @@ def champion():
     return ufo_evo.load_brain("champion", "traffic")
 
 
-def test_the_compiled_tick_follows_the_rules():
-    run = run_of("traffic", frozen=True)
-    fleet, counts = run.fleet, np.zeros((3, 80))
-    touched = walled = np.zeros(80, bool)
-    for _ in range(400):
-        waypoint = fleet.waypoint.T.copy()
-        position, velocity, delivers, touches, walls = rules.traffic_tick(
-            fleet.position.T, fleet.velocity.T, fleet.wish.T, waypoint
-        )
-        run.advance(1)
-        np.testing.assert_allclose(fleet.position.T, position, atol=1e-3)
-        np.testing.assert_allclose(fleet.velocity.T, velocity, atol=1e-3)
-        assert np.array_equal((waypoint != fleet.waypoint.T).any(axis=1), delivers)
-        counts += delivers, (touches | walls) & ~touched, walls & ~walled
-        touched, walled = touches | walls, walls
-    assert np.array_equal(fleet.tally[[DELIVERIES, CONTACTS, WALL_CONTACTS]], counts)
-    assert counts.any(axis=1).all()
+def distances(fleet):
+    """(UFO, other), infinite from a UFO to itself."""
+    return np.hypot(*(fleet.position[:, None] - fleet.position[:, :, None])) + np.diag([np.inf] * len(fleet))
 
 
 @pytest.mark.parametrize("layout", settings_of("traffic").choices("layout"))
 @pytest.mark.parametrize("population", [1, 30, 200])
 def test_starts_and_waypoints_keep_their_distances(layout, population):
-    fleet = run_of("traffic", layout=layout, population=population).fleet
-    assert rules.pairwise(fleet.position.T)[1].min() >= 55.999
-    assert rules.wall_distances(fleet.position.T).min() >= 59.999
-    assert rules.wall_distances(fleet.waypoint.T).min() >= 99.999
+    run = run_of("traffic", layout=layout, population=population)
+    fleet = run.fleet
+    assert distances(fleet).min() >= 55.999
+    assert run.settings.wall_distances(fleet.position).min() >= 59.999
+    assert run.settings.wall_distances(fleet.waypoint).min() >= 99.999
 
 
 def test_a_brain_knows_nothing_of_ufos_out_of_sight_or_of_others_waypoints():
     run = run_of("traffic", population=200)
     run.advance(100)
     world, fleet = run.world, run.fleet
-    seat = int((rules.pairwise(fleet.position.T)[1] < 100).sum(axis=1).argmax())
-    distance = rules.pairwise(fleet.position.T)[1][seat]
+    seat = int((distances(fleet) < 100).sum(axis=1).argmax())
+    distance = distances(fleet)[seat]
     world.observe()
     alone = world.excerpt([seat, *(distance < 100).nonzero()[0]])
     alone.fleet.waypoint[:, 1:], alone.fleet.genes[:, 1:] = 0, 0
@@ -71,8 +57,8 @@ def test_the_fast_path_for_clones_changes_nothing(champion):
     fast, slow = (run_of("traffic", **values).world for _ in range(2))
     for world in (fast, slow):
         Pilot(world, champion.weights)
-    assert fast.clones
-    slow.clones = False
+    slow.use(slow.fleet)  # which forgets that they are clones
+    assert (fast.pairs.clones, slow.pairs.clones) == (True, False)
     assert fast.advance(200) == slow.advance(200)
     assert np.array_equal(fast.fleet.position, slow.fleet.position)
 

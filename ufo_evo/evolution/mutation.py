@@ -20,7 +20,7 @@ def swap(genome: Genome, rng: Generator, settings: Settings) -> Genome:
     for first, step in (rng.random((swaps, 2)) * (size, size - 1)).astype(int).tolist():
         second = (first + 1 + step) % size
         order[first], order[second] = order[second], order[first]
-    return genome[order]
+    return genome.take(order)
 
 
 def mixed(genome: Genome, rng: Generator, settings: Settings) -> Genome:

@@ -2,6 +2,9 @@
 
 from math import pi, sqrt
 
+import numpy as np
+
+from ufo_evo.network import Floats
 from ufo_evo.settings import Settings, setting
 
 BASE_SIZE = (1920.0, 1080.0)
@@ -21,6 +24,11 @@ class ArenaSettings(Settings):
     def size(self) -> tuple[float, float]:
         growth = sqrt(max(1, self.population / self.grow_above))
         return self.width or BASE_SIZE[0] * growth, self.height or BASE_SIZE[1] * growth
+
+    def wall_distances(self, place: Floats) -> Floats:
+        """To the left, right, top and bottom wall, px."""
+        (x, y), (width, height) = place, self.size
+        return np.array([x, width - x, y, height - y], np.float32)
 
     def check_room(self, reach: float, **margins: float) -> None:
         """Refuse an arena too small for its `margins`, or so crowded within `reach` that it would stall."""

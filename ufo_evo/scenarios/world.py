@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from ufo_evo.network import Floats, Topology
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import ALIVE, Fleet
-from ufo_evo.sim.forward import make_signals, plan_layers
+from ufo_evo.sim.fleet import ALIVE, Bodies, Fleet, Lives
+from ufo_evo.sim.forward import Brains, make_signals, plan_layers
 from ufo_evo.sim.motion import begin_life
 
 WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds
@@ -71,8 +71,12 @@ class World(ABC):
         return max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
 
     def use(self, fleet: Fleet) -> None:
+        """Take on `fleet`, and group its arrays for the kernels."""
         self.fleet = fleet
         self.signals = make_signals(self.topology, self.batch or len(fleet))
+        self.bodies = Bodies(fleet.position, fleet.velocity, fleet.wish)
+        self.lives = Lives(fleet.energy, fleet.fitness, fleet.fate, fleet.tally)
+        self.brains = Brains(fleet.genes, self.plan, self.signals)
 
     def spawn(self, seat: int) -> None:
         """Begin a new life in `seat`, with whatever brain is there."""

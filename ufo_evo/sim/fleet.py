@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.network import NeuralNetwork, Topology
+from ufo_evo.network import Floats, NeuralNetwork, Topology
+from ufo_evo.sim.lanes import aligned_zeros
 
 Doubles = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.int8]
 
 # Values of `Fleet.fate`.
 ALIVE, WALL, COLLISION, TIME_UP = range(4)
@@ -21,6 +23,21 @@ SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rou
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
 SHARED_TALLIES = ("ticks", "distance", "velocity_change")
+
+
+class Bodies(NamedTuple):
+    """Kernels take the fleet's arrays in a few groups. `Fleet` says what each one holds."""
+
+    position: Floats
+    velocity: Floats
+    wish: Floats
+
+
+class Lives(NamedTuple):
+    energy: Doubles
+    fitness: Doubles
+    fate: Flags
+    tally: Doubles
 
 
 class Fleet:
@@ -40,7 +57,7 @@ class Fleet:
         self.tally = np.zeros((len(self.tally_names), size))  # counts for the present life
         self.past_tally = np.zeros_like(self.tally)  # and for the earlier lives in the seat
         # (gene, UFO), so that the forward pass runs across UFOs in vector registers.
-        self.genes = np.zeros((topology.size, size), np.float32)
+        self.genes = aligned_zeros(topology.size, size)
         self.pedigree = np.zeros((4, size), np.int64)  # serial, mother, father, mutated
 
     def __len__(self) -> int:

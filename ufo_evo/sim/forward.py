@@ -1,16 +1,25 @@
 """The forward pass of many networks at once, compiled. `NeuralNetwork` says the same in NumPy."""
 
 import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.network import ACTIVATIONS, Floats, Topology
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.sim.kernel import inline, kernel
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.lanes import LANES, aligned_zeros, load, store
 
 TANH, SOFTSIGN, RELU = (list(ACTIVATIONS).index(name) for name in ("tanh", "softsign", "relu"))
 ZERO, ONE = np.float32(0), np.float32(1)
+
+
+class Brains(NamedTuple):
+    """The arguments of `forward`, as one group."""
+
+    genes: Floats
+    plan: Ints
+    signals: Floats
 
 
 def plan_layers(topology: Topology) -> Ints:
@@ -22,55 +31,37 @@ def plan_layers(topology: Topology) -> Ints:
 def make_signals(topology: Topology, columns: int) -> Floats:
     """(layer, neuron, column): inputs go in `signals[0]` and outputs come out in `signals[-1]`.
 
-    After each layer's neurons come the bias input of -1 and rows of 0, so `forward` can go four at a time.
+    After each layer's neurons comes the bias input of -1.
     """
-    signals = np.zeros((len(topology.layers), max(topology.layers) + 4, columns), np.float32)
+    signals = aligned_zeros(len(topology.layers), max(topology.layers) + 1, columns)
     for layer, neurons in enumerate(topology.layers):
-        signals[layer, neurons] = -1 if topology.bias else 0
+        signals[layer, neurons] = -1
     return signals
 
 
 @kernel
-def _at(weights: Any, column: int) -> np.float32:
-    """One column's weight, from a row of them or from the single weight that all columns share."""
-    if isinstance(weights, np.float32):
-        return weights
-    return weights[column]
-
-
-@inline
-def _four_terms(total: Floats, inputs: Floats, genes: Floats, first: int, k: int, columns: int) -> None:
-    """Add the terms of inputs k to k + 3 to `total`. A gene past the neuron's own meets an input of 0."""
-    last = len(genes) - 1
-    a, b = genes[first + k], genes[min(first + k + 1, last)]
-    c, d = genes[min(first + k + 2, last)], genes[min(first + k + 3, last)]
-    w, x, y, z = inputs[k], inputs[k + 1], inputs[k + 2], inputs[k + 3]
-    if k == 0:
-        for i in range(columns):
-            total[i] = _at(a, i) * w[i] + _at(b, i) * x[i] + _at(c, i) * y[i] + _at(d, i) * z[i]
-    else:
-        for i in range(columns):
-            total[i] = total[i] + _at(a, i) * w[i] + _at(b, i) * x[i] + _at(c, i) * y[i] + _at(d, i) * z[i]
-
-
-@kernel
 def forward(genes: Floats, plan: Ints, signals: Floats, columns: int) -> None:
-    """Run the first `columns` columns. `genes` is (gene, column), or (gene,) if all share one genome."""
-    first = 0
+    """Run at least the first `columns` columns. `genes` is (gene, column), or (gene, 1) if all share one."""
+    first = 0  # the present layer's first gene
     for layer in range(len(plan)):
         neurons, weights, activation = plan[layer, 0], plan[layer, 1], plan[layer, 2]
         inputs, outputs = signals[layer], signals[layer + 1]
         for neuron in range(neurons):
-            total = outputs[neuron]
-            for k in range(0, weights, 4):
-                _four_terms(total, inputs, genes, first, k, columns)
+            for column in range(0, columns, LANES):
+                if genes.shape[1] == 1:
+                    total = genes[first, 0] * load(inputs, 0, column)
+                    for k in range(1, weights):
+                        total += genes[np.uint64(first + k), 0] * load(inputs, k, column)
+                else:
+                    total = load(genes, first, column) * load(inputs, 0, column)
+                    for k in range(1, weights):
+                        total += load(genes, first + k, column) * load(inputs, k, column)
+                if activation == SOFTSIGN:
+                    total /= ONE + abs(total)
+                elif activation == RELU:
+                    total = np.maximum(total, ZERO)
+                store(outputs, neuron, column, total)
+            if activation == TANH:  # which no processor has for lanes
+                for column in range(columns):
+                    outputs[neuron, column] = math.tanh(outputs[neuron, column])
             first += weights
-            if activation == SOFTSIGN:
-                for i in range(columns):
-                    total[i] /= ONE + abs(total[i])
-            elif activation == RELU:
-                for i in range(columns):
-                    total[i] = max(total[i], ZERO)
-            elif activation == TANH:
-                for i in range(columns):
-                    total[i] = math.tanh(total[i])

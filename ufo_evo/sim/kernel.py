@@ -1,4 +1,4 @@
-"""The `kernel` decorator: compile with Numba, cached on disk under a hash of all compiled sources.
+"""Decorators that compile with Numba. The result is cached on disk, under a hash of all compiled sources.
 
 Numba's own cache looks only at a function's own file, so it would hide an edit to a helper in another.
 """
@@ -6,15 +6,21 @@ Numba's own cache looks only at a function's own file, so it would hide an edit 
 import hashlib
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.dispatcher import Dispatcher
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parent.parent
+# No fastmath, which would make results depend on the CPU. No runtime (`_nrt`), so a kernel cannot allocate:
+# it gets its working room from the caller, and in return counts no references and compiles sooner.
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @cache
@@ -33,16 +39,45 @@ def cache_folder() -> Path | None:
     return folder
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def save_overload(self, *entry: object) -> None:
+        with suppress(OSError):  # such as a full disk: the next launch compiles again
+            super().save_overload(*entry)
+
+
 def kernel(function: Function) -> Function:
-    """Compile `function` on its first call. No fastmath: it would make results depend on the CPU."""
-    folder, usual = cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        return numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
-    finally:
+    """Compile `function` on its first call, or load it from the cache."""
+    compiled, usual = numba.njit(nogil=True, **OPTIONS)(function), numba.config.CACHE_DIR
+    if not numba.config.DISABLE_JIT and (folder := cache_folder()):
+        numba.config.CACHE_DIR = str(folder)
+        compiled._cache = _Cache(function)
         numba.config.CACHE_DIR = usual
+    return compiled
+
+
+def entry(function: Function) -> Function:
+    """A kernel that only Python calls, and always with the types of its first call.
+
+    Working out the types of some groups of arrays takes longer than a small fleet's tick, so it is done once.
+    """
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled, direct = kernel(function), None
+
+    @wraps(function)
+    def call(*arguments: object) -> object:
+        nonlocal direct
+        direct = direct or cast(Dispatcher, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return direct(*arguments)
+
+    return cast(Function, call)
+
+
+def step(function: Function) -> Function:
+    """A kernel that only other kernels call. It compiles faster, because Python needs no way in."""
+    return numba.njit(no_cpython_wrapper=True, **OPTIONS)(function)
 
 
 def inline(function: Function) -> Function:
     """A few lines that are pasted into the kernels that call them."""
-    return numba.njit(inline="always", error_model="numpy")(function)
+    return numba.njit(inline="always", **OPTIONS)(function)

@@ -3,14 +3,32 @@
 import numpy as np
 
 from ufo_evo.network import Floats
-from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Doubles
-from ufo_evo.sim.kernel import inline, kernel
+from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Doubles, Fleet
+from ufo_evo.sim.kernel import entry, kernel, step
+
+HUGE = np.float32(1e15)  # its square still fits a float32
 
 
-@inline
+@step
 def clamp(value: np.float32, limit: np.float32) -> np.float32:
     """`value` kept within plus or minus `limit`. NaN, from a network that overflowed, becomes 0."""
     return min(max(value, -limit), limit) if value == value else np.float32(0)
+
+
+@step
+def cut_to_length(x: np.float32, y: np.float32, limit: np.float32) -> tuple[np.float32, np.float32]:
+    scale = limit / max(np.sqrt(x * x + y * y), limit)
+    return x * scale, y * scale
+
+
+def plain_travel(fleet: Fleet, seat: int, granted: Floats) -> None:
+    """What `travel` does for each UFO."""
+    dt = 1 / fleet.tick_rate
+    fleet.tally[TICKS, seat] += 1
+    fleet.tally[DISTANCE, seat] += np.hypot(*granted) * dt
+    fleet.tally[VELOCITY_CHANGE, seat] += np.hypot(*(granted - fleet.velocity[:, seat]))
+    fleet.velocity[:, seat] = granted
+    fleet.position[:, seat] += granted * dt
 
 
 @kernel
@@ -29,7 +47,7 @@ def travel(position: Floats, velocity: Floats, granted: Floats, tally: Doubles, 
             position[axis, i] += granted[axis, i] * dt
 
 
-@kernel
+@entry
 def begin_life(tally: Doubles, past_tally: Doubles, velocity: Floats, wish: Floats, seat: int) -> None:
     for row in range(len(tally)):
         past_tally[row, seat] += tally[row, seat]

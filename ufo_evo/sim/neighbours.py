@@ -1,109 +1,162 @@
-"""Who is near whom. Both searches give the same lists, in the same order.
+"""Who is near whom. `plain_neighbours` says it; two compiled searches give the same lists."""
 
-A result is `(starts, others)`: UFO i's neighbours are `others[starts[i]:starts[i + 1]]`, in seat order.
-"""
+from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
 from numpy.typing import NDArray
 
 from ufo_evo.network import Floats
 from ufo_evo.sim.kernel import inline, kernel
+from ufo_evo.sim.lanes import LANES, bits_below, load
 
 # Unsigned, which spares Numba a check for a negative index at each use.
 Seats = NDArray[np.uint32]
-Neighbours = tuple[Seats, Seats]
 
 GRID_FROM = 400  # UFOs; `benchmarks/scale.py` shows where the two searches cross
 REUSE_TICKS = 8
 
 
-@kernel
+class Neighbours(NamedTuple):
+    """UFO i's neighbours are `others[starts[i]:starts[i + 1]]`, in seat order."""
+
+    starts: Seats
+    others: Seats
+
+
+def plain_neighbours(position: Floats, seat: int, radius: float) -> list[int]:
+    """The other seats whose centres are closer to `seat`'s than `radius`. `position` is (2, UFO)."""
+    distance = np.hypot(*(position - position[:, seat, None]))
+    return [other for other in np.flatnonzero(distance < radius).tolist() if other != seat]
+
+
 def find_neighbours(position: Floats, radius: np.float32) -> Neighbours:
-    if position.shape[1] < GRID_FROM:
-        return all_pairs(position, radius)
-    return cell_grid(position, radius)
+    return (all_pairs if position.shape[1] < GRID_FROM else cell_grid)(position, radius)
 
 
-@inline
-def search_plan(count: int, ticks: int, radius: np.float32, step: np.float32) -> tuple[int, np.float32]:
-    """For how many ticks one search can serve, and how far it must then look, if UFOs move `step` a tick.
+class Search:
+    """Lists for a run of ticks. They hold some UFOs that are out of range, so users still test each distance.
 
-    Its lists hold some UFOs that are out of range, so users still test each distance. A large fleet has a
-    death, and so a newborn somewhere else, nearly every tick: looking ahead would be wasted on it.
+    A small fleet's kernel fills its own lists with `refresh`, and so runs on without returning to Python.
+    A large fleet gets new ones for each tick: it has a newborn somewhere else nearly that often.
     """
-    reuse = min(ticks, REUSE_TICKS) if count < GRID_FROM else 1
-    return reuse, np.float32(radius + 2 * step * (reuse - 1) + 1)
+
+    def __init__(self, position: Floats) -> None:
+        self.position = position
+        self.room = _room_for_all_pairs(position.shape[1]) if position.shape[1] < GRID_FROM else None
+
+    def prepare(self, ticks: int, radius: np.float32, stride: np.float32) -> tuple[int, Neighbours]:
+        """How many of `ticks` a kernel may run, and its lists, if UFOs move up to `stride` px a tick."""
+        if self.room:
+            return ticks, self.room
+        return min(ticks, 1), cell_grid(self.position, np.float32(radius + 2 * stride + 1))
 
 
 @inline
-def _with_room(others: Seats, needed: int) -> Seats:
-    larger = np.empty(2 * needed, np.uint32)
-    for i in range(len(others)):
-        larger[i] = others[i]
-    return larger
+def refresh(
+    near: Neighbours, position: Floats, done: int, ticks: int, radius: np.float32, stride: np.float32
+) -> None:
+    """Call it after each tick's move. One search looks far enough to serve for several ticks."""
+    if position.shape[1] < GRID_FROM and done % REUSE_TICKS == 0:
+        ahead = min(ticks - done, REUSE_TICKS) - 1
+        _test_all_pairs(position, np.float32(radius + 2 * stride * ahead + 1), near)
 
 
-@kernel
 def all_pairs(position: Floats, radius: np.float32) -> Neighbours:
-    """Test every pair, with one bit for each answer so that the tests run in vector registers."""
-    count = position.shape[1]
-    near = np.zeros(((count + 31) // 32, count), np.uint32)
-    for j in range(count):
-        x, y, word, bit = position[0, j], position[1, j], j >> 5, np.uint32(1 << (j & 31))
-        for i in range(count):
-            dx, dy = x - position[0, i], y - position[1, i]
-            near[word, i] |= bit if dx * dx + dy * dy < radius * radius else np.uint32(0)
-        near[word, j] &= ~bit
+    starts, others = near = _room_for_all_pairs(position.shape[1])
+    _test_all_pairs(position, radius, near)
+    return Neighbours(starts, others[: starts[-1]])
 
-    starts, others = np.zeros(count + 1, np.uint32), np.empty(count * count, np.uint32)
-    found = 0
-    for i in range(count):
-        for word in range(len(near)):
-            bits = np.int64(near[word, i])
-            while bits:
-                others[found] = 32 * word + trailing_zeros(bits)
-                found += 1
-                bits &= bits - 1
-        starts[i + 1] = found
-    return starts, others[:found]
+
+def _room_for_all_pairs(count: int) -> Neighbours:
+    return Neighbours(np.zeros(count + 1, np.uint32), np.empty(count * count, np.uint32))
+
+
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+overload(_lowest_bit)(lambda bits: lambda bits: trailing_zeros(bits))  # one instruction, once compiled
 
 
 @kernel
+def _test_all_pairs(position: Floats, radius: np.float32, near: Neighbours) -> None:
+    """A branch for each pair would be too slow, so 64 answers are gathered as bits and then read off."""
+    count, found = position.shape[1], np.uint32(0)
+    for i in range(count):
+        x, y = position[0, i], position[1, i]
+        for first in range(0, count, 64):
+            bits = 0
+            for column in range(first, min(first + 64, count), LANES):
+                dx, dy = load(position, 0, column) - x, load(position, 1, column) - y
+                bits |= bits_below(dx * dx + dy * dy, radius * radius) << (column - first)
+            while bits:
+                other = first + _lowest_bit(bits)
+                near.others[found] = other
+                found = np.uint32(found + ((other != i) & (other < count)))
+                bits &= bits - 1
+        near.starts[i + 1] = found
+
+
+class _Grid(NamedTuple):
+    """Cell c holds the seats `member[start[c]:start[c + 1]]`, whose positions (slot, 2) are in `place`."""
+
+    columns: int
+    cell_of: Seats
+    start: Seats
+    member: Seats
+    place: Floats
+
+
 def cell_grid(position: Floats, radius: np.float32) -> Neighbours:
     """Sort UFOs into square cells at least `radius` wide, and test only the nine cells around each."""
     count = position.shape[1]
-    left, top = np.float64(position[0].min()), np.float64(position[1].min())
-    width, height = position[0].max() - left, position[1].max() - top
+    (left, top), (right, bottom) = position.min(axis=1).tolist(), position.max(axis=1).tolist()
+    width, height = right - left, bottom - top
     # A sparse fleet gets wider cells, so that there are never many more cells than UFOs.
-    side = max(1.001 * radius, np.sqrt(width * height / (4 * count)), max(width, height) / count)
+    side = max(1.001 * float(radius), sqrt(width * height / (4 * count)), max(width, height) / count)
     columns, rows = int(width / side) + 3, int(height / side) + 3  # with an empty border
+    cell_of, member = np.empty((2, count), np.uint32)
+    start, place = np.zeros(columns * rows + 2, np.uint32), np.empty((count, 2), np.float32)
+    grid = _Grid(columns, cell_of, start, member, place)
+    room = _sort_into_cells(position, left, top, side, grid)
+    starts, others = near = Neighbours(np.zeros(count + 1, np.uint32), np.empty(room, np.uint32))
+    _test_nine_cells(position, radius, grid, near)
+    return Neighbours(starts, others[: starts[-1]])
 
-    cell_of, cell_start = np.empty(count, np.uint32), np.zeros(columns * rows + 2, np.uint32)
-    for i in range(count):
-        cell_of[i] = (
-            (int((position[1, i] - top) / side) + 1) * columns + int((position[0, i] - left) / side) + 1
-        )
-        cell_start[cell_of[i] + 2] += 1
-    for cell in range(1, len(cell_start)):
-        cell_start[cell] += cell_start[cell - 1]
-    member, place = np.empty(count, np.uint32), np.empty((count, 2), np.float32)
-    for i in range(count):
-        slot = cell_start[cell_of[i] + 1]
-        cell_start[cell_of[i] + 1] += 1
+
+@kernel
+def _sort_into_cells(position: Floats, left: float, top: float, side: float, grid: _Grid) -> int:
+    """A counting sort. Returns how many pairs there are to test."""
+    columns, cell_of, start, member, place = grid
+    for i in range(len(member)):
+        row, column = int((position[1, i] - top) / side), int((position[0, i] - left) / side)
+        cell_of[i] = (row + 1) * columns + column + 1
+        start[cell_of[i] + 2] += 1
+    for cell in range(1, len(start)):
+        start[cell] += start[cell - 1]
+    for i in range(len(member)):
+        slot = start[cell_of[i] + 1]
+        start[cell_of[i] + 1] += 1
         member[slot], place[slot, 0], place[slot, 1] = i, position[0, i], position[1, i]
+    pairs = 0
+    for i in range(len(member)):
+        for middle in (cell_of[i] - columns, cell_of[i] + 0, cell_of[i] + columns):
+            pairs += int(start[middle + 2] - start[middle - 1])
+    return int(pairs)
 
-    starts, others = np.zeros(count + 1, np.uint32), np.empty(8 * count, np.uint32)
-    found = 0
-    for i in range(count):
-        if found + count > len(others):
-            others = _with_room(others, found + count)
-        for row in range(-1, 2):
-            middle = cell_of[i] + row * columns
-            for slot in range(cell_start[middle - 1], cell_start[middle + 2]):
+
+@kernel
+def _test_nine_cells(position: Floats, radius: np.float32, grid: _Grid, near: Neighbours) -> None:
+    (columns, cell_of, start, member, place), (starts, others), found = grid, near, 0
+    for i in range(len(member)):
+        for middle in (cell_of[i] - columns, cell_of[i] + 0, cell_of[i] + columns):
+            for slot in range(start[middle - 1], start[middle + 2]):
                 dx, dy = place[slot, 0] - position[0, i], place[slot, 1] - position[1, i]
                 others[found] = member[slot]
-                found += (dx * dx + dy * dy < radius * radius) & (member[slot] != i)
+                found += int((dx * dx + dy * dy < radius * radius) & (member[slot] != i))
         for k in range(starts[i] + 1, found):  # insertion sort: the lists are short
             seat = others[k]
             while k > starts[i] and others[k - 1] > seat:
@@ -111,4 +164,3 @@ def cell_grid(position: Floats, radius: np.float32) -> Neighbours:
                 k -= 1
             others[k] = seat
         starts[i + 1] = found
-    return starts, others[:found]

@@ -71,6 +71,7 @@ class Rules(NamedTuple):
     safety_margin: np.float32
     max_speed: np.float32
     max_change: np.float32  # px/s in one tick
+    stride: np.float32  # px in one tick
     dt: np.float32
     ageing_per_tick: float
     damage_per_tick: float
@@ -80,7 +81,7 @@ class Rules(NamedTuple):
     @classmethod
     def of(cls, s: TrafficSettings) -> "Rules":
         lengths = (*s.size, s.radius, s.sight, s.search_radius, s.reach, s.waypoint_margin, s.safety_margin)
-        motion = (s.max_speed, s.max_acceleration / s.tick_rate, 1 / s.tick_rate)
+        motion = (s.max_speed, s.max_acceleration / s.tick_rate, s.max_speed / s.tick_rate, 1 / s.tick_rate)
         drains = (s.ageing / s.tick_rate, s.damage / s.tick_rate)
         mortals = 0 if s.frozen else s.population
         return cls._make([*map(np.float32, lengths + motion), *drains, mortals, s.layout != "random"])

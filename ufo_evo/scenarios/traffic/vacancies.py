@@ -6,7 +6,7 @@ import numpy as np
 
 from ufo_evo.network import Floats
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.sim.kernel import inline, kernel
+from ufo_evo.sim.kernel import kernel, step
 
 NOWHERE = -1e9  # the position of a seat that is not in the arena
 END = -1
@@ -33,7 +33,7 @@ class Vacancies:
         _move(*self._grid, seat, *spot)
 
 
-@inline
+@step
 def _cell(first: Ints, side: float, x: np.float32, y: np.float32) -> tuple[int, int]:
     """A UFO that has left the arena belongs to the nearest cell."""
     rows, columns = first.shape

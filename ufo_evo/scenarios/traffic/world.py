@@ -1,4 +1,4 @@
-"""The traffic scenario: its tick, its births and the lessons that CMA-ES trains on."""
+"""The traffic scenario: its births, its measures and the lessons that CMA-ES trains on."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,41 +11,20 @@ from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
-from ufo_evo.scenarios.traffic.brain import steer
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet
+from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
+from ufo_evo.scenarios.traffic.fleet import TALLIES, TrafficFleet, Trips
+from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
-from ufo_evo.scenarios.traffic.physics import Flags, Routes, deliver, drain, draw_waypoint, move, touch
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
 from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import Doubles, Fleet, Ints
-from ufo_evo.sim.kernel import kernel
-from ufo_evo.sim.neighbours import find_neighbours, search_plan
+from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.neighbours import Neighbours, Search, find_neighbours
+from ufo_evo.sim.pairs import BATCH, Pairs
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
-
-
-@kernel
-def run_ticks(
-    ticks: int, position: Floats, velocity: Floats, wish: Floats, waypoint: Floats, origin: Floats,
-    route: Routes, touching: Flags, energy: Doubles, fitness: Doubles, fate: Flags, tally: Doubles,
-    genes: Floats, clones: bool, plan: Ints, signals: Floats, rules: Rules,
-) -> int:  # fmt: skip
-    reuse, radius = search_plan(len(fate), ticks, rules.search_radius, rules.max_speed * rules.dt)
-    starts = others = np.empty(0, np.uint32)
-    done, death = 0, False
-    while done < ticks and not death:
-        move(position, velocity, wish, waypoint, fitness, tally, rules)
-        deliver(position, waypoint, origin, route, tally, rules)
-        if done % reuse == 0:
-            starts, others = find_neighbours(position, radius)
-        touch(position, starts, others, touching, tally, rules)
-        steer(position, velocity, waypoint, starts, others, genes, clones, plan, signals, wish, rules)
-        death = drain(touching, energy, fate, rules)
-        done += 1
-    return done
 
 
 class Traffic(Scenario):
@@ -53,9 +32,7 @@ class Traffic(Scenario):
     fleet: TrafficFleet
     settings_class = TrafficSettings
     fleet_class = TrafficFleet
-    inputs = brain.INPUTS
-    outputs = brain.OUTPUTS
-    tallies = ("deliveries", "contacts", "wall_contacts", "crowding")
+    inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
     measures = (
         Measure("deliveries_per_minute", "Deliveries per UFO-minute", 2),
         Measure("contacts_per_1000", "Contacts per 1,000 deliveries", 1, per="deliveries"),
@@ -65,7 +42,7 @@ class Traffic(Scenario):
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
     immortal_when_frozen = True
-    batch = brain.BLOCK
+    batch = BATCH
     exam_seconds = 120
     cma_generations = 600
 
@@ -81,9 +58,9 @@ class Traffic(Scenario):
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
-        self.vacancies = None
-        self.clones = False
-        """True if every UFO is known to have the same genome, which allows a faster forward pass."""
+        f = self.fleet
+        self.trips, self.search = Trips(f.waypoint, f.origin, f.route, f.touching), Search(f.position)
+        self.vacancies, self.pairs = None, Pairs.room(FACT_ROWS, self.topology.size, clones=False)
 
     def restart(self) -> None:
         self.fleet.position[:], self.vacancies = NOWHERE, None
@@ -98,36 +75,35 @@ class Traffic(Scenario):
         else:
             spot = anywhere(self.size, s.birth_margin, rng)
             fleet.route[seat] = rng.bit_generator.random_raw()
-            draw_waypoint(fleet.waypoint, fleet.route, seat, self.rules)
+            draw_waypoint(self.trips, seat, self.rules)
         for _ in range(BIRTH_TRIES):
             if vacancies.has_room(seat, spot):
                 break
             spot = anywhere(self.size, s.birth_margin, rng)
         vacancies.move(seat, spot)
         fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
-        self.clones = self.clones and bool((fleet.genes[:, seat] == fleet.genes[:, seat - 1]).all())
+        if self.pairs.clones and (fleet.genes[:, seat] != fleet.genes[:, seat - 1]).any():
+            self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
 
     def brains_changed(self) -> None:
-        self.clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
+        clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
+        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones)
         super().brains_changed()
 
     def advance(self, ticks: int) -> int:
-        f, self.vacancies = self.fleet, None
+        self.vacancies = None
+        ticks, near = self.search.prepare(ticks, self.rules.search_radius, self.rules.stride)
         return run_ticks(
-            ticks, f.position, f.velocity, f.wish, f.waypoint, f.origin, f.route, f.touching, f.energy,
-            f.fitness, f.fate, f.tally, f.genes, self.clones, self.plan, self.signals, self.rules,
-        )  # fmt: skip
+            ticks, self.bodies, self.trips, self.lives, self.brains, near, self.pairs, self.rules
+        )
 
     def observe(self) -> None:
         self._steer(len(self.fleet))
 
     def _steer(self, count: int) -> int:
-        f = self.fleet
-        starts, others = find_neighbours(f.position, self.rules.search_radius + np.float32(1))
-        return steer(
-            f.position, f.velocity, f.waypoint, starts[: count + 1], others, f.genes, self.clones, self.plan,
-            self.signals, f.wish, self.rules,
-        )  # fmt: skip
+        starts, others = find_neighbours(self.fleet.position, self.rules.search_radius + np.float32(1))
+        near = Neighbours(starts[: count + 1], others)
+        return steer(self.bodies, self.fleet.waypoint, self.brains, near, self.pairs, self.rules)
 
     def senses(self) -> Floats:
         pairs = self._steer(1)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.scenarios.traffic.physics import CONTACTS, DELIVERIES
+from ufo_evo.scenarios.traffic.fleet import CONTACTS, DELIVERIES
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui

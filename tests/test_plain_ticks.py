@@ -1,0 +1,92 @@
+"""Each compiled tick is held to the plain statement of it, array by array."""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from tests.helpers import run_of
+from ufo_evo.sim.neighbours import GRID_FROM
+
+SMALL = {"population": 18, "width": 600.0, "height": 500.0}
+OTHER_CLASSIC = {
+    "smoothing": 0.8, "sense_walls_alone": True, "activation": "tanh", "wall_sight": 300.0, "tick_rate": 20,
+    "sight": 70.0, "damage_range": 90.0, "damage": 55.0, "wall_margin": 30.0, "max_speed": 200.0,
+    "output_gain": 300.0, "bias": False,
+}  # fmt: skip
+OTHER_SEEK = {
+    "turn": 12.0, "step": 7.0, "tick_rate": 10, "sample_every": 3, "reach": 60.0, "target_y": 20.0,
+    "generation_seconds": 6.0, "activation": "none",
+}  # fmt: skip
+OTHER_TRAFFIC = {
+    "radius": 15.0, "sight": 140.0, "reach": 80.0, "max_speed": 200.0, "max_acceleration": 900.0,
+    "tick_rate": 20, "ageing": 40.0, "safety_margin": 9.0, "waypoint_margin": 20.0, "hidden": [5],
+}  # fmt: skip
+
+
+def fly_both(run, ticks):
+    """Returns which fates were met, and which tallies grew."""
+    plain_tick = import_module(f"ufo_evo.scenarios.{run.settings.scenario}.tick").tick
+    fleet, fates = run.fleet, set()
+    for _ in range(ticks):
+        plain = fleet.take(range(len(fleet)))
+        plain_tick(plain, run.settings)
+        run.world.advance(1)
+        for name, array in fleet.arrays.items():
+            if array.dtype.kind == "f":
+                np.testing.assert_allclose(array, plain.arrays[name], rtol=1e-5, atol=0.01, err_msg=name)
+            else:
+                assert np.array_equal(array, plain.arrays[name]), name
+        fates |= {ufo.cause_of_death for ufo in fleet}
+        run.advance(0)  # replaces the dead
+    return fates - {None}, {
+        name for name, total in zip(fleet.tally_names, fleet.totals(), strict=True) if total
+    }
+
+
+@pytest.mark.parametrize(
+    ("scenario", "values", "fates"),
+    [
+        ("classic", SMALL, {"wall", "collision"}),
+        ("classic", SMALL | OTHER_CLASSIC, {"wall", "collision"}),
+        ("seek", {"generation_seconds": 4.0, "target_x": 420.0}, {"time"}),
+        ("seek", OTHER_SEEK, {"time"}),
+        ("traffic", SMALL, {"wall", "collision"}),
+        ("traffic", SMALL | {"layout": "hub", "frozen": True, "max_speed": 300.0}, set()),
+        ("traffic", SMALL | OTHER_TRAFFIC, {"wall", "collision", "time"}),
+    ],
+)
+def test_the_compiled_tick_is_the_plain_one(scenario, values, fates):
+    run = run_of(scenario, **values)
+    assert fly_both(run, 130) == (fates, set(run.fleet.tally_names))  # so every rule was put to the test
+
+
+@pytest.mark.parametrize("scenario", ["classic", "traffic"])
+def test_so_is_a_large_fleets(scenario):
+    assert "distance" in fly_both(run_of(scenario, population=GRID_FROM + 1), 3)[1]
+
+
+STEPPING = """
+from ufo_evo.runs import make_run
+from ufo_evo.scenarios import make_settings
+for scenario in ("classic", "seek", "traffic"):
+    for population in (21, {large}):
+        values = dict(scenario=scenario, seed=1, population=population, hidden=[3])
+        run = make_run(make_settings(("", values)))
+        run.advance(3)
+        print(*run.fleet.wish.sum(axis=1))
+"""
+
+
+def test_a_learner_can_step_through_the_kernels_uncompiled():
+    command = [sys.executable, "-c", STEPPING.format(large=GRID_FROM)]
+    stepped, compiled = (
+        np.loadtxt(
+            subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": flag}).splitlines()
+        )
+        for flag in "10"
+    )
+    np.testing.assert_allclose(stepped, compiled, rtol=1e-4, atol=0.01)

@@ -1,0 +1,8 @@
+"""classic: stay alive. tick.py has the rules in plain code, and docs/scenarios.md in words.
+
+After "Experiments in AI: Evolution" by that games guy.
+"""
+
+from ufo_evo.scenarios.classic.world import Classic
+
+__all__ = ["Classic"]

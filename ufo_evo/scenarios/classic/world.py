@@ -1,0 +1,84 @@
+"""The classic scenario: its births, its measures and its baselines."""
+
+from collections.abc import Mapping
+from math import log
+from typing import ClassVar
+
+import numpy as np
+
+from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.classic import tick
+from ufo_evo.scenarios.classic.kernels import FOUND_ROWS, Rules, run_ticks, think
+from ufo_evo.scenarios.classic.settings import ClassicSettings
+from ufo_evo.scenarios.pilots import Pilot, RandomBrains
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.neighbours import Search, find_neighbours
+
+
+class Flee(Pilot):
+    """Fly straight away from the nearest UFO in sight, at full speed; otherwise stand still."""
+
+    steers = True
+    settings: ClassicSettings
+
+    def steer(self) -> None:
+        np.multiply(self.world.signals[0, :2], -self.settings.max_speed, out=self.fleet.wish)
+
+
+class Classic(Scenario):
+    settings: ClassicSettings
+    settings_class = ClassicSettings
+    inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
+    measures = (
+        Measure("seconds_per_death", "UFO-seconds per death", 1),
+        Measure("wall_deaths", "Wall deaths", 0),
+        Measure("collision_deaths", "Collision deaths", 0),
+        Measure("mean_speed", "Mean speed, px/s", 1),
+        Measure("jitter", "Jitter, px/s²", 0),
+    )
+    fitness_unit = "s"
+    baselines: ClassVar = {"still": Pilot, "random": RandomBrains, "flee": Flee}
+    shares_classic_log = True
+    exam_seconds = 600
+    failures = tallies
+
+    def configure(self, settings: Settings) -> None:
+        s = self.settings = ClassicSettings.of(settings)
+        self.size, self.sight, self.rules = s.size, s.sight, Rules.of(s)
+
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
+        self.search = Search(fleet.position)
+        self.found = np.zeros((len(FOUND_ROWS), len(fleet)), np.float32)
+
+    def place(self, seat: int) -> None:
+        fleet, margin = self.fleet, self.settings.birth_margin
+        for axis, extent in enumerate(self.size):
+            fleet.position[axis, seat] = margin + self.rng.random() * (extent - 2 * margin)
+        fleet.energy[seat], fleet.fitness[seat] = self.settings.energy, 0
+
+    def advance(self, ticks: int) -> int:
+        ticks, near = self.search.prepare(ticks, self.rules.search_radius, self.rules.stride)
+        return run_ticks(ticks, self.bodies, self.lives, self.brains, near, self.found, self.rules)
+
+    def observe(self) -> None:
+        near = find_neighbours(self.fleet.position, self.rules.search_radius)
+        think(self.bodies, self.brains, near, self.found, self.rules)
+
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        wall, collision, seconds = counts["wall_deaths"], counts["collision_deaths"], counts["ufo_seconds"]
+        return {
+            "seconds_per_death": seconds / max(wall + collision, 1),
+            "wall_deaths": wall,
+            "collision_deaths": collision,
+            "mean_speed": counts["distance"] / seconds,
+            "jitter": counts["velocity_change"] / seconds,
+        }
+
+    def lesson_score(self) -> float:
+        """The logarithm of UFO-seconds per death, so that one lucky trial cannot outweigh the rest."""
+        counts = self.counts(self.fleet.totals())
+        deaths = counts["collision_deaths"] + self.settings.wall_penalty * counts["wall_deaths"]
+        jitter = counts["velocity_change"] / counts["ufo_seconds"]
+        return log(counts["ufo_seconds"] / (deaths + 1)) - self.settings.jitter_penalty * log(1 + jitter)

@@ -1,0 +1,8 @@
+"""seek: chase a target. tick.py has the rules in plain code, and docs/scenarios.md in words.
+
+After "Neural Network in Game Maker Studio" by Ezekiel Marcelino.
+"""
+
+from ufo_evo.scenarios.seek.world import Seek
+
+__all__ = ["Seek"]

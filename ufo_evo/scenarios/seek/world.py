@@ -1,0 +1,83 @@
+"""The seek scenario: its start, its measures and its baselines."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.network import Floats, Topology
+from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.pilots import Pilot, RandomBrains
+from ufo_evo.scenarios.seek import tick
+from ufo_evo.scenarios.seek.kernels import Rules, run_ticks, steer
+from ufo_evo.scenarios.seek.settings import SeekSettings
+from ufo_evo.scenarios.seek.tick import SeekFleet
+from ufo_evo.settings import Settings
+
+
+class Straight(Pilot):
+    """Turn straight at the target, as fast as the rules allow."""
+
+    steers = True
+    settings: SeekSettings
+
+    def steer(self) -> None:
+        self.fleet.wish[0] = -self.world.signals[0, 0] / max(self.settings.turn, 1e-9)
+
+
+class Seek(Scenario):
+    settings: SeekSettings
+    fleet: SeekFleet
+    settings_class = SeekSettings
+    fleet_class = SeekFleet
+    inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
+    measures = (
+        Measure("mean_fitness", "Mean fitness", 1, per="samples"),
+        Measure("reached_percent", "Reached the target, %", 0, per="lives"),
+    )
+    fitness_unit = "px"
+    baselines: ClassVar = {"random": RandomBrains, "straight": Straight}
+    generational = True
+    exam_seconds = 10
+    exam_trials = 100
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), output_activation=settings.activation)
+
+    def configure(self, settings: Settings) -> None:
+        s = self.settings = SeekSettings.of(settings)
+        self.size, self.rules = (s.width, s.height), Rules.of(s)
+
+    def place(self, seat: int) -> None:
+        s = self.settings
+        self.fleet.position[:, seat] = s.start_x, s.start_y
+        self.fleet.heading[seat] = s.start_heading
+        self.fleet.fitness[seat] = -math.hypot(s.start_x - s.target_x, s.start_y - s.target_y)
+
+    def advance(self, ticks: int) -> int:
+        return run_ticks(ticks, self.bodies, self.fleet.heading, self.lives, self.brains, self.rules)
+
+    def observe(self) -> None:
+        steer(self.bodies, self.fleet.heading, self.brains, self.rules)
+
+    def wished_velocity(self, seat: int) -> Floats:
+        """Where the present turn would point it in a quarter of a second."""
+        turned = self.rules.turn * self.fleet.wish[0, seat] * self.settings.tick_rate / 4
+        angle = math.radians(self.fleet.heading[seat] + turned)
+        return np.array([math.cos(angle), -math.sin(angle)], np.float32) * np.float32(self.rules.speed)
+
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        return {
+            "mean_fitness": -counts["distance_sum"] / max(counts["samples"], 1),
+            "reached_percent": min(100 * counts["arrivals"] / max(counts["lives"], 1), 100),
+        }
+
+    @classmethod
+    def exam(cls, settings: Settings, rng: Generator) -> Settings:
+        """A target that training never saw, anywhere in the arena."""
+        s = SeekSettings.of(settings)
+        return s.replace(target_x=rng.uniform(0, s.width), target_y=rng.uniform(0, s.height))
