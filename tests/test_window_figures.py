@@ -71,7 +71,17 @@ def test_a_full_pool_reads_as_full(open_app, scenario, text):
 def test_it_says_why_no_generation_comes(open_app):
     app = open_app(brain="champion", population=5)
     app.press("P")
-    assert "0 of 41 deaths to generation 1" in app.words()
+    assert "deaths until generation 1: 42" in app.words()
     app.state.advance(130 * 60)
     assert "too few UFOs die" in app.run.stall()
     assert app.run.stall() in app.words()
+
+
+def test_the_countdown_to_a_generation_counts_every_death(open_app):
+    app = open_app()
+    app.press("P")
+    for _ in range(3):
+        app.state.advance(60)
+        counts = app.run.recent_counts()
+        deaths = counts["wall_deaths"] + counts["collision_deaths"]
+        assert f"deaths until generation 1: {42 - deaths:.0f}" in app.words()

@@ -79,11 +79,11 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
 def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
     gui.controls = {"help": Control(window, lambda _: actions["H"].act())}
     gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
-    page = Rect(0, 0, gui.px(800), gui.px(420)).move_to(center=window.center)
+    half = (len(actions) + 1) // 2
+    page = Rect(0, 0, gui.px(800), gui.px(23 * half + 196)).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)
     column = Column(gui, page.inflate(-gui.px(48), -gui.px(24)))
     column.heading("Keys (each has a button too)")
-    half = (len(actions) + 1) // 2
     table = column.take(23 * half)
     for index, (key, action) in enumerate(actions.items()):
         x, y = table.left + index // half * table.width // 2, table.top + gui.px(12 + 23 * (index % half))

@@ -102,9 +102,10 @@ class View:
         surface.set_clip(None)
 
     def draw_death(self, gui: Gui) -> None:
-        """The fleet of an excerpt whose first seat has just died."""
+        """An excerpt whose first seat has just died, over whatever is drawn already."""
         places = self.camera.to_screen(self.world.fleet.position.T)
         kinds = np.where(np.arange(len(places)), ORDINARY, HURT)
+        self.draw_ground(gui)
         self.draw_fleet(gui, places, kinds, self.on_screen(places)[::-1], 0)
 
     def on_screen(self, places: Doubles) -> Ints:

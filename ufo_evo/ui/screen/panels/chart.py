@@ -62,8 +62,9 @@ def _progress_text(run: LiveRun) -> str:
     """Until there is a curve, it says what the wait is for."""
     if run.generation >= 2 or run.world.generational:
         return f"generation {run.generation:,}"
-    deaths, needed = run.ga.children_this_generation, run.ga.pool.size + 1
-    return f"{deaths} of {needed} deaths to generation {run.generation + 1}"
+    pool = run.ga.pool
+    deaths = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
+    return f"deaths until generation {run.generation + 1}: {deaths}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
