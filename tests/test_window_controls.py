@@ -74,6 +74,19 @@ def test_the_dead_ufo_and_its_neighbour_stay_in_view(open_app, scenario):
     assert min(light((900, 500)), light((940, 500))) > 100 > light((900, 800))
 
 
+def test_the_camera_follows_out_of_seek_s_arena_and_comes_back(open_app):
+    app = open_app("seek", (640, 400))
+    app.press("P")
+    camera, whole = app.state.camera, app.state.camera.frame()
+    app.run.fleet.position[:, 3] = -500, 900
+    app.state.follow(3)
+    for _ in range(20):
+        app.frame()
+    assert camera.viewport.collidepoint(app.place_of(3).tolist())
+    app.press("I")
+    assert camera.frame() == whole
+
+
 @pytest.mark.parametrize("values", [{}, {"max_acceleration": 20.0}, {"max_speed": 2000.0}, {"tick_rate": 2}])
 def test_the_player_cannot_leave_traffic_s_arena(open_app, values):
     app = open_app("traffic", population=1, width=500.0, height=400.0, **values)

@@ -15,7 +15,16 @@ class Camera:
     def __init__(self, size: tuple[float, float]) -> None:
         self.size = np.array(size, float)
         self.viewport = Rect(0, 0, 1, 1)
+        self.keep_to_arena()
         self.show_all()
+
+    def keep_to_arena(self) -> None:
+        self._least, self._most = np.zeros(2), self.size
+
+    def allow(self, point: Point, margin: float) -> None:
+        """Let the view pass the arena's edges as far as it takes to show `margin` around `point`."""
+        self._least = np.minimum(np.subtract(point, margin), 0)
+        self._most = np.maximum(np.add(point, margin), self.size)
 
     def show_all(self) -> None:
         self.zoom, self.centre = 1.0, self.size / 2
@@ -48,6 +57,6 @@ class Camera:
         self.look_at(self.centre - np.divide(pixels, self.scale))
 
     def look_at(self, point: ArrayLike) -> None:
-        """Centre on `point`, as nearly as the arena's edges allow."""
+        """Centre on `point`, as nearly as the edges allow."""
         half = np.minimum(np.divide(self.viewport.size, 2 * self.scale), self.size / 2)
-        self.centre = np.clip(np.asarray(point), half, self.size - half)
+        self.centre = np.clip(np.asarray(point), self._least + half, self._most - half)

@@ -50,6 +50,7 @@ class Follower:
         if not self.fate:
             self.refresh()
         camera = self.camera
+        camera.allow(self.ufo.position, self.field_radius)  # it may die at a wall, or in seek far beyond
         self._zooming = self._zooming and camera.scale < CLOSE_UP * min(scale, 3)
         if self._zooming:
             camera.zoom_by(1.06, camera.viewport.center)

@@ -101,6 +101,7 @@ class State:
     def follow(self, seat: int | None) -> None:
         if self.follower and seat is None:
             self.camera.zoom = self._zoom_before_following
+            self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
         self.follower = None if seat is None else Follower(self.run.world, self.camera, seat)
