@@ -1,5 +1,6 @@
 """Watch UFOs evolve in a window. Press H there for help."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def main(arguments: list[str]) -> int:
             App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
         except Abandoned:
             _say_goodbye(session.folder.path)
+            gc.collect()  # frees an exam's semaphores, or multiprocessing warns of a leak
             os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
     _say_goodbye(session.folder.path)
     return 0
