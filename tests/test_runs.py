@@ -60,7 +60,8 @@ def test_a_frozen_fleet_keeps_its_brains(scenario):
 
 
 def test_the_living_count_for_the_championship(scenario):
-    run = run_of(scenario)
+    """In seek, once they have flown as long as a generation does."""
+    run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
     run.advance(TICKS)
     run.fleet.fitness[3] = 1e6
     assert np.array_equal(run.champion().genome, run.fleet.genes[:, 3])

@@ -13,10 +13,17 @@ from ufo_evo.settings import Settings
 
 # Values that JSON can hold, and NumPy arrays.
 State = dict[str, Any]
+# The ticks and the generation at which training stops; None for no limit.
+Budget = tuple[int | None, int | None]
+DEFAULT_SECONDS = 3600
+
+
+class Stopped(Exception):
+    """`Run.should_stop` cut some work short. The run is as it was before that work."""
 
 
 class Run(ABC):
-    default_budget: dict[str, float]
+    default_budget: Budget
 
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
         self.recipe = settings
@@ -29,6 +36,8 @@ class Run(ABC):
         self.history = History([measure.key for measure in self.scenario.measures])
         self.ticks = 0
         self.on_generation: Callable[[dict[str, float]], None] = lambda row: None
+        self.should_stop: Callable[[], bool] = lambda: False
+        """Asked during work that can take long, which then raises `Stopped`."""
 
     @property
     def generation(self) -> int:
@@ -40,22 +49,32 @@ class Run(ABC):
         return self.ticks / self.settings.tick_rate
 
     @property
-    def budget(self) -> tuple[int | None, int | None]:
-        """The ticks and the generation at which training stops."""
-        limits = self.default_budget | self.recipe.model_dump(
-            include={"seconds", "generations"}, exclude_none=True
-        )
-        seconds, generations = limits.get("seconds"), limits.get("generations")
-        return (
-            None if seconds is None else self.settings.ticks(seconds),
-            None if generations is None else int(generations),
-        )
+    def budget(self) -> Budget:
+        """The limits that were asked for, or the default if neither was."""
+        s = self.recipe
+        if s.seconds is None and s.generations is None:
+            return self.default_budget
+        return None if s.seconds is None else s.ticks(s.seconds), s.generations
+
+    @property
+    def deadline(self) -> int | None:
+        """The tick at which training stops: the budget's, or else where it gives up on a stall."""
+        return self.budget[0]
 
     @property
     def progress(self) -> float:
         """The share of the budget that is spent; 1 or more when training is over."""
+        if (deadline := self.deadline) is not None and self.ticks >= deadline:
+            return 1.0
         spent = zip((self.ticks, self.generation), self.budget, strict=True)
         return max(done / limit if limit else 1.0 for done, limit in spent if limit is not None)
+
+    def shortfall(self) -> str | None:
+        """Why a run that is over has fewer generations than its user expects, if it has."""
+        ticks, generations = self.budget
+        if ticks is None and generations and self.generation < generations:
+            return f"Gave up at generation {self.generation:,} of {generations:,}. {self.stall()}"
+        return None if self.settings.frozen and not generations else self.stall()
 
     def stall(self) -> str | None:
         """Why no generation can end, or none has for a long while, with the cure. None if all is well."""
@@ -70,7 +89,7 @@ class Run(ABC):
 
     @abstractmethod
     def train_a_little(self) -> None:
-        """Do a fraction of a second's work towards the budget."""
+        """Do a fraction of a second's work towards the budget, or a generation's if that is more."""
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -82,6 +101,13 @@ class Run(ABC):
 
     @abstractmethod
     def champion(self) -> Individual: ...
+
+    @abstractmethod
+    def remember(self, champion: Individual) -> None:
+        """Keep `champion`, which this run has already scored, until a better one comes."""
+
+    def recall_start(self, genome: Genome) -> None:  # noqa: B027
+        """Remind a resumed run of the brain that it was given, if its checkpoint does not hold that."""
 
     @abstractmethod
     def recent(self) -> dict[str, float]:

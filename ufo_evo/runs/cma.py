@@ -1,7 +1,9 @@
 """CMA-ES on fleet trials: each candidate is cloned into a whole fleet and scored on how that fleet flies."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from copy import deepcopy
+from threading import Event
 
 import numpy as np
 from cmaes import CMA
@@ -10,8 +12,9 @@ from threadpoolctl import ThreadpoolController
 
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import MAX_WEIGHT, Genome
-from ufo_evo.runs.base import Run, State
-from ufo_evo.runs.packing import pack_individuals, unpack_individuals
+from ufo_evo.runs.base import Run, State, Stopped
+from ufo_evo.runs.packing import pack_individual, unpack_individual
+from ufo_evo.runs.title import fittest
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -26,20 +29,41 @@ UNSAVED = ("_rng", "_funhist_values")
 class CmaRun(Run):
     def __init__(self, settings: Settings, jobs: int | None = None) -> None:
         super().__init__(settings)
-        self.default_budget = {"generations": self.scenario.cma_generations}
+        self.default_budget = None, self.scenario.cma_generations
         self.jobs = jobs or cpu_count()
         self.blas = ThreadpoolController()
         self.best: Individual | None = None
-        self._validated: Individual | None = None
-        self.adopt(self.scenario.first_guess(self.topology))
+        self.founder: Genome | None = None
+        """A given brain that is still to be validated. The search may never beat it."""
+        self._search_from(self.scenario.first_guess(self.topology))
 
     def adopt(self, genome: Genome) -> None:
+        self.founder = genome
+        self._search_from(genome)
+
+    def recall_start(self, genome: Genome) -> None:
+        self.founder = genome
+
+    def _search_from(self, genome: Genome) -> None:
         s = self.settings
         self.cma = CMA(genome.astype(np.float64), s.cma_sigma, population_size=s.cma_candidates)
-        self._validated = None
+        self._validated: Individual | None = None
 
     def train_a_little(self) -> None:
-        """One generation. All candidates fly the same starts, so luck cannot tell them apart."""
+        """One generation, whole or not at all, so that a run stopped in it resumes as an unbroken one."""
+        before = deepcopy(vars(self.cma)), self._validated
+        try:
+            ticks, row = self._search()
+            if (self.generation + 1) % self.settings.validate_every == 0:
+                self.best = self.champion()
+        except (Stopped, KeyboardInterrupt):
+            self.cma.__dict__, self._validated = before
+            raise
+        self.ticks += ticks
+        self._record(*row)
+
+    def _search(self) -> tuple[int, list[float]]:
+        """The ticks flown, and the history's row. All candidates fly the same starts, to rule out luck."""
         rng = stream(self.settings.seed, Purpose.LESSON, self.generation)
         worlds = self._lessons(Purpose.LESSON, self.generation)
         # Linear algebra split over threads would round differently on a different number of cores.
@@ -50,20 +74,27 @@ class CmaRun(Run):
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
             self.cma.tell(list(zip(candidates, -scores, strict=True)))
         self._validated = None
-        self.ticks += len(candidates) * sum(map(_trial_ticks, worlds))
-        if (self.generation + 1) % self.settings.validate_every == 0:
-            self.best = self.champion()
         measures = worlds[0].measure(worlds[0].counts(totals))
-        self._record(scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values())
+        row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
+        return len(candidates) * sum(map(_trial_ticks, worlds)), row
 
     def champion(self) -> Individual:
-        """Of the search's present mean and those checked before, the best on the validation seeds."""
+        """Of the given brain, the search's mean and its earlier means, the best on the validation seeds."""
+        if self.founder is not None:
+            self.remember(self._validate(self.founder.astype(np.float64)))
+            self.founder = None
         if self._validated is None:
-            rounds = range(self.settings.validation_rounds)
-            worlds = [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
-            scores, _ = self._fly([(self.cma.mean, world) for world in worlds])
-            self._validated = Individual(_as_genome(self.cma.mean), fitness=float(scores.mean()))
-        return max(filter(None, [self.best, self._validated]), key=lambda individual: individual.fitness)
+            self._validated = self._validate(self.cma.mean)
+        return fittest(self.best, self._validated) or self._validated
+
+    def remember(self, champion: Individual) -> None:
+        self.best = fittest(self.best, champion)
+
+    def _validate(self, weights: Doubles) -> Individual:
+        rounds = range(self.settings.validation_rounds)
+        worlds = [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
+        scores, _ = self._fly([(weights, world) for world in worlds])
+        return Individual(_as_genome(weights), fitness=float(scores.mean()))
 
     def _lessons(self, purpose: Purpose, index: int) -> list[Scenario]:
         rng = stream(self.settings.seed, purpose, index, 0)
@@ -75,14 +106,27 @@ class CmaRun(Run):
 
     def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles]:
         """Each trial's score, and the tallies of all. Threads are enough: the kernels release the GIL."""
+        abandoned = Event()
+
+        def should_stop() -> bool:
+            return abandoned.is_set() or self.should_stop()
 
         def fly(trial: tuple[Doubles, Scenario]) -> tuple[float, Doubles]:
-            world = trial[1].twin()
-            Pilot(world, _as_genome(trial[0])).fly(_trial_ticks(world))
-            return world.lesson_score(), world.fleet.totals()
+            if not should_stop():
+                world = trial[1].twin()
+                Pilot(world, _as_genome(trial[0])).fly(_trial_ticks(world), should_stop)
+                if not should_stop():
+                    return world.lesson_score(), world.fleet.totals()
+            raise Stopped
 
         with ThreadPoolExecutor(self.jobs) as threads:
-            scores, totals = zip(*threads.map(fly, trials), strict=True)
+            try:
+                flights = [threads.submit(fly, trial) for trial in trials]
+                while wait(flights, timeout=0.2).not_done:
+                    pass  # on Windows, a wait with no timeout is deaf to Ctrl-C
+            finally:
+                abandoned.set()  # only this thread hears it
+        scores, totals = zip(*(flight.result() for flight in flights), strict=True)
         return np.array(scores), np.sum(totals, axis=0)
 
     def warm_up(self) -> None:
@@ -100,12 +144,12 @@ class CmaRun(Run):
     def state(self) -> State:
         return {
             **{f"cma.{name}": value for name, value in vars(self.cma).items() if name not in UNSAVED},
-            **pack_individuals("best", [self.best] if self.best else []),
+            **pack_individual("best", self.best),
         }
 
     def restore(self, state: State) -> None:
         vars(self.cma).update({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
-        self.best = next(iter(unpack_individuals("best", state)), None)
+        self.best = unpack_individual("best", state)
         self._validated = None
 
 

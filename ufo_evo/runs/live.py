@@ -1,6 +1,7 @@
 """A living fleet joined to a genetic algorithm. The window and `train` drive the same object."""
 
 from bisect import insort
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -10,9 +11,11 @@ from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import Meter
 from ufo_evo.network import Genome
-from ufo_evo.runs.base import Run, State
-from ufo_evo.runs.packing import pack_individuals, unpack_individuals
-from ufo_evo.runs.stall import stall
+from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
+from ufo_evo.runs.flights import Flights
+from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individual, unpack_individuals
+from ufo_evo.runs.stall import Wait
+from ufo_evo.runs.title import Title, fittest
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
@@ -21,12 +24,13 @@ from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
 class LiveRun(Run):
     def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
         super().__init__(settings, custom)
-        settings, self.default_budget = self.settings, {"seconds": 3600}
+        settings, self.default_budget = self.settings, (self.settings.ticks(DEFAULT_SECONDS), None)
         self.world = self.scenario(settings, stream(settings.seed, Purpose.WORLD))
         self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
         self.meter = Meter(settings.ticks(settings.recent_seconds), self.fleet.totals())
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
-        self.former_champion: Individual | None = None
+        self.flights = Flights(self.world)
+        self.title = Title(self.world, self.ga.pool, self.flights, self.ga.custom.get("fitness"))
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
         self._totals = (0, self.fleet.totals())
@@ -48,6 +52,8 @@ class LiveRun(Run):
             self.ticks += self.world.advance(pause - self.ticks)
             if self.ticks == snapshot:
                 self.meter.snapshots.append(self.totals())
+                if self.settings.frozen and self.world.immortal_when_frozen:
+                    self.title.secure()
             self._replace_the_dead(last_generation)
 
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
@@ -64,23 +70,39 @@ class LiveRun(Run):
             if not frozen and seat < self.settings.population:
                 self._offer_to_pool(seat)
                 fleet.seat(seat, ga.breed())
+            elif seat < self.settings.population:
+                self.title.offer(fleet.individual(seat, self.fitness(seat)))
             world.spawn(seat)
             if ga.generation_is_over:
                 self._finish_generation()
 
     def _replace_everyone(self) -> None:
         """The fittest stays as it is, and every other seat gets a child of this generation."""
+        pool = self.ga.pool
+        # Lives that have barely begun show nothing, so the last generation's parents breed again.
+        is_ranked = not (self.flights.has_barely_begun and pool.members)
+        self.flights.close(self.totals())
+        if is_ranked:
+            self.title.judge_flight()
         if not self.settings.frozen:
-            self.ga.pool.clear()
+            if is_ranked:
+                pool.clear()
+                for seat in range(len(self.fleet)):
+                    self._offer_to_pool(seat)
+            elite = self._elite(self.fittest_seat() if is_ranked else self.title.seat_of(pool.members[0]))
             for seat in range(len(self.fleet)):
-                self._offer_to_pool(seat)
-            fittest = self.fittest_seat()
-            for seat in range(len(self.fleet)):
-                if seat != fittest:
+                if seat not in elite:
                     self.fleet.seat(seat, self.ga.breed())
             self._finish_generation()
         self.world.restart()
         self.world.brains_changed()
+
+    def _elite(self, leader: int | None) -> list[int]:
+        """The seats that keep their brains. Only a whole flight can cost the champion its own."""
+        defends = self.generation and self.flights.is_cut_short
+        champion = self.title.seat_of(self.title.holder) if defends else None
+        seats = [seat for seat in (champion, leader) if seat is not None]
+        return seats if len(self.fleet) > 2 else seats[:1]
 
     def end_generation(self) -> None:
         """Breed now, in a generational scenario."""
@@ -101,6 +123,8 @@ class LiveRun(Run):
         for seat in range(self.settings.population):
             self.fleet.seat(seat, self.ga.newcomer())
         self.world.brains_changed()
+        if self.settings.frozen:
+            self.title.secure()
 
     def admit_guest(self) -> int:
         """Add a seat with an empty brain, for a pilot who writes its wish before each tick."""
@@ -115,28 +139,39 @@ class LiveRun(Run):
         self.world.use(self.fleet.take(range(self.settings.population)))
 
     def fitness(self, seat: int) -> float:
-        own = self.ga.custom.get("fitness")
-        return own(self.fleet[seat]) if own else self.world.fleet.fitness.item(seat)
+        return self.title.fitness(self.world.fleet, seat)
 
     def fittest_seat(self) -> int:
-        seats = range(self.settings.population)
-        if "fitness" in self.custom:
-            return max(seats, key=self.fitness)
-        return int(self.fleet.fitness[: len(seats)].argmax())
+        return self.title.leading_seat(self.fleet) or 0
 
     def champion(self) -> Individual:
-        """The top performer of the whole run. The living count too."""
-        seat = self.fittest_seat()
-        former = [self.former_champion] if self.former_champion else []
-        rivals = [*former, *self.ga.pool.members[:1], self.fleet.individual(seat, self.fitness(seat))]
-        return max(rivals, key=lambda individual: individual.fitness)
+        """The top performer of the whole run. The living count too, once they can be ranked fairly."""
+        return self.title.champion()
+
+    def remember(self, champion: Individual) -> None:
+        self.title.offer(champion)
 
     @property
     def pool_average(self) -> float:
         return self.ga.pool.average
 
+    def wait(self) -> Wait:
+        ends = [0, 0, *(int(self.history[index]["ticks"]) for index in range(self.generation)[-2:])]
+        ticks, usual = self.ticks - ends[-1], ends[-1] - ends[-2]
+        return Wait(self.settings, self.world.generational, ticks, usual, self.ga.children_this_generation)
+
     def stall(self) -> str | None:
-        return stall(self.world, self.ga, self.history, self.ticks)
+        wait = self.wait()
+        return str(wait) if wait.is_stall else None
+
+    @property
+    def deadline(self) -> int | None:
+        s, wait = self.settings, self.wait()
+        if self.budget[0] is not None or (wait.generational and not wait.is_endless):
+            return self.budget[0]
+        # Any change, even one still to come, may be the cure.
+        hope = max([self.ticks - wait.ticks, *(change.tick for change in self.recipe.changes)])
+        return hope + s.ticks(s.stall_seconds)
 
     def totals(self) -> Doubles:
         # Summed once a tick at most: a huge fleet ends many generations in one.
@@ -145,7 +180,8 @@ class LiveRun(Run):
         return self._totals[1]
 
     def recent_counts(self) -> dict[str, float]:
-        return self.world.counts(self.meter.recent(self.totals()))
+        world = self.world
+        return world.counts(self.flights.recent() if world.generational else self.meter.recent(self.totals()))
 
     def recent(self) -> dict[str, float]:
         return self.world.measure(self.recent_counts())
@@ -153,8 +189,13 @@ class LiveRun(Run):
     def adopt(self, genome: Genome) -> None:
         """Give every UFO `genome` and a new life. The pool is emptied, or its old parents would take over."""
         if self.ticks:
-            self.former_champion = self.champion()
+            self.title.secure()
+            if self.world.generational:
+                self.flights.close(self.totals())
             self.world.restart()
+        else:
+            self.title.holder = None
+        self.title.stand_in = None
         self.ga.pool.clear()
         self.ga.children_this_generation = 0
         self.ga.founder = genome
@@ -179,27 +220,40 @@ class LiveRun(Run):
 
     def _apply(self, change: Change) -> None:
         old = getattr(self.settings, change.key)
+        toggles_evolution = change.key == "frozen" and change.value != old
+        if toggles_evolution and self.ticks:
+            self.title.secure()
         self.settings = self.settings.model_copy(update={change.key: type(old)(change.value)})
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
+        if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
+            self._begin_new_lives()
         self.mark(f"{change.key}: {old} to {change.value}".lower())
 
+    def _begin_new_lives(self) -> None:
+        """Lives that could not end would fill the pool with scores that no mortal can beat."""
+        self.title.stand_in = None
+        for seat in range(self.settings.population):
+            self.world.spawn(seat)
+        self.world.brains_changed()
+
     def train_a_little(self) -> None:
-        ticks, generation = self.budget
-        slice_ticks = self.world.slice_ticks
-        self.advance(slice_ticks if ticks is None else min(slice_ticks, ticks - self.ticks), generation)
+        ticks, deadline = self.world.slice_ticks, self.deadline
+        self.advance(ticks if deadline is None else min(ticks, deadline - self.ticks), self.budget[1])
 
     def warm_up(self) -> None:
         self.world.excerpt([0]).advance(1)
 
     def state(self) -> State:
         fleet = self.fleet.take(range(self.settings.population))
-        founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
+        founder = None if self.ga.founder is None else Individual(self.ga.founder)
         return {
             **{f"fleet.{name}": array for name, array in fleet.arrays.items()},
             **pack_individuals("pool", self.ga.pool.members),
-            **pack_individuals("founder", founder),
-            **pack_individuals("former_champion", [self.former_champion] if self.former_champion else []),
+            **pack_individual("founder", founder),
+            **pack_individual("former_champion", self.title.holder),
+            **pack_individual("stand_in", self.title.stand_in),
+            "flights": np.array([self.flights.uncounted, *self.flights.ends]),
             "meter": np.array(self.meter.snapshots),
             "world_rng": self.world.rng.bit_generator.state,
             "breeding_rng": self.ga.rng.bit_generator.state,
@@ -216,7 +270,14 @@ class LiveRun(Run):
         for member in unpack_individuals("pool", state):
             self.ga.pool.add(member)
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
-        self.former_champion = next(iter(unpack_individuals("former_champion", state)), None)
+        self.title.holder = unpack_individual("former_champion", state)
+        self.title.stand_in = unpack_individual("stand_in", state)
+        self.flights.start_counting()
+        if "flights" in state:
+            self.flights.uncounted, *ends = state["flights"]
+            self.flights.ends = deque(ends)
+        else:  # release 0.1 left the champion to the pool
+            self.title.holder = fittest(self.title.holder, *self.ga.pool.members[:1])
         self.meter.snapshots.clear()
         self.meter.snapshots.extend(state["meter"])
         self.world.rng.bit_generator.state = state["world_rng"]

@@ -24,3 +24,12 @@ def unpack_individuals(name: str, state: State) -> list[Individual]:
         Individual(genome, serial, (mother, father), bool(mutated), fitness)
         for genome, (serial, mother, father, mutated), fitness in zip(*columns, strict=True)
     ]
+
+
+def pack_individual(name: str, individual: Individual | None) -> State:
+    return pack_individuals(name, [individual] if individual else [])
+
+
+def unpack_individual(name: str, state: State) -> Individual | None:
+    """None too if the checkpoint is older than `name`."""
+    return next(iter(unpack_individuals(name, state)), None) if f"{name}.genomes" in state else None

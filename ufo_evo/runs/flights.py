@@ -1,0 +1,79 @@
+"""Flights in a generational scenario: how long a full one is, and measures that cover only whole ones."""
+
+from collections import deque
+
+import numpy as np
+
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import TICKS, Doubles
+
+LONG_ENOUGH = 60  # seconds: a flight this long shows what a brain can do, whatever the timer
+BARELY = 0.1  # of a full flight
+
+
+def timer_ticks(settings: Settings) -> int:
+    """Ticks in a generation; 0 if there is no timer, or it is off."""
+    seconds = getattr(settings, "generation_seconds", 0)
+    return max(settings.ticks(seconds), 1) if seconds else 0
+
+
+class Flights:
+    """The whole fleet takes off together, so all lives in a flight are of one age."""
+
+    def __init__(self, world: Scenario) -> None:
+        self.world = world
+        self._first_timer = timer_ticks(world.settings) or world.settings.ticks(world.exam_seconds)
+        self.start_counting()
+
+    @property
+    def flown(self) -> int:
+        return int(self.world.fleet.tally.item(TICKS, 0))
+
+    @property
+    def full(self) -> int:
+        """Ticks that a life must last to be ranked with the run's others. A shorter timer cannot lower it."""
+        s = self.world.settings
+        return min(max(self._first_timer, timer_ticks(s)), s.ticks(LONG_ENOUGH))
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether ending the flight now would be before the timer does."""
+        return not 0 < timer_ticks(self.world.settings) <= self.flown
+
+    @property
+    def has_barely_begun(self) -> bool:
+        return self.is_cut_short and self.flown < BARELY * self.full
+
+    def flown_out(self) -> Scenario:
+        """The world at the end of a full flight: a copy that flies the rest, if there is any."""
+        left = self.full - self.flown
+        world = self.world.twin() if left > 0 else self.world
+        while left > 0:
+            left -= world.advance(left)
+        return world
+
+    def start_counting(self) -> None:
+        earlier = self.world.fleet.past_tally.sum(axis=1)
+        self.ends = deque([earlier])
+        """The fleet's totals after each recent whole flight, less `uncounted`."""
+        self.uncounted = np.zeros_like(earlier)
+        """The tallies of flights that were cut short."""
+
+    def close(self, totals: Doubles) -> None:
+        """End the present flight, given the fleet's totals."""
+        if self.is_cut_short and self.flown < self.full:
+            self.uncounted = totals - self.ends[-1]
+            return
+        self.ends.append(totals - self.uncounted)
+        s = self.world.settings
+        window = max(s.ticks(s.recent_seconds), 1) * s.population
+        while self.ends[-1][TICKS] - self.ends[1][TICKS] >= window:
+            self.ends.popleft()
+
+    def recent(self) -> Doubles:
+        """The tallies of the last whole flights; of the present one if there is none, or it has no end."""
+        endless = not timer_ticks(self.world.settings) and self.flown >= self.full
+        if endless or len(self.ends) == 1:
+            return self.world.fleet.tally.sum(axis=1)
+        return self.ends[-1] - self.ends[0]

@@ -1,0 +1,77 @@
+"""Who is the champion of a living fleet. Only a life that was lived on equal terms can take the title."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ufo_evo.evolution.pool import Individual, Pool
+from ufo_evo.runs.flights import Flights
+from ufo_evo.scenarios.world import World
+from ufo_evo.sim.fleet import TICKS, Fleet, Ufo
+
+
+def fittest(*rivals: Individual | None) -> Individual | None:
+    """A tie favours the earlier."""
+    return max(filter(None, rivals), key=lambda rival: rival.fitness, default=None)
+
+
+class Title:
+    def __init__(
+        self, world: World, pool: Pool, flights: Flights, own_fitness: Callable[[Ufo], float] | None
+    ) -> None:
+        self.world, self.pool, self.flights, self.own_fitness = world, pool, flights, own_fitness
+        self.holder: Individual | None = None
+        """The best life that neither the pool nor the fleet can be trusted to keep."""
+        self.stand_in: Individual | None = None
+        """The best of lives that cannot end, until there is a real one."""
+
+    def fitness(self, fleet: Fleet, seat: int) -> float:
+        return self.own_fitness(fleet[seat]) if self.own_fitness else fleet.fitness.item(seat)
+
+    def leading_seat(self, fleet: Fleet, min_ticks: int = 0) -> int | None:
+        """The fittest of those that have flown `min_ticks`. A guest is no rival."""
+        seats = np.flatnonzero(fleet.tally[TICKS, : self.world.settings.population] >= min_ticks)
+        if self.own_fitness:
+            return max(seats.tolist(), key=lambda seat: self.fitness(fleet, seat), default=None)
+        return int(seats[fleet.fitness[seats].argmax()]) if len(seats) else None
+
+    def leader(self, fleet: Fleet, min_ticks: int = 0) -> Individual | None:
+        seat = self.leading_seat(fleet, min_ticks)
+        return None if seat is None else fleet.individual(seat, self.fitness(fleet, seat))
+
+    def champion(self) -> Individual:
+        champion = self._proven() or self.stand_in or self.leader(self.world.fleet)
+        assert champion
+        return champion
+
+    def _proven(self) -> Individual | None:
+        world, s = self.world, self.world.settings
+        if world.generational:  # its pool may hold lives that were cut short
+            return fittest(self.holder, None if s.frozen else self.leader(world.fleet, self.flights.full))
+        # A newborn's fitness says nothing yet, and may be higher than any that can be earned.
+        living = None if s.frozen and world.immortal_when_frozen else self.leader(world.fleet, s.ticks(1))
+        return fittest(self.holder, *self.pool.members[:1], living)
+
+    def offer(self, rival: Individual | None) -> None:
+        self.holder = fittest(self.holder, rival)
+
+    def secure(self) -> None:
+        """Remember the champion, before the lives or the pool that hold it change."""
+        self.offer(self.leader(self.flights.flown_out().fleet) if self.world.generational else self._proven())
+        if not self.holder and self.world.settings.frozen and self.world.immortal_when_frozen:
+            self.stand_in = fittest(self.stand_in, self.leader(self.world.fleet))
+
+    def judge_flight(self) -> None:
+        """If the holder flew too, the winner takes over whatever its score: the task may have changed."""
+        winner = self.leader(self.flights.flown_out().fleet)
+        if fittest(winner, self.holder) is winner or (
+            not self.world.settings.frozen and self.seat_of(self.holder) is not None
+        ):
+            self.holder = winner
+
+    def seat_of(self, individual: Individual | None) -> int | None:
+        """Where that brain is flying now, if it is."""
+        if individual is None:
+            return None
+        seats = np.flatnonzero((self.world.fleet.genes == individual.genome[:, None]).all(axis=0))
+        return int(seats[0]) if len(seats) else None
