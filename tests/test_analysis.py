@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -116,6 +117,17 @@ def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
     history.write_bytes(history.read_text().replace("\n", ",note\r\n").encode("utf-8-sig") + b",,,\r\n")
     assert "recent seconds per death" in cli("report a").out
     assert Path("a/report.png").exists()
+
+
+def test_contacts_per_delivery_are_a_dash_without_a_delivery(cli):
+    world = "--scenario traffic --max-speed 1 --population 2"
+    for command in (
+        f"train {world} --ageing 100 --generations 1 --out a",
+        "report a",
+        f"evaluate a {world} --seconds 1 --no-baselines",
+        f"train {world} --optimizer cma --trial-seconds 0.2 --validation-rounds 1 --generations 1 --reach 1",
+    ):
+        assert re.search(r"(?i)contacts per 1,?000.* -$", cli(command).out, re.MULTILINE), command
 
 
 def test_a_log_axis_shows_plain_numbers(tmp_path):

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 
 import ufo_evo
 from tests.helpers import ROOT, lines_in
+from tests.test_train import contents
+from ufo_evo.runs import cma
 
 
 def test_the_public_surface_keeps_its_names_and_arguments():
@@ -53,6 +56,9 @@ def test_own_functions_are_used(cli, scenario):
     )  # fmt: skip
     assert set(result.champion.weights) == {7}
     assert cli("train --resume a").is_refusal("own Python")
+    stored = Path("a/settings.toml").read_text()
+    assert "does not repeat the run" in stored
+    assert "mutation" not in tomllib.loads(stored)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +77,51 @@ def test_own_functions_are_used(cli, scenario):
 def test_a_mistake_is_named(own):
     with pytest.raises(ufo_evo.InputError, match=next(iter(own))):
         ufo_evo.evolve(seed=1, generations=2, **own)
+
+
+def test_a_result_goes_wherever_a_brain_does():
+    result = ufo_evo.evolve("seek", seed=1, generations=2)
+    assert ufo_evo.evaluate(result, trials=2) == ufo_evo.evaluate(result.champion, trials=2)
+    assert ufo_evo.load_brain(result) is result.champion
+    assert np.array_equal(ufo_evo.evolve(brain=result, seconds=0).champion.weights, result.champion.weights)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: ufo_evo.evolve(config={"seed": 1}), "evolve: config.*keywords"),
+        (lambda: ufo_evo.evolve(out=5), "evolve: out"),
+        (lambda: ufo_evo.evolve(brain=[0.5]), "evolve: brain"),
+        (lambda: ufo_evo.evolve({"seed": 1}), "evolve: scenario"),
+        (lambda: ufo_evo.evaluate(None), "evaluate: brain"),
+        (lambda: ufo_evo.evaluate(np.zeros(9)), "evaluate: brain"),
+        (lambda: ufo_evo.evaluate("still", trials=np.ones(2)), "evaluate: trials"),
+        (lambda: ufo_evo.load_brain("a\0"), "load_brain: brain"),
+        (lambda: ufo_evo.load_brain("champion").save(None), "save: path"),
+        (lambda: ufo_evo.load_brain("champion")("left"), "7 numbers"),
+        (lambda: ufo_evo.load_brain("champion")([1, 2]), "7 numbers"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, words):
+    with pytest.raises(ufo_evo.InputError, match=words):
+        call()
+
+
+def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_one(cli, monkeypatch):
+    values = {"optimizer": "cma", "seed": 1, "generations": 3, "validation_rounds": 1}
+    ufo_evo.evolve("seek", out="whole", **values)
+    wait = cma.wait
+
+    def interrupted(flights, timeout):
+        if lines_in("a/ga_log.txt") and len(flights) > 1:
+            raise KeyboardInterrupt
+        return wait(flights, timeout)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(cma, "wait", interrupted)
+        ufo_evo.evolve("seek", out="a", **values)
+    cli("train --resume a")
+    assert contents("a") == contents("whole")
 
 
 def run_python(*arguments):

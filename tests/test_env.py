@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 
@@ -52,6 +54,17 @@ def test_rendering_gives_a_picture(scenario):
     picture = env.render()
     assert (picture.shape, picture.dtype) == ((540, 960, 3), np.uint8)
     assert picture.std() > 10
+
+
+def test_a_copy_goes_on_as_the_original_does(scenario):
+    env = ufo_evo.parallel_env(scenario, population=3, render_mode="rgb_array")
+    env.reset(seed=1)
+    env.render()
+    twin = deepcopy(env)
+    assert not [value for value in vars(env).values() if type(value).__module__ == "itertools"]
+    actions = dict.fromkeys(env.agents, (1, 0))
+    np.testing.assert_equal(twin.step(actions), env.step(actions))
+    np.testing.assert_equal(twin.reset(), env.reset())
 
 
 def test_bad_input_is_named(scenario):

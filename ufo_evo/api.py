@@ -1,10 +1,9 @@
 """The functions behind `import ufo_evo`. docs/api.md describes them."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,25 +11,20 @@ import numpy as np
 from ufo_evo.analysis.evaluate import Exam, candidate
 from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
+from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
-from ufo_evo.store.brain import Brain, find_brain
-from ufo_evo.store.config import make_setup, read_config
-from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.brain import Brain, BrainLike, find_brain
+from ufo_evo.store.brain import Result as Result
+from ufo_evo.store.config import make_setup, read_config, training_setup
+from ufo_evo.store.files import path_from
+from ufo_evo.store.folder import RunFolder, after_grace
 
 if TYPE_CHECKING:  # it needs an extra
     from ufo_evo.env.parallel import FleetEnv
 
 FileName = str | PathLike[str]
-
-
-@dataclass(frozen=True)
-class Result:
-    champion: Brain
-    seed: int
-    history: list[dict[str, float]] = field(repr=False)
-    """A row for each generation, with the columns of history.csv."""
 
 
 def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:
@@ -41,6 +35,8 @@ def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> lis
             return [plain(item) for item in value]
         return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
+    if config is not None:
+        path_from(config, source, "config", "give the name of a TOML file, or pass settings as keywords")
     given = {key: plain(value) for key, value in values.items() if value is not None}
     return [*([read_config(config)] if config else []), (source, given)]
 
@@ -48,7 +44,7 @@ def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> lis
 def evolve(
     scenario: str | None = None,
     *,
-    brain: Brain | FileName | None = None,
+    brain: BrainLike | None = None,
     config: FileName | None = None,
     out: FileName | None = None,
     fitness: Callable[[Ufo], float] | None = None,
@@ -67,31 +63,48 @@ def evolve(
         if not callable(fitness):
             raise InputError(f"evolve: fitness cannot be {fitness!r:.40}; give a function of one Ufo")
         custom["fitness"] = fitness
-    setup = make_setup(*_layers("evolve", config, settings | {"scenario": scenario, "brain": brain})).seeded()
+    setup = training_setup(
+        *_layers("evolve", config, settings | {"scenario": scenario, "brain": brain})
+    ).seeded()
     if custom and setup.settings.optimizer != "ga":
         raise InputError(f'evolve: only the genetic algorithm uses your {min(custom)}; use optimizer="ga"')
     with ExitStack() as cleanup:
-        folder = RunFolder.create(setup, Path(out), custom) if out else None
-        if folder:
+        folder = None
+        if out:
+            folder = RunFolder.create(setup, path_from(out, "evolve", "out", "give a folder's name"), custom)
             cleanup.callback(folder.release)
         run = folder.start() if folder else make_run(setup.settings, setup.genome, custom)
         try:
-            while run.progress < 1:
-                run.train_a_little()
-                if folder:
-                    folder.save_if_due()
+            champion = _train(run, folder)
         except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
             if folder:
+                run.should_stop = after_grace(lambda: True)
                 folder.save_champion()
             raise
-        if folder:
-            folder.save()
     history = [run.history[index] for index in range(run.generation)]
-    return Result(Brain._champion_of(run), setup.settings.seed or 0, history)
+    return Result(champion, setup.settings.seed or 0, history)
+
+
+def _train(run: Run, folder: RunFolder | None) -> Brain:
+    def warn(text: str | None) -> None:
+        if text:
+            warnings.warn(f"evolve: {text}", RuntimeWarning, stacklevel=4)
+
+    while run.progress < 1:
+        run.train_a_little()
+        if folder:
+            warn(folder.save_if_due())
+    if folder:
+        try:
+            folder.save()
+        except InputError as error:  # raising would lose the result too
+            warn(str(error))
+    warn(run.shortfall())
+    return Brain._champion_of(run)
 
 
 def evaluate(
-    brain: Brain | FileName, *, config: FileName | None = None, trials: int | None = None, **settings: Any
+    brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
 ) -> dict[str, Any]:
     """Score a brain, or a baseline by name. Returns what `evaluate --json` prints, without the baselines."""
     chosen, name, genome = candidate(brain, *_layers("evaluate", config, settings))
@@ -101,7 +114,7 @@ def evaluate(
     return result
 
 
-def load_brain(path: FileName, scenario: str | None = None) -> Brain:
+def load_brain(path: BrainLike, scenario: str | None = None) -> Brain:
     """Read a brain file, a run's folder or "champion". With `scenario`, a brain for another is refused."""
     if scenario is not None:
         scenario_named(scenario, "load_brain")

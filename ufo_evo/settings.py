@@ -64,7 +64,9 @@ class Settings(BaseModel):
     scenario: str = choice("classic", "The world to evolve in")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
-    seconds: float | None = setting(None, "Simulated seconds after which train stops (3600)", 0, 1e9, "free")
+    seconds: float | None = setting(
+        None, "Simulated seconds after which train stops (3600, unless generations is set)", 0, 1e9, "free"
+    )
     generations: int | None = setting(None, "Generation at which train stops", 0, 10**9, "free")
     stall_seconds: float = setting(
         3600.0, "With only generations set, train gives up when none ends for this long", 1, 1e9, "free"

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ufo_evo.analysis.compare import CONTROL, Summary
 from ufo_evo.analysis.evaluate import Score
-from ufo_evo.analysis.report import Report
+from ufo_evo.analysis.report import Report, column_title
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.store.files import replacing
 
@@ -74,7 +74,7 @@ def draw_report(report: Report, title: str, path: Path) -> None:
             axes[0].legend()
         for axis, key in zip(axes[1:], columns, strict=True):
             axis.plot(report.history["generation"], report.history[key], color=ORANGE)
-            axis.set_title(key.replace("_", " ").capitalize())
+            axis.set_title(column_title(key)[0].upper() + column_title(key)[1:])
         labelled = -np.inf
         for mark in [mark for mark in report.marks if not mark.is_speed][-MAX_MARKS:]:
             for axis in axes:

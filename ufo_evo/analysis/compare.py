@@ -26,6 +26,8 @@ class Outcome:
     generation: int
     pool_average: float
     exam: Score
+    stall: str | None
+    """Why it has fewer generations than expected, if it has."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Summary:
     """Medians over the seeds."""
     against_first: str
     against_control: str
+    generations: list[int]
+    stalls: list[str | None]
+    """Like `scores` and `generations`, one for each seed."""
+    counts: dict[str, float]
+    """Medians of the tallies behind `measures`."""
 
 
 def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
@@ -58,7 +65,9 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
         run.train_a_little()
     brain = Brain._champion_of(run)
     own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
-    return Outcome(name, seed, run.generation, run.pool_average, own.sit(name, brain.weights))
+    return Outcome(
+        name, seed, run.generation, run.pool_average, own.sit(name, brain.weights), run.shortfall()
+    )
 
 
 def run_variants(
@@ -70,6 +79,10 @@ def run_variants(
         for seed in seeds
     ]
     return Parallel(n_jobs=jobs or -1, return_as="generator")(tasks)
+
+
+def _medians(rows: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {key: float(np.median([row[key] for row in rows])) for key in rows[0]}
 
 
 def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
@@ -86,7 +99,6 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
     summaries = []
     for name, group in groups.items():
         low, high = (None if limit is None else from_scale(limit) for limit in mean_interval(scaled[name]))
-        keys = group[0].exam.measures
         summaries.append(
             Summary(
                 variant=name,
@@ -94,9 +106,12 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
                 interval=(low, high),
                 scores=[outcome.exam.score for outcome in group],
                 pool_average=float(np.median([outcome.pool_average for outcome in group])),
-                measures={key: float(np.median([one.exam.measures[key] for one in group])) for key in keys},
+                measures=_medians([outcome.exam.measures for outcome in group]),
                 against_first=against(name, next(iter(groups))),
                 against_control=against(name, CONTROL),
+                generations=[outcome.generation for outcome in group],
+                stalls=[outcome.stall for outcome in group],
+                counts=_medians([outcome.exam.counts for outcome in group]),
             )
         )
     return summaries

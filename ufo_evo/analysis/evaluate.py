@@ -1,8 +1,7 @@
 """The exam: a whole fleet flown by one pilot, with evolution off, on seeds that training never uses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from os import PathLike
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
-from ufo_evo.store.brain import Brain
+from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
@@ -30,6 +29,8 @@ class Score:
     is_bound: bool
     """True if nothing failed, so that `score` is only a lower bound."""
     measures: dict[str, float]
+    counts: dict[str, float] = field(default_factory=dict)
+    """The tallies behind `measures`."""
 
     def as_dict(self) -> dict[str, Any]:
         head = {
@@ -54,9 +55,9 @@ class Exam:
         seconds = scenario.exam_seconds if settings.seconds is None else settings.seconds
         if settings.ticks(seconds) < 1:
             raise InputError(f"evaluate: seconds cannot be {seconds:g}; use one tick or more")
-        if trials is not None and trials not in range(1, MAX_TRIALS + 1):
+        if trials is not None and (np.ndim(trials) or trials not in range(1, MAX_TRIALS + 1)):
             raise InputError(
-                f"evaluate: trials cannot be {trials}; use a whole number from 1 to {MAX_TRIALS}"
+                f"evaluate: trials cannot be {trials!r:.40}; use a whole number from 1 to {MAX_TRIALS}"
             )
         settings = settings.replace(frozen=True, seconds=float(seconds), seed=settings.seed or 0, changes=[])
         return cls(settings, int(trials or scenario.exam_trials))
@@ -89,10 +90,10 @@ class Exam:
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
             interval = mean_interval([world.measure(counts)[key] for counts in trials])
-            return Score(name, measures[key], interval, False, measures)
+            return Score(name, measures[key], interval, False, measures, together)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)
-        return Score(name, score, interval, not any(events), measures | {key: score})
+        return Score(name, score, interval, not any(events), measures | {key: score}, together)
 
     def baselines(self) -> list[str]:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]
@@ -110,13 +111,13 @@ class Exam:
         }
 
 
-def candidate(pilot: Brain | str | PathLike[str], *layers: Layer) -> tuple[Settings, str, Genome | None]:
+def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome | None]:
     """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
     homes = [
         name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines
     ]
     if not homes or not isinstance(pilot, str):
-        setup = make_setup(*layers, ("", {"brain": pilot}))
+        setup = make_setup(*layers, ("evaluate", {"brain": pilot}))
         return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
     if not last_to_give("scenario", layers)[1]:
         default = Settings.default("scenario")

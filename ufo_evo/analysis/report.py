@@ -1,11 +1,19 @@
 """What a run's folder, or a bare ga_log.txt, has to say."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ufo_evo.errors import InputError
 from ufo_evo.history import Mark
-from ufo_evo.store.layout import EVENTS, GA_LOG, HISTORY
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios.base import Measure
+from ufo_evo.store.brain import read_brain
+from ufo_evo.store.checkpoint import read_checkpoint
+from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
 
@@ -15,16 +23,24 @@ class Report:
     """The pool average by generation, for each run in the log."""
     history: dict[str, list[float]] = field(default_factory=dict)
     marks: list[Mark] = field(default_factory=list)
+    champion_fitness: float | None = None
+    """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
 
     @classmethod
     def read(cls, path: Path) -> "Report":
+        log = path / GA_LOG if path.is_dir() else path
+        if not (runs := read_ga_log(log)):
+            raise InputError(f"{log}: it holds no generation. {_why_none(log)}")
         if not path.is_dir():
-            return cls(read_ga_log(path))
-        return cls(
-            read_ga_log(path / GA_LOG),
+            return cls(runs)
+        report = cls(
+            runs,
             read_history(path / HISTORY) if (path / HISTORY).exists() else {},
             read_events(path / EVENTS) if (path / EVENTS).exists() else [],
         )
+        with suppress(InputError):  # the logs are worth a report without it
+            report.champion_fitness = read_brain(path / CHAMPION)._origin.get("fitness")
+        return report
 
     @property
     def recent_columns(self) -> list[str]:
@@ -43,5 +59,35 @@ class Report:
                 for run in self.runs
             ],
             "last_generation": {key: column[-1] for key, column in self.history.items()},
+            "champion_fitness": self.champion_fitness,
             "events": [mark._asdict() for mark in self.marks],
         }
+
+
+def _why_none(log: Path) -> str:
+    with suppress(InputError):
+        run = read_checkpoint(log.parent).revive() if log.name == GA_LOG else None
+        if run and run.generation:
+            return "Its run has some; --resume writes the file anew."
+        if isinstance(run, LiveRun):
+            return str(run.wait())
+    return "Its run stopped before the first, too few UFOs died, or evolution was off; train says which."
+
+
+def measure_in(column: str) -> Measure | None:
+    """The scenario's measure that a column of history.csv holds, if it holds one."""
+    measures = (measure for scenario in SCENARIOS.values() for measure in scenario.measures)
+    return next((measure for measure in measures if column == f"recent_{measure.key}"), None)
+
+
+def column_title(column: str) -> str:
+    if column == "best_fitness":
+        return "best fitness in the pool"
+    measure = measure_in(column)
+    return column.replace("_", " ") + (", per UFO" if measure and "UFO" in measure.label else "")
+
+
+def counts_behind(row: Mapping[str, float]) -> dict[str, float]:
+    """Stand-ins for the tallies that a history's row lacks: `<tally>_per_...` is 0 only if its tally is."""
+    rates = {key.removeprefix("recent_").partition("_per_")[0]: row[key] for key in row if "_per_" in key}
+    return {measure.per: rates.get(measure.per, 1) for measure in map(measure_in, row) if measure}

@@ -1,6 +1,10 @@
 """The commands. Each module has a `main(arguments)`, and is imported only when it is asked for."""
 
+import codecs
+import io
+import os
 import sys
+import unicodedata
 from difflib import get_close_matches
 from importlib import import_module
 
@@ -17,18 +21,45 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    command = "window"
+    codecs.register_error("ufo_evo", _spell_plainly)
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(errors="ufo_evo")
     try:
-        if arguments and not arguments[0].startswith("-"):
-            command, *arguments = arguments
-            if command not in COMMANDS:
-                close = get_close_matches(command, COMMANDS, n=1)
-                cure = f"did you mean {close[0]}?" if close else f"use one of {', '.join(COMMANDS)}"
-                raise InputError(f"the command line: {command!r} is not a command; {cure}")
-        return import_module(f"ufo_evo.cli.{command}").main(arguments)
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            for stream in streams:
+                stream.flush()  # while a failure can still be caught
     except InputError as error:
-        print(f"ufo_evo: {error}", file=sys.stderr)
-        return 2
+        problem = str(error)
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        for stream in streams:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes once more at exit
+        return 141
+    except OSError as error:
+        problem = f"{error.filename or 'the output'}: {error.strerror or error}; check it and its permissions"
+    except MemoryError:
+        problem = "there is not enough memory; lower population, hidden or cma_candidates"
     except KeyboardInterrupt:
         return 130
+    print(f"ufo_evo: {problem}", file=sys.stderr)
+    return 2
+
+
+def _run(arguments: list[str]) -> int:
+    command = "window"
+    if arguments and not arguments[0].startswith("-"):
+        command, *arguments = arguments
+        if command not in COMMANDS:
+            close = get_close_matches(command, COMMANDS, n=1)
+            cure = f"did you mean {close[0]}?" if close else f"use one of {', '.join(COMMANDS)}"
+            raise InputError(f"the command line: {command!r} is not a command; {cure}")
+    return import_module(f"ufo_evo.cli.{command}").main(arguments)
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    """For what the output's encoding lacks: a superscript becomes a digit, and the rest an escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    plain = unicodedata.normalize("NFKC", error.object[error.start : error.end])
+    return plain.encode("ascii", "backslashreplace").decode(), error.end

@@ -13,10 +13,11 @@ from ufo_evo.analysis.compare import Outcome, Summary, run_variants, summarise, 
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score
 from ufo_evo.cli.evaluate import describe
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
+from ufo_evo.cli.signals import exit_on_signal
 from ufo_evo.cli.terminal import interval_text, progress_bar, table_text
 from ufo_evo.errors import InputError
 from ufo_evo.settings import Layer
-from ufo_evo.store.config import Setup, make_setup, read_config
+from ufo_evo.store.config import Setup, make_setup, read_config, training_setup
 from ufo_evo.store.files import LOGS, check_writable, claim_name, csv_text, write_text
 from ufo_evo.store.layout import refuse_to_replace
 
@@ -63,7 +64,7 @@ def main(arguments: list[str]) -> int:
     if any((out / name).exists() for name in (TABLE, RESULTS, CHART)):
         raise InputError(f"{out}: it holds a comparison already; choose another --out")
 
-    with progress_bar() as bar:
+    with exit_on_signal(), progress_bar() as bar:
         runs = run_variants(variants, seeds, exam, options.jobs)
         outcomes = list(bar.track(runs, len(variants) * len(seeds), description="training and examining"))
         baselines = [exam.sit(name) for name in bar.track(exam.baselines(), description="baselines")]
@@ -78,7 +79,7 @@ def main(arguments: list[str]) -> int:
         "format_version": VERSION,
         "folder": str(out),
         "seeds": list(seeds),
-        "variants": [asdict(summary) for summary in summaries],
+        "variants": [{k: v for k, v in asdict(summary).items() if k != "counts"} for summary in summaries],
         "baselines": {score.pilot: score.as_dict() for score in baselines},
     }
     print(json.dumps(result) if options.json else f"{text}\n\n{TABLE}, {RESULTS} and {CHART} are in {out}")
@@ -113,7 +114,7 @@ def _variants(options: Namespace, config: list[Layer], flags: Layer) -> dict[str
             break
     if len(variants) > MAX_VARIANTS or len(dict(variants)) < len(variants):
         raise InputError(f"{SOURCE}: give at most {MAX_VARIANTS} variants, and each only once")
-    return {name: make_setup(*layers) for name, layers in variants}
+    return {name: training_setup(*layers) for name, layers in variants}
 
 
 def _as_csv(outcomes: list[Outcome]) -> str:
@@ -127,23 +128,50 @@ def _as_csv(outcomes: list[Outcome]) -> str:
     return csv_text([header, *rows])
 
 
+def _span(counts: list[int]) -> str:
+    return f"{min(counts):,}" + (f" to {max(counts):,}" if max(counts) > min(counts) else "")
+
+
+def _stall_note(summary: Summary) -> str:
+    stalls = [stall for stall in summary.stalls if stall]
+    if not stalls:
+        return ""
+    share = f"{len(stalls)} of {len(summary.stalls)}"
+    return f"\n\n{summary.variant} stalled on {share} seeds. The first: {stalls[0]}"
+
+
 def _in_words(summaries: list[Summary], baselines: list[Score], exam: Exam, seeds: range) -> str:
     first, *others = exam.scenario.measures
-    titles = [first.label, "95% interval", "Against the first", "Against the control", "Pool average"]
+    titles = [
+        first.label,
+        "95% interval",
+        "Against the first",
+        "Against the control",
+        "Pool average",
+        "Generations",
+    ]
 
     def row(name: str, one: Summary | Score, *middle: str) -> list[str]:
-        rest = [measure.text(one.measures[measure.key]) for measure in others]
+        rest = [measure.text(one.measures[measure.key], one.counts) for measure in others]
         return [name, first.text(one.score), interval_text(one.interval, first.decimals), *middle, *rest]
 
     rows = [
-        row(one.variant, one, one.against_first, one.against_control, f"{one.pool_average:,.1f}")
+        row(
+            one.variant,
+            one,
+            one.against_first,
+            one.against_control,
+            f"{one.pool_average:,.1f}",
+            _span(one.generations),
+        )
         for one in summaries
     ]
-    rows += [row(f"baseline: {one.pilot}", one, "", "", "") for one in baselines]
+    rows += [row(f"baseline: {one.pilot}", one, "", "", "", "") for one in baselines]
     return (
         f"Champions of seeds {seeds[0]} to {seeds[-1]}, examined in {describe(exam)}\n\n"
         f"{table_text(['Variant', *titles, *(measure.label for measure in others)], rows)}\n\n"
         f"The score is the {'geometric ' if exam.scenario.failures else ''}mean over seeds; "
         "the other figures are medians.\n"
         'A difference is "within the noise" unless a paired t test at 95% tells it from zero.'
+        + "".join(map(_stall_note, summaries))
     )

@@ -4,6 +4,7 @@ import json
 
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate
 from ufo_evo.cli.flags import Parser, layers_of, within
+from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
 from ufo_evo.scenarios import SCENARIOS
 
@@ -35,7 +36,7 @@ def main(arguments: list[str]) -> int:
     settings, name, genome = candidate(options.pilot, *files, flags)
     exam = Exam.of(settings, options.trials)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
-    with progress_bar() as bar:
+    with progress_bar() as bar, quit_on_signal(bar):
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
         scores = []
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
@@ -59,7 +60,7 @@ def _in_words(exam: Exam, scores: list[Score]) -> str:
         [first.label, *(("over " if one.is_bound else "") + first.text(one.score) for one in scores)],
         ["  95% interval", *(interval_text(one.interval, first.decimals) for one in scores)],
         *(
-            [measure.label, *(measure.text(one.measures[measure.key]) for one in scores)]
+            [measure.label, *(measure.text(one.measures[measure.key], one.counts) for one in scores)]
             for measure in others
         ),
     ]

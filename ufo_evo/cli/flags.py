@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from ufo_evo.errors import InputError
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.settings import Layer, Settings
-from ufo_evo.store.config import make_setup, read_config
+from ufo_evo.store.config import read_config, training_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.resume import resume
 
@@ -145,7 +145,7 @@ def layers_of(options: argparse.Namespace) -> list[Layer]:
 
 def claim_folder(options: argparse.Namespace) -> RunFolder:
     if not options.resume:
-        return RunFolder.create(make_setup(*layers_of(options)), options.out)
+        return RunFolder.create(training_setup(*layers_of(options)), options.out)
     if options.out and options.out.resolve() != options.resume.resolve():
         raise InputError(
             f"{SOURCE}: a resumed run stays in its folder; leave out --out, or copy the folder first"

@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL.Image import Image
 
 from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, within
+from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
@@ -58,7 +59,8 @@ def main(arguments: list[str]) -> int:
     brains = [values.get("brain") for _, values in layers_of(options)]
     refuse_to_replace(options.out, options.config, options.resume, *brains)
     check_writable(options.out)
-    run = _run_to_film(options)
+    with quit_on_signal():
+        run = _run_to_film(options)
     remark(f"{run.settings.scenario}, seed {run.settings.seed}")
 
     with progress_bar() as bar:

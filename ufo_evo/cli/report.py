@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ufo_evo.analysis.report import Report
+from ufo_evo.analysis.report import Report, column_title, counts_behind, measure_in
 from ufo_evo.cli.flags import SOURCE, Parser
 from ufo_evo.cli.terminal import table_text
 from ufo_evo.errors import InputError
@@ -38,6 +38,15 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
+def _cell(column: str, row: dict[str, float]) -> str:
+    measure = measure_in(column)
+    return (
+        measure._replace(decimals=2).text(row[column], counts_behind(row))
+        if measure
+        else f"{row[column]:,.2f}"
+    )
+
+
 def _in_words(report: Report) -> str:
     rows = [
         [str(number), str(run["generations"]), *(f"{run[key]:.2f}" for key in ("first", "last", "highest"))]
@@ -46,10 +55,14 @@ def _in_words(report: Report) -> str:
     parts = [table_text(["Run", "Generations", "First pool average", "Last", "Highest"], rows)]
     if report.history:
         keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
-        rows = [
-            [key.replace("_", " "), *(f"{report.history[key][at]:,.2f}" for at in (0, -1))] for key in keys
-        ]
+        ends = [{key: column[at] for key, column in report.history.items()} for at in (0, -1)]
+        rows = [[column_title(key), *(_cell(key, row) for row in ends)] for key in keys]
         parts.append(table_text(["", "First generation", "Last"], rows))
+    if report.champion_fitness is not None:
+        parts.append(
+            f"Champion's fitness: {report.champion_fitness:,.2f}. It is the best of the whole run, "
+            "which need not be in the pool."
+        )
     if report.marks:
         parts.append("\n".join(f"Generation {mark.generation}: {mark.text}" for mark in report.marks))
     if all(list(run.values()) == sorted(run.values()) for run in report.runs):

@@ -1,9 +1,7 @@
 """Output. Results go to stdout; progress and remarks go to stderr, so that --json stays clean."""
 
-import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
@@ -11,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 from ufo_evo.analysis.statistics import Interval
+from ufo_evo.cli.signals import deferred_signals as deferred_signals
 
 
 def remark(text: str) -> None:
@@ -45,20 +44,3 @@ def interval_text(interval: Interval, decimals: int) -> str:
     if low is None:
         return "too few to tell"
     return f"{low:,.{decimals}f} " + ("or more" if high is None else f"to {high:,.{decimals}f}")
-
-
-@contextmanager
-def deferred_signals() -> Iterator[list[int]]:
-    """Ctrl-C and SIGTERM are only noted in the list, so that a run can stop between two ticks."""
-    caught: list[int] = []
-    stops = [signal.SIGINT, signal.SIGTERM]
-    if (
-        hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN
-    ):  # as it is under nohup
-        stops.append(signal.SIGHUP)
-    usual = {stop: signal.signal(stop, lambda number, frame: caught.append(number)) for stop in stops}
-    try:
-        yield caught
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)

@@ -1,14 +1,18 @@
-"""Evolve without a window, until --seconds of simulated time or --generations, whichever comes first."""
+"""Evolve without a window, until --seconds of simulated time or --generations. With neither, for an hour."""
 
 import json
 import time
-from contextlib import closing
+from contextlib import ExitStack, suppress
 from typing import Any
 
+from ufo_evo.analysis.report import counts_behind
 from ufo_evo.cli.flags import Parser, claim_folder
-from ufo_evo.cli.terminal import deferred_signals, progress_bar, remark
-from ufo_evo.runs.base import Run
-from ufo_evo.store.folder import RunFolder
+from ufo_evo.cli.signals import deferred_signals, quit_on_signal
+from ufo_evo.cli.terminal import progress_bar, remark
+from ufo_evo.errors import InputError, quoted
+from ufo_evo.runs.base import Run, Stopped
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.layout import CHAMPION
 
 
@@ -31,9 +35,14 @@ def announce(folder: RunFolder) -> None:
 
 def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None = None) -> int:
     announce(folder)
-    with closing(folder), progress_bar() as bar:
+    go_on = f"python -m ufo_evo train --resume {quoted(folder.path)}"
+    farewell = f"Stopped early. Go on with: {go_on}"
+    with ExitStack() as cleanup, progress_bar() as bar:
+        cleanup.callback(folder.close)
         task = bar.add_task("getting ready (the first launch compiles)", total=1)
-        run = folder.start(jobs)
+        with quit_on_signal(bar, farewell):
+            run = folder.start(jobs)
+        run.should_stop = after_grace(lambda: bool(signals))
         spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
         while True:
             bar.update(
@@ -43,20 +52,36 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
             )
             if run.progress >= 1 or signals:
                 break
-            run.train_a_little()
-            folder.save_if_due()
+            with suppress(Stopped):
+                run.train_a_little()
+            if notice := folder.save_if_due():
+                remark(notice)
         wall_seconds = time.perf_counter() - began
-    if spent_already:
-        remark("This run is at its limit already. --seconds and --generations are totals: raise them.")
-    elif not signals and run.generation < (run.recipe.generations or 0) and run.recipe.seconds is None:
-        remark(
-            f"Stopped at the default limit of {run.seconds:.0f} simulated seconds; raise --seconds to go on."
-        )
-    if signals:
-        remark(f"Stopped early. Go on with: python -m ufo_evo train --resume {folder.path}")
+        cleanup.pop_all()
+    status = 0
+    try:
+        folder.close()
+    except InputError as error:  # the summary is still worth having
+        status = 2
+        remark(f"ufo_evo: {error}. Then bring it up to date with: {go_on}")
+    if why := farewell if signals else _why_it_stopped(run, spent_already):
+        remark(why)
     summary = _summary(run, folder, wall_seconds)
     print(json.dumps(summary) if as_json else _in_words(run, summary))
-    return 128 + signals[0] if signals else 0
+    return 128 + signals[0] if signals else status
+
+
+def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
+    ticks, generations = run.budget
+    is_short = run.generation < (generations or 0)
+    if is_short and ticks is None:
+        return f"{run.shortfall()} To wait longer, raise --stall-seconds."
+    if spent_already:
+        return "This run is at its limit already. --seconds and --generations are totals: raise them."
+    if is_short:
+        cure = run.stall() or "Raise --seconds to go on."
+        return f"Stopped at the limit of {run.seconds:,.0f} s, before generation {generations:,}. {cure}"
+    return run.stall()
 
 
 def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]:
@@ -67,7 +92,9 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
         "ticks": run.ticks,
         "simulated_seconds": run.seconds,
         "wall_seconds": wall_seconds,
-        "best_fitness": run.champion().fitness,
+        "best_fitness": folder.champion_fitness,
+        "champion_fitness": folder.champion_fitness,
+        "stall": run.stall(),
         "pool_average": run.pool_average,
         "recent": run.recent(),
         "folder": str(folder.path),
@@ -77,14 +104,16 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
 
 def _in_words(run: Run, summary: dict[str, Any]) -> str:
     unit = f" {run.scenario.fitness_unit}" if run.settings.optimizer == "ga" else ""
+    last = run.history[-1] if run.generation else {}
+    counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(last)
     lines = {
         "Seed": str(run.settings.seed),
         "Generation": f"{run.generation:,}",
         "Simulated time": f"{run.seconds:,.0f} s (this stretch took {summary['wall_seconds']:.1f} s)",
         "Pool average": f"{run.pool_average:,.2f}{unit}",
-        "Best fitness": f"{summary['best_fitness']:,.2f}{unit}",
+        "Champion's fitness": f"{summary['champion_fitness']:,.2f}{unit}",
         **{
-            f"{measure.label} (recent)": measure.text(summary["recent"][measure.key])
+            f"{measure.label} (recent)": measure.text(summary["recent"][measure.key], counts)
             for measure in run.scenario.measures
             if summary["recent"]
         },
@@ -93,6 +122,6 @@ def _in_words(run: Run, summary: dict[str, Any]) -> str:
     return "\n".join(
         [
             *(f"{label:<{width}}  {value}" for label, value in lines.items()),
-            f"\nSee what it learned: python -m ufo_evo evaluate {summary['champion']}",
+            f"\nSee what it learned: python -m ufo_evo evaluate {quoted(summary['champion'])}",
         ]
     )

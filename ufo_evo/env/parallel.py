@@ -1,7 +1,6 @@
 """A PettingZoo `ParallelEnv`: one step is one tick of the scenario's own kernel."""
 
 from collections.abc import Callable, Mapping
-from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.seeds import Purpose, stream
-from ufo_evo.store.brain import Brain
+from ufo_evo.store.brain import BrainLike, find_brain
 from ufo_evo.store.config import Setup, make_setup
 
 if TYPE_CHECKING:  # pygame is loaded only to render
@@ -44,7 +43,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         self._exam = Exam.of(
             settings.replace(seconds=EPISODE_SECONDS) if settings.seconds is None else settings
         )
-        self._seed, self._episodes = self._exam.settings.seed, count()
+        self._seed, self._episodes = self._exam.settings.seed, 0
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
         self.possible_agents = [f"ufo_{seat}" for seat in range(setup.settings.population)]
@@ -54,6 +53,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         }
         self.action_spaces = {agent: Box(-1, 1, (2,)) for agent in self.possible_agents}
         self._begin(0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_view": None}  # pygame's objects cannot be copied; `render` makes another
 
     def observation_space(self, agent: str) -> Box:
         return self.observation_spaces[agent]
@@ -72,8 +74,10 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[Observations, Infos]:
         """With `options={"exam": True}`, the episodes of a seed are its trials in `evaluate`."""
         if seed is not None:
-            self._seed, self._episodes = self._exam.settings.replace("reset", seed=int(seed)).seed, count()
-        self._begin(next(self._episodes), Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
+            plain = int(seed) if isinstance(seed, np.number | float) else seed
+            self._seed, self._episodes = self._exam.settings.replace("reset", seed=plain).seed, 0
+        self._begin(self._episodes, Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
+        self._episodes += 1
         self.agents = self.possible_agents.copy()
         return self._observations(), {agent: {} for agent in self.agents}
 
@@ -114,9 +118,10 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
     def _observations(self) -> Observations:
         return dict(zip(self.possible_agents, self._interface.observations(), strict=True))
 
-    def policy(self, brain: Brain) -> Callable[[Floats], Floats]:
+    def policy(self, brain: BrainLike) -> Callable[[Floats], Floats]:
         """An evolved brain as a function from one agent's observation to its action."""
         settings = self._exam.settings
+        brain = find_brain(brain, settings.scenario, "policy")
         own = make_setup(("policy", {"scenario": settings.scenario, "brain": brain})).settings
         for key in own.keys_with("flight"):
             if getattr(own, key) != getattr(settings, key):

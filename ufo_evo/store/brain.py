@@ -15,7 +15,17 @@ from ufo_evo.network import MAX_WEIGHT, Floats, NeuralNetwork
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import STRICT, Settings
-from ufo_evo.store.files import ASSETS, LOGS, check_version, claim_name, read_text, write_text
+from ufo_evo.store.files import (
+    ASSETS,
+    LOGS,
+    check_version,
+    claim_name,
+    path_from,
+    read_text,
+    reading,
+    write_text,
+    writing,
+)
 from ufo_evo.store.layout import CHAMPION, refuse_to_replace
 
 FORMAT, VERSION = "ufo_evo brain", 1
@@ -73,17 +83,23 @@ class Brain:
 
     def __call__(self, inputs: ArrayLike) -> Floats:
         """The network's outputs (..., outputs) for inputs (..., inputs)."""
-        return self._network(inputs)
+        try:
+            return self._network(inputs)
+        except (TypeError, ValueError, IndexError):
+            raise InputError(
+                f"the brain: inputs cannot be {inputs!r:.40}; give rows of {len(self.inputs)} numbers"
+            ) from None
 
     def __repr__(self) -> str:
         return f"<Brain for {self.scenario}: {self._network.topology}>"
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
-        text = self._as_json()
-        if not overwrite and Path(path).exists():
-            raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
+        path = path_from(path, "save", "path")
         refuse_to_replace(path)
-        write_text(Path(path), text)
+        with writing(path):
+            if not overwrite and path.exists():
+                raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
+        write_text(path, self._as_json())
 
     @classmethod
     def _champion_of(cls, run: Run) -> Self:
@@ -112,6 +128,19 @@ class Brain:
             for matrix in self._network.matrices
         )
         return f'{{\n{lines}  "weights": [\n    [\n{layers}\n    ]\n  ]\n}}\n'
+
+
+@dataclass(frozen=True)
+class Result:
+    """What `evolve` returns. Wherever a brain goes, it stands for its champion."""
+
+    champion: Brain
+    seed: int
+    history: list[dict[str, float]] = field(repr=False)
+    """A row for each generation, with the columns of history.csv."""
+
+
+BrainLike = Brain | Result | str | PathLike[str]
 
 
 def shortest(value: float) -> float:
@@ -169,12 +198,15 @@ def read_brain(path: Path) -> Brain:
     return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path))
 
 
-def find_brain(name: str | PathLike[str], scenario: str) -> Brain:
-    """The brain in a file or a run's folder; "champion" is the one that ships for `scenario`."""
+def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Brain:
+    """The brain in a file, a run's folder or a result; "champion" is the one that ships for `scenario`."""
+    if isinstance(name, Brain | Result):
+        return name if isinstance(name, Brain) else name.champion
+    path = path_from(name, source, "brain", 'give a Brain, a Result, a file name or "champion"')
     if name == "champion":
         return read_brain(ASSETS / "champions" / f"{scenario}.json")
-    path = Path(name)
-    return read_brain(path / CHAMPION if path.is_dir() else path)
+    with reading(path):
+        return read_brain(path / CHAMPION if path.is_dir() else path)
 
 
 def keep_brain(brain: Brain) -> Path:

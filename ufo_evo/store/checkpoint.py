@@ -1,6 +1,8 @@
 """A run's whole state in one .npz file: arrays as they are, and the rest as JSON."""
 
 import json
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from ufo_evo.runs.base import Run, State
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
-from ufo_evo.store.layout import LATEST, PREVIOUS, SETTINGS
+from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
 
 VERSION = 1
 
@@ -51,7 +53,9 @@ def write_checkpoint(folder: Path, run: Run) -> None:
     with replacing(folder / LATEST) as draft:
         with draft.open("wb") as file:
             np.savez(file, json=np.frombuffer(text.encode(), np.uint8), **arrays)
-        if (folder / LATEST).exists():
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave both checkpoints empty
+        with suppress(FileNotFoundError, PermissionError):  # the first one, or the one before is locked
             (folder / LATEST).replace(folder / PREVIOUS)
 
 
@@ -82,5 +86,6 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         raise InputError(
             f"{folder}: {LATEST} and {PREVIOUS} are both damaged or missing; "
             f"repeat the run with --config {quoted(folder / SETTINGS)}"
+            + (f", or go on from --brain {quoted(folder / CHAMPION)}" * (folder / CHAMPION).exists())
         )
     raise InputError(f"{folder}: there is no {LATEST} here; give the folder of a run")

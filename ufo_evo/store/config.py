@@ -1,21 +1,26 @@
 """Settings files, and how they combine with flags and a brain."""
 
 import tomllib
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomli_w
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import make_settings, scenario_in
+from ufo_evo.runs.base import DEFAULT_SECONDS
+from ufo_evo.scenarios import make_settings, scenario_in, scenario_named
 from ufo_evo.seeds import fresh_seed
-from ufo_evo.settings import Layer, Settings, last_to_give
+from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import Brain, find_brain
-from ufo_evo.store.files import ASSETS, check_version, read_text
+from ufo_evo.store.files import ASSETS, check_version, read_text, reading
 
 VERSION = 1
+MAX_CMA_BYTES = 2_000_000_000
+# No file written by hand is likely to give all of these. Every stored settings.toml does.
+ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
 
 
 class Setup(NamedTuple):
@@ -37,8 +42,10 @@ class Setup(NamedTuple):
 def read_config(name: str | PathLike[str]) -> Layer:
     """A TOML file's values. A name without a folder or suffix may be one of the files that ship."""
     path = Path(name)
-    if not path.exists() and path.name == name and (shipped := ASSETS / "settings" / f"{name}.toml").exists():
-        path = shipped
+    with reading(path):
+        shipped = ASSETS / "settings" / f"{path.name}.toml"
+        if path.name == name and not path.exists() and shipped.exists():
+            path = shipped
     text = read_text(path, max_megabytes=1)
     try:
         values = tomllib.loads(text)
@@ -47,6 +54,7 @@ def read_config(name: str | PathLike[str]) -> Layer:
             f'{path}: this is not TOML ({error}); write lines such as mutation = "swap"'
         ) from None
     check_version(path, values.pop("format_version", VERSION), VERSION)
+    _refuse_headers(path, values)
     if (brain := values.get("brain", "champion")) != "champion":
         if not isinstance(brain, str) or "\0" in brain:
             raise InputError(
@@ -56,15 +64,29 @@ def read_config(name: str | PathLike[str]) -> Layer:
     return str(path), values
 
 
+def _refuse_headers(path: Path, values: dict[str, Any]) -> None:
+    """In TOML a header takes in every key after it, which hides them from us."""
+    for key, value in values.items():
+        tables = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+        if tables and key != "changes":
+            raise InputError(
+                f"{path}: settings cannot be grouped under [{key:.40}]; remove that header, and keep its keys"
+            )
+        if strays := [name for table in tables for name in table if name not in Change.model_fields]:
+            raise InputError(
+                f"{path}: {strays[0]!r:.40} is under [[changes]], which takes only tick, key and value; "
+                "move settings above the first [[changes]]"
+            )
+
+
 def make_setup(*layers: Layer) -> Setup:
     """Later layers win. A layer's `brain` brings its own settings, which any layer may override."""
-    brain = last_to_give("brain", layers)[1].get("brain")
+    giver, given = last_to_give("brain", layers)
     layers = tuple((source, {k: v for k, v in values.items() if k != "brain"}) for source, values in layers)
     asked = scenario_in(*layers).settings_class.default("scenario")
-    if brain is None:
+    if not given:
         return Setup(make_settings(*layers))
-    if not isinstance(brain, Brain):
-        brain = find_brain(brain, asked)
+    brain = find_brain(given["brain"], asked, giver)
     if last_to_give("scenario", layers)[1] and asked != brain.scenario:
         raise InputError(
             f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
@@ -80,14 +102,43 @@ def make_setup(*layers: Layer) -> Setup:
     return Setup(settings, brain)
 
 
-def config_text(settings: Settings, brain: str | None = None) -> str:
+def training_setup(*layers: Layer) -> Setup:
+    """`make_setup` for a new run."""
+    setup = make_setup(*layers)
+    s = setup.settings
+    scenario, is_cma = scenario_named(s.scenario), s.optimizer == "cma"
+    weights = scenario.topology_for(s).size
+    most = MAX_CMA_BYTES // (16 * weights**2)  # the library's update holds two matrices for each candidate
+    if is_cma and s.cma_candidates > most:
+        raise InputError(
+            f"{sources_of(layers)}: cma_candidates cannot be {s.cma_candidates} with {weights} weights, "
+            f"which needs over {MAX_CMA_BYTES / 1e9:g} GB; use {most} or fewer, or fewer neurons"
+        )
+    # Release 0.1 applied its default limit beside an explicit one. What it stored lacks stall_seconds.
+    default, given = ("generations", "seconds") if is_cma else ("seconds", "generations")
+    stored = last_to_give(given, layers)[1].keys()
+    if getattr(s, default) is None and stored >= ALWAYS_STORED and "stall_seconds" not in stored:
+        limit = scenario.cma_generations if is_cma else DEFAULT_SECONDS
+        return setup._replace(settings=s.replace(**{default: limit}))
+    return setup
+
+
+def config_text(settings: Settings, brain: str | None = None, own_functions: Collection[str] = ()) -> str:
     """Every setting with its help, as TOML that `read_config` takes back."""
-    lines = ["# Give this file to --config to repeat the run.", f"format_version = {VERSION}"]
+    use = (
+        f"This file alone does not repeat the run: give it to evolve(config=...), "
+        f"with the run's own Python {' and '.join(sorted(own_functions))}."
+        if own_functions
+        else "Give this file to --config to repeat the run."
+    )
+    lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())
     fields = type(settings).model_fields
     for key, value in settings.model_dump(exclude={"changes"}).items():
         line = f"# {key} is not set" if value is None else " ".join(tomli_w.dumps({key: value}).split())
+        if key in own_functions:
+            line = f"# {key} was a Python function"
         lines.append(f"{line.replace('[ ', '[').replace(', ]', ']'):<32}  # {fields[key].description}")
     lines += [f"\n[[changes]]\n{tomli_w.dumps(change.model_dump())}".rstrip() for change in settings.changes]
     return "\n".join(lines) + "\n"

@@ -3,25 +3,34 @@
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
-from ufo_evo.errors import InputError
+from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.runs import make_run
-from ufo_evo.runs.base import Run
+from ufo_evo.runs.base import Run, Stopped
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, claim_name, write_text, writing
 from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, LOCK, RUN_FILES, SETTINGS, START
-from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_logs
+from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
+GRACE_SECONDS = 2.0
+
+
+def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
+    """A `Run.should_stop` that leaves a moment to finish, so that a quick validation is still saved."""
+    first_asked = cache(time.monotonic)
+    return lambda: is_asked_to_stop() and first_asked() + GRACE_SECONDS <= time.monotonic()
 
 
 class RunFolder:
@@ -37,8 +46,12 @@ class RunFolder:
         self._shared_until = 0
         self.warning: str | None = None
         self._written: Settings | None = None
-        self._logs_are_whole = False
+        self._broken_logs = {GA_LOG, HISTORY}
+        self._own_functions: list[str] = []
         self._due = 0.0
+        self._failure: str | None = None
+        self.champion_fitness: float | None = None
+        """Of the champion that this process last saved."""
         self._lock = FileLock(path / LOCK, timeout=0, thread_local=False)
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -59,7 +72,8 @@ class RunFolder:
         if taken := [name for name in RUN_FILES if (folder.path / name).exists()]:
             folder.release()
             raise InputError(
-                f"{out}: it holds a run already ({taken[0]}); choose another --out, or --resume it"
+                f"{out}: it holds a run already ({taken[0]}); "
+                f"choose another --out, or --resume {quoted(folder.path)}"
             )
         folder.begin_with(setup, custom)
         if setup.brain:
@@ -68,7 +82,7 @@ class RunFolder:
         return folder
 
     def begin_with(self, setup: Setup, custom: Custom | None = None) -> None:
-        self.setup = setup
+        self.setup, self._own_functions = setup, list(custom or ())
         self.build = lambda jobs: make_run(setup.settings, setup.genome, custom, jobs)
 
     def start(self, jobs: int | None = None) -> Run:
@@ -94,38 +108,66 @@ class RunFolder:
         lines = {self.path / GA_LOG: ga_log_line(row), self.path / HISTORY: history_line(row)}
         if self._shared_log and row["generation"] > self._shared_until:
             lines[self._shared_log] = ga_log_line(row)
-        try:
-            for path, line in lines.items():
+        for path, line in lines.items():
+            try:
                 with path.open("ab") as file:
                     file.write(line.encode())
-        except OSError:  # this is the middle of a tick: the next `save` mends the logs, or says why it cannot
-            self._logs_are_whole = False
+            except OSError:  # this is the middle of a tick: the next `save` mends it, or says why it cannot
+                self._broken_logs.add(path.name)
 
-    def save_if_due(self) -> None:
-        if time.monotonic() >= self._due:
+    def save_if_due(self) -> str | None:
+        """Returns a notice if saving has begun to fail. It is tried again each time that it is due."""
+        if time.monotonic() < self._due:
+            return None
+        known = self._failure
+        try:
             self.save()
+        except InputError as error:
+            self._failure = str(error)
+            return None if self._failure == known else f"{error}. The run goes on, and will try again."
+        self._failure = None
+        return None
 
     def save(self) -> None:
+        """Save every file that can be saved, and then raise for the first that could not."""
+        self._due = time.monotonic() + CHECKPOINT_SECONDS
+        failures = []
+        saves: list[Callable[[], None]] = [
+            lambda: self._write_settings(self.run.recipe),
+            self._save_checkpoint,
+            self.save_champion,
+            lambda: write_text(self.path / EVENTS, events_text(self.run.history)),
+            lambda: self._mend(GA_LOG),
+            lambda: self._mend(HISTORY),
+        ]
+        for save in saves:
+            try:
+                save()
+            except InputError as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
+
+    def _save_checkpoint(self) -> None:
         began = time.monotonic()
-        self._due = began + CHECKPOINT_SECONDS
-        self._write_settings(self.run.recipe)
         write_checkpoint(self.path, self.run)
         self._due = max(self._due, began + (time.monotonic() - began) / CHECKPOINT_SHARE)
-        self.save_champion()
-        write_text(self.path / EVENTS, events_text(self.run.history))
-        if not self._logs_are_whole:
-            for name, text in whole_logs(self.run.history).items():
-                write_text(self.path / name, text)
-            self._logs_are_whole = True
 
     def save_champion(self) -> None:
-        write_text(self.path / CHAMPION, Brain._champion_of(self.run)._as_json())
+        with suppress(Stopped):  # in a long validation: the champion that was saved last stays
+            brain = Brain._champion_of(self.run)
+            self.champion_fitness = brain._origin["fitness"]
+            write_text(self.path / CHAMPION, brain._as_json())
+
+    def _mend(self, log: str) -> None:
+        if log in self._broken_logs:
+            write_text(self.path / log, whole_log(log, self.run.history))
+            self._broken_logs.remove(log)
 
     def _write_settings(self, recipe: Settings) -> None:
         if recipe != self._written:
-            write_text(
-                self.path / SETTINGS, config_text(recipe, START if (self.path / START).exists() else None)
-            )
+            brain = START if (self.path / START).exists() else None
+            write_text(self.path / SETTINGS, config_text(recipe, brain, self._own_functions))
             self._written = recipe
 
     def release(self) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.history import COLUMNS, History, Mark
 from ufo_evo.store.files import check_version, csv_text, read_text
-from ufo_evo.store.layout import GA_LOG, HISTORY
+from ufo_evo.store.layout import GA_LOG
 
 VERSION = 1
 MAX_MEGABYTES = 200
@@ -24,14 +24,12 @@ def history_line(row: Mapping[str, float]) -> str:
     return ",".join(str(round(value, 6)) for value in row.values()) + f",{VERSION}\n"
 
 
-def whole_logs(history: History) -> dict[str, str]:
-    """What appending each generation's lines has made of the two logs."""
-    rows = range(len(history))
-    header = csv_text([(*history.columns, "format_version")])
-    return {
-        GA_LOG: "".join(ga_log_line(history[index]) for index in rows),
-        HISTORY: header + "".join(history_line(history[index]) for index in rows),
-    }
+def whole_log(name: str, history: History) -> str:
+    """What appending each generation's line has made of GA_LOG or HISTORY."""
+    rows = (history[index] for index in range(len(history)))
+    if name == GA_LOG:
+        return "".join(map(ga_log_line, rows))
+    return csv_text([(*history.columns, "format_version")]) + "".join(map(history_line, rows))
 
 
 def events_text(history: History) -> str:
@@ -56,8 +54,6 @@ def read_ga_log(path: Path) -> list[dict[int, float]]:
             runs.append({})
         last = int(match[1])
         runs[-1][last] = float(match[2])
-    if not runs:
-        raise InputError(f"{path}: it holds no generation yet; let the run go on for longer")
     return runs
 
 

@@ -1,18 +1,21 @@
 """Going on with a run: which settings may differ from its checkpoint's, and what becomes of them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ufo_evo.errors import InputError
+from ufo_evo.evolution.pool import Individual
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Change, Layer, last_to_give
+from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
-from ufo_evo.store.config import Setup, make_setup, read_config
+from ufo_evo.store.config import Setup, read_config, training_setup
 from ufo_evo.store.files import writing
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import DAMAGED, GA_LOG, LATEST, PREVIOUS, SETTINGS, START
+from ufo_evo.store.layout import CHAMPION, DAMAGED, LATEST, PREVIOUS, RESULTS, SETTINGS, START
 
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
@@ -21,10 +24,10 @@ def resume(path: Path, *layers: Layer) -> RunFolder:
         raise InputError(f"{path}: there is no run here to resume; give a folder that holds {LATEST}")
     folder = RunFolder(path)
     try:
-        if any((path / name).exists() for name in (LATEST, PREVIOUS, GA_LOG)):
+        if any((path / name).exists() for name in RESULTS):
             _go_on(folder, read_checkpoint(path), layers)
         else:  # stopped before its first tick
-            folder.begin_with(make_setup(read_config(path / SETTINGS), *layers).seeded())
+            folder.begin_with(training_setup(read_config(path / SETTINGS), *layers).seeded())
     except InputError:
         folder.release()
         raise
@@ -42,6 +45,7 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
 
     def build(jobs: int | None) -> Run:
         run = checkpoint.revive(jobs)
+        _keep_the_best(run, path, fell_back=bool(checkpoint.warning))
         spent = {"seconds": run.seconds + 1 / run.settings.tick_rate, "generations": run.generation}
         for key, amount in spent.items():  # a limit that has been reached gives way to a new one
             if asks_for_budget and key not in asks_for_budget and (getattr(run.recipe, key) or 0) <= amount:
@@ -60,6 +64,23 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
             draft.unlink()
     folder.setup = Setup(checkpoint.settings.replace(**changed, **free))
     folder.build, folder.warning = build, checkpoint.warning
+
+
+def _keep_the_best(run: Run, path: Path, fell_back: bool) -> None:
+    """Tell the run of the brains in its folder that its checkpoint may not know."""
+
+    def brain_in(name: str) -> Brain | None:
+        with suppress(InputError):  # the checkpoint is enough to go on with
+            if (brain := read_brain(path / name))._network.topology == run.topology:
+                return brain
+        return None
+
+    if champion := brain_in(CHAMPION):
+        generation, fitness = champion._origin.get("generation") or 0, champion._origin.get("fitness")
+        if fitness is not None and (fell_back or generation > run.generation):
+            run.remember(Individual(champion.weights, fitness=fitness))
+    if start := brain_in(START):
+        run.recall_start(start.weights)
 
 
 def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:

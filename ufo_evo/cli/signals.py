@@ -1,0 +1,53 @@
+"""Three ways to meet Ctrl-C, SIGTERM and SIGHUP. Each ends in exit status 128 plus the signal."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+from rich.progress import Progress
+
+SHOW_CURSOR = "\x1b[?25h\n"
+
+
+@contextmanager
+def _handled_by(handle: Callable[[int], None]) -> Iterator[None]:
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        stops.append(signal.SIGHUP)
+    usual = {stop: signal.signal(stop, lambda number, frame: handle(number)) for stop in stops}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def deferred_signals() -> Iterator[list[int]]:
+    """A signal is only noted in the list, so that a run can stop between two ticks."""
+    caught: list[int] = []
+    with _handled_by(caught.append):
+        yield caught
+
+
+def exit_on_signal() -> AbstractContextManager[None]:
+    """A signal raises SystemExit, which stops any worker processes on its way out."""
+    return _handled_by(lambda number: sys.exit(128 + number))
+
+
+def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractContextManager[None]:
+    """A signal ends the process on the spot. For work that has nothing to save and may be compiling.
+
+    An exception would not do: one that is raised inside the compiler's callbacks is ignored.
+    """
+
+    def quit_now(number: int) -> None:
+        # Past every buffer and lock, since the signal may have come while one was in use.
+        has_bar = bar is not None and bar.console.is_terminal
+        with suppress(OSError):
+            os.write(2, (SHOW_CURSOR * has_bar + farewell + "\n").encode(sys.stderr.encoding, "replace"))
+        os._exit(128 + number)
+
+    return _handled_by(quit_now)
