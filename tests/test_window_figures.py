@@ -73,7 +73,7 @@ def test_it_says_why_no_generation_comes(open_app):
     app.press("P")
     assert "deaths until generation 1: 42" in app.words()
     app.state.advance(130 * 60)
-    assert "too few UFOs die" in app.run.stall()
+    assert "too few UFOs have died" in app.run.stall()
     assert app.run.stall() in app.words()
 
 
@@ -85,3 +85,14 @@ def test_the_countdown_to_a_generation_counts_every_death(open_app):
         counts = app.run.recent_counts()
         deaths = counts["wall_deaths"] + counts["collision_deaths"]
         assert f"deaths until generation 1: {42 - deaths:.0f}" in app.words()
+
+
+def test_seek_s_measures_are_of_whole_flights_and_space_says_what_it_bred_from(open_app):
+    app = open_app("seek", brain="champion", mutation="none")
+    app.press("P")
+    assert "THIS FLIGHT SO FAR" in app.words()
+    app.state.advance(610 - app.run.ticks)
+    assert {"THE LAST 10 SECONDS OF WHOLE FLIGHTS", "100"} <= set(app.words())
+    assert "generation 3 from the same parents" in app.press("Space")
+    app.state.advance(150)
+    assert app.press("Space") == "Bred generation 4"

@@ -60,6 +60,7 @@ def test_a_periodic_save_that_fails_is_a_notice_and_the_run_goes_on(open_app, mo
     ticks = app.run.ticks
     app.frame()
     assert "events.csv" in app.notice
+    assert app.state.notice.is_urgent
     assert (app.state.running, app.run.ticks) == (True, ticks + 1)
     events.rmdir()
     app.frame()

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ufo_evo.cli import COMMANDS
 from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
-from ufo_evo.cli.terminal import deferred_signals, remark
+from ufo_evo.cli.signals import deferred_signals
+from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.settings import Settings

@@ -48,7 +48,7 @@ class App:
         for event in pygame.event.get():
             self.events.handle(event)
         state.pacer.work(state.advance, state.run.settings.tick_rate)
-        state.do(state.session.folder.save_if_due)
+        state.notify(state.session.folder.save_if_due(), is_urgent=True)
         state.keep_exam_current()
         self.screen.draw()
         self.display.window.flip()

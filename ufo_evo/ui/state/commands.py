@@ -18,14 +18,16 @@ def pause(state: State) -> str:
 
 
 def breed_or_pause(state: State) -> str:
-    if not state.run.world.generational:
+    run = state.run
+    if not run.world.generational:
         return pause(state)
-    state.run.end_generation()
-    return (
-        "Back to the start (evolution is off)"
-        if state.run.settings.frozen
-        else f"Bred generation {state.run.generation}"
-    )
+    parent = next(iter(run.ga.pool.members), None)
+    run.end_generation()
+    if run.settings.frozen:
+        return "Back to the start (evolution is off)"
+    if run.ga.pool.members[0] is parent:
+        return f"Bred generation {run.generation:,} from the same parents: their children had barely flown"
+    return f"Bred generation {run.generation:,}"
 
 
 def step(state: State) -> str:

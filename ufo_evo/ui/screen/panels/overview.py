@@ -61,9 +61,10 @@ class Overview(Panel):
 def _span_text(run: LiveRun, counts: Counts) -> str:
     """The time that `counts` really cover, which grows and shrinks in steps."""
     ticks = counts["ticks"] / run.settings.population
-    return (
-        "Since the start" if ticks >= run.ticks else f"The last {ticks / run.settings.tick_rate:,.0f} seconds"
-    )
+    seconds = f"{ticks / run.settings.tick_rate:,.0f} seconds"
+    if run.world.generational:
+        return "This flight so far" if ticks == run.flights.flown else f"The last {seconds} of whole flights"
+    return "Since the start" if ticks >= run.ticks else f"The last {seconds}"
 
 
 def _draw_measures(column: Column, world: Scenario, *columns: Counts) -> None:
@@ -90,7 +91,7 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
     for index, measure in enumerate(exam.scenario.measures):
         line(
             measure.label,
-            [measure.text(one.measures[measure.key]) if one else "-" for one in scores.values()],
+            [measure.text(one.measures[measure.key], one.counts) if one else "-" for one in scores.values()],
         )
         if not index:
             lows, highs = zip(*map(_interval, scores.values()), strict=True)
