@@ -40,7 +40,7 @@ def test_settings_that_the_last_release_stored_still_stop_at_its_hour(cli):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (NOBODY_DIES, "too few UFOs have died"),
+        (NOBODY_DIES, "too few UFOs die"),
         ("--scenario traffic --population 2 --frozen", "Evolution is off"),
         ("--scenario seek --generation-seconds 0", "timer is off"),
     ],

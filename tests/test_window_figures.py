@@ -73,7 +73,7 @@ def test_it_says_why_no_generation_comes(open_app):
     app.press("P")
     assert "deaths until generation 1: 42" in app.words()
     app.state.advance(130 * 60)
-    assert "too few UFOs have died" in app.run.stall()
+    assert "too few UFOs die" in app.run.stall()
     assert app.run.stall() in app.words()
 
 

@@ -45,6 +45,6 @@ class Wait:
             "give it more time" if self.ticks < s.ticks(SHORT_WAIT) else "crowd the arena, or lower pool_size"
         )
         return (
-            f"No generation has ended for {seconds}, because too few UFOs have died "
+            f"No generation has ended for {seconds}, because too few UFOs die "
             f"({self.births} of the {s.pool_size + 1} needed); {cure}."
         )
