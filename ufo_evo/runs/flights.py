@@ -4,6 +4,7 @@ from collections import deque
 
 import numpy as np
 
+from ufo_evo.runs.base import State
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
@@ -24,7 +25,10 @@ class Flights:
     def __init__(self, world: Scenario) -> None:
         self.world = world
         self._first_timer = timer_ticks(world.settings) or world.settings.ticks(world.exam_seconds)
-        self.start_counting()
+        self.ends = deque([world.fleet.totals()])
+        """The fleet's totals after each recent whole flight, less `uncounted`."""
+        self.uncounted = np.zeros_like(self.ends[0])
+        """The tallies of flights that were cut short."""
 
     @property
     def flown(self) -> int:
@@ -53,13 +57,6 @@ class Flights:
             left -= world.advance(left)
         return world
 
-    def start_counting(self) -> None:
-        earlier = self.world.fleet.past_tally.sum(axis=1)
-        self.ends = deque([earlier])
-        """The fleet's totals after each recent whole flight, less `uncounted`."""
-        self.uncounted = np.zeros_like(earlier)
-        """The tallies of flights that were cut short."""
-
     def close(self, totals: Doubles) -> None:
         """End the present flight, given the fleet's totals."""
         if self.is_cut_short and self.flown < self.full:
@@ -77,3 +74,12 @@ class Flights:
         if endless or len(self.ends) == 1:
             return self.world.fleet.tally.sum(axis=1)
         return self.ends[-1] - self.ends[0]
+
+    def state(self) -> State:
+        return {"flights": np.array([self.uncounted, *self.ends])}
+
+    def restore(self, state: State) -> None:
+        """Call it once the fleet is restored. Release 0.1 kept no flights, so the count starts there."""
+        earlier = self.world.fleet.past_tally.sum(axis=1)
+        self.uncounted, *ends = state.get("flights", [np.zeros_like(earlier), earlier])
+        self.ends = deque(ends)

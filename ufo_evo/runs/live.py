@@ -1,7 +1,6 @@
 """A living fleet joined to a genetic algorithm. The window and `train` drive the same object."""
 
 from bisect import insort
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -13,9 +12,10 @@ from ufo_evo.history import Meter
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
 from ufo_evo.runs.flights import Flights
-from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individual, unpack_individuals
+from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
 from ufo_evo.runs.stall import Wait
-from ufo_evo.runs.title import Title, fittest
+from ufo_evo.runs.title import Title
+from ufo_evo.runs.turnover import turn_over
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
@@ -77,32 +77,12 @@ class LiveRun(Run):
                 self._finish_generation()
 
     def _replace_everyone(self) -> None:
-        """The fittest stays as it is, and every other seat gets a child of this generation."""
-        pool = self.ga.pool
-        # Lives that have barely begun show nothing, so the last generation's parents breed again.
-        is_ranked = not (self.flights.has_barely_begun and pool.members)
         self.flights.close(self.totals())
-        if is_ranked:
-            self.title.judge_flight()
+        turn_over(self.flights, self.title, self.ga)
         if not self.settings.frozen:
-            if is_ranked:
-                pool.clear()
-                for seat in range(len(self.fleet)):
-                    self._offer_to_pool(seat)
-            elite = self._elite(self.fittest_seat() if is_ranked else self.title.seat_of(pool.members[0]))
-            for seat in range(len(self.fleet)):
-                if seat not in elite:
-                    self.fleet.seat(seat, self.ga.breed())
             self._finish_generation()
         self.world.restart()
         self.world.brains_changed()
-
-    def _elite(self, leader: int | None) -> list[int]:
-        """The seats that keep their brains. Only a whole flight can cost the champion its own."""
-        defends = self.generation and self.flights.is_cut_short
-        champion = self.title.seat_of(self.title.holder) if defends else None
-        seats = [seat for seat in (champion, leader) if seat is not None]
-        return seats if len(self.fleet) > 2 else seats[:1]
 
     def end_generation(self) -> None:
         """Breed now, in a generational scenario."""
@@ -251,9 +231,8 @@ class LiveRun(Run):
             **{f"fleet.{name}": array for name, array in fleet.arrays.items()},
             **pack_individuals("pool", self.ga.pool.members),
             **pack_individual("founder", founder),
-            **pack_individual("former_champion", self.title.holder),
-            **pack_individual("stand_in", self.title.stand_in),
-            "flights": np.array([self.flights.uncounted, *self.flights.ends]),
+            **self.title.state(),
+            **self.flights.state(),
             "meter": np.array(self.meter.snapshots),
             "world_rng": self.world.rng.bit_generator.state,
             "breeding_rng": self.ga.rng.bit_generator.state,
@@ -270,14 +249,8 @@ class LiveRun(Run):
         for member in unpack_individuals("pool", state):
             self.ga.pool.add(member)
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
-        self.title.holder = unpack_individual("former_champion", state)
-        self.title.stand_in = unpack_individual("stand_in", state)
-        self.flights.start_counting()
-        if "flights" in state:
-            self.flights.uncounted, *ends = state["flights"]
-            self.flights.ends = deque(ends)
-        else:  # release 0.1 left the champion to the pool
-            self.title.holder = fittest(self.title.holder, *self.ga.pool.members[:1])
+        self.title.restore(state)
+        self.flights.restore(state)
         self.meter.snapshots.clear()
         self.meter.snapshots.extend(state["meter"])
         self.world.rng.bit_generator.state = state["world_rng"]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ufo_evo.evolution.pool import Individual, Pool
+from ufo_evo.runs.base import State
 from ufo_evo.runs.flights import Flights
+from ufo_evo.runs.packing import pack_individual, unpack_individual
 from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import TICKS, Fleet, Ufo
 
@@ -75,3 +77,12 @@ class Title:
             return None
         seats = np.flatnonzero((self.world.fleet.genes == individual.genome[:, None]).all(axis=0))
         return int(seats[0]) if len(seats) else None
+
+    def state(self) -> State:
+        return pack_individual("former_champion", self.holder) | pack_individual("stand_in", self.stand_in)
+
+    def restore(self, state: State) -> None:
+        self.holder = unpack_individual("former_champion", state)
+        self.stand_in = unpack_individual("stand_in", state)
+        if "stand_in.genomes" not in state:  # release 0.1 left the champion to the pool
+            self.holder = fittest(self.holder, *self.pool.members[:1])
