@@ -1,6 +1,6 @@
 """Variants of the settings, trained on the same seeds and budget, and judged by the same exam."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from math import exp, log
 
@@ -72,7 +72,7 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
 
 def run_variants(
     variants: dict[str, Setup], seeds: Sequence[int], exam: Exam, jobs: int | None
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     tasks = [
         delayed(_train_and_examine)(name, setup, seed, exam)
         for name, setup in variants.items()

@@ -13,7 +13,7 @@ from ufo_evo.analysis.compare import Outcome, Summary, run_variants, summarise, 
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score
 from ufo_evo.cli.evaluate import describe
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
-from ufo_evo.cli.signals import exit_on_signal
+from ufo_evo.cli.signals import deferred_signals, exit_on_signal
 from ufo_evo.cli.terminal import interval_text, progress_bar, table_text
 from ufo_evo.errors import InputError
 from ufo_evo.settings import Layer
@@ -65,7 +65,10 @@ def main(arguments: list[str]) -> int:
         raise InputError(f"{out}: it holds a comparison already; choose another --out")
 
     with exit_on_signal(), progress_bar() as bar:
-        runs = run_variants(variants, seeds, exam, options.jobs)
+        with deferred_signals() as signals:  # workers that are only half started cannot be stopped
+            runs = run_variants(variants, seeds, exam, options.jobs)
+        if signals:
+            runs.throw(SystemExit(128 + signals[0]))
         outcomes = list(bar.track(runs, len(variants) * len(seeds), description="training and examining"))
         baselines = [exam.sit(name) for name in bar.track(exam.baselines(), description="baselines")]
     summaries = summarise(outcomes, exam)
