@@ -37,26 +37,27 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
     announce(folder)
     go_on = f"python -m ufo_evo train --resume {quoted(folder.path)}"
     farewell = f"Stopped early. Go on with: {go_on}"
-    with ExitStack() as cleanup, progress_bar() as bar:
+    with ExitStack() as cleanup:
         cleanup.callback(folder.close)
-        task = bar.add_task("getting ready (the first launch compiles)", total=1)
-        with quit_on_signal(bar, farewell):
-            run = folder.start(jobs)
-        run.should_stop = after_grace(lambda: bool(signals))
-        spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
-        while True:
-            bar.update(
-                task,
-                completed=run.progress,
-                description=f"generation {run.generation}, pool average {run.pool_average:.2f}",
-            )
-            if run.progress >= 1 or signals:
-                break
-            with suppress(Stopped):
-                run.train_a_little()
-            if notice := folder.save_if_due():
-                remark(notice)
-        wall_seconds = time.perf_counter() - began
+        with progress_bar() as bar:
+            task = bar.add_task("getting ready (the first launch compiles)", total=1)
+            with quit_on_signal(bar, farewell):
+                run = folder.start(jobs)
+            run.should_stop = after_grace(lambda: bool(signals))
+            spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
+            while True:
+                bar.update(
+                    task,
+                    completed=run.progress,
+                    description=f"generation {run.generation}, pool average {run.pool_average:.2f}",
+                )
+                if run.progress >= 1 or signals:
+                    break
+                with suppress(Stopped):
+                    run.train_a_little()
+                if notice := folder.save_if_due():
+                    remark(notice)
+            wall_seconds = time.perf_counter() - began
         cleanup.pop_all()
     status = 0
     try:
