@@ -1,4 +1,4 @@
-"""Find ORCA's best settings at each density, in our physics: the most deliveries with few contacts.
+"""Find ORCA's best settings for a layout and density: the most deliveries with few contacts.
 
 The seeds are training seeds, so `evaluate` then measures ORCA on others, as it does a brain.
 """
@@ -17,11 +17,14 @@ from ufo_evo.seeds import Purpose, stream
 MOST_CONTACTS = 5  # per 1,000 deliveries
 
 
-def fly(population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
-    settings = make_settings(("", {"scenario": "traffic", "population": population, "frozen": True}))
+def fly(layout: str, population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
+    settings = make_settings(
+        ("", {"scenario": "traffic", "layout": layout, "population": population, "frozen": True})
+    )
     totals = []
     for seed in range(seeds):
-        world = Traffic(settings, stream(seed, Purpose.LESSON))
+        rng = stream(seed, Purpose.LESSON)
+        world = Traffic(Traffic.exam(settings, rng), rng)
         Orca(world, tuning).fly(settings.ticks(Traffic.exam_seconds))
         totals.append(world.fleet.totals())
     return world.measure(world.counts(np.sum(totals, axis=0)))
@@ -29,15 +32,22 @@ def fly(population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--layout", default="random")
     parser.add_argument("--population", type=int, nargs="+", default=[80, 140, 200])
     parser.add_argument("--padding", type=float, nargs="+", default=[0.5, 1])
     parser.add_argument("--horizon", type=float, nargs="+", default=[1, 2, 4, 8])
     parser.add_argument("--eagerness", type=float, nargs="+", default=[1, 2, 4])
+    parser.add_argument("--noise", type=float, nargs="+", default=[0, 0.05])
     parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
-    tunings = [OrcaTuning(*values) for values in product(options.padding, options.horizon, options.eagerness)]
+    tunings = [
+        OrcaTuning(*values)
+        for values in product(options.padding, options.horizon, options.eagerness, options.noise)
+    ]
     for population in options.population:
-        results = Parallel(n_jobs=-1)(delayed(fly)(population, tuning, options.seeds) for tuning in tunings)
+        results = Parallel(n_jobs=-1)(
+            delayed(fly)(options.layout, population, tuning, options.seeds) for tuning in tunings
+        )
         ranked = sorted(
             zip(tunings, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"]
         )

@@ -119,3 +119,14 @@ def test_the_grid_finds_room_where_testing_everyone_does():
         answers.add(room)
         vacancies.move(seat, spot)
     assert answers == {True, False}
+
+
+def test_the_exam_breaks_the_symmetry_that_would_deadlock_orca():
+    pytest.importorskip("pyrvo")
+    assert ufo_evo.evaluate("orca", layout="ring", population=36, trials=1)["deliveries_per_minute"] > 4
+
+
+def test_the_shortest_trials_allowed_can_be_flown():
+    assert ufo_evo.evolve(
+        "traffic", optimizer="cma", trial_seconds=0.1, validation_rounds=1, generations=1
+    ).history

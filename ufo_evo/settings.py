@@ -156,6 +156,11 @@ class Settings(BaseModel):
         assert isinstance(settings, cls)
         return settings
 
+    @property
+    def generation_ticks(self) -> int:
+        """In a scenario whose generations end on a timer; 0 if there is none, or it is off."""
+        return 0
+
     def ticks(self, seconds: float) -> int:
         return round(seconds * self.tick_rate)
 

@@ -9,7 +9,6 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 from ufo_evo.analysis.statistics import Interval
-from ufo_evo.cli.signals import deferred_signals as deferred_signals
 
 
 def remark(text: str) -> None:

@@ -7,7 +7,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.export.checksum import PROMISE, with_checksum
 from ufo_evo.export.languages import LANGUAGES, Language, notes
 from ufo_evo.network import NeuralNetwork
-from ufo_evo.scenarios import SCENARIOS, make_settings
+from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.store.brain import Brain, shortest
 
 
@@ -15,7 +15,7 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     """`suffix` is that of the file to be, which may choose a form of module."""
     _check_support(brain, language)
     network, settings = brain._network, make_settings(("the brain", brain._values))
-    constants = SCENARIOS[brain.scenario].constants(settings) | network.gains
+    constants = scenario_named(brain.scenario).constants(settings) | network.gains
     code = language.fill(
         "frame",
         notes=language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),

@@ -6,17 +6,10 @@ import numpy as np
 
 from ufo_evo.runs.base import State
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
 
 LONG_ENOUGH = 60  # seconds: a flight this long shows what a brain can do, whatever the timer
 BARELY = 0.1  # of a full flight
-
-
-def timer_ticks(settings: Settings) -> int:
-    """Ticks in a generation; 0 if there is no timer, or it is off."""
-    seconds = getattr(settings, "generation_seconds", 0)
-    return max(settings.ticks(seconds), 1) if seconds else 0
 
 
 class Flights:
@@ -24,7 +17,7 @@ class Flights:
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
-        self._first_timer = timer_ticks(world.settings) or world.settings.ticks(world.exam_seconds)
+        self._first_timer = world.settings.generation_ticks or world.settings.ticks(world.exam_seconds)
         self.ends = deque([world.fleet.totals()])
         """The fleet's totals after each recent whole flight, less `uncounted`."""
         self.uncounted = np.zeros_like(self.ends[0])
@@ -38,12 +31,12 @@ class Flights:
     def full(self) -> int:
         """Ticks that a life must last to be ranked with the run's others. A shorter timer cannot lower it."""
         s = self.world.settings
-        return min(max(self._first_timer, timer_ticks(s)), s.ticks(LONG_ENOUGH))
+        return min(max(self._first_timer, s.generation_ticks), s.ticks(LONG_ENOUGH))
 
     @property
     def is_cut_short(self) -> bool:
         """Whether ending the flight now would be before the timer does."""
-        return not 0 < timer_ticks(self.world.settings) <= self.flown
+        return not 0 < self.world.settings.generation_ticks <= self.flown
 
     @property
     def has_barely_begun(self) -> bool:
@@ -70,7 +63,7 @@ class Flights:
 
     def recent(self) -> Doubles:
         """The tallies of the last whole flights; of the present one if there is none, or it has no end."""
-        endless = not timer_ticks(self.world.settings) and self.flown >= self.full
+        endless = not self.world.settings.generation_ticks and self.flown >= self.full
         if endless or len(self.ends) == 1:
             return self.world.fleet.tally.sum(axis=1)
         return self.ends[-1] - self.ends[0]

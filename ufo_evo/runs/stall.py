@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ufo_evo.runs.flights import timer_ticks
 from ufo_evo.settings import Settings
 
 SHORT_WAIT, LONG_WAIT = 10, 120  # simulated seconds
@@ -20,7 +19,7 @@ class Wait:
 
     @property
     def is_endless(self) -> bool:
-        return self.settings.frozen or (self.generational and not timer_ticks(self.settings))
+        return self.settings.frozen or (self.generational and not self.settings.generation_ticks)
 
     @property
     def is_stall(self) -> bool:
@@ -38,7 +37,7 @@ class Wait:
             return "The timer is off, so no generation ends by itself; set generation_seconds above 0."
         if self.generational:
             return (
-                f"A generation takes {timer_ticks(s) / s.tick_rate:g} s, and this one has had {seconds}; "
+                f"A generation takes {s.generation_ticks / s.tick_rate:g} s, and this one has had {seconds}; "
                 "give it more time."
             )
         cure = (

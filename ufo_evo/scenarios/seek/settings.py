@@ -47,5 +47,4 @@ class SeekSettings(Settings):
 
     @property
     def generation_ticks(self) -> int:
-        """0 if the timer is off."""
         return max(self.ticks(self.generation_seconds), 1) if self.generation_seconds else 0

@@ -16,6 +16,7 @@ class OrcaTuning(NamedTuple):
     padding: float  # px added to the true radius
     horizon: float  # s
     eagerness: float  # preferred speed over top speed; above 1, it would rather turn than slow down
+    noise: float = 0  # on the preferred velocity, as a share of top speed
 
 
 # By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
@@ -47,7 +48,7 @@ class Orca(Straight):
 
         super().__init__(world)
         s = self.settings
-        padding, horizon, self.eagerness = tuning or self.tuning_for(s)
+        padding, horizon, self.eagerness, self.noise = tuning or self.tuning_for(s)
         width, height = s.size
         self.rvo = pyrvo.RVOSimulator()
         self.rvo.set_time_step(1 / s.tick_rate)
@@ -73,7 +74,10 @@ class Orca(Straight):
     def brief(self) -> None:
         """Tell RVO2 where everyone is, how they move and where they would like to go."""
         fleet, rvo = self.fleet, self.rvo
-        rows = np.concatenate([fleet.position, fleet.velocity, self.eagerness * self.preferred()]).T.tolist()
+        wish = self.eagerness * self.preferred()
+        if self.noise:
+            wish += self.world.rng.normal(0, self.noise * self.settings.max_speed, wish.shape)
+        rows = np.concatenate([fleet.position, fleet.velocity, wish]).T.tolist()
         for agent, (x, y, vx, vy, wish_x, wish_y) in enumerate(rows):
             rvo.set_agent_position(agent, (x, y))
             rvo.set_agent_velocity(agent, (vx, vy))

@@ -30,6 +30,9 @@ class TrafficSettings(ArenaSettings):
     max_acceleration: float = setting(480.0, "Limit on the change of velocity, px/s²", 1, 1e6, "flight")
     reach: float = setting(30.0, "Coming this close to the waypoint is a delivery, px", 1, 1000, "flight")
     start_spacing: float = setting(56.0, "UFOs start at least this far apart, px", 0, 10_000)
+    start_jitter: float = setting(
+        0.0, "A fixed layout's starts stray up to this far, px; in evaluate, at least 1", 0, 100
+    )
     birth_margin: float = setting(60.0, "UFOs start at least this far from the walls, px", 0, 10_000)
     waypoint_margin: float = setting(100.0, "Waypoints are at least this far from the walls, px", 0, 10_000)
 

@@ -72,6 +72,9 @@ class Traffic(Scenario):
         if self.rules.shuttle:
             spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
             fleet.origin[:, seat] = spot
+            if s.start_jitter:
+                dx, dy = rng.uniform(-s.start_jitter, s.start_jitter, 2)
+                spot = spot[0] + dx, spot[1] + dy
         else:
             spot = anywhere(self.size, s.birth_margin, rng)
             fleet.route[seat] = rng.bit_generator.random_raw()
@@ -130,6 +133,11 @@ class Traffic(Scenario):
         return genome
 
     @classmethod
+    def exam(cls, settings: Settings, rng: Generator) -> Settings:
+        """No real crowd is perfectly symmetric, and ORCA deadlocks in one that is."""
+        return settings.replace(start_jitter=max(TrafficSettings.of(settings).start_jitter, 1))
+
+    @classmethod
     def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """Small arenas: light traffic, a dense crowd for long enough to jam, a knot and a squeeze."""
         knot = str(rng.choice(["hub", "crossing", "depot"]))
@@ -164,7 +172,7 @@ def _trial(
 ) -> Settings:
     """`size` is for a radius of 25, and `length` multiplies trial_seconds."""
     width, height = (extent * TrafficSettings.of(settings).radius / 25 for extent in size)
-    seconds = min(length * settings.trial_seconds, settings.limits("trial_seconds")[1])
+    seconds = float(np.clip(length * settings.trial_seconds, *settings.limits("trial_seconds")))
     return settings.replace(
         layout=layout, population=population, width=width, height=height, trial_seconds=seconds
     )
