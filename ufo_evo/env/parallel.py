@@ -64,7 +64,12 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def _begin(self, episode: int, purpose: Purpose = Purpose.WORLD) -> None:
-        self._world = self._exam.scenario(self._exam.settings, stream(self._seed, purpose, episode))
+        scenario, settings, rng = (
+            self._exam.scenario,
+            self._exam.settings,
+            stream(self._seed, purpose, episode),
+        )
+        self._world = scenario(scenario.exam(settings, rng) if purpose == Purpose.EXAM else settings, rng)
         self._interface = INTERFACES[self._exam.settings.scenario](self._world)
         self._ticks = 0
         self._view: View | None = None
