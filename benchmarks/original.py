@@ -93,7 +93,7 @@ def draw(curves: list[Doubles], control: Doubles) -> None:
         axis.plot(list(PUBLISHED), list(PUBLISHED.values()), "o--", color=ORANGE, label="the published log")
         axis.plot(range(1, len(control) + 1), control, color=GREY, label="no selection")
         axis.set(xlabel="Generation", ylabel="Pool average, s", yscale="log", xlim=(0, len(control)))
-        axis.legend()
+        axis.legend(loc="lower right")
 
 
 if __name__ == "__main__":
