@@ -39,7 +39,7 @@ def main(brain: str = "champion") -> None:
         setup = make_setup(
             ("", {"scenario": "traffic", "brain": brain, "layout": layout, "population": population})
         )
-        exam = Exam.of(setup.settings, trials=5 if layout == "random" else 1)  # the others never vary
+        exam = Exam.of(setup.settings)
         assert setup.genome is not None
         print(f"{layout}, {population} UFOs")
         for score in (exam.sit("brain", setup.genome), exam.sit("orca"), exam.sit("straight")):

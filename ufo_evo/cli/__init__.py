@@ -16,7 +16,7 @@ COMMANDS = {
     "compare": "find out which settings evolve better champions",
     "report": "chart a run's folder or a ga_log.txt",
     "record": "render a run or a brain to a GIF",
-    "export": "write a brain as Python, JavaScript or C#",
+    "export": "write a brain as source code for your game",
 }
 
 

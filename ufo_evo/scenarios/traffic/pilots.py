@@ -21,6 +21,10 @@ class OrcaTuning(NamedTuple):
 
 # By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
 ORCA_TUNING = {80: OrcaTuning(0.5, 2, 2), 140: OrcaTuning(0.5, 2, 2), 200: OrcaTuning(0.5, 8, 4)}
+ORCA_TUNING_FOR_LAYOUT = {
+    "ring": {36: OrcaTuning(0.5, 2, 4, 0.05), 80: OrcaTuning(0.5, 4, 4)},
+    "streams": {80: OrcaTuning(0.5, 2, 1)},
+}
 WALL_HORIZON = 0.5  # s
 NEIGHBOURS = 18  # all that fit in sight; with only a few it collides
 
@@ -69,7 +73,8 @@ class Orca(Straight):
     @staticmethod
     def tuning_for(settings: TrafficSettings) -> OrcaTuning:
         density = settings.population * 1920 * 1080 / np.prod(settings.size)
-        return ORCA_TUNING[min(ORCA_TUNING, key=lambda tuned: abs(tuned - density))]
+        table = ORCA_TUNING_FOR_LAYOUT.get(settings.layout, ORCA_TUNING)
+        return table[min(table, key=lambda tuned: abs(tuned - density))]
 
     def brief(self) -> None:
         """Tell RVO2 where everyone is, how they move and where they would like to go."""
