@@ -7,7 +7,7 @@ from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.fleet import DELIVERIES, WALL_CONTACTS
-from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
+from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.store.config import make_setup
 
 HELD_OUT = ("ring", "streams")

@@ -8,9 +8,9 @@ from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.scenarios.traffic.vacancies import NOWHERE
 from ufo_evo.sim.fleet import TICKS, Doubles
 from ufo_evo.sim.neighbours import find_neighbours
+from ufo_evo.sim.vacancies import NOWHERE
 
 
 class Interface(ABC):

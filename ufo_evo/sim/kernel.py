@@ -20,14 +20,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parent.parent
 # No fastmath, which would make results depend on the CPU. No runtime (`_nrt`), so a kernel cannot allocate:
 # it gets its working room from the caller, and in return counts no references and compiles sooner.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
 
 
 @cache
 def cache_folder() -> Path | None:
     """The folder for this version of the sources, or None where nothing can be written."""
     sources = sorted(
-        [PACKAGE / "network.py", *PACKAGE.glob("sim/**/*.py"), *PACKAGE.glob("scenarios/**/*.py")]
+        [
+            PACKAGE / "network.py",
+            *PACKAGE.glob("sim/**/*.py"),
+            *PACKAGE.glob("maps/*.py"),
+            *PACKAGE.glob("scenarios/**/*.py"),
+        ]
     )
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     folder = Path(numba.config.CACHE_DIR or user_cache_path("ufo_evo")) / digest

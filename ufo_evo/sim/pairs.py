@@ -23,6 +23,8 @@ class Pairs(NamedTuple):
 
     facts: Floats
     """(row, pair). The offset to the neighbour, which sensing makes a unit vector; then the scenario's."""
+    weight: Floats
+    """What the push is scaled by. It grows with closeness, so that a neighbour fades in without a jolt."""
     owner: Seats
     genes: Floats
     """(gene, pair): each owner's genome. It has one column if the whole fleet is known to share one."""
@@ -34,11 +36,11 @@ class Pairs(NamedTuple):
     @classmethod
     def room(cls, rows: int, genes: int, clones: bool) -> "Pairs":
         genomes = np.empty((genes, 1 if clones else BATCH), np.float32)
-        return cls(aligned_zeros(rows, BATCH), np.zeros(BATCH, np.uint32), genomes)
+        return cls(aligned_zeros(rows, BATCH), aligned_zeros(BATCH), np.zeros(BATCH, np.uint32), genomes)
 
 
 @inline
-def write(facts: Floats, row: int, pair: np.uint32, x: np.float32, y: np.float32) -> None:
+def write(facts: Floats, row: int, pair: np.uint32, x: float | np.float32, y: float | np.float32) -> None:
     facts[row, pair], facts[row + 1, pair] = x, y
 
 
@@ -52,17 +54,14 @@ def in_frame(facts: Floats, row: int, column: int) -> tuple[Lanes, Lanes]:
 
 @step
 def add_pushes(pairs: Pairs, count: int, brains: Brains, total: Floats) -> None:
-    """Run the network on `count` pairs whose inputs are filled in, and add each push to `total` (2, UFO).
-
-    A push is scaled by its first input, so that a neighbour fades in rather than arrives with a jolt.
-    """
-    (facts, owner, genes), signals, last = pairs, brains.signals, len(brains.plan)
+    """Run the network on `count` pairs whose inputs are filled in, and add each push to `total` (2, UFO)."""
+    (facts, weight, owner, genes), signals, last = pairs, brains.signals, len(brains.plan)
     for gene in range(len(genes)):
         for p in range(min(count, genes.shape[1])):
             genes[gene, p] = brains.genes[gene, owner[p]]
     forward(genes, brains.plan, signals, count)
     for p in range(count):
-        along, across = signals[last, 0, p] * signals[0, 0, p], signals[last, 1, p] * signals[0, 0, p]
+        along, across = signals[last, 0, p] * weight[p], signals[last, 1, p] * weight[p]
         ux, uy = facts[TOWARDS, p], facts[TOWARDS + 1, p]
         total[0, owner[p]] += along * ux - across * uy
         total[1, owner[p]] += along * uy + across * ux

@@ -23,7 +23,7 @@ def steer(
     bodies: Bodies, waypoint: Floats, brains: Brains, near: Neighbours, pairs: Pairs, rules: Rules
 ) -> int:
     """Fill `wish` for the UFOs that `near` covers. Returns how many pairs the last batch held."""
-    (position, velocity, wish), (starts, others), (facts, owner, _) = bodies, near, pairs
+    (position, velocity, wish), (starts, others), (facts, _, owner, _) = bodies, near, pairs
     count, depth, genes = len(starts) - 1, WALL_DEPTH * rules.radius, brains.genes
     batched = np.uint32(0)
     for i in range(count):
@@ -69,6 +69,8 @@ def steer(
 def push(pairs: Pairs, count: np.int64, brains: Brains, total: Floats, rules: Rules) -> None:
     for column in range(0, count, LANES):
         sense(pairs.facts, brains.signals[0], column, rules)
+    for p in range(count):
+        pairs.weight[p] = brains.signals[0, CLOSENESS, p]
     add_pushes(pairs, int(count), brains, total)
 
 

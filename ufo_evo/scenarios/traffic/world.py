@@ -17,11 +17,11 @@ from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
-from ufo_evo.scenarios.traffic.vacancies import NOWHERE, Vacancies
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
 from ufo_evo.sim.neighbours import Neighbours, Search, find_neighbours
 from ufo_evo.sim.pairs import BATCH, Pairs
+from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px

@@ -1,0 +1,1 @@
+"""Maps: grids of wall, floor and stations, and the routes across them."""

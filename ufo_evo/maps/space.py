@@ -1,0 +1,66 @@
+"""Where on a map an agent has room. SciPy is imported late, because it is slow to load.
+
+An agent needs a square of `width` cells. Cell (row, column) stands for the square around it, which for an
+even width reaches further right and down.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import ceil
+
+import numpy as np
+
+from ufo_evo.maps.grid import Map, Mask
+from ufo_evo.sim.fleet import Ints
+
+ELBOW_ROOM = 1.05  # an opening must be this many diameters wide
+
+
+def cells_needed(radius: float, cell: float) -> int:
+    return ceil(2 * radius * ELBOW_ROOM / cell - 1e-9)
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    map: Map
+    width: int
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(text: str, width: int) -> "Space":
+        return Space(Map.of(text), width)
+
+    @cached_property
+    def roomy(self) -> Mask:
+        """The cells whose square is all floor."""
+        from scipy.ndimage import minimum_filter
+
+        return minimum_filter(self.map.floor, self.width, mode="constant", origin=self.width % 2 - 1)
+
+    @cached_property
+    def regions(self) -> Ints:
+        """A number for each set of roomy cells that are joined; 0 for the other cells."""
+        from scipy.ndimage import label
+
+        return label(self.roomy)[0]
+
+    def at_station(self, digit: str) -> Mask:
+        """The roomy cells whose square overlaps the station."""
+        from scipy.ndimage import maximum_filter
+
+        station = self.map.cells == ord(digit)
+        return self.roomy & maximum_filter(station, self.width, mode="constant", origin=self.width % 2 - 1)
+
+    @cached_property
+    def used(self) -> Mask:
+        """The region in which trips take place: the largest, or the largest at the first station."""
+        sizes = np.bincount(self.regions.ravel(), minlength=2)
+        sizes[0] = 0
+        if self.map.stations:
+            sizes *= np.isin(range(len(sizes)), self.regions[self.at_station(self.map.stations[0])])
+        return self.roomy & (self.regions == sizes.argmax())
+
+    @cached_property
+    def used_cells(self) -> Ints:
+        """Their numbers, row by row."""
+        return np.flatnonzero(self.used)

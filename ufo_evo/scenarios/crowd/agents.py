@@ -1,0 +1,73 @@
+"""What crowd adds to each seat. A moment is the time in which an agent covers its own radius at top speed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.network import Topology
+from ufo_evo.sim.fleet import Fleet
+
+TALLIES = (
+    "deliveries",
+    "progress",
+    "travelling",
+    "stuck",
+    "touches",
+    "overlaps",
+    "overlap_depth",
+    "corrections",
+)
+DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRECTIONS = range(
+    3, 11
+)  # their rows
+
+# Errands. A roamer gets a new trip with each delivery; a visitor makes one, and then stays, as the parked do.
+ROAM, VISIT, STAY = range(3)
+
+FIELDS = [
+    ("radius", float),  # px
+    ("top_speed", float),  # px/s
+    ("errand", int),
+    ("goal", complex),
+    ("destination", int),  # whose field leads to the goal
+    ("aim", int),  # the cell that it heads for
+    ("next_look", float),  # radii until it takes aim again
+    ("left", float),  # px to the goal, as the crow flies
+    ("straight", float),  # and to the aim
+    ("preferred", complex),  # the velocity that its route asks for
+    ("course", complex),  # that velocity, after settling and detours
+    ("intent", complex),  # and after giving way; what the others see
+    ("asked", complex),  # by its pilot
+    ("granted", complex),  # by the guard
+    ("age", float),  # seconds since it set out
+    ("lead", float),  # radii gained since it last got anywhere
+    ("waited", float),  # moments since then
+    ("insisting", float),  # moments for which it still will
+    ("backing", float),  # moments for which it still backs off
+    ("tries", int),  # times that it has given up insisting
+    ("claim", float),  # its right of way: the age of whoever insists, or 0
+    ("side", float),  # of its detour: 1 for the right, -1 for the left, 0 for none
+    ("closest", float),  # that it has been to the goal on this detour, px
+    ("p", float, (8,)),
+    ("content", float),  # the distance from the goal at which it has settled, px, or 0
+    ("company", float),  # from 0 when alone to 1 in a moving crowd
+    ("gained", float),  # for the score: radii along its route since it last got anywhere
+    ("idled", float),  # and moments since then
+    ("overlap", float),  # the deepest that its present overlap has been, radii
+    ("yields", bool),
+    ("piloted", bool),  # not by its brain
+    ("unguarded", bool),
+    ("wary", bool),  # of an agent in sight that does not yield
+    ("touched", bool),
+]
+AGENT = np.dtype((np.record, np.dtype(FIELDS, align=True)))
+Agent = np.record
+Agents = NDArray[np.record]
+
+
+class CrowdFleet(Fleet):
+    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, tallies)
+        self.agents: Agents = np.zeros(size, AGENT)
+        self.dice = np.zeros(size, np.uint64)  # the generators that draw the trips

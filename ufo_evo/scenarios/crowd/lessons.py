@@ -1,0 +1,70 @@
+"""What CMA-ES trains on. Each generation draws new maps, sizes and steps."""
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.maps.grid import FLOOR, WALL, Cells, Map
+from ufo_evo.scenarios.crowd.settings import CrowdSettings
+
+PUZZLES = ("box", "door", "rooms", "row")
+PUZZLE_MOMENTS = 400  # after which an agent that has not arrived is stuck
+
+
+def open_floor(columns: int, rows: int) -> Cells:
+    return np.full((rows, columns), FLOOR, np.uint8)
+
+
+def two_rooms(columns: int, rows: int, door: int, thickness: int) -> Cells:
+    """Each has a station along its far wall."""
+    cells = open_floor(2 * columns + thickness, rows)
+    cells[:, 0], cells[:, -1], cells[:, columns:-columns] = ord("1"), ord("2"), WALL
+    cells[(rows - door) // 2 :][:door, columns:-columns] = FLOOR
+    return cells
+
+
+def lessons(s: CrowdSettings, rng: Generator) -> list[CrowdSettings]:
+    def between(low: int, high: int) -> int:
+        return int(rng.integers(low, high + 1))
+
+    def mixed() -> dict[str, float]:
+        return {"radius_spread": rng.uniform(1, 1.65), "speed_spread": rng.uniform(1, 1.4)}
+
+    passage = two_rooms(14, 18, between(6, 10), between(8, 22))
+    strangers = {"parked": 20} if rng.random() < 0.5 else {"unyielding": 3}
+    return [
+        _flow(s, rng, open_floor(44, 28), 30, 1),
+        _flow(s, rng, open_floor(34, 24), between(42, 54), 1.25),
+        _flow(s, rng, open_floor(40, 26), 30, 1, **mixed()),
+        _flow(s, rng, open_floor(28, 22), 20 + 6 * ("parked" in strangers), 1, **strangers),
+        _flow(s, rng, two_rooms(15, 18, between(3, 4), between(1, 3)), between(8, 14), 2.5),
+        _flow(s, rng, two_rooms(15, 18, between(5, 6), between(1, 3)), between(16, 24), 2),
+        _flow(s, rng, passage, between(24, 34), 2),
+        *(puzzle(s, rng, str(rng.choice(PUZZLES)), 100) for _ in range(3)),
+    ]
+
+
+def puzzle(s: CrowdSettings, rng: Generator, kind: str, moments: float = PUZZLE_MOMENTS) -> CrowdSettings:
+    """Two to twenty agents of mixed sizes and speeds."""
+    sizes = {"radius_spread": rng.uniform(1, 1.65), "speed_spread": rng.uniform(1, 1.4)}
+    return _trial(s, rng, moments, puzzle=kind, population=int(rng.integers(2, 21)), **sizes)
+
+
+def _flow(
+    s: CrowdSettings, rng: Generator, cells: Cells, count: int, length: float, **values: object
+) -> CrowdSettings:
+    """A cell is one radius, and `length` multiplies trial_seconds."""
+    moments = length * s.trial_seconds * s.max_speed / s.radius
+    values = {"radius_spread": 1, "speed_spread": 1} | values
+    return _trial(
+        s, rng, moments, map=Map(cells).text, cell=s.radius, puzzle="none", population=count, **values
+    )
+
+
+def _trial(s: CrowdSettings, rng: Generator, moments: float, **values: object) -> CrowdSettings:
+    """Steps are from 0.12 to 0.3 moments long, as in games, which is also cheaper than short ones."""
+    moment = s.radius / s.max_speed
+    tick_rate = min(max(round(1 / (moment * rng.uniform(0.15, 0.38))), 1), 1000)
+    seconds = float(np.clip(moments * moment, *s.limits("trial_seconds")))
+    return s.replace(
+        **{"parked": 0, "unyielding": 0, "tick_rate": tick_rate, "trial_seconds": seconds} | values
+    )

@@ -1,0 +1,87 @@
+"""How a crowd is judged: its measures, its baselines, and the score that CMA-ES trains on."""
+
+from collections.abc import Mapping
+from math import pi
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.network import Genome, Topology
+from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.crowd.agents import VISIT
+from ufo_evo.scenarios.crowd.lessons import PUZZLE_MOMENTS, PUZZLES, lessons, puzzle
+from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca
+from ufo_evo.scenarios.crowd.settings import CrowdSettings
+from ufo_evo.scenarios.crowd.world import CrowdWorld
+from ufo_evo.settings import Settings
+
+LIGHT_COVER = 0.08  # of the floor
+PUZZLES_IN_A_ROUND = 8  # of each kind
+STUCK_PENALTY = 10
+
+
+class Crowd(CrowdWorld, Scenario):
+    settings_class = CrowdSettings
+    measures = (
+        Measure("deliveries_per_minute", "Deliveries per agent-minute", 2),
+        Measure("stuck", "Stuck", 0),
+        Measure("touches", "Touches by the unyielding", 0),
+        Measure("overlaps", "Overlaps", 0),
+        Measure("overlap_depth", "Their mean depth, radii", 3, per="overlaps"),
+        Measure("mean_acceleration", "Acceleration, px/s²", 0),
+    )
+    fitness_unit = "px"
+    baselines: ClassVar = {"guard": GuardAlone, "orca": Orca}
+    exam_seconds = 60
+    cma_generations = 1000
+
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        return {
+            "deliveries_per_minute": 60 * counts["deliveries"] / counts["ufo_seconds"],
+            **{key: counts[key] for key in ("stuck", "touches", "overlaps")},
+            "overlap_depth": counts["overlap_depth"] / max(counts["overlaps"], 1),
+            "mean_acceleration": counts["velocity_change"] / counts["ufo_seconds"],
+        }
+
+    @classmethod
+    def first_guess(cls, topology: Topology) -> Genome:
+        """No pushes, and a velocity that follows the wish within about a moment."""
+        genome = super().first_guess(topology)
+        genome[-2:] = 1
+        return genome
+
+    @classmethod
+    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        return [*lessons(CrowdSettings.of(settings), rng)]
+
+    @classmethod
+    def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        """Many puzzles too, at full length, so that the champion is one that leaves nobody stuck."""
+        s = CrowdSettings.of(settings)
+        return [*lessons(s, rng), *(puzzle(s, rng, kind) for kind in PUZZLES * PUZZLES_IN_A_ROUND)]
+
+    @property
+    def not_arrived(self) -> int:
+        """Agents with one trip to make that have not made it."""
+        return int(np.count_nonzero(self.fleet.agents["errand"] == VISIT))
+
+    def lesson_score(self) -> float:
+        """Progress as a share of top speed, less corrections, acceleration and touches."""
+        s, counts, agents = self.settings, self.counts(self.fleet.totals()), self.fleet.agents
+        cover = pi * (agents["radius"] ** 2).sum() / (self.size[0] * self.size[1])
+        is_light = self.scene.space.map.floor.all() and cover < LIGHT_COVER
+        moment = s.radius / s.max_speed
+        costs = (
+            s.correction_penalty * counts["corrections"] / s.max_speed
+            + s.acceleration_penalty
+            * (1 if is_light else 0.25)
+            * moment
+            * counts["velocity_change"]
+            / s.max_speed
+            + s.touch_penalty * moment * counts["touches"]
+        )
+        is_stuck = self.not_arrived and s.trial_seconds >= 0.999 * PUZZLE_MOMENTS * moment
+        return (counts["progress"] - costs) / max(counts["travelling"], moment) - STUCK_PENALTY * bool(
+            is_stuck
+        )

@@ -1,0 +1,83 @@
+"""Trips, the same for every pilot: where an agent is going, and the velocity that its route asks for."""
+
+from ufo_evo.maps.aiming import GOAL, NO_AIM, centre, next_cell, take_aim
+from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, ROAM, STAY, STUCK, TRAVELLING, VISIT, Agent
+from ufo_evo.scenarios.crowd.scene import Ground
+from ufo_evo.sim.chance import Generators, draw_two
+from ufo_evo.sim.fleet import Doubles
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.plane import dot, length, unit
+from ufo_evo.sim.walls import way_is_clear
+
+REACH, HOME, EASE = 1.5, 0.15, 0.75  # radii from the goal: a delivery, being there, and slowing down for it
+LOOK_EVERY = 1.0  # radii between two aims
+RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it aims from scratch
+STUCK_AFTER, ANYWHERE = (
+    100.0,
+    2.0,
+)  # an agent is stuck if it gains less than this many radii in so many moments
+
+
+@kernel
+def set_out(seat: int, me: Agent, dice: Generators, ground: Ground) -> None:
+    """Draw a goal at another destination than the last."""
+    _, routes, slack = ground
+    (which, spot), (x, y), count = draw_two(dice, seat), draw_two(dice, seat), len(routes.fields)
+    if me.destination == GOAL:
+        me.destination = int(which * count)
+    else:
+        me.destination = (me.destination + 1 + int(which * (count - 1))) % count
+    first, last = routes.starts[me.destination], routes.starts[me.destination + 1]
+    me.goal = (
+        centre(routes, routes.spots[first + int(spot * (last - first))])
+        + complex(2 * x - 1, 2 * y - 1) * slack
+    )
+    me.aim, me.next_look, me.age, me.lead, me.waited, me.insisting = NO_AIM, 0, 0, 0, 0, 0
+
+
+@kernel
+def follow_route(
+    seat: int, me: Agent, here: complex, dice: Generators, ground: Ground, tally: Doubles
+) -> None:
+    """Deliver, take aim when it is time to, and set `preferred`."""
+    walls, routes, _ = ground
+    if me.errand != STAY and length(me.goal - here) < REACH * me.radius:
+        tally[DELIVERIES, seat] += 1
+        if me.errand == VISIT or len(routes.fields) < 2:
+            me.errand = STAY
+        else:
+            set_out(seat, me, dice, ground)
+    if me.next_look <= 0 or (me.aim >= 0 and length(centre(routes, me.aim) - here) < me.radius / 2):
+        me.next_look = LOOK_EVERY
+        me.aim = take_aim(routes, walls, me.destination, me.aim, here, me.goal, me.radius)
+        if me.aim != GOAL and next_cell(routes, me.destination, me.aim) == me.aim:
+            if not way_is_clear(walls, centre(routes, me.aim), me.goal, me.radius):
+                me.goal, me.aim = centre(routes, me.aim), GOAL  # this part of the station will do
+            elif length(centre(routes, me.aim) - here) < me.radius:
+                me.aim = GOAL
+        if me.destination == GOAL and me.errand == STAY and not way_is_clear(walls, here, me.goal, 0.0):
+            me.goal = here  # pushed round a corner, with no route back, it makes a new home
+    way = (me.goal if me.aim == GOAL else centre(routes, me.aim)) - here
+    me.left, me.straight, speed = length(me.goal - here), length(way), me.top_speed
+    if me.errand != ROAM:
+        speed *= 0.0 if me.left < HOME * me.radius else min(me.left / (EASE * me.radius), 1.0)
+    me.preferred = speed * unit(way)
+
+
+@kernel
+def count_progress(seat: int, me: Agent, dt: float, tally: Doubles) -> float:
+    """Returns the px gained along the route. The tally has it in seconds at top speed."""
+    me.next_look -= max(length(me.granted), length(me.course)) * dt / me.radius
+    if me.errand == STAY:
+        return 0.0
+    gain, moments = dot(me.granted, unit(me.preferred)) * dt, dt * me.top_speed / me.radius
+    tally[PROGRESS, seat] += gain / me.top_speed
+    tally[TRAVELLING, seat] += dt
+    tally[STUCK, seat] += me.idled < STUCK_AFTER <= me.idled + moments
+    if me.idled % RETHINK_EVERY + moments > RETHINK_EVERY:
+        me.aim, me.next_look = NO_AIM, 0
+    me.gained += gain / me.radius
+    me.idled += moments
+    if me.gained > ANYWHERE:
+        me.gained = me.idled = 0
+    return gain

@@ -1,0 +1,179 @@
+"""Crowd's world: who starts where, and the calls into its kernels."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.maps.aiming import NO_AIM, centre
+from ufo_evo.maps.space import ELBOW_ROOM
+from ufo_evo.network import Floats, Topology
+from ufo_evo.scenarios.crowd import brain
+from ufo_evo.scenarios.crowd.agents import ROAM, STAY, TALLIES, VISIT, CrowdFleet
+from ufo_evo.scenarios.crowd.brain_kernels import FACT_ROWS, steer
+from ufo_evo.scenarios.crowd.kernels import Minds, Rules, run_ticks
+from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
+from ufo_evo.scenarios.crowd.scene import Role, Scene
+from ufo_evo.scenarios.crowd.settings import CrowdSettings
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, room_to_look
+from ufo_evo.scenarios.crowd.tick import steps_in
+from ufo_evo.scenarios.crowd.trips import follow_route, set_out
+from ufo_evo.scenarios.world import World
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import ALIVE, Fleet
+from ufo_evo.sim.neighbours import Neighbours, Search, find_neighbours
+from ufo_evo.sim.pairs import BATCH, Pairs
+from ufo_evo.sim.vacancies import NOWHERE, Vacancies
+from ufo_evo.sim.walls import clearance
+
+P = eval(os.environ.get("P", "[12,6,40,4,.8,0,0,0]"))
+START_TRIES = 10_000
+
+
+class CrowdWorld(World):
+    settings: CrowdSettings
+    fleet: CrowdFleet
+    fleet_class = CrowdFleet
+    inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
+    immortal_when_frozen = True
+    batch = BATCH
+    _vacancies: Vacancies | None
+
+    def __init__(self, settings: Settings, rng: Generator, scene: Scene | None = None) -> None:
+        s = CrowdSettings.of(settings)
+        self.scene = scene or (Scene.on_map(s, rng) if s.puzzle == "none" else make_puzzle(s, rng))
+        self.size, self.sight = self.scene.size, (2 + SIGHT) * s.radius
+        super().__init__(settings, rng)
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), gains=brain.GAINS)
+
+    def configure(self, settings: Settings) -> None:
+        super().configure(settings)
+        self._rules: Rules | None = None
+
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
+        f = self.fleet
+        self.minds = Minds(f.agents, f.dice, room_to_look(len(f), self.scene.ground.walls))
+        self.search, self.pairs = Search(f.position), Pairs.room(FACT_ROWS, self.topology.size, clones=False)
+        self._rules, self._vacancies = None, None
+
+    @property
+    def rules(self) -> Rules:
+        self._rules = self._rules or self._rules_for(1 / self.settings.tick_rate)
+        return self._rules
+
+    def _rules_for(self, seconds: float) -> Rules:
+        s, agents, steps = self.settings, self.fleet.agents, steps_in(seconds, self.fleet)
+        reach = agents["radius"].max() * (2 + (SIGHT if agents["yields"].all() else FAR_SIGHT))
+        stride, mortals = agents["top_speed"].max() * seconds / steps, 0 if s.frozen else s.population
+        return Rules(steps, seconds / steps, np.float32(reach), np.float32(stride), s.shove_penalty, mortals)
+
+    def restart(self) -> None:
+        self.fleet.position[:], self._vacancies = NOWHERE, None
+        super().restart()
+
+    def spawn(self, seat: int) -> None:
+        """A new brain takes over the body where it is. Only a seat that is not on the map yet is placed."""
+        fleet, s = self.fleet, self.settings
+        if fleet.fate[seat] == ALIVE:
+            super().spawn(seat)
+        else:
+            fleet.past_tally[:, seat] += fleet.tally[:, seat]
+            fleet.tally[:, seat], fleet.fate[seat], fleet.energy[seat] = 0, ALIVE, s.life_seconds
+        fleet.fitness[seat] = 0
+        if self.pairs.clones and (fleet.genes[:, seat] != fleet.genes[:, seat - 1]).any():
+            self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
+
+    def place(self, seat: int) -> None:
+        fleet, s, ground = self.fleet, self.settings, self.scene.ground
+        is_guest, is_staged = seat >= s.population, seat < len(self.scene.roles)
+        role = self.scene.roles[seat] if is_staged else self._draw_role(seat)
+        fleet.agents[seat], self._rules = 0, None
+        me = fleet.agents[seat]
+        me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
+        me.goal, me.destination, me.aim = role.goal or role.start, role.destination, NO_AIM
+        me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
+        fleet.position[:, seat], fleet.dice[seat] = (
+            (role.start.real, role.start.imag),
+            self.rng.bit_generator.random_raw(),
+        )
+        if me.errand == ROAM and len(ground.routes.fields):
+            set_out(seat, me, fleet.dice, ground)
+        me.p[:] = P
+        me.age = self.rng.random() / s.tick_rate  # so that no two have set out at once
+        follow_route(seat, me, role.start, fleet.dice, ground, fleet.tally)
+        # The first lives are of all lengths, so that brains are replaced a few at a time.
+        fleet.energy[seat] = s.life_seconds * (1 if is_guest else self.rng.uniform(0.25, 1))
+
+    def _draw_role(self, seat: int) -> Role:
+        """Travellers come first, then those that do not yield, then the parked, and then the player."""
+        s, start, after = self.settings, self._free_spot(seat), self.settings.population - seat
+        if after <= 0:
+            return Role(start, start, min(s.radius, self.scene.largest_radius), s.max_speed, yields=False)
+        return Role(
+            start,
+            None if after <= s.parked else start,
+            *draw_sizes(s, self.rng),
+            not 0 < after - s.parked <= s.unyielding,
+        )
+
+    def _free_spot(self, seat: int) -> complex:
+        scene, (walls, routes, _), room = (
+            self.scene,
+            self.scene.ground,
+            ELBOW_ROOM * self.scene.largest_radius,
+        )
+        vacancies = self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, 2 * room)
+        for _ in range(START_TRIES):
+            cell, x, y = self.rng.random(3).tolist()
+            spot = centre(routes, scene.space.used_cells[int(cell * len(scene.space.used_cells))])
+            spot += complex(x - 0.5, y - 0.5) * routes.cell
+            if vacancies.has_room(seat, (spot.real, spot.imag)) and clearance(walls, spot) >= room:
+                break
+        vacancies.move(seat, (spot.real, spot.imag))
+        return spot
+
+    def brains_changed(self) -> None:
+        clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
+        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones)
+        super().brains_changed()
+
+    def advance(self, ticks: int) -> int:
+        return self._run(ticks, self.rules)
+
+    def advance_by(self, seconds: float) -> None:
+        """One tick of any length, as a game with an uneven frame rate would take."""
+        self._run(1, self._rules_for(seconds))
+
+    def _run(self, ticks: int, rules: Rules) -> int:
+        self._vacancies = None
+        ticks, near = self.search.prepare(ticks, rules.search_radius, np.float32(rules.steps * rules.stride))
+        return run_ticks(
+            ticks,
+            self.bodies,
+            self.minds,
+            self.lives,
+            self.brains,
+            near,
+            self.pairs,
+            self.scene.ground,
+            rules,
+        )
+
+    def observe(self) -> None:
+        self._steer(len(self.fleet))
+
+    def _steer(self, count: int) -> int:
+        starts, others = find_neighbours(self.fleet.position, self.rules.search_radius + np.float32(1))
+        near, (agents, _, seen) = Neighbours(starts[: count + 1], others), self.minds
+        return steer(
+            self.bodies, agents, self.brains, near, self.scene.ground.walls, self.pairs, seen, self.rules.dt
+        )
+
+    def senses(self) -> Floats:
+        pairs = self._steer(1)
+        return self.signals[0, : len(self.inputs), :pairs].T.copy()
