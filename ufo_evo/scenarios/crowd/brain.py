@@ -40,7 +40,7 @@ def closeness_of(me: Agent, thing: np.record, agents: Agents) -> float:
 
 @kernel
 def stir(me: Agent, other: Agent) -> float:
-    """How much either wishes to move, from 0 to 1. Pushes scale with it, so an idle crowd is exactly still."""
+    """How much either wishes to move, from 0 to 1. Pushes scale with it, so an idle crowd is still."""
     return min(max(length(me.intent), length(other.intent)) / me.top_speed, 1.0)
 
 
