@@ -1,6 +1,6 @@
 """Frame times of the real window at 1x, and the wait for its first frame. It needs a display, such as:
 
-xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/frames.py
+xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/frames.py [SCENARIO ...]
 """
 
 import subprocess
@@ -18,6 +18,10 @@ from ufo_evo.ui.display import has_display
 from ufo_evo.ui.state.session import Session
 
 FRAMES = 900
+POPULATIONS = {
+    **dict.fromkeys(("classic", "traffic", "seek"), (80, 200, 10_000)),
+    "crowd": (70, 2000, 10_000),
+}
 FIRST_FRAME = """
 import os, ufo_evo.cli, ufo_evo.ui.app as ui
 ui.App.main_loop = lambda app: (app.frame(), os._exit(0))
@@ -44,11 +48,12 @@ def measure(scenario: str, population: int) -> None:
 
 
 def main() -> None:
-    if not has_display():
+    scenarios = sys.argv[1:] or list(POPULATIONS)
+    if not has_display() or not POPULATIONS.keys() >= set(scenarios):
         sys.exit(__doc__)
     with TemporaryDirectory() as folder, chdir(folder):
-        for scenario in ("classic", "traffic", "seek"):
-            for population in (80, 200, 10_000):
+        for scenario in scenarios:
+            for population in POPULATIONS[scenario]:
                 measure(scenario, population)
         waits = []
         for _ in range(5):

@@ -10,6 +10,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import fingerprint, run_of
+from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.resume import resume
 
@@ -57,7 +58,7 @@ def test_tab_and_the_buttons_return_to_each_scenario_s_run(open_app):
     app.press("Tab")
     app.state.advance(400)
     seek = app.folder, fingerprint(app.run)
-    app.press("Tab", "Tab")
+    app.press(*["Tab"] * (len(SCENARIOS) - 1))
     assert (app.folder, fingerprint(app.run)) == classic
     assert "B" not in app.controls
     app.click("seek")

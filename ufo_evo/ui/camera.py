@@ -8,13 +8,17 @@ from ufo_evo.sim.fleet import Doubles
 
 Point = tuple[float, float]
 
-CLOSEST = 4.0  # window pixels to a world pixel
+
+def as_pairs(points: ArrayLike) -> Doubles:
+    """Complex numbers (...) to (..., 2)."""
+    return np.asarray(points, complex)[..., None].view(float)
 
 
 class Camera:
     def __init__(self, size: tuple[float, float]) -> None:
         self.size = np.array(size, float)
         self.viewport = Rect(0, 0, 1, 1)
+        self.closest = 4.0  # window pixels to a world pixel
         self.keep_to_arena()
         self.show_all()
 
@@ -50,7 +54,7 @@ class Camera:
     def zoom_by(self, factor: float, pivot: Point) -> None:
         """What is under `pivot` stays there."""
         before = self.to_world(pivot)
-        self.zoom = max(self.zoom * min(factor, CLOSEST / self.scale), 1.0)
+        self.zoom = max(self.zoom * min(factor, self.closest / self.scale), 1.0)
         self.look_at(self.centre + before - self.to_world(pivot))
 
     def pan(self, pixels: Point) -> None:

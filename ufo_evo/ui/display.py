@@ -8,7 +8,7 @@ import pygame
 from ufo_evo.errors import InputError
 from ufo_evo.store.files import LOGS, claim_name, replacing
 from ufo_evo.ui.camera import Point
-from ufo_evo.ui.sprites import ORDINARY, saucers
+from ufo_evo.ui.sprites import ORDINARY, saucer
 
 BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
 LEAST_ROOM = (900, 590)  # points that the layout needs
@@ -36,7 +36,7 @@ class Display:
         size = size or (min(int(0.96 * width), 2 * height), height)
         self.window = pygame.Window("ufo_evo", size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = (640, 400)
-        self.window.set_icon(saucers(52)[ORDINARY][0])
+        self.window.set_icon(saucer(ORDINARY, 0, 52))
         self._is_full_screen = False
 
     @property

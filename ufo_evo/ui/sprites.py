@@ -8,7 +8,7 @@ import pygame
 from ufo_evo.store.files import ASSETS
 from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, blend
 
-ORDINARY, HURT, LEADER, PLAYER = range(4)  # rows of the sheet
+ORDINARY, HURT, LEADER, PLAYER, TRAVELLER, PARKED, UNYIELDING = range(7)  # rows of the sheet
 FRAMES = 4
 GAUGE_STEPS = 16
 HULL_SHARE = 0.8  # of a cell in the sheet
@@ -22,19 +22,13 @@ def _sheet() -> pygame.Surface:
     return sheet
 
 
-@lru_cache(maxsize=16)
-def saucers(diameter: int) -> list[list[pygame.Surface]]:
-    """[kind][frame], for a hull `diameter` px wide."""
+@lru_cache(maxsize=128)
+def saucer(kind: int, frame: int, diameter: int) -> pygame.Surface:
+    """With a hull `diameter` px wide."""
     cell, side = _sheet().width // FRAMES, round(diameter / HULL_SHARE)
-    return [
-        [
-            pygame.transform.smoothscale(
-                _sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side)
-            )
-            for frame in range(FRAMES)
-        ]
-        for kind in (ORDINARY, HURT, LEADER, PLAYER)
-    ]
+    return pygame.transform.smoothscale(
+        _sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side)
+    )
 
 
 @lru_cache(maxsize=2 * GAUGE_STEPS)

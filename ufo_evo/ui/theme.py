@@ -1,4 +1,4 @@
-"""Colours and type. The accents are Okabe and Ito's, safe for colour-blind eyes."""
+"""Colours and type. The main accents are Okabe and Ito's, safe for colour-blind eyes."""
 
 from functools import lru_cache
 from importlib.util import find_spec
@@ -14,6 +14,10 @@ TEXT, DIM = (228, 234, 246), (146, 158, 184)
 DIMMED = (90, 90, 90)  # multiplies what lies behind
 SKY, ORANGE, YELLOW = (86, 180, 233), (230, 159, 0), (240, 228, 66)
 VERMILION, GREEN, PURPLE = (213, 94, 0), (0, 158, 115), (204, 121, 167)
+BLUE, MINT, SAND = (30, 114, 215), (170, 240, 210), (190, 160, 130)
+STATION_COLOURS = dict(
+    zip("123456789", (SKY, ORANGE, GREEN, PURPLE, YELLOW, BLUE, VERMILION, MINT, SAND), strict=True)
+)
 
 
 def blend(start: Colour, end: Colour, share: float) -> Colour:

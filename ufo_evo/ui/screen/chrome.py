@@ -8,7 +8,7 @@ from pygame import Rect
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.screen.actions import Action
-from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucers, starfield
+from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
@@ -19,16 +19,12 @@ MOUSE_HELP = (
     "Click a UFO to follow it, and empty space to let go. The wheel zooms, and dragging pans. "
     "Drop a brain file on the window to start a new run from it."
 )
-LEGEND = (
-    "An orange saucer is being hurt, and an arc around it is the energy that it has left. Sparks mark a "
-    "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery. The pool average "
-    "rises even by luck; the recent score can fall, so trust that one."
-)
+CHART_HELP = "The pool average rises even by luck; the recent score can fall, so trust that one."
 
 
 def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
     gui.surface.fill(PANEL, bar)
-    icon = saucers(gui.px(22))[ORDINARY][0]
+    icon = saucer(ORDINARY, 0, gui.px(22))
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
     left = gui.text("ufo_evo", 16, TEXT, True, midleft=(left + gui.px(6), bar.centery)).right + gui.px(16)
     for name in SCENARIOS:
@@ -38,13 +34,9 @@ def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
         )
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
-    gui.text(
-        look_of(state.run.world).goal,
-        13,
-        DIM,
-        room=bar.right - left - gui.px(8),
-        midright=(bar.right - gui.px(8), bar.centery),
-    )
+    goal, room = look_of(state.run.world).goal, bar.right - left - gui.px(8)
+    if gui.letters(goal, 10, DIM).width <= room:  # any smaller, it could not be read
+        gui.text(goal, 13, DIM, room=room, midright=(bar.right - gui.px(8), bar.centery))
 
 
 def draw_toolbar(gui: Gui, state: State, actions: dict[str, Action], area: Rect) -> Rect:
@@ -76,11 +68,13 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     gui.surface.blit(image, rect)
 
 
-def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
+def draw_help(gui: Gui, actions: dict[str, Action], legend: str, window: Rect) -> None:
     gui.controls = {"help": Control(window, lambda _: actions["H"].act())}
     gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
     half = (len(actions) + 1) // 2
-    page = Rect(0, 0, gui.px(800), gui.px(23 * half + 196)).move_to(center=window.center)
+    texts = {"Mouse": MOUSE_HELP, "Reading the arena": f"{legend} {CHART_HELP}"}
+    height = sum(gui.letters(text, 13, wrap=gui.px(800) - gui.px(48)).height for text in texts.values())
+    page = Rect(0, 0, gui.px(800), gui.px(23 * half + 116) + height).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)
     column = Column(gui, page.inflate(-gui.px(48), -gui.px(24)))
     column.heading("Keys (each has a button too)")
@@ -89,7 +83,7 @@ def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
         x, y = table.left + index // half * table.width // 2, table.top + gui.px(12 + 23 * (index % half))
         gui.text(key, 12, SKY, True, midleft=(x, y))
         gui.text(action.help, 13, room=table.width // 2 - gui.px(60), midleft=(x + gui.px(54), y))
-    for title, text in (("Mouse", MOUSE_HELP), ("Reading the arena", LEGEND)):
+    for title, text in texts.items():
         column.heading(title)
         column.paragraph(text, TEXT, 13)
 
@@ -97,8 +91,8 @@ def draw_help(gui: Gui, actions: dict[str, Action], window: Rect) -> None:
 def draw_splash(gui: Gui, seconds: float) -> None:
     x, y = gui.surface.get_rect().center
     gui.surface.blit(starfield(gui.surface.size))
-    saucer = saucers(gui.px(96))[ORDINARY][int(seconds * 7) % FRAMES]
-    gui.surface.blit(saucer, saucer.get_rect(midbottom=(x, y - gui.px(10))))
+    image = saucer(ORDINARY, int(seconds * 7) % FRAMES, gui.px(96))
+    gui.surface.blit(image, image.get_rect(midbottom=(x, y - gui.px(10))))
     gui.text("Getting ready", 20, TEXT, True, midtop=(x, y))
     text = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
     gui.text(text, 13, DIM, midtop=(x, y + gui.px(36)))

@@ -21,14 +21,14 @@ def draw_followed(gui: Gui, follower: Follower, with_field: bool) -> None:
     scene.draw_senses(gui)
     place, wish = camera.to_screen(follower.ufo.position), complex(*follower.wish) * 0.7 * camera.scale
     _arrow(gui, complex(*place), wish, blend(GREEN, TEXT, 0.3), gui.px(3))
-    scene.tag(gui, place, f"#{follower.serial}" + (f": {follower.fate}" if follower.fate else ""), TEXT)
+    scene.tag(gui, 0, f"#{follower.serial}" + (f": {follower.remark}" if follower.remark else ""), TEXT)
     gui.surface.set_clip(None)
 
 
 def _draw_field(gui: Gui, follower: Follower) -> None:
     camera, (points, wishes) = follower.camera, follower.field()
     longest = 0.75 * follower.field_radius / FIELD_STEPS * camera.scale
-    arrows = wishes * longest / max(np.hypot(*wishes.T).max(), 20)
+    arrows = wishes * longest / np.hypot(*wishes.T).max(initial=20)
     for start, arrow in zip(camera.to_screen(points).tolist(), arrows.tolist(), strict=True):
         _arrow(gui, complex(*start) - complex(*arrow) / 2, complex(*arrow), blend(SPACE, SKY, 0.8), 1)
 

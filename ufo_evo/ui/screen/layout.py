@@ -54,7 +54,7 @@ class Screen:
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self.tabs.draw(gui, Rect(width, 0, room.width - width, room.height))
         if state.shows_help:
-            chrome.draw_help(gui, self.actions, whole)
+            chrome.draw_help(gui, self.actions, self.view.legend, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui, view = self.state, self.gui, self.view

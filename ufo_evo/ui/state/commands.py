@@ -6,7 +6,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.state.player import Player
+from ufo_evo.ui.state.player import player_for
 from ufo_evo.ui.state.shown import FIRST_TAB, State
 
 WAY_BACK = "B goes back to the run that you left"
@@ -128,15 +128,16 @@ def _returned(state: State) -> str:
 
 
 def fly(state: State) -> str:
-    if not state.can_fly:
+    if not (kind := player_for(state.run)):
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
         return "You have landed"
     state.follow(None)
     set_speed(state, 1)
-    state.player, state.pacer.paused, state.tab = Player(state.run), False, FIRST_TAB
-    return "Your saucer is marked 'you': use the arrow keys, or lead it with the mouse"
+    state.player, state.pacer.paused, state.tab = kind(state.run), False, FIRST_TAB
+    state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
+    return state.player.greeting
 
 
 def toggle_field(state: State) -> str:

@@ -7,14 +7,17 @@ from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.network import Genome
 from ufo_evo.settings import Settings
 
-LARGEST_FLEET = 200  # a larger one lives at the same density, and only takes longer
+LARGEST_FLEET = 200  # a larger one only takes longer
+HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
 
 class Examiner:
     def __init__(self, settings: Settings, genome: Genome) -> None:
         self.settings, self.genome = settings, genome
         fleet = min(settings.population, LARGEST_FLEET)
-        self.exam = Exam.of(settings.replace(population=fleet, seconds=None, seed=None))
+        counts = settings.model_dump(include=HEAD_COUNTS)
+        shares = {key: count * fleet // settings.population for key, count in counts.items()}
+        self.exam = Exam.of(settings.replace(population=fleet, seconds=None, seed=None, **shares))
         self._pool = multiprocessing.get_context("spawn").Pool(
             1, signal.signal, (signal.SIGINT, signal.SIG_IGN)
         )

@@ -1,21 +1,32 @@
 """Following one UFO. Every question is put to a scratch copy of its surroundings, never to the run."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.sim.fleet import Doubles, Ufo
+from ufo_evo.sim.fleet import Doubles, Ints, Ufo
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import fate_text
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
-CLOSE_UP = 1.1  # window points to a world pixel
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+    stands_out: bool = False
 
 
 class Follower:
+    """A subclass narrows the types of `world` and `scene` by declaring them again."""
+
+    world: Scenario
+    scene: Scenario
+
     def __init__(self, world: Scenario, camera: Camera, seat: int) -> None:
         self.world, self.camera, self.seat = world, camera, seat
-        self.serial = world.fleet.pedigree.item(0, seat)
         self.steers_camera = True
         self._zooming = True
         self.refresh()
@@ -25,8 +36,26 @@ class Follower:
         return self.scene.fleet[0]
 
     @property
+    def serial(self) -> int:
+        return self.scene.fleet.pedigree.item(0, 0)
+
+    @property
     def fate(self) -> str | None:
         return fate_text(self.ufo)
+
+    @property
+    def remark(self) -> str | None:
+        """For its tag in the arena."""
+        return self.fate
+
+    @property
+    def close_up(self) -> float:
+        """Window points to a world pixel."""
+        return 1.1
+
+    @property
+    def why_no_senses(self) -> str:
+        return "nothing in sight"
 
     @property
     def field_radius(self) -> float:
@@ -37,10 +66,23 @@ class Follower:
         world = self.world
         distance = np.hypot(*(world.fleet.position - world.fleet.position[:, self.seat, None]))
         distance[self.seat] = np.inf
-        near = (distance < 2.5 * world.sight).nonzero()[0]
-        self.scene: Scenario = world.excerpt([self.seat, *near[distance[near].argsort()][:MOST_NEIGHBOURS]])
+        self.scene = world.excerpt([self.seat, *self.surroundings(distance)])
         self.senses = self.scene.senses()
         self.wish = self.scene.wished_velocity(0)
+
+    def surroundings(self, distance: Doubles) -> Ints:
+        near = (distance < 2.5 * self.world.sight).nonzero()[0]
+        return near[distance[near].argsort()][:MOST_NEIGHBOURS]
+
+    def facts(self) -> list[Fact]:
+        """What the inspector says of it first."""
+        facts = [
+            Fact("State", f"Dead: {self.fate}" if self.fate else "alive", bool(self.fate)),
+            Fact("Age", f"{self.ufo.age:,.1f} s"),
+        ]
+        if full := getattr(self.scene.settings, "energy", None):
+            facts.append(Fact("Energy", f"{max(self.ufo.energy, 0):.0f} of {full:g}"))
+        return facts
 
     def note_deaths(self, seats: list[int]) -> None:
         if not self.fate and self.seat in seats:
@@ -51,7 +93,9 @@ class Follower:
             self.refresh()
         camera = self.camera
         camera.allow(self.ufo.position, self.field_radius)  # it may die at a wall, or in seek far beyond
-        self._zooming = self._zooming and camera.scale < CLOSE_UP * min(scale, 3)
+        self._zooming = self._zooming and camera.scale < min(
+            self.close_up * min(scale, 3), 0.99 * camera.closest
+        )
         if self._zooming:
             camera.zoom_by(1.06, camera.viewport.center)
         if self.steers_camera:
@@ -62,14 +106,15 @@ class Follower:
     def leave_zoom_alone(self) -> None:
         self._zooming = False
 
-    def field(self) -> tuple[Doubles, Doubles]:
-        """Points around the UFO (point, 2), and the velocity that it would ask for if it stood at each."""
+    def field_points(self) -> Doubles:
         grid = np.mgrid[-FIELD_STEPS : FIELD_STEPS + 1, -FIELD_STEPS : FIELD_STEPS + 1].reshape(2, -1).T
         reach = np.hypot(*grid.T)
-        points = (
-            self.ufo.position
-            + grid[(reach > 0) & (reach < FIELD_STEPS + 0.4)] * self.field_radius / FIELD_STEPS
-        )
+        grid = grid[(reach > 0) & (reach < FIELD_STEPS + 0.4)]
+        return self.ufo.position + grid * self.field_radius / FIELD_STEPS
+
+    def field(self) -> tuple[Doubles, Doubles]:
+        """Points around the UFO (point, 2), and the velocity that it would ask for if it stood at each."""
+        points = self.field_points()
         probe, wishes = self.scene.excerpt(range(len(self.scene.fleet))), []
         for point in points:
             probe.fleet.position[:, 0] = point

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.arena import ArenaSettings
+from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.pacer import Pacer
-from ufo_evo.ui.state.player import Player
+from ufo_evo.ui.state.player import Player, player_for
 from ufo_evo.ui.state.session import Session
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
@@ -52,7 +53,7 @@ class State:
 
     @property
     def can_fly(self) -> bool:
-        return isinstance(self.run.settings, ArenaSettings)
+        return player_for(self.run) is not None
 
     @property
     def can_go_back(self) -> bool:
@@ -93,8 +94,7 @@ class State:
             self.running = False
         elif self.player:
             for _ in range(int(min(ticks, left))):
-                self.player.steer()
-                run.advance(1, self.last_generation)
+                self.player.advance(self.last_generation)
         else:
             run.advance(int(min(ticks, left)), self.last_generation)
 
@@ -104,7 +104,8 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        self.follower = None if seat is None else Follower(self.run.world, self.camera, seat)
+        kind = CrowdFollower if isinstance(self.run.world, Crowd) else Follower
+        self.follower = None if seat is None else kind(self.run.world, self.camera, seat)
 
     def keep_exam_current(self) -> None:
         """A frozen fleet of one loaded brain is shown beside the baselines."""

@@ -4,10 +4,16 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.views.base import View
 from ufo_evo.ui.views.classic import ClassicView
+from ufo_evo.ui.views.crowd import CrowdView
 from ufo_evo.ui.views.seek import SeekView
 from ufo_evo.ui.views.traffic import TrafficView
 
-VIEWS: dict[str, type[View]] = {"classic": ClassicView, "seek": SeekView, "traffic": TrafficView}
+VIEWS: dict[str, type[View]] = {
+    "classic": ClassicView,
+    "seek": SeekView,
+    "traffic": TrafficView,
+    "crowd": CrowdView,
+}
 
 
 def look_of(world: Scenario) -> type[View]:

@@ -13,11 +13,12 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucers, starfield
+from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucer, starfield
 from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.effects import Effects
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
+LARGEST_SPRITE = 1000
 MOST_SPRITES = 3000
 MOST_DETAILS = 400  # UFOs on screen, above which energy arcs and the like are left out
 DOT_COLOURS = {ORDINARY: blend(SPACE, SKY, 0.85), HURT: ORANGE, LEADER: YELLOW, PLAYER: TEXT}
@@ -41,6 +42,10 @@ class View:
 
     world: Scenario
     goal = ""
+    legend = (
+        "An orange saucer is being hurt, and an arc around it is the energy that it has left. Sparks mark a "
+        "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery."
+    )
     best_label = "Best fitness"
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""
@@ -53,8 +58,12 @@ class View:
 
     @property
     def radius(self) -> float:
-        """A UFO's size, in world pixels."""
+        """A UFO's size, in world pixels; the largest, if they differ."""
         return 25.0
+
+    @property
+    def radii(self) -> Doubles:
+        return np.full(len(self.world.fleet), self.radius)
 
     def hurt(self) -> NDArray[np.bool_]:
         return np.zeros(len(self.world.fleet), bool)
@@ -72,8 +81,9 @@ class View:
             self.effects.add(ufo.cause_of_death or "time", ufo.position)
 
     def seat_at(self, point: Point) -> int | None:
-        distance = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
-        return int(distance.argmin()) if distance.min() < self.radius * self.camera.scale + 6 else None
+        gap = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
+        gap -= self.radii * self.camera.scale
+        return int(gap.argmin()) if gap.min() < 6 else None
 
     def draw(
         self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
@@ -83,9 +93,7 @@ class View:
         camera.viewport = viewport
         camera.look_at(camera.centre)
         surface.set_clip(viewport)
-        surface.blit(starfield(viewport.size, self.nebula), viewport)
-        for strip in border_strips(viewport, camera.frame()):
-            surface.fill(VOID, strip)
+        self.draw_sky(gui)
         self.draw_ground(gui)
         places = camera.to_screen(self.world.fleet.position.T)
         kinds = np.where(self.hurt(), HURT, ORDINARY)
@@ -96,9 +104,7 @@ class View:
         self.draw_fleet(gui, places, kinds, self.on_screen(places), now)
         for seat, kind in marked.items():
             if seat != self.followed:  # which has a tag of its own
-                self.tag(
-                    gui, places[seat], "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind]
-                )
+                self.tag(gui, seat, "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
         surface.set_clip(None)
 
     def draw_death(self, gui: Gui) -> None:
@@ -112,16 +118,22 @@ class View:
         view, (x, y) = self.camera.viewport.inflate([3 * self.radius * self.camera.scale] * 2), places.T
         return ((x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)).nonzero()[0]
 
+    def draw_sky(self, gui: Gui) -> None:
+        viewport = self.camera.viewport
+        gui.surface.blit(starfield(viewport.size, self.nebula), viewport)
+        for strip in border_strips(viewport, self.camera.frame()):
+            gui.surface.fill(VOID, strip)
+
     def draw_ground(self, gui: Gui) -> None:
         pygame.draw.rect(gui.surface, EDGE, self.camera.frame(), 1)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        diameter = min(round(2 * self.radius * self.camera.scale), 1000)
+        diameter = min(round(2 * self.radius * self.camera.scale), LARGEST_SPRITE)
         if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
             for kind in (ORDINARY, HURT, LEADER, PLAYER):
                 self.dots(gui, places[seats[kinds[seats] == kind]], diameter, DOT_COLOURS[kind])
             return
-        images = [image for frames in saucers(diameter) for image in frames]
+        images = [saucer(kind, frame, diameter) for kind in range(PLAYER + 1) for frame in range(FRAMES)]
         picks = kinds[seats] * FRAMES + (seats + int(now * 7)) % FRAMES
         corners = (places[seats] - images[0].width / 2).round().tolist()
         gui.surface.fblits(zip([images[pick] for pick in picks.tolist()], corners, strict=True))
@@ -137,10 +149,10 @@ class View:
         corners = np.sort((y * row + x)[inside])  # top to bottom, for the processor's cache
         pixels[corners[:, None] + (dy * row + dx)] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
 
-    def tag(self, gui: Gui, place: Doubles, text: str, colour: Colour) -> None:
+    def tag(self, gui: Gui, seat: int, text: str, colour: Colour) -> None:
         """A ring and a label."""
-        x, y = place.tolist()
-        radius, view = max(1.45 * self.radius * self.camera.scale, gui.px(7)), self.camera.viewport
+        x, y = self.camera.to_screen(self.world.fleet.position[:, seat]).tolist()
+        radius, view = max(1.45 * self.radii.item(seat) * self.camera.scale, gui.px(7)), self.camera.viewport
         if view.collidepoint(x, y):
             pygame.draw.aacircle(gui.surface, colour, (x, y), radius, gui.px(1))
             label = gui.letters(text, 11, colour, True)

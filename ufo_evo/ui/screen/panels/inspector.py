@@ -15,7 +15,7 @@ from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, SKY, TEXT, WELL, YELLOW, Colour, blend
 
-MOST_NEURONS = 14  # drawn in one layer
+MOST_NEURONS = 16  # drawn in one layer
 
 
 class Inspector(Panel):
@@ -53,25 +53,25 @@ class Inspector(Panel):
         gui.text(f"UFO #{follower.serial}", 17, TEXT, True, head.width // 2, midleft=head.midleft)
         button = Rect(0, 0, gui.button_width("Arrows", "A"), gui.px(23)).move_to(midright=head.midright)
         gui.button("A", button, "Arrows", lambda: commands.toggle_field(state), "A", state.shows_field)
-        column.row(
-            "State",
-            f"Dead: {follower.fate}" if follower.fate else "alive",
-            colour=YELLOW if follower.fate else TEXT,
-        )
-        column.row("Age", f"{ufo.age:,.1f} s")
-        if full := getattr(scene.settings, "energy", None):
-            column.row("Energy", f"{max(ufo.energy, 0):.0f} of {full:g}")
+        for label, text, stands_out in follower.facts():
+            column.row(label, text, colour=YELLOW if stands_out else TEXT)
         column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
         column.row("Parents", parents_text(individual))
         column.row("Mutated", "yes" if individual.mutated else "no")
         column.row("Asks for (green arrow)", "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
-        for name, gain in ufo.brain.gains.items():
-            column.row(f"Evolved {name}", f"{gain:+z.2f}")
+        if gains := ufo.brain.gains:
+            column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 
         runs = len(follower.senses)
         column.heading(
             "Its network"
-            + (": nothing in sight" if not runs else f": the nearest of {runs} in sight" if runs > 1 else "")
+            + (
+                f": {follower.why_no_senses}"
+                if not runs
+                else f": the nearest of {runs} in sight"
+                if runs > 1
+                else ""
+            )
         )
         inputs = (
             follower.senses[follower.senses[:, 0].argmax()]
@@ -98,6 +98,7 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
         ]
     shown = [values[:MOST_NEURONS] for values in trace]
     pitch = min(rect.height / max(map(len, shown)), gui.px(40))
+    radius = min(gui.px(6), pitch / 2)
     left, right = rect.left + gui.px(150), rect.right - gui.px(7)
     places = [
         [(x, rect.centery + pitch * (neuron - (len(values) - 1) / 2)) for neuron in range(len(values))]
@@ -113,8 +114,8 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
             )
     for values, nodes in zip(shown, places, strict=True):
         for value, place in zip((values / max(np.abs(values).max(), 1)).tolist(), nodes, strict=True):
-            pygame.draw.aacircle(gui.surface, DIM, place, gui.px(6))
-            pygame.draw.aacircle(gui.surface, _shade(value, WELL), place, gui.px(6) - 1)
+            pygame.draw.aacircle(gui.surface, DIM, place, radius)
+            pygame.draw.aacircle(gui.surface, _shade(value, WELL), place, radius - 1)
     for label, value, (_, y) in zip(follower.scene.inputs, shown[0].tolist(), places[0], strict=False):
         gui.text(label, 11, DIM, room=gui.px(98), midleft=(rect.left, y))
         gui.text(f"{value:+z.{2 if abs(value) < 10 else 0}f}", 11, TEXT, midright=(left - gui.px(10), y))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ufo_evo.analysis.evaluate import Score
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
@@ -14,6 +14,8 @@ from ufo_evo.ui.state.pacer import speed_text
 from ufo_evo.ui.state.shown import FIRST_TAB
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
 from ufo_evo.ui.views import look_of
+
+EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; and each measure
 
 
 class Overview(Panel):
@@ -44,14 +46,18 @@ class Overview(Panel):
         column.row(f"Speed {speed_text(state.pacer.speed)}", f"{real}, {frames:.0f} fps")
         column.row(f"{run.settings.population:,} UFOs", f"seed {run.settings.seed}", colour=DIM)
 
+        measures = run.world.measures
+        if state.examiner:  # which has them all, so in a low window the last ones here make room for it
+            spare = column.rect.height / gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
+            measures = measures[: max(int(spare / 19), 1)]
         if state.player:
             column.take(6)
             column.row("Since take-off", "You", f"All {run.settings.population:,}", colour=YELLOW)
-            _draw_measures(column, run.world, *state.player.counts())
+            _draw_measures(column, run.world, measures, *state.player.counts())
         else:
             counts = run.recent_counts()
             column.heading(_span_text(run, counts))
-            _draw_measures(column, run.world, counts)
+            _draw_measures(column, run.world, measures, counts)
         if state.examiner:
             _draw_exam(state.examiner, column)
         else:
@@ -67,8 +73,8 @@ def _span_text(run: LiveRun, counts: Counts) -> str:
     return "Since the start" if ticks >= run.ticks else f"The last {seconds}"
 
 
-def _draw_measures(column: Column, world: Scenario, *columns: Counts) -> None:
-    for measure in world.measures:
+def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure], *columns: Counts) -> None:
+    for measure in measures:
         column.row(measure.label, *(measure_text(world, measure, counts) for counts in columns))
 
 

@@ -1,0 +1,164 @@
+"""crowd: a deck with walls and stations, and agents at their own sizes in the colour of where they go."""
+
+from functools import cached_property
+
+import numpy as np
+import pygame
+
+from ufo_evo.maps.aiming import GOAL, centre, take_aim
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.agents import DELIVERIES, STAY, TOUCHES, Agent
+from ufo_evo.scenarios.crowd.sight import SIGHT, WALL, look
+from ufo_evo.scenarios.crowd.trips import REACH
+from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.sim.neighbours import find_neighbours
+from ufo_evo.ui.camera import Camera, as_pairs
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.sprites import FRAMES, PLAYER, starfield
+from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
+from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE, border_strips
+from ufo_evo.ui.views.deck import DECK, Deck
+from ufo_evo.ui.views.liveries import GUEST, STUBBORN, Liveries
+from ufo_evo.ui.views.trips import TripView
+
+WAKE = 3.2  # radii, at top speed
+CLOSEST = 70  # px that a radius can be zoomed to
+MOST_GOALS = 100  # agents, above which their goals would only be clutter
+MOST_CORNERS = 150  # of a route that are drawn; in a large maze it has many thousands
+
+
+class CrowdView(TripView):
+    world: Crowd
+    goal = "Get there, among walls and strangers"
+    legend = (
+        "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
+        "square is parked or has arrived. A white star does not yield: sparks mark its touch. A diamond is a "
+        "goal and a ripple a delivery. Nobody dies: every few seconds a child's brain takes over each body."
+    )
+
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
+        camera.closest = CLOSEST / self.radius
+        self._pictures: dict[int, pygame.Surface] = {}
+        self._pictures_scale = 0.0
+        self._last_goals = np.empty((0, 2))
+        self._routes: dict[bool, tuple[object, list[complex]]] = {}
+
+    @cached_property
+    def deck(self) -> Deck:
+        return Deck(self.world.scene.space.map, self.world.scene.ground.routes.cell)
+
+    @cached_property
+    def liveries(self) -> Liveries:
+        return Liveries(self.world)
+
+    @property
+    def radius(self) -> float:
+        return self.world.scene.largest_radius
+
+    @property
+    def radii(self) -> Doubles:
+        return self.world.fleet.agents["radius"]
+
+    def note_deaths(self, seats: list[int]) -> None:
+        """Only a brain has gone, and its body flies on."""
+
+    def draw_sky(self, gui: Gui) -> None:
+        view = self.camera.viewport
+        for strip in border_strips(view, self.camera.frame()):
+            gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
+
+    def draw_ground(self, gui: Gui) -> None:
+        self.deck.draw(gui, self.camera)
+
+    def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
+        fleet, s, worn = self.world.fleet, self.world.settings, self.liveries.worn()[seats]
+        self._note_events(seats)
+        are_dots = 2 * s.radius * self.camera.scale < SMALLEST_SPRITE or len(seats) > MOST_SPRITES
+        if not self.liveries.stations and len(fleet) <= MOST_GOALS:
+            goals = fleet.agents["goal"][fleet.agents["errand"] != STAY]
+            self.draw_goals(gui, as_pairs(goals), 0.4 * s.radius, blend(DECK, DIM, 0.7))
+        if len(seats) <= MOST_DETAILS and not are_dots:
+            wakes = [blend(DECK, livery.colour, 0.3) for livery in self.liveries.all]
+            seconds = WAKE * s.radius / s.max_speed
+            self.draw_wakes(gui, places, seats, seconds, s.max_speed, (wakes[one] for one in worn.tolist()))
+        if self.followed is not None:
+            self._draw_trip(gui, self.followed, blend(GREEN, TEXT, 0.3))
+        if kinds[-1] == PLAYER:
+            self._draw_trip(gui, len(fleet) - 1, TEXT)
+        diameters = (
+            (2 * self.camera.scale * self.radii[seats]).round().clip(1, LARGEST_SPRITE).astype(np.int64)
+        )
+        if are_dots:  # which would hide a sign, as a sign would hide a saucer
+            self._draw_dots(gui, places[seats], worn, diameters)
+            self.deck.draw_signs(gui, self.camera)
+        else:
+            self.deck.draw_signs(gui, self.camera)
+            self._draw_saucers(gui, places[seats], worn, diameters, (seats + int(now * 7)) % FRAMES)
+
+    def _note_events(self, seats: Ints) -> None:
+        fleet = self.world.fleet
+        deliveries, touches = (fleet.tally[row] + fleet.past_tally[row] for row in (DELIVERIES, TOUCHES))
+        self.note_events("delivery", deliveries, self._last_goals.T, seats)
+        self.note_events("collision", touches, fleet.position, seats)
+        self._last_goals = as_pairs(fleet.agents["goal"].copy())
+
+    def _draw_dots(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints) -> None:
+        looks = worn * (SMALLEST_SPRITE + 1) + diameters.clip(2, SMALLEST_SPRITE)
+        for which in np.flatnonzero(np.bincount(looks))[::-1].tolist():
+            livery, diameter = divmod(which, SMALLEST_SPRITE + 1)
+            diameter += 2 * (livery in (STUBBORN, GUEST))  # a dot has no shape to tell them by
+            self.dots(gui, places[looks == which], diameter, self.liveries.all[livery].colour)
+
+    def _draw_saucers(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints, frames: Ints) -> None:
+        pictures, liveries = self._pictures, self.liveries.all
+        if self._pictures_scale != self.camera.scale:
+            self._pictures_scale = self.camera.scale
+            pictures.clear()
+        looks = ((diameters * FRAMES + frames) * len(liveries) + worn).tolist()
+        for which in set(looks).difference(pictures):
+            rest, livery = divmod(which, len(liveries))
+            pictures[which] = liveries[livery].picture(*divmod(rest, FRAMES))
+        images = [pictures[which] for which in looks]
+        corners = (places - np.array([image.width for image in images])[:, None] / 2).round().tolist()
+        gui.surface.fblits(zip(images, corners, strict=True))
+
+    def _draw_trip(self, gui: Gui, seat: int, colour: Colour) -> None:
+        fleet = self.world.fleet
+        me = fleet.agents[seat]
+        if me.errand == STAY and me.preferred == 0:
+            return
+        key, is_guest = (me.goal, me.aim), seat >= self.world.settings.population
+        if self._routes.get(is_guest, [None])[0] != key:
+            self._routes[is_guest] = key, self._corners_ahead(me)
+        corners = [complex(*fleet[seat].position), *self._routes[is_guest][1]]
+        self.draw_route(gui, as_pairs(corners), colour, gui.px(2))
+        self.draw_destination(gui, as_pairs(me.goal), REACH * me.radius, colour)
+
+    def _corners_ahead(self, me: Agent) -> list[complex]:
+        """From the corner that it is heading for."""
+        (walls, routes, _), aim, corners = self.world.scene.ground, int(me.aim), list[complex]()
+        while aim > GOAL:
+            if len(corners) == MOST_CORNERS:
+                return corners
+            corners.append(centre(routes, aim))
+            onward = take_aim(routes, walls, me.destination, aim, corners[-1], me.goal, me.radius)
+            aim = GOAL if onward == aim else onward
+        return [*corners, me.goal]
+
+    def draw_senses(self, gui: Gui) -> None:
+        """A line across the gap to each hull and wall that it sees."""
+        world, (agents, _, seen) = self.world, self.world.minds
+        here, radius = complex(*world.fleet[0].position), agents[0].radius
+        if not agents[0].yields:
+            return
+        everyone = find_neighbours(world.fleet.position, world.rules.search_radius)
+        for thing in seen[: look(0, world.fleet.position, agents, everyone, world.scene.ground.walls, seen)]:
+            ends = here + thing.towards * np.array([radius, radius + thing.gap])
+            start, end = self.camera.to_screen(as_pairs(ends)).tolist()
+            colour = SKY if thing.seat == WALL else TEXT
+            pygame.draw.aaline(gui.surface, colour, start, end)
+            pygame.draw.aacircle(gui.surface, colour, end, gui.px(2))
+        middle = self.camera.to_screen(as_pairs(here)).tolist()
+        pygame.draw.aacircle(gui.surface, SKY, middle, (1 + SIGHT) * radius * self.camera.scale, 1)

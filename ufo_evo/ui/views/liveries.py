@@ -1,0 +1,77 @@
+"""How each agent of a crowd is painted: its shape says what it is, and its colour where it is going."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.agents import STAY
+from ufo_evo.sim.fleet import Ints
+from ufo_evo.ui.sprites import HURT, PARKED, PLAYER, TRAVELLER, UNYIELDING, saucer
+from ufo_evo.ui.theme import GREEN, ORANGE, PURPLE, SKY, STATION_COLOURS, TEXT, VOID, Colour, blend, lettering
+
+COMPASS = SKY, GREEN, ORANGE, PURPLE  # east, south, west, north
+BEARINGS = 12
+GLEAM = (170, 170, 170)  # what is brighter than this stays whiter than the paint
+PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
+LEAST_NUMBERED = 16  # px across
+
+
+class Livery(NamedTuple):
+    row: int  # of the sheet of saucers
+    colour: Colour
+    number: str = ""
+
+    def picture(self, diameter: int, frame: int) -> pygame.Surface:
+        image = saucer(self.row, frame, diameter)
+        if self.row != TRAVELLER:
+            return image
+        image, gleam = image.copy(), image.copy()
+        image.fill(self.colour, special_flags=pygame.BLEND_RGB_MULT)
+        gleam.fill(GLEAM, special_flags=pygame.BLEND_RGB_SUB)
+        image.blit(gleam, special_flags=pygame.BLEND_RGB_ADD)
+        if self.number and diameter >= LEAST_NUMBERED:
+            middle = image.get_rect().center
+            number = lettering(self.number, round(0.5 * diameter), VOID, True)
+            pygame.draw.aacircle(image, blend(self.colour, TEXT, 0.3), middle, 0.29 * diameter)
+            image.blit(number, number.get_rect(center=middle))
+        return image
+
+
+AT_HOME, STUBBORN, TOUCHED, GUEST, BOUND = range(5)  # places in `Liveries.all`; travellers' are from BOUND on
+
+
+class Liveries:
+    def __init__(self, world: Crowd) -> None:
+        self.world = world
+        self.stations = [] if world.scene.roles else world.scene.space.map.stations
+        self.all = [
+            Livery(PARKED, (120, 130, 150)),
+            Livery(UNYIELDING, TEXT),
+            Livery(HURT, (255, 90, 60)),
+            Livery(PLAYER, TEXT),
+        ]
+        for digit in self.stations:
+            self.all.append(
+                Livery(TRAVELLER, STATION_COLOURS[digit], digit * (len(self.stations) > PLAIN_STATIONS))
+            )
+        for bearing in range(0 if self.stations else BEARINGS):
+            quarter, share = divmod(4 * bearing, BEARINGS)
+            self.all.append(
+                Livery(TRAVELLER, blend(COMPASS[quarter], COMPASS[quarter - 3], share / BEARINGS))
+            )
+
+    def worn(self) -> Ints:
+        """Each seat's place in `all`. With no stations, a traveller has the colour of its route's bearing."""
+        agents = self.world.fleet.agents
+        if self.stations:
+            worn = BOUND + agents["destination"]
+        else:
+            bearings = np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)
+            worn = BOUND + bearings.round().astype(np.int64) % BEARINGS
+        worn[agents["errand"] == STAY] = AT_HOME
+        worn[agents["touched"]] = TOUCHED
+        worn[~agents["yields"]] = STUBBORN
+        worn[self.world.settings.population :] = GUEST
+        return worn
