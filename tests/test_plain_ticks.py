@@ -27,19 +27,27 @@ OTHER_TRAFFIC = {
 }  # fmt: skip
 
 
+def columns(fleet):
+    """Each array, or each field of an array of records."""
+    for name, array in fleet.arrays.items():
+        yield from (
+            ((field, array[field]) for field in array.dtype.names) if array.dtype.names else [(name, array)]
+        )
+
+
 def fly_both(run, ticks):
     """Returns which fates were met, and which tallies grew."""
     plain_tick = import_module(f"ufo_evo.scenarios.{run.settings.scenario}.tick").tick
     fleet, fates = run.fleet, set()
     for _ in range(ticks):
         plain = fleet.take(range(len(fleet)))
-        plain_tick(plain, run.settings)
+        plain_tick(plain, run.settings, *[run.world.scene.ground] if hasattr(run.world, "scene") else [])
         run.world.advance(1)
-        for name, array in fleet.arrays.items():
-            if array.dtype.kind == "f":
-                np.testing.assert_allclose(array, plain.arrays[name], rtol=1e-5, atol=0.01, err_msg=name)
+        for (name, array), (_, wanted) in zip(columns(fleet), columns(plain), strict=True):
+            if array.dtype.kind in "fc":
+                np.testing.assert_allclose(array, wanted, rtol=1e-5, atol=0.01, err_msg=name)
             else:
-                assert np.array_equal(array, plain.arrays[name]), name
+                assert np.array_equal(array, wanted), name
         fates |= {ufo.cause_of_death for ufo in fleet}
         run.advance(0)  # replaces the dead
     return fates - {None}, {
@@ -64,6 +72,17 @@ def test_the_compiled_tick_is_the_plain_one(scenario, values, fates):
     assert fly_both(run, 130) == (fates, set(run.fleet.tally_names))  # so every rule was put to the test
 
 
+@pytest.mark.parametrize(
+    "values",
+    [{"map": "1..#...\n.......\n...#..2\n", "parked": 2, "unyielding": 2}, {"puzzle": "row", "hidden": [5]}],
+)
+def test_so_is_crowds(values):
+    run = run_of("crowd", population=9, tick_rate=12, life_seconds=2.0, **values)
+    fates, tallies = fly_both(run, 60)
+    assert fates == {"time"}
+    assert tallies >= {"deliveries", "progress", "corrections"}
+
+
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
 def test_so_is_a_large_fleets(scenario):
     assert "distance" in fly_both(run_of(scenario, population=GRID_FROM + 1), 3)[1]
@@ -72,7 +91,7 @@ def test_so_is_a_large_fleets(scenario):
 STEPPING = """
 from ufo_evo.runs import make_run
 from ufo_evo.scenarios import make_settings
-for scenario in ("classic", "seek", "traffic"):
+for scenario in ("classic", "seek", "traffic", "crowd"):
     for population in (21, {large}):
         values = dict(scenario=scenario, seed=1, population=population, hidden=[3])
         run = make_run(make_settings(("", values)))

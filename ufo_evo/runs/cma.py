@@ -69,14 +69,25 @@ class CmaRun(Run):
         # Linear algebra split over threads would round differently on a different number of cores.
         with self.blas.limit(limits=1):
             self.cma.reseed_rng(int(rng.integers(2**32)))
-            candidates = np.array([self.cma.ask() for _ in range(self.settings.cma_candidates)])
+            candidates = self._ask()
             scores, totals = self._fly([(genome, world) for genome in candidates for world in worlds])
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
-            self.cma.tell(list(zip(candidates, -scores, strict=True)))
+            self.cma.tell(list(zip(candidates, -self._merits(scores), strict=True)))
         self._validated = None
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
         return len(candidates) * sum(map(_trial_ticks, worlds)), row
+
+    def _ask(self) -> Doubles:
+        """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
+        count = self.settings.cma_candidates
+        mirrors = count // 2 if self.settings.cma_mirrored else 0
+        drawn = np.array([self.cma.ask() for _ in range(count - mirrors)])
+        return np.concatenate([drawn, 2 * self.cma.mean - drawn[:mirrors][::-1]])
+
+    def _merits(self, scores: Doubles) -> Doubles:
+        """A step is judged against its opposite. If both won they would cancel, and the search shrink."""
+        return scores - scores[::-1] if self.settings.cma_mirrored else scores
 
     def champion(self) -> Individual:
         """Of the given brain, the search's mean and its earlier means, the best on the validation seeds."""

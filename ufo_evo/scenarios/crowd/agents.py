@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from ufo_evo.network import Topology
 from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.plane import dot
 
 TALLIES = (
     "deliveries",
@@ -24,6 +26,7 @@ DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRE
 
 # Errands. A roamer gets a new trip with each delivery; a visitor makes one, and then stays, as the parked do.
 ROAM, VISIT, STAY = range(3)
+EMERGENCY = 1e9  # a claim to the right of way that beats any age
 
 FIELDS = [
     ("radius", float),  # px
@@ -37,20 +40,22 @@ FIELDS = [
     ("straight", float),  # and to the aim
     ("preferred", complex),  # the velocity that its route asks for
     ("course", complex),  # that velocity, after settling and detours
+    ("former_course", complex),  # a step before
     ("intent", complex),  # and after giving way; what the others see
     ("asked", complex),  # by its pilot
     ("granted", complex),  # by the guard
     ("age", float),  # seconds since it set out
-    ("lead", float),  # radii gained since it last got anywhere
+    ("lead", float),  # px gained since it last got anywhere
+    ("moved", complex),  # and its displacement since then
     ("waited", float),  # moments since then
     ("insisting", float),  # moments for which it still will
     ("backing", float),  # moments for which it still backs off
     ("tries", int),  # times that it has given up insisting
     ("claim", float),  # its right of way: the age of whoever insists, or 0
     ("side", float),  # of its detour: 1 for the right, -1 for the left, 0 for none
-    ("closest", float),  # that it has been to the goal on this detour, px
-    ("p", float, (8,)),
-    ("content", float),  # the distance from the goal at which it has settled, px, or 0
+    ("turned_back", float),  # px from the goal at which this detour began to lead away from it, or 0
+    ("heap", float),  # the sum of the squared radii of those known to rest at its goal
+    ("settled", float),  # the distance from the goal at which it has settled, px, or 0
     ("company", float),  # from 0 when alone to 1 in a moving crowd
     ("gained", float),  # for the score: radii along its route since it last got anywhere
     ("idled", float),  # and moments since then
@@ -64,6 +69,18 @@ FIELDS = [
 AGENT = np.dtype((np.record, np.dtype(FIELDS, align=True)))
 Agent = np.record
 Agents = NDArray[np.record]
+
+
+@kernel
+def rests(agent: Agent) -> bool:
+    return agent.errand == STAY and agent.course == 0
+
+
+@kernel
+def share_a_goal(me: Agent, other: Agent) -> bool:
+    """Whether both want to stay where there is room for only one."""
+    apart = me.goal - other.goal
+    return me.errand != ROAM and other.errand != ROAM and dot(apart, apart) < (me.radius + other.radius) ** 2
 
 
 class CrowdFleet(Fleet):

@@ -7,8 +7,7 @@ brain_kernels.py runs the same fast, and the tests hold it to this.
 import numpy as np
 
 from ufo_evo.network import Floats, NeuralNetwork
-from ufo_evo.scenarios.crowd.agents import Agent, Agents
-from ufo_evo.scenarios.crowd.manners import share_a_goal
+from ufo_evo.scenarios.crowd.agents import Agent, Agents, rests, share_a_goal
 from ufo_evo.scenarios.crowd.sight import SIGHT, WALL, WALL_SIGHT, Seen
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.plane import length, shorten
@@ -24,6 +23,7 @@ GAINS = ("pull", "haste", "calm")
 TIGHT = np.float32(0.15)  # the gap at which tightness is half its highest
 LANE = np.float32(2.4)  # a course that misses by more radii is no threat
 TINY = np.float32(1e-3)
+SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the genes
 AT_REST = 1e-3  # of the top speed
 
 
@@ -33,15 +33,22 @@ def closeness_of(me: Agent, thing: np.record, agents: Agents) -> float:
     if thing.seat == WALL:
         return 1 - thing.gap / (WALL_SIGHT * me.radius)
     other = agents[thing.seat]
-    if me.straight == me.left and share_a_goal(me, other):
+    if (
+        me.straight == me.left
+        and share_a_goal(me, other)
+        and (me.settled > 0 or rests(other) or other.left >= me.left)
+    ):
         return 0.0
     return max(1 - 2 * thing.gap / (SIGHT * (me.radius + other.radius)), 0.0)
 
 
 @kernel
 def stir(me: Agent, other: Agent) -> float:
-    """How much either wishes to move, from 0 to 1. Pushes scale with it, so an idle crowd is still."""
-    return min(max(length(me.intent), length(other.intent)) / me.top_speed, 1.0)
+    """How much either wishes to move, from 0 to 1. Pushes scale with it, so an idle crowd is still.
+
+    It is squared, so that near home the pull back is always stronger than the pushes, and a stir dies down.
+    """
+    return min(max(length(me.intent), length(other.intent)) / me.top_speed, 1.0) ** 2
 
 
 @kernel
@@ -50,9 +57,13 @@ def answer(
 ) -> complex:
     """The velocity to ask for. Alone, an agent gets its wish. It is stable for any `dt`."""
     target = me.intent * (1 + pull * me.company) + pushes * me.top_speed
-    target = shorten(target, me.top_speed) if length(target) < 1e30 else 0j  # a network may overflow
-    rate = (1 + haste * haste * (1 - me.company)) / (1e-3 + calm * calm) * dt * me.top_speed / me.radius
-    asked = velocity + (target - velocity) * (rate / (1 + rate))
+    if not length(target) < 1e30:  # a network may overflow
+        target = 0j
+    velocity += (me.course - me.former_course) * min(max(haste, 0.0), 1.0)
+    step = dt * me.top_speed / me.radius
+    asked = shorten(
+        velocity + (target - velocity) * (step / (step + min(calm * calm, SLOWEST))), me.top_speed
+    )
     return 0j if target == 0 and length(asked) < AT_REST * me.top_speed else asked
 
 

@@ -54,8 +54,7 @@ def steer(
             me.course = me.intent = me.preferred
             continue
         in_sight = seen[: look(seat, position, agents, near, walls, seen)]
-        say = make_up_mind(seat, agents, in_sight)
-        if not say:
+        if not make_up_mind(seat, agents, in_sight):
             continue
         for thing in in_sight:
             closeness, is_wall = closeness_of(me, thing, agents), thing.seat == WALL
@@ -79,7 +78,7 @@ def steer(
             write(inputs, CLOSENESS, p, closeness, max(thing.gap / radius, 0.0))
             write(inputs, IS_WALL, p, is_wall, not other.yields)
             write(inputs, LARGER, p, (other.radius - me.radius) / radius, np.sign(other.age - me.age))
-            pairs.weight[p], pairs.owner[p] = weight * say, seat
+            pairs.weight[p], pairs.owner[p] = weight, seat
             batched += 1
             if not is_wall:
                 me.company = min(me.company + weight, 1.0)

@@ -3,7 +3,7 @@
 from math import cos, pi, sin
 
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.crowd.agents import Agent, Agents
+from ufo_evo.scenarios.crowd.agents import EMERGENCY, Agent, Agents
 from ufo_evo.scenarios.crowd.sight import WALL, Seen
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import dot, length, nearest_on, vector
@@ -11,7 +11,6 @@ from ufo_evo.sim.plane import dot, length, nearest_on, vector
 HORIZON = 8.0  # moments
 MARGIN = 0.4  # radii
 WAYS = 16
-EMERGENCY = 1e9  # a claim to the right of way that beats any age
 
 
 @kernel

@@ -48,7 +48,7 @@ class Crowd(CrowdWorld, Scenario):
     def first_guess(cls, topology: Topology) -> Genome:
         """No pushes, and a velocity that follows the wish within about a moment."""
         genome = super().first_guess(topology)
-        genome[-2:] = 1
+        genome[-3:] = 1, 0.5, 1
         return genome
 
     @classmethod
@@ -70,18 +70,19 @@ class Crowd(CrowdWorld, Scenario):
         """Progress as a share of top speed, less corrections, acceleration and touches."""
         s, counts, agents = self.settings, self.counts(self.fleet.totals()), self.fleet.agents
         cover = pi * (agents["radius"] ** 2).sum() / (self.size[0] * self.size[1])
-        is_light = self.scene.space.map.floor.all() and cover < LIGHT_COVER
+        is_light = self.scene.space.map.floor.all() and cover < LIGHT_COVER and agents["yields"].all()
         moment = s.radius / s.max_speed
         costs = (
             s.correction_penalty * counts["corrections"] / s.max_speed
             + s.acceleration_penalty
-            * (1 if is_light else 0.25)
+            * (1 if is_light else 0.1)
             * moment
             * counts["velocity_change"]
             / s.max_speed
             + s.touch_penalty * moment * counts["touches"]
         )
+        weight = 2.0 if is_light and not self.scene.roles else 1.0
         is_stuck = self.not_arrived and s.trial_seconds >= 0.999 * PUZZLE_MOMENTS * moment
-        return (counts["progress"] - costs) / max(counts["travelling"], moment) - STUCK_PENALTY * bool(
-            is_stuck
-        )
+        return weight * (counts["progress"] - costs) / max(
+            counts["travelling"], moment
+        ) - STUCK_PENALTY * bool(is_stuck)

@@ -1,7 +1,7 @@
 """Trips, the same for every pilot: where an agent is going, and the velocity that its route asks for."""
 
 from ufo_evo.maps.aiming import GOAL, NO_AIM, centre, next_cell, take_aim
-from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, ROAM, STAY, STUCK, TRAVELLING, VISIT, Agent
+from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, STAY, STUCK, TRAVELLING, VISIT, Agent
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.sim.chance import Generators, draw_two
 from ufo_evo.sim.fleet import Doubles
@@ -9,7 +9,7 @@ from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.plane import dot, length, unit
 from ufo_evo.sim.walls import way_is_clear
 
-REACH, HOME, EASE = 1.5, 0.15, 0.75  # radii from the goal: a delivery, being there, and slowing down for it
+REACH, HOME, EASE = 1.5, 0.15, 2.0  # radii from the goal: a delivery, being there, and slowing down for it
 LOOK_EVERY = 1.0  # radii between two aims
 RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it aims from scratch
 STUCK_AFTER, ANYWHERE = (
@@ -32,7 +32,7 @@ def set_out(seat: int, me: Agent, dice: Generators, ground: Ground) -> None:
         centre(routes, routes.spots[first + int(spot * (last - first))])
         + complex(2 * x - 1, 2 * y - 1) * slack
     )
-    me.aim, me.next_look, me.age, me.lead, me.waited, me.insisting = NO_AIM, 0, 0, 0, 0, 0
+    me.aim, me.next_look, me.age, me.moved, me.lead, me.waited, me.insisting = NO_AIM, 0, 0, 0, 0, 0, 0
 
 
 @kernel
@@ -41,7 +41,7 @@ def follow_route(
 ) -> None:
     """Deliver, take aim when it is time to, and set `preferred`."""
     walls, routes, _ = ground
-    if me.errand != STAY and length(me.goal - here) < REACH * me.radius:
+    if me.errand != STAY and (length(me.goal - here) < REACH * me.radius or me.settled):
         tally[DELIVERIES, seat] += 1
         if me.errand == VISIT or len(routes.fields) < 2:
             me.errand = STAY
@@ -59,7 +59,7 @@ def follow_route(
             me.goal = here  # pushed round a corner, with no route back, it makes a new home
     way = (me.goal if me.aim == GOAL else centre(routes, me.aim)) - here
     me.left, me.straight, speed = length(me.goal - here), length(way), me.top_speed
-    if me.errand != ROAM:
+    if me.errand == STAY:
         speed *= 0.0 if me.left < HOME * me.radius else min(me.left / (EASE * me.radius), 1.0)
     me.preferred = speed * unit(way)
 

@@ -1,6 +1,5 @@
 """Crowd's world: who starts where, and the calls into its kernels."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +26,6 @@ from ufo_evo.sim.pairs import BATCH, Pairs
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.sim.walls import clearance
 
-P = eval(os.environ.get("P", "[12,6,40,4,.8,0,0,0]"))
 START_TRIES = 10_000
 
 
@@ -103,7 +101,6 @@ class CrowdWorld(World):
         )
         if me.errand == ROAM and len(ground.routes.fields):
             set_out(seat, me, fleet.dice, ground)
-        me.p[:] = P
         me.age = self.rng.random() / s.tick_rate  # so that no two have set out at once
         follow_route(seat, me, role.start, fleet.dice, ground, fleet.tally)
         # The first lives are of all lengths, so that brains are replaced a few at a time.
