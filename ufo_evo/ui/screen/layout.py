@@ -14,12 +14,13 @@ from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.views import view_of
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
+INSPECTOR_SECONDS = 0.04
 
 
 class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
-        self.tabs = Tabs(state, display)
+        self.tabs, self._panel = Tabs(state, display), Rect()
         self.actions = actions_for(state, display, self.tabs)
         self._show_run()
 
@@ -38,10 +39,13 @@ class Screen:
 
     def draw(self) -> None:
         state, gui, now = self.state, self.gui, time.monotonic()
-        if now < self._panel_due and not state.follower and not state.shows_help:
+        if now < self._panel_due and not state.shows_help:
+            remark = state.follower and state.follower.remark
             self._draw_arena(state.camera.viewport, now)  # the rest is still in the window's surface
+            if state.follower and state.follower.remark != remark:  # or the panel would contradict the tag
+                self.tabs.draw(gui, self._panel)
             return
-        self._panel_due = now + PANEL_SECONDS
+        self._panel_due = now + (INSPECTOR_SECONDS if state.follower else PANEL_SECONDS)
         gui.surface, gui.scale, gui.controls = (
             self.display.surface,
             self.display.scale_for(state.ui_scale),
@@ -52,7 +56,8 @@ class Screen:
         width, bar = room.width - gui.px(WIDTH), gui.px(40)
         self._draw_arena(Rect(0, bar, width, room.height - bar), now)
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
-        self.tabs.draw(gui, Rect(width, 0, room.width - width, room.height))
+        self._panel = Rect(width, 0, room.width - width, room.height)
+        self.tabs.draw(gui, self._panel)
         if state.shows_help:
             chrome.draw_help(gui, self.actions, self.view.legend, whole)
 

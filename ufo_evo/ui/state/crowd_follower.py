@@ -25,7 +25,7 @@ def rule_in_force(me: Agent) -> str | None:
     rules = {
         "does not yield": not me.yields,
         "dodging": me.claim == EMERGENCY,
-        "giving way": me.claim > 0 and me.intent != me.course and not me.backing,
+        "giving way": me.claim > 0 and not me.backing and (me.intent != me.course or not me.insisting),
         "backing off": me.backing > 0,
         "parting": me.intent != me.course,
         "insisting": me.claim > 0,
@@ -57,7 +57,7 @@ class CrowdFollower(Follower):
 
     @property
     def why_no_senses(self) -> str:
-        return "not in use" if self.remark or self.me.intent == 0 else super().why_no_senses
+        return "not in use" if self.remark or self.me.intent == 0 else "nobody near"
 
     def refresh(self) -> None:
         self.me: Agent = self.world.fleet.agents[[self.seat]][0]
@@ -106,8 +106,9 @@ class CrowdFollower(Follower):
         is_free = (abs(spots[:, None] - places[1:]) > me.radius + fleet.agents["radius"][1:]).all(axis=1)
         if me.errand == ROAM:  # there it would be on another trip
             is_free &= abs(spots - me.goal) > REACH * me.radius
+        here, radius = complex(places[0]), float(me.radius)
         return [
             spot
             for spot in spots[is_free].tolist()
-            if clearance(walls, spot) > me.radius and way_is_clear(walls, complex(places[0]), spot, 0.0)
+            if clearance(walls, spot) > radius and way_is_clear(walls, here, spot, 0.0)
         ]

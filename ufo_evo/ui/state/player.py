@@ -97,6 +97,7 @@ class CrowdPlayer(Player):
     def __init__(self, run: LiveRun) -> None:
         super().__init__(run)
         self.world.fleet.agents[self.seat].top_speed = self.top_speed
+        run.fleet.tally[:, self.seat] = 0  # to appear at its goal is no delivery
         self._touches, self._touching = 0, np.zeros(self.seat, bool)
 
     @property

@@ -19,7 +19,7 @@ from ufo_evo.ui.sprites import FRAMES, PLAYER, starfield
 from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
 from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE, border_strips
 from ufo_evo.ui.views.deck import DECK, Deck
-from ufo_evo.ui.views.liveries import GUEST, STUBBORN, Liveries
+from ufo_evo.ui.views.liveries import STUBBORN, Liveries
 from ufo_evo.ui.views.trips import TripView
 
 WAKE = 3.2  # radii, at top speed
@@ -40,6 +40,7 @@ class CrowdView(TripView):
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         camera.closest = CLOSEST / self.radius
+        self.effects.backdrop = blend(DECK, DIM, 0.3)  # as light as a station's floor
         self._pictures: dict[int, pygame.Surface] = {}
         self._pictures_scale = 0.0
         self._last_goals = np.empty((0, 2))
@@ -108,7 +109,7 @@ class CrowdView(TripView):
         looks = worn * (SMALLEST_SPRITE + 1) + diameters.clip(2, SMALLEST_SPRITE)
         for which in np.flatnonzero(np.bincount(looks))[::-1].tolist():
             livery, diameter = divmod(which, SMALLEST_SPRITE + 1)
-            diameter += 2 * (livery in (STUBBORN, GUEST))  # a dot has no shape to tell them by
+            diameter += 2 * (livery == STUBBORN)  # a dot has no shape to tell them by
             self.dots(gui, places[looks == which], diameter, self.liveries.all[livery].colour)
 
     def _draw_saucers(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints, frames: Ints) -> None:
@@ -154,10 +155,11 @@ class CrowdView(TripView):
         if not agents[0].yields:
             return
         everyone = find_neighbours(world.fleet.position, world.rules.search_radius)
-        for thing in seen[: look(0, world.fleet.position, agents, everyone, world.scene.ground.walls, seen)]:
-            ends = here + thing.towards * np.array([radius, radius + thing.gap])
-            start, end = self.camera.to_screen(as_pairs(ends)).tolist()
-            colour = SKY if thing.seat == WALL else TEXT
+        seen = seen[: look(0, world.fleet.position, agents, everyone, world.scene.ground.walls, seen)]
+        starts = here + seen["towards"] * radius
+        lines = self.camera.to_screen(as_pairs([starts, starts + seen["towards"] * seen["gap"]])).tolist()
+        for start, end, seat in zip(*lines, seen["seat"].tolist(), strict=True):
+            colour = SKY if seat == WALL else TEXT
             pygame.draw.aaline(gui.surface, colour, start, end)
             pygame.draw.aacircle(gui.surface, colour, end, gui.px(2))
         middle = self.camera.to_screen(as_pairs(here)).tolist()

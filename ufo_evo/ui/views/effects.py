@@ -26,6 +26,7 @@ class Effects:
     def __init__(self) -> None:
         self.showing: deque[Effect] = deque()
         self.now = 0.0
+        self.backdrop = SPACE  # what they fade into
         self._room = MOST // 10
 
     def add(self, kind: str, place: Point) -> None:
@@ -45,7 +46,10 @@ class Effects:
         places = camera.to_screen([effect.place for effect in self.showing]).tolist()
         for (kind, _, began), (x, y) in zip(self.showing, places, strict=True):
             age = (now - began) / SECONDS
-            colour, reach = blend(COLOURS[kind], SPACE, age**2), max(radius, 3) * (0.5 + 1.2 * age**0.5)
+            colour, reach = (
+                blend(COLOURS[kind], self.backdrop, age**2),
+                max(radius, 3) * (0.5 + 1.2 * age**0.5),
+            )
             line = max(round(radius / 6 * (1 - age)), 1)
             if kind == "collision":
                 turn, inner = rect(reach, began), 0.3 + 0.6 * age

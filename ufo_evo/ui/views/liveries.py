@@ -8,12 +8,12 @@ import pygame
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import STAY
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.ui.sprites import HURT, PARKED, PLAYER, TRAVELLER, UNYIELDING, saucer
+from ufo_evo.ui.sprites import HURT, PARKED, TRAVELLER, UNYIELDING, saucer
 from ufo_evo.ui.theme import GREEN, ORANGE, PURPLE, SKY, STATION_COLOURS, TEXT, VOID, Colour, blend, lettering
 
 COMPASS = SKY, GREEN, ORANGE, PURPLE  # east, south, west, north
 BEARINGS = 12
-GLEAM = (170, 170, 170)  # what is brighter than this stays whiter than the paint
+GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
 LEAST_NUMBERED = 16  # px across
 
@@ -39,7 +39,7 @@ class Livery(NamedTuple):
         return image
 
 
-AT_HOME, STUBBORN, TOUCHED, GUEST, BOUND = range(5)  # places in `Liveries.all`; travellers' are from BOUND on
+AT_HOME, STUBBORN, TOUCHED, BOUND = range(4)  # places in `Liveries.all`; travellers' are from BOUND on
 
 
 class Liveries:
@@ -50,7 +50,6 @@ class Liveries:
             Livery(PARKED, (120, 130, 150)),
             Livery(UNYIELDING, TEXT),
             Livery(HURT, (255, 90, 60)),
-            Livery(PLAYER, TEXT),
         ]
         for digit in self.stations:
             self.all.append(
@@ -73,5 +72,4 @@ class Liveries:
         worn[agents["errand"] == STAY] = AT_HOME
         worn[agents["touched"]] = TOUCHED
         worn[~agents["yields"]] = STUBBORN
-        worn[self.world.settings.population :] = GUEST
         return worn
