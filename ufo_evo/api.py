@@ -10,6 +10,7 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, candidate
 from ufo_evo.errors import InputError
+from ufo_evo.reading import path_from
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import scenario_named
@@ -18,7 +19,6 @@ from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike, find_brain
 from ufo_evo.store.brain import Result as Result
 from ufo_evo.store.config import make_setup, read_config, training_setup
-from ufo_evo.store.files import path_from
 from ufo_evo.store.folder import RunFolder, after_grace
 
 if TYPE_CHECKING:  # it needs an extra

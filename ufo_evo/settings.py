@@ -158,6 +158,11 @@ class Settings(BaseModel):
         return settings
 
     @property
+    def title(self) -> str:
+        """The world, in a few words."""
+        return self.scenario
+
+    @property
     def generation_ticks(self) -> int:
         """In a scenario whose generations end on a timer; 0 if there is none, or it is off."""
         return 0
@@ -200,7 +205,7 @@ class Settings(BaseModel):
         if cls.kind(key) is bool:
             return "true or false"
         if cls.kind(key) is str:
-            return "one of " + ", ".join(cls.choices(key))
+            return "one of " + ", ".join(cls.choices(key)) if cls.choices(key) else "text in quotes"
         low, high = (int(limit) if limit == int(limit) else limit for limit in cls.limits(key))
         return f"{'a whole number' if cls.kind(key) is int else 'a number'} from {low} to {high}"
 

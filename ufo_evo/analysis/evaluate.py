@@ -102,7 +102,7 @@ class Exam:
         """The first score at the top level, and the others under `baselines`."""
         return {
             "format_version": VERSION,
-            **self.settings.model_dump(include={"scenario", "seed", "population", "seconds"}),
+            **self.settings.model_dump(include={"scenario", "map_name", "seed", "population", "seconds"}),
             "trials": self.trials,
             **scores[0].as_dict(),
             "baselines": {

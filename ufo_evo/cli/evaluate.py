@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> int:
 
 def describe(exam: Exam) -> str:
     s = exam.settings
-    return f"{s.scenario}: {exam.trials} x {s.seconds:g} s with {s.population:,} UFOs, evolution off"
+    return f"{s.title}: {exam.trials} x {s.seconds:g} s with {s.population:,} UFOs, evolution off"
 
 
 def _in_words(exam: Exam, scores: list[Score]) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ufo_evo.errors import InputError
+from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import read_config, training_setup
@@ -86,7 +87,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--resume", type=Path, metavar="DIR", help="go on with the run in this folder")
 
     def add_settings(self, listed: Collection[str] | None = None, **helps: str) -> None:
-        """A flag for every setting. If `listed` is given, --help shows only those, and those in `helps`."""
+        """A flag for every setting. If `listed` is given, --help shows only those, `helps` and the map."""
         self.add_argument("--config", metavar="FILE", help="settings in TOML; flags override them")
         groups: dict[str, Any] = {}
         for key in dict.fromkeys(
@@ -98,7 +99,7 @@ class Parser(argparse.ArgumentParser):
             owner = next(iter(owned.values()))
             title = "settings" if len(owned) == len(SCENARIOS) else f"settings of {' and '.join(owned)}"
             group = groups[title] = groups.get(title) or self.add_argument_group(title)
-            shown = listed is None or key in listed or key in helps
+            shown = listed is None or key in (*listed, *helps, "map")
             options: dict[str, Any] = {
                 "dest": f"setting.{key}",
                 "default": argparse.SUPPRESS,
@@ -118,6 +119,9 @@ class Parser(argparse.ArgumentParser):
 def _describe(key: str) -> str:
     owned = owners(key)
     owner = next(iter(owned.values()))
+    if key == "map":
+        usual = owner.default("map_name")
+        return f"A text grid, a MovingAI .map, a PNG, or one of {', '.join(SHIPPED)} ({usual})"
     choices = list(SCENARIOS) if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
     defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}

@@ -61,7 +61,7 @@ def main(arguments: list[str]) -> int:
     check_writable(options.out)
     with quit_on_signal():
         run = _run_to_film(options)
-    remark(f"{run.settings.scenario}, seed {run.settings.seed}")
+    remark(f"{run.settings.title}, seed {run.settings.seed}")
 
     with progress_bar() as bar:
 

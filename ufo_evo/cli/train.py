@@ -30,7 +30,7 @@ def main(arguments: list[str]) -> int:
 def announce(folder: RunFolder) -> None:
     if folder.warning:
         remark(folder.warning)
-    remark(f"{folder.setup.settings.scenario}, seed {folder.setup.settings.seed}, in {folder.path}")
+    remark(f"{folder.setup.settings.title}, seed {folder.setup.settings.seed}, in {folder.path}")
 
 
 def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None = None) -> int:
@@ -88,7 +88,7 @@ def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
 def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]:
     return {
         "format_version": 1,
-        **run.settings.model_dump(include={"scenario", "seed", "population", "optimizer"}),
+        **run.settings.model_dump(include={"scenario", "map_name", "seed", "population", "optimizer"}),
         "generation": run.generation,
         "ticks": run.ticks,
         "simulated_seconds": run.seconds,

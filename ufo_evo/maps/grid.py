@@ -19,9 +19,9 @@ class Map:
     """(row, column): each cell's character. Outside the grid is wall."""
 
     @staticmethod
-    @lru_cache(maxsize=8)
+    @lru_cache(maxsize=16)
     def of(text: str) -> "Map":
-        """The opposite of `text`. What a user wrote goes through `reading` instead."""
+        """The opposite of `text`. What a user wrote goes through `read_map` instead."""
         rows = text.split()
         return Map(np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1))
 

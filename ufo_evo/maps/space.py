@@ -26,7 +26,7 @@ class Space:
     width: int
 
     @staticmethod
-    @lru_cache(maxsize=8)
+    @lru_cache(maxsize=16)
     def of(text: str, width: int) -> "Space":
         return Space(Map.of(text), width)
 
@@ -44,21 +44,32 @@ class Space:
 
         return label(self.roomy)[0]
 
-    def at_station(self, digit: str) -> Mask:
-        """The roomy cells whose square overlaps the station."""
+    def overlapping(self, cells: Mask) -> Mask:
+        """The roomy cells whose square overlaps any of `cells`."""
         from scipy.ndimage import maximum_filter
 
-        station = self.map.cells == ord(digit)
-        return self.roomy & maximum_filter(station, self.width, mode="constant", origin=self.width % 2 - 1)
+        return self.roomy & maximum_filter(cells, self.width, mode="constant", origin=self.width % 2 - 1)
+
+    def under(self, cells: Mask) -> Mask:
+        """The floor that the squares of these roomy cells cover."""
+        from scipy.ndimage import maximum_filter
+
+        return maximum_filter(cells, self.width, mode="constant")
+
+    def at_station(self, digit: str) -> Mask:
+        return self.overlapping(self.map.cells == ord(digit))
+
+    def joined_to(self, cells: Mask) -> Mask:
+        """The regions that hold any of `cells`."""
+        return self.roomy & np.isin(self.regions, np.unique(self.regions[cells]))
 
     @cached_property
     def used(self) -> Mask:
-        """The region in which trips take place: the largest, or the largest at the first station."""
-        sizes = np.bincount(self.regions.ravel(), minlength=2)
-        sizes[0] = 0
-        if self.map.stations:
-            sizes *= np.isin(range(len(sizes)), self.regions[self.at_station(self.map.stations[0])])
-        return self.roomy & (self.regions == sizes.argmax())
+        """The region in which trips take place: the largest of those with the most stations."""
+        merit = np.bincount(self.regions[self.roomy], minlength=1)
+        for digit in self.map.stations:
+            merit[np.unique(self.regions[self.at_station(digit)])] += self.roomy.size
+        return self.roomy & (self.regions == merit.argmax())
 
     @cached_property
     def used_cells(self) -> Ints:

@@ -1,24 +1,64 @@
 """Settings of a scenario that takes place on a map."""
 
+import re
 from abc import abstractmethod
 from math import sqrt
 from pathlib import Path
+from typing import Self
 
+from ufo_evo.maps.fit import Agents, check_fit, pixels_in_a_cell
+from ufo_evo.maps.formats import SHIPPED, Drawing, find_map, read_map
 from ufo_evo.maps.space import Space, cells_needed
-from ufo_evo.settings import Settings, choice, setting
+from ufo_evo.settings import Layer, Settings, choice, last_to_give, setting
 
-USUAL_MAP = (Path(__file__).parents[2] / "assets" / "maps" / "doors.txt").read_text()
+USUAL_MAP = read_map(SHIPPED["doors"], "settings").text
 ROOM_FOR = 100  # agents on the usual map; it grows for more
 CELL = 2.5  # of the largest radius, so that one cell is a door for one agent
 
 
 class MapSettings(Settings):
+    """`map` is given as a file or a name, and then holds the clean grid, so that no file is needed again."""
+
     map: str = choice(USUAL_MAP, "The walls and stations")
+    map_name: str = choice("doors", "What to call the map, if not by its file's name", "free")
     cell: float | None = setting(None, "A map cell's side, px (2.5 times the largest radius)", 0.1, 10_000)
+
+    @classmethod
+    def from_layers(cls, *layers: Layer) -> Self:
+        drawing, layers = _with_grid(layers)
+        settings = super().from_layers(*layers)
+        if not settings.uses_map:
+            return settings
+        drawing = drawing or read_map(settings.map, "settings")._replace(
+            source=f"the map {settings.map_name}"
+        )
+        agents = Agents(settings.population, settings.smallest_radius, settings.largest_radius)
+        if not settings.cell and (pixels := pixels_in_a_cell(drawing, settings.cell_side, agents)) > 1:
+            settings = settings.model_copy(update={"cell": settings.cell_side / pixels})
+        check_fit(drawing, settings.cell_side, agents)
+        return settings
+
+    def replace(self, source: str = "settings", /, **values: object) -> Self:
+        """Another map does not inherit this one's name."""
+        kept = self.model_dump(exclude={"map_name"} if "map" in values else None)
+        return self.from_layers((source, kept | values))
 
     @property
     @abstractmethod
     def largest_radius(self) -> float: ...
+
+    @property
+    def smallest_radius(self) -> float:
+        return self.largest_radius
+
+    @property
+    def uses_map(self) -> bool:
+        """If not, the agents need not fit it."""
+        return True
+
+    @property
+    def title(self) -> str:
+        return f"{self.scenario} on {self.map_name}" if self.uses_map else self.scenario
 
     @property
     def cell_side(self) -> float:
@@ -28,3 +68,17 @@ class MapSettings(Settings):
     @property
     def space(self) -> Space:
         return Space.of(self.map, cells_needed(self.largest_radius, self.cell_side))
+
+
+def _with_grid(layers: tuple[Layer, ...]) -> tuple[Drawing | None, tuple[Layer, ...]]:
+    """Read the map that counts, and put its grid and its name in the layer that gave it."""
+    giver = source, values = last_to_give("map", layers)
+    if not values:
+        return None, layers
+    found = find_map(values["map"], source)
+    drawing = read_map(found, source)
+    name = re.sub(r"[^\w.+-]+", "_", found.stem)[:40] if isinstance(found, Path) else "unnamed"
+    if isinstance(found, str) and "map_name" in values:
+        drawing = drawing._replace(source=f"the map {values['map_name']}")
+    read = source, {"map_name": name, **values, "map": drawing.text}
+    return drawing, tuple(read if layer is giver else layer for layer in layers)

@@ -12,20 +12,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import MAX_WEIGHT, Floats, NeuralNetwork
+from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import STRICT, Settings
-from ufo_evo.store.files import (
-    ASSETS,
-    LOGS,
-    check_version,
-    claim_name,
-    path_from,
-    read_text,
-    reading,
-    write_text,
-    writing,
-)
+from ufo_evo.store.files import LOGS, check_version, claim_name, write_text, writing
 from ufo_evo.store.layout import CHAMPION, refuse_to_replace
 
 FORMAT, VERSION = "ufo_evo brain", 1

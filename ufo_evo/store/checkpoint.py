@@ -68,6 +68,12 @@ def _read_state(path: Path) -> State | None:
         return None
 
 
+def stored_settings(folder: Path) -> dict[str, Any]:
+    """The values in the newest checkpoint of `folder` that is whole, if it has one."""
+    state = _read_state(folder / LATEST) or _read_state(folder / PREVIOUS) or {}
+    return state.get("settings", {})
+
+
 def read_checkpoint(folder: Path) -> Checkpoint:
     """The newest checkpoint in `folder` that is whole."""
     for name in (LATEST, PREVIOUS):

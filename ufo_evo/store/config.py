@@ -1,7 +1,7 @@
 """Settings files, and how they combine with flags and a brain."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,13 +9,18 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from ufo_evo.errors import InputError
+from ufo_evo.maps.formats import find_map
 from ufo_evo.network import Genome
+from ufo_evo.reading import ASSETS, read_text, reading
 from ufo_evo.runs.base import DEFAULT_SECONDS
-from ufo_evo.scenarios import make_settings, scenario_in, scenario_named
+from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_in, scenario_named
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import Brain, find_brain
-from ufo_evo.store.files import ASSETS, check_version, read_text, reading
+from ufo_evo.store.checkpoint import stored_settings
+from ufo_evo.store.files import check_version
+from ufo_evo.store.layout import CHAMPION, MAP
 
 VERSION = 1
 MAX_CMA_BYTES = 2_000_000_000
@@ -61,6 +66,8 @@ def read_config(name: str | PathLike[str]) -> Layer:
                 f'{path}: brain cannot be {brain!r:.40}; use a file name in quotes, or "champion"'
             )
         values["brain"] = path.parent / brain
+    if "map" in values:
+        values["map"] = find_map(values["map"], str(path), path.parent)
     return str(path), values
 
 
@@ -85,6 +92,7 @@ def make_setup(*layers: Layer) -> Setup:
     layers = tuple((source, {k: v for k, v in values.items() if k != "brain"}) for source, values in layers)
     asked = scenario_in(*layers).settings_class.default("scenario")
     if not given:
+        _refuse_a_stray_map(asked, layers)
         return Setup(make_settings(*layers))
     brain = find_brain(given["brain"], asked, giver)
     if last_to_give("scenario", layers)[1] and asked != brain.scenario:
@@ -92,7 +100,10 @@ def make_setup(*layers: Layer) -> Setup:
             f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
             f"use it in {brain.scenario}, or choose a {asked} brain"
         )
-    settings = make_settings((brain._source, brain._values), *layers)
+    _refuse_a_stray_map(brain.scenario, layers)
+    home = _home_of(brain) if isinstance(given["brain"], str | PathLike) else {}
+    brought = brain._values if last_to_give("map", layers)[1] else home | brain._values
+    settings = make_settings((brain._source, brought), *layers)
     for key in ("hidden", "activation", "bias"):
         if getattr(settings, key) != brain._values[key]:
             raise InputError(
@@ -100,6 +111,24 @@ def make_setup(*layers: Layer) -> Setup:
                 f"({brain._network.topology}); leave {key} out, or choose another brain"
             )
     return Setup(settings, brain)
+
+
+def _refuse_a_stray_map(scenario: str, layers: Sequence[Layer]) -> None:
+    mapped = [name for name, one in SCENARIOS.items() if issubclass(one.settings_class, MapSettings)]
+    source, given = last_to_give("map", layers)
+    if given and scenario not in mapped:
+        raise InputError(
+            f"{source}: {scenario} has no map; use the scenario {' or '.join(mapped)}, or no map"
+        )
+
+
+def _home_of(brain: Brain) -> dict[str, Any]:
+    """For the champion of a run on a map: that map, with the agents that were made to fit it."""
+    path, kind = Path(brain._source), scenario_named(brain.scenario).settings_class
+    if path.name != CHAMPION or not issubclass(kind, MapSettings):
+        return {}
+    keys = {"population", *kind.model_fields.keys() - Settings.model_fields.keys()}
+    return {key: value for key, value in stored_settings(path.parent).items() if key in keys}
 
 
 def training_setup(*layers: Layer) -> Setup:
@@ -124,7 +153,7 @@ def training_setup(*layers: Layer) -> Setup:
 
 
 def config_text(settings: Settings, brain: str | None = None, own_functions: Collection[str] = ()) -> str:
-    """Every setting with its help, as TOML that `read_config` takes back."""
+    """Every setting with its help, as TOML that `read_config` takes back. A map goes beside it, in MAP."""
     use = (
         f"This file alone does not repeat the run: give it to evolve(config=...), "
         f"with the run's own Python {' and '.join(sorted(own_functions))}."
@@ -136,6 +165,7 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         lines.append(tomli_w.dumps({"brain": brain}).strip())
     fields = type(settings).model_fields
     for key, value in settings.model_dump(exclude={"changes"}).items():
+        value = MAP if key == "map" else value
         line = f"# {key} is not set" if value is None else " ".join(tomli_w.dumps({key: value}).split())
         if key in own_functions:
             line = f"# {key} was a Python function"

@@ -1,4 +1,4 @@
-"""Reading and writing that fail with a clear message and never leave half a file."""
+"""Writing that fails with a clear message and never leaves half a file."""
 
 import csv
 import io
@@ -13,38 +13,6 @@ from typing import Any
 from ufo_evo.errors import InputError
 
 LOGS = Path("logs")
-_PACKAGE = Path(__file__).parent.parent
-# Inside the package in a wheel, beside it in a checkout.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-
-
-def path_from(value: object, source: str, key: str, cure: str = "give a file name") -> Path:
-    """A Python caller's argument as a path."""
-    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
-        raise InputError(f"{source}: {key} cannot be {value!r:.40}; {cure}")
-    return Path(value)
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cure = "its permissions" if isinstance(error, PermissionError) else "the path"
-        raise InputError(f"{path}: cannot read it ({error.strerror}); check {cure}") from None
-
-
-def read_text(path: Path, max_megabytes: int) -> str:
-    try:
-        with reading(path), path.open(encoding="utf-8-sig") as file:
-            text = file.read(max_megabytes * 2**20 + 1)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: this is not UTF-8 text; check the path, or save it as UTF-8") from None
-    if len(text) > max_megabytes * 2**20:
-        raise InputError(
-            f"{path}: it is over the limit of {max_megabytes} MB for such a file; check the path"
-        )
-    return text
 
 
 def check_version(path: Path, found: Any, newest: int) -> None:

@@ -14,12 +14,13 @@ from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, Stopped
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, claim_name, write_text, writing
-from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, LOCK, RUN_FILES, SETTINGS, START
+from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, LOCK, MAP, RUN_FILES, SETTINGS, START
 from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
@@ -31,6 +32,11 @@ def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
     """A `Run.should_stop` that leaves a moment to finish, so that a quick validation is still saved."""
     first_asked = cache(time.monotonic)
     return lambda: is_asked_to_stop() and first_asked() + GRACE_SECONDS <= time.monotonic()
+
+
+def _holds_only_a_map(path: Path) -> bool:
+    with writing(path):
+        return (path / MAP).exists() and not any((path / name).exists() for name in RUN_FILES)
 
 
 class RunFolder:
@@ -68,6 +74,10 @@ class RunFolder:
     ) -> Self:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
+        if out and isinstance(settings, MapSettings) and _holds_only_a_map(out):
+            raise InputError(
+                f"{out}: it holds a {MAP}, where the run would keep its map; choose another --out"
+            )
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
         if taken := [name for name in RUN_FILES if (folder.path / name).exists()]:
             folder.release()
@@ -165,6 +175,8 @@ class RunFolder:
             self._broken_logs.remove(log)
 
     def _write_settings(self, recipe: Settings) -> None:
+        if isinstance(recipe, MapSettings) and not (self.path / MAP).exists():
+            write_text(self.path / MAP, recipe.map)
         if recipe != self._written:
             brain = START if (self.path / START).exists() else None
             write_text(self.path / SETTINGS, config_text(recipe, brain, self._own_functions))

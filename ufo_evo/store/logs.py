@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.history import COLUMNS, History, Mark
-from ufo_evo.store.files import check_version, csv_text, read_text
+from ufo_evo.reading import read_text
+from ufo_evo.store.files import check_version, csv_text
 from ufo_evo.store.layout import GA_LOG
 
 VERSION = 1

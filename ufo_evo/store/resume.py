@@ -6,16 +6,18 @@ from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
+from ufo_evo.maps.formats import read_map
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Change, Layer, last_to_give
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup
 from ufo_evo.store.files import writing
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import CHAMPION, DAMAGED, LATEST, PREVIOUS, RESULTS, SETTINGS, START
+from ufo_evo.store.layout import CHAMPION, DAMAGED, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
 
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
@@ -39,6 +41,8 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
     edits, planned = _edits(path / SETTINGS, checkpoint)
     own = (path / SETTINGS).resolve()
     layers = (edits, *(layer for layer in layers if Path(layer[0]).resolve() != own))
+    if isinstance(checkpoint.settings, MapSettings):
+        layers = _without_maps(path, checkpoint.settings, layers)
     changed = _changed(path, checkpoint, layers)
     free = {key: changed.pop(key) for key in checkpoint.settings.keys_with("free") if key in changed}
     asks_for_budget = [key for key in ("seconds", "generations") if last_to_give(key, layers)[1]]
@@ -95,6 +99,23 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
     if any(change.tick < checkpoint.state["ticks"] for change in planned):
         raise InputError(f"{path}: changes: the run is at tick {checkpoint.state['ticks']}; use a later tick")
     return (source, {key: value for key, value in values.items() if recipe.get(key) != value}), planned
+
+
+def _without_maps(path: Path, now: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    """The checkpoint's map counts. Any other that is named must be the same, and so must the run's copy."""
+    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {now.map_name})"
+
+    def copy_is_whole() -> bool:
+        with suppress(InputError):
+            return read_map(copy, str(path)).text == now.map
+        return False
+
+    if copy.exists() and not copy_is_whole():
+        raise InputError(f"{copy}: {refusal}; move this edited copy away, and the run writes it anew")
+    for source, values in layers:
+        if values.get("map", copy) != copy and read_map(values["map"], source).text != now.map:
+            raise InputError(f"{source}: {refusal}; leave it as it was, or start a new run")
+    return tuple((source, {k: v for k, v in values.items() if k != "map"}) for source, values in layers)
 
 
 def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
-from ufo_evo.store.files import ASSETS
+from ufo_evo.reading import ASSETS
 from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, blend
 
 ORDINARY, HURT, LEADER, PLAYER, TRAVELLER, PARKED, UNYIELDING = range(7)  # rows of the sheet

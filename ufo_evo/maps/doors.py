@@ -1,0 +1,60 @@
+"""What agents of some width cannot get to on a map, and the door that is to blame."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ufo_evo.maps.grid import Mask
+from ufo_evo.maps.space import Space
+
+NOOK = 4  # squares of an agent's width; a part of the floor that is no larger is not missed
+
+
+class Door(NamedTuple):
+    row: int
+    column: int
+    width: int
+
+
+@lru_cache(maxsize=16)
+def stations_cut_off(space: Space) -> list[str]:
+    return [digit for digit in space.map.stations if not (space.at_station(digit) & space.used).any()]
+
+
+@lru_cache(maxsize=16)
+def floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
+    """The most open cells of the largest part that is behind narrow doors, if too much is.
+
+    Nooks and sealed pockets do not count.
+    """
+    from scipy.ndimage import distance_transform_cdt, label
+
+    floor = Space(space.map, 1).joined_to(space.used)
+    parts = label(floor & ~space.under(space.used))[0]
+    sizes = np.bincount(parts[parts > 0], minlength=1)
+    if sizes[sizes > NOOK * space.width**2].sum() <= tolerated_share * floor.sum():
+        return None
+    depth = distance_transform_cdt(np.pad(parts == sizes.argmax(), 1))[1:-1, 1:-1]
+    return depth == depth.max()
+
+
+def door_to(space: Space, target: Mask) -> Door | None:
+    """The narrowest place on the widest way from the used floor to `target`. None if there is no way."""
+    from scipy.ndimage import binary_dilation
+
+    reached = space.under(space.used)
+    for width in range(space.width - 1, 0, -1):
+        narrower = Space(space.map, width)
+        further = narrower.under(narrower.joined_to(space.used))
+        if (further & target).any():
+            row, column = np.argwhere(_parts_with(target, further & ~reached) & binary_dilation(reached))[0]
+            return Door(int(row), int(column), width)
+        reached = further
+    return None
+
+
+def _parts_with(target: Mask, cells: Mask) -> Mask:
+    from scipy.ndimage import binary_propagation
+
+    return binary_propagation(target & cells, mask=cells)

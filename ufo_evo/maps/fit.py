@@ -1,0 +1,141 @@
+"""Whether some agents fit a map. A refusal names the place and the cure."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import ceil, floor, log10, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ufo_evo.errors import InputError
+from ufo_evo.maps.doors import Door, door_to, floor_cut_off, stations_cut_off
+from ufo_evo.maps.formats import Drawing
+from ufo_evo.maps.grid import Map
+from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
+
+MOST_RADII = 20_000  # across the world; beyond, float32 rounds positions by too much
+MOST_CELLS = 12  # across an agent; the work of finding walls and routes grows with the square of this
+MOST_COVER = 0.36  # discs that are dropped at random jam at 0.547, and sooner in a small space
+TIGHTEST = 0.1  # the share of a cell in which an agent has room, below which none is expected to land there
+MOST_LOST = 0.1  # of the floor, behind doors that are too narrow
+SMALL_PICTURE = 200  # pixels across
+
+
+class Agents(NamedTuple):
+    number: int
+    smallest_radius: float
+    largest_radius: float
+
+
+def check_fit(drawing: Drawing, cell: float, agents: Agents) -> None:
+    grid, radius = Map.of(drawing.text), agents.largest_radius
+    space = Space.of(drawing.text, cells_needed(radius, cell))
+    problem = (
+        _contents(drawing, grid)
+        or _scale(grid, cell, agents)
+        or _ways(drawing, space, radius)
+        or _room(drawing, cell, agents)
+    )
+    if problem:
+        raise InputError(f"{drawing.source}: {problem}")
+
+
+def pixels_in_a_cell(drawing: Drawing, cell: float, agents: Agents) -> int:
+    """How many of a large picture's pixels to put across `cell`, so that agents are not mere specks on it.
+
+    The most that leaves its doors wide enough for two, and its floor half empty.
+    """
+    if drawing.is_picture and max(Map.of(drawing.text).cells.shape) > SMALL_PICTURE:
+        for pixels in (8, 4, 2):
+            for_two = Space(Map.of(drawing.text), 2 * pixels)
+            if (
+                for_two.used.any()
+                and floor_cut_off(for_two, MOST_LOST / 10) is None
+                and capacity(drawing.text, cell / pixels, agents.largest_radius) >= 2 * agents.number
+            ):
+                return pixels
+    return 1
+
+
+@lru_cache(maxsize=16)
+def capacity(text: str, cell: float, radius: float) -> int:
+    """How many agents are sure to find room when they are dropped at random, with one place to spare."""
+    space, room = Space.of(text, cells_needed(radius, cell)), ELBOW_ROOM * radius
+    # From the middle of a cell an agent can go half a cell towards a roomy one, and otherwise the slack.
+    leeway = np.where(np.pad(space.used, 1), np.float32(0.5), np.float32(space.width / 2 - room / cell))
+    share = (leeway[1:-1, :-2] + leeway[1:-1, 2:]) * (leeway[:-2, 1:-1] + leeway[2:, 1:-1])
+    cells = np.count_nonzero(space.used & (share >= TIGHTEST))
+    return max(int(MOST_COVER * cells * cell**2 / (pi * room**2)) - 1, min(int(cells), 1))
+
+
+def _contents(drawing: Drawing, grid: Map) -> str | None:
+    if not grid.floor.any():
+        return f"it has no floor; draw some {'in white, as dark is wall' if drawing.is_picture else 'with .'}"
+    if len(grid.stations) == 1:
+        return f"{_station(drawing, grid.stations[0])} is the only one; add a second to go to, or remove it"
+    return None
+
+
+def _scale(grid: Map, cell: float, agents: Agents) -> str | None:
+    _, smallest, largest = agents
+    if (across := max(grid.size(cell)) / smallest) > MOST_RADII:
+        return (
+            f"it is {across:,.0f} of the smallest radius across, over the limit of {MOST_RADII:,}; "
+            f"lower cell to {_rounded(cell * MOST_RADII / across, floor):g} or less, or use larger agents"
+        )
+    if (width := cells_needed(largest, cell)) > MOST_CELLS:
+        return (
+            f"an agent of radius {largest:g} is {width} cells wide, over the limit of {MOST_CELLS}; "
+            f"{_widen(largest, MOST_CELLS)}, and scale the map down to match"
+        )
+    return None
+
+
+def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
+    def too_narrow(door: Door, behind: str) -> str:
+        return (
+            f"the door at {drawing.place(door.row, door.column)} is too narrow, which cuts off {behind}: "
+            f"its width is {door.width}, and an agent of radius {radius:g} needs {space.width} cells; "
+            f"widen it, or {_widen(radius, door.width)}"
+        )
+
+    if not len(space.used_cells):
+        return (
+            f"all of its floor is too narrow: an agent of radius {radius:g} needs {space.width} x "
+            f"{space.width} cells; {_widen(radius, 1)}"
+        )
+    if cut_off := stations_cut_off(space):
+        if door := door_to(space, space.map.cells == ord(cut_off[0])):
+            return too_narrow(door, f"station {cut_off[0]}")
+        return f"{_station(drawing, cut_off[0])} cannot be reached; open a way to it, or remove it"
+    lost = None if space.map.stations or space.width == 1 else floor_cut_off(space, MOST_LOST)
+    if lost is not None and (door := door_to(space, lost)):
+        return too_narrow(door, "much of the floor")
+    return None
+
+
+def _room(drawing: Drawing, cell: float, agents: Agents) -> str | None:
+    number, _, radius = agents
+    if number <= (most := capacity(drawing.text, cell, radius)):
+        return None
+    while capacity(drawing.text, cell, radius) < number:
+        cell = _rounded(1.05 * cell, ceil)
+    return (
+        f"it has room for {most:,} agents of radius {radius:g}, not {number:,}; "
+        f"lower population, or raise cell to {cell:g}"
+    )
+
+
+def _station(drawing: Drawing, digit: str) -> str:
+    row, column = np.argwhere(Map.of(drawing.text).cells == ord(digit))[0]
+    return f"station {digit} at {drawing.place(row, column)}"
+
+
+def _widen(radius: float, cells: int) -> str:
+    return f"raise cell to {_rounded(2 * ELBOW_ROOM * radius / cells, ceil):g} or more"
+
+
+def _rounded(value: float, way: Callable[[float], int]) -> float:
+    """To three digits."""
+    unit = 10.0 ** (floor(log10(value)) - 2)
+    return way(value / unit) * unit
