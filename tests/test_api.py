@@ -158,7 +158,7 @@ print(ufo_evo.evaluate(champion)["score"], ufo_evo.evaluate("random", scenario="
 
 
 def test_shared_code_does_not_branch_on_a_scenario_name():
-    pattern = re.compile(r"""[=!]= ["'](classic|seek|traffic)["']""")
+    pattern = re.compile(r"""[=!]= ["'](classic|seek|traffic|crowd)["']""")
     assert [
         path for path in (ROOT / "ufo_evo").rglob("*.py") if pattern.search(path.read_text("utf-8"))
     ] == []

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import SAMPLES, settings_of
+from ufo_evo.scenarios.mapped import USUAL_MAP
 from ufo_evo.store.config import config_text, make_setup, read_config
 
 BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
@@ -30,6 +31,12 @@ BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
         ("train --wall-margin 600", ["wall_margin"]),
         ("train --scenario traffic --width 400 --height 400", ["population", "start_spacing"]),
         ("train --scenario seek --target-x 900", ["target_x", "width"]),
+        ("train --map hall", ["classic has no map", "crowd"]),
+        ("train --scenario crowd --map hal", ["hal:", "no such map", "hall"]),
+        ("train --scenario crowd --map hall --population 2000", ["hall", "not 2,000", "raise cell"]),
+        ("train --scenario crowd --cell 1", ["doors", "31 cells wide", "raise cell to 2.5"]),
+        ("train --scenario crowd --cell 10000 --radius 1", ["doors", "20,000", "lower cell"]),
+        ("compare --scenario crowd --vary map=hall,nowhere", ["nowhere", "no such map"]),
         ("train --config nowhere.toml", ["nowhere.toml", "check the path"]),
         ("train --brain nowhere.json", ["nowhere.json"]),
         ("train --brain champion --hidden 1", ["hidden", "classic.json"]),
@@ -70,6 +77,8 @@ def test_a_bad_command_gets_one_message_and_writes_nothing(cli, command, words):
         ("[mutation]\nchance = 0.5", ["[mutation]", "remove that header"]),
         ("[[changes]]\ntick = 1\nkey = 'frozen'\nvalue = true\nseed = 1", ["seed", "above"]),
         ("brain = 3", ["brain"]),
+        ("scenario = 'crowd'\nmap = 3", ["map cannot be 3", "hall"]),
+        ("scenario = 'crowd'\nmap = ''", ["map cannot be empty"]),
         ("format_version = '1'", ["format_version", "use 1"]),
         ("format_version = 2", ["format_version", "upgrade"]),
         ("changes = [{tick = 1, key = 'hidden', value = 3}]", ["hidden", "cannot change"]),
@@ -129,7 +138,7 @@ def test_a_folder_that_cannot_be_made_is_named(cli, command):
 
 def test_files_saved_on_windows_read_like_clean_ones(scenario):
     settings = settings_of(scenario, hidden=[10, 10], changes=[{"tick": 5, "key": "frozen", "value": True}])
-    for name, text in {"a.toml": config_text(settings), "b.json": BRAIN}.items():
+    for name, text in {"a.toml": config_text(settings), "b.json": BRAIN, "map.txt": USUAL_MAP}.items():
         Path(name).write_bytes(("\n" + text + "\n").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
     assert make_setup(read_config("a.toml")).settings == settings
     assert make_setup(("", {"brain": "b.json"})).brain._as_json() == BRAIN
