@@ -1,29 +1,35 @@
 """Crowd's baselines. They get the same routes as a brain, and none of its written manners."""
 
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
 
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import CrowdFleet
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.world import CrowdWorld
+from ufo_evo.scenarios.orca import RvoPilot
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.world import World
 from ufo_evo.sim.walls import Segments
 
 
 class OrcaTuning(NamedTuple):
-    padding: float = 0.03  # radii added to the true one
-    horizon: float = 4.0  # moments
-    wall_horizon: float = 0.5  # moments
-    eagerness: float = 1.0  # preferred speed over top speed; above 1, it would rather turn than slow down
-    noise: float = 0.05  # on the preferred velocity, as a share of it
-    sight: float = 10.0  # radii, between centres
+    """Lengths are in radii and times in moments, so a tuning serves any size and speed."""
+
+    padding: float  # added to the true radius
+    horizon: float
+    wall_horizon: float
+    eagerness: float  # preferred speed over top speed; above 1, it would rather turn than slow down
+    noise: float  # on the preferred velocity, as a share of it
+    noise_lasts: float  # until the next draw
+    sight: float  # between centres
+    neighbours: int
+    berth: float  # more padding for one who does not yield, and so never does its half of the avoiding
 
 
-NOISE_MOMENTS = 3  # between new draws: noise on every tick would only add to its acceleration
-NEIGHBOURS = 18
+# The best over ten kinds of crowd, from benchmarks/tune_crowd_orca.py.
+ALL_ROUND = OrcaTuning(0.002, 4.2, 0.23, 3.3, 0.027, 3.7, 2.8, 4, 0.14)
 
 
 class GuardAlone(Pilot):
@@ -42,51 +48,39 @@ class GuardAlone(Pilot):
         self.fleet.wish[:] = preferred.real, preferred.imag
 
 
-class Orca(GuardAlone):
+class Orca(RvoPilot, GuardAlone):
     """The RVO2 library picks each velocity. It has no guard, as its users would have none."""
 
-    def __init__(self, world: World, tuning: OrcaTuning | None = None) -> None:
-        import pyrvo
-
+    def __init__(self, world: World, tuning: OrcaTuning = ALL_ROUND) -> None:
         assert isinstance(world, CrowdWorld)
         super().__init__(world)
-        s, agents, self.tuning = self.settings, self.fleet.agents, tuning or OrcaTuning()
-        agents["unguarded"] = agents["yields"]
-        padding, horizon, wall_horizon, _, _, sight = self.tuning
-        moment, self.rvo, self.ticks = s.radius / s.max_speed, pyrvo.RVOSimulator(), 0
-        self.noise_ticks = max(s.ticks(NOISE_MOMENTS * moment), 1)
-        self.rvo.set_time_step(1 / s.tick_rate)
+        s, agents = self.settings, self.fleet.agents
+        agents["unguarded"], self.flown = agents["yields"], agents["yields"].nonzero()[0].tolist()
+        moment, tick = s.radius / s.max_speed, 1 / s.tick_rate
+        self.tuning, self.noise_lasts, self.next_draw = tuning, tuning.noise_lasts * moment, 0.0
+        # RVO2 wants the solid side on the left of each edge, with y up. Our outline has the floor there.
         for loop in _loops(world.scene.ground.walls.segments):
             self.rvo.add_obstacle([(corner.real, corner.imag) for corner in reversed(loop)])
         self.rvo.process_obstacles()
+        # It is safe only for as long as its horizons, so they must outlast a tick.
+        horizons = max(tuning.horizon * moment, tick), max(tuning.wall_horizon * moment, tick)
+        # For the same reason it sees, whatever the sizes, any gap that two could close in a tick.
+        gap = max((tuning.sight - 2) * s.radius, 2 * agents["top_speed"].max() * tick)
         for place, me in zip(self.fleet.position.T.tolist(), agents, strict=True):
-            horizons = horizon * moment, max(wall_horizon * moment, 1 / s.tick_rate)
-            size = me.radius * (1 + padding), me.top_speed
-            self.rvo.add_agent(tuple(place), sight * s.radius, NEIGHBOURS, *horizons, *size)
+            radius = me.radius * (1 + tuning.padding + tuning.berth * (not me.yields))
+            sight = me.radius + gap + world.scene.largest_radius
+            self.rvo.add_agent(tuple(place), sight, tuning.neighbours, *horizons, radius, me.top_speed)
 
-    @classmethod
-    def missing(cls) -> str | None:
-        return None if find_spec("pyrvo") else 'it needs pyrvo; in the checkout, run pip install ".[orca]"'
-
-    def brief(self) -> None:
-        """Tell RVO2 where everyone is, how they move and where they would like to go."""
-        fleet, rvo, agents = self.fleet, self.rvo, self.fleet.agents
-        if self.ticks % self.noise_ticks == 0:
-            self.noise = self.world.rng.normal(0, self.tuning.noise, 2 * len(fleet)).view(complex)
-        self.ticks += 1
-        hurries = abs(agents["preferred"]) > 0.999 * agents["top_speed"]
-        wish = agents["preferred"] * (1 + self.noise) * np.where(hurries, self.tuning.eagerness, 1)
-        rows = np.vstack([fleet.position, fleet.velocity, wish.real, wish.imag]).T.tolist()
-        for agent, (x, y, vx, vy, wish_x, wish_y) in enumerate(rows):
-            rvo.set_agent_position(agent, (x, y))
-            rvo.set_agent_velocity(agent, (vx, vy))
-            rvo.set_agent_pref_velocity(agent, (wish_x, wish_y))
-
-    def steer(self) -> None:
-        self.brief()
-        self.rvo.do_step()
-        seats = self.fleet.agents["piloted"].nonzero()[0].tolist()
-        self.fleet.wish.T[seats] = [self.rvo.get_agent_velocity(seat).to_tuple() for seat in seats]
+    def wishes(self) -> Floats:
+        """The noise scales the wish, so that those who have arrived stand still."""
+        agents, tuning = self.fleet.agents, self.tuning
+        if self.next_draw < 1e-6:
+            self.next_draw = self.noise_lasts
+            self.wobble = 1 + self.world.rng.normal(0, tuning.noise, 2 * len(agents)).view(complex)
+        self.next_draw -= self.rvo.get_time_step()
+        wish = agents["preferred"] * self.wobble
+        wish[abs(agents["preferred"]) > 0.999 * agents["top_speed"]] *= tuning.eagerness
+        return np.array([wish.real, wish.imag], np.float32)
 
 
 def _loops(segments: Segments) -> list[list[complex]]:

@@ -1,11 +1,11 @@
 """Traffic's baselines."""
 
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.orca import RvoPilot
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
@@ -44,18 +44,14 @@ class Straight(Pilot):
         self.fleet.wish[:] = self.preferred()
 
 
-class Orca(Straight):
+class Orca(RvoPilot, Straight):
     """The RVO2 library picks each velocity; our physics then grants what it can."""
 
     def __init__(self, world: World, tuning: OrcaTuning | None = None) -> None:
-        import pyrvo
-
         super().__init__(world)
         s = self.settings
         padding, horizon, self.eagerness, self.noise = tuning or self.tuning_for(s)
         width, height = s.size
-        self.rvo = pyrvo.RVOSimulator()
-        self.rvo.set_time_step(1 / s.tick_rate)
         self.rvo.set_agent_defaults(
             s.sight, NEIGHBOURS, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
         )
@@ -66,30 +62,14 @@ class Orca(Straight):
         for position in world.fleet.position.T.tolist():
             self.rvo.add_agent(tuple(position))
 
-    @classmethod
-    def missing(cls) -> str | None:
-        return None if find_spec("pyrvo") else 'it needs pyrvo; in the checkout, run pip install ".[orca]"'
-
     @staticmethod
     def tuning_for(settings: TrafficSettings) -> OrcaTuning:
         density = settings.population * 1920 * 1080 / np.prod(settings.size)
         table = ORCA_TUNING_FOR_LAYOUT.get(settings.layout, ORCA_TUNING)
         return table[min(table, key=lambda tuned: abs(tuned - density))]
 
-    def brief(self) -> None:
-        """Tell RVO2 where everyone is, how they move and where they would like to go."""
-        fleet, rvo = self.fleet, self.rvo
+    def wishes(self) -> Floats:
         wish = self.eagerness * self.preferred()
         if self.noise:
             wish += self.world.rng.normal(0, self.noise * self.settings.max_speed, wish.shape)
-        rows = np.concatenate([fleet.position, fleet.velocity, wish]).T.tolist()
-        for agent, (x, y, vx, vy, wish_x, wish_y) in enumerate(rows):
-            rvo.set_agent_position(agent, (x, y))
-            rvo.set_agent_velocity(agent, (vx, vy))
-            rvo.set_agent_pref_velocity(agent, (wish_x, wish_y))
-
-    def steer(self) -> None:
-        self.brief()
-        self.rvo.do_step()
-        wish = self.fleet.wish
-        wish.T[:] = [self.rvo.get_agent_velocity(agent).to_tuple() for agent in range(wish.shape[1])]
+        return wish
