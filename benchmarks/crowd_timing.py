@@ -1,0 +1,58 @@
+"""What steering a crowd costs, in ns for each agent: the median over the ticks of a pilot's own flight."""
+
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter_ns
+
+from crowd_flights import crowd_of
+
+from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.kernels import Minds
+from ufo_evo.scenarios.crowd.motion import grant
+from ufo_evo.scenarios.crowd.pilots import Orca
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.sim.fleet import Bodies
+from ufo_evo.sim.forward import Brains
+from ufo_evo.sim.kernel import entry
+from ufo_evo.sim.neighbours import Neighbours, find_neighbours
+from ufo_evo.sim.pairs import Pairs
+from ufo_evo.sim.walls import Walls
+
+
+@entry
+def _steer_and_guard(
+    bodies: Bodies, minds: Minds, brains: Brains, near: Neighbours, walls: Walls, pairs: Pairs, dt: float
+) -> None:
+    steer(bodies, minds.agents, brains, near, walls, pairs, minds.seen, dt)
+    for seat in range(len(minds.agents)):
+        grant(seat, bodies, minds.agents, near, walls, minds.seen, dt)
+
+
+def _timed(work: Callable[[], object]) -> int:
+    began = perf_counter_ns()
+    work()
+    return perf_counter_ns() - began
+
+
+def our_times(pilot: Pilot, ticks: int) -> tuple[float, float]:
+    """Steering, with a fresh neighbour search; and a whole tick, which also moves, routes and keeps score."""
+    w = crowd_of(pilot)
+
+    def steering() -> None:
+        near = find_neighbours(w.fleet.position, w.rules.search_radius)
+        _steer_and_guard(w.bodies, w.minds, w.brains, near, w.scene.ground.walls, w.pairs, w.rules.dt)
+
+    times = [(_timed(steering), _timed(lambda: w.advance(1))) for _ in range(ticks)]
+    alone, whole = (median(column) / len(w.fleet) for column in zip(*times, strict=True))
+    return alone, whole
+
+
+def rvo_time(pilot: Pilot, ticks: int) -> float:
+    """Its C++ step alone, without the calls that pass it the state."""
+    assert isinstance(pilot, Orca)
+    times = []
+    for _ in range(ticks):
+        pilot.brief()
+        times.append(_timed(pilot.rvo.do_step))
+        pilot.fly(1)
+    return median(times) / len(pilot.fleet)
