@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ufo_evo.network import Floats, Genome, NeuralNetwork
+from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.sim.fleet import TICKS, Doubles
+from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE
 
@@ -21,13 +22,26 @@ class Interface(ABC):
     """Numbers in one observation."""
     counted: tuple[str, ...]
     """The tallies that each agent's info reports."""
+    adapts_to: tuple[str, ...] = ()
+    """The settings that a brain brings along, but does not need."""
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
+        self.seats: Ints = np.arange(len(world.fleet))
+        """Those that the learner flies."""
+
+    @property
+    def possible_seats(self) -> Ints:
+        """Those that it flies in any episode."""
+        return self.seats
+
+    def ask(self, actions: Floats) -> None:
+        """Pass on an action for each of `seats`."""
+        self.world.fleet.wish.T[:] = actions * ArenaSettings.of(self.world.settings).max_speed
 
     @abstractmethod
     def observations(self) -> Floats:
-        """(UFO, size)."""
+        """A row of `size` for each of `seats`."""
 
     @abstractmethod
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
@@ -35,7 +49,7 @@ class Interface(ABC):
 
     @abstractmethod
     def act(self, genome: Genome, observation: Floats) -> Floats:
-        """The velocity, px/s, that a brain asks for when it knows only `observation`."""
+        """The action of a brain when it knows only `observation`."""
 
 
 class ClassicInterface(Interface):
@@ -54,9 +68,7 @@ class ClassicInterface(Interface):
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
         s = self.world.settings
-        return (NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain).clip(
-            -s.max_speed, s.max_speed
-        )
+        return NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain / s.max_speed
 
 
 class TrafficInterface(Interface):
@@ -80,12 +92,9 @@ class TrafficInterface(Interface):
         starts, others = find_neighbours(fleet.position, np.float32(s.sight))
         owners = np.repeat(np.arange(len(fleet)), np.diff(starts))
         offsets = (position[others] - position[owners]) / s.sight
-        order = np.lexsort((np.hypot(*offsets.T), owners))
-        rows = np.column_stack([np.ones(len(others)), offsets, velocity[others]])[order]
-        rank = np.arange(len(others)) - starts[owners]
-        slots = np.zeros((len(fleet), self.SLOTS, 5))
-        slots[owners[rank < self.SLOTS], rank[rank < self.SLOTS]] = rows[rank < self.SLOTS]
-        return np.concatenate([*own, slots.reshape(len(fleet), -1)], axis=1).clip(-1, 1).astype(np.float32)
+        rows = np.column_stack([offsets, velocity[others]])
+        slots = nearest_first(rows, owners, np.hypot(*offsets.T), (len(fleet), self.SLOTS))
+        return np.concatenate([*own, slots], axis=1).clip(-1, 1).astype(np.float32)
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         return events["deliveries"] - events["contacts"] + self.PROGRESS_PAY * events["fitness"]
@@ -101,7 +110,14 @@ class TrafficInterface(Interface):
         fleet.velocity.T[1:] = slots[:, 3:] * s.max_speed
         fleet.waypoint[:, 0], fleet.genes[:, 0] = place + observation[2:4] * size.max(), genome
         self._scratch.senses()
-        return self._scratch.wished_velocity(0)
+        return self._scratch.wished_velocity(0) / s.max_speed
 
 
-INTERFACES: dict[str, type[Interface]] = {"classic": ClassicInterface, "traffic": TrafficInterface}
+def nearest_first(rows: Floats, owners: Ints, distances: Floats, shape: tuple[int, int]) -> Doubles:
+    """Sort `rows` into `shape` = (owners, slots for each), flat for each owner. A used slot begins with 1."""
+    order = np.lexsort((distances, owners))
+    rows, owners = np.column_stack([np.ones(len(rows)), rows])[order], owners[order]
+    rank = np.arange(len(rows)) - np.searchsorted(owners, owners)
+    slots, fits = np.zeros((*shape, rows.shape[1])), rank < shape[1]
+    slots[owners[fits], rank[fits]] = rows[fits]
+    return slots.reshape(shape[0], -1)

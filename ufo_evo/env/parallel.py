@@ -9,17 +9,23 @@ from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.env.interfaces import INTERFACES
+from ufo_evo.env.crowd import CrowdInterface
+from ufo_evo.env.interfaces import ClassicInterface, Interface, TrafficInterface
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.sim.fleet import Ints
 from ufo_evo.store.brain import BrainLike, find_brain
 from ufo_evo.store.config import Setup, make_setup
 
 if TYPE_CHECKING:  # pygame is loaded only to render
     from ufo_evo.ui.views.base import View
 
+INTERFACES: dict[str, type[Interface]] = {
+    "classic": ClassicInterface,
+    "traffic": TrafficInterface,
+    "crowd": CrowdInterface,
+}
 PICTURE_WIDTH = 960
 EPISODE_SECONDS = 20
 Observations = dict[str, Floats]
@@ -46,13 +52,15 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         self._seed, self._episodes = self._exam.settings.seed, 0
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
-        self.possible_agents = [f"ufo_{seat}" for seat in range(setup.settings.population)]
+        self._begin(0)
+        self.possible_agents = _names(self._interface.possible_seats)
+        if not self.possible_agents:
+            raise InputError("parallel_env: no agent yields, so there is none to fly; lower unyielding")
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: Box(-1, 1, (INTERFACES[scenario].size,)) for agent in self.possible_agents
         }
         self.action_spaces = {agent: Box(-1, 1, (2,)) for agent in self.possible_agents}
-        self._begin(0)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_view": None}  # pygame's objects cannot be copied; `render` makes another
@@ -83,7 +91,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
             self._seed, self._episodes = self._exam.settings.replace("reset", seed=plain).seed, 0
         self._begin(self._episodes, Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
         self._episodes += 1
-        self.agents = self.possible_agents.copy()
+        self.agents = _names(self._interface.seats)
         return self._observations(), {agent: {} for agent in self.agents}
 
     def step(
@@ -92,13 +100,14 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if not self.agents:
             raise InputError("step: no episode is running; call reset first")
         world, fleet, agents = self._world, self._world.fleet, self.agents
-        fleet.wish.T[:] = self._checked(actions) * ArenaSettings.of(world.settings).max_speed
+        seats = self._interface.seats
+        self._interface.ask(self._checked(actions))
         tally, fitness = fleet.tally.copy(), fleet.fitness.copy()
         self._ticks += world.advance(1)
         events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
-        rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})
-        counted = {name: events[name].astype(int).tolist() for name in self._interface.counted}
-        infos = {agent: {name: counted[name][seat] for name in counted} for seat, agent in enumerate(agents)}
+        rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[seats]
+        counted = {name: events[name][seats].astype(int).tolist() for name in self._interface.counted}
+        infos = {agent: {name: counted[name][k] for name in counted} for k, agent in enumerate(agents)}
         dead = fleet.fate.nonzero()[0].tolist()
         if self._view:
             self._view.note_deaths(dead)
@@ -121,22 +130,22 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         )
 
     def _observations(self) -> Observations:
-        return dict(zip(self.possible_agents, self._interface.observations(), strict=True))
+        return dict(zip(_names(self._interface.seats), self._interface.observations(), strict=True))
 
     def policy(self, brain: BrainLike) -> Callable[[Floats], Floats]:
         """An evolved brain as a function from one agent's observation to its action."""
         settings = self._exam.settings
         brain = find_brain(brain, settings.scenario, "policy")
         own = make_setup(("policy", {"scenario": settings.scenario, "brain": brain})).settings
+        needs = {key: value for key, value in brain._values.items() if key not in self._interface.adapts_to}
         for key in own.keys_with("flight"):
-            if getattr(own, key) != getattr(settings, key):
+            if key in needs and getattr(own, key) != getattr(settings, key):
                 raise InputError(
                     f"policy: this brain needs {key} = {getattr(own, key)}; pass brain=... to parallel_env"
                 )
-        world = self._exam.scenario(settings.replace(**brain._values), stream(0, Purpose.WORLD))
+        world = self._exam.scenario(settings.replace(**needs), stream(0, Purpose.WORLD))
         interface, genome = INTERFACES[settings.scenario](world), brain.weights
-        top_speed = np.float32(ArenaSettings.of(world.settings).max_speed)
-        return lambda observation: (interface.act(genome, observation) / top_speed).clip(-1, 1)
+        return lambda observation: interface.act(genome, observation).clip(-1, 1)
 
     def scores(self) -> dict[str, float]:
         """The measures of `evaluate`, over this episode so far."""
@@ -151,3 +160,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
 
         self._view = self._view or view_of(self._world)
         return np.array(still(self._view, PICTURE_WIDTH, self._ticks / self._world.settings.tick_rate))
+
+
+def _names(seats: Ints) -> list[str]:
+    return [f"ufo_{seat}" for seat in seats.tolist()]

@@ -1,0 +1,129 @@
+"""What an outside learner sees of crowd, and what it is paid."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.env.interfaces import Interface, nearest_first
+from ufo_evo.network import Floats, Genome
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.agents import ROAM, STAY
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, MOST_WALLS, WALL, Seen, look
+from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.sim.neighbours import find_neighbours
+from ufo_evo.sim.vacancies import NOWHERE
+from ufo_evo.sim.walls import Walls
+
+Vectors = NDArray[np.complex128]
+
+
+class CrowdInterface(Interface):
+    world: Crowd
+    OWN, SLOTS, SLOT, WALL_SLOT = 7, 24, 11, 4
+    size = OWN + SLOTS * SLOT + MOST_WALLS * WALL_SLOT
+    counted = ("deliveries", "touches", "stuck")
+    adapts_to = ("tick_rate",)
+    PROGRESS_PAY = 0.01  # for each radius
+    AWAY_COST = 0.002  # for each moment
+
+    def __init__(self, world: Scenario) -> None:
+        super().__init__(world)
+        s, agents = self.world.settings, self.world.fleet.agents
+        # The units of an observation.
+        self.largest, self.fastest = s.largest_radius, s.max_speed * s.speed_spread
+        self.far = FAR_SIGHT * self.largest
+        self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.SLOTS)), agents[0].copy()
+        self.seats, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
+        self.world.observe()  # for the first step of those who do not yield
+
+    @property
+    def possible_seats(self) -> Ints:
+        """Each puzzle draws anew who stands in its row."""
+        return self.seats if self.world.settings.puzzle == "none" else np.arange(len(self.world.fleet))
+
+    def ask(self, actions: Floats) -> None:
+        fleet = self.world.fleet
+        fleet.wish.T[self.seats] = actions * fleet.agents["top_speed"][self.seats, None]
+
+    def observations(self) -> Floats:
+        agents, velocity = self.world.fleet.agents, self.world.fleet.velocity.T
+        me, wish = agents[self.seats], _pairs(agents["preferred"])
+        own = np.column_stack([velocity, wish])[self.seats] / me["top_speed"][:, None]
+        traits = me["radius"] / self.largest, me["top_speed"] / self.fastest, me["straight"] / self.far
+
+        owners, seen = self._look()
+        is_wall, its = seen["seat"] == WALL, seen["seat"]
+        where = np.column_stack([_pairs(seen["towards"]), seen["gap"] / self.far])
+        motion = np.column_stack([velocity[its], wish[its]]) / self.fastest
+        seniority = np.sign(agents["age"][its] - me["age"][owners])
+        who = np.column_stack(
+            [where, motion, agents["radius"][its] / self.largest, agents["yields"][its], seniority]
+        )
+        slots = [
+            nearest_first(rows[kind], owners[kind], seen["gap"][kind], (len(me), count))
+            for rows, kind, count in ((who, ~is_wall, self.SLOTS), (where, is_wall, MOST_WALLS))
+        ]
+        return np.column_stack([own, *traits, *slots]).clip(-1, 1).astype(np.float32)
+
+    def _look(self) -> tuple[Ints, Seen]:
+        """All that the learner's agents see, as a brain would, and which of them sees each thing."""
+        world, room = self.world, self.world.minds.seen
+        position, agents, walls = world.fleet.position, world.fleet.agents, world.scene.ground.walls
+        near = find_neighbours(position, world.rules.search_radius)
+        seen = [
+            room[: look(seat, position, agents, near, walls, room)].copy() for seat in self.seats.tolist()
+        ]
+        return np.repeat(np.arange(len(seen)), list(map(len, seen))), np.concatenate(seen)
+
+    def rewards(self, events: dict[str, Doubles]) -> Doubles:
+        agents = self.world.fleet.agents
+        gained = events["progress"] * agents["top_speed"] - events["corrections"]  # px
+        # One who stays wishes to move only while it is away from home.
+        away = (agents["errand"] == STAY) * abs(agents["preferred"]) / self.world.settings.tick_rate
+        shaping = (self.PROGRESS_PAY * gained - self.AWAY_COST * away) / agents["radius"]
+        return events["deliveries"] - events["touches"] + shaping
+
+    def act(self, genome: Genome, observation: Floats) -> Floats:
+        """Stages the observed scene in a scratch world, where nobody has a past, and asks the kernel."""
+        scratch, fleet, agents = self._scratch, self._scratch.fleet, self._scratch.fleet.agents
+        own, slots, walls = np.split(observation.astype(float), [self.OWN, self.OWN + self.SLOTS * self.SLOT])
+        slots, walls = slots.reshape(-1, self.SLOT), walls.reshape(-1, self.WALL_SLOT)
+        slots, walls = slots[slots[:, 0] > 0], walls[walls[:, 0] > 0]
+        agents[:], fleet.position[:] = self._newborn, NOWHERE
+        agents["errand"], agents["yields"], agents["age"] = ROAM, True, 1
+
+        me = agents[0]
+        me.radius, me.top_speed, me.straight = own[4:] * (self.largest, self.fastest, self.far)
+        me.preferred, me.left = complex(*own[2:4]) * me.top_speed, me.straight
+        fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
+
+        seats = slice(1, 1 + len(slots))
+        others = agents[seats]
+        others["radius"], others["yields"] = slots[:, 8] * self.largest, slots[:, 9] > 0
+        others["age"] += slots[:, 10] / 2
+        others["preferred"] = others["course"] = others["intent"] = _vectors(slots[:, 6:8]) * self.fastest
+        fleet.position[:, seats] = slots[:, 1:3].T * (slots[:, 3] * self.far + me.radius + others["radius"])
+        fleet.velocity[:, seats] = slots[:, 4:6].T * self.fastest
+
+        scene, tangents = (
+            scratch.scene,
+            self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius),
+        )
+        scratch.scene = scene._replace(ground=scene.ground._replace(walls=tangents))
+        scratch.configure(scratch.settings)  # how far it looks depends on who is there
+        scratch.senses()
+        return scratch.wished_velocity(0) / np.float32(me.top_speed)
+
+    def _tangents(self, towards: Vectors, distances: Doubles) -> Walls:
+        """Straight walls whose nearest points to the origin are the ones given."""
+        segments = towards[:, None] * (distances[:, None] + np.array([-1j, 1j]) * self.far)
+        starts, listed = np.array([0, len(segments)]), np.arange(len(segments), dtype=np.int32)
+        return Walls(segments, starts, listed, 1, 1, self.far, self.far, len(segments))  # in one bucket
+
+
+def _pairs(vectors: Vectors) -> Doubles:
+    return np.column_stack([vectors.real, vectors.imag])
+
+
+def _vectors(pairs: Doubles) -> Vectors:
+    return pairs[:, 0] + 1j * pairs[:, 1]
