@@ -12,7 +12,7 @@ from tests.test_train import contents
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 
-CMA = "--optimizer cma --trial-seconds 1 --validate-every 2 --validation-rounds 1"
+CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 --validation-rounds 1"
 
 
 @pytest.mark.parametrize("first", ["--seconds 7.3", "--generations 2", "--seconds 0"])
