@@ -21,7 +21,6 @@ from crowd_flights import (
     fly_trips,
     fly_unevenly,
     mean_depth,
-    read_map_text,
     stored_tunings,
     total,
 )
@@ -30,12 +29,12 @@ from joblib import Parallel, delayed, parallel_config
 from numpy.random import Generator
 
 from ufo_evo.errors import InputError
+from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.lessons import PUZZLES
 from ufo_evo.scenarios.crowd.pilots import Orca
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store.config import make_setup
-from ufo_evo.store.files import ASSETS
 
 RATES, USUAL_RATE, RATE_CASES = (10, 15, 30, 120, 240), 60, ("open80", "door5", "door3")
 GUARD = Entrant()
@@ -208,8 +207,8 @@ class Benchmark:
 
     def maps(self) -> None:
         rows = []
-        for path in sorted((ASSETS / "maps").glob("*.txt")):
-            settings = PLAIN.replace(map=read_map_text(str(path)))
+        for path in SHIPPED.values():
+            settings = PLAIN.replace(map=path)
             rivals = [orca(name) for name in ("all-round", "door5", "door3", "stuck")]
             ours, rules, guard, *theirs = (
                 self.mean(fly_for, entrant, settings, Crowd.exam_seconds)
@@ -256,7 +255,7 @@ def main() -> None:
         parser.error(lack)
     try:
         setup = make_setup(("--brain", {"scenario": "crowd", "brain": options.brain}))
-        map_text = options.map and read_map_text(options.map)
+        map_text = options.map and read_map(options.map, "--map").text
     except InputError as error:
         parser.error(str(error))
     shape = setup.settings.model_dump(include={"hidden", "activation", "bias"})

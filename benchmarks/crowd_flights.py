@@ -132,9 +132,3 @@ def fly_trips(entrant: Entrant, map_text: str, rng: Generator, moments: float = 
     roles = [Role(centre(routes, start), centre(routes, goal), *draw_sizes(s, rng)) for start, goal in cells]
     pilot = entrant.board(s, rng, Scene.staged(Map.of(map_text), s.cell_side, roles))
     return fly_until_arrived(pilot, moments * MOMENT)
-
-
-def read_map_text(name: str) -> str:
-    """A typed grid, or a MovingAI map."""
-    grid = Path(name).read_text().rpartition("map\n")[2]
-    return grid.translate(str.maketrans("@OTWGS", "####.."))

@@ -25,12 +25,12 @@ from crowd_flights import (
     fly_until_arrived,
     is_light,
     mean_depth,
-    read_map_text,
     stored_tunings,
     total,
 )
 from joblib import Parallel, delayed, parallel_config
 
+from ufo_evo.maps.formats import read_map
 from ufo_evo.scenarios.crowd.pilots import OrcaTuning
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Doubles
@@ -145,7 +145,7 @@ def main() -> None:
         "light": partial(puzzles, True),
     }
     if options.map:
-        judges["trips"] = partial(trips, read_map_text(options.map))
+        judges["trips"] = partial(trips, read_map(options.map, "--map").text)
     if unknown := set(options.parts) - {"cases", *judges}:
         parser.error(f"cannot tune {', '.join(sorted(unknown))}; trips needs --map")
     with parallel_config(n_jobs=options.jobs):
