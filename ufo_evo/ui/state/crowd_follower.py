@@ -30,7 +30,7 @@ def rule_in_force(me: Agent) -> str | None:
         "parting": me.intent != me.course,
         "insisting": me.claim > 0,
         "going round": me.side != 0,
-        "settled": me.content > 0,
+        "settled": me.settled > 0,
     }
     return next((name for name, holds in rules.items() if holds), None)
 
