@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from copy import deepcopy
+from functools import cached_property
 from threading import Event
 
 import numpy as np
@@ -102,10 +103,13 @@ class CmaRun(Run):
         self.best = fittest(self.best, champion)
 
     def _validate(self, weights: Doubles) -> Individual:
-        rounds = range(self.settings.validation_rounds)
-        worlds = [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
-        scores, _ = self._fly([(weights, world) for world in worlds])
+        scores, _ = self._fly([(weights, world) for world in self._validations])
         return Individual(_as_genome(weights), fitness=float(scores.mean()))
+
+    @cached_property
+    def _validations(self) -> list[Scenario]:
+        rounds = range(self.settings.validation_rounds)
+        return [world for index in rounds for world in self._lessons(Purpose.VALIDATION, index)]
 
     def _lessons(self, purpose: Purpose, index: int) -> list[Scenario]:
         rng = stream(self.settings.seed, purpose, index, 0)

@@ -31,18 +31,24 @@ def length(a: complex) -> float:
 
 
 @step
+def scaled(a: complex, factor: float) -> complex:
+    """`a * factor`, which Numba would work out as a product of two complex numbers."""
+    return complex(a.real * factor, a.imag * factor)
+
+
+@step
 def unit(a: complex) -> complex:
     """0 stays 0."""
-    return a * (1 / max(length(a), 1e-30))
+    return scaled(a, 1 / max(length(a), 1e-30))
 
 
 @step
 def shorten(a: complex, limit: float) -> complex:
-    return a if dot(a, a) <= limit * limit else a * (limit / length(a))
+    return a if dot(a, a) <= limit * limit else scaled(a, limit / length(a))
 
 
 @step
 def nearest_on(start: complex, end: complex, point: complex) -> complex:
     """The point of a segment that is nearest to `point`."""
     line = end - start
-    return start + line * min(max(dot(point - start, line) / max(dot(line, line), 1e-30), 0.0), 1.0)
+    return start + scaled(line, min(max(dot(point - start, line) / max(dot(line, line), 1e-30), 0.0), 1.0))

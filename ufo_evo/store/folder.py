@@ -25,6 +25,7 @@ from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
+CHAMPION_SHARE = 0.02  # the same for naming a champion, which can take a long validation
 GRACE_SECONDS = 2.0
 
 
@@ -54,7 +55,7 @@ class RunFolder:
         self._written: Settings | None = None
         self._broken_logs = {GA_LOG, HISTORY}
         self._own_functions: list[str] = []
-        self._due = 0.0
+        self._due = self._champion_due = 0.0
         self._failure: str | None = None
         self.champion_fitness: float | None = None
         """Of the champion that this process last saved."""
@@ -131,21 +132,21 @@ class RunFolder:
             return None
         known = self._failure
         try:
-            self.save()
+            self.save(with_champion=time.monotonic() >= self._champion_due)
         except InputError as error:
             self._failure = str(error)
             return None if self._failure == known else f"{error}. The run goes on, and will try again."
         self._failure = None
         return None
 
-    def save(self) -> None:
+    def save(self, with_champion: bool = True) -> None:
         """Save every file that can be saved, and then raise for the first that could not."""
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
         saves: list[Callable[[], None]] = [
             lambda: self._write_settings(self.run.recipe),
             self._save_checkpoint,
-            self.save_champion,
+            *[self.save_champion] * with_champion,
             lambda: write_text(self.path / EVENTS, events_text(self.run.history)),
             lambda: self._mend(GA_LOG),
             lambda: self._mend(HISTORY),
@@ -165,7 +166,9 @@ class RunFolder:
 
     def save_champion(self) -> None:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays
+            began = time.monotonic()
             brain = Brain._champion_of(self.run)
+            self._champion_due = began + (time.monotonic() - began) / CHAMPION_SHARE
             self.champion_fitness = brain._origin["fitness"]
             write_text(self.path / CHAMPION, brain._as_json())
 

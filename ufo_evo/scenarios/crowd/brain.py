@@ -10,7 +10,7 @@ from ufo_evo.network import Floats, NeuralNetwork
 from ufo_evo.scenarios.crowd.agents import Agent, Agents, rests, share_a_goal
 from ufo_evo.scenarios.crowd.sight import SIGHT, WALL, WALL_SIGHT, Seen
 from ufo_evo.sim.kernel import kernel
-from ufo_evo.sim.plane import length, shorten
+from ufo_evo.sim.plane import dot, length, shorten
 
 INPUTS = (
     "closeness", "tightness", "my speed along", "my speed across", "its speed along", "its speed across",
@@ -48,7 +48,7 @@ def stir(me: Agent, other: Agent) -> float:
 
     It is squared, so that near home the pull back is always stronger than the pushes, and a stir dies down.
     """
-    return min(max(length(me.intent), length(other.intent)) / me.top_speed, 1.0) ** 2
+    return min(max(dot(me.intent, me.intent), dot(other.intent, other.intent)) * (1 / me.top_speed**2), 1.0)
 
 
 @kernel

@@ -45,12 +45,12 @@ def run_ticks(
 ) -> int:  # fmt: skip
     """Stops after a tick in which a brain's time was up, and returns the number run."""
     (agents, dice, seen), position, walls = minds, bodies.position, ground.walls
-    done, steps, death = 0, 0, False
+    done, death = 0, False
     while done < ticks and not death:
         for _ in range(0 if _all_asleep(bodies, agents) else rules.steps):
-            # One search serves before the move and after it.
+            # One search serves before the move and after it. Longer lists, for several steps, cost more.
             reach = np.float32(rules.search_radius + 2 * rules.stride)
-            refresh(near, position, steps, ticks * rules.steps, reach, rules.stride)
+            refresh(near, position, 0, 1, reach, rules.stride)
             for seat in range(len(agents)):
                 grant(seat, bodies, agents, near, walls, seen, rules.dt)
             for seat in range(len(agents)):
@@ -59,7 +59,6 @@ def run_ticks(
                 count_contacts(seat, position, agents, near, walls, lives.tally)
                 follow_route(seat, agents[seat], vector(position, seat), dice, ground, lives.tally)
             steer(bodies, agents, brains, near, walls, pairs, seen, rules.dt)
-            steps += 1
         for seat in range(len(agents)):
             lives.tally[TICKS, seat] += 1
             if seat < rules.mortals:

@@ -19,15 +19,18 @@ HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on
 def make_up_mind(seat: int, agents: Agents, seen: Seen) -> bool:
     """Set `course`, `intent` and `claim`. Returns whether the brain has a say."""
     me = agents[seat]
-    me.former_course, me.wary = me.course, False
+    me.former_course, me.wary, is_pressed = me.course, False, False
     for thing in seen:
-        me.wary |= thing.seat != WALL and not agents[thing.seat].yields
-    me.intent = me.course = go_round(me, gather(me, agents, seen), agents, seen)
+        if thing.seat != WALL:
+            me.wary |= not agents[thing.seat].yields
+            is_pressed |= (agents[thing.seat].claim > 0) | (thing.gap < 0)
+    me.intent = me.course = go_round(me, gather(me, agents, seen), agents, seen if me.wary else seen[:0])
     me.claim = me.age if me.insisting > 0 and me.course != 0 else 0.0
     if me.backing > 0:
         me.intent = (me.top_speed * GOLDEN_TURN ** float(seat + me.tries) - me.course) * 0.5
-    give_way(me, agents, seen)
-    part(me, seen)
+    if is_pressed:
+        give_way(me, agents, seen)
+        part(me, seen)
     return me.claim == 0
 
 

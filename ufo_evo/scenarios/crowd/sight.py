@@ -7,7 +7,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.neighbours import Neighbours
-from ufo_evo.sim.plane import dot, length, nearest_on, unit, vector
+from ufo_evo.sim.plane import dot, length, nearest_on, scaled, unit, vector
 from ufo_evo.sim.walls import Walls, ends, listed_near
 
 # Gaps, in the mean radius of the two. Those that do not yield are noticed from further off.
@@ -27,29 +27,25 @@ def room_to_look(agents: int, walls: Walls) -> Seen:
 @step
 def direction_to(offset: complex, distance: float, seat: int, other: int) -> complex:
     """Two on one point get opposite directions from their seats, such that any number there can all part."""
-    return (
-        offset * (1 / distance)
-        if distance
-        else unit(GOLDEN_TURN ** float(other) - GOLDEN_TURN ** float(seat))
-    )
+    if distance:
+        return scaled(offset, 1 / distance)
+    return unit(GOLDEN_TURN ** float(other) - GOLDEN_TURN ** float(seat))
 
 
 @kernel
 def look(seat: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> int:
     """Fill `seen`, and return how many things it holds."""
     here, radius, count = vector(position, seat), agents[seat].radius, 0
-    for k in range(near.starts[seat], near.starts[seat + 1]):
-        other = int(near.others[k])
+    for k in range(near.starts[seat], near.starts[seat + 1]):  # with no branch, which would be hard to predict
+        other, thing = near.others[k], seen[count]
         offset, contact = vector(position, other) - here, radius + agents[other].radius
         reach = contact * (1 + (SIGHT if agents[other].yields else FAR_SIGHT) / 2)
-        if dot(offset, offset) < reach * reach:
-            thing, distance = seen[count], length(offset)
-            thing.towards, thing.gap, thing.seat = (
-                direction_to(offset, distance, seat, other),
-                distance - contact,
-                other,
-            )
-            count += 1
+        thing.towards, thing.gap, thing.seat = offset, -contact, other
+        count += int(dot(offset, offset) < reach * reach)
+    for thing in seen[:count]:
+        distance = length(thing.towards)
+        thing.towards = direction_to(thing.towards, distance, seat, thing.seat)
+        thing.gap += distance
 
     # Take the nearest point, drop the segments that are wholly behind its tangent, and repeat.
     # So it makes no difference how a wall is cut into segments.
