@@ -22,7 +22,7 @@ def settings_for(brain, **values):
 
 
 def least_gaps(world, cells, cell):
-    """Between two that yield, and from anyone to a wall cell or the edge. It shares no code with the guard."""
+    """Between two that yield, and from anyone to a wall. It shares no code with the guard."""
     (x, y), agents = world.fleet.position.astype(float), world.fleet.agents
     radius, yields = agents["radius"], agents["yields"]
     between = np.hypot(x - x[:, None], y - y[:, None]) - radius - radius[:, None]
@@ -106,8 +106,9 @@ def test_one_brain_serves_any_units(champion):
 
 def test_a_new_brain_takes_over_a_body_where_it_is():
     run = run_of("crowd")
-    for _ in range(400):
+    for tick in range(500):
         before = run.fleet.position.copy()
+        run.change(frozen=50 <= tick < 60)
         run.advance(1)
         assert np.hypot(*(run.fleet.position - before)).max() <= run.fleet.agents["top_speed"].max() / 59
     assert run.generation > 1

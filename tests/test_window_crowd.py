@@ -71,7 +71,7 @@ def test_the_inspector_names_the_written_rule(open_app):
     me.insisting = 1
     assert "its brain" in app.words()
     for field, value, rule in [
-        ("content", 1, "settled"),
+        ("settled", 1, "settled"),
         ("side", 1, "going round"),
         ("claim", 1, "insisting"),
         ("intent", 0, "giving way"),
@@ -93,7 +93,7 @@ def test_the_excerpt_holds_all_that_is_sensed_and_arrows_stand_on_free_floor():
         points, _ = follower.field()
         columns, rows = (points // world.settings.cell_side).astype(int).T
         assert world.scene.space.map.floor[rows, columns].all()
-        assert (np.hypot(*(points[:, None] - position[others]).T).T > radii[others] + radii[seat]).all()
+        assert (radii[others] + radii[seat] < np.hypot(*(points[:, None] - position[others]).T).T).all()
         arrows += len(points)
     assert arrows > 34 * 10
 

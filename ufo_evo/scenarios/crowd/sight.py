@@ -36,7 +36,7 @@ def direction_to(offset: complex, distance: float, seat: int, other: int) -> com
 def look(seat: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> int:
     """Fill `seen`, and return how many things it holds."""
     here, radius, count = vector(position, seat), agents[seat].radius, 0
-    for k in range(near.starts[seat], near.starts[seat + 1]):  # with no branch, which would be hard to predict
+    for k in range(near.starts[seat], near.starts[seat + 1]):  # no branch, as none would be predicted
         other, thing = near.others[k], seen[count]
         offset, contact = vector(position, other) - here, radius + agents[other].radius
         reach = contact * (1 + (SIGHT if agents[other].yields else FAR_SIGHT) / 2)

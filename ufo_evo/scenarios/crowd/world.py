@@ -77,7 +77,7 @@ class CrowdWorld(World):
     def spawn(self, seat: int) -> None:
         """A new brain takes over the body where it is. Only a seat that is not on the map yet is placed."""
         fleet, s = self.fleet, self.settings
-        if fleet.fate[seat] == ALIVE:
+        if seat >= s.population or fleet.position[0, seat] == NOWHERE:
             super().spawn(seat)
         else:
             fleet.past_tally[:, seat] += fleet.tally[:, seat]
