@@ -10,6 +10,7 @@ from ufo_evo.scenarios.crowd.lessons import PUZZLES, open_floor, puzzle
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.sim.kernel import entry
 
 
 @pytest.fixture
@@ -74,6 +75,14 @@ def test_the_guard_gives_the_nearest_velocity_that_keeps_to_half_the_gap():
     world.fleet.agents["piloted"], world.fleet.wish[:] = True, [[40, 0], [30, 0]]
     world.advance(1)
     assert world.fleet[0].velocity == pytest.approx(((1 - 0.2) / 2 * 60, 30))
+
+
+def test_a_whole_number_in_a_first_call_does_not_make_a_kernel_cut_later_ones():
+    def cell_of(routes: tuple):
+        return routes.cell
+
+    routes, compiled = run_of("crowd").world.scene.ground.routes, entry(cell_of)
+    assert (compiled(routes._replace(cell=2)), compiled(routes._replace(cell=2.5))) == (2, 2.5)
 
 
 def test_overlaps_and_touches_are_counted_once_with_their_depth():

@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import run_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd.dodge import EMERGENCY
+from ufo_evo.scenarios.crowd.manners import EMERGENCY
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.film import still
 from ufo_evo.ui.gui import Gui
@@ -75,7 +75,8 @@ def test_the_inspector_names_the_written_rule(open_app):
         ("side", 1, "going round"),
         ("claim", 1, "insisting"),
         ("intent", 0, "giving way"),
-        ("claim", EMERGENCY, "dodging"),
+        ("claim", EMERGENCY, "parting"),
+        ("dodging", True, "dodging"),
     ]:
         me[field] = value
         assert f"a written rule: {rule}" in app.words()

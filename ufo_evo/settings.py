@@ -110,6 +110,7 @@ class Settings(BaseModel):
     cma_candidates: int = setting(24, "cma: brains tried in a generation", 4, 1000)
     cma_sigma: float = setting(0.3, "cma: first step size", 0.001, 100)
     cma_mirrored: bool = choice(False, "cma: try each step and its opposite, which helps with noisy scores")
+    cma_averaging: int = setting(1, "cma: generations over which the champion is averaged", 1, 10_000)
     trial_seconds: float = setting(20.0, "cma: simulated seconds in one trial", 0.1, 3600)
     validate_every: int = setting(20, "cma: generations between flights on the validation seeds", 1, 10**6)
     validation_rounds: int = setting(16, "cma: rounds of trials in one validation", 1, 1000)

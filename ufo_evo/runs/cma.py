@@ -48,17 +48,19 @@ class CmaRun(Run):
     def _search_from(self, genome: Genome) -> None:
         s = self.settings
         self.cma = CMA(genome.astype(np.float64), s.cma_sigma, population_size=s.cma_candidates)
+        self.average = self.cma.mean.copy()
+        """Of the recent means. Noisy scores make the mean wander round the best place, and this less so."""
         self._validated: Individual | None = None
 
     def train_a_little(self) -> None:
         """One generation, whole or not at all, so that a run stopped in it resumes as an unbroken one."""
-        before = deepcopy(vars(self.cma)), self._validated
+        before = deepcopy(vars(self.cma)), self.average, self._validated
         try:
             ticks, row = self._search()
             if (self.generation + 1) % self.settings.validate_every == 0:
                 self.best = self.champion()
         except (Stopped, KeyboardInterrupt):
-            self.cma.__dict__, self._validated = before
+            self.cma.__dict__, self.average, self._validated = before
             raise
         self.ticks += ticks
         self._record(*row)
@@ -74,7 +76,8 @@ class CmaRun(Run):
             scores, totals = self._fly([(genome, world) for genome in candidates for world in worlds])
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
             self.cma.tell(list(zip(candidates, -self._merits(scores), strict=True)))
-        self._validated = None
+        kept = 1 - 1 / min(self.settings.cma_averaging, self.generation / 4 + 1)
+        self.average, self._validated = kept * self.average + (1 - kept) * self.cma.mean, None
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
         return len(candidates) * sum(map(_trial_ticks, worlds)), row
@@ -91,12 +94,12 @@ class CmaRun(Run):
         return scores - scores[::-1] if self.settings.cma_mirrored else scores
 
     def champion(self) -> Individual:
-        """Of the given brain, the search's mean and its earlier means, the best on the validation seeds."""
+        """Of the given brain, the search's average and its earlier ones, the best on the validation seeds."""
         if self.founder is not None:
             self.remember(self._validate(self.founder.astype(np.float64)))
             self.founder = None
         if self._validated is None:
-            self._validated = self._validate(self.cma.mean)
+            self._validated = self._validate(self.average)
         return fittest(self.best, self._validated) or self._validated
 
     def remember(self, champion: Individual) -> None:
@@ -159,11 +162,13 @@ class CmaRun(Run):
     def state(self) -> State:
         return {
             **{f"cma.{name}": value for name, value in vars(self.cma).items() if name not in UNSAVED},
+            "average": self.average,
             **pack_individual("best", self.best),
         }
 
     def restore(self, state: State) -> None:
         vars(self.cma).update({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
+        self.average = state.get("average", self.cma.mean)  # release 0.1 kept none
         self.best = unpack_individual("best", state)
         self._validated = None
 

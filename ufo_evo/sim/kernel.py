@@ -60,6 +60,14 @@ def kernel(function: Function) -> Function:
     return compiled
 
 
+def _type_of(value: object, declared: object) -> object:
+    """A declared float stays one even if the first call brings a 0, or later calls would be cut to ints."""
+    if isinstance(value, tuple):
+        members = map(_type_of, value, type(value).__annotations__.values())
+        return numba.types.BaseTuple.from_types(list(members), type(value))
+    return numba.float64 if declared is float else numba.typeof(value)
+
+
 def entry(function: Function) -> Function:
     """A kernel that only Python calls, and always with the types of its first call.
 
@@ -67,12 +75,12 @@ def entry(function: Function) -> Function:
     """
     if numba.config.DISABLE_JIT:
         return function
-    compiled, direct = kernel(function), None
+    compiled, direct, kinds = kernel(function), None, function.__annotations__.values()
 
     @wraps(function)
     def call(*arguments: object) -> object:
         nonlocal direct
-        direct = direct or cast(Dispatcher, compiled).compile(tuple(map(numba.typeof, arguments)))
+        direct = direct or cast(Dispatcher, compiled).compile(tuple(map(_type_of, arguments, kinds)))
         return direct(*arguments)
 
     return cast(Function, call)

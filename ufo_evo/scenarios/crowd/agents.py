@@ -26,7 +26,6 @@ DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRE
 
 # Errands. A roamer gets a new trip with each delivery; a visitor makes one, and then stays, as the parked do.
 ROAM, VISIT, STAY = range(3)
-EMERGENCY = 1e9  # a claim to the right of way that beats any age
 
 FIELDS = [
     ("radius", float),  # px
@@ -54,7 +53,8 @@ FIELDS = [
     ("claim", float),  # its right of way: the age of whoever insists, or 0
     ("side", float),  # of its detour: 1 for the right, -1 for the left, 0 for none
     ("turned_back", float),  # px from the goal at which this detour began to lead away from it, or 0
-    ("heap", float),  # the sum of the squared radii of those known to rest at its goal
+    ("heap", float),  # the sum of the squared radii of all who share its goal
+    ("circled", float),  # moments for which it has looked for a place in that heap
     ("settled", float),  # the distance from the goal at which it has settled, px, or 0
     ("company", float),  # from 0 when alone to 1 in a moving crowd
     ("gained", float),  # for the score: radii along its route since it last got anywhere
@@ -64,6 +64,7 @@ FIELDS = [
     ("piloted", bool),  # not by its brain
     ("unguarded", bool),
     ("wary", bool),  # of an agent in sight that does not yield
+    ("dodging", bool),
     ("touched", bool),
 ]
 AGENT = np.dtype((np.record, np.dtype(FIELDS, align=True)))

@@ -3,14 +3,15 @@
 from math import cos, pi, sin
 
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.crowd.agents import EMERGENCY, Agent, Agents
+from ufo_evo.scenarios.crowd.agents import Agent, Agents
 from ufo_evo.scenarios.crowd.sight import WALL, Seen
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import dot, length, nearest_on, vector
 
-HORIZON = 8.0  # moments
+HORIZON = 5.0  # moments
 MARGIN = 0.4  # radii
 WAYS = 16
+DANGER, SWERVE, DELAY = 8.0, 0.5, 0.3  # what each costs in the choice of a way
 
 
 @kernel
@@ -20,15 +21,16 @@ def dodge(seat: int, asked: complex, velocity: Floats, agents: Agents, seen: See
     danger = _danger(me, asked, velocity, agents, seen)
     if danger == 0:
         return asked
-    best, least = asked, 8 * danger
+    best, least = asked, DANGER * danger
     for way in range(WAYS + 1):
         trial = me.top_speed * complex(cos(2 * pi * way / WAYS), sin(2 * pi * way / WAYS)) * int(way < WAYS)
-        change = (length(trial - asked) + length(trial - vector(velocity, seat))) / me.top_speed
-        cost = 8 * _danger(me, trial, velocity, agents, seen) + change / 2
+        swerve = (length(trial - asked) + length(trial - vector(velocity, seat))) / me.top_speed
+        delay = dot(asked - trial, me.course) / me.top_speed**2
+        cost = DANGER * _danger(me, trial, velocity, agents, seen) + SWERVE * swerve + DELAY * delay
         if cost < least:
             best, least = trial, cost
     if best != asked:
-        me.intent, me.claim = best, EMERGENCY
+        me.intent, me.dodging = best, True
     return best
 
 

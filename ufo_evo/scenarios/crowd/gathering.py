@@ -1,7 +1,6 @@
 """A written rule for agents that share a goal: they form a heap around it, and come to rest.
 
-Each walks round the heap to a place that is close enough. Those at rest tell each other the heap's area,
-which says how close that is.
+Each walks round the heap to a place that is close enough, slides inwards, and settles where it is held up.
 """
 
 from math import sqrt
@@ -13,9 +12,10 @@ from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot
 
-LOOSENESS = 1.2  # a heap's radius, over that of one disc with its members' area
+LOOSENESS = 1.1  # a heap's radius, over that of one disc with its members' area
+EASING = 0.06  # radii further out that will do, for each moment of circling; so nobody circles for ever
 SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
-SETTLE_AFTER, SETTLE_ANYWHERE_AFTER = 1.0, 12.0  # moments of getting no closer
+SETTLE_AFTER = 4.0  # moments of getting no closer
 
 
 @step
@@ -23,21 +23,17 @@ def gather(me: Agent, agents: Agents, seen: Seen) -> complex:
     """Its wish."""
     if me.errand == ROAM:
         return me.preferred
-    is_blocked = False
-    for thing in seen:
-        if thing.seat != WALL and share_a_goal(me, agents[thing.seat]):
-            other = agents[thing.seat]
-            if rests(other):
-                me.heap = max(me.heap, max(other.heap, other.radius**2))
-            if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
-                is_blocked |= rests(other) or me.left < REACH * me.radius
     if me.settled and me.left < me.settled + SLACK * me.radius:
         return 0j
-    me.settled = 0
-    is_close = me.left < LOOSENESS * sqrt(me.heap + me.radius**2) + SLACK * me.radius
-    if is_blocked and me.waited > (SETTLE_AFTER if is_close else SETTLE_ANYWHERE_AFTER):
-        me.settled, me.heap = me.left, me.heap + me.radius**2
+    me.settled, is_blocked, meets_heap = 0, False, False
+    for thing in seen:
+        if thing.seat != WALL and share_a_goal(me, agents[thing.seat]):
+            meets_heap |= rests(agents[thing.seat])
+            if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
+                is_blocked |= rests(agents[thing.seat]) or me.left < REACH * me.radius
+    if meets_heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
+        return turned(me.preferred, turn_clear(me, me.preferred, 1.0, True, agents, seen))
+    if is_blocked and me.waited > SETTLE_AFTER:
+        me.settled = me.left
         return 0j
-    if is_close or me.heap == 0:
-        return me.preferred
-    return turned(me.preferred, turn_clear(me, me.preferred, 1.0, True, agents, seen))
+    return me.preferred

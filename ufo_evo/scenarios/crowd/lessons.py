@@ -33,7 +33,7 @@ def lessons(s: CrowdSettings, rng: Generator) -> list[CrowdSettings]:
     return [
         _flow(s, rng, open_floor(50, 34), 40, 1.5),
         _flow(s, rng, open_floor(44, 28), between(12, 30), 1.25),
-        _flow(s, rng, open_floor(34, 24), between(42, 54), 1.25),
+        _flow(s, rng, open_floor(32, 22), between(40, 54), 1.25),
         _flow(s, rng, open_floor(40, 26), 30, 1, unyielding=between(0, 3), **mixed()),
         _flow(s, rng, open_floor(26, 20), 32, 1, parked=26),
         _flow(s, rng, two_rooms(15, 18, between(3, 4), between(1, 3)), between(8, 14), 2.5),
@@ -61,9 +61,9 @@ def _flow(
 
 
 def _trial(s: CrowdSettings, rng: Generator, moments: float, **values: object) -> CrowdSettings:
-    """Steps are from 0.14 to 0.32 moments long, as in games, which is also cheaper than short ones."""
+    """Steps are from 0.13 to 0.3 moments long, as in games, which is also cheaper than short ones."""
     moment = s.radius / s.max_speed
-    tick_rate = min(max(round(1 / (moment * rng.uniform(0.14, 0.32))), 1), 1000)
+    tick_rate = min(max(round(1 / (moment * rng.uniform(0.13, 0.3))), 1), 1000)
     seconds = float(np.clip(moments * moment, *s.limits("trial_seconds")))
     return s.replace(
         **{"parked": 0, "unyielding": 0, "tick_rate": tick_rate, "trial_seconds": seconds} | values

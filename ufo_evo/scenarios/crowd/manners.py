@@ -3,15 +3,17 @@
 This file has the right of way, and calls the others. `seen` holds what the agent sees (see sight.py).
 """
 
-from ufo_evo.scenarios.crowd.agents import EMERGENCY, Agent, Agents, share_a_goal
+from ufo_evo.scenarios.crowd.agents import Agent, Agents, share_a_goal
 from ufo_evo.scenarios.crowd.detours import go_round
 from ufo_evo.scenarios.crowd.gathering import gather
 from ufo_evo.scenarios.crowd.sight import GOLDEN_TURN, WALL, Seen
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import cross, dot, length, unit
 
-IN_THE_WAY, HEADWAY, BREAKTHROUGH = 1.5, 1.0, 4.0  # radii
-INSIST_AFTER, INSIST_FOR, GIVE_UP_AFTER, BACK_OFF_FOR = 14.0, 6.0, 30.0, 4.0  # moments
+IN_THE_WAY, HEADWAY, BREAKTHROUGH = 2.0, 1.0, 4.0  # radii
+# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+INSIST_AFTER, INSIST_FOR, GIVE_UP_AFTER, BACK_OFF_FOR = 22.0, 6.0, 42.0, 4.0
+EMERGENCY = 1e9  # a claim to the right of way that beats any age
 HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
 
 
@@ -19,7 +21,7 @@ HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on
 def make_up_mind(seat: int, agents: Agents, seen: Seen) -> bool:
     """Set `course`, `intent` and `claim`. Returns whether the brain has a say."""
     me = agents[seat]
-    me.former_course, me.wary, is_pressed = me.course, False, False
+    me.former_course, me.wary, me.dodging, is_pressed = me.course, False, False, False
     for thing in seen:
         if thing.seat != WALL:
             me.wary |= not agents[thing.seat].yields
@@ -88,7 +90,7 @@ def keep_time(me: Agent, dt: float) -> None:
         me.insisting = INSIST_FOR
 
     # Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
-    if me.heap and me.course != 0 and me.course != me.preferred:
-        me.heap += 0.2 * moments * me.radius**2
+    if me.course != 0 and me.course != me.preferred:
+        me.circled += moments
     if me.turned_back:
         me.turned_back += 0.1 * moments * me.radius

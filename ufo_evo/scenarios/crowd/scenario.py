@@ -34,7 +34,7 @@ class Crowd(CrowdWorld, Scenario):
     fitness_unit = "px"
     baselines: ClassVar = {"guard": GuardAlone, "orca": Orca}
     exam_seconds = 60
-    cma_generations = 1000
+    cma_generations = 400
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         return {

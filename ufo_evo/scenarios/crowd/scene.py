@@ -25,6 +25,10 @@ class Role(NamedTuple):
     yields: bool = True
     destination: int = GOAL
 
+    @property
+    def home(self) -> complex:
+        return self.start if self.goal is None else self.goal
+
 
 class Ground(NamedTuple):
     """What the kernels know of a map."""
@@ -51,6 +55,11 @@ class Scene(NamedTuple):
     def size(self) -> tuple[float, float]:
         return self.space.map.size(self.ground.routes.cell)
 
+    def heap_at(self, seat: int) -> float:
+        """The sum of the squared radii of those whose goals are too near its own to leave room for both."""
+        me = self.roles[seat]
+        return sum(r.radius**2 for r in self.roles if abs(r.home - me.home) < r.radius + me.radius)
+
     @classmethod
     def on_map(cls, s: CrowdSettings, rng: Generator) -> "Scene":
         """Trips go between the map's stations, or between random places if it has none."""
@@ -67,7 +76,7 @@ class Scene(NamedTuple):
         """Each of `roles` makes one trip, with a route of its own if there are walls to go round."""
         largest = max(role.radius for role in roles)
         space, columns = Space(grid, cells_needed(largest, cell)), grid.cells.shape[1]
-        goals = [] if grid.floor.all() else [role.start if role.goal is None else role.goal for role in roles]
+        goals = [] if grid.floor.all() else [role.home for role in roles]
         roomy = np.flatnonzero(space.roomy)
         centres = (roomy % columns + 1j * (roomy // columns) + (1 - space.width % 2 / 2) * (1 + 1j)) * cell
         targets = [roomy[[abs(centres - goal).argmin()]] for goal in goals]

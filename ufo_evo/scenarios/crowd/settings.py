@@ -11,9 +11,9 @@ class CrowdSettings(MapSettings):
         "scenario": "crowd", "population": 70, "recent_seconds": 20.0, "hidden": [], "activation": "softsign",
         "pool_size": 20, "selection": "tournament", "tournament_size": 6, "crossover": "uniform",
         "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2, "mutation_sigma": 0.3,
-        "cma_candidates": 32, "trial_seconds": 5.0, "validate_every": 50, "validation_rounds": 8,
+        "cma_candidates": 48, "trial_seconds": 5.0, "validate_every": 50, "validation_rounds": 8,
     }  # fmt: skip
-    cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True}
+    cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True, "cma_averaging": 40}
 
     puzzle: Literal["none", "box", "door", "rooms", "row"] = choice(
         "none", "In place of the map, a small generated case in which each agent makes one trip"
@@ -30,7 +30,7 @@ class CrowdSettings(MapSettings):
 
     correction_penalty: float = setting(0.5, "cma: cost of being held back at top speed", 0, 1e4)
     acceleration_penalty: float = setting(
-        0.7, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4
+        0.8, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4
     )
     touch_penalty: float = setting(10.0, "cma: cost of a touch, in radii of progress", 0, 1e4)
 

@@ -21,7 +21,7 @@ from ufo_evo.sim.neighbours import Neighbours, all_pairs
 from ufo_evo.sim.plane import vector
 from ufo_evo.sim.walls import Walls
 
-LONGEST_STEP = 0.4  # moments; a longer tick is split
+LONGEST_STEP = 0.32  # moments; a longer tick is split
 
 
 def steps_in(seconds: float, fleet: CrowdFleet) -> int:

@@ -93,7 +93,8 @@ class CrowdWorld(World):
         fleet.agents[seat], self._rules = 0, None
         me = fleet.agents[seat]
         me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
-        me.goal, me.destination, me.aim = role.goal or role.start, role.destination, NO_AIM
+        me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
+        me.heap = self.scene.heap_at(seat) if is_staged else 0
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
         fleet.position[:, seat], fleet.dice[seat] = (
             (role.start.real, role.start.imag),

@@ -4,8 +4,9 @@ import numpy as np
 
 from ufo_evo.maps.aiming import NO_AIM
 from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.crowd.agents import EMERGENCY, ROAM, STAY, Agent
+from ufo_evo.scenarios.crowd.agents import ROAM, STAY, Agent
 from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.manners import EMERGENCY
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT
 from ufo_evo.scenarios.crowd.trips import REACH, follow_route
 from ufo_evo.sim.fleet import Doubles, Ints
@@ -23,8 +24,8 @@ def rule_in_force(me: Agent) -> str | None:
     """The written rule that has the last word on where it goes, if any."""
     rules = {
         "does not yield": not me.yields,
-        "parting": me.overlap > 0 or me.touched,
-        "dodging": me.claim == EMERGENCY,
+        "dodging": me.dodging,
+        "parting": me.claim == EMERGENCY,
         "giving way": me.claim > 0 and not me.backing and (me.intent != me.course or not me.insisting),
         "backing off": me.backing > 0,
         "insisting": me.claim > 0,
