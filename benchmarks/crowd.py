@@ -83,7 +83,7 @@ class Benchmark:
     def cases(self) -> None:
         flow, contacts, means = [], [], []
         for name, case in CASES.items():
-            entrants = self.brain, orca(name), orca("all-round"), self.rules, GUARD
+            entrants = self.brain, orca(name), Entrant(ghosts=True), self.rules, GUARD
             ours, theirs, *_ = flights = [self.case(entrant, name) for entrant in entrants]
             means.append([counts["deliveries"] for counts in flights])
             head = case.title, case.settings.population
@@ -93,7 +93,7 @@ class Benchmark:
             contacts.append([case.title, *map(overlaps, (ours, theirs, flights[-1])), *touches, *changes])
         overall = [geometric_mean(max(value, 1) for value in column) for column in zip(*means, strict=True)]
         flow.append(["Geometric mean", "", *(f"{value:,.0f}" for value in overall), ratio(*overall[:2])])
-        names = "Brain", "ORCA, tuned for the case", "ORCA, one tuning", "Written rules alone", "Guard alone"
+        names = "Brain", "ORCA, tuned for the case", "Ghosts", "Written rules alone", "Guard alone"
         table("Deliveries", ["Case", "Agents", *names, "Brain / tuned ORCA"], flow)
         head = [
             "Case", "Overlaps: brain", "ORCA", "guard", "Touches: brain", "ORCA", "guard",

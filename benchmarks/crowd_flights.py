@@ -39,9 +39,11 @@ class Entrant(NamedTuple):
     genome: Genome | None = None
     shape: Mapping[str, object] = {}  # the settings that the genome's network needs
     tuning: OrcaTuning | None = None
+    ghosts: bool = False  # they follow their routes through each other, which no pilot can beat
 
     def board(self, settings: CrowdSettings, rng: Generator, scene: Scene | None = None) -> Pilot:
         world = Crowd(settings.replace(**self.shape), rng, scene)
+        world.fleet.agents["unguarded"] = self.ghosts
         if self.tuning:
             return Orca(world, self.tuning)
         return GuardAlone(world) if self.genome is None else Pilot(world, self.genome)

@@ -20,7 +20,7 @@ from ufo_evo.ui.state.session import Session
 FRAMES = 900
 POPULATIONS = {
     **dict.fromkeys(("classic", "traffic", "seek"), (80, 200, 10_000)),
-    "crowd": (70, 2000, 10_000),
+    "crowd": (100, 2000, 10_000),
 }
 FIRST_FRAME = """
 import os, ufo_evo.cli, ufo_evo.ui.app as ui

@@ -113,8 +113,18 @@ def test_one_brain_serves_any_units(champion):
     assert deliveries(1, 1) == deliveries(8, 1) == deliveries(0.125, 4) > 100
 
 
+def test_a_body_that_ends_a_life_in_a_jam_starts_elsewhere_and_clear_of_all():
+    run, jammed = run_of("crowd"), []
+    run.on_deaths = lambda seats: jammed.extend(filter(run.world.ended_in_jam, seats))
+    while len(jammed) < 10:
+        before, known = run.fleet.position.copy(), len(jammed)
+        run.advance(1)
+        assert np.flatnonzero(np.hypot(*(run.fleet.position - before)) > 2).tolist() == jammed[known:]
+    assert run.recent()["overlaps"] == 0
+
+
 def test_a_new_brain_takes_over_a_body_where_it_is():
-    run = run_of("crowd")
+    run = run_of("crowd", patience_seconds=3600)
     for tick in range(500):
         before = run.fleet.position.copy()
         run.change(frozen=50 <= tick < 60)

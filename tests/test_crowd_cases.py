@@ -100,9 +100,16 @@ def test_those_sent_to_one_point_gather_closely_and_come_to_rest(count, farthest
         "line": -10 - 2.4 * (seats % 20) + 2.4j * (seats // 20),
         "block": 20 + 3 * (seats % 6) + 3j * (seats // 6),
     }[shape]
-    stage = Stage(*(agent(start, 0) for start in starts)).fly(100 + count)
+    stage = Stage(*(agent(start, 0) for start in starts)).fly(100 + 2 * count)
     assert abs(stage.places).max() < farthest
     assert abs(stage.places).min() < 2
+    assert not stage.speeds.any()
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_they_gather_round_one_who_stands_on_their_goal(count):
+    stage = Stage(*(agent(-10 + 3j * seat, 0) for seat in range(count)), *posts([0])).fly(100)
+    assert abs(stage.places).max() < 5.5
     assert not stage.speeds.any()
 
 

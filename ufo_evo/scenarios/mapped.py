@@ -11,7 +11,7 @@ from ufo_evo.maps.formats import SHIPPED, Drawing, find_map, read_map
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.settings import Layer, Settings, choice, last_to_give, setting
 
-USUAL_MAP = read_map(SHIPPED["doors"], "settings").text
+USUAL_MAP = read_map(SHIPPED["crossing"], "settings").text
 ROOM_FOR = 100  # agents on the usual map; it grows for more
 CELL = 2.5  # of the largest radius, so that one cell is a door for one agent
 
@@ -20,7 +20,7 @@ class MapSettings(Settings):
     """`map` is given as a file or a name, and then holds the clean grid, so that no file is needed again."""
 
     map: str = choice(USUAL_MAP, "The walls and stations")
-    map_name: str = choice("doors", "What to call the map, if not by its file's name", "free")
+    map_name: str = choice("crossing", "What to call the map, if not by its file's name", "free")
     cell: float | None = setting(None, "A map cell's side, px (2.5 times the largest radius)", 0.1, 10_000)
 
     @classmethod

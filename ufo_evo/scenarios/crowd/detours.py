@@ -19,8 +19,9 @@ def turned(vector: complex, angle: float) -> complex:
 
 
 @step
-def stands(agent: Agent) -> bool:
-    return not agent.yields and agent.intent == 0
+def bars(me: Agent, other: Agent) -> bool:
+    """One who stands on its goal is to be gathered at, and not to be circled."""
+    return not other.yields and other.intent == 0 and not share_a_goal(me, other)
 
 
 @step
@@ -30,7 +31,7 @@ def go_round(me: Agent, wish: complex, agents: Agents, seen: Seen) -> complex:
     for thing in seen:
         if thing.seat == WALL:
             walls += thing.towards if thing.gap < TOUCHING * me.radius else 0j
-        elif stands(agents[thing.seat]) and thing.gap < least:
+        elif bars(me, agents[thing.seat]) and thing.gap < least:
             nearest, least = thing.towards, thing.gap
     if nearest == 0 or wish == 0:
         me.side = me.turned_back = 0
@@ -74,7 +75,7 @@ def turn_clear(me: Agent, wish: complex, side: float, of_heap: bool, agents: Age
                 counts = thing.gap < me.radius and rests(other) and share_a_goal(me, other)
             else:
                 until_met = thing.gap + contact * (1 - abs(dot(thing.towards, unit(wish))))
-                counts = stands(other) and (turn > 0 or me.turned_back > 0 or until_met <= me.straight)
+                counts = bars(me, other) and (turn > 0 or me.turned_back > 0 or until_met <= me.straight)
             if counts:
                 half = asin(min((contact + BERTH * me.radius) / (contact + thing.gap + 1e-9), 1.0))
                 bearing = side * atan2(cross(wish, thing.towards), dot(wish, thing.towards))

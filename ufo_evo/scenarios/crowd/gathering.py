@@ -12,8 +12,8 @@ from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot
 
-LOOSENESS = 1.1  # a heap's radius, over that of one disc with its members' area
-EASING = 0.06  # radii further out that will do, for each moment of circling; so nobody circles for ever
+LOOSENESS = 1.15  # a heap's radius, over that of one disc with its members' area
+EASING = 0.08  # radii further out that will do, for each moment of circling; so nobody circles for ever
 SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
 SETTLE_AFTER = 4.0  # moments of getting no closer
 

@@ -8,9 +8,9 @@ from ufo_evo.settings import choice, setting
 
 class CrowdSettings(MapSettings):
     defaults: ClassVar = {
-        "scenario": "crowd", "population": 70, "recent_seconds": 20.0, "hidden": [], "activation": "softsign",
-        "pool_size": 20, "selection": "tournament", "tournament_size": 6, "crossover": "uniform",
-        "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.2, "mutation_sigma": 0.3,
+        "scenario": "crowd", "population": 100, "recent_seconds": 20.0, "hidden": [], "activation": "softsign",
+        "pool_size": 12, "selection": "tournament", "tournament_size": 6, "crossover": "uniform",
+        "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.4, "mutation_sigma": 0.3,
         "cma_candidates": 48, "trial_seconds": 5.0, "validate_every": 50, "validation_rounds": 8,
     }  # fmt: skip
     cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True, "cma_averaging": 40}
@@ -26,6 +26,9 @@ class CrowdSettings(MapSettings):
     unyielding: int = setting(0, "Travellers that do not yield", 0, 100_000)
 
     life_seconds: float = setting(6.0, "ga: how long a brain flies before its child takes over", 0.1, 3600)
+    patience_seconds: float = setting(
+        2.0, "ga: if a brain ends after getting nowhere for this long, its child starts elsewhere", 0, 3600
+    )
     shove_penalty: float = setting(2.0, "ga: fitness lost for each px that the guard holds it back", 0, 1000)
 
     correction_penalty: float = setting(0.5, "cma: cost of being held back at top speed", 0, 1e4)

@@ -75,9 +75,9 @@ class CrowdWorld(World):
         super().restart()
 
     def spawn(self, seat: int) -> None:
-        """A new brain takes over the body where it is. Only a seat that is not on the map yet is placed."""
+        """A new brain takes over the body where it is, unless that is not on the map or is in a jam."""
         fleet, s = self.fleet, self.settings
-        if seat >= s.population or fleet.position[0, seat] == NOWHERE:
+        if seat >= s.population or fleet.position[0, seat] == NOWHERE or self.ended_in_jam(seat):
             super().spawn(seat)
         else:
             fleet.past_tally[:, seat] += fleet.tally[:, seat]
@@ -85,6 +85,14 @@ class CrowdWorld(World):
         fleet.fitness[seat] = 0
         if self.pairs.clones and (fleet.genes[:, seat] != fleet.genes[:, seat - 1]).any():
             self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
+
+    def ended_in_jam(self, seat: int) -> bool:
+        """A jam of poor brains would grow to hold everyone, and then no brain could show its worth."""
+        me = self.fleet.agents[seat]
+        seconds = me.idled * me.radius / me.top_speed
+        return (
+            self.fleet.fate[seat] != ALIVE and me.errand == ROAM and seconds > self.settings.patience_seconds
+        )
 
     def place(self, seat: int) -> None:
         fleet, s, ground = self.fleet, self.settings, self.scene.ground

@@ -20,7 +20,7 @@ from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
 from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE, border_strips
 from ufo_evo.ui.views.deck import DECK, Deck
 from ufo_evo.ui.views.liveries import STUBBORN, Liveries
-from ufo_evo.ui.views.trips import TripView
+from ufo_evo.ui.views.trips import MOST_NEW_EFFECTS, TripView
 
 WAKE = 3.2  # radii, at top speed
 CLOSEST = 70  # px that a radius can be zoomed to
@@ -34,7 +34,8 @@ class CrowdView(TripView):
     legend = (
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
         "square is parked or has arrived. A white star does not yield: sparks mark its touch. A diamond is a "
-        "goal and a ripple a delivery. Nobody dies: every few seconds a child's brain takes over each body."
+        "goal and a ripple a delivery. Every few seconds a child's brain takes over each body. If that was "
+        "stuck, it vanishes in a cross and starts elsewhere."
     )
 
     def __init__(self, world: Scenario, camera: Camera) -> None:
@@ -63,7 +64,9 @@ class CrowdView(TripView):
         return self.world.fleet.agents["radius"]
 
     def note_deaths(self, seats: list[int]) -> None:
-        """Only a brain has gone, and its body flies on."""
+        """Mostly only a brain has gone, and its body flies on."""
+        for seat in filter(self.world.ended_in_jam, seats[:MOST_NEW_EFFECTS]):
+            self.effects.add("wall", self.world.fleet[seat].position)
 
     def draw_sky(self, gui: Gui) -> None:
         view = self.camera.viewport
