@@ -12,7 +12,7 @@ from ufo_evo.sim.plane import cross, dot, length, unit
 
 IN_THE_WAY, HEADWAY, BREAKTHROUGH = 2.0, 1.0, 4.0  # radii
 # Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
-INSIST_AFTER, INSIST_FOR, GIVE_UP_AFTER, BACK_OFF_FOR = 22.0, 6.0, 42.0, 4.0
+INSIST_AFTER, INSIST_FOR, GIVE_UP_AFTER, BACK_OFF_FOR = 26.0, 6.0, 46.0, 4.0
 EMERGENCY = 1e9  # a claim to the right of way that beats any age
 HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
 
@@ -76,7 +76,8 @@ def keep_time(me: Agent, dt: float) -> None:
     moments = dt * me.top_speed / me.radius
     me.age += dt
     me.insisting, me.backing = max(me.insisting - moments, 0.0), max(me.backing - moments, 0.0)
-    me.lead += dot(me.granted, unit(me.course)) * dt
+    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + dot(me.granted, unit(me.course)) * dt, 0.0)
     me.moved += me.granted * dt
     me.waited += dt * length(me.course) / me.radius
     if me.course == 0:

@@ -33,7 +33,7 @@ class CrowdSettings(MapSettings):
 
     correction_penalty: float = setting(0.5, "cma: cost of being held back at top speed", 0, 1e4)
     acceleration_penalty: float = setting(
-        0.8, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4
+        1.3, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4
     )
     touch_penalty: float = setting(10.0, "cma: cost of a touch, in radii of progress", 0, 1e4)
 

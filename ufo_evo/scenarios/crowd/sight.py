@@ -13,7 +13,8 @@ from ufo_evo.sim.walls import Walls, ends, listed_near
 # Gaps, in the mean radius of the two. Those that do not yield are noticed from further off.
 SIGHT, FAR_SIGHT, WALL_SIGHT = 3.5, 10.0, 2.0
 WALL, MOST_WALLS = -1, 6
-GOLDEN_TURN = np.exp(2.399963j)
+GOLDEN_ANGLE = 2.399963  # radians
+GOLDEN_TURN = np.exp(1j * GOLDEN_ANGLE)
 
 SEEN = np.dtype((np.record, [("towards", complex), ("gap", float), ("seat", int)]))
 """A unit vector, the gap in px, and the other's seat or WALL."""
