@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count, islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from cmaes import CMA
@@ -43,7 +44,8 @@ DEEPEST = 0.1  # radii, on average. With no limit, the best way through a crowd 
 CANDIDATES, FINAL_SEEDS, PUZZLES_IN_A_TRIAL = 8, range(1000, 1002), 24
 CALM_FLOW = 555  # deliveries in the open with 80, which is within a few per cent of ORCA's best
 
-Judge = Callable[[OrcaTuning, int], float]
+Tuning = TypeVar("Tuning", bound=NamedTuple)
+Judge = Callable[[Tuning, int], float]
 """A tuning's score on one seed; higher is better."""
 
 
@@ -87,19 +89,18 @@ def trips(map_text: str, tuning: OrcaTuning, seed: int) -> float:
     return -(100 * counts["not_arrived"] + counts["last_time"] + counts["mean_time"]) * too_deep(counts)
 
 
-def scores(judge: Judge, tunings: Sequence[OrcaTuning], seeds: Sequence[int]) -> Doubles:
+def scores(judge: Judge[Tuning], tunings: Sequence[Tuning], seeds: Sequence[int]) -> Doubles:
     """Each tuning's mean."""
     results = Parallel()(delayed(judge)(tuning, seed) for tuning in tunings for seed in seeds)
     return np.reshape(results, (len(tunings), -1)).mean(axis=1)
 
 
-def search(judge: Judge, start: OrcaTuning, generations: int) -> OrcaTuning:
-    """On a log scale, from 0 at LOWEST to 1 at HIGHEST. Each generation has a new seed."""
-    low, span = np.log(LOWEST), np.log(HIGHEST) - np.log(LOWEST)
+def search(judge: Judge[Tuning], start: Tuning, lowest: Tuning, highest: Tuning, generations: int) -> Tuning:
+    """On a log scale, from 0 at `lowest` to 1 at `highest`. Each generation has a new seed."""
+    low, span = np.log(lowest), np.log(highest) - np.log(lowest)
 
-    def tuning_at(point: Doubles) -> OrcaTuning:
-        tuning = OrcaTuning._make(float(f"{value:.2g}") for value in np.exp(low + span * point.clip(0, 1)))
-        return tuning._replace(neighbours=round(tuning.neighbours))
+    def tuning_at(point: Doubles) -> Tuning:
+        return start._make(float(f"{value:.2g}") for value in np.exp(low + span * point.clip(0, 1)))
 
     cma = CMA((np.log(start) - low) / span, 0.22, seed=0, population_size=CANDIDATES)
     for generation in range(generations):
@@ -118,7 +119,7 @@ def store(name: str, tuning: OrcaTuning, score: float) -> None:
 
 def tune_cases(generations: int) -> None:
     """Also stores `all-round`, which has the best geometric mean."""
-    found = [search(partial(flow, name), START, generations) for name in CASES]
+    found = [search(partial(flow, name), START, LOWEST, HIGHEST, generations) for name in CASES]
     table = np.array([scores(partial(flow, name), found, FINAL_SEEDS) for name in CASES])
     for name, row in zip([*CASES, "all-round"], [*table, np.exp(np.log(table).mean(axis=0))], strict=True):
         store(name, found[row.argmax()], row.max())
@@ -127,7 +128,9 @@ def tune_cases(generations: int) -> None:
 def tune(name: str, judge: Judge, start: OrcaTuning, generations: int) -> None:
     """What is stored already stays, unless it is beaten."""
     stored = stored_tunings()
-    finalists = list(dict.fromkeys([search(judge, start, generations), start, stored.get(name, start)]))
+    finalists = list(
+        dict.fromkeys([search(judge, start, LOWEST, HIGHEST, generations), start, stored.get(name, start)])
+    )
     results = scores(judge, finalists, range(1000, 1003))
     store(name, finalists[results.argmax()], results.max())
 

@@ -135,10 +135,10 @@ def test_a_new_brain_takes_over_a_body_where_it_is():
 
 def test_three_minutes_of_live_evolution_turn_a_jam_into_flow():
     run = run_of("crowd")
-    run.advance(25 * 60)
-    before = run.recent()["deliveries_per_minute"]
-    run.advance(155 * 60)
-    assert run.recent()["deliveries_per_minute"] > 2 * before
+    control = run_of("crowd", selection="none")
+    for each in (run, control):
+        each.advance(180 * 60)
+    assert run.recent()["deliveries_per_minute"] > 1.6 * control.recent()["deliveries_per_minute"]
 
 
 def test_the_champion_leaves_nobody_stuck(champion):

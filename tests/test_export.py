@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import ROOT, SAMPLES, launch, need
+from tests.helpers import SAMPLES, launch, need
 from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.runs import make_run
 from ufo_evo.store.config import make_setup
@@ -158,6 +158,7 @@ def build(cli, language, scenario):
 
 
 @pytest.mark.parametrize("language", DRIVERS)
+@pytest.mark.parametrize("scenario", ARGUMENTS)
 @pytest.mark.parametrize(
     "shape",
     [
@@ -192,7 +193,7 @@ def test_an_mjs_file_is_an_es_module(cli):
 
 
 def test_every_language_is_run_by_these_tests():
-    assert set(LANGUAGES) == set(DRIVERS)
+    assert {name for name, language in LANGUAGES.items() if language.supports("classic")} == set(DRIVERS)
 
 
 def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):
@@ -206,25 +207,13 @@ def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):
     assert cli("export champion --to snake").is_refusal("classic.json", "--to csharp|javascript|python\n")
 
 
-@pytest.mark.parametrize("language", DRIVERS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_no_text_from_a_brain_file_reaches_the_code(cli, language):
-    ufo_evo.load_brain("champion").save("plain.json")
+    ufo_evo.load_brain("champion", "classic" if language in DRIVERS else "crowd").save("plain.json")
     content = json.loads(Path("plain.json").read_text()) | {"origin": {'\n*/ """ EVIL()': 1}}
     Path("EVIL.json").write_text(json.dumps(content))
     assert cli(f"export EVIL.json --to {language}").out == cli(f"export plain.json --to {language}").out != ""
     assert cli(f"export EVIL.json --to {language} --out EVIL.json").is_refusal("EVIL.json")
-
-
-def test_the_example_game_runs_on_the_current_export_without_ufo_evo(cli):
-    game = ROOT / "examples" / "game"
-    assert (game / "traffic_brain.py").read_text() == cli(
-        "export champion --scenario traffic --to python"
-    ).out
-    code = "import sys, rush_hour; print(rush_hour.play(frames=200)); assert 'ufo_evo' not in sys.modules"
-    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYTHONPATH": str(game)}
-    assert (
-        int(subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()[-1]) > 0
-    )
 
 
 def files_here():
@@ -261,7 +250,8 @@ def test_a_file_of_the_user_is_kept_under_a_free_name(cli, work):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_an_untouched_export_is_replaced_silently(cli, encoding, newline):
-    exports = [cli(f"export champion --scenario traffic --to {language}").out for language in LANGUAGES]
+    exports = [cli(f"export champion --scenario traffic --to {language}").out for language in DRIVERS]
+    exports += [cli(f"export champion --scenario crowd --to {language}").out for language in LANGUAGES]
     code = cli("export champion --to javascript").out.encode()
     for earlier in (*exports, exports[0].rstrip(), OLD_EXPORT):
         Path("brain.js").write_text(earlier, encoding, newline=newline)
@@ -286,8 +276,9 @@ def test_an_edited_export_is_kept(cli):
 
 
 def test_an_export_suits_any_encoding_of_stdout(cli, scenario):
-    for language in LANGUAGES:
-        assert cli(f"export champion --scenario {scenario} --to {language}").out.isascii()
+    for language in LANGUAGES if scenario == "crowd" else DRIVERS:
+        code = cli(f"export champion --scenario {scenario} --to {language}").out
+        assert code and code.isascii()
 
 
 def test_an_export_to_a_stdout_in_cp1251_is_the_same(cli):

@@ -1,16 +1,18 @@
 """A language is a folder of templates/ that holds a language.toml. docs/export.md lists its other files."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
+from textwrap import indent
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 @dataclass(frozen=True)
 class Language:
-    """A folder, and the keys of its language.toml. From `comment` to `matrix` they are `str.format` forms."""
+    """A folder, and the keys of its language.toml. Most are `str.format` forms."""
 
     folder: Path
     title: str
@@ -18,20 +20,27 @@ class Language:
     comment: str
     number: str
     constant: str  # takes a name and a number
-    row: str  # takes one neuron's numbers
-    matrix: str  # takes one layer's rows
     activations: dict[str, str]  # each as an expression in x
-    margin: str = ""  # the indent of all that the frame encloses
-    exports: str = ""  # how a module offers `steer`
+    sum: str = ""  # for crowd: gives x a value that may span lines
+    local: str = ""  # for crowd: takes a name and an expression
+    row: str = ""  # for the frame: takes one neuron's numbers
+    matrix: str = ""  # for the frame: takes one layer's rows
+    exports: str = ""  # takes the names that a module offers
     exports_by_suffix: dict[str, str] = field(default_factory=dict)
 
     def supports(self, scenario: str) -> bool:
         return (self.folder / f"{scenario}.txt").is_file()
 
     def fill(self, template: str, **values: str) -> str:
-        """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x."""
+        """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x.
+
+        A value that has a line to itself keeps that line's indent throughout.
+        """
         helpers = {path.stem: _read(path) for path in self.folder.glob("helpers/*.txt")}
-        return Template(_read(self.folder / f"{template}.txt")).substitute(helpers | values)
+        text, values = _read(self.folder / f"{template}.txt"), helpers | values
+        for margin, name in re.findall(r"^( +)\$(\w+)$", text, re.MULTILINE):
+            values[name] = indent(values[name], margin).removeprefix(margin)
+        return Template(text).substitute(values)
 
     def commented(self, text: str) -> str:
         return "\n".join(self.comment.format(line).rstrip() for line in text.splitlines())

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from textwrap import indent
 
 from ufo_evo.errors import InputError
+from ufo_evo.export import crowd
 from ufo_evo.export.checksum import PROMISE, with_checksum
 from ufo_evo.export.languages import LANGUAGES, Language, notes
 from ufo_evo.network import NeuralNetwork
@@ -15,19 +16,38 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     """`suffix` is that of the file to be, which may choose a form of module."""
     _check_support(brain, language)
     network, settings = brain._network, make_settings(("the brain", brain._values))
-    constants = scenario_named(brain.scenario).constants(settings) | network.gains
-    code = language.fill(
-        "frame",
-        notes=language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),
-        name=f"{brain.scenario.capitalize()}Brain",
-        constants=indent(_constants(constants, language), language.margin),
-        weights=indent(_weights(network, language), language.margin + "    "),
-        hidden_activation=language.activations[network.topology.activation],
-        output_activation=language.activations[network.topology.output_activation],
-        steer=indent(language.fill(brain.scenario).rstrip(), language.margin),
-        exports=language.exports_by_suffix.get(suffix, language.exports),
-    )
+    common = {
+        "notes": language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),
+        "exports": language.exports_by_suffix.get(suffix, language.exports).format(
+            "Agent, Crowd" if brain.scenario == "crowd" else "steer"
+        ),
+    }
+    if brain.scenario == "crowd":  # a whole library, which needs no frame
+        _check_size(brain)
+        constants, statements = crowd.constants(network), crowd.unrolled(network, language)
+        code = language.fill("crowd", constants=_constants(constants, language), network=statements, **common)
+    else:
+        code = language.fill(
+            "frame",
+            name=f"{brain.scenario.capitalize()}Brain",
+            constants=_constants(
+                scenario_named(brain.scenario).constants(settings) | network.gains, language
+            ),
+            weights=_weights(network, language),
+            hidden_activation=language.activations[network.topology.activation],
+            output_activation=language.activations[network.topology.output_activation],
+            steer=language.fill(brain.scenario).rstrip(),
+            **common,
+        )
     return with_checksum(code, language)
+
+
+def _check_size(brain: Brain) -> None:
+    if (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
+        raise InputError(
+            f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {crowd.MOST_NEURONS} "
+            "at most; train a smaller brain"
+        )
 
 
 def _check_support(brain: Brain, language: Language) -> None:

@@ -24,7 +24,7 @@ class OrcaTuning(NamedTuple):
     noise: float  # on the preferred velocity, as a share of it
     noise_lasts: float  # until the next draw
     sight: float  # between centres
-    neighbours: int
+    neighbours: float  # rounded
     berth: float  # more padding for one who does not yield, and so never does its half of the avoiding
 
 
@@ -69,7 +69,7 @@ class Orca(RvoPilot, GuardAlone):
         for place, me in zip(self.fleet.position.T.tolist(), agents, strict=True):
             radius = me.radius * (1 + tuning.padding + tuning.berth * (not me.yields))
             sight = me.radius + gap + world.scene.largest_radius
-            self.rvo.add_agent(tuple(place), sight, tuning.neighbours, *horizons, radius, me.top_speed)
+            self.rvo.add_agent(tuple(place), sight, round(tuning.neighbours), *horizons, radius, me.top_speed)
 
     def wishes(self) -> Floats:
         """The noise scales the wish, so that those who have arrived stand still."""

@@ -8,9 +8,9 @@ from ufo_evo.settings import choice, setting
 
 class CrowdSettings(MapSettings):
     defaults: ClassVar = {
-        "scenario": "crowd", "population": 100, "recent_seconds": 20.0, "hidden": [], "activation": "softsign",
-        "pool_size": 12, "selection": "tournament", "tournament_size": 6, "crossover": "uniform",
-        "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.4, "mutation_sigma": 0.3,
+        "scenario": "crowd", "population": 100, "recent_seconds": 20.0, "hidden": [],
+        "activation": "softsign", "pool_size": 12, "selection": "tournament", "tournament_size": 6,
+        "crossover": "uniform", "mutation": "gaussian", "mutation_chance": 0.9, "mutation_rate": 0.4,
         "cma_candidates": 48, "trial_seconds": 5.0, "validate_every": 50, "validation_rounds": 8,
     }  # fmt: skip
     cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True, "cma_averaging": 40}

@@ -1,0 +1,29 @@
+-- Runs the Lua export for runtimes.py.
+local Crowd = require("crowd")
+local special = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge }
+
+local crowd, known = Crowd.new(), {}
+for line in io.lines() do
+    local v, items = {}, {}
+    for word in line:gmatch("%S+") do v[#v + 1] = special[word] or tonumber(word) end
+    if v[1] == 0 then
+        crowd, known = Crowd.new(), {}
+    elseif v[1] == 1 then
+        for i = 2, #v, 4 do items[#items + 1] = { v[i], v[i + 1], v[i + 2], v[i + 3] } end
+        crowd:set_walls(items)
+    else
+        for i = 3, #v, 13 do
+            local a = known[v[i]] or Crowd.agent()
+            a.x, a.y, a.vx, a.vy, a.radius, a.max_speed = v[i + 1], v[i + 2], v[i + 3], v[i + 4], v[i + 5], v[i + 6]
+            a.wish_x, a.wish_y, a.yields = v[i + 7], v[i + 8], v[i + 12] == 1
+            a.goal = v[i + 9] == 1 and { v[i + 10], v[i + 11] } or nil
+            known[v[i]], items[#items + 1] = a, a
+        end
+        local began = os.clock()
+        crowd:step(items, v[2])
+        io.write(os.clock() - began, " 0")
+        for _, a in ipairs(items) do io.write((" %.17g %.17g %.17g %.17g"):format(a.x, a.y, a.vx, a.vy)) end
+        io.write("\n")
+        io.flush()
+    end
+end

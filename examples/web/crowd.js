@@ -1,0 +1,727 @@
+// A crowd library from ufo_evo. An evolved brain makes the agents flow, written rules keep them from getting
+// stuck, and a guard makes sure that those who yield never come to overlap each other or a wall.
+//
+// Make a crowd from wall segments, and call step once a frame with your agents and the time that has passed.
+// It sets x, y, vx and vy. Any units and any origin will do, and the steps may be uneven.
+//
+// An agent is a disc. Give it a wish, which is the velocity that your pathfinder asks for, or a goal: it goes
+// straight there and stops, and those who share a goal gather round it. With neither, it only steps aside.
+// One that does not yield, such as the player, is seen and avoided, and step leaves it alone.
+//
+// Between steps you may add, remove, move and change agents, and replace the walls. If your game has its own
+// physics, copy each body's position to its agent, call step, and give the body vx and vy.
+//
+//     A dt that is 0, negative or not a number         Nothing happens
+//     A long dt                                        It is split, into at most MOST_STEPS parts
+//     A wall of no length                              It is a post
+//     A wall that is not all numbers                   It is ignored
+//     A position or radius that is not a number,       That agent is left alone, and nobody sees it
+//       a radius of 0, or a place 1e12 radii out
+//     A velocity, wish or goal that is not a number    It counts as none
+//     A top speed that is 0 or not a number            That agent stands, and the others go round it
+//     An agent put inside a wall or another agent      It leaves by the nearest way, within its top speed
+//
+// Inside, lengths are in radii, and a moment is the time in which an agent covers its radius at top speed.
+//
+// Edit freely: a later export keeps an edited file under another name.
+//
+//     const crowd = new Crowd([[0, 0, 10, 0]]);
+//     const agent = new Agent({ x: 0, y: 2, radius: 0.5, maxSpeed: 3 });
+//     agent.goal = [10, 4];  // or agent.wishX and agent.wishY
+//     crowd.step([agent], dt);
+
+const { Agent, Crowd } = (() => {
+"use strict";
+const { abs, asin, atan2, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
+
+const PULL = 3.4349153;
+const HASTE = 1.0;
+const LAG = 0.9980658;
+const SIGHT = 3.5;
+const WALL_SIGHT = 2.0;
+const GOLDEN_ANGLE = 2.399963;
+const LONGEST_STEP = 0.32;
+const SKIN = 0.02;
+const TIGHT = 0.15;
+const LANE = 2.4;
+const TINY = 0.001;
+const AT_REST = 0.001;
+const REACH = 1.5;
+const HOME = 0.15;
+const EASE = 2.0;
+const IN_THE_WAY = 2.0;
+const HEADWAY = 1.0;
+const BREAKTHROUGH = 4.0;
+const INSIST_AFTER = 26.0;
+const INSIST_FOR = 6.0;
+const GIVE_UP_AFTER = 46.0;
+const BACK_OFF_FOR = 4.0;
+const EMERGENCY = 1000000000.0;
+const HOP = 1e-06;
+const LOOSENESS = 1.15;
+const EASING = 0.08;
+const SLACK = 0.5;
+const SETTLE_AFTER = 4.0;
+const TOUCHING = 0.3;
+const BERTH = 0.1;
+const TURNING_BACK = 1.7;
+const WEDGED_AFTER = 2.0;
+const HORIZON = 5.0;
+const MARGIN = 0.4;
+const WAYS = 16.0;
+const DANGER = 8.0;
+const SWERVE = 0.5;
+const DELAY = 0.3;
+const NEAR = 2.75;
+const FAR = 6.0;
+const CELL = 8.0;
+const MOST_STEPS = 32.0;
+const MOST_PIECES = 100000.0;
+const GRAZE = 0.001;
+const LEAP = 4.0;
+const FASTEST = 1000.0;
+const FARTHEST = 1000000000000.0;
+const HUGE = 1e+30;
+
+class Agent {
+    /** A goal, which is [x, y] or null, takes the place of the wish. */
+    constructor({
+        x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0, goal = null, yields = true,
+    } = {}) {
+        Object.assign(this, { x, y, radius, maxSpeed, vx, vy, wishX, wishY, goal, yields });
+        Object.defineProperty(this, "mind", { value: new Mind(this) });
+    }
+}
+
+class Crowd {
+    #walls; #segments; #indexedFor; #wallGrid = new Grid(); #grid = new Grid(); #heaps = new Float64Array(0);
+
+    constructor(walls = []) {
+        this.walls = walls;
+    }
+
+    /** Segments [x0, y0, x1, y1]. To change them, assign new ones. */
+    get walls() {
+        return this.#walls;
+    }
+
+    set walls(walls) {
+        this.#walls = Object.freeze(Array.from(walls, (wall) => Object.freeze([...wall])));
+        this.#segments = this.#walls
+            .map(([x0, y0, x1, y1]) => ({ x0, y0, x1, y1 }))
+            .filter(({ x0, y0, x1, y1 }) => abs(x0) + abs(y0) + abs(x1) + abs(y1) < HUGE);
+        this.#indexedFor = 0;
+    }
+
+    step(agents, dt) {
+        if (!(dt > 1 / HUGE && dt < HUGE)) return;
+        const minds = [], grid = this.#grid, wallGrid = this.#wallGrid;
+        let moments = 0, squares = 0, largest = 0;
+        for (const agent of agents) {
+            const me = agent.mind;
+            if (!isSound(agent) || (me.seat < minds.length && minds[me.seat] === me)) continue;
+            read(agent, me, minds.push(me) - 1, dt);
+            squares += me.radius * me.radius;
+            if (!me.yields) continue;
+            moments = max(moments, dt * me.speed / me.radius);
+            largest = max(largest, me.radius);
+        }
+        if (!largest) return;
+        const steps = max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1), usual = sqrt(squares / minds.length);
+        dt /= steps;
+        largest = min(largest, 2 * usual);
+        if (!(this.#indexedFor > usual / 2 && this.#indexedFor < 2 * usual)) this.#indexWalls(usual);
+
+        for (let part = 0; part < steps; part++) {
+            grid.clear(CELL * usual, minds.length, minds.length);
+            if (!part) this.#weighHeaps(minds);
+            for (const me of minds) {
+                grid.add(me.seat, me.x, me.y, me.yields ? NEAR * me.radius : FAR * me.radius + (FAR - NEAR) * largest);
+                me.speed = min(me.speed, LONGEST_STEP * me.radius / dt);
+                prefer(me);
+            }
+            for (const me of minds) {
+                if (me.yields) {
+                    decide(me, look(me, minds, grid), feel(me, this.#segments, wallGrid), dt);
+                } else {
+                    me.courseX = me.intentX = me.vx;
+                    me.courseY = me.intentY = me.vy;
+                }
+            }
+            for (const me of minds) move(me, dt);
+        }
+
+        for (const { agent, x, y, sumX, sumY } of minds) {
+            if (!agent.yields) continue;
+            agent.x = x; agent.y = y; agent.vx = sumX / steps; agent.vy = sumY / steps;
+        }
+    }
+
+    #indexWalls(usual) {
+        const lengths = this.#segments.map(({ x0, y0, x1, y1 }) => length(x1 - x0, y1 - y0));
+        const total = lengths.reduce((sum, each) => sum + each, 0), cell = max(CELL * usual, total / MOST_PIECES);
+        this.#wallGrid.clear(cell, lengths.length, lengths.length + total / cell);
+        this.#segments.forEach(({ x0, y0, x1, y1 }, slot) => {
+            const pieces = floor(lengths[slot] / cell) + 1;
+            for (let k = 0; k < pieces; k++) {
+                const at = (k + 0.5) / pieces;
+                this.#wallGrid.add(slot, x0 + (x1 - x0) * at, y0 + (y1 - y0) * at, lengths[slot] / pieces / 2);
+            }
+        });
+        this.#indexedFor = usual;
+    }
+
+    /** The sum of the squared radii of all whose goals are in one cell. */
+    #weighHeaps(minds) {
+        const grid = this.#grid;
+        if (this.#heaps.length !== grid.heads.length) this.#heaps = new Float64Array(grid.heads.length);
+        const heaps = this.#heaps.fill(0), key = (me) => grid.key(grid.cell(me.goalX), grid.cell(me.goalY));
+        for (const me of minds) if (me.hasGoal) heaps[key(me)] += me.radius * me.radius;
+        for (const me of minds) if (me.hasGoal) me.heap = heaps[key(me)];
+    }
+}
+
+/** An agent as this step sees it, and what it remembers from the last. */
+class Mind {
+    constructor(agent) {
+        this.agent = agent; this.seat = 0; this.yields = true;
+        this.x = this.y = this.orderX = this.orderY = HUGE;
+        // -0 tells the engine from the start that these are not integers.
+        this.radius = this.speed = this.vx = this.vy = this.sumX = this.sumY = this.goalX = this.goalY = -0;
+        // Each is the one before it, as changed by: arriving; gathering and detours; giving way; the guard.
+        this.wishX = this.wishY = this.preferredX = this.preferredY = this.courseX = this.courseY = -0;
+        this.intentX = this.intentY = this.grantedX = this.grantedY = -0;
+        this.askedX = this.askedY = this.pushX = this.pushY = this.company = -0;
+        this.age = this.claim = -0;  // the time since it set out, and its right of way
+        this.movedX = this.movedY = this.lead = this.waited = -0;  // since it last got anywhere
+        this.insisting = this.backing = this.tries = this.side = this.detour = -0;
+        this.left = this.settled = this.circled = this.heap = -0;
+        this.hasGoal = this.turnedBack = this.dodging = false;
+    }
+}
+
+/** Squares sorted into hashed cells, so that a search costs the same in a world of any size. */
+class Grid {
+    heads = new Int32Array(0); marks = new Float64Array(0); chain = []; found = [];
+    side = 1; used = 0; searches = 0;
+
+    clear(side, numbers, squares) {
+        const size = 2 ** ceil(Math.log2(4 * squares + 4));
+        if (this.heads.length !== size) this.heads = new Int32Array(size);
+        if (this.marks.length < numbers) this.marks = new Float64Array(2 * numbers);
+        this.heads.fill(-1);
+        this.side = side; this.used = 0;
+    }
+
+    cell(value) {
+        return floor(value / this.side);
+    }
+
+    key(column, row) {
+        return (column + Math.imul(row, 7919)) & (this.heads.length - 1);
+    }
+
+    add(number, x, y, reach) {
+        const left = this.cell(x - reach), top = this.cell(y - reach), { heads, chain } = this;
+        for (let i = this.cell(x + reach) - left; i >= 0; i--) {
+            for (let j = this.cell(y + reach) - top; j >= 0; j--) {
+                const key = this.key(left + i, top + j);
+                chain[this.used] = number; chain[this.used + 1] = heads[key];
+                heads[key] = this.used;
+                this.used += 2;
+            }
+        }
+    }
+
+    /** Fills `found`, and returns how many it holds. */
+    around(x, y, reach) {
+        const left = this.cell(x - reach), top = this.cell(y - reach), { heads, chain, marks, found } = this;
+        const search = ++this.searches;
+        let count = 0;
+        for (let i = this.cell(x + reach) - left; i >= 0; i--) {
+            for (let j = this.cell(y + reach) - top; j >= 0; j--) {
+                for (let link = heads[this.key(left + i, top + j)]; link >= 0; link = chain[link + 1]) {
+                    if (marks[chain[link]] !== search) marks[found[count++] = chain[link]] = search;
+                }
+            }
+        }
+        return count;
+    }
+}
+
+const length = (x, y) => sqrt(x * x + y * y);
+const clamp = (value, low, high) => min(max(value, low), high);
+/** The factor that gives a vector the length `size`. A zero stays zero. */
+const toLength = (x, y, size) => (x || y ? size / length(x, y) : 0);
+/** How far along a segment, from 0 to 1, it comes nearest to the origin. */
+const nearestShare = (x, y, dx, dy) => (dx || dy ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) : 0);
+const rests = (me) => !me.courseX && !me.courseY;
+
+// ---- From the game's agents ----
+
+const isSound = ({ x, y, radius }) => radius > 1 / HUGE && radius < HUGE && abs(x) + abs(y) < FARTHEST * radius;
+
+function read(agent, me, seat, dt) {
+    const { x, y, radius, goal } = agent;
+    me.seat = seat; me.radius = radius; me.speed = agent.maxSpeed; me.sumX = me.sumY = 0;
+    me.yields = Boolean(agent.yields) && me.speed > 1 / HUGE && me.speed < HUGE;
+    const moves = (me.yields || !agent.yields) && abs(agent.vx) + abs(agent.vy) < FASTEST * radius / dt;
+    me.vx = moves ? agent.vx : 0; me.vy = moves ? agent.vy : 0;
+    if (!agent.yields && !me.vx && !me.vy && length(x - me.x, y - me.y) < LEAP * radius) {
+        me.vx = (x - me.x) / dt; me.vy = (y - me.y) / dt;  // the game moves it, and gives no velocity
+    }
+    me.x = x; me.y = y; me.hasGoal = false;
+    let wishX = 0, wishY = 0;
+    if (!me.yields) {
+        me.hasGoal = true; me.goalX = x; me.goalY = y; wishX = me.vx; wishY = me.vy;
+    } else if (!goal && abs(agent.wishX) + abs(agent.wishY) < HUGE) {
+        const cut = min(toLength(agent.wishX, agent.wishY, me.speed), 1);
+        wishX = agent.wishX * cut; wishY = agent.wishY * cut;
+    } else if (goal && abs(goal[0]) + abs(goal[1]) < FARTHEST * radius) {
+        me.hasGoal = true; me.goalX = goal[0]; me.goalY = goal[1];
+    }
+
+    let setsOut;
+    if (me.yields && me.hasGoal) {
+        setsOut = length(me.goalX - me.orderX, me.goalY - me.orderY) > radius;
+        if (setsOut) { me.orderX = me.goalX; me.orderY = me.goalY; }
+    } else {
+        setsOut = (wishX !== 0 || wishY !== 0) && wishX * me.wishX + wishY * me.wishY <= 0;
+        me.orderX = HUGE; me.settled = 0;
+    }
+    if (setsOut) {  // no two at quite the same time, so that one of them has the right of way
+        me.age = dt * (seat * GOLDEN_ANGLE % 1) / 2; me.settled = me.circled = 0;
+    }
+    me.wishX = wishX; me.wishY = wishY;
+}
+
+function prefer(me) {
+    if (me.hasGoal) {
+        me.left = length(me.goalX - me.x, me.goalY - me.y);
+        const pace = me.left < HOME * me.radius ? 0 : me.speed / max(me.left, EASE * me.radius);
+        me.preferredX = (me.goalX - me.x) * pace; me.preferredY = (me.goalY - me.y) * pace;
+    } else {
+        me.left = Infinity; me.preferredX = me.wishX; me.preferredY = me.wishY;
+    }
+}
+
+// ---- Sight ----
+
+/** The direction (ux, uy) and the gap to each agent in sight. */
+function look(me, minds, grid) {
+    const seen = [];
+    for (let k = grid.around(me.x, me.y, NEAR * me.radius) - 1; k >= 0; k--) {
+        const other = minds[grid.found[k]], contact = me.radius + other.radius;
+        let dx = other.x - me.x, dy = other.y - me.y;
+        const reach = contact * (other.yields ? NEAR : FAR);
+        if (dx * dx + dy * dy >= reach * reach || other === me) continue;
+        const distance = length(dx, dy);
+        if (!distance) {  // any number on one point all get different ways out
+            dx = cos(GOLDEN_ANGLE * other.seat) - cos(GOLDEN_ANGLE * me.seat);
+            dy = sin(GOLDEN_ANGLE * other.seat) - sin(GOLDEN_ANGLE * me.seat);
+        }
+        const scale = 1 / (distance || length(dx, dy));
+        seen.push({ ux: dx * scale, uy: dy * scale, gap: distance - contact, other });
+    }
+    return seen;
+}
+
+/** The same for each segment in sight, nearest first. One behind a nearer one's tangent is hidden. */
+function feel(me, segments, grid) {
+    const felt = [], reach = (1 + WALL_SIGHT) * me.radius;
+    for (let k = grid.around(me.x, me.y, reach) - 1; k >= 0; k--) {
+        const { x0, y0, x1, y1 } = segments[grid.found[k]], x = x0 - me.x, y = y0 - me.y, dx = x1 - x0, dy = y1 - y0;
+        const share = nearestShare(x, y, dx, dy);
+        let ux = x + dx * share, uy = y + dy * share;
+        const distance = length(ux, uy);
+        if (distance >= reach) continue;
+        if (!distance) [ux, uy] = dx || dy ? [-dy, dx] : [1, 0];
+        const scale = toLength(ux, uy, 1);
+        felt.push({ ux: ux * scale, uy: uy * scale, gap: distance - me.radius, x, y, dx, dy, hidden: false });
+    }
+    if (felt.length > 1) felt.sort((one, other) => one.gap - other.gap);
+    for (let k = 1; k < felt.length; k++) {
+        const wall = felt[k];
+        for (let nearer = 0; nearer < k; nearer++) {
+            const { ux, uy, gap, hidden } = felt[nearer];
+            const depth = wall.x * ux + wall.y * uy + min(wall.dx * ux + wall.dy * uy, 0);
+            if (!hidden && depth > 0.999 * (gap + me.radius)) wall.hidden = true;
+        }
+    }
+    return felt;
+}
+
+// ---- One agent's decision ----
+
+function decide(me, seen, felt, dt) {
+    const walls = felt.length > 1 ? felt.filter((wall) => !wall.hidden) : felt;
+    const formerX = me.courseX, formerY = me.courseY;
+    let wary = false, isPressed = false;
+    for (const { gap, other } of seen) {
+        if (!other.yields) wary = true;
+        if (other.claim > 0 || gap < 0) isPressed = true;
+    }
+    gather(me, seen);
+    goRound(me, wary ? seen.filter(({ other }) => bars(me, other)) : NOBODY, walls);
+    me.intentX = me.courseX; me.intentY = me.courseY;
+    me.claim = me.insisting && !rests(me) ? me.age : 0;
+    if (me.backing) {
+        me.intentX = (me.speed * cos(GOLDEN_ANGLE * (me.seat + me.tries)) - me.courseX) / 2;
+        me.intentY = (me.speed * sin(GOLDEN_ANGLE * (me.seat + me.tries)) - me.courseY) / 2;
+    }
+    if (isPressed) { giveWay(me, seen); part(me, seen); }
+
+    me.pushX = me.pushY = me.company = 0;
+    if (!me.claim) addPushes(me, seen, walls);
+    answer(me, formerX, formerY, dt);
+    me.dodging = wary && dodge(me, seen, walls);
+    for (const { ux, uy, gap } of walls) {
+        if (gap < -GRAZE * me.radius) ask(me, me.askedX - ux * me.speed, me.askedY - uy * me.speed);
+    }
+    guard(me, seen, felt, dt);
+}
+
+function ask(me, x, y) {
+    const cut = min(toLength(x, y, me.speed), 1);
+    me.askedX = x * cut; me.askedY = y * cut;
+}
+
+/** One who gets nowhere insists. If that does not help, it backs off and loses its seniority. */
+function move(me, dt) {
+    me.age = rests(me) ? 0 : me.age + dt;
+    if (!me.yields) { me.claim = 0; return; }
+    const dx = me.grantedX * dt, dy = me.grantedY * dt, moments = dt * me.speed / me.radius;
+    me.x += dx; me.y += dy; me.sumX += me.vx = me.grantedX; me.sumY += me.vy = me.grantedY;
+    if (me.dodging) { me.intentX = me.askedX; me.intentY = me.askedY; }
+    me.insisting = max(me.insisting - moments, 0); me.backing = max(me.backing - moments, 0);
+    if (rests(me)) { me.insisting = me.movedX = me.movedY = me.lead = me.waited = 0; return; }
+    const pace = length(me.courseX, me.courseY);
+    me.movedX += dx; me.movedY += dy;
+    me.lead = max(me.lead + (dx * me.courseX + dy * me.courseY) / pace, 0);  // lost ground is forgiven
+    me.waited += dt * pace / me.radius;
+    if (min(me.lead, length(me.movedX, me.movedY)) > (me.insisting ? BREAKTHROUGH : HEADWAY) * me.radius) {
+        me.movedX = me.movedY = me.lead = me.waited = 0;
+    } else if (me.waited > GIVE_UP_AFTER) {
+        me.age = me.insisting = me.movedX = me.movedY = me.lead = me.waited = 0;
+        me.side = -me.side; me.backing = BACK_OFF_FOR; me.tries++;
+    } else if (me.waited > INSIST_AFTER) {
+        me.insisting = INSIST_FOR;
+    }
+    // Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
+    if (me.courseX !== me.preferredX || me.courseY !== me.preferredY) me.circled += moments;
+    if (me.turnedBack) {
+        const gain = (dx * me.preferredX + dy * me.preferredY) * toLength(me.preferredX, me.preferredY, 1);
+        me.detour -= gain + 0.1 * moments * me.radius;
+    }
+}
+
+// ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
+
+/** Also sets its company: from 0 when alone to 1 in a moving crowd. */
+function addPushes(me, seen, walls) {
+    const ownWish = me.intentX * me.intentX + me.intentY * me.intentY;
+    for (const { ux, uy, gap, other } of seen) {
+        const mean = (me.radius + other.radius) / 2, closeness = 1 - gap / (SIGHT * mean);
+        const wish = max(ownWish, other.intentX * other.intentX + other.intentY * other.intentY);
+        if (closeness <= 0 || !wish) continue;  // so an idle crowd is still
+        if (shareAGoal(me, other) && (me.settled || rests(other) || other.left >= me.left)) continue;
+        const weight = closeness * min(wish / (me.speed * me.speed), 1);
+        push(me, other, ux, uy, closeness, gap / mean, weight);
+        me.company = min(me.company + weight, 1);
+    }
+    for (const { ux, uy, gap } of walls) {  // only in company, or a lone agent might refuse a door
+        const closeness = 1 - gap / (WALL_SIGHT * me.radius);
+        if (me.company) push(me, me, ux, uy, closeness, gap / me.radius, closeness * me.company);
+    }
+    if (!(abs(me.pushX) + abs(me.pushY) < 1e9)) me.pushX = me.pushY = 0;
+}
+
+/** The network sees each vector along and across the line to the thing. For a wall, `other` is `me`. */
+function push(me, other, ux, uy, closeness, distance, weight) {
+    const fx = ux / me.speed, fy = uy / me.speed, gap = max(distance, 0), isAgent = other === me ? 0 : 1;
+    const i0 = closeness, i1 = 2 * TIGHT / (gap + TIGHT);
+    const i2 = me.vx * fx + me.vy * fy, i3 = me.vy * fx - me.vx * fy;
+    const i4 = isAgent * (other.vx * fx + other.vy * fy), i5 = isAgent * (other.vy * fx - other.vx * fy);
+    const i6 = me.intentX * fx + me.intentY * fy, i7 = me.intentY * fx - me.intentX * fy;
+    const i8 = isAgent * (other.intentX * fx + other.intentY * fy);
+    const i9 = isAgent * (other.intentY * fx - other.intentX * fy);
+    const miss = (gap + 2) * (i3 - i5) / ((length(i2 - i4, i3 - i5) + TINY) * LANE);  // 1 if they just pass clear
+    const i10 = max(i2 - i4, 0) * max(1 - miss * miss, 0), i11 = i10 * miss / (abs(miss) + TIGHT);
+    const i12 = 1 - isAgent, i13 = other.yields ? 0 : 1;
+    const i14 = 2 * (other.radius - me.radius) / (other.radius + me.radius), i15 = Math.sign(other.age - me.age);
+    let x;
+    x = 1.3050885 * i0 - 0.88866824 * i1 + 0.07826659 * i2 + 0.6481366 * i3 - 0.7275129 * i4
+        - 0.4665234 * i5 - 1.1100289 * i6 - 0.40893397 * i7 + 0.8831605 * i8 - 0.831689 * i9
+        - 1.1862022 * i10 + 1.878935 * i11 - 1.0459623 * i12 + 0.06792842 * i13
+        - 0.44701725 * i14 - 0.11890394 * i15 + 1.8506291;
+    const h1_0 = x / (1 + Math.abs(x));
+    x = 0.637893 * i0 - 0.8857334 * i1 - 0.3348549 * i2 + 0.27754888 * i3 - 0.3678231 * i4
+        - 0.27037588 * i5 + 0.6855231 * i6 - 0.6907489 * i7 + 0.16650505 * i8
+        - 0.94726485 * i9 - 1.467191 * i10 + 0.7930334 * i11 + 0.08974606 * i12
+        - 1.2386943 * i13 - 0.04406965 * i14 + 1.2207463 * i15 + 1.2653526;
+    const h1_1 = x / (1 + Math.abs(x));
+    x = - 0.67940503 * i0 - 0.36856085 * i1 + 0.042125076 * i2 - 0.689286 * i3
+        + 1.9917516 * i4 + 0.8239166 * i5 + 1.4503667 * i6 - 0.5532433 * i7
+        - 0.05058832 * i8 + 0.38455594 * i9 - 0.63606477 * i10 + 0.048663165 * i11
+        - 0.28350618 * i12 + 0.3832622 * i13 - 0.264552 * i14 + 0.090734094 * i15
+        + 0.71968704;
+    const h1_2 = x / (1 + Math.abs(x));
+    x = 0.99265194 * i0 + 1.309619 * i1 + 0.023273166 * i2 + 0.7712707 * i3
+        - 0.32517877 * i4 - 0.6577555 * i5 + 0.1806228 * i6 + 0.7568743 * i7
+        + 1.1616837 * i8 - 0.39328873 * i9 + 1.5370058 * i10 - 0.43961173 * i11
+        + 0.33993575 * i12 + 0.4025834 * i13 - 0.27238157 * i14 + 0.032738008 * i15
+        - 0.92771107;
+    const h1_3 = x / (1 + Math.abs(x));
+    x = 0.21730036 * i0 + 0.26499248 * i1 + 0.010913021 * i2 - 0.56858265 * i3
+        - 0.803302 * i4 + 1.00069 * i5 + 0.24972112 * i6 + 0.08160022 * i7 - 0.612336 * i8
+        + 0.9701384 * i9 - 0.9161218 * i10 - 0.78563803 * i11 - 0.5049834 * i12
+        - 0.94034195 * i13 + 0.5259791 * i14 - 0.1216698 * i15 - 0.13023096;
+    const h1_4 = x / (1 + Math.abs(x));
+    x = 1.3284478 * i0 - 1.7914432 * i1 + 0.33711478 * i2 + 0.3718965 * i3 + 0.8856198 * i4
+        + 0.41781533 * i5 - 0.85098994 * i6 - 0.14705482 * i7 - 0.008154017 * i8
+        + 1.466424 * i9 - 0.40536335 * i10 - 0.7411905 * i11 + 0.12003124 * i12
+        - 1.3054003 * i13 - 0.18343543 * i14 - 0.21265444 * i15 + 0.50627124;
+    const h1_5 = x / (1 + Math.abs(x));
+    x = - 0.009424413 * i0 + 0.9326316 * i1 - 0.6660809 * i2 + 1.6851884 * i3
+        - 0.9920152 * i4 - 0.61465526 * i5 + 1.0393859 * i6 + 1.0042309 * i7
+        - 0.78229386 * i8 + 0.10388857 * i9 + 0.9295656 * i10 + 0.29487893 * i11
+        + 0.8974624 * i12 - 0.03214701 * i13 + 1.0739251 * i14 + 0.46409377 * i15
+        - 0.47584718;
+    const h1_6 = x / (1 + Math.abs(x));
+    x = 0.23241575 * i0 + 1.0694106 * i1 + 0.31415263 * i2 - 0.008170177 * i3
+        + 0.9152274 * i4 + 0.88872194 * i5 - 0.9500846 * i6 + 0.43387845 * i7
+        + 1.1659094 * i8 - 0.34336698 * i9 + 1.1430283 * i10 - 0.78316027 * i11
+        + 0.44862598 * i12 - 0.1937959 * i13 + 0.46310812 * i14 + 0.18435189 * i15
+        - 1.517822;
+    const h1_7 = x / (1 + Math.abs(x));
+    x = 0.20878026 * i0 - 0.39514664 * i1 + 0.5585811 * i2 - 0.7183854 * i3
+        - 0.71537465 * i4 - 0.15478945 * i5 + 0.095214576 * i6 + 0.06991225 * i7
+        - 0.1789163 * i8 + 0.44759563 * i9 - 0.18219477 * i10 + 0.36815292 * i11
+        + 0.7553358 * i12 + 0.697683 * i13 + 1.6461656 * i14 + 0.3836824 * i15 + 0.26937857;
+    const h1_8 = x / (1 + Math.abs(x));
+    x = 0.3916168 * i0 - 1.2308785 * i1 - 0.010877575 * i2 + 1.2539556 * i3 + 1.049159 * i4
+        + 0.42665225 * i5 - 0.5051845 * i6 + 1.0153587 * i7 + 0.5240018 * i8
+        - 0.24472018 * i9 - 0.76395035 * i10 + 0.28142238 * i11 - 0.9086616 * i12
+        - 0.29106268 * i13 - 1.2087499 * i14 - 0.08433566 * i15 + 0.55673313;
+    const h1_9 = x / (1 + Math.abs(x));
+    x = 1.2842504 * i0 - 0.32926738 * i1 + 0.6287737 * i2 - 0.6547774 * i3 - 1.0121512 * i4
+        + 1.099877 * i5 - 1.4522866 * i6 - 0.26470613 * i7 + 0.8919647 * i8 + 1.0755093 * i9
+        - 0.70391566 * i10 - 1.0838792 * i11 + 0.2713237 * i12 + 0.11747132 * i13
+        - 0.23765296 * i14 - 0.07753377 * i15 + 1.1469923;
+    const h1_10 = x / (1 + Math.abs(x));
+    x = 1.1416247 * i0 + 0.718665 * i1 + 0.41933107 * i2 - 0.41438854 * i3 + 0.03194729 * i4
+        + 1.1512594 * i5 + 0.3459389 * i6 - 0.638928 * i7 - 0.4856455 * i8 + 1.4377441 * i9
+        + 1.8522351 * i10 + 0.582239 * i11 - 0.3421823 * i12 + 1.6519674 * i13
+        - 0.30632806 * i14 - 0.20282282 * i15 + 0.32085115;
+    const h1_11 = x / (1 + Math.abs(x));
+    x = 0.5601055 * h1_0 + 0.11634871 * h1_1 + 0.16938813 * h1_2 - 0.5539181 * h1_3
+        - 0.25733155 * h1_4 + 0.9751787 * h1_5 - 1.1713456 * h1_6 - 1.3862094 * h1_7
+        + 0.35001373 * h1_8 + 1.6765529 * h1_9 + 0.24013697 * h1_10 - 0.92397696 * h1_11
+        - 2.2809901;
+    const along = x;
+    x = 1.757 * h1_0 - 0.195614 * h1_1 - 0.21702279 * h1_2 + 0.098018266 * h1_3
+        - 0.5494946 * h1_4 - 0.44787258 * h1_5 - 0.2679969 * h1_6 + 0.2166193 * h1_7
+        + 0.4886369 * h1_8 - 0.11951114 * h1_9 - 1.3130498 * h1_10 + 0.7541287 * h1_11
+        - 0.54881835;
+    const across = x;
+    me.pushX += weight * (along * ux - across * uy); me.pushY += weight * (along * uy + across * ux);
+}
+
+/** Sets the velocity to ask for. Alone, an agent gets its wish. */
+function answer(me, formerX, formerY, dt) {
+    const pull = 1 + PULL * me.company, step = dt * me.speed / me.radius, share = step / (step + LAG);
+    const targetX = me.intentX * pull + me.pushX * me.speed, targetY = me.intentY * pull + me.pushY * me.speed;
+    const stops = rests(me) && (formerX !== 0 || formerY !== 0);
+    const vx = me.vx + HASTE * (stops ? -me.vx : me.courseX - formerX);
+    const vy = me.vy + HASTE * (stops ? -me.vy : me.courseY - formerY);
+    ask(me, vx + (targetX - vx) * share, vy + (targetY - vy) * share);
+    if (!targetX && !targetY && length(me.askedX, me.askedY) < AT_REST * me.speed) me.askedX = me.askedY = 0;
+}
+
+// ---- The guard ----
+
+/** Grants the nearest velocity that closes no more than half of the gap to an agent, or the gap to a wall. */
+function guard(me, seen, felt, dt) {
+    const skin = SKIN * me.radius, stride = length(me.askedX, me.askedY) * dt, limits = [];
+    for (const { ux, uy, gap } of seen) {
+        if (gap - skin < 2 * stride) limits.push({ ux, uy, limit: max(gap - skin, 0) / (2 * dt) });
+    }
+    for (const { ux, uy, gap } of felt) {
+        if (gap - skin < stride) limits.push({ ux, uy, limit: max(gap - skin, 0) / dt });
+    }
+    let vx = me.askedX, vy = me.askedY;
+    for (let k = 0; k < limits.length; k++) {
+        const { ux, uy, limit } = limits[k];
+        if (vx * ux + vy * uy <= limit) continue;
+        let low = -Infinity, high = Infinity;  // the answer lies on this line, between those before
+        for (let before = 0; before < k; before++) {
+            const it = limits[before], slope = ux * it.uy - uy * it.ux;
+            const room = it.limit - limit * (ux * it.ux + uy * it.uy);
+            if (slope > 1e-9) high = min(high, room / slope);
+            else if (slope < -1e-9) low = max(low, room / slope);
+        }
+        const slide = clamp(ux * me.askedY - uy * me.askedX, low, high);
+        vx = limit * ux - slide * uy; vy = limit * uy + slide * ux;
+    }
+    me.grantedX = vx; me.grantedY = vy;
+}
+
+// ---- Written rules: the right of way ----
+
+function intend(me, x, y) {
+    const scale = toLength(x, y, me.speed);
+    me.intentX = x * scale; me.intentY = y * scale;
+}
+
+/** It steps back and aside for an elder who insists, and takes on that claim, so those behind do too. */
+function giveWay(me, seen) {
+    const rank = rests(me) ? 0 : me.age, own = toLength(me.courseX, me.courseY, 1);
+    const aheadX = me.courseX * own, aheadY = me.courseY * own;
+    for (const { ux, uy, gap, other } of seen) {
+        if (gap > IN_THE_WAY * me.radius || other.claim - HOP <= max(rank, me.claim)) continue;
+        if (ux * other.intentX + uy * other.intentY >= 0) continue;
+        if (me.settled && shareAGoal(me, other) && other.claim < EMERGENCY / 2) continue;
+        me.claim = other.claim - HOP;
+        const its = toLength(other.intentX, other.intentY, 1), hx = other.intentX * its, hy = other.intentY * its;
+        if (ux * aheadX + uy * aheadY < -0.3 && hx * aheadX + hy * aheadY > 0.3) {
+            me.intentX = me.courseX; me.intentY = me.courseY;  // it is in front, and going the same way
+        } else {
+            const side = hx * uy - hy * ux < 0 ? 1 : -1;
+            intend(me, 0.7 * (hx - side * hy) - ux - aheadX, 0.7 * (hy + side * hx) - uy - aheadY);
+        }
+    }
+}
+
+/** One who overlaps another wishes only to get clear. */
+function part(me, seen) {
+    let x = 0, y = 0;
+    for (const { ux, uy, gap } of seen) if (gap < -GRAZE * me.radius) { x -= ux; y -= uy; }
+    if (x || y) { intend(me, x, y); me.claim = EMERGENCY; }
+}
+
+// ---- Written rules: gathering at a goal, and going round those who stand ----
+
+const NOBODY = [];
+const shareAGoal = (me, other) =>
+    me.hasGoal && other.hasGoal && length(me.goalX - other.goalX, me.goalY - other.goalY) < me.radius + other.radius;
+const bars = (me, other) => !other.yields && !other.intentX && !other.intentY && !shareAGoal(me, other);
+
+function turnCourse(me, angle) {
+    const x = me.courseX, y = me.courseY;
+    me.courseX = x * cos(angle) - y * sin(angle); me.courseY = x * sin(angle) + y * cos(angle);
+}
+
+/** Sets its course. It walks round the heap at its goal until close enough, and settles where it is held up. */
+function gather(me, seen) {
+    me.courseX = me.preferredX; me.courseY = me.preferredY;
+    if (!me.hasGoal) return;
+    if (me.settled && me.left < me.settled + SLACK * me.radius) { me.courseX = me.courseY = 0; return; }
+    me.settled = 0;
+    let isBlocked = false, meetsHeap = false;
+    for (const { ux, uy, gap, other } of seen) {
+        if (!shareAGoal(me, other)) continue;
+        meetsHeap ||= rests(other);
+        if (gap < TOUCHING * me.radius && ux * me.courseX + uy * me.courseY > 0) {
+            isBlocked ||= rests(other) || me.left < REACH * me.radius;
+        }
+    }
+    if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
+        const heap = seen.filter(({ gap, other }) => gap < me.radius && rests(other) && shareAGoal(me, other));
+        turnCourse(me, turnClear(me, 1, heap, Infinity));
+    } else if (isBlocked && me.waited > SETTLE_AFTER) {
+        me.settled = me.left; me.courseX = me.courseY = 0;
+    }
+}
+
+/** Turns its course past the end of any row in its way. It keeps to one side until the row is passed. */
+function goRound(me, row, walls) {
+    if (!row.length || rests(me)) { me.side = 0; me.turnedBack = false; return; }
+    const nearest = row.reduce((best, thing) => (thing.gap < best.gap ? thing : best));
+    const pace = length(me.courseX, me.courseY), reach = () => (me.turnedBack ? Infinity : me.left);
+    if (!me.side) {
+        me.side = turnClear(me, 1, row, reach()) <= turnClear(me, -1, row, reach()) ? 1 : -1;
+        me.turnedBack = false;
+    }
+    if (me.detour < -me.radius) me.turnedBack = false;
+    if (me.turnedBack) {  // follow the row: the way may look clear only because the dead end is out of sight
+        me.courseX = nearest.ux * pace; me.courseY = nearest.uy * pace;
+    }
+    const turn = turnClear(me, me.side, row, reach());
+    if (!turn) me.side = 0;
+    else if (turn > TURNING_BACK && !me.turnedBack) { me.turnedBack = true; me.detour = 0; }
+    turnCourse(me, me.side * turn);
+    let x = 0, y = 0;
+    for (const { ux, uy, gap } of walls) if (gap < TOUCHING * me.radius) { x += ux; y += uy; }
+    const meetsWall = x * me.courseX + y * me.courseY > 0.1 * pace && x * nearest.ux + y * nearest.uy < 0.5;
+    if (meetsWall && nearest.gap < TOUCHING * me.radius && me.waited > WEDGED_AFTER) {
+        me.side = -me.side; me.waited = 0;
+    }
+}
+
+/** The least angle to one side of its course that points clear of `things`. Straight on, it looks to `reach`. */
+function turnClear(me, side, things, reach) {
+    const scale = toLength(me.courseX, me.courseY, 1), x = me.courseX * scale, y = me.courseY * scale;
+    let turn = 0;
+    for (let grew = scale > 0; grew && turn < 2 * PI;) {
+        grew = false;
+        for (const { ux, uy, gap, other } of things) {
+            const contact = me.radius + other.radius, along = x * ux + y * uy;
+            if (!turn && gap + contact * (1 - abs(along)) > reach) continue;
+            const half = asin(min((contact + BERTH * me.radius) / (contact + gap), 1));
+            const beyond = (side * atan2(x * uy - y * ux, along) + half - turn + 4 * PI) % (2 * PI);
+            if (beyond > 1e-6 && beyond < 2 * half) { turn += beyond; grew = true; }
+        }
+    }
+    return min(turn, 2 * PI);
+}
+
+// ---- Written rules: getting out of the way of those who move and do not yield ----
+
+/** Unless what it asks for will do, it asks for the best of standing and of running each of WAYS ways. */
+function dodge(me, seen, walls) {
+    const { askedX, askedY } = me, usual = DANGER * danger(me, askedX, askedY, seen, walls);
+    let least = usual;
+    for (let way = 0; usual && way <= WAYS; way++) {
+        const pace = way < WAYS ? me.speed : 0;
+        const x = pace * cos(2 * PI * way / WAYS), y = pace * sin(2 * PI * way / WAYS);
+        let cost = SWERVE * (length(x - askedX, y - askedY) + length(x - me.vx, y - me.vy)) / me.speed;
+        cost += DELAY * ((askedX - x) * me.courseX + (askedY - y) * me.courseY) / (me.speed * me.speed);
+        if (cost < least) cost += DANGER * danger(me, x, y, seen, walls);
+        if (cost < least) { me.askedX = x; me.askedY = y; least = cost; }
+    }
+    return least < usual;
+}
+
+/** How far inside the margin they would come, in radii, if it flew (vx, vy) until something stopped it. */
+function danger(me, vx, vy, seen, walls) {
+    const horizon = HORIZON * me.radius / me.speed, headOn = 0.7 * length(vx, vy);
+    let free = horizon, total = 0;
+    for (const { ux, uy, gap } of walls) if (vx * ux + vy * uy > 0) free = min(free, gap / (vx * ux + vy * uy));
+    for (const { ux, uy, gap, other } of seen) {
+        if (vx * ux + vy * uy > headOn && (other.yields || (!other.vx && !other.vy))) {
+            free = min(free, (gap + (other.yields ? me.radius : 0)) / (vx * ux + vy * uy));
+        }
+    }
+    for (const { ux, uy, gap, other } of seen) {
+        if (other.yields || (!other.vx && !other.vy)) continue;
+        const contact = me.radius + other.radius, nowX = ux * (gap + contact), nowY = uy * (gap + contact);
+        const flyX = (other.vx - vx) * free, flyY = (other.vy - vy) * free;
+        const waitX = other.vx * (horizon - free), waitY = other.vy * (horizon - free);
+        const first = nearestShare(nowX, nowY, flyX, flyY), then = nearestShare(nowX + flyX, nowY + flyY, waitX, waitY);
+        let dx = flyX + waitX * then, dy = flyY + waitY * then;
+        if (length(nowX + flyX * first, nowY + flyY * first) < length(nowX + dx, nowY + dy)) {
+            dx = flyX * first; dy = flyY * first;
+        }
+        if (!dx && !dy) continue;  // one that only moves away is no danger
+        const soon = 1 / (1 + 0.3 * length(dx, dy) / me.radius);
+        total += max(MARGIN - (length(nowX + dx, nowY + dy) - contact) / me.radius, 0) * (0.2 + soon);
+    }
+    return total;
+}
+
+return { Agent, Crowd };
+})();
+
+if (typeof module !== "undefined") module.exports = { Agent, Crowd };
+
+// ufo_evo checksum: 833173d19138e299

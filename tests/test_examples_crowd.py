@@ -1,0 +1,117 @@
+"""The examples that use a crowd export: the pygame game, and the page in real Chromium."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.helpers import ROOT, need
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.mark.parametrize(("path", "language"), [("game/crowd.py", "python"), ("web/crowd.js", "javascript")])
+def test_no_examples_export_is_stale(cli, path, language):
+    assert (EXAMPLES / path).read_text() == cli(f"export champion --scenario crowd --to {language}").out
+
+
+def test_the_game_runs_without_ufo_evo():
+    code = "import sys, rush_hour; print(rush_hour.play(frames=120)); assert 'ufo_evo' not in sys.modules"
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYTHONPATH": str(EXAMPLES / "game")}
+    assert int(subprocess.check_output([sys.executable, "-c", code], env=environment).split()[-1]) > 0
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need("chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+class Visit:
+    """The page, by mouse or by touch. Its frames come only when asked for, and its chance is seeded."""
+
+    CLOCK = """
+        let seed = 1, time = 0, next;
+        Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+        window.requestAnimationFrame = (callback) => { next = callback; };
+        window.play = (seconds) => { for (let k = 0; k < 12 * seconds; k++) next(time += 1000 / 12); };
+    """
+
+    def __init__(self, browser, width, height, by_touch):
+        self.page = page = browser.new_page(viewport={"width": width, "height": height}, has_touch=by_touch)
+        self.by_touch, self.faults, self.requests = by_touch, [], []
+        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.add_init_script(self.CLOCK)
+        page.goto((EXAMPLES / "web" / "index.html").as_uri())
+        self.read, self.devtools = page.evaluate, page.context.new_cdp_session(page)
+
+    def choose(self, name):
+        button = self.page.locator("button", has_text=name).bounding_box()
+        spot = button["x"] + button["width"] / 2, button["y"] + button["height"] / 2
+        (self.page.touchscreen.tap if self.by_touch else self.page.mouse.click)(*spot)
+
+    def drag(self, start, end, seconds=0):
+        """Between two points of the hall. It holds at the end for `seconds`, and returns the player's x."""
+        fit, box = self.read("fit()"), self.page.locator("canvas").bounding_box()
+        corner = complex(box["x"] + fit["left"], box["y"] + fit["top"])
+        for kind, point in (("Start", start), ("Move", end)):
+            spot = corner + fit["scale"] * point
+            if self.by_touch:
+                points = [{"x": spot.real, "y": spot.imag}]
+                self.devtools.send(
+                    "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
+                )
+            else:
+                self.page.mouse.move(spot.real, spot.imag)
+                if kind == "Start":
+                    self.page.mouse.down()
+            self.page.wait_for_function(f"Math.abs(pointer?.x - {point.real}) < 0.2", polling=10)
+            self.read("play(0.1)")
+        player = self.read(f"play({seconds}), hall.player?.x")
+        if self.by_touch:
+            self.devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            self.page.mouse.up()
+        return player
+
+
+@pytest.mark.parametrize(("width", "height", "by_touch"), [(1366, 768, False), (375, 667, True)])
+def test_each_tool_of_the_page_works(browser, width, height, by_touch):
+    visit = Visit(browser, width, height, by_touch)
+    read, size = visit.read, complex(*visit.read("[hall.columns, hall.rows]"))
+    assert read("play(3), hall.trips") > 0
+    x, y, radius = np.array(read("hall.agents.map((a) => [a.x, a.y, a.radius])")).T
+    gaps = np.hypot(x - x[:, None], y - y[:, None]) - radius - radius[:, None]
+    assert len(x) >= 200 and np.ptp(radius) > 0.15
+    assert gaps[~np.eye(len(x), dtype=bool)].min() >= 0
+    assert read("[document.body.scrollWidth, document.body.scrollHeight]") == [width, height]
+
+    middle, walls = size / 2 + 0.1 + 0.1j, read("hall.crowd.walls.length")
+    assert visit.drag(middle - 2, middle + 2, seconds=2) == pytest.approx(middle.real + 2, abs=0.1)
+    visit.choose("Draw")
+    visit.drag(middle - 2, middle + 2)
+    assert read("hall.crowd.walls.length") == walls + 12
+    assert not read("play(1), hall.agents.some((a) => hall.isSolid(a.x, a.y))")
+    visit.choose("Erase")
+    visit.drag(middle + 2, middle - 2)
+    assert read("hall.crowd.walls.length") == walls
+    visit.choose("Send")
+    visit.drag(middle - 1, middle + 1)
+    sent = np.array(read("play(8), hall.agents.filter((a) => a.target.point).map((a) => [a.x, a.y])")) @ (
+        1,
+        1j,
+    )
+    assert len(sent) > 3 and np.median(abs(sent - middle - 1)) < 2.5
+    visit.choose("Add")
+    visit.drag(2 + 2j, 3 + 3j, seconds=1)
+    assert read("hall.agents.length") > len(x) + 5
+    visit.choose("Reset")
+    assert read("hall.trips") == 0
+    assert not visit.faults
+    assert all(url.startswith("file:") for url in visit.requests)
+    visit.page.close()
