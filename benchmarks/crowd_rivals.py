@@ -42,7 +42,7 @@ class DetourTuning(NamedTuple):
     bias: float
     separation: float
     rings: float  # of sampled velocities; rounded, as is the next
-    depth: float
+    depth: float  # 0 turns avoidance off, and leaves only its pushing apart
     own_routes: float  # above 1 it finds its own, and otherwise it is given ours
 
 
@@ -141,6 +141,7 @@ def main() -> None:
     """Each case is searched, and then keeps the best of all the results on new seeds."""
     with parallel_config(n_jobs=-1):
         found = [START, *(search(partial(flow, name), START, LOWEST, HIGHEST, 7) for name in DETOUR_CASES)]
+        found += [tuning._replace(depth=0) for tuning in found]
         best = {
             name: found[scores(partial(flow, name), found, [1000, 1001]).argmax()] for name in DETOUR_CASES
         }

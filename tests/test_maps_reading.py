@@ -104,7 +104,7 @@ def test_a_large_picture_gets_the_smallest_pixels_that_leave_its_doors_wide():
         ("\n" + CLEAN, "--cell 20", ["door at line 4, column 5", "station 2", "raise cell to 30.3"]),
         (text_of(two_rooms(2)), "--cell 8", ["door at line 4, column 13", "width is 2", "cell to 15.2"]),
         ("...\n", "--cell 20", ["too narrow", "2 x 2"]),
-        (CLEAN, "", ["room for 9 agents", "not 70"]),
+        (CLEAN, "", ["room for 9 agents", "not 100"]),
         ("." * 2049, "", ["2049 x 1", "2048 x 2048"]),
         ("type octile\nheight 9000\nwidth 9000\nmap\n", "", ["9000 x 9000"]),
     ],

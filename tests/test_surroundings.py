@@ -24,6 +24,7 @@ def lock(monkeypatch):
     """Once a run has begun, the named file cannot be replaced or moved, as when it is open on Windows."""
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(folder, "CHECKPOINT_SHARE", float("inf"))
+    monkeypatch.setattr(folder, "CHAMPION_SHARE", float("inf"))
     replace = Path.replace
 
     def lock(name, times=10**9):

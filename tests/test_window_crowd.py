@@ -39,7 +39,7 @@ def test_shape_tells_the_kind_and_colour_the_station():
     liveries = view_of(world).liveries
     worn = [liveries.all[one] for one in liveries.worn()]
     assert [one.row for one in worn] == [TRAVELLER] * 4 + [UNYIELDING] * 3 + [PARKED] * 2
-    stations = [STATION_COLOURS["12"[one]] for one in world.fleet.agents["destination"][:4]]
+    stations = [STATION_COLOURS["1234"[one]] for one in world.fleet.agents["destination"][:4]]
     assert [one.colour for one in worn[:4]] == stations
 
 
@@ -53,7 +53,7 @@ def test_a_puzzle_can_be_followed_flown_and_pictured(open_app, puzzle):
 
 
 def test_the_follower_stays_with_the_body_and_no_death_is_drawn(open_app):
-    app = open_app("crowd", population=5)
+    app = open_app("crowd", population=5, patience_seconds=3600)
     app.press("P")
     app.state.follow(2)
     app.state.advance(400)
@@ -100,7 +100,7 @@ def test_the_excerpt_holds_all_that_is_sensed_and_arrows_stand_on_free_floor():
 
 
 def test_the_player_charges_is_credited_with_its_touches_and_stops_at_a_wall(open_app):
-    app = open_app("crowd", population=1, parked=1, map="." * 20, radius_spread=1.0, speed_spread=1.0)
+    app = open_app("crowd", population=1, parked=1, map="." * 20 + "\n", radius_spread=1.0, speed_spread=1.0)
     app.press("P", "F", "P")
     fleet, player = app.run.fleet, app.state.player
     fleet.position.T[:] = (400, 15), (100, 15)  # in this corridor there is no room to step aside

@@ -69,7 +69,7 @@ extern "C" World *make(const unsigned char *floor, int columns, int rows, int co
     dtCrowdAgentParams agent = {};
     agent.radius = 1 + t->padding, agent.height = 2, agent.maxSpeed = 1, agent.maxAcceleration = t->acceleration;
     agent.collisionQueryRange = t->sight, agent.pathOptimizationRange = 30, agent.separationWeight = t->separation;
-    agent.updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_SEPARATION;
+    agent.updateFlags = DT_CROWD_SEPARATION | (t->depth ? DT_CROWD_OBSTACLE_AVOIDANCE : 0);
     if (world->ownRoutes) agent.updateFlags |= DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
     for (int k = 0; k < count; k++) {
         const float place[] = {places[2 * k], 0.1f, places[2 * k + 1]};

@@ -18,6 +18,7 @@ from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
+FIRST_HOMES = {"orca": "traffic"}  # what a shared baseline meant while it had only one scenario
 MAX_TRIALS = 10_000
 
 
@@ -120,7 +121,7 @@ def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome |
         setup = make_setup(*layers, ("evaluate", {"brain": pilot}))
         return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
     if not last_to_give("scenario", layers)[1]:
-        default = Settings.default("scenario")
+        default = FIRST_HOMES.get(pilot, Settings.default("scenario"))
         if len(homes) > 1 and default not in homes:
             raise InputError(
                 f"{pilot}: this is a baseline of {' and '.join(homes)}; choose one with --scenario"

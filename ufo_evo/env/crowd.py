@@ -95,6 +95,7 @@ class CrowdInterface(Interface):
         me = agents[0]
         me.radius, me.top_speed, me.straight = own[4:] * (self.largest, self.fastest, self.far)
         me.preferred, me.left = complex(*own[2:4]) * me.top_speed, me.straight
+        me.course = me.preferred  # as it was a step ago, for all that it knows
         fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
 
         seats = slice(1, 1 + len(slots))

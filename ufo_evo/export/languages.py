@@ -31,6 +31,10 @@ class Language:
     def supports(self, scenario: str) -> bool:
         return (self.folder / f"{scenario}.txt").is_file()
 
+    def has_library(self, scenario: str) -> bool:
+        """A template that holds the network itself is a whole file, and needs no frame."""
+        return "$network" in _read(self.folder / f"{scenario}.txt")
+
     def fill(self, template: str, **values: str) -> str:
         """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x.
 

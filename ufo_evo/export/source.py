@@ -16,16 +16,19 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     """`suffix` is that of the file to be, which may choose a form of module."""
     _check_support(brain, language)
     network, settings = brain._network, make_settings(("the brain", brain._values))
+    is_library = language.has_library(brain.scenario)
     common = {
         "notes": language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),
         "exports": language.exports_by_suffix.get(suffix, language.exports).format(
-            "Agent, Crowd" if brain.scenario == "crowd" else "steer"
+            "Agent, Crowd" if is_library else "steer"
         ),
     }
-    if brain.scenario == "crowd":  # a whole library, which needs no frame
+    if is_library:
         _check_size(brain)
         constants, statements = crowd.constants(network), crowd.unrolled(network, language)
-        code = language.fill("crowd", constants=_constants(constants, language), network=statements, **common)
+        code = language.fill(
+            brain.scenario, constants=_constants(constants, language), network=statements, **common
+        )
     else:
         code = language.fill(
             "frame",

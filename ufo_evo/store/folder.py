@@ -168,9 +168,10 @@ class RunFolder:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays
             began = time.monotonic()
             brain = Brain._champion_of(self.run)
-            self._champion_due = began + (time.monotonic() - began) / CHAMPION_SHARE
+            took = time.monotonic() - began
             self.champion_fitness = brain._origin["fitness"]
             write_text(self.path / CHAMPION, brain._as_json())
+            self._champion_due = began + took / CHAMPION_SHARE
 
     def _mend(self, log: str) -> None:
         if log in self._broken_logs:
