@@ -1,9 +1,11 @@
 """The examples that use a crowd export: the pygame game, and the page in real Chromium."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from ast import literal_eval
 
 import numpy as np
 import pytest
@@ -115,3 +117,12 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
     assert not visit.faults
     assert all(url.startswith("file:") for url in visit.requests)
     visit.page.close()
+
+
+def test_the_first_screen_of_the_docs_brings_the_agents_through_the_door(cli):
+    command, code = re.findall(
+        r"```\w+\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL
+    )[:2]
+    assert cli(command.removeprefix("python -m ufo_evo")).status == 0
+    places = literal_eval(subprocess.check_output([sys.executable, "-c", code], text=True))
+    assert abs(np.array(places) - (10, 0)).max() <= 1

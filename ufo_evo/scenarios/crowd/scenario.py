@@ -26,9 +26,9 @@ class Crowd(CrowdWorld, Scenario):
     measures = (
         Measure("deliveries_per_minute", "Deliveries per agent-minute", 2),
         Measure("stuck", "Stuck", 0),
-        Measure("touches", "Touches by the unyielding", 0),
+        Measure("touches", "Touches by unyielding", 0),
         Measure("overlaps", "Overlaps", 0),
-        Measure("overlap_depth", "Their mean depth, radii", 3, per="overlaps"),
+        Measure("overlap_depth", "Overlap depth, radii", 3, per="overlaps"),
         Measure("mean_acceleration", "Acceleration, px/s²", 0),
     )
     fitness_unit = "px"

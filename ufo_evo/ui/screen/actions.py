@@ -42,7 +42,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Action]
         "Tab": action("Scenario", "Switch scenario; each run waits for you", commands.switch),
         "F": action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly),
         **{panel.key: Action(panel.name, panel.help, panel.toggle) for panel in tabs.panels if panel.key},
-        "A": action("Arrows", "Draw the followed UFO's steering as arrows", commands.toggle_field),
+        "A": action("Arrows", "Show or hide the followed UFO's steering", commands.toggle_field),
         "E": action("Evolution", "Evolution on or off", commands.toggle_evolution),
         "Z": action("Fit", "Show the whole arena", commands.whole_arena),
         "C": Action("Screenshot", "Save a screenshot", screenshot),

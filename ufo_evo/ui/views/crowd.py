@@ -35,7 +35,7 @@ class CrowdView(TripView):
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
         "square is parked or has arrived. A white star does not yield: sparks mark its touch. A diamond is a "
         "goal and a ripple a delivery. Every few seconds a child's brain takes over each body. If that was "
-        "stuck, it vanishes in a cross and starts elsewhere."
+        "in a jam, it vanishes in a cross and starts elsewhere. The guard stops all overlap."
     )
 
     def __init__(self, world: Scenario, camera: Camera) -> None:

@@ -79,7 +79,7 @@ def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure],
 
 
 def _draw_exam(examiner: Examiner, column: Column) -> None:
-    """A column for each pilot; a dash while it is still flying."""
+    """A column for each pilot; dots while it is still flying."""
     gui, exam, scores = column.gui, examiner.exam, examiner.scores
 
     def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:
@@ -97,7 +97,10 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
     for index, measure in enumerate(exam.scenario.measures):
         line(
             measure.label,
-            [measure.text(one.measures[measure.key], one.counts) if one else "-" for one in scores.values()],
+            [
+                measure.text(one.measures[measure.key], one.counts) if one else "..."
+                for one in scores.values()
+            ],
         )
         if not index:
             lows, highs = zip(*map(_interval, scores.values()), strict=True)
