@@ -47,29 +47,37 @@ def constants(network: NeuralNetwork) -> dict[str, float]:
 
 def unrolled(network: NeuralNetwork, language: Language) -> str:
     """Statements that work out `along` and `across` from i0, i1 and so on. Loops would be far slower."""
-    names, lines = [f"i{index}" for index in range(len(brain.INPUTS))], []
-    for layer, (matrix, activation) in enumerate(
-        zip(network.matrices, network.topology.activations, strict=True), 1
-    ):
+    names, lines, width = [f"i{index}" for index in range(len(brain.INPUTS))], [], len(language.parts) or 1
+    layers = zip(network.matrices, network.topology.activations, strict=True)
+    for layer, (matrix, activation) in enumerate(layers, 1):
         is_last = layer == len(network.matrices)
         outputs = ["along", "across"] if is_last else [f"h{layer}_{index}" for index in range(len(matrix))]
-        for name, weights in zip(outputs, matrix, strict=True):
-            statement = language.sum.format(_weighted_sum(weights, names, language))
-            lines += [
-                line.replace("~", " ")
-                for line in wrap(statement, WIDTH, subsequent_indent=" " * 4, break_on_hyphens=False)
-            ]
-            lines.append(language.local.format(name, language.activations[activation]))
+        for first in range(0, len(matrix), width):
+            lines += _weighted_sum(matrix[first : first + width], names, language)
+            if language.parts:
+                lines.append(language.local.format(sums := f"sums{layer}_{first}", "x"))
+            for place, name in enumerate(outputs[first : first + width]):
+                if language.parts:
+                    lines.append(language.sum.format(f"{sums}.{language.parts[place]}"))
+                lines.append(language.local.format(name, language.activations[activation]))
         names = outputs
     return "\n".join(lines)
 
 
-def _weighted_sum(weights: Floats, names: list[str], language: Language) -> str:
-    """A weight after the inputs' is a bias, whose input is -1. A ~ is a space at which no line may end."""
-    terms = [(weight, f"~*~{name}") for weight, name in zip(weights, names, strict=False)]
-    terms += [(-bias, "") for bias in weights[len(names) :]]
-    text = " ".join(
-        f"{'-' if weight < 0 else '+'}~{language.number.format(repr(shortest(abs(weight))))}{factor}"
-        for weight, factor in terms
-    )
-    return text.removeprefix("+~")
+def _weighted_sum(rows: Floats, names: list[str], language: Language) -> list[str]:
+    """Gives x one neuron's sum, or a vector of several. A ~ stands for a space at which no line may end."""
+
+    def number(weight: float) -> str:
+        return language.number.format(repr(shortest(weight)))
+
+    def term(weights: Floats) -> str:
+        if language.parts:
+            padded = [*weights, *[0.0] * len(language.parts)][: len(language.parts)]
+            return "+~" + language.vector.format(",~".join(map(number, padded)))
+        return f"{'-' if weights[0] < 0 else '+'}~{number(abs(weights[0]))}"
+
+    terms = [f"{term(weights)}~*~{name}" for weights, name in zip(rows.T, names, strict=False)]
+    terms += [term(-biases) for biases in rows.T[len(names) :]]  # their input is -1
+    statement = language.sum.format(" ".join(terms).removeprefix("+~"))
+    lines = wrap(statement, WIDTH, subsequent_indent=" " * 4, break_on_hyphens=False)
+    return [line.replace("~", " ") for line in lines]

@@ -23,6 +23,8 @@ class Language:
     activations: dict[str, str]  # each as an expression in x
     sum: str = ""  # for crowd: gives x a value that may span lines
     local: str = ""  # for crowd: takes a name and an expression
+    vector: str = ""  # for crowd, if neurons run faster as parts of a built-in vector: takes its numbers
+    parts: list[str] = field(default_factory=list)  # and these are their names
     row: str = ""  # for the frame: takes one neuron's numbers
     matrix: str = ""  # for the frame: takes one layer's rows
     exports: str = ""  # takes the names that a module offers
