@@ -30,7 +30,7 @@ SIMULATION = Entrant(BRAIN.weights, {"hidden": list(BRAIN.layers[1:-1])})
 TRIALS, FLOW_CASES, FRAME = 2, ("open80", "door5", "door3"), 0.008
 # The agents that each is timed with.
 RUNTIMES = {
-    "C": 5000,
+    "C": 2000,
     "Node.js": 2000,
     "Mono": 2000,
     "LuaJIT": 2000,
@@ -105,11 +105,16 @@ def scale() -> None:
 
 
 def speeds() -> None:
-    rows = []
-    for name, count in RUNTIMES.items():
+    def timed(name: str) -> float:
         with running(name) as runtime:
-            ns = fly(lambda world: Export(world, runtime), open_plain(count), 120)["ns"]
-        rows.append([name, f"{count:,}", f"{ns / 1000:.2f}", f"{FRAME * 1e9 / ns:,.0f}"])
+            return fly(lambda world: Export(world, runtime), open_plain(RUNTIMES[name]), 100)["ns"]
+
+    rounds = [{name: timed(name) for name in RUNTIMES} for _ in range(3)]
+    rows = [
+        [name, f"{count:,}", f"{ns / 1000:.2f}", f"{FRAME * 1e9 / ns:,.0f}"]
+        for name, count in RUNTIMES.items()
+        for ns in [median(times[name] for times in rounds)]
+    ]
     table("On an open floor", ["Runtime", "Timed with", "Microseconds an agent", "Agents in 8 ms"], rows)
 
 

@@ -129,21 +129,22 @@ def detour_tunings() -> dict[str, DetourTuning]:
     return {name: DetourTuning(**values) for name, values in json.loads(TUNINGS_FILE.read_text()).items()}
 
 
-def flow(name: str, tuning: DetourTuning, seed: int) -> float:
-    """Over half of the case's time, and with the limit on overlaps that ORCA is tuned under."""
+def flow(name: str, tuning: DetourTuning, seed: int, share: float = 0.5) -> float:
+    """Over a share of the case's time, and with the limit on overlaps that ORCA is tuned under."""
     _, settings, seconds = CASES[name]
     pilot = Detour(Crowd(settings, stream(seed, Purpose.LESSON)), tuning)
-    pilot.fly(settings.ticks(seconds / 2))
-    return 2 * counts_of(pilot)["deliveries"] / too_deep(counts_of(pilot))
+    pilot.fly(settings.ticks(seconds * share))
+    return counts_of(pilot)["deliveries"] / share / too_deep(counts_of(pilot))
 
 
 def main() -> None:
-    """Each case is searched, and then keeps the best of all the results on new seeds."""
+    """Each case is searched, and then keeps the best of all the results on new seeds, at full length."""
     with parallel_config(n_jobs=-1):
         found = [START, *(search(partial(flow, name), START, LOWEST, HIGHEST, 7) for name in DETOUR_CASES)]
         found += [tuning._replace(depth=0) for tuning in found]
         best = {
-            name: found[scores(partial(flow, name), found, [1000, 1001]).argmax()] for name in DETOUR_CASES
+            name: found[scores(partial(flow, name, share=1), found, range(1000, 1012)).argmax()]
+            for name in DETOUR_CASES
         }
     lines = [f'  "{name}": {json.dumps(tuning._asdict())}' for name, tuning in best.items()]
     TUNINGS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

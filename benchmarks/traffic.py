@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from statistics import median
 
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.network import Genome
@@ -15,15 +16,15 @@ TIMED_TICKS = 3600
 
 
 def steering_time(pilot: Pilot, prepare: Callable[[], None], steer: Callable[[], None]) -> float:
-    """Nanoseconds a UFO for `steer`, called once on each tick of the pilot's own flight."""
-    total = 0.0
+    """Median nanoseconds a UFO for `steer`, called once on each tick of the pilot's own flight."""
+    times = []
     for _ in range(TIMED_TICKS):
         prepare()
         began = time.perf_counter()
         steer()
-        total += time.perf_counter() - began
+        times.append(time.perf_counter() - began)
         pilot.fly(1)
-    return total / TIMED_TICKS / len(pilot.world.fleet) * 1e9
+    return median(times) / len(pilot.world.fleet) * 1e9
 
 
 def compare_times(exam: Exam, genome: Genome) -> None:
