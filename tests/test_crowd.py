@@ -134,10 +134,9 @@ def test_a_new_brain_takes_over_a_body_where_it_is():
 
 
 def test_three_minutes_of_live_evolution_turn_a_jam_into_flow():
-    run = run_of("crowd")
-    control = run_of("crowd", selection="none")
+    run, control = (run_of("crowd", tick_rate=30, selection=how) for how in ("tournament", "none"))
     for each in (run, control):
-        each.advance(180 * 60)
+        each.advance(180 * 30)
     assert run.recent()["deliveries_per_minute"] > 1.6 * control.recent()["deliveries_per_minute"]
 
 

@@ -117,7 +117,7 @@ def test_they_gather_round_one_who_stands_on_their_goal(count):
 @pytest.mark.parametrize("goal", [None, 30])
 def test_those_that_start_on_one_point_part_within_their_top_speed(count, goal):
     stage = Stage(*[agent(0, goal, radius=1 + seat % 3 / 4) for seat in range(count)])
-    for _ in range(20 + 4 * count):
+    for _ in range(20 + 7 * count):
         assert stage.fly(0.15).speeds.max() <= 1 + 1e-6
     radii = stage.world.fleet.agents["radius"] / RADIUS
     gaps = abs(stage.places - stage.places[:, None]) - radii - radii[:, None]

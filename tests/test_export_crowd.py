@@ -28,7 +28,7 @@ DT = 0.3
 MAIN_RUNTIMES = [name for name in RECIPES if not name.startswith("Lua 5.") or name == "Lua 5.4"]
 
 
-@pytest.fixture(scope="module", params=RECIPES)
+@pytest.fixture(scope="module", params=MAIN_RUNTIMES)
 def running(request, tmp_path_factory):
     need(*RECIPES[request.param].programs)
     brain = ufo_evo.load_brain("champion", "crowd")
@@ -148,6 +148,21 @@ def share_that_matches(crowd, recording):
         crowd.step(agents := before.copy(), dt)
         errors += (abs(agents["velocity"] - velocities) / agents["max_speed"])[agents["yields"] == 1].tolist()
     return np.mean(np.array(errors) < TOLERANCE)
+
+
+@pytest.mark.parametrize("name", sorted(RECIPES.keys() - set(MAIN_RUNTIMES)))
+def test_older_luas_pass_the_battery_and_the_four_cases(name, tmp_path):
+    need(*RECIPES[name].programs)
+    with closing(start(name, ufo_evo.load_brain("champion", "crowd"), tmp_path)) as crowd:
+        for test, arguments in (
+            (test_it_steers_as_the_simulation_does, ()),
+            (test_it_goes_round_a_row_that_stands, ["goal"]),
+            (test_those_sent_to_one_point_gather_and_rest, (3, 3.5)),
+            (test_those_that_start_on_one_point_part_within_their_top_speed, ()),
+            (test_it_steps_aside_for_a_player, (0, True)),
+        ):
+            crowd.reset()
+            test(crowd, *arguments)
 
 
 def test_it_steers_as_the_simulation_does(crowd):
