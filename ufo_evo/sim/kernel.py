@@ -1,4 +1,4 @@
-"""Decorators that compile with Numba. The result is cached on disk, under a hash of all compiled sources.
+"""Decorators that compile with Numba. The result is cached on disk, under a hash of the sources.
 
 Numba's own cache looks only at a function's own file, so it would hide an edit to a helper in another.
 """
@@ -24,16 +24,10 @@ OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "for
 
 
 @cache
-def cache_folder() -> Path | None:
-    """The folder for this version of the sources, or None where nothing can be written."""
-    sources = sorted(
-        [
-            PACKAGE / "network.py",
-            *PACKAGE.glob("sim/**/*.py"),
-            *PACKAGE.glob("maps/*.py"),
-            *PACKAGE.glob("scenarios/**/*.py"),
-        ]
-    )
+def cache_folder(home: Path) -> Path | None:
+    """The folder for this version of what the kernels in `home` can call; None if nothing can be written."""
+    folders = {PACKAGE / "sim", PACKAGE / "maps", home}
+    sources = sorted([PACKAGE / "network.py", *(path for one in folders for path in one.glob("*.py"))])
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     folder = Path(numba.config.CACHE_DIR or user_cache_path("ufo_evo")) / digest
     try:
@@ -53,7 +47,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, or load it from the cache."""
     compiled, usual = numba.njit(nogil=True, **OPTIONS)(function), numba.config.CACHE_DIR
-    if not numba.config.DISABLE_JIT and (folder := cache_folder()):
+    if not numba.config.DISABLE_JIT and (folder := cache_folder(Path(function.__code__.co_filename).parent)):
         numba.config.CACHE_DIR = str(folder)
         compiled._cache = _Cache(function)
         numba.config.CACHE_DIR = usual
