@@ -46,7 +46,7 @@ def sources_of(layers: Sequence[Layer]) -> str:
 
 
 class Change(BaseModel):
-    """A live setting that takes a new value once `tick` ticks have run."""
+    """A live setting that takes a new value, or a stroke on the map, once `tick` ticks have run."""
 
     model_config = STRICT
     tick: int = Field(ge=0)
@@ -60,6 +60,8 @@ class Settings(BaseModel):
     """A scenario's own defaults for the fields below."""
     cma_defaults: ClassVar[dict[str, Any]] = {}
     """Those that differ when the optimizer is cma."""
+    deeds: ClassVar[tuple[str, ...]] = ()
+    """Keys of a `Change` that are no settings. `after` knows what they do."""
 
     scenario: str = choice("classic", "The world to evolve in")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
@@ -106,7 +108,7 @@ class Settings(BaseModel):
     shrink_share: float = setting(0.25, "mixed: share of the rate that shrinks a gene", 0, 1, "live")
     grow_limit: float = setting(2.0, "mixed: a gene grows by at most this factor", 1, 100, "live")
 
-    optimizer: Literal["ga", "cma"] = choice("ga", "ga evolves a living fleet; cma (train only) flies trials")
+    optimizer: Literal["ga", "cma"] = choice("ga", "ga evolves a living fleet; cma flies trials")
     cma_candidates: int = setting(24, "cma: brains tried in a generation", 4, 1000)
     cma_sigma: float = setting(0.3, "cma: first step size", 0.001, 100)
     cma_mirrored: bool = choice(False, "cma: try each step and its opposite, which helps with noisy scores")
@@ -126,7 +128,7 @@ class Settings(BaseModel):
     def _check_together(self) -> Self:
         if self.flip_share + self.redraw_share + self.grow_share + self.shrink_share > 1 + 1e-9:
             raise ValueError("flip_share, redraw_share, grow_share and shrink_share must add up to 1 or less")
-        live = self.keys_with("live")
+        live = [*self.keys_with("live"), *self.deeds]
         for change in self.changes:
             if change.key not in live:
                 raise ValueError(f"changes: {change.key!r} cannot change in a run; use {', '.join(live)}")
@@ -151,6 +153,9 @@ class Settings(BaseModel):
 
     def replace(self, source: str = "settings", /, **values: Any) -> Self:
         return self.from_layers((source, self.model_dump() | values))
+
+    def after(self, change: Change, source: str = "settings") -> Self:
+        return self.replace(source, **{change.key: change.value})
 
     @classmethod
     def of(cls, settings: "Settings") -> Self:

@@ -17,9 +17,8 @@ class Door(NamedTuple):
     width: int
 
 
-@lru_cache(maxsize=16)
 def stations_cut_off(space: Space) -> list[str]:
-    return [digit for digit in space.map.stations if not (space.at_station(digit) & space.used).any()]
+    return [digit for digit in space.map.stations if digit not in space.reached_stations]
 
 
 @lru_cache(maxsize=16)

@@ -40,6 +40,25 @@ def check_fit(drawing: Drawing, cell: float, agents: Agents) -> None:
         raise InputError(f"{drawing.source}: {problem}")
 
 
+def check_unfinished(drawing: Drawing, cell: float, agents: Agents) -> None:
+    """A map that is being drawn may be in pieces, for as long as they have room for everyone together."""
+    room = capacity(drawing.text, cell, agents.largest_radius, anywhere=True)
+    if problem := _scale(Map.of(drawing.text), cell, agents):
+        raise InputError(f"{drawing.source}: {problem}")
+    if room < agents.number:
+        raise InputError(
+            f"{drawing.source}: that leaves room for {room:,} agents, not {agents.number:,}; "
+            "erase some wall, or lower population"
+        )
+
+
+def cell_with_room(text: str, cell: float, agents: Agents) -> float:
+    """`cell`, raised until the agents fit. No size helps a map without floor."""
+    while Map.of(text).floor.any() and capacity(text, cell, agents.largest_radius) < agents.number:
+        cell = _rounded(1.05 * cell, ceil)
+    return cell
+
+
 def pixels_in_a_cell(drawing: Drawing, cell: float, agents: Agents) -> int:
     """How many of a large picture's pixels to put across `cell`, so that agents are not mere specks on it.
 
@@ -58,13 +77,17 @@ def pixels_in_a_cell(drawing: Drawing, cell: float, agents: Agents) -> int:
 
 
 @lru_cache(maxsize=16)
-def capacity(text: str, cell: float, radius: float) -> int:
-    """How many agents are sure to find room when they are dropped at random, with one place to spare."""
+def capacity(text: str, cell: float, radius: float, anywhere: bool = False) -> int:
+    """How many agents are sure to find room when they are dropped at random, with one place to spare.
+
+    They land where trips take place, or else `anywhere` on the floor.
+    """
     space, room = Space.of(text, cells_needed(radius, cell)), ELBOW_ROOM * radius
+    places = space.roomy if anywhere else space.used
     # From the middle of a cell an agent can go half a cell towards a roomy one, and otherwise the slack.
-    leeway = np.where(np.pad(space.used, 1), np.float32(0.5), np.float32(space.width / 2 - room / cell))
+    leeway = np.where(np.pad(places, 1), np.float32(0.5), np.float32(space.width / 2 - room / cell))
     share = (leeway[1:-1, :-2] + leeway[1:-1, 2:]) * (leeway[:-2, 1:-1] + leeway[2:, 1:-1])
-    cells = np.count_nonzero(space.used & (share >= TIGHTEST))
+    cells = np.count_nonzero(places & (share >= TIGHTEST))
     return max(int(MOST_COVER * cells * cell**2 / (pi * room**2)) - 1, min(int(cells), 1))
 
 
@@ -118,11 +141,9 @@ def _room(drawing: Drawing, cell: float, agents: Agents) -> str | None:
     number, _, radius = agents
     if number <= (most := capacity(drawing.text, cell, radius)):
         return None
-    while capacity(drawing.text, cell, radius) < number:
-        cell = _rounded(1.05 * cell, ceil)
     return (
         f"it has room for {most:,} agents of radius {radius:g}, not {number:,}; "
-        f"lower population, or raise cell to {cell:g}"
+        f"lower population, or raise cell to {cell_with_room(drawing.text, cell, agents):g}"
     )
 
 

@@ -40,16 +40,16 @@ class Routes(NamedTuple):
 
     @classmethod
     def between_stations(cls, space: Space, cell: float) -> "Routes":
-        stations = [np.flatnonzero(space.at_station(digit) & space.used) for digit in space.map.stations]
+        stations = [np.flatnonzero(space.at_station(digit) & space.used) for digit in space.trip_stations]
         return cls.to(space, cell, stations, stations)
 
     @classmethod
-    def between_patches(cls, space: Space, cell: float, rng: Generator) -> "Routes":
+    def between_patches(cls, space: Space, cell: float, rng: Generator, most: int = MOST_PATCHES) -> "Routes":
         """Random squares of open floor, which together are about as large as the floor."""
         from scipy.ndimage import distance_transform_cdt
 
         used, columns = space.used_cells, space.used.shape[1]
-        count = min(MOST_PATCHES, MOST_ENTRIES // space.used.size, len(used))
+        count = min(most, MOST_ENTRIES // space.used.size, len(used))
         hubs, widest = rng.choice(used, count, replace=False), round(sqrt(len(used) / count) / 2)
         room = distance_transform_cdt(np.pad(space.used, 1))[1:-1, 1:-1].ravel()
         steps = [np.arange(-half, half + 1) for half in np.minimum(room[hubs] - 1, widest)]

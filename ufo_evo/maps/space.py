@@ -72,6 +72,15 @@ class Space:
         return self.roomy & (self.regions == merit.argmax())
 
     @cached_property
+    def reached_stations(self) -> list[str]:
+        return [digit for digit in self.map.stations if (self.at_station(digit) & self.used).any()]
+
+    @property
+    def trip_stations(self) -> list[str]:
+        """Those that trips go between. On an unfinished drawing, fewer than the map has."""
+        return self.reached_stations if len(self.reached_stations) > 1 else []
+
+    @cached_property
     def used_cells(self) -> Ints:
         """Their numbers, row by row."""
         return np.flatnonzero(self.used)

@@ -16,6 +16,7 @@ from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_indiv
 from ufo_evo.runs.stall import Wait
 from ufo_evo.runs.title import Title
 from ufo_evo.runs.turnover import turn_over
+from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
@@ -34,6 +35,7 @@ class LiveRun(Run):
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
         self._totals = (0, self.fleet.totals())
+        self._aftermath: str | None = None
         self._seat_newcomers()
 
     @property
@@ -188,6 +190,13 @@ class LiveRun(Run):
             if value != getattr(self.settings, key):
                 self.plan(Change(tick=self.ticks, key=key, value=value))
 
+    def draw(self, stroke: str) -> str | None:
+        """Change the map from now on, and record it. Returns what that did to the fleet, if anything."""
+        change = Change(tick=self.ticks, key=STROKE, value=stroke)
+        self.settings.after(change, "the pencil")  # refuses a bad one before it is recorded
+        self.plan(change)
+        return self._aftermath
+
     def plan(self, change: Change) -> None:
         self._replace_the_dead()  # a change comes after a tick's births, as it will when the run is repeated
         self.recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
@@ -199,6 +208,8 @@ class LiveRun(Run):
             self._apply(self.planned.pop(0))
 
     def _apply(self, change: Change) -> None:
+        if change.key == STROKE:
+            return self._apply_stroke(change)
         old = getattr(self.settings, change.key)
         toggles_evolution = change.key == "frozen" and change.value != old
         if toggles_evolution and self.ticks:
@@ -209,6 +220,12 @@ class LiveRun(Run):
         if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
             self._begin_new_lives()
         self.mark(f"{change.key}: {old} to {change.value}".lower())
+
+    def _apply_stroke(self, change: Change) -> None:
+        self.settings = self.settings.after(change)
+        self.world.configure(self.settings)
+        self._aftermath = self.world.redrawn()
+        self.mark("the map was redrawn")
 
     def _begin_new_lives(self) -> None:
         """Lives that could not end would fill the pool with scores that no mortal can beat."""

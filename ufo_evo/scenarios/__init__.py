@@ -44,5 +44,5 @@ def make_settings(*layers: Layer) -> Settings:
         )
     later = settings.model_copy(update={"changes": []})
     for change in settings.changes:
-        later = later.replace(f"{last_to_give('changes', layers)[0]}: changes", **{change.key: change.value})
+        later = later.after(change, f"{last_to_give('changes', layers)[0]}: changes")
     return settings

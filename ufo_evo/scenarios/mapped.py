@@ -2,26 +2,38 @@
 
 import re
 from abc import abstractmethod
+from contextlib import suppress
 from math import sqrt
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
-from ufo_evo.maps.fit import Agents, check_fit, pixels_in_a_cell
+from ufo_evo.errors import InputError
+from ufo_evo.maps.fit import Agents, cell_with_room, check_fit, check_unfinished, pixels_in_a_cell
 from ufo_evo.maps.formats import SHIPPED, Drawing, find_map, read_map
+from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import Space, cells_needed
-from ufo_evo.settings import Layer, Settings, choice, last_to_give, setting
+from ufo_evo.maps.strokes import with_stroke
+from ufo_evo.settings import Change, Layer, Settings, choice, last_to_give, setting
 
 USUAL_MAP = read_map(SHIPPED["crossing"], "settings").text
 ROOM_FOR = 100  # agents on the usual map; it grows for more
 CELL = 2.5  # of the largest radius, so that one cell is a door for one agent
+STROKE = "stroke"  # the key of a change that draws on the map
 
 
 class MapSettings(Settings):
     """`map` is given as a file or a name, and then holds the clean grid, so that no file is needed again."""
 
+    deeds: ClassVar = (STROKE,)
+    offered: ClassVar[tuple[str, ...]] = ()
+    """The shipped maps that suit the scenario."""
+    fixed_stations: ClassVar[str] = ""
+    """If any, the only stations that it has use for. The pencil just moves them."""
+
     map: str = choice(USUAL_MAP, "The walls and stations")
     map_name: str = choice("crossing", "What to call the map, if not by its file's name", "free")
     cell: float | None = setting(None, "A map cell's side, px (2.5 times the largest radius)", 0.1, 10_000)
+    drawn: bool = choice(False, "The map is a drawing, and may be unfinished, with parts that are cut off")
 
     @classmethod
     def from_layers(cls, *layers: Layer) -> Self:
@@ -32,16 +44,46 @@ class MapSettings(Settings):
         drawing = drawing or read_map(settings.map, "settings")._replace(
             source=f"the map {settings.map_name}"
         )
-        agents = Agents(settings.population, settings.smallest_radius, settings.largest_radius)
-        if not settings.cell and (pixels := pixels_in_a_cell(drawing, settings.cell_side, agents)) > 1:
+        if (
+            not settings.cell
+            and (pixels := pixels_in_a_cell(drawing, settings.cell_side, settings.agents)) > 1
+        ):
             settings = settings.model_copy(update={"cell": settings.cell_side / pixels})
-        check_fit(drawing, settings.cell_side, agents)
+        settings.check(drawing)
         return settings
 
+    def check(self, drawing: Drawing) -> None:
+        """Refuse a map on which the scenario cannot take place."""
+        (check_unfinished if self.drawn else check_fit)(drawing, self.cell_side, self.agents)
+
     def replace(self, source: str = "settings", /, **values: object) -> Self:
-        """Another map does not inherit this one's name."""
-        kept = self.model_dump(exclude={"map_name"} if "map" in values else None)
+        """Another map does not inherit this one's name, nor its being a drawing."""
+        kept = self.model_dump(exclude={"map_name", "drawn"} if "map" in values else None)
         return self.from_layers((source, kept | values))
+
+    def after(self, change: Change, source: str = "settings") -> Self:
+        if change.key != STROKE:
+            return super().after(change, source)
+        grid = with_stroke(Map.of(self.map), change.value, source)
+        name = self.map_name if self.drawn else f"{self.map_name}-redrawn"
+        return self.replace(source, map=grid.text, map_name=name, cell=self.cell_side, drawn=True)
+
+    def moved_to(self, given: Path | str, source: str, **values: object) -> Self:
+        """On another map: at a scale that has room for everyone, and as a drawing if it is unfinished."""
+        values |= {"map": given, "cell": None}
+        try:
+            return self.replace(source, **values)
+        except InputError:
+            usual = self.model_copy(update={"cell": None, "map": ""}).cell_side
+            roomier = {"cell": cell_with_room(read_map(given, source).text, usual, self.agents)}
+            for cure in (roomier, {"drawn": True}, roomier | {"drawn": True}):
+                with suppress(InputError):
+                    return self.replace(source, **values | cure)
+            raise
+
+    @property
+    def agents(self) -> Agents:
+        return Agents(self.population, self.smallest_radius, self.largest_radius)
 
     @property
     @abstractmethod
@@ -80,5 +122,5 @@ def _with_grid(layers: tuple[Layer, ...]) -> tuple[Drawing | None, tuple[Layer, 
     name = re.sub(r"[^\w.+-]+", "_", found.stem)[:40] if isinstance(found, Path) else "unnamed"
     if isinstance(found, str) and "map_name" in values:
         drawing = drawing._replace(source=f"the map {values['map_name']}")
-    read = source, {"map_name": name, **values, "map": drawing.text}
+    read = source, {"map_name": name, "drawn": False, **values, "map": drawing.text}
     return drawing, tuple(read if layer is giver else layer for layer in layers)

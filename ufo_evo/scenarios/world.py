@@ -50,7 +50,7 @@ class World(ABC):
         return Topology(layers, settings.activation, bias=settings.bias)
 
     def configure(self, settings: Settings) -> None:
-        """Take on `settings`, at the start and after a live change. A subclass also sets `size`."""
+        """Take on `settings`, at the start, after a change and on resuming. A subclass sets `size`."""
         self.settings = settings
 
     @abstractmethod
@@ -88,6 +88,14 @@ class World(ABC):
     def restart(self) -> None:
         for seat in range(len(self.fleet)):
             self.spawn(seat)
+
+    def redrawn(self) -> str | None:
+        """Called after a stroke has changed the map. Returns what that did to the fleet, if anything."""
+        return None
+
+    def map_trouble(self) -> str | None:
+        """What is amiss on a map that is being drawn."""
+        return None
 
     def brains_changed(self) -> None:
         """Called after the whole fleet got new brains, before its next tick."""

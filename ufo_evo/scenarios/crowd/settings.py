@@ -14,6 +14,7 @@ class CrowdSettings(MapSettings):
         "cma_candidates": 48, "trial_seconds": 5.0, "validate_every": 50, "validation_rounds": 8,
     }  # fmt: skip
     cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True, "cma_averaging": 40}
+    offered: ClassVar = ("crossing", "doors", "corridor", "pillars", "hall")
 
     puzzle: Literal["none", "box", "door", "rooms", "row"] = choice(
         "none", "In place of the map, a small generated case in which each agent makes one trip"
