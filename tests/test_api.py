@@ -12,17 +12,18 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, lines_in
 from tests.test_train import contents
-from ufo_evo.runs import cma
+from ufo_evo.runs import trials
 
 
 def test_the_public_surface_keeps_its_names_and_arguments():
     arguments = {
         "evolve": "scenario brain config out fitness settings",
         "evaluate": "brain config trials settings",
+        "mend": "brain config trials settings",
         "load_brain": "path scenario",
         "parallel_env": "scenario render_mode config settings",
     }
-    assert set(ufo_evo.__all__) == {*arguments, "Brain", "InputError", "Result", "Ufo"}
+    assert set(ufo_evo.__all__) == {*arguments, "Brain", "InputError", "Mended", "Result", "Ufo"}
     for name, names in arguments.items():
         assert list(inspect.signature(getattr(ufo_evo, name)).parameters) == names.split()
 
@@ -110,7 +111,7 @@ def test_an_argument_of_the_wrong_type_is_named(call, words):
 def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_one(cli, monkeypatch):
     values = {"optimizer": "cma", "seed": 1, "generations": 3, "validation_rounds": 1}
     ufo_evo.evolve("seek", out="whole", **values)
-    wait = cma.wait
+    wait = trials.wait
 
     def interrupted(flights, timeout):
         if lines_in("a/ga_log.txt") and len(flights) > 1:
@@ -118,7 +119,7 @@ def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_o
         return wait(flights, timeout)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(cma, "wait", interrupted)
+        patch.setattr(trials, "wait", interrupted)
         ufo_evo.evolve("seek", out="a", **values)
     cli("train --resume a")
     assert contents("a") == contents("whole")

@@ -4,12 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ufo_evo.api import Result, evaluate, evolve, load_brain, parallel_env
+    from ufo_evo.api import Mended, Result, evaluate, evolve, load_brain, mend, parallel_env
     from ufo_evo.errors import InputError
     from ufo_evo.sim.fleet import Ufo
     from ufo_evo.store.brain import Brain
 
-__all__ = ["Brain", "InputError", "Result", "Ufo", "evaluate", "evolve", "load_brain", "parallel_env"]
+__all__ = [
+    "Brain",
+    "InputError",
+    "Mended",
+    "Result",
+    "Ufo",
+    "evaluate",
+    "evolve",
+    "load_brain",
+    "mend",
+    "parallel_env",
+]
 _HOMES = {"Brain": "store.brain", "InputError": "errors", "Ufo": "sim.fleet"}
 
 

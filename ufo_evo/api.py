@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufo_evo.analysis.evaluate import Exam, candidate
+from ufo_evo.analysis.evaluate import Exam, candidate, world_only
 from ufo_evo.errors import InputError
+from ufo_evo.mending.mend import mend_brain
+from ufo_evo.mending.result import Mended as Mended
 from ufo_evo.reading import path_from
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
@@ -112,6 +114,18 @@ def evaluate(
     result = exam.as_dict([exam.sit(name, genome)])
     del result["baselines"]
     return result
+
+
+def mend(
+    brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
+) -> Mended:
+    """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
+    *files, given = _layers("mend", config, settings)
+    chosen, found = make_setup(*map(world_only, files), given, ("mend", {"brain": brain}))
+    assert found
+    return mend_brain(
+        chosen, found.weights, generations=chosen.generations, seconds=chosen.seconds, trials=trials
+    )
 
 
 def load_brain(path: BrainLike, scenario: str | None = None) -> Brain:

@@ -12,6 +12,7 @@ class Purpose(IntEnum):
     LESSON = 2
     VALIDATION = 3
     EXAM = 4
+    MEND = 20
 
 
 def stream(seed: int | None, purpose: Purpose, *index: int) -> Generator:

@@ -1,6 +1,6 @@
 """The exam: a whole fleet flown by one pilot, with evolution off, on seeds that training never uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
+from ufo_evo.sim.fleet import Doubles
 from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
@@ -87,6 +88,11 @@ class Exam:
             totals.append(world.fleet.totals())
             if on_trial:
                 on_trial()
+        return self.mark(name, world, totals)
+
+    @staticmethod
+    def mark(name: str, world: Scenario, totals: Sequence[Doubles]) -> Score:
+        """The score for each trial's `totals`. `world` is that of any one of them."""
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
@@ -99,17 +105,26 @@ class Exam:
     def baselines(self) -> list[str]:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]
 
+    def as_heading(self) -> dict[str, Any]:
+        keys = {"scenario", "map_name", "seed", "population", "seconds"}
+        return self.settings.model_dump(include=keys) | {"trials": self.trials}
+
     def as_dict(self, scores: list[Score]) -> dict[str, Any]:
         """The first score at the top level, and the others under `baselines`."""
         return {
             "format_version": VERSION,
-            **self.settings.model_dump(include={"scenario", "map_name", "seed", "population", "seconds"}),
-            "trials": self.trials,
+            **self.as_heading(),
             **scores[0].as_dict(),
             "baselines": {
                 score.pilot: score.as_dict() for score in scores if score.pilot in self.scenario.baselines
             },
         }
+
+
+def world_only(file: Layer) -> Layer:
+    """A run's settings.toml gives the world; its budget and seed were for training."""
+    source, values = file
+    return source, {k: v for k, v in values.items() if k not in ("seconds", "generations", "seed")}
 
 
 def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome | None]:

@@ -13,6 +13,7 @@ from ufo_evo.errors import InputError
 COMMANDS = {
     "train": "evolve without a window, as fast as possible",
     "evaluate": "score a brain beside the baselines",
+    "mend": "cure a brain of its bad habits",
     "compare": "find out which settings evolve better champions",
     "report": "chart a run's folder or a ga_log.txt",
     "record": "render a run or a brain to a GIF",

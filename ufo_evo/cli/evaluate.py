@@ -2,7 +2,7 @@
 
 import json
 
-from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate
+from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate, world_only
 from ufo_evo.cli.flags import Parser, layers_of, within
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
@@ -28,12 +28,7 @@ def main(arguments: list[str]) -> int:
     )
     options = parser.read(arguments)
     *files, flags = layers_of(options)
-    # A run's settings.toml gives the world; its seconds and seed were for training.
-    files = [
-        (source, {k: v for k, v in values.items() if k not in ("seconds", "seed")})
-        for source, values in files
-    ]
-    settings, name, genome = candidate(options.pilot, *files, flags)
+    settings, name, genome = candidate(options.pilot, *map(world_only, files), flags)
     exam = Exam.of(settings, options.trials)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
     with progress_bar() as bar, quit_on_signal(bar):
@@ -54,9 +49,9 @@ def describe(exam: Exam) -> str:
     return f"{s.title}: {exam.trials} x {s.seconds:g} s with {s.population:,} UFOs, evolution off"
 
 
-def _in_words(exam: Exam, scores: list[Score]) -> str:
+def score_rows(exam: Exam, scores: list[Score]) -> list[list[str]]:
     first, *others = exam.scenario.measures
-    rows = [
+    return [
         [first.label, *(("over " if one.is_bound else "") + first.text(one.score) for one in scores)],
         ["  95% interval", *(interval_text(one.interval, first.decimals) for one in scores)],
         *(
@@ -64,6 +59,10 @@ def _in_words(exam: Exam, scores: list[Score]) -> str:
             for measure in others
         ),
     ]
+
+
+def _in_words(exam: Exam, scores: list[Score]) -> str:
+    rows = score_rows(exam, scores)
     names = [one.pilot if len(one.pilot) < 24 else f"...{one.pilot[-20:]}" for one in scores]
     text = f"{describe(exam)}, exam seed {exam.settings.seed}\n\n{table_text(['', *names], rows)}"
     if any(one.is_bound for one in scores):

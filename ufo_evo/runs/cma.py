@@ -1,10 +1,8 @@
 """CMA-ES on fleet trials: each candidate is cloned into a whole fleet and scored on how that fleet flies."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from copy import deepcopy
 from functools import cached_property
-from threading import Event
 
 import numpy as np
 from cmaes import CMA
@@ -12,10 +10,11 @@ from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.network import MAX_WEIGHT, Genome
+from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State, Stopped
 from ufo_evo.runs.packing import pack_individual, unpack_individual
 from ufo_evo.runs.title import fittest
+from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads, trial_ticks
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -72,7 +71,7 @@ class CmaRun(Run):
         # Linear algebra split over threads would round differently on a different number of cores.
         with self.blas.limit(limits=1):
             self.cma.reseed_rng(int(rng.integers(2**32)))
-            candidates = self._ask()
+            candidates = ask(self.cma, self.settings.cma_mirrored)
             scores, totals = self._fly([(genome, world) for genome in candidates for world in worlds])
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
             self.cma.tell(list(zip(candidates, -self._merits(scores), strict=True)))
@@ -80,14 +79,7 @@ class CmaRun(Run):
         self.average, self._validated = kept * self.average + (1 - kept) * self.cma.mean, None
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
-        return len(candidates) * sum(map(_trial_ticks, worlds)), row
-
-    def _ask(self) -> Doubles:
-        """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
-        count = self.settings.cma_candidates
-        mirrors = count // 2 if self.settings.cma_mirrored else 0
-        drawn = np.array([self.cma.ask() for _ in range(count - mirrors)])
-        return np.concatenate([drawn, 2 * self.cma.mean - drawn[:mirrors][::-1]])
+        return len(candidates) * sum(map(trial_ticks, worlds)), row
 
     def _merits(self, scores: Doubles) -> Doubles:
         """A step is judged against its opposite. If both won they would cancel, and the search shrink."""
@@ -107,7 +99,7 @@ class CmaRun(Run):
 
     def _validate(self, weights: Doubles) -> Individual:
         scores, _ = self._fly([(weights, world) for world in self._validations])
-        return Individual(_as_genome(weights), fitness=float(scores.mean()))
+        return Individual(as_genome(weights), fitness=float(scores.mean()))
 
     @cached_property
     def _validations(self) -> list[Scenario]:
@@ -123,28 +115,13 @@ class CmaRun(Run):
         ]
 
     def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles]:
-        """Each trial's score, and the tallies of all. Threads are enough: the kernels release the GIL."""
-        abandoned = Event()
+        """Each trial's score, and the tallies of all."""
 
-        def should_stop() -> bool:
-            return abandoned.is_set() or self.should_stop()
+        def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles]:
+            world = fly_lesson(trial[1], as_genome(trial[0]), should_stop)
+            return world.lesson_score(), world.fleet.totals()
 
-        def fly(trial: tuple[Doubles, Scenario]) -> tuple[float, Doubles]:
-            if not should_stop():
-                world = trial[1].twin()
-                Pilot(world, _as_genome(trial[0])).fly(_trial_ticks(world), should_stop)
-                if not should_stop():
-                    return world.lesson_score(), world.fleet.totals()
-            raise Stopped
-
-        with ThreadPoolExecutor(self.jobs) as threads:
-            try:
-                flights = [threads.submit(fly, trial) for trial in trials]
-                while wait(flights, timeout=0.2).not_done:
-                    pass  # on Windows, a wait with no timeout is deaf to Ctrl-C
-            finally:
-                abandoned.set()  # only this thread hears it
-        scores, totals = zip(*(flight.result() for flight in flights), strict=True)
+        scores, totals = zip(*in_threads(fly, trials, self.jobs, self.should_stop), strict=True)
         return np.array(scores), np.sum(totals, axis=0)
 
     def warm_up(self) -> None:
@@ -171,11 +148,3 @@ class CmaRun(Run):
         self.average = state.get("average", self.cma.mean)  # release 0.1 kept none
         self.best = unpack_individual("best", state)
         self._validated = None
-
-
-def _trial_ticks(world: Scenario) -> int:
-    return max(world.settings.ticks(world.settings.trial_seconds), 1)
-
-
-def _as_genome(weights: Doubles) -> Genome:
-    return weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)

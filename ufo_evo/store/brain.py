@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field, ValidationError
 
 from ufo_evo.errors import InputError
-from ufo_evo.network import MAX_WEIGHT, Floats, NeuralNetwork
+from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import make_settings, scenario_named
@@ -96,7 +96,12 @@ class Brain:
     def _champion_of(cls, run: Run) -> Self:
         champion = run.champion()
         origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": champion.fitness}
-        return cls(NeuralNetwork(run.topology, champion.genome), _brain_values(run.settings), origin)
+        return cls._of(run.settings, champion.genome, origin)
+
+    @classmethod
+    def _of(cls, settings: Settings, genome: Genome, origin: dict[str, Any] | None = None) -> Self:
+        topology = scenario_named(settings.scenario).topology_for(settings)
+        return cls(NeuralNetwork(topology, genome), _brain_values(settings), origin or {})
 
     def _as_json(self) -> str:
         topology, scenario = self._network.topology, scenario_named(self.scenario)

@@ -1,0 +1,78 @@
+"""Find where a brain fails, and search near its weights for one that does not. The old one is never lost."""
+
+import json
+from pathlib import Path
+
+from ufo_evo.analysis.evaluate import MAX_TRIALS, world_only
+from ufo_evo.cli.evaluate import describe, score_rows
+from ufo_evo.cli.flags import SOURCE, Parser, layers_of, within
+from ufo_evo.cli.signals import quit_on_signal
+from ufo_evo.cli.terminal import progress_bar, table_text
+from ufo_evo.errors import InputError
+from ufo_evo.mending.mend import mend_brain
+from ufo_evo.mending.result import Mended
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.files import check_writable, writing
+from ufo_evo.store.layout import refuse_to_replace
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("mend", __doc__, "BRAIN --out FILE")
+    parser.add_argument("pilot", metavar="BRAIN", help="a brain file, a run's folder or `champion`")
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="a new file for the brain")
+    parser.add_argument(
+        "--trials",
+        type=within(int, 2, MAX_TRIALS),
+        metavar="N",
+        help="fleets flown in the exam, as in evaluate",
+    )
+    parser.add_json()
+    parser.add_jobs()
+    parser.add_settings(
+        ("scenario", "population", "layout"),
+        generations="how long to search; raise it for a stubborn habit",
+        seconds="simulated seconds in a trial of the exam, as in evaluate",
+        seed="picks the starts of the search, and others for the exam (0)",
+    )
+    options = parser.read(arguments)
+    *files, flags = layers_of(options)
+    settings, brain = make_setup(*map(world_only, files), flags, (SOURCE, {"brain": options.pilot}))
+    assert brain
+    out = options.out
+    refuse_to_replace(out, brain._source, options.config)
+    check_writable(out)
+    with writing(out):
+        if out.exists():
+            raise InputError(f"{out}: it exists already; give --out another name")
+
+    with progress_bar() as bar, quit_on_signal(bar, "Stopped. Nothing was written."):
+        task = bar.add_task("", total=1)
+        mended = mend_brain(
+            settings,
+            brain.weights,
+            generations=settings.generations,
+            seconds=settings.seconds,
+            trials=options.trials,
+            jobs=options.jobs,
+            on_progress=lambda share, words: bar.update(task, completed=share, description=words),
+        )
+    (mended.brain if mended.is_better else brain).save(out)
+    print(json.dumps(mended.as_dict() | {"out": str(out)}) if options.json else _in_words(mended, out))
+    return 0
+
+
+def _in_words(mended: Mended, out: Path) -> str:
+    exam = mended.exam
+    columns = {"before": mended.before}
+    if mended.after is not mended.before:
+        columns["after" if mended.is_better else "best try"] = mended.after
+    rows = score_rows(exam, [marks.score for marks in columns.values()])
+    rows.append([f"All {mended.noun}", *(f"{marks.failures:,}" for marks in columns.values())])
+    return "\n\n".join(
+        [
+            "\n".join(mended.findings) or f"A survey of the brain found no {mended.noun}.",
+            f"{describe(exam)}, exam seed {exam.settings.seed}: starts that the search never saw",
+            table_text(["", *columns], rows),
+            f"{mended.verdict}\n{out} holds the {'mended' if mended.is_better else 'unchanged'} brain.",
+        ]
+    )

@@ -1,0 +1,133 @@
+"""What it is to fail in each scenario, and how to say it. A scenario with no entry gets `Faults` itself."""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.classic import Classic
+from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.seek import Seek
+from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.sim.fleet import COLLISION, TICKS, WALL, Doubles
+
+SIDES = ("left", "right", "top", "bottom")
+
+
+class Failure(NamedTuple):
+    what: str
+    """What one UFO did: "hit the left wall"."""
+    where: str
+    """It goes on from "412 of 430 deaths were": "at the left wall"."""
+    when: str = ""
+    """A circumstance: "with another UFO in sight"."""
+
+
+class Faults:
+    """By default, to fail is to end a life at a wall or in a collision."""
+
+    noun: ClassVar[str] = "deaths"
+    lead_seconds: ClassVar[float] = 3
+    """How long before a failure its replay begins."""
+    company: ClassVar[int] = 16
+    """The UFOs in a replay that is trained on: the one that failed, and the nearest."""
+    generations: ClassVar[int] = 48
+    ordinary_trials: ClassVar[int] = 1
+    """In each generation."""
+
+    def __init__(self, world: Scenario) -> None:
+        self.world = world
+
+    def count(self) -> Doubles:
+        """(kind, UFO): the failures of each present life."""
+        return np.equal.outer((WALL, COLLISION), self.world.fleet.fate).astype(float)
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        """Called just after `count` rose."""
+        return (Failure("hit a wall", "at a wall"), Failure("collided", "in collisions"))[kind]
+
+    def tallies(self, *names: str) -> Doubles:
+        fleet = self.world.fleet
+        return fleet.tally[[fleet.tally_names.index(name) for name in names]]
+
+    def nearest_side(self, seat: int) -> str:
+        (x, y), (width, height) = self.world.fleet[seat].position, self.world.size
+        return SIDES[np.argmin([x, width - x, y, height - y])]
+
+    def in_sight(self, seat: int) -> int:
+        position = self.world.fleet.position
+        return int(np.count_nonzero(np.hypot(*(position - position[:, [seat]])) < self.world.sight)) - 1
+
+    def throng(self, seat: int) -> str:
+        return "with three or more others in sight" if self.in_sight(seat) >= 3 else "with few others near"
+
+
+class ClassicFaults(Faults):
+    def describe(self, seat: int, kind: int) -> Failure:
+        if kind:
+            is_newborn = self.world.fleet[seat].age < self.lead_seconds
+            when = "just after birth" if is_newborn else self.throng(seat)
+            return Failure("stayed too close to another UFO", "in collisions", when)
+        wall = f"the {self.nearest_side(seat)} wall"
+        when = "with another UFO in sight" if self.in_sight(seat) else "with no other UFO in sight"
+        return Failure(f"hit {wall}", f"at {wall}", when)
+
+
+class SeekFaults(Faults):
+    world: Seek
+    noun = "missed targets"
+    lead_seconds = Seek.exam_seconds
+    company = 1
+    generations = 32
+    ordinary_trials = 8
+
+    def count(self) -> Doubles:
+        s = self.world.settings
+        allowed = min(s.generation_ticks or np.inf, s.ticks(self.lead_seconds))
+        return (self.world.fleet.tally[TICKS] >= allowed) * (1 - self.tallies("arrivals"))
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        s = self.world.settings
+        way = complex(s.target_x - s.start_x, s.start_y - s.target_y)
+        bearing = np.angle(way, deg=True) - s.start_heading
+        side = ("ahead of", "to the left of", "behind", "to the right of")[round(bearing / 90) % 4]
+        when = "far from it" if abs(way) > min(s.width, s.height) / 2 else "close to it"
+        return Failure("never reached the target", f"{side} the start", when)
+
+
+class TrafficFaults(Faults):
+    noun = "contacts"
+
+    def count(self) -> Doubles:
+        return self.tallies("wall_contacts", "contacts")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        other = "another UFO" if kind else f"the {self.nearest_side(seat)} wall"
+        return Failure(f"touched {other}", f"with {other}", self.throng(seat))
+
+
+class CrowdFaults(Faults):
+    noun = "failures"
+    lead_seconds = 6
+    company = 24
+
+    def count(self) -> Doubles:
+        return self.tallies("stuck", "touches")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        if kind:
+            toucher = "one that does not yield"
+            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.throng(seat))
+        return Failure("got stuck", "agents that got stuck", self.throng(seat))
+
+
+FAULTS: dict[type[Scenario], type[Faults]] = {
+    Classic: ClassicFaults,
+    Seek: SeekFaults,
+    Traffic: TrafficFaults,
+    Crowd: CrowdFaults,
+}
+
+
+def faults_of(scenario: type[Scenario]) -> type[Faults]:
+    return next((FAULTS[kind] for kind in scenario.__mro__ if kind in FAULTS), Faults)

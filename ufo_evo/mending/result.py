@@ -1,0 +1,105 @@
+"""What a mend found and made, and whether the exam bears it out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.statistics import verdict
+from ufo_evo.mending.survey import Flight
+from ufo_evo.network import Genome
+from ufo_evo.store.brain import Brain
+
+VERSION = 1
+
+
+class Marks(NamedTuple):
+    """One brain's flights from a set of starts."""
+
+    score: Score
+    trial_scores: list[float]
+    trial_failures: list[int]
+
+    @classmethod
+    def of(cls, name: str, flights: Sequence[Flight]) -> Self:
+        world = flights[0].world
+        totals = [flight.world.fleet.totals() for flight in flights]
+        scores = [world.measure(world.counts(row))[world.measures[0].key] for row in totals]
+        return cls(Exam.mark(name, world, totals), scores, [flight.failures.total() for flight in flights])
+
+    @property
+    def failures(self) -> int:
+        return sum(self.trial_failures)
+
+    def is_no_worse_than(self, other: "Marks") -> bool:
+        # With no event at all, the score is only a bound, and below that for a single event.
+        return self.failures <= other.failures and (
+            self.score.is_bound or self.score.score >= other.score.score
+        )
+
+    def beats(self, other: "Marks") -> bool:
+        """No worse in failures or score, and better in one of them beyond the noise between the trials."""
+        # The roots of counts are about equally noisy, however large the counts are.
+        fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
+        higher = np.subtract(self.trial_scores, other.trial_scores)
+        return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in self.score.as_dict().items() if key != "pilot"} | {
+            "failures": self.failures
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Mended:
+    """It can be pickled."""
+
+    genome: Genome
+    """The mended brain if `is_better`, and otherwise the old one."""
+    is_better: bool
+    findings: list[str]
+    """Sentences on how the old brain fails, the commonest way first."""
+    noun: str
+    """What the failures are called, such as "deaths"."""
+    exam: Exam
+    before: Marks
+    after: Marks
+    """Of the best brain that the search found, even if it is not kept."""
+    survives_moment: bool | None = None
+    """Whether `genome` gets through the moment, if one was given."""
+
+    @property
+    def brain(self) -> Brain:
+        return Brain._of(self.exam.settings, self.genome, {"seed": self.exam.settings.seed})
+
+    @property
+    def verdict(self) -> str:
+        """One sentence."""
+        before, after, score = self.before, self.after, self.exam.scenario.measures[0]
+        if self.is_better and after.failures < before.failures:
+            return f"Better: {self.noun} fell from {before.failures:,} to {after.failures:,}."
+        if self.is_better:
+            old, new = (score.text(marks.score.score) for marks in (before, after))
+            return f"Better: the score rose from {old} to {new}."
+        if after is before:
+            why = "the search found nothing better" if self.findings else "no failure was found to mend"
+        elif after.is_no_worse_than(before):
+            why = "the gain is within the noise"
+        else:
+            why = (
+                f"the best try had more {self.noun}" if after.failures > before.failures else "the score fell"
+            )
+        return f"No better: {why}, so the brain is kept as it was."
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "format_version": VERSION,
+            **self.exam.as_heading(),
+            "is_better": self.is_better,
+            "verdict": self.verdict,
+            "findings": self.findings,
+            "before": self.before.as_dict(),
+            "after": self.after.as_dict(),
+        }

@@ -1,0 +1,102 @@
+"""CMA-ES near one brain. Every candidate flies the same ordinary trials and the same moments of failure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from cmaes import CMA
+from numpy.random import Generator
+
+from ufo_evo.mending.faults import faults_of
+from ufo_evo.mending.moments import Moment
+from ufo_evo.network import Genome
+from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles
+
+CANDIDATES = 16
+REPLAYS = 8  # in a generation
+MEMORY = 64  # moments; older ones are of habits that the search has left behind
+STEPS = (0.01, 0.03, 0.1, 0.3)
+VARIATIONS = 8
+
+
+class Search:
+    def __init__(
+        self, settings: Settings, genome: Genome, directions: Doubles, rng: Generator, jobs: int
+    ) -> None:
+        self.settings, self.scenario = settings, scenario_named(settings.scenario)
+        self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
+        self.moments: list[Moment] = []
+        self.habit: list[Moment] = []
+        """A moment that must be mended, and then its variations."""
+        self.cma: CMA | None = None
+
+    def genome_at(self, place: Doubles) -> Genome:
+        return as_genome(self.origin + place[: len(self.directions)] @ self.directions)
+
+    @property
+    def genome(self) -> Genome:
+        """The middle of the search."""
+        return self.genome_at(self.cma.mean) if self.cma else self.origin
+
+    def focus_on(self, moment: Moment) -> None:
+        """For a variation, a slightly different brain flies the first part of the moment."""
+        close_up = moment.close_up()
+        self.habit = [close_up if close_up.fails(self.origin) else moment]
+        for _ in range(VARIATIONS):
+            replay = close_up.replay(self.genome_at(self.rng.normal(0, STEPS[-1], len(self.directions))))
+            replay.advance(int(self.rng.uniform(0, moment.ticks / 4)))
+            if not replay.is_over and not replay.world.fleet.fate.any():
+                self.habit.append(replace(close_up, start=replay.world))
+
+    def advance(self) -> None:
+        """One generation."""
+        cma = self.cma = self.cma or self._begin()
+        places = ask(cma, mirrored=False)
+        cma.tell(list(zip(places, -self._merits(places), strict=True)))
+
+    def _begin(self) -> CMA:
+        """With the step whose best tries do best: small for a good brain, and large for a poor one."""
+        dimensions = max(len(self.directions), 2)  # the fewest that the library takes
+        tries = np.multiply.outer(STEPS, self.rng.normal(size=(CANDIDATES, dimensions)))
+        merits = np.sort(self._merits(tries.reshape(-1, dimensions)).reshape(len(STEPS), -1))
+        step = STEPS[merits[:, -CANDIDATES // 4 :].mean(axis=1).argmax()]
+        return CMA(np.zeros(dimensions), step, population_size=CANDIDATES, seed=self.rng.integers(2**32))
+
+    def _merits(self, places: Doubles) -> Doubles:
+        """Ordinary flying and the replays count alike. In a replay, not to fail comes before fitness."""
+        starts = [self._ordinary_start() for _ in range(faults_of(self.scenario).ordinary_trials)]
+        moments = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
+        moments += self._some(self.moments[-MEMORY:], REPLAYS - len(moments))
+
+        def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[bool, float]]]:
+            score = sum(fly_lesson(start, genome, should_stop).lesson_score() for start in starts)
+            return score, [_outcome(moment, genome) for moment in moments]
+
+        scores, outcomes = zip(*in_threads(fly, map(self.genome_at, places), self.jobs), strict=True)
+        merits = _standard(np.array(scores))
+        if moments:
+            passed, fitness = np.array(outcomes).transpose(2, 0, 1)
+            merits += _standard((passed + _standard(fitness) / 8).sum(axis=1))
+        return merits
+
+    def _ordinary_start(self) -> Scenario:
+        (rng,) = self.rng.spawn(1)
+        return self.scenario(self.scenario.exam(self.settings, rng), rng)
+
+    def _some(self, moments: Sequence[Moment], count: int) -> list[Moment]:
+        return [moments[index] for index in self.rng.permutation(len(moments))[:count]]
+
+
+def _outcome(moment: Moment, genome: Genome) -> tuple[bool, float]:
+    replay = moment.replay(genome)
+    replay.advance(moment.ticks)
+    return replay.failure is None, replay.world.fleet.fitness[moment.seat]
+
+
+def _standard(values: Doubles) -> Doubles:
+    """In standard deviations from the mean of the candidates, who are the first axis."""
+    return (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-9)

@@ -1,0 +1,70 @@
+"""What every search by CMA-ES needs: drawing candidates, and flying their trials on several cores."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
+from typing import TypeVar
+
+import numpy as np
+from cmaes import CMA
+
+from ufo_evo.network import MAX_WEIGHT, Genome
+from ufo_evo.runs.base import Stopped
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.sim.fleet import Doubles
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+ShouldStop = Callable[[], bool]
+
+
+def ask(cma: CMA, mirrored: bool) -> Doubles:
+    """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
+    mirrors = cma.population_size // 2 if mirrored else 0
+    drawn = np.array([cma.ask() for _ in range(cma.population_size - mirrors)])
+    return np.concatenate([drawn, 2 * cma.mean - drawn[:mirrors][::-1]])
+
+
+def as_genome(weights: Doubles) -> Genome:
+    return weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)
+
+
+def trial_ticks(world: Scenario) -> int:
+    return max(world.settings.ticks(world.settings.trial_seconds), 1)
+
+
+def fly_lesson(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:
+    """A twin of `start`, after a whole fleet of `genome` has flown one trial in it."""
+    world = start.twin()
+    Pilot(world, genome).fly(trial_ticks(world), should_stop)
+    return world
+
+
+def in_threads(
+    work: Callable[[Task, ShouldStop], Outcome],
+    tasks: Iterable[Task],
+    jobs: int,
+    should_stop: ShouldStop = lambda: False,
+) -> list[Outcome]:
+    """The outcomes in order, or `Stopped`. Threads are enough: the kernels release the GIL."""
+    abandoned = Event()
+
+    def is_over() -> bool:
+        return abandoned.is_set() or should_stop()
+
+    def do(task: Task) -> Outcome:
+        if not is_over():
+            outcome = work(task, is_over)
+            if not is_over():
+                return outcome
+        raise Stopped
+
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            futures = [threads.submit(do, task) for task in tasks]
+            while wait(futures, timeout=0.2).not_done:
+                pass  # on Windows, a wait with no timeout is deaf to Ctrl-C
+        finally:
+            abandoned.set()  # only this thread hears it
+    return [future.result() for future in futures]
