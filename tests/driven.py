@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+import numpy as np
 import pygame
 
 from ufo_evo.ui import gui
@@ -40,6 +41,19 @@ class Driven(App):
         point = self.controls[target].rect.center if isinstance(target, str) else tuple(target)
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=point, button=1))
         self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
+
+    def drag(self, *cells, button=1):
+        """Through the middles of the map's cells, each given as (column, row)."""
+        points = [tuple(self.state.camera.to_screen((np.array(cell) + 0.5) * self.cell)) for cell in cells]
+        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button))
+        for point in points:
+            self.send(pygame.MOUSEMOTION, pos=point)
+        self.send(pygame.MOUSEBUTTONUP, pos=points[-1], button=button)
+        return self.notice
+
+    @property
+    def cell(self):
+        return self.run.settings.cell_side
 
     def words(self):
         """Every text of a whole frame, in the order drawn."""

@@ -31,7 +31,7 @@ def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario)
 @pytest.mark.parametrize("size", [(640, 400), (1310, 675), (700, 1000), (3840, 2160)])
 def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
     app = open_app(scenario, size, ui_scale=4)
-    for key in "TOI":
+    for key in "TODI":
         app.press(key)
         rects = [control.rect for control in app.controls.values()]
         assert all(pygame.Rect((0, 0), size).contains(rect) for rect in rects)
@@ -40,12 +40,14 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
+    keys = set()
     for key in [key for key in app.screen.actions if key not in ("H", "Esc")]:
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)
+        keys |= {key for key, action in app.screen.actions.items() if action.applies}
     stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
-    assert [key for key in app.screen.actions if not buttons & {key, stand_ins.get(key)}] == []
+    assert [key for key in keys if not buttons & {key, stand_ins.get(key)}] == []
 
 
 def test_pause_and_step(open_app):

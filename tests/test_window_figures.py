@@ -71,7 +71,7 @@ def test_a_full_pool_reads_as_full(open_app, scenario, text):
 def test_it_says_why_no_generation_comes(open_app):
     app = open_app(brain="champion", population=5)
     app.press("P")
-    assert "deaths until generation 1: 42" in app.words()
+    assert "generation 1 ends in 42 more deaths" in app.words()
     app.state.advance(130 * 60)
     assert "too few UFOs die" in app.run.stall()
     assert app.run.stall() in app.words()
@@ -84,7 +84,7 @@ def test_the_countdown_to_a_generation_counts_every_death(open_app):
         app.state.advance(60)
         counts = app.run.recent_counts()
         deaths = counts["wall_deaths"] + counts["collision_deaths"]
-        assert f"deaths until generation 1: {42 - deaths:.0f}" in app.words()
+        assert f"generation 1 ends in {42 - deaths:.0f} more deaths" in app.words()
 
 
 def test_seek_s_measures_are_of_whole_flights_and_space_says_what_it_bred_from(open_app):

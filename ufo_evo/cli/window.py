@@ -2,18 +2,28 @@
 
 import gc
 import os
-from pathlib import Path
 
 from ufo_evo.cli import COMMANDS
 from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
 from ufo_evo.cli.signals import deferred_signals
 from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
-from ufo_evo.errors import InputError, quoted
-from ufo_evo.settings import Settings
+from ufo_evo.errors import quoted
 from ufo_evo.store.config import make_setup
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.layout import DRAWING
 
-LISTED = ("scenario", "population", "seed", "frozen", "selection", "crossover", "mutation", "ui_scale")
+LISTED = (
+    "scenario",
+    "population",
+    "seed",
+    "frozen",
+    "optimizer",
+    "selection",
+    "crossover",
+    "mutation",
+    "ui_scale",
+)
 
 
 def main(arguments: list[str]) -> int:
@@ -34,9 +44,7 @@ def main(arguments: list[str]) -> int:
         if not has_display():
             remark("No display was found, so there is no window: doing what `train` does.")
             return train(claim_folder(options), signals, options.json)
-        _check_optimizer(settings)  # before a new run's folder is made
         folder = claim_folder(options)
-        _check_optimizer(folder.setup.settings)
         from ufo_evo.ui.app import Abandoned, App
         from ufo_evo.ui.state.session import Session
 
@@ -46,19 +54,14 @@ def main(arguments: list[str]) -> int:
         try:
             App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
         except Abandoned:
-            _say_goodbye(session.folder.path)
+            _say_goodbye(session.folder)
             gc.collect()  # frees an exam's semaphores, or multiprocessing warns of a leak
             os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
-    _say_goodbye(session.folder.path)
+    _say_goodbye(session.folder)
     return 0
 
 
-def _say_goodbye(folder: Path) -> None:
-    remark(f"Saved in {folder}. Go on with: python -m ufo_evo --resume {quoted(folder)}")
-
-
-def _check_optimizer(settings: Settings | None) -> None:
-    if settings and settings.optimizer != "ga":
-        raise InputError(
-            "the window: optimizer cma has no living fleet to show; use `python -m ufo_evo train`"
-        )
+def _say_goodbye(folder: RunFolder) -> None:
+    if folder.drawing:
+        remark(f"Your drawing is in {folder.path / DRAWING}.")
+    remark(f"Saved in {folder.path}. Go on with: python -m ufo_evo --resume {quoted(folder.path)}")

@@ -30,7 +30,7 @@ def floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
     from scipy.ndimage import distance_transform_cdt, label
 
     floor = Space(space.map, 1).joined_to(space.used)
-    parts = label(floor & ~space.under(space.used))[0]
+    parts = label(floor & ~space.under_used)[0]
     sizes = np.bincount(parts[parts > 0], minlength=1)
     if sizes[sizes > NOOK * space.width**2].sum() <= tolerated_share * floor.sum():
         return None
@@ -42,7 +42,7 @@ def door_to(space: Space, target: Mask) -> Door | None:
     """The narrowest place on the widest way from the used floor to `target`. None if there is no way."""
     from scipy.ndimage import binary_dilation
 
-    reached = space.under(space.used)
+    reached = space.under_used
     for width in range(space.width - 1, 0, -1):
         narrower = Space(space.map, width)
         further = narrower.under(narrower.joined_to(space.used))

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ufo_evo.maps.grid import Map, Mask
 from ufo_evo.sim.fleet import Ints
@@ -56,6 +57,11 @@ class Space:
 
         return maximum_filter(cells, self.width, mode="constant")
 
+    def centres(self, cells: Ints) -> NDArray[np.complex128]:
+        """The middles of the squares of these roomy cells, which are numbered row by row, as x + yj."""
+        rows, columns = np.divmod(cells, self.map.cells.shape[1])
+        return columns + 1j * rows + (1 - self.width % 2 / 2) * (1 + 1j)
+
     def at_station(self, digit: str) -> Mask:
         return self.overlapping(self.map.cells == ord(digit))
 
@@ -70,6 +76,14 @@ class Space:
         for digit in self.map.stations:
             merit[np.unique(self.regions[self.at_station(digit)])] += self.roomy.size
         return self.roomy & (self.regions == merit.argmax())
+
+    @cached_property
+    def under_roomy(self) -> Mask:
+        return self.under(self.roomy)
+
+    @cached_property
+    def under_used(self) -> Mask:
+        return self.under(self.used)
 
     @cached_property
     def reached_stations(self) -> list[str]:

@@ -180,6 +180,10 @@ class LiveRun(Run):
         self.title.stand_in = None
         self.ga.pool.clear()
         self.ga.children_this_generation = 0
+        self.hand_over(genome)
+
+    def hand_over(self, genome: Genome) -> None:
+        """Give every UFO `genome`, in mid-flight."""
         self.ga.founder = genome
         self._seat_newcomers()
 

@@ -6,6 +6,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
@@ -22,6 +23,10 @@ def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
             f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}"
         )
     return SCENARIOS[name]
+
+
+def mapped_scenarios() -> list[str]:
+    return [name for name, scenario in SCENARIOS.items() if issubclass(scenario.settings_class, MapSettings)]
 
 
 def scenario_in(*layers: Layer) -> type[Scenario]:

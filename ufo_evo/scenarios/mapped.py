@@ -39,8 +39,6 @@ class MapSettings(Settings):
     def from_layers(cls, *layers: Layer) -> Self:
         drawing, layers = _with_grid(layers)
         settings = super().from_layers(*layers)
-        if not settings.uses_map:
-            return settings
         drawing = drawing or read_map(settings.map, "settings")._replace(
             source=f"the map {settings.map_name}"
         )
@@ -64,6 +62,10 @@ class MapSettings(Settings):
     def after(self, change: Change, source: str = "settings") -> Self:
         if change.key != STROKE:
             return super().after(change, source)
+        if not self.is_on_its_map:
+            raise InputError(
+                f"{source}: this world is generated, and has no map to draw on; remove the stroke"
+            )
         grid = with_stroke(Map.of(self.map), change.value, source)
         name = self.map_name if self.drawn else f"{self.map_name}-redrawn"
         return self.replace(source, map=grid.text, map_name=name, cell=self.cell_side, drawn=True)
@@ -94,13 +96,13 @@ class MapSettings(Settings):
         return self.largest_radius
 
     @property
-    def uses_map(self) -> bool:
-        """If not, the agents need not fit it."""
+    def is_on_its_map(self) -> bool:
+        """False if a generated world takes the map's place."""
         return True
 
     @property
     def title(self) -> str:
-        return f"{self.scenario} on {self.map_name}" if self.uses_map else self.scenario
+        return f"{self.scenario} on {self.map_name}" if self.is_on_its_map else self.scenario
 
     @property
     def cell_side(self) -> float:

@@ -16,7 +16,7 @@ from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import STRICT, Settings
-from ufo_evo.store.files import LOGS, check_version, claim_name, write_text, writing
+from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text, writing
 from ufo_evo.store.layout import CHAMPION, refuse_to_replace
 
 FORMAT, VERSION = "ufo_evo brain", 1
@@ -213,7 +213,4 @@ def keep_brain(brain: Brain) -> Path:
 
 
 def newest_kept(scenario: str) -> Path | None:
-    paths = [
-        path for path in SAVED_BRAINS.glob(f"*-{scenario}.json") if path.is_file() and path.stat().st_size
-    ]
-    return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
+    return next(iter(newest_first(SAVED_BRAINS.glob(f"*-{scenario}.json"))), None)

@@ -13,7 +13,7 @@ from ufo_evo.maps.formats import find_map
 from ufo_evo.network import Genome
 from ufo_evo.reading import ASSETS, read_text, reading
 from ufo_evo.runs.base import DEFAULT_SECONDS
-from ufo_evo.scenarios import SCENARIOS, make_settings, scenario_in, scenario_named
+from ufo_evo.scenarios import make_settings, mapped_scenarios, scenario_in, scenario_named
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
@@ -114,7 +114,7 @@ def make_setup(*layers: Layer) -> Setup:
 
 
 def _refuse_a_stray_map(scenario: str, layers: Sequence[Layer]) -> None:
-    mapped = [name for name, one in SCENARIOS.items() if issubclass(one.settings_class, MapSettings)]
+    mapped = mapped_scenarios()
     source, given = last_to_give("map", layers)
     if given and scenario not in mapped:
         raise InputError(

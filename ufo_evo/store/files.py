@@ -76,6 +76,12 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
     return path
 
 
+def newest_first(paths: Iterable[Path]) -> list[Path]:
+    """Those that are files. An empty one is only a name that has been claimed."""
+    files = [path for path in paths if path.is_file() and path.stat().st_size]
+    return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
+
+
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 

@@ -20,7 +20,18 @@ from ufo_evo.store.brain import Brain
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, claim_name, write_text, writing
-from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, LOCK, MAP, RUN_FILES, SETTINGS, START
+from ufo_evo.store.layout import (
+    CHAMPION,
+    DRAWING,
+    EVENTS,
+    GA_LOG,
+    HISTORY,
+    LOCK,
+    MAP,
+    RUN_FILES,
+    SETTINGS,
+    START,
+)
 from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
@@ -35,9 +46,12 @@ def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
     return lambda: is_asked_to_stop() and first_asked() + GRACE_SECONDS <= time.monotonic()
 
 
-def _holds_only_a_map(path: Path) -> bool:
+def _map_in_the_way(path: Path) -> str | None:
+    """The name of a user's own file that a run on a map would replace."""
     with writing(path):
-        return (path / MAP).exists() and not any((path / name).exists() for name in RUN_FILES)
+        if any((path / name).exists() for name in RUN_FILES):
+            return None
+        return next((name for name in (MAP, DRAWING) if (path / name).exists()), None)
 
 
 class RunFolder:
@@ -52,6 +66,8 @@ class RunFolder:
         self._shared_log: Path | None = None
         self._shared_until = 0
         self.warning: str | None = None
+        self.drawing: str | None = None
+        """What this process last wrote to DRAWING."""
         self._written: Settings | None = None
         self._broken_logs = {GA_LOG, HISTORY}
         self._own_functions: list[str] = []
@@ -75,9 +91,9 @@ class RunFolder:
     ) -> Self:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
-        if out and isinstance(settings, MapSettings) and _holds_only_a_map(out):
+        if out and isinstance(settings, MapSettings) and (name := _map_in_the_way(out)):
             raise InputError(
-                f"{out}: it holds a {MAP}, where the run would keep its map; choose another --out"
+                f"{out}: it holds a {name}, where the run would keep its map; choose another --out"
             )
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
         if taken := [name for name in RUN_FILES if (folder.path / name).exists()]:
@@ -146,6 +162,7 @@ class RunFolder:
         saves: list[Callable[[], None]] = [
             lambda: self._write_settings(self.run.recipe),
             self._save_checkpoint,
+            self._save_drawing,
             *[self.save_champion] * with_champion,
             lambda: write_text(self.path / EVENTS, events_text(self.run.history)),
             lambda: self._mend(GA_LOG),
@@ -163,6 +180,13 @@ class RunFolder:
         began = time.monotonic()
         write_checkpoint(self.path, self.run)
         self._due = max(self._due, began + (time.monotonic() - began) / CHECKPOINT_SHARE)
+
+    def _save_drawing(self) -> None:
+        """The map as the pencil has left it."""
+        now, recipe = self.run.settings, self.run.recipe
+        if isinstance(now, MapSettings) and now.map != (self.drawing or MapSettings.of(recipe).map):
+            write_text(self.path / DRAWING, now.map)
+            self.drawing = now.map
 
     def save_champion(self) -> None:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays

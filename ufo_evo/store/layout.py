@@ -6,7 +6,7 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 
 SETTINGS, CHAMPION, START, LOCK = "settings.toml", "champion.json", "start.json", ".lock"
-MAP = "map.txt"
+MAP, DRAWING = "map.txt", "drawing.txt"
 GA_LOG, HISTORY, EVENTS = "ga_log.txt", "history.csv", "events.csv"
 LATEST, PREVIOUS, DAMAGED = "checkpoint.npz", "checkpoint.previous.npz", "checkpoint.damaged.npz"
 RESULTS = (CHAMPION, GA_LOG, HISTORY, EVENTS, LATEST, PREVIOUS, DAMAGED)
@@ -23,7 +23,7 @@ def refuse_to_replace(out: str | os.PathLike[str], *inputs: str | os.PathLike[st
     folders = [Path(source) for source in filter(None, inputs)]
     places = [Path(out), Path(os.path.realpath(out))]
     for folder in filter(_holds_a_run, [*folders, *(path.parent for path in places + folders)]):
-        for name in (*RUN_FILES, MAP, LOCK):
+        for name in (*RUN_FILES, MAP, DRAWING, LOCK):
             if _same_file(out, folder / name):
                 raise InputError(f"{out}: this is the {name} of the run in {folder}; choose another name")
 

@@ -42,7 +42,7 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
     own = (path / SETTINGS).resolve()
     layers = (edits, *(layer for layer in layers if Path(layer[0]).resolve() != own))
     if isinstance(checkpoint.settings, MapSettings):
-        layers = _without_maps(path, checkpoint.settings, layers)
+        layers = _without_maps(path, MapSettings.of(checkpoint.recipe), layers)
     changed = _changed(path, checkpoint, layers)
     free = {key: changed.pop(key) for key in checkpoint.settings.keys_with("free") if key in changed}
     asks_for_budget = [key for key in ("seconds", "generations") if last_to_give(key, layers)[1]]
@@ -101,19 +101,19 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
     return (source, {key: value for key, value in values.items() if recipe.get(key) != value}), planned
 
 
-def _without_maps(path: Path, now: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
-    """The checkpoint's map counts. Any other that is named must be the same, and so must the run's copy."""
-    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {now.map_name})"
+def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    """The checkpoint's map counts. Any that is named must be its first, and so must the run's copy."""
+    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {first.map_name})"
 
     def copy_is_whole() -> bool:
         with suppress(InputError):
-            return read_map(copy, str(path)).text == now.map
+            return read_map(copy, str(path)).text == first.map
         return False
 
     if copy.exists() and not copy_is_whole():
         raise InputError(f"{copy}: {refusal}; move this edited copy away, and the run writes it anew")
     for source, values in layers:
-        if values.get("map", copy) != copy and read_map(values["map"], source).text != now.map:
+        if values.get("map", copy) != copy and read_map(values["map"], source).text != first.map:
             raise InputError(f"{source}: {refusal}; leave it as it was, or start a new run")
     return tuple((source, {k: v for k, v in values.items() if k != "map"}) for source, values in layers)
 

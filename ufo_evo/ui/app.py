@@ -48,13 +48,12 @@ class App:
         for event in pygame.event.get():
             self.events.handle(event)
         state.pacer.work(state.advance, state.run.settings.tick_rate)
-        state.notify(state.session.folder.save_if_due(), is_urgent=True)
-        state.keep_exam_current()
+        state.keep_up()
         self.screen.draw()
         self.display.window.flip()
 
     def close(self) -> None:
-        with closing(self.state.session.folder):
+        with closing(self.state.session):
             self.state.stop_exam()
             self.display.window.destroy()
             gc.unfreeze()

@@ -133,16 +133,34 @@ class Column:
         self.gui.surface.blit(image, self.take_pixels(image.height + self.gui.px(5)))
 
     def choice(
-        self, name: str, options: Sequence[str], chosen: str, pick: Callable[[str], str | None]
+        self,
+        name: str,
+        options: Sequence[str],
+        chosen: str,
+        pick: Callable[[str], str | None],
+        label: str = "",
     ) -> None:
         """A row of buttons, each as wide as its word needs."""
         row, gap = self.take(27), self.gui.px(3)
+        if label:
+            taken = (
+                self.gui.text(label, 13, DIM, midleft=(row.left, row.top + self.gui.px(11))).width + 3 * gap
+            )
+            row = row.move_to(left=row.left + taken, width=row.width - taken)
         widths = [self.gui.button_width(option) for option in options]
         stretch, left = (row.width + gap) / sum(widths), float(row.left)
         for option, width in zip(options, widths, strict=True):
             rect = Rect(left, row.top, width * stretch - gap, self.gui.px(23))
             self.gui.button(f"{name} {option}", rect, option, partial(pick, option), on=option == chosen)
             left += width * stretch
+
+    def buttons(self, *buttons: tuple[str, str, Callable[[], str | None]]) -> None:
+        """A row of equal buttons, each given as its key (or none), its label and what it does."""
+        row, gap = self.take(29), self.gui.px(3)
+        width = (row.width + gap) // len(buttons)
+        for index, (key, label, act) in enumerate(buttons):
+            rect = Rect(row.left + index * width, row.top, width - gap, self.gui.px(24))
+            self.gui.button(key or label, rect, label, act, key)
 
     def slider(
         self,

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ufo_evo.maps.aiming import GOAL
 from ufo_evo.maps.grid import Map
-from ufo_evo.maps.routes import Routes
+from ufo_evo.maps.routes import MOST_PATCHES, Routes
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import WALL_SIGHT
@@ -61,13 +61,13 @@ class Scene(NamedTuple):
         return sum(r.radius**2 for r in self.roles if abs(r.home - me.home) < r.radius + me.radius)
 
     @classmethod
-    def on_map(cls, s: CrowdSettings, rng: Generator) -> "Scene":
+    def on_map(cls, s: CrowdSettings, rng: Generator, most_patches: int = MOST_PATCHES) -> "Scene":
         """Trips go between the map's stations, or between random places if it has none."""
         space, cell = s.space, s.cell_side
         routes = (
             Routes.between_stations(space, cell)
-            if space.map.stations
-            else Routes.between_patches(space, cell, rng)
+            if space.trip_stations
+            else Routes.between_patches(space, cell, rng, most_patches)
         )
         return cls(space, Ground.of(space, routes, s.largest_radius), s.largest_radius)
 
@@ -75,10 +75,10 @@ class Scene(NamedTuple):
     def staged(cls, grid: Map, cell: float, roles: Sequence[Role]) -> "Scene":
         """Each of `roles` makes one trip, with a route of its own if there are walls to go round."""
         largest = max(role.radius for role in roles)
-        space, columns = Space(grid, cells_needed(largest, cell)), grid.cells.shape[1]
+        space = Space(grid, cells_needed(largest, cell))
         goals = [] if grid.floor.all() else [role.home for role in roles]
         roomy = np.flatnonzero(space.roomy)
-        centres = (roomy % columns + 1j * (roomy // columns) + (1 - space.width % 2 / 2) * (1 + 1j)) * cell
+        centres = space.centres(roomy) * cell
         targets = [roomy[[abs(centres - goal).argmin()]] for goal in goals]
         roles = [role._replace(destination=seat if goals else GOAL) for seat, role in enumerate(roles)]
         return cls(space, Ground.of(space, Routes.to(space, cell, targets, targets), largest), largest, roles)

@@ -39,5 +39,9 @@ class CrowdSettings(MapSettings):
     touch_penalty: float = setting(10.0, "cma: cost of a touch, in radii of progress", 0, 1e4)
 
     @property
+    def is_on_its_map(self) -> bool:
+        return self.puzzle == "none"
+
+    @property
     def largest_radius(self) -> float:
         return self.radius * self.radius_spread

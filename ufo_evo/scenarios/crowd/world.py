@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from ufo_evo.maps.aiming import NO_AIM, centre
+from ufo_evo.maps.doors import stations_cut_off
+from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.crowd import brain
@@ -13,6 +15,7 @@ from ufo_evo.scenarios.crowd.agents import ROAM, STAY, TALLIES, VISIT, CrowdFlee
 from ufo_evo.scenarios.crowd.brain_kernels import FACT_ROWS, steer
 from ufo_evo.scenarios.crowd.kernels import Minds, Rules, run_ticks
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
+from ufo_evo.scenarios.crowd.redrawing import are_shut_in, in_new_walls, nearest_room, places_of, reroute
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, room_to_look
@@ -27,6 +30,7 @@ from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.sim.walls import clearance
 
 START_TRIES = 10_000
+REDRAWN_PATCHES = 24  # each has a field, which every stroke works out anew
 
 
 class CrowdWorld(World):
@@ -36,12 +40,14 @@ class CrowdWorld(World):
     inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
     immortal_when_frozen = True
     batch = BATCH
+    minds: Minds
     _vacancies: Vacancies | None
 
     def __init__(self, settings: Settings, rng: Generator, scene: Scene | None = None) -> None:
         s = CrowdSettings.of(settings)
         self.scene = scene or (Scene.on_map(s, rng) if s.puzzle == "none" else make_puzzle(s, rng))
         self.size, self.sight = self.scene.size, (2 + SIGHT) * s.radius
+        self.settings, self._first = s, (s.map, self.scene)
         super().__init__(settings, rng)
 
     @classmethod
@@ -49,7 +55,15 @@ class CrowdWorld(World):
         return replace(super().topology_for(settings), gains=brain.GAINS)
 
     def configure(self, settings: Settings) -> None:
-        super().configure(settings)
+        s = CrowdSettings.of(settings)
+        self._former_scene = self.scene
+        if s.map != self.settings.map:  # from the settings alone, so that a resumed run gets the same scene
+            first_map, first_scene = self._first
+            self.scene = (
+                first_scene if s.map == first_map else Scene.on_map(s, default_rng(0), REDRAWN_PATCHES)
+            )
+            self.minds = self.minds._replace(seen=room_to_look(len(self.fleet), self.scene.ground.walls))
+        self.settings = s
         self._rules: Rules | None = None
 
     def use(self, fleet: Fleet) -> None:
@@ -118,30 +132,59 @@ class CrowdWorld(World):
     def _draw_role(self, seat: int) -> Role:
         """Travellers come first, then those that do not yield, then the parked, and then the player."""
         s, start, after = self.settings, self._free_spot(seat), self.settings.population - seat
+        goal = None if s.drawn and are_shut_in(np.array([start]), self.scene) else start
         if after <= 0:
-            return Role(start, start, min(s.radius, self.scene.largest_radius), s.max_speed, yields=False)
+            return Role(start, goal, min(s.radius, self.scene.largest_radius), s.max_speed, yields=False)
         return Role(
             start,
-            None if after <= s.parked else start,
+            None if after <= s.parked else goal,
             *draw_sizes(s, self.rng),
             not 0 < after - s.parked <= s.unyielding,
         )
 
+    @property
+    def vacancies(self) -> Vacancies:
+        """Shared by all that are placed between two ticks."""
+        spacing = 2 * ELBOW_ROOM * self.scene.largest_radius
+        self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, spacing)
+        return self._vacancies
+
     def _free_spot(self, seat: int) -> complex:
-        scene, (walls, routes, _), room = (
-            self.scene,
-            self.scene.ground,
-            ELBOW_ROOM * self.scene.largest_radius,
-        )
-        vacancies = self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, 2 * room)
+        s, scene, (walls, routes, _) = self.settings, self.scene, self.scene.ground
+        room, vacancies, cells = ELBOW_ROOM * scene.largest_radius, self.vacancies, scene.space.used_cells
+        if s.drawn and capacity(s.map, s.cell_side, s.largest_radius) < s.population:
+            cells = np.flatnonzero(scene.space.roomy)  # some must start shut in
         for _ in range(START_TRIES):
             cell, x, y = self.rng.random(3).tolist()
-            spot = centre(routes, scene.space.used_cells[int(cell * len(scene.space.used_cells))])
+            spot = centre(routes, cells[int(cell * len(cells))])
             spot += complex(x - 0.5, y - 0.5) * routes.cell
             if vacancies.has_room(seat, (spot.real, spot.imag)) and clearance(walls, spot) >= room:
                 break
         vacancies.move(seat, (spot.real, spot.imag))
         return spot
+
+    def redrawn(self) -> str | None:
+        fleet, s, before = self.fleet, self.settings, self._former_scene
+        buried = in_new_walls(fleet, before, self.scene)
+        for seat in buried:
+            spot = nearest_room(seat, fleet, self.scene, self.vacancies) or self._free_spot(seat)
+            self.vacancies.move(seat, (spot.real, spot.imag))
+            if fleet.agents[seat].errand == STAY:
+                fleet.agents[seat].goal = spot
+        travellers = np.ones(len(fleet), bool)
+        travellers[max(s.population - s.parked, 0) : s.population] = False
+        reroute(fleet, travellers, before, self.scene, self.rng)
+        return f"Moved {_agents(len(buried))} out of the new wall." if buried else None
+
+    def map_trouble(self) -> str | None:
+        space, troubles = self.scene.space, []
+        if cut_off := stations_cut_off(space):
+            troubles.append(f"No trip can reach station {' or '.join(cut_off)}.")
+        elif len(space.map.stations) == 1:
+            troubles.append("One station is not enough: trips go anywhere until there is a second.")
+        if shut_in := np.count_nonzero(are_shut_in(places_of(self.fleet), self.scene)):
+            troubles.append(f"Shut in, and waiting for a way out: {_agents(int(shut_in))}.")
+        return " ".join(troubles) or None
 
     def brains_changed(self) -> None:
         clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
@@ -183,3 +226,7 @@ class CrowdWorld(World):
     def senses(self) -> Floats:
         pairs = self._steer(1)
         return self.signals[0, : len(self.inputs), :pairs].T.copy()
+
+
+def _agents(count: int) -> str:
+    return "1 agent" if count == 1 else f"{count:,} agents"

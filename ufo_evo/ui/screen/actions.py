@@ -1,4 +1,4 @@
-"""What the user can do. One table gives the keys, the buttons and the help page."""
+"""What the user can do. One table, grouped by task, gives the keys, the buttons and the help page."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,22 +6,38 @@ from typing import NamedTuple
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.screen.panels import Tabs
-from ufo_evo.ui.state import commands
+from ufo_evo.ui.state import commands, drawing
 from ufo_evo.ui.state.shown import State
 
 
 class Action(NamedTuple):
     label: str
+    """Of its button in the toolbar. Empty if its button is elsewhere."""
     help: str
     act: Callable[[], str]
     """Returns the notice to show."""
+    applies: bool = True
+    """If not, it is shown nowhere, and its key says why."""
+    is_lit: bool = False
 
 
-def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Action]:
-    """By key."""
+Actions = dict[str, Action]  # by key
 
-    def action(label: str, text: str, command: Callable[[State], str]) -> Action:
-        return Action(label, text, partial(command, state))
+
+def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions]:
+    """By task, as things stand now."""
+
+    def action(
+        label: str, text: str, command: Callable[[State], str], applies: bool = True, is_lit: bool = False
+    ) -> Action:
+        return Action(label, text, partial(command, state), applies, is_lit)
+
+    def panels(*keys: str) -> Actions:
+        return {
+            one.key: Action(one.name * (not one.has_tab), one.help, one.toggle, one.applies, one.is_shown)
+            for one in tabs.panels
+            if one.key in keys
+        }
 
     def screenshot() -> str:
         return f"Screenshot saved to {display.screenshot(state.run.settings.scenario)}"
@@ -29,24 +45,52 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Action]
     def full_screen() -> str:
         return "Full screen: F11 goes back" if display.toggle_full_screen() else "Back in a window"
 
-    return {
-        "Space": action("Breed", "Pause; in seek, breed the next generation now", commands.breed_or_pause),
-        "P": action("Pause", "Pause or go on", commands.pause),
-        ".": action("Step", "Run one tick", commands.step),
-        "-": action("Slower", "Slower, down to 1x", commands.slower),
-        "+": action("Faster", "Faster, up to all that the machine can do", commands.faster),
+    pause = action("Pause", "Pause or go on", commands.pause, is_lit=state.pacer.paused)
+    breed = action("Breed", "Breed the next generation now", commands.breed)
+    files = {
         "S": action("Save", "Save the top performer's brain", commands.save),
         "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
-        "R": action("Restart", "Save this run and start again", commands.restart),
-        "B": action("Back", "Go back to the run that L or R left", commands.back),
-        "Tab": action("Scenario", "Switch scenario; each run waits for you", commands.switch),
-        "F": action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly),
-        **{panel.key: Action(panel.name, panel.help, panel.toggle) for panel in tabs.panels if panel.key},
-        "A": action("Arrows", "Show or hide the followed UFO's steering", commands.toggle_field),
-        "E": action("Evolution", "Evolution on or off", commands.toggle_evolution),
-        "Z": action("Fit", "Show the whole arena", commands.whole_arena),
-        "C": Action("Screenshot", "Save a screenshot", screenshot),
-        "F11": Action("Full screen", "Full screen, or back", full_screen),
-        "H": action("Help", "This page", commands.toggle_help),
-        "Esc": action("Quit", "Close this page; otherwise save and quit", commands.leave),
+    }
+    if state.is_drawing:
+        files = {
+            "S": action("Save map", "Save the map", drawing.save_map),
+            "L": action("Load map", "Start a new run on the newest saved map", drawing.open_newest_map),
+        }
+    return {
+        "Time": {
+            "Space": breed if state.can_breed else pause,
+            "P": pause._replace(applies=state.can_breed),
+            ".": action("Step", "Run one tick", commands.step),
+            "-": action("Slower", "Slower, down to 1x", commands.slower),
+            "+": action("Faster", "Faster, up to all that the machine can do", commands.faster),
+            "E": action("", "Evolution on or off", commands.toggle_evolution),
+        },
+        "Runs": {
+            **files,
+            "R": action("Restart", "Save this run and start again", commands.restart),
+            "B": action("Back", "Go back to the run that you left", commands.back, state.can_go_back),
+            "Tab": action("", "Switch scenario; each run waits for you", commands.switch),
+        },
+        "Take part": {
+            "F": action(
+                "Fly", "Fly a saucer: arrow keys or mouse", commands.fly, state.can_fly, bool(state.player)
+            ),
+            **panels("D"),
+            "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
+        },
+        "Look": {
+            **panels("T", "O", "I"),
+            "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),
+            "Z": action("Fit", "Show the whole arena", commands.whole_arena),
+        },
+        "Window": {
+            "C": Action("Screenshot", "Save a screenshot", screenshot),
+            "F11": Action("Full screen", "Full screen, or back", full_screen),
+            "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
+            "Esc": action(
+                "Close" if state.is_drawing else "Quit",
+                "Close what is open; otherwise save and quit",
+                commands.leave,
+            ),
+        },
     }

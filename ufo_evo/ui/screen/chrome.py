@@ -7,17 +7,17 @@ from pygame import Rect
 
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.ui.gui import Column, Control, Gui
-from ufo_evo.ui.screen.actions import Action
+from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
 from ufo_evo.ui.views import look_of
 
-TOOLBAR = (".", "-", "+", "S", "L", "R", "B", "F", "Z", "C", "F11", "H", "Esc")
+HELP_ROW = 19  # points
 MOUSE_HELP = (
     "Click a UFO to follow it, and empty space to let go. The wheel zooms, and dragging pans. "
-    "Drop a brain file on the window to start a new run from it."
+    "Drop a brain or a map on the window to start a new run from it."
 )
 CHART_HELP = "The pool average rises even by luck; the recent score can fall, so trust that one."
 
@@ -39,25 +39,22 @@ def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
         gui.text(goal, 13, DIM, room=room, midright=(bar.right - gui.px(8), bar.centery))
 
 
-def draw_toolbar(gui: Gui, state: State, actions: dict[str, Action], area: Rect) -> Rect:
+def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
     """Draws along the bottom of `area`, in as many rows as it takes, and returns the room above."""
-    gap = gui.px(4)
-    keys = ["Space", "P"] if state.run.world.generational else ["Space"]
-    usable = {"F": state.can_fly, "B": state.can_go_back}
-    labels = {key: actions[key].label for key in (*keys, *TOOLBAR) if usable.get(key, True)}
-    labels[keys[-1]] = "Pause"
-    lit = {keys[-1]: state.pacer.paused, "F": bool(state.player), "H": state.shows_help}
-    rects, left, top = {}, gui.px(10), 0
-    for key, label in labels.items():
-        width = gui.button_width(label, key)
-        if left + width > area.width - gap:
-            left, top = gui.px(10), top + gui.px(28)
-        rects[key], left = Rect(left, top, width, gui.px(24)), left + width + gap
+    gap, buttons, left, top = gui.px(3), [], gui.px(10), 0
+    for actions in tasks.values():
+        shown = {key: action for key, action in actions.items() if action.label and action.applies}
+        for key, action in shown.items():
+            width = gui.button_width(action.label, key)
+            if left + width > area.width - gap:
+                left, top = gui.px(10), top + gui.px(28)
+            buttons.append((key, Rect(left, top, width, gui.px(24)), action))
+            left += width + gap
+        left += 3 * gap * bool(shown)
     bar = Rect(area.left, area.bottom - top - gui.px(38), area.width, top + gui.px(38))
     gui.surface.fill(PANEL, bar)
-    for key, rect in rects.items():
-        act = actions[key].act
-        gui.button(key, rect.move(0, bar.top + gui.px(7)), labels[key], act, key, lit.get(key, False))
+    for key, rect, action in buttons:
+        gui.button(key, rect.move(0, bar.top + gui.px(7)), action.label, action.act, key, action.is_lit)
     return Rect(area.topleft, (area.width, bar.top - area.top))
 
 
@@ -68,21 +65,26 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     gui.surface.blit(image, rect)
 
 
-def draw_help(gui: Gui, actions: dict[str, Action], legend: str, window: Rect) -> None:
-    gui.controls = {"help": Control(window, lambda _: actions["H"].act())}
+def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, window: Rect) -> None:
+    gui.controls = {"help": Control(window, lambda _: tasks["Window"]["H"].act())}
     gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
-    half = (len(actions) + 1) // 2
+    helps = {task: {key: one.help for key, one in tasks[task].items() if one.applies} for task in tasks}
+    halves = [dict(list(helps.items())[half]) for half in (slice(0, None, 2), slice(1, None, 2))]
+    keys_height = max(sum(25 + HELP_ROW * len(keys) for keys in half.values()) for half in halves)
     texts = {"Mouse": MOUSE_HELP, "Reading the arena": f"{legend} {CHART_HELP}"}
-    height = sum(gui.letters(text, 13, wrap=gui.px(800) - gui.px(48)).height for text in texts.values())
-    page = Rect(0, 0, gui.px(800), gui.px(23 * half + 116) + height).move_to(center=window.center)
+    height = sum(gui.letters(text, 13, wrap=gui.px(840) - gui.px(48)).height for text in texts.values())
+    page = Rect(0, 0, gui.px(840), gui.px(keys_height + 84) + height).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)
-    column = Column(gui, page.inflate(-gui.px(48), -gui.px(24)))
-    column.heading("Keys (each has a button too)")
-    table = column.take(23 * half)
-    for index, (key, action) in enumerate(actions.items()):
-        x, y = table.left + index // half * table.width // 2, table.top + gui.px(12 + 23 * (index % half))
-        gui.text(key, 12, SKY, True, midleft=(x, y))
-        gui.text(action.help, 13, room=table.width // 2 - gui.px(60), midleft=(x + gui.px(54), y))
+    column = Column(gui, page.inflate(-gui.px(48), -gui.px(20)))
+    table = column.take(keys_height)
+    for left, half in zip((table.left, table.centerx), halves, strict=True):
+        side = Column(gui, table.move_to(left=left, width=table.width // 2))
+        for task, keys in half.items():
+            side.heading(task)
+            for key, text in keys.items():
+                row = side.take(HELP_ROW)
+                gui.text(key, 12, SKY, True, midleft=row.midleft)
+                gui.text(text, 13, room=row.width - gui.px(60), midleft=(left + gui.px(54), row.centery))
     for title, text in texts.items():
         column.heading(title)
         column.paragraph(text, TEXT, 13)

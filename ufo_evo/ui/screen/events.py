@@ -4,14 +4,16 @@ from pathlib import Path
 
 import pygame
 
+from ufo_evo.store.maps import MAP_SUFFIXES
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.screen.keys import shortcut
 from ufo_evo.ui.screen.layout import Screen
 from ufo_evo.ui.screen.tools import Tool, tool_for
-from ufo_evo.ui.state import commands
+from ufo_evo.ui.state import commands, drawing
 from ufo_evo.ui.state.shown import State
 
 CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
+BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -30,7 +32,10 @@ class Events:
         if event.type in CLOSING:
             self.state.running = False
         elif event.type == pygame.DROPFILE:
-            return commands.load(self.state, Path(event.file))
+            path = Path(event.file)
+            return (drawing.open_file if path.suffix.lower() in MAP_SUFFIXES else commands.load)(
+                self.state, path
+            )
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             return self._key(event)
         elif event.type == pygame.MOUSEWHEEL and self._in_arena:
@@ -39,11 +44,11 @@ class Events:
             self.screen.tabs.shown.wheel(event.y)
         elif event.type == pygame.MOUSEMOTION:
             self._move(event.pos)
-        elif event.type in BUTTON_EVENTS and event.button == pygame.BUTTON_LEFT:
+        elif event.type in BUTTON_EVENTS and event.button in BUTTONS:
             self._move(event.pos)
             if event.type == pygame.MOUSEBUTTONUP:
                 return self._release()
-            self._press()
+            self._press(event.button)
         return None
 
     @property
@@ -67,9 +72,9 @@ class Events:
         elif self._in_arena:
             self._tool.hover(self.gui.pointer)
 
-    def _press(self) -> None:
-        if not self.gui.press() and self._in_arena:
-            self._held = self._tool
+    def _press(self, button: int) -> None:
+        if not (button == pygame.BUTTON_LEFT and self.gui.press()) and self._in_arena:
+            self._held = tool_for(self.state, self.screen.view, button)
             self._held.press(self.gui.pointer)
 
     def _release(self) -> str | None:

@@ -7,9 +7,11 @@ from pygame import Rect
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.screen import chrome
-from ufo_evo.ui.screen.actions import actions_for
+from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
+from ufo_evo.ui.screen.sketching import draw_pencil
+from ufo_evo.ui.state.drawing import why_no_strokes
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.views import view_of
 
@@ -21,8 +23,15 @@ class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel = Tabs(state, display), Rect()
-        self.actions = actions_for(state, display, self.tabs)
         self._show_run()
+
+    @property
+    def tasks(self) -> dict[str, Actions]:
+        return actions_for(self.state, self.display, self.tabs)
+
+    @property
+    def actions(self) -> Actions:
+        return {key: action for actions in self.tasks.values() for key, action in actions.items()}
 
     def _show_run(self) -> None:
         state = self.state
@@ -52,14 +61,14 @@ class Screen:
             {},
         )
         whole = gui.surface.get_rect()
-        room = chrome.draw_toolbar(gui, state, self.actions, whole)
+        room = chrome.draw_toolbar(gui, self.tasks, whole)
         width, bar = room.width - gui.px(WIDTH), gui.px(40)
         self._draw_arena(Rect(0, bar, width, room.height - bar), now)
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self._panel = Rect(width, 0, room.width - width, room.height)
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
-            chrome.draw_help(gui, self.actions, self.view.legend, whole)
+            chrome.draw_help(gui, self.tasks, self.view.legend, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui, view = self.state, self.gui, self.view
@@ -69,9 +78,11 @@ class Screen:
         elif player:
             state.camera.look_at(state.run.fleet.position[:, player.seat])
         view.followed = follower.seat if follower and not follower.fate else None
-        leader = None if state.examiner else state.run.fittest_seat()
+        leader = None if state.shows_clones else state.run.fittest_seat()
         view.draw(gui, arena, now, leader, player.seat if player else None)
         if follower:
             draw_followed(gui, follower, state.shows_field)
+        if state.is_drawing and not why_no_strokes(state):
+            draw_pencil(gui, state)
         if now < state.notice.until and not state.shows_help:
             chrome.draw_notice(gui, arena, state.notice)

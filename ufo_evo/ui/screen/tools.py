@@ -4,10 +4,13 @@ from math import dist
 
 import pygame
 
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.drawing import why_no_strokes
 from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.sketch import ERASER
 from ufo_evo.ui.views.base import View
 
 CLICK_SLACK = 5  # px that the pointer may stray before a click becomes a drag
@@ -87,5 +90,32 @@ class Steer(Look):
         return code in ARROWS
 
 
-def tool_for(state: State, view: View) -> Tool:
+class Pan(Look):
+    def release(self, point: Point) -> None:
+        """It is never a click."""
+
+
+class Pen(Tool):
+    """The stroke is shown as it is made, and the world gets it when the button comes up."""
+
+    def __init__(self, state: State, view: View, tip: str) -> None:
+        super().__init__(state, view)
+        self.tip = tip
+
+    def press(self, point: Point) -> None:
+        self.state.pencil.press(MapSettings.of(self.state.run.settings), self.state.cell_at(point), self.tip)
+
+    def drag(self, start: Point, end: Point) -> None:
+        if sketch := self.state.pencil.sketch:
+            sketch.extend(self.state.cell_at(end))
+
+    def release(self, point: Point) -> str | None:
+        return self.state.pencil.release(self.state.run)
+
+
+def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool:
+    if state.is_drawing and not why_no_strokes(state) and button != pygame.BUTTON_MIDDLE:
+        return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
+    if button != pygame.BUTTON_LEFT:
+        return Pan(state, view)
     return Steer(state, view, state.player) if state.player else Look(state, view)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ufo_evo.errors import InputError
-from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
+from ufo_evo.store.brain import find_brain, keep_brain, newest_kept
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.player import player_for
@@ -17,10 +17,8 @@ def pause(state: State) -> str:
     return "Paused" if state.pacer.paused else "Running"
 
 
-def breed_or_pause(state: State) -> str:
+def breed(state: State) -> str:
     run = state.run
-    if not run.world.generational:
-        return pause(state)
     parent = next(iter(run.ga.pool.members), None)
     run.end_generation()
     if run.settings.frozen:
@@ -53,19 +51,23 @@ def slower(state: State) -> str:
 
 def change(state: State, /, **values: float | str) -> str:
     state.run.change(**values)
-    state.session.folder.save()
+    state.session.save()
     return ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in values.items()).capitalize()
 
 
 def toggle_evolution(state: State) -> str:
+    if search := state.session.search:
+        search.is_on = not search.is_on
+        return search.ending or ("The search goes on" if search.is_on else "The search waits")
     change(state, frozen=not state.run.settings.frozen)
     return "Evolution is off: every UFO keeps its brain" if state.run.settings.frozen else "Evolution is on"
 
 
 def save(state: State) -> str:
-    path = keep_brain(Brain._champion_of(state.run))
-    fitness = f"{brief(state.run.champion().fitness)} {state.run.scenario.fitness_unit}"
-    return f"Saved the top performer ({fitness}) to {path}"
+    brain, unit = state.session.champion, state.run.scenario.fitness_unit
+    fitness = brief(brain._origin["fitness"])
+    score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
+    return f"Saved the top performer ({score}) to {keep_brain(brain)}"
 
 
 def load_newest(state: State) -> str:
@@ -124,7 +126,7 @@ def switch(state: State, scenario: str | None = None) -> str:
 
 def _returned(state: State) -> str:
     folder = state.session.folder
-    return folder.warning or f"Back at generation {state.run.generation:,} of {folder.path}"
+    return folder.warning or f"Back at generation {folder.run.generation:,} of {folder.path}"
 
 
 def fly(state: State) -> str:
@@ -160,5 +162,10 @@ def toggle_help(state: State) -> str:
 
 
 def leave(state: State) -> str:
-    state.running, state.shows_help = state.shows_help, False
+    if state.shows_help:
+        state.shows_help = False
+    elif state.is_drawing:
+        state.tab = FIRST_TAB
+    else:
+        state.running = False
     return ""

@@ -73,8 +73,8 @@ class CrowdFollower(Follower):
         return np.flatnonzero(distance < self.field_radius + sight)
 
     def facts(self) -> list[Fact]:
-        me, rule, stations = self.me, self.remark, self.world.scene.space.map.stations
-        trip = "parked" if me.errand == STAY else "to its goal"
+        me, rule, stations = self.me, self.remark, self.world.scene.space.trip_stations
+        trip = "none: it stays here" if me.errand == STAY else "to its goal"
         if me.errand == ROAM and stations:
             trip = f"to station {stations[me.destination]}"
         is_held = abs(me.asked - me.granted) > HELD_BACK * me.top_speed

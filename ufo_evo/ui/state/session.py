@@ -7,19 +7,24 @@ from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import NeuralNetwork
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.store.brain import Brain
+from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.layout import START
 from ufo_evo.store.resume import resume
+from ufo_evo.ui.state.search import Search
 
 MOST_LEFT = 100  # runs of one scenario that can be returned to
 
 
 class Session:
     run: LiveRun
+    """What is shown. Under CMA-ES it is only a flight of the best brain so far, and is not kept."""
+    search: Search | None = None
 
     def __init__(self, folder: RunFolder, out: Path | None = None, keeps_seed: bool = False) -> None:
         """Later runs get their folders inside `out`. Unless `keeps_seed`, each gets a new seed."""
@@ -32,6 +37,32 @@ class Session:
     def scenario(self) -> str:
         return self.run.settings.scenario
 
+    @property
+    def kept_run(self) -> Run:
+        """The one that evolves, and that the folder holds."""
+        return self.folder.run
+
+    @property
+    def champion(self) -> Brain:
+        return self.search.best if self.search else Brain._champion_of(self.run)
+
+    def save(self) -> None:
+        if not self.search:  # which saves itself
+            self.folder.save()
+
+    def keep_up(self, is_paused: bool) -> str | None:
+        """Called in each frame. Returns an urgent notice."""
+        if not self.search:
+            return self.folder.save_if_due()
+        best = self.search.best
+        notice = self.search.catch_up(is_paused)
+        if self.search.best is not best:
+            self.run.hand_over(self.search.best.weights)
+        return notice
+
+    def close(self) -> None:
+        (self.search.stop if self.search else self.folder.close)()
+
     def start(self, wait_for: Callable[[Callable[[], object]], None]) -> None:
         """Starting a run may compile for many seconds, so `wait_for` is given that work to do."""
         self._wait_for = wait_for
@@ -39,12 +70,12 @@ class Session:
 
     def begin(self, setup: Setup) -> None:
         """Save this run and start another. If either fails, this one goes on."""
-        self.folder.save()
+        self.save()
         self._leave_for(RunFolder.create(setup, parent=self.parent))
 
     def return_to(self, scenario: str) -> None:
         """Save this run, and resume the one of `scenario` that was left last."""
-        self.folder.save()
+        self.save()
         left, is_same = self.left[scenario], scenario == self.scenario
         path = left.pop()
         try:
@@ -57,8 +88,10 @@ class Session:
             left.rotate()
 
     def _leave_for(self, folder: RunFolder) -> None:
-        before, scenario = self.folder, self.scenario
+        before, search, scenario = self.folder, self.search, self.scenario
         self._take_up(folder)
+        if search:
+            self._wait_for(search.stop)
         before.release()
         self.left[scenario].append(before.path)
 
@@ -68,23 +101,30 @@ class Session:
         except InputError:
             folder.release()
             raise
-        assert isinstance(folder.run, LiveRun)
-        self.folder, self.run = folder, folder.run
+        run, search = folder.run, None
+        if not isinstance(run, LiveRun):
+            search = Search(folder)
+            run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
+            run.adopt(search.best.weights)
+            self._wait_for(run.warm_up)
+        self.folder, self.run, self.search = folder, run, search
 
     def again(self) -> Setup:
         """This run from the start, with the settings now in force and the brain that it began from."""
         run, brain = self.run, self.folder.setup.brain
-        if not brain and run.ga.founder is not None:  # a resumed run has only the weights
+        if not brain and self.search:
+            brain = read_brain(start) if (start := self.folder.path / START).exists() else None
+        elif not brain and run.ga.founder is not None:  # a resumed run has only the weights
             founder = NeuralNetwork(run.topology, run.ga.founder)
             brain = replace(Brain._champion_of(run), _network=founder, _origin={})
-        return Setup(run.settings.replace(seed=self.seed), brain)
+        return Setup(self.kept_run.settings.replace(seed=self.seed), brain)
 
     def setup_for(self, scenario: str) -> Setup:
         return make_setup(("the window", {"scenario": scenario, "seed": self.seed}))
 
     def setup_with(self, brain: Brain) -> Setup:
         """The settings now in force, but for those that `brain` brings. Refuses another scenario's brain."""
-        values = self.run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
+        values = self.kept_run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
         return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:

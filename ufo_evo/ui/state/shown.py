@@ -9,17 +9,19 @@ from typing import NamedTuple
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.ui.camera import Camera
+from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.pacer import Pacer
+from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import Player, player_for
 from ufo_evo.ui.state.session import Session
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
-FIRST_TAB = "Run"
+FIRST_TAB, PENCIL_TAB = "Run", "Draw"
 
 
 class Notice(NamedTuple):
@@ -42,6 +44,7 @@ class State:
         self.running, self.shows_help, self.shows_field = True, False, True
         self.tab, self.notice = FIRST_TAB, Notice()
         self.player: Player | None = None
+        self.pencil, self.maps_saved = Pencil(), 0
         self.examiner: Examiner | None = None
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
@@ -52,8 +55,25 @@ class State:
         return self.session.run
 
     @property
+    def shows_clones(self) -> bool:
+        """Then there is no fittest to point out."""
+        return self.run.settings.frozen and self.run.ga.founder is not None and not self.run.ga.pool.members
+
+    @property
     def can_fly(self) -> bool:
         return player_for(self.run) is not None
+
+    @property
+    def can_breed(self) -> bool:
+        return self.run.world.generational and not self.session.search
+
+    @property
+    def has_map(self) -> bool:
+        return isinstance(self.run.settings, MapSettings)
+
+    @property
+    def is_drawing(self) -> bool:
+        return self.tab == PENCIL_TAB and not self.follower
 
     @property
     def can_go_back(self) -> bool:
@@ -68,7 +88,13 @@ class State:
 
     def _show_run(self) -> None:
         self.camera, self.follower = Camera(self.run.world.size), None
-        self.run.on_deaths = self._note_deaths
+        self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
+        if self.is_drawing and not self.has_map:
+            self.tab = FIRST_TAB
+
+    def cell_at(self, point: Point) -> complex:
+        """From window pixels to the map's cells, as x + yj."""
+        return complex(*self.camera.to_world(point)) / MapSettings.of(self.run.settings).cell_side
 
     def land(self) -> None:
         if self.player:
@@ -88,9 +114,15 @@ class State:
             self.notice = Notice(text, is_urgent, time.monotonic() + seconds)
 
     def advance(self, ticks: int) -> None:
-        run = self.run
-        left = inf if self.last_second is None else run.settings.ticks(self.last_second) - run.ticks
-        if left <= 0 or (self.last_generation is not None and run.generation >= self.last_generation):
+        run, search = self.run, self.session.search
+        left = inf if self.last_second is None or search else run.settings.ticks(self.last_second) - run.ticks
+        if search:  # which stops by itself
+            is_over = bool(search.ending) and (self.last_second, self.last_generation) != (None, None)
+        else:
+            is_over = left <= 0 or (
+                self.last_generation is not None and run.generation >= self.last_generation
+            )
+        if is_over:
             self.running = False
         elif self.player:
             for _ in range(int(min(ticks, left))):
@@ -107,10 +139,16 @@ class State:
         kind = CrowdFollower if isinstance(self.run.world, Crowd) else Follower
         self.follower = None if seat is None else kind(self.run.world, self.camera, seat)
 
-    def keep_exam_current(self) -> None:
+    def keep_up(self) -> None:
+        """With all that goes on in the background."""
+        self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
+        self._keep_exam_current()
+
+    def _keep_exam_current(self) -> None:
         """A frozen fleet of one loaded brain is shown beside the baselines."""
         run = self.run
-        genome = run.ga.founder if run.settings.frozen and not run.ga.pool.members else None
+        is_due = self.shows_clones and not self.session.search
+        genome = run.ga.founder if is_due and not self.is_drawing else None  # each stroke would start it anew
         if self.examiner and (
             self.examiner.genome is not genome or self.examiner.settings is not run.settings
         ):

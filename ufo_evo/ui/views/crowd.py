@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 import pygame
+from pygame import Rect
 
 from ufo_evo.maps.aiming import GOAL, centre, take_aim
 from ufo_evo.scenarios.base import Scenario
@@ -33,9 +34,9 @@ class CrowdView(TripView):
     goal = "Get there, among walls and strangers"
     legend = (
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
-        "square is parked or has arrived. A white star does not yield: sparks mark its touch. A diamond is a "
-        "goal and a ripple a delivery. Every few seconds a child's brain takes over each body. If that was "
-        "in a jam, it vanishes in a cross and starts elsewhere. The guard stops all overlap."
+        "square is parked, has arrived or is shut in. A white star does not yield: sparks mark its touch. A "
+        "diamond is a goal and a ripple a delivery. Every few seconds a child's brain takes over each body. "
+        "If that was in a jam, it vanishes in a cross and starts elsewhere. The guard stops all overlap."
     )
 
     def __init__(self, world: Scenario, camera: Camera) -> None:
@@ -43,9 +44,20 @@ class CrowdView(TripView):
         camera.closest = CLOSEST / self.radius
         self.effects.backdrop = blend(DECK, DIM, 0.3)  # as light as a station's floor
         self._pictures: dict[int, pygame.Surface] = {}
-        self._pictures_scale = 0.0
+        self._pictures_scale, self._scene = 0.0, self.world.scene
         self._last_goals = np.empty((0, 2))
         self._routes: dict[bool, tuple[object, list[complex]]] = {}
+
+    def draw(
+        self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
+    ) -> None:
+        if self._scene is not self.world.scene:  # the map was redrawn
+            self._scene = self.world.scene
+            for cached in ("deck", "liveries"):
+                vars(self).pop(cached, None)
+            self._pictures.clear()
+            self._routes.clear()
+        super().draw(gui, viewport, now, leader, guest)
 
     @cached_property
     def deck(self) -> Deck:

@@ -1,5 +1,6 @@
 """A map's floor, walls and stations. Painted from its cells, it costs little however many walls it has."""
 
+from functools import lru_cache
 from math import ceil, floor
 
 import numpy as np
@@ -84,6 +85,17 @@ class Deck:
             by_floor = (cells(step, 0) != WALL) | (cells(0, step) != WALL) | (cells(step, step) != WALL)
             shade[is_wall & by_floor] = which
         return _as_surface(self._palette[shade, here].repeat(widths, 1).repeat(heights, 0))
+
+
+@lru_cache(maxsize=64)
+def thumbnail(text: str, room: tuple[int, int]) -> pygame.Surface:
+    """The map whose text that is, as large as fits `room` px."""
+    palette = _palette()[PLAIN]
+    for digit, colour in STATION_COLOURS.items():
+        palette[ord(digit)] = pygame.Surface((1, 1), depth=32).map_rgb(colour) & 0xFFFFFFFF
+    palette[WALL] = _palette()[DARK_EDGE, WALL]
+    image = _as_surface(palette[Map.of(text).cells])
+    return pygame.transform.scale(image, image.get_rect().fit((0, 0), room).size)
 
 
 def _bands(pixels: range, side: float, offsets: tuple[int, ...]) -> tuple[dict[int, Ints], Ints]:

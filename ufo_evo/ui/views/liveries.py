@@ -45,7 +45,7 @@ AT_HOME, STUBBORN, TOUCHED, BOUND = range(4)  # places in `Liveries.all`; travel
 class Liveries:
     def __init__(self, world: Crowd) -> None:
         self.world = world
-        self.stations = [] if world.scene.roles else world.scene.space.map.stations
+        self.stations = [] if world.scene.roles else world.scene.space.trip_stations
         self.all = [
             Livery(PARKED, (120, 130, 150)),
             Livery(UNYIELDING, TEXT),

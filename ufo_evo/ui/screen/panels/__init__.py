@@ -5,6 +5,7 @@ from pygame import Rect
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.screen.panels.base import Panel
+from ufo_evo.ui.screen.panels.draw import Draw
 from ufo_evo.ui.screen.panels.inspector import Inspector
 from ufo_evo.ui.screen.panels.overview import Overview
 from ufo_evo.ui.screen.panels.pool import PoolList
@@ -13,7 +14,7 @@ from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import PANEL
 
 WIDTH = 310  # points
-PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector)
+PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector, Draw)
 
 
 class Tabs:
@@ -28,8 +29,9 @@ class Tabs:
         gui.surface.fill(PANEL, rect)
         column = Column(gui, rect.inflate(-gui.px(28), 0))
         bar, gap = column.take(40), gui.px(3)
-        width = (bar.width + gap) // len(self.panels)
-        for index, panel in enumerate(self.panels):
+        with_tabs = [panel for panel in self.panels if panel.has_tab]
+        width = (bar.width + gap) // len(with_tabs)
+        for index, panel in enumerate(with_tabs):
             tab = Rect(bar.left + index * width, bar.centery - gui.px(12), width - gap, gui.px(24))
             gui.button(panel.name, tab, panel.name, panel.open, panel.key, panel.is_shown)
         gui.surface.set_clip(rect)

@@ -16,12 +16,18 @@ class Panel(ABC):
     help: ClassVar[str] = ""
     """What the help page says of `key`."""
     greeting: ClassVar[str]
+    has_tab: ClassVar[bool] = True
+    """If not, its button is in the toolbar."""
 
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display = state, display
 
     @abstractmethod
     def draw(self, column: Column) -> None: ...
+
+    @property
+    def applies(self) -> bool:
+        return True
 
     @property
     def is_shown(self) -> bool:

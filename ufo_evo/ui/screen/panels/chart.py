@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect
 
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.figures import brief
@@ -16,14 +17,15 @@ MOST_POINTS, MOST_MARKS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
 
 
-def draw_chart(run: LiveRun, column: Column) -> None:
+def draw_chart(run: Run, column: Column) -> None:
     """Fills the rest of `column`."""
     gui, score = column.gui, run.scenario.measures[0]
-    plots = [
-        ("pool_average", f"Pool average, {run.scenario.fitness_unit}", SKY),
-        (f"recent_{score.key}", f"Recent: {score.label}", ORANGE),
-        ("diversity", "Diversity of the pool", PURPLE),
-    ]
+    titles = f"Pool average, {run.scenario.fitness_unit}", f"Recent: {score.label}", "Diversity of the pool"
+    if not isinstance(run, LiveRun):
+        titles = "Candidates' mean score", f"Candidates: {score.label}", "Spread of the candidates"
+    plots = list(
+        zip(("pool_average", f"recent_{score.key}", "diversity"), titles, (SKY, ORANGE, PURPLE), strict=True)
+    )
     column.take(6)
     if why := _why_no_generation(run):
         column.paragraph(why, YELLOW)
@@ -52,19 +54,19 @@ def draw_chart(run: LiveRun, column: Column) -> None:
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
 
 
-def _why_no_generation(run: LiveRun) -> str | None:
+def _why_no_generation(run: Run) -> str | None:
     return (
         "Evolution is off, so no generation can end; E turns it on." if run.settings.frozen else run.stall()
     )
 
 
-def _progress_text(run: LiveRun) -> str:
+def _progress_text(run: Run) -> str:
     """Until there is a curve, it says what the wait is for."""
-    if run.generation >= 2 or run.world.generational:
+    if run.generation >= 2 or not isinstance(run, LiveRun) or run.world.generational:
         return f"generation {run.generation:,}"
     pool = run.ga.pool
     deaths = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
-    return f"deaths until generation {run.generation + 1}: {deaths}"
+    return f"generation {run.generation + 1} ends in {deaths} more death{'s' * (deaths > 1)}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

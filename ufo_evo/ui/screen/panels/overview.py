@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ufo_evo.analysis.evaluate import Score
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
@@ -11,6 +12,7 @@ from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.pacer import speed_text
+from ufo_evo.ui.state.search import Search
 from ufo_evo.ui.state.shown import FIRST_TAB
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
 from ufo_evo.ui.views import look_of
@@ -22,33 +24,24 @@ class Overview(Panel):
     name, greeting = FIRST_TAB, "The run so far"
 
     def draw(self, column: Column) -> None:
-        state, gui, run = self.state, column.gui, self.state.run
-        unit = run.scenario.fitness_unit
-        head = column.take(48)
-        title = "Evolution off" if run.settings.frozen else "Generation"
-        gui.text(title, 11, YELLOW if run.settings.frozen else DIM, topleft=head.topleft)
-        gui.text(
-            f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, head.top + gui.px(29))
-        )
-        gui.text("Simulated time", 11, DIM, topright=head.topright)
-        gui.text(
-            clock_text(run.seconds),
-            24,
-            TEXT,
-            True,
-            head.width // 2,
-            midright=(head.right, head.top + gui.px(29)),
-        )
+        state, run, search = self.state, self.state.run, self.state.session.search
+        _draw_head(column, state.session.kept_run, search)
+        if search:
+            column.row("Best score on the validation starts", brief(search.best._origin["fitness"]))
+        else:
+            unit = run.scenario.fitness_unit
+            column.row(
+                "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
+            )
+            column.row(look_of(run.world).best_label, f"{brief(run.champion().fitness)} {unit}")
         speed, frames = state.pacer.rates
-        column.row("Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty")
-        column.row(look_of(run.world).best_label, f"{brief(run.champion().fitness)} {unit}")
         real = "paused" if state.pacer.paused else f"{speed:,.{1 if speed < 10 else 0}f}x real"
         column.row(f"Speed {speed_text(state.pacer.speed)}", f"{real}, {frames:.0f} fps")
         column.row(f"{run.settings.population:,} UFOs", f"seed {run.settings.seed}", colour=DIM)
 
         measures = run.world.measures
         if state.examiner:  # which has them all, so in a low window the last ones here make room for it
-            spare = column.rect.height / gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
+            spare = column.rect.height / column.gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
             measures = measures[: max(int(spare / 19), 1)]
         if state.player:
             column.take(6)
@@ -56,12 +49,28 @@ class Overview(Panel):
             _draw_measures(column, run.world, measures, *state.player.counts())
         else:
             counts = run.recent_counts()
-            column.heading(_span_text(run, counts))
+            column.heading("The best brain so far, flying" if search else _span_text(run, counts))
             _draw_measures(column, run.world, measures, counts)
+        if search and search.ending:
+            column.take(6)
+            column.paragraph(search.ending, YELLOW)
         if state.examiner:
             _draw_exam(state.examiner, column)
         else:
-            draw_chart(run, column)
+            draw_chart(state.session.kept_run, column)
+
+
+def _draw_head(column: Column, run: Run, search: Search | None) -> None:
+    gui, head, is_off = column.gui, column.take(48), not search.is_on if search else run.settings.frozen
+    title = "CMA-ES generation" if search else "Generation"
+    gui.text(title + ": evolution is off" * is_off, 11, YELLOW if is_off else DIM, topleft=head.topleft)
+    gui.text("Budget spent" if search else "Simulated time", 11, DIM, topright=head.topright)
+    middle, right = (
+        head.top + gui.px(29),
+        f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds),
+    )
+    gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, middle))
+    gui.text(right, 24, TEXT, True, head.width // 2, midright=(head.right, middle))
 
 
 def _span_text(run: LiveRun, counts: Counts) -> str:

@@ -24,6 +24,11 @@ class PoolList(Panel):
 
     def draw(self, column: Column) -> None:
         gui, run, pool = column.gui, self.state.run, self.state.run.ga.pool
+        if self.state.session.search:
+            return column.paragraph(
+                "CMA-ES keeps no pool. Each generation it draws new candidates around one point, "
+                "and moves that point towards those that flew best."
+            )
         # A generational pool is one generation, so it never holds more than the fleet.
         size = min(pool.size, run.settings.population) if run.world.generational else pool.size
 

@@ -22,14 +22,12 @@ class Tuning(Panel):
     greeting = "Changes apply at once, and are kept with the run"
 
     def draw(self, column: Column) -> None:
-        state, settings = self.state, self.state.run.settings
-        column.choice("set", EVOLUTION, EVOLUTION[settings.frozen], self._switch)
-        for key in ("selection", "mutation"):
-            _label(column, key.capitalize())
-            column.choice(key, settings.choices(key), getattr(settings, key), partial(self._change, key))
-        sliders = {"mutation_chance": ("Mutation chance", CHANCES)} | look_of(state.run.world).sliders
-        for key, (title, stops) in sliders.items():
-            column.slider(title, stops, getattr(settings, key), partial(self._change, key))
+        state = self.state
+        column.choice("set", EVOLUTION, EVOLUTION[self._is_off], self._switch)
+        if state.session.search:
+            column.paragraph("CMA-ES tunes its own steps, and has no live controls.")
+        else:
+            self._draw_operators(column)
         column.slider("Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state), speed_text)
         _label(column, "Text size")
         sizes = self._text_sizes()
@@ -37,14 +35,26 @@ class Tuning(Panel):
             (name for name, size in sizes.items() if self.display.scale_for(size) == column.gui.scale), ""
         )
         column.choice("size", list(sizes), chosen, self._resize)
-        draw_chart(state.run, column)
+        draw_chart(state.session.kept_run, column)
+
+    def _draw_operators(self, column: Column) -> None:
+        settings, look = self.state.run.settings, look_of(self.state.run.world)
+        for key in ("selection", "mutation"):
+            _label(column, key.capitalize())
+            column.choice(key, settings.choices(key), getattr(settings, key), partial(self._change, key))
+        for key, (title, stops) in ({"mutation_chance": ("Mutation chance", CHANCES)} | look.sliders).items():
+            column.slider(title, stops, getattr(settings, key), partial(self._change, key))
+
+    @property
+    def _is_off(self) -> bool:
+        search = self.state.session.search
+        return not search.is_on if search else self.state.run.settings.frozen
 
     def _change(self, key: str, value: float | str) -> str:
         return commands.change(self.state, **{key: value})
 
     def _switch(self, option: str) -> str | None:
-        is_so = option == EVOLUTION[self.state.run.settings.frozen]
-        return None if is_so else commands.toggle_evolution(self.state)
+        return None if option == EVOLUTION[self._is_off] else commands.toggle_evolution(self.state)
 
     def _text_sizes(self) -> dict[str, float | None]:
         """Smallest first, and only those that differ in a window of this size."""

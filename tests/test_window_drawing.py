@@ -1,0 +1,122 @@
+"""The pencil, and opening and saving maps in the window."""
+
+from pathlib import Path
+
+import pygame
+import pytest
+
+from tests.helpers import fingerprint
+from ufo_evo.maps.formats import SHIPPED
+from ufo_evo.maps.grid import Map
+from ufo_evo.scenarios import mapped_scenarios
+
+
+def row(app, index):
+    return app.run.settings.map.split()[index]
+
+
+def tile(app, label):
+    return next(name for name in app.controls if name.startswith(f"map {label}"))
+
+
+@pytest.fixture(params=mapped_scenarios())
+def drawing(request, open_app):
+    app = open_app(request.param, population=20)
+    app.press("P", "D")
+    app.click(tile(app, "empty"))
+    return app
+
+
+def test_walls_are_drawn_erased_and_undone(drawing):
+    blank = row(drawing, 2)
+    drawing.drag((5, 2), (11, 2))
+    assert row(drawing, 2)[4:13] == ".#######."
+    drawing.drag((8, 2), button=3)
+    assert row(drawing, 2)[4:13] == ".##...##."
+    drawing.press("U")
+    assert row(drawing, 2)[4:13] == ".#######."
+    drawing.send(pygame.KEYDOWN, key=pygame.K_z, unicode="", scancode=0, mod=pygame.KMOD_LCTRL)
+    assert row(drawing, 2) == blank
+    assert "nothing to undo" in drawing.press("U")
+
+
+def test_a_slanting_wall_is_tight_and_cutting_off_a_station_is_a_notice(drawing):
+    rows = len(drawing.run.settings.map.split())
+    assert drawing.drag((6, -1), (17, rows)).endswith(drawing.run.world.map_trouble())
+    drawing.state.advance(200)
+    assert "can be reached" in drawing.press("U")
+
+
+def test_a_station_is_dragged_but_never_off_the_map_nor_walled_over(drawing):
+    middle = len(drawing.run.settings.map.split()) // 2
+    drawing.drag((0, middle), (5, middle))
+    assert row(drawing, middle).startswith("#111##.")
+    drawing.click("tip station")
+    drawing.drag((2, middle), (9, -30))
+    assert row(drawing, 0)[7:12] == ".111."
+    assert drawing.run.settings.map.count("1") == 9
+
+
+def test_a_click_adds_a_station_or_removes_it_unless_the_scenario_needs_just_its_own(drawing):
+    drawing.click("tip station")
+    for stations in ("123", "12"):
+        drawing.drag((10, 3))
+        expected = drawing.run.settings.fixed_stations or stations
+        assert "".join(Map.of(drawing.run.settings.map).stations) == expected
+
+
+def test_a_saved_map_opens_by_the_flags_given_by_a_drop_and_by_its_key(drawing, cli):
+    rows = len(drawing.run.settings.map.split())
+    for end in (5, rows):  # finished, and with a station cut off
+        drawing.drag((9, 0), (9, end))
+        text, flags = drawing.run.settings.map, drawing.press("S").partition(" with ")[2]
+        assert cli(f"train {flags} --seconds 0 --out {end}").status == 0
+        assert Path(f"{end}/map.txt").read_text() == text
+    drawing.click(tile(drawing, "empty"))
+    drawing.send(pygame.DROPFILE, file=flags.split()[3])
+    assert drawing.run.settings.map == text
+    drawing.click(tile(drawing, "empty"))
+    drawing.press("L")
+    assert drawing.run.settings.map == text
+
+
+def test_a_drawing_that_was_not_saved_outlasts_restart_tab_and_quit(drawing, open_app):
+    drawing.drag((9, 0), (9, 5))
+    scenario, text = drawing.run.settings.scenario, drawing.run.settings.map
+    drawing.press("R")
+    assert drawing.run.settings.map == text
+    drawing.press("U")
+    drawing.drag((12, 0), (12, 5))
+    drawing.state.advance(50)
+    text, before = drawing.run.settings.map, fingerprint(drawing.run)
+    drawing.click("seek")
+    drawing.click(scenario)
+    assert (drawing.run.settings.map, fingerprint(drawing.run)) == (text, before)
+    later = open_app(scenario)
+    later.press("D")
+    later.click(tile(later, "unsaved"))
+    assert later.run.settings.map == text
+
+
+def test_a_map_dropped_in_a_scenario_without_one_opens_in_one_that_has(open_app):
+    app = open_app()
+    assert "no map" in app.press("D")
+    Path("bad.txt").write_text("#?#")
+    app.send(pygame.DROPFILE, file="bad.txt")
+    assert ("line 1, column 2" in app.notice, app.run.settings.scenario) == (True, "classic")
+    app.send(pygame.DROPFILE, file=str(SHIPPED["hall"]))
+    assert app.run.settings.title == "crowd on hall"
+
+
+def test_a_map_that_is_opened_grows_to_hold_the_crowd(open_app):
+    app = open_app("crowd", population=500)
+    app.press("D")
+    app.click(tile(app, "doors"))
+    assert (app.run.settings.title, app.run.settings.drawn) == ("crowd on doors", False)
+
+
+def test_a_map_past_the_limit_is_not_drawn_on(open_app):
+    app = open_app("crowd", map="".join(["." * 130 + "\n"] * 130))
+    assert "limit for drawing is 16,384" in app.press("D")
+    app.drag((5, 5), (20, 5))
+    assert not app.run.settings.drawn

@@ -1,0 +1,67 @@
+"""Maps to start from: blank ones, those that ship, and the user's own, saved or not."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ufo_evo.errors import InputError
+from ufo_evo.maps.formats import SHIPPED, read_map
+from ufo_evo.maps.grid import FLOOR, WALL, Map
+from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.store.files import LOGS, claim_name, newest_first, write_text
+from ufo_evo.store.layout import DRAWING
+
+SAVED_MAPS = LOGS / "maps"
+MAP_SUFFIXES = (".txt", ".map", ".png")
+MOST_LISTED = 12
+
+
+class Choice(NamedTuple):
+    label: str
+    name: str
+    text: str
+
+
+def keep_map(settings: MapSettings) -> Path:
+    """Save its map under a new name."""
+    path = claim_name(SAVED_MAPS, settings.scenario, ".txt", Path.touch)
+    write_text(path, settings.map)
+    return path
+
+
+def saved_maps(scenario: str) -> list[Path]:
+    return newest_first(SAVED_MAPS.glob(f"*-{scenario}.txt"))
+
+
+def first_maps(settings: MapSettings) -> list[Choice]:
+    """A track is more easily cut from solid wall than built."""
+    blanks = {"empty": FLOOR} | ({"solid": WALL} if settings.fixed_stations else {})
+    shape = Map.of(settings.default("map")).cells.shape
+    return [
+        *(Choice(name, name, _blank(shape, ground).text) for name, ground in blanks.items()),
+        *(Choice(name, name, read_map(SHIPPED[name], name).text) for name in settings.offered),
+    ]
+
+
+def own_maps(scenario: str, runs: Path) -> list[Choice]:
+    """The saved ones, and the drawings of the runs in `runs` that differ from those; newest first."""
+    saved, choices = saved_maps(scenario)[:MOST_LISTED], dict[str, tuple[float, Choice]]()
+    drawings = newest_first([*runs.glob(f"*-{scenario}/{DRAWING}"), runs / DRAWING])[:MOST_LISTED]
+    for path in [*saved, *drawings]:
+        with suppress(InputError, OSError):  # dropped on the window, it would be told what is wrong
+            text, moment = read_map(path, str(path)).text, path.stat().st_mtime
+            kind, name = ("saved", path.stem) if path in saved else ("unsaved", "drawing")
+            is_today = time.localtime(moment)[:3] == time.localtime()[:3]
+            label = time.strftime(f"{kind} {'%H:%M' if is_today else '%d %b'}", time.localtime(moment))
+            choices.setdefault(text, (moment, Choice(label, name, text)))
+    return [choice for _, choice in sorted(choices.values(), reverse=True)]
+
+
+def _blank(shape: tuple[int, ...], ground: int) -> Map:
+    """With a station at each end."""
+    cells, middle = np.full(shape, ground, np.uint8), slice(shape[0] // 2 - 1, shape[0] // 2 + 2)
+    cells[middle, 1:4], cells[middle, -4:-1] = ord("1"), ord("2")
+    return Map(cells)

@@ -1,0 +1,77 @@
+"""The commands that open, save and redraw maps. Each returns the notice to show."""
+
+from pathlib import Path
+
+from ufo_evo.errors import InputError, quoted
+from ufo_evo.maps.grid import Map
+from ufo_evo.maps.strokes import MOST_CELLS
+from ufo_evo.scenarios import mapped_scenarios
+from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.store.maps import Choice, keep_map, saved_maps
+from ufo_evo.ui.state.commands import WAY_BACK
+from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.sketch import ERASER, WALL_TIP
+
+
+def why_no_strokes(state: State) -> str | None:
+    """Other maps can still be opened."""
+    s = MapSettings.of(state.run.settings)
+    if state.session.search:
+        return "CMA-ES does not learn from the flight that you see, so drawing needs a run without it."
+    if not s.is_on_its_map:
+        return "A puzzle has no map to draw on."
+    if (cells := Map.of(s.map).cells.size) > MOST_CELLS:
+        return f"This map has {cells:,} cells, and the limit for drawing is {MOST_CELLS:,}. Pick one below."
+    return None
+
+
+def undo(state: State) -> str:
+    return state.pencil.undo(state.run) if state.has_map else "There is nothing to undo"
+
+
+def save_map(state: State) -> str:
+    s = MapSettings.of(state.run.settings)
+    path = keep_map(s)
+    state.maps_saved += 1
+    flags = f"--scenario {s.scenario} --map {quoted(path)}"
+    if state.run.world.map_trouble():
+        flags += " --drawn"
+    if (usual := s.model_copy(update={"cell": None}).cell_side) != s.cell_side:
+        flags += f" --cell {max(s.cell_side, usual):.4g}"
+    return f"Saved the map. Open it from this list, or with {flags}"
+
+
+def open_newest_map(state: State) -> str:
+    scenario = state.session.scenario
+    paths = saved_maps(scenario)
+    return open_file(state, paths[0]) if paths else f"There is no saved {scenario} map yet: S saves one"
+
+
+def open_file(state: State, path: Path) -> str:
+    """In this scenario if it has a map; else in the one that the file is named after, or the first."""
+    session, mapped = state.session, mapped_scenarios()
+    scenario = next(
+        (name for name in (session.scenario, path.stem.split("-")[-1]) if name in mapped), mapped[0]
+    )
+    return _open(state, scenario, path, path.name)
+
+
+def open_choice(state: State, choice: Choice) -> str:
+    notice = _open(state, state.session.scenario, choice.text, choice.label, map_name=choice.name)
+    state.pencil.tip = WALL_TIP if "." in choice.text else ERASER
+    return notice
+
+
+def _open(state: State, scenario: str, given: Path | str, label: str, **values: object) -> str:
+    session = state.session
+    is_same = scenario == session.scenario
+    setup = session.again() if is_same else session.setup_for(scenario)
+    if not (s := MapSettings.of(setup.settings)).is_on_its_map:
+        raise InputError(f"{label}: a puzzle takes the place of any map; start again without --puzzle")
+    settings = s.moved_to(given, label, **values)
+    with state.changing_run():
+        session.begin(setup._replace(settings=settings))
+    trouble = state.run.world.map_trouble()
+    return f"A new {scenario} run, on {label}. {trouble or ''} {WAY_BACK * is_same}".replace(
+        "  ", " "
+    ).strip()

@@ -1,0 +1,83 @@
+"""CMA-ES behind the window. Another process resumes the run's folder, as `train` would, and sends its news.
+
+A thread would share Python's lock with the drawing, and both would crawl.
+"""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from multiprocessing.synchronize import Event
+from pathlib import Path
+from typing import Any
+
+from joblib import cpu_count
+
+from ufo_evo.errors import quoted
+from ufo_evo.runs.base import Stopped
+from ufo_evo.store.brain import Brain
+from ufo_evo.store.folder import RunFolder, after_grace
+from ufo_evo.store.resume import resume
+from ufo_evo.ui.state.worker import Worker
+
+VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
+
+
+class Search:
+    def __init__(self, folder: RunFolder) -> None:
+        """Takes over `folder`, which has been started."""
+        self.path, self.best = folder.path, Brain._champion_of(folder.run)
+        self.run = folder.run
+        """Only its history keeps up with the search."""
+        self.is_on, self.ending = True, ""
+        """`ending` says why the search is over, once it is."""
+        folder.release()
+        self._held = multiprocessing.get_context("spawn").Event()
+        self._worker = Worker(_search, self.path, self._held)
+
+    def catch_up(self, is_paused: bool) -> str | None:
+        """Take in the news. Returns a notice."""
+        (self._held.set if is_paused or not self.is_on else self._held.clear)()
+        notice = None
+        for news in self._worker.news():
+            if isinstance(news, dict):
+                self.run.history.values.extend(news.values())
+                self.run.ticks = news["ticks"]
+            elif isinstance(news, Brain):
+                self.best = max(self.best, news, key=lambda brain: brain._origin["fitness"])
+            else:
+                notice = str(news)
+        if self._worker.is_over and not self.ending:
+            notice = self.ending = self._why_over(notice)
+        return notice
+
+    def _why_over(self, last_words: str | None) -> str:
+        go_on = f"--resume {quoted(self.path)}"
+        if self.run.progress >= 1:
+            return f"The search has reached its limit. To go further, use {go_on} with more --generations."
+        return f"The search has stopped: {last_words or 'its process ended'}. Go on with {go_on}."
+
+    def stop(self) -> None:
+        """Returns once the run is saved."""
+        self._worker.ask_to_stop()
+        self._worker.join()
+
+
+def _search(send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: Event) -> None:
+    if is_stopped():
+        return
+    with closing(resume(path)) as folder:
+        run, due = folder.start(jobs=max(cpu_count() - 1, 1)), 0.0  # one core is the window's
+        run.should_stop = after_grace(is_stopped)
+        with suppress(Stopped):
+            while run.progress < 1 and not is_stopped():
+                if held.is_set():
+                    time.sleep(0.05)
+                    continue
+                run.train_a_little()
+                send(run.history[-1])
+                if (began := time.monotonic()) >= due or run.progress >= 1:
+                    send(Brain._champion_of(run))
+                    due = began + (time.monotonic() - began) / VALIDATION_SHARE
+                if notice := folder.save_if_due():
+                    send(notice)

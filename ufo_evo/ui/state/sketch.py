@@ -1,0 +1,64 @@
+"""One stroke of the pencil, while the button is down. Points are in cells, as x + yj."""
+
+from math import ceil
+
+import numpy as np
+
+from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask
+
+WALL_TIP, ERASER, STATION_TIP = TIPS = ("wall", "erase", "station")
+DIGITS = "123456789"
+
+
+def dab(grid: Map, point: complex, width: int) -> Mask:
+    """The cells under a round tip, which snaps to the grid."""
+    left, top = round(point.real - width / 2), round(point.imag - width / 2)
+    rows, columns = np.indices(grid.cells.shape)
+    return np.hypot(columns - left - (width - 1) / 2, rows - top - (width - 1) / 2) <= width / 2 + 0.1
+
+
+def station_at(grid: Map, point: complex) -> str | None:
+    under = grid.cells[dab(grid, point, 1)].tobytes().decode()
+    return under if under.isdigit() else None
+
+
+class Sketch:
+    """Walls and the eraser leave stations alone."""
+
+    def __init__(self, grid: Map, point: complex, width: int, is_wall: bool) -> None:
+        self.grid, self.cells, self._last, self._width = grid, grid.cells.copy(), point, width
+        self._paint, self._over = (WALL, FLOOR) if is_wall else (FLOOR, WALL)
+        self.extend(point)
+
+    def extend(self, point: complex) -> None:
+        """One axis at a time, so that a slanting line has no gaps at its corners."""
+        for stop in np.linspace(self._last, point, ceil(2 * abs(point - self._last)) + 1).tolist():
+            for middle in (complex(stop.real, self._last.imag), stop):
+                self.cells[dab(self.grid, middle, self._width) & (self.cells == self._over)] = self._paint
+            self._last = stop
+
+
+class StationSketch:
+    """A press on a station drags it, and elsewhere drags out a new one. A mere click removes one."""
+
+    def __init__(self, grid: Map, point: complex, width: int, fixed: str) -> None:
+        """With `fixed` stations, none is added or removed."""
+        self.grid, self._start, self._is_dragged = grid, point, False
+        held = station_at(grid, point)
+        self.digit = held or next((one for one in DIGITS if one not in grid.stations and not fixed), None)
+        self._shape = grid.cells == ord(held) if held else dab(grid, point, width)
+        self._without = np.where(self._shape & bool(held), np.uint8(FLOOR), grid.cells)
+        self._may_go = bool(held) and not fixed
+        self.extend(point)
+
+    def extend(self, point: complex) -> None:
+        self.cells, moved = self._without.copy(), point - self._start
+        self._is_dragged |= abs(moved) > 0.5
+        if not self.digit or not self._shape.any() or (self._may_go and not self._is_dragged):
+            return
+        spots, corner = np.argwhere(self._shape), np.subtract(self.cells.shape, 1)
+        shift = np.clip(
+            [round(moved.imag), round(moved.real)], -spots.min(axis=0), corner - spots.max(axis=0)
+        )
+        is_free = np.isin(self.cells, (FLOOR, WALL))
+        self.cells[np.roll(self._shape, shift, (0, 1)) & is_free] = ord(self.digit)
