@@ -207,7 +207,7 @@ class Benchmark:
 
     def maps(self) -> None:
         rows = []
-        for path in SHIPPED.values():
+        for path in (SHIPPED[name] for name in sorted(PLAIN.offered)):
             settings = PLAIN.replace(map=path)
             rivals = [orca(name) for name in ("all-round", "door5", "door3", "stuck")]
             ours, rules, guard, *theirs = (

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import SAMPLES, settings_of
-from ufo_evo.scenarios.mapped import USUAL_MAP
 from ufo_evo.store.config import config_text, make_setup, read_config
 
 BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
@@ -138,7 +137,8 @@ def test_a_folder_that_cannot_be_made_is_named(cli, command):
 
 def test_files_saved_on_windows_read_like_clean_ones(scenario):
     settings = settings_of(scenario, hidden=[10, 10], changes=[{"tick": 5, "key": "frozen", "value": True}])
-    for name, text in {"a.toml": config_text(settings), "b.json": BRAIN, "map.txt": USUAL_MAP}.items():
+    grid = getattr(settings, "map", "")
+    for name, text in {"a.toml": config_text(settings), "b.json": BRAIN, "map.txt": grid}.items():
         Path(name).write_bytes(("\n" + text + "\n").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
     assert make_setup(read_config("a.toml")).settings == settings
     assert make_setup(("", {"brain": "b.json"})).brain._as_json() == BRAIN

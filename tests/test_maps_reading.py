@@ -15,6 +15,7 @@ from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.maps.space import ELBOW_ROOM
+from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.sim.walls import clearance
 
 CLEAN = "#########\n#1..#..2#\n#.......#\n#...#####\n#########\n"
@@ -158,7 +159,7 @@ def test_the_densest_benchmarks_fit():
     assert capacity(text_of(crossing), 1, 1) >= 36
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", CrowdSettings.offered)
 def test_a_shipped_map_takes_the_usual_crowd(name):
     settings = settings_of("crowd", map=name)
     assert (settings.map_name, settings.map) == (name, SHIPPED[name].read_text())

@@ -24,7 +24,7 @@ def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, nam
         ragged.advance(end - ragged.ticks, ragged.generation + 1)
     ragged.advance(TICKS - ragged.ticks)
     assert fingerprint(singly) == fingerprint(batched) == fingerprint(ragged)
-    assert singly.generation >= 2
+    assert singly.generation >= (1 if singly.world.races else 2)  # a race has no fixed length
     assert np.isfinite(singly.history.table()).all()
 
 

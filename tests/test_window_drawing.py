@@ -42,7 +42,7 @@ def test_walls_are_drawn_erased_and_undone(drawing):
 
 def test_a_slanting_wall_is_tight_and_cutting_off_a_station_is_a_notice(drawing):
     rows = len(drawing.run.settings.map.split())
-    assert drawing.drag((6, -1), (17, rows)).endswith(drawing.run.world.map_trouble())
+    assert drawing.drag((6, 0), (17, rows)).endswith(drawing.run.world.map_trouble())
     drawing.state.advance(200)
     assert "can be reached" in drawing.press("U")
 

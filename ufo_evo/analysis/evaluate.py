@@ -72,6 +72,12 @@ class Exam:
     def ticks(self) -> int:
         return self.settings.ticks(self.settings.seconds or 0)
 
+    @property
+    def extent(self) -> str:
+        if self.scenario.races:
+            return f"{self.trials} flight{'s' * (self.trials > 1)}"
+        return f"{self.trials} x {self.settings.seconds:g} s"
+
     def world(self, trial: int) -> Scenario:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
@@ -84,7 +90,7 @@ class Exam:
         for trial in range(self.trials):
             world = self.world(trial)
             pilot = self.scenario.baselines[name](world) if genome is None else Pilot(world, genome)
-            pilot.fly(self.ticks)
+            pilot.fly_trial(self.ticks)
             totals.append(world.fleet.totals())
             if on_trial:
                 on_trial()
@@ -96,8 +102,9 @@ class Exam:
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
-            interval = mean_interval([world.measure(counts)[key] for counts in trials])
-            return Score(name, measures[key], interval, False, measures, together)
+            ends = mean_interval([world.measure(counts)[key] for counts in trials])
+            low, high = (end and float(np.clip(end, *world.measures[0].limits)) for end in ends)
+            return Score(name, measures[key], (low, high), False, measures, together)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)
         return Score(name, score, interval, not any(events), measures | {key: score}, together)
@@ -106,8 +113,9 @@ class Exam:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]
 
     def as_heading(self) -> dict[str, Any]:
-        keys = {"scenario", "map_name", "seed", "population", "seconds"}
-        return self.settings.model_dump(include=keys) | {"trials": self.trials}
+        keys = {"scenario", "map_name", "generated", "seed", "population"}
+        seconds = None if self.scenario.races else self.settings.seconds
+        return self.settings.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
 
     def as_dict(self, scores: list[Score]) -> dict[str, Any]:
         """The first score at the top level, and the others under `baselines`."""

@@ -89,5 +89,5 @@ def column_title(column: str) -> str:
 
 def counts_behind(row: Mapping[str, float]) -> dict[str, float]:
     """Stand-ins for the tallies that a history's row lacks: `<tally>_per_...` is 0 only if its tally is."""
-    rates = {key.removeprefix("recent_").partition("_per_")[0]: row[key] for key in row if "_per_" in key}
+    rates = {key.removeprefix("recent_").partition("_per_")[0]: row[key] for key in row}
     return {measure.per: rates.get(measure.per, 1) for measure in map(measure_in, row) if measure}

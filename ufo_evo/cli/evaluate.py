@@ -11,18 +11,18 @@ from ufo_evo.scenarios import SCENARIOS
 
 def main(arguments: list[str]) -> int:
     baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
-    lengths = ", ".join(f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items())
+    lengths = ", ".join(f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.races)
     parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
     parser.add_argument(
         "pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline"
     )
     parser.add_argument(
-        "--trials", type=within(int, 1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100)"
+        "--trials", type=within(int, 1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100, course 20)"
     )
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()
     parser.add_settings(
-        ("scenario", "population", "layout"),
+        ("scenario", "population", "layout", "generated"),
         seconds=f"simulated seconds in a trial ({lengths})",
         seed="picks the exam's starts, which training never uses (0)",
     )
@@ -30,6 +30,8 @@ def main(arguments: list[str]) -> int:
     *files, flags = layers_of(options)
     settings, name, genome = candidate(options.pilot, *map(world_only, files), flags)
     exam = Exam.of(settings, options.trials)
+    if exam.scenario.races and settings.seconds is not None:
+        remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
     with progress_bar() as bar, quit_on_signal(bar):
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
@@ -46,7 +48,7 @@ def main(arguments: list[str]) -> int:
 
 def describe(exam: Exam) -> str:
     s = exam.settings
-    return f"{s.title}: {exam.trials} x {s.seconds:g} s with {s.population:,} UFOs, evolution off"
+    return f"{s.title}: {exam.extent} with {s.population:,} UFOs, evolution off"
 
 
 def score_rows(exam: Exam, scores: list[Score]) -> list[list[str]]:

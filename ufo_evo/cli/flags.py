@@ -120,7 +120,7 @@ def _describe(key: str) -> str:
     owned = owners(key)
     owner = next(iter(owned.values()))
     if key == "map":
-        usual = owner.default("map_name")
+        usual = ", ".join(f"{name} {one.default('map_name')}" for name, one in owned.items())
         return f"A text grid, a MovingAI .map, a PNG, or one of {', '.join(SHIPPED)} ({usual})"
     choices = list(SCENARIOS) if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")

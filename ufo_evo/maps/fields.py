@@ -33,6 +33,15 @@ def fields_to(space: Space, targets: Sequence[Ints]) -> NDArray[np.uint8]:
     return fields
 
 
+def field_over(free: Mask, targets: Mask) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    """(row, column): the way to the nearest target, and how many cells away that is; inf if cut off."""
+    field, distance = np.full(free.size, STAY, np.uint8), np.full(free.size, UNREACHED, np.int32)
+    queues = np.empty((2, free.size), np.int32)
+    _spread(np.flatnonzero(targets), _open_ways(free), free.shape[1], field, distance, queues)
+    cells = np.where(distance == UNREACHED, np.inf, distance / STRAIGHT).astype(np.float32)
+    return field.reshape(free.shape), cells.reshape(free.shape)
+
+
 def _open_ways(free: Mask) -> NDArray[np.uint16]:
     """For each cell, a bit for each way that stays on `free` cells and cuts no corner."""
     (rows, columns), padded, bits = free.shape, np.pad(free, 1), np.zeros(free.shape, np.uint16)

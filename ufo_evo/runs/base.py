@@ -8,6 +8,7 @@ from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import History, Mark
 from ufo_evo.network import Genome
+from ufo_evo.runs.stall import plateau
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Settings
 
@@ -77,8 +78,8 @@ class Run(ABC):
         return None if self.settings.frozen and not generations else self.stall()
 
     def stall(self) -> str | None:
-        """Why no generation can end, or none has for a long while, with the cure. None if all is well."""
-        return None
+        """Why no generation ends, or none does any better, with the cure. None if all is well."""
+        return plateau(self.history, self.scenario, self.settings)
 
     def mark(self, text: str) -> None:
         self.history.marks.append(Mark(self.ticks, self.generation, text))

@@ -14,7 +14,7 @@ from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State, Stopped
 from ufo_evo.runs.packing import pack_individual, unpack_individual
 from ufo_evo.runs.title import fittest
-from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads, trial_ticks
+from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads, ticks_flown
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -72,14 +72,14 @@ class CmaRun(Run):
         with self.blas.limit(limits=1):
             self.cma.reseed_rng(int(rng.integers(2**32)))
             candidates = ask(self.cma, self.settings.cma_mirrored)
-            scores, totals = self._fly([(genome, world) for genome in candidates for world in worlds])
+            scores, totals, ticks = self._fly([(genome, world) for genome in candidates for world in worlds])
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
             self.cma.tell(list(zip(candidates, -self._merits(scores), strict=True)))
         kept = 1 - 1 / min(self.settings.cma_averaging, self.generation / 4 + 1)
         self.average, self._validated = kept * self.average + (1 - kept) * self.cma.mean, None
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
-        return len(candidates) * sum(map(trial_ticks, worlds)), row
+        return ticks, row
 
     def _merits(self, scores: Doubles) -> Doubles:
         """A step is judged against its opposite. If both won they would cancel, and the search shrink."""
@@ -98,7 +98,7 @@ class CmaRun(Run):
         self.best = fittest(self.best, champion)
 
     def _validate(self, weights: Doubles) -> Individual:
-        scores, _ = self._fly([(weights, world) for world in self._validations])
+        scores, *_ = self._fly([(weights, world) for world in self._validations])
         return Individual(as_genome(weights), fitness=float(scores.mean()))
 
     @cached_property
@@ -114,15 +114,15 @@ class CmaRun(Run):
             self.scenario(lesson, own) for lesson, own in zip(lessons, rng.spawn(len(lessons)), strict=True)
         ]
 
-    def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles]:
-        """Each trial's score, and the tallies of all."""
+    def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles, int]:
+        """Each trial's score, and the tallies and ticks of all."""
 
-        def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles]:
+        def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles, int]:
             world = fly_lesson(trial[1], as_genome(trial[0]), should_stop)
-            return world.lesson_score(), world.fleet.totals()
+            return world.lesson_score(), world.fleet.totals(), ticks_flown(world)
 
-        scores, totals = zip(*in_threads(fly, trials, self.jobs, self.should_stop), strict=True)
-        return np.array(scores), np.sum(totals, axis=0)
+        scores, totals, ticks = zip(*in_threads(fly, trials, self.jobs, self.should_stop), strict=True)
+        return np.array(scores), np.sum(totals, axis=0), sum(ticks)
 
     def warm_up(self) -> None:
         world = self._lessons(Purpose.LESSON, 0)[0]

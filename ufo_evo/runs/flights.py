@@ -76,3 +76,40 @@ class Flights:
         earlier = self.world.fleet.past_tally.sum(axis=1)
         self.uncounted, *ends = state.get("flights", [np.zeros_like(earlier), earlier])
         self.ends = deque(ends)
+
+
+class Races(Flights):
+    """Flights in which lives end one by one. A flight is whole when the last has."""
+
+    @property
+    def flown(self) -> int:
+        return int(self.world.fleet.tally[TICKS].max())
+
+    @property
+    def full(self) -> int:
+        """A racer's fitness never falls, so it can be ranked at any age."""
+        return 1
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.world.still_racing
+
+    @property
+    def has_barely_begun(self) -> bool:
+        return self.is_cut_short and self.flown < self.world.settings.tick_rate
+
+    def flown_out(self) -> Scenario:
+        world = self.world.twin() if self.is_cut_short else self.world
+        while world.still_racing:
+            world.advance(world.slice_ticks)
+        return world
+
+    def close(self, totals: Doubles) -> None:
+        if self.is_cut_short:
+            self.uncounted = totals - self.ends[-1]
+        else:
+            self.ends = deque([self.ends[-1], totals - self.uncounted])
+
+    def recent(self) -> Doubles:
+        """The tallies of the last whole flight, or of the present one if there is none."""
+        return self.ends[-1] - self.ends[0] if len(self.ends) > 1 else self.world.fleet.tally.sum(axis=1)

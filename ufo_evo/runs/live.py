@@ -11,7 +11,7 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import Meter
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
-from ufo_evo.runs.flights import Flights
+from ufo_evo.runs.flights import Flights, Races
 from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
 from ufo_evo.runs.stall import Wait
 from ufo_evo.runs.title import Title
@@ -19,7 +19,7 @@ from ufo_evo.runs.turnover import turn_over
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
-from ufo_evo.sim.fleet import TIME_UP, Doubles, Fleet
+from ufo_evo.sim.fleet import Doubles, Fleet
 
 
 class LiveRun(Run):
@@ -30,7 +30,7 @@ class LiveRun(Run):
         self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
         self.meter = Meter(settings.ticks(settings.recent_seconds), self.fleet.totals())
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
-        self.flights = Flights(self.world)
+        self.flights = (Races if self.world.races else Flights)(self.world)
         self.title = Title(self.world, self.ga.pool, self.flights, self.ga.custom.get("fitness"))
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
@@ -88,7 +88,7 @@ class LiveRun(Run):
 
     def end_generation(self) -> None:
         """Breed now, in a generational scenario."""
-        self.fleet.fate[:] = TIME_UP
+        self.world.end_lives()
         self._replace_the_dead()
 
     def _offer_to_pool(self, seat: int) -> None:
@@ -144,7 +144,7 @@ class LiveRun(Run):
 
     def stall(self) -> str | None:
         wait = self.wait()
-        return str(wait) if wait.is_stall else None
+        return str(wait) if wait.is_stall else super().stall()
 
     @property
     def deadline(self) -> int | None:
@@ -229,6 +229,8 @@ class LiveRun(Run):
         self.settings = self.settings.after(change)
         self.world.configure(self.settings)
         self._aftermath = self.world.redrawn()
+        if self.world.races:  # a score on the old track says nothing of the new
+            self.title.holder = None
         self.mark("the map was redrawn")
 
     def _begin_new_lives(self) -> None:

@@ -1,10 +1,24 @@
-"""The wait for a living fleet's next generation, and why it may be in vain."""
+"""Why a run gets nowhere: its generations do no better, or the wait for the next may be in vain."""
 
 from dataclasses import dataclass
 
+from ufo_evo.history import History
+from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import Settings
 
 SHORT_WAIT, LONG_WAIT = 10, 120  # simulated seconds
+PLATEAU, LEAST_GAIN = 25, 0.01  # generations in which the best fitness must grow by this share
+
+
+def plateau(history: History, scenario: type[Scenario], settings: Settings) -> str | None:
+    """What to try, if the run has stopped improving. Any change may be the cure, so the count starts anew."""
+    changed = next((mark.generation for mark in reversed(history.marks) if not mark.is_speed), 0)
+    if len(history) - changed <= PLATEAU:
+        return None
+    rows = [history[index] for index in range(-PLATEAU - 1, 0)]
+    first, best = rows[0]["best_fitness"], max(row["best_fitness"] for row in rows)
+    cure = scenario.cure_for_plateau(settings, rows) if best - first <= LEAST_GAIN * abs(first) else None
+    return cure and f"This run has stopped improving: {PLATEAU} generations have gained nothing. {cure}"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ufo_evo.network import MAX_WEIGHT, Genome
 from ufo_evo.runs.base import Stopped
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
-from ufo_evo.sim.fleet import Doubles
+from ufo_evo.sim.fleet import TICKS, Doubles
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -34,10 +34,15 @@ def trial_ticks(world: Scenario) -> int:
     return max(world.settings.ticks(world.settings.trial_seconds), 1)
 
 
+def ticks_flown(world: Scenario) -> int:
+    """In a trial that is over."""
+    return int(world.fleet.tally[TICKS].max()) if world.races else trial_ticks(world)
+
+
 def fly_lesson(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:
     """A twin of `start`, after a whole fleet of `genome` has flown one trial in it."""
     world = start.twin()
-    Pilot(world, genome).fly(trial_ticks(world), should_stop)
+    Pilot(world, genome).fly_trial(trial_ticks(world), should_stop)
     return world
 
 

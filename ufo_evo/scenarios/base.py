@@ -1,7 +1,8 @@
 """A scenario is a world, and how a flight in it is judged: its measures, baselines, exam and lessons."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import inf
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ class Measure(NamedTuple):
     decimals: int
     per: str = ""
     """The tally that it is divided by, if that can be 0."""
+    limits: tuple[float, float] = -inf, inf
 
     def text(self, value: float, counts: Mapping[str, float] | None = None) -> str:
         """A dash, if `counts` show that there was nothing to divide by."""
@@ -72,6 +74,11 @@ class Scenario(World):
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """The trials in one round of the validation that picks CMA-ES's champion."""
         return cls.lessons(settings, rng)
+
+    @classmethod
+    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> str | None:
+        """What to try when these `rows` of the history gained nothing. None if that is no failure."""
+        return None
 
     def lesson_score(self) -> float:
         """How well the fleet has flown since the start, for CMA-ES."""

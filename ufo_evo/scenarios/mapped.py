@@ -32,7 +32,9 @@ class MapSettings(Settings):
 
     map: str = choice(USUAL_MAP, "The walls and stations")
     map_name: str = choice("crossing", "What to call the map, if not by its file's name", "free")
-    cell: float | None = setting(None, "A map cell's side, px (2.5 times the largest radius)", 0.1, 10_000)
+    cell: float | None = setting(
+        None, "A map cell's side, px (in largest radii: crowd 2.5, course 4)", 0.1, 10_000
+    )
     drawn: bool = choice(False, "The map is a drawing, and may be unfinished, with parts that are cut off")
 
     @classmethod

@@ -50,6 +50,15 @@ class Pilot:
             if ended and world.generational:
                 world.brains_changed()
 
+    def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
+        """A race is flown once and to its end, whatever `ticks` is, so that every life is whole."""
+        world = self.world
+        if not world.races:
+            return self.fly(ticks, should_stop)
+        while world.still_racing and not should_stop():
+            self.steer()
+            world.advance(1 if self.steers else world.slice_ticks)
+
 
 class RandomBrains(Pilot):
     """A new random brain for every life."""

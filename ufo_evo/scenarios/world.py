@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from ufo_evo.network import Floats, Topology
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import ALIVE, Bodies, Fleet, Lives
+from ufo_evo.sim.fleet import ALIVE, TIME_UP, Bodies, Fleet, Lives
 from ufo_evo.sim.forward import Brains, make_signals, plan_layers
 from ufo_evo.sim.motion import begin_life
 
@@ -26,6 +26,8 @@ class World(ABC):
     """Names of the rows that the world adds to `Fleet.tally`."""
     generational: ClassVar[bool] = False
     """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
+    races: ClassVar[bool] = False
+    """True if a generation's lives end one by one. Each gets its `Fleet.fate` when the last has ended."""
     immortal_when_frozen: ClassVar[bool] = False
     """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
     batch: ClassVar[int | None] = None
@@ -69,6 +71,14 @@ class World(ABC):
     def slice_ticks(self) -> int:
         """As many ticks as take a moment."""
         return max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
+
+    @property
+    def still_racing(self) -> bool:
+        return False
+
+    def end_lives(self) -> None:
+        """Cut the flight short."""
+        self.fleet.fate[:] = TIME_UP
 
     def use(self, fleet: Fleet) -> None:
         """Take on `fleet`, and group its arrays for the kernels."""

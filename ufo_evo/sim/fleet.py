@@ -17,8 +17,8 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.int8]
 
 # Values of `Fleet.fate`.
-ALIVE, WALL, COLLISION, TIME_UP = range(4)
-CAUSES = (None, "wall", "collision", "time")
+ALIVE, WALL, COLLISION, TIME_UP, FINISH = range(5)
+CAUSES = (None, "wall", "collision", "time", "finish")
 SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rounding error alive
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
@@ -132,5 +132,5 @@ class Ufo:
 
     @property
     def cause_of_death(self) -> str | None:
-        """One of "wall", "collision" and "time"; None while it lives."""
+        """One of "wall", "collision", "time" and "finish"; None while it lives."""
         return CAUSES[self._fleet.fate.item(self.seat)]

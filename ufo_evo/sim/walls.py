@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ufo_evo.sim.fleet import Ints
 from ufo_evo.sim.kernel import kernel, step
-from ufo_evo.sim.plane import cross, length, nearest_on
+from ufo_evo.sim.plane import cross, length, nearest_on, scaled
 
 Segments = NDArray[np.complex128]  # (segment, 2): its start and its end, with the floor on its right
 
@@ -87,3 +87,19 @@ def way_is_clear(walls: Walls, here: complex, there: complex, room: float) -> bo
             if passes < room and passes < 0.99 * min(length(here - start), length(there - start)):
                 return False
     return True
+
+
+@kernel
+def cast_ray(walls: Walls, here: complex, direction: complex, longest: float) -> float:
+    """How far the first wall is along the unit vector `direction`, or `longest` if that is less."""
+    free, searched = longest, 0.0
+    while searched < free:
+        for slot in range(*listed_near(walls, here + scaled(direction, searched + walls.reach))):
+            start, end = ends(walls, slot)
+            one, other = cross(direction, start - here), cross(direction, end - here)
+            if one <= 0 <= other and one != other:  # across the ray, with its floor towards `here`
+                away = cross(start - here, end - start) / (other - one)
+                if 0 <= away < free:
+                    free = away
+        searched += 2 * walls.reach
+    return free

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Camera, Point
+from ufo_evo.ui.state.course_follower import CourseFollower
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
@@ -22,6 +24,7 @@ from ufo_evo.ui.state.session import Session
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
+FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower}
 
 
 class Notice(NamedTuple):
@@ -136,7 +139,7 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        kind = CrowdFollower if isinstance(self.run.world, Crowd) else Follower
+        kind = FOLLOWERS.get(self.run.scenario, Follower)
         self.follower = None if seat is None else kind(self.run.world, self.camera, seat)
 
     def keep_up(self) -> None:

@@ -4,6 +4,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.views.base import View
 from ufo_evo.ui.views.classic import ClassicView
+from ufo_evo.ui.views.course import CourseView
 from ufo_evo.ui.views.crowd import CrowdView
 from ufo_evo.ui.views.seek import SeekView
 from ufo_evo.ui.views.traffic import TrafficView
@@ -13,6 +14,7 @@ VIEWS: dict[str, type[View]] = {
     "seek": SeekView,
     "traffic": TrafficView,
     "crowd": CrowdView,
+    "course": CourseView,
 }
 
 

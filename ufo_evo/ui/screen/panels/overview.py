@@ -77,6 +77,8 @@ def _span_text(run: LiveRun, counts: Counts) -> str:
     """The time that `counts` really cover, which grows and shrinks in steps."""
     ticks = counts["ticks"] / run.settings.population
     seconds = f"{ticks / run.settings.tick_rate:,.0f} seconds"
+    if run.world.races:
+        return "The last whole flight" if len(run.flights.ends) > 1 else "This flight so far"
     if run.world.generational:
         return "This flight so far" if ticks == run.flights.flown else f"The last {seconds} of whole flights"
     return "Since the start" if ticks >= run.ticks else f"The last {seconds}"
@@ -101,7 +103,7 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
                 cell, 12, colour, room=width - gui.px(5), midright=(row.left + place * width, row.centery)
             )
 
-    column.heading(f"Exam: {exam.trials} x {exam.settings.seconds:g} s, {exam.settings.population} UFOs")
+    column.heading(f"Exam: {exam.extent}, {exam.settings.population} UFOs")
     line("", list(scores), YELLOW)
     for index, measure in enumerate(exam.scenario.measures):
         line(

@@ -1,0 +1,113 @@
+"""The numbers of course's rules, and what it asks of a map."""
+
+from math import ceil
+from typing import ClassVar, Self
+
+from pydantic import model_validator
+
+from ufo_evo.errors import InputError
+from ufo_evo.maps.fit import check_fit
+from ufo_evo.maps.formats import SHIPPED, Drawing, read_map
+from ufo_evo.maps.grid import Map
+from ufo_evo.scenarios.course.track import FINISH, START, Track
+from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.settings import Layer, choice, setting
+
+CELL = 4  # radii
+SPARE_SECONDS, SLOWEST = 3, 4  # a life lasts this long, and this many times the route at top speed
+
+
+class CourseSettings(MapSettings):
+    defaults: ClassVar = {
+        "scenario": "course", "population": 20, "tick_rate": 30, "hidden": [4], "activation": "tanh",
+        "pool_size": 6, "selection": "tournament", "tournament_size": 2, "crossover": "neuron",
+        "mutation": "gaussian", "mutation_chance": 1.0, "mutation_rate": 0.3, "mutation_sigma": 0.6,
+        "map": read_map(SHIPPED["circuit"], "settings").text, "map_name": "circuit",
+    }  # fmt: skip
+    cma_defaults: ClassVar = {"cma_sigma": 1.0, "cma_averaging": 10}
+    offered: ClassVar = ("river", "circuit", "hairpins")
+    fixed_stations: ClassVar = START + FINISH
+
+    radius: float = setting(10.0, "A craft's radius, px", 1, 1000, "flight")
+    turn: float = setting(15.0, "Degrees turned in a tick for an output of 1", 0, 180, "flight")
+    step: float = setting(10.0, "Distance moved in a tick at full throttle, px", 0.1, 1000, "flight")
+    side_angle: float = setting(50.0, "Degrees between the heading and each side whisker", 0, 180, "flight")
+    side_reach: float = setting(100.0, "Length of a side whisker, px", 1, 10_000, "flight")
+    front_angle: float = setting(15.0, "Degrees between the heading and each front whisker", 0, 180, "flight")
+    front_reach: float = setting(300.0, "Length of a front whisker, px", 1, 10_000, "flight")
+    headway: float = setting(60.0, "A life ends if it gains less of the route than this, px", 0.1, 10_000)
+    idle_seconds: float = setting(2.0, "The time that a craft has to make that headway", 0.1, 3600)
+    life_seconds: float | None = setting(
+        None, "The longest life (3 s, and four times the route at top speed)", 0.1, 3600
+    )
+    varied_starts: bool = choice(False, "Each craft starts a little aside and askew, as it does in the exam")
+    generated: bool = choice(False, "cma, evaluate: in place of the map, a new generated track in each trial")
+
+    @model_validator(mode="after")
+    def _check_step(self) -> Self:
+        if self.step > 2 * self.radius:
+            raise ValueError(
+                f"step = {self.step:g} could carry a craft through a wall; "
+                f"lower it to {2 * self.radius:g}, or raise radius"
+            )
+        return self
+
+    @classmethod
+    def from_layers(cls, *layers: Layer) -> Self:
+        """A map that is given later than `generated` is the one to drive."""
+        return super().from_layers(
+            *(
+                (source, {"generated": False, **values} if "map" in values else values)
+                for source, values in layers
+            )
+        )
+
+    def check(self, drawing: Drawing) -> None:
+        if problem := self._why_no_track(drawing.text):
+            raise InputError(
+                f"{drawing.source}: this is no track, as {problem}; use a text grid with a start ({START}), "
+                f"a finish ({FINISH}) and no other station, or one of {', '.join(self.offered)}"
+            )
+        if not self.drawn:  # craft never meet, so room for one is room for all
+            check_fit(drawing, self.cell_side, self.agents._replace(number=1))
+
+    def _why_no_track(self, text: str) -> str | None:
+        stations = Map.of(text).stations
+        if missing := [digit for digit in self.fixed_stations if digit not in stations]:
+            return f"it has no station {' or '.join(missing)}"
+        if self.drawn:
+            return None
+        shipped = None if self.map_name in self.offered else SHIPPED.get(self.map_name)
+        if shipped and read_map(shipped, "settings").text == text:
+            return "it was made for another scenario"
+        return f"it has a station {stations[2]}" if stations[2:] else None
+
+    @property
+    def largest_radius(self) -> float:
+        return self.radius
+
+    @property
+    def cell_side(self) -> float:
+        return self.cell or CELL * self.radius
+
+    @property
+    def title(self) -> str:
+        is_generated = self.generated and (self.frozen or self.optimizer == "cma")
+        return f"{self.scenario} on generated tracks" if is_generated else super().title
+
+    @property
+    def track(self) -> Track:
+        return Track.of(self.map, self.cell_side, self.radius)
+
+    @property
+    def whiskers(self) -> list[tuple[float, float]]:
+        """From left to right: degrees anticlockwise from the heading, and px."""
+        left = [(self.side_angle, self.side_reach), (self.front_angle, self.front_reach)]
+        return [*left, *((-angle, reach) for angle, reach in reversed(left))]
+
+    @property
+    def generation_ticks(self) -> int:
+        """The longest that a life, and so a flight, can last."""
+        if self.life_seconds:
+            return max(self.ticks(self.life_seconds), 1)
+        return self.ticks(SPARE_SECONDS) + ceil(SLOWEST * self.track.length / self.step)

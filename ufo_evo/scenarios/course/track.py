@@ -1,0 +1,125 @@
+"""A map as a track: its walls, its start, its finish line, and the route between them."""
+
+from cmath import phase
+from dataclasses import dataclass
+from functools import lru_cache
+from math import degrees, inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.maps.fields import field_over
+from ufo_evo.maps.grid import Map, Mask
+from ufo_evo.maps.space import Space, cells_needed
+from ufo_evo.network import Floats
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.plane import length
+from ufo_evo.sim.walls import Walls, clearance, way_is_clear
+
+START, FINISH = "12"
+LONGEST_LINE = 8  # cells; a station in anything wider than this is not stretched across it
+LOOK_AHEAD = 24  # radii along the route, at which a craft on the start points
+
+
+class Route(NamedTuple):
+    """For each cell (row, column), the way to the next one and the px left from its middle."""
+
+    ways: NDArray[np.uint8]
+    left: Floats
+    cell: float
+
+
+@kernel
+def route_left(route: Route, point: complex) -> float:
+    """The px from `point` to the goal: 0 on it, and inf in a wall or where no way leads there."""
+    row, column = int(point.imag // route.cell), int(point.real // route.cell)
+    if not (0 <= row < route.left.shape[0] and 0 <= column < route.left.shape[1]):
+        return inf
+    if route.left[row, column] == 0:
+        return 0.0
+    way = int(route.ways[row, column])
+    row, column = row + way // 3 - 1, column + way % 3 - 1
+    return float(route.left[row, column]) + length(complex(column + 0.5, row + 0.5) * route.cell - point)
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    grid: Map
+    walls: Walls
+    route: Route
+    line: Mask
+    """The cells of the finish line."""
+    is_cut_off: bool
+    """If the line cannot be reached, the route leads to the farthest floor that can."""
+    start: complex
+    heading: float
+    """At the start, in degrees anticlockwise on the screen."""
+    leeway: float
+    """How far from the start a craft may be put, px."""
+    length: float
+    """Of the route, px."""
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(text: str, cell: float, radius: float) -> "Track":
+        space = Space.of(text, cells_needed(radius, cell))
+        grid = space.map
+        walls = Walls.of(grid.outline * cell, grid.size(cell), max(cell, 4 * radius))
+        start, line = _start(space), _finish_line(grid)
+        origin = np.zeros_like(line)
+        origin[int(start.imag), int(start.real)] = True
+        free = space.under(space.roomy) | origin
+        _, out = field_over(free, origin)
+        reached = np.isfinite(out)
+        is_cut_off = not (line & reached).any()
+        goal = _far_end(free, out) if is_cut_off else line & reached
+        ways, left = field_over(free, goal)
+        route, start = Route(ways, left * np.float32(cell), cell), start * cell
+        return Track(
+            grid, walls, route, line, is_cut_off, start, _heading(route, walls, start, radius),
+            max(clearance(walls, start) - radius, 0) / 2, max(route_left(route, start), cell),
+        )  # fmt: skip
+
+
+def _start(space: Space) -> complex:
+    """The middle of station 1, in cells; or, if a craft has no room there, its nearest place that has."""
+    spots = space.at_station(START)
+    rows, columns = (spots if spots.any() else space.map.cells == ord(START)).nonzero()
+    places = columns + 1j * rows + (1 + 1j) * (0.5 if space.width % 2 or not spots.any() else 1)
+    away = abs(places - places.mean())
+    is_between_cells = len(places) > 1 and np.ptp(np.sort(away)[:2]) < 1e-9 and away.min() < 0.51
+    is_amid_four = np.count_nonzero(away < 0.71) == 4
+    return complex(places.mean() if is_between_cells or is_amid_four else places[away.argmin()])
+
+
+def _finish_line(grid: Map) -> Mask:
+    """Station 2, stretched across its corridor. Whiskers cannot feel a station, so none can aim for one."""
+    from scipy.ndimage import label
+
+    station, lines = grid.cells == ord(FINISH), []
+    across = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+    for direction in (across, across.T):
+        runs = label(grid.floor, direction)[0]
+        line = np.isin(runs, runs[station])
+        if np.bincount(runs[line]).max() <= LONGEST_LINE and ord(START) not in grid.cells[line]:
+            lines.append(line)
+    return min(lines, key=np.count_nonzero, default=station)
+
+
+def _far_end(free: Mask, out: Floats) -> Mask:
+    """The end of the floor that is farthest from the start, given each cell's distance from that."""
+    farthest = out[np.isfinite(out)].max()
+    return free & (out >= max(farthest - 2, farthest / 2)) & (out <= farthest)
+
+
+def _heading(route: Route, walls: Walls, start: complex, radius: float) -> float:
+    """Towards the farthest cell of the route's first stretch that is in plain sight."""
+    row, column, aim = int(start.imag // route.cell), int(start.real // route.cell), start
+    for _ in range(int(LOOK_AHEAD * radius / route.cell) + 1):
+        down, right = divmod(int(route.ways[row, column]), 3)
+        row, column = row + down - 1, column + right - 1
+        onward = complex(column + 0.5, row + 0.5) * route.cell
+        if aim == start or way_is_clear(walls, start, onward, 1.5 * radius):
+            aim = onward
+    return -degrees(phase(aim - start)) % 360

@@ -1,0 +1,192 @@
+"""course: craft with their whiskers, the leader's trail, and a cross wherever one crashed."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect
+
+from ufo_evo.maps.grid import FLOOR, Map
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.course import Course
+from ufo_evo.scenarios.course.tick import CRASHED, CRUMB_TICKS, CRUMBS, DEAD_END, DRIVING, FINISHED, ROUTE
+from ufo_evo.scenarios.course.track import FINISH, Track
+from ufo_evo.sim.fleet import TICKS, Doubles, Ints
+from ufo_evo.ui.camera import Camera, as_pairs
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.sprites import LEADER, starfield
+from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
+from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
+from ufo_evo.ui.views.deck import DECK, Deck
+
+Points = NDArray[np.complex128]
+HULL = np.array([1.35, 0.2 + 0.5j, -0.9 + 0.95j, -0.5, -0.9 - 0.95j, 0.2 - 0.5j])  # points along +x
+FLAME = np.array([-0.55 + 0.3j, -0.55 - 0.3j])  # its root; the tip depends on the throttle
+STATE_COLOURS = {DRIVING: SKY, CRASHED: VERMILION, FINISHED: GREEN, DEAD_END: GREEN}
+FLIGHTS_REMEMBERED, MOST_CROSSES, MOST_WHISKERS = 3, 150, 30
+CLOSEST = 40  # px that a radius can be zoomed to
+
+
+class Flight(NamedTuple):
+    """What stays on the track of one that is over."""
+
+    crashes: Doubles
+    best_trail: Points
+
+
+class CourseView(View):
+    world: Course
+    goal = "Feel the way from 1 to the chequered line"
+    legend = (
+        "A craft knows only its speed and how much of each whisker is free. A whisker turns orange as a wall "
+        "comes near. The leader is yellow, and the faint line is the last generation's best. A cross marks a "
+        "crash, and fades over three generations. Grey craft stopped gaining ground; green ones finished. "
+        "Fitness is the percent of the route gained, and up to 100 more for finishing fast."
+    )
+
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
+        camera.closest = CLOSEST / self.radius
+        self.effects.backdrop = DECK
+        self._deck: tuple[Track, Deck] | None = None
+        self._past: deque[Flight] = deque(maxlen=FLIGHTS_REMEMBERED)
+        self._were_driving = np.zeros(len(world.fleet), bool)
+
+    @property
+    def radius(self) -> float:
+        return self.world.settings.radius
+
+    @property
+    def deck(self) -> Deck:
+        """Made anew when the track is redrawn. What happened on the old one is then forgotten."""
+        track = self.world.track
+        if not self._deck or self._deck[0] is not track:
+            if self._deck:
+                self._past.clear()
+            cells = np.where(track.grid.cells == ord(FINISH), np.uint8(FLOOR), track.grid.cells)
+            self._deck = track, Deck(Map(cells), track.route.cell)
+        return self._deck[1]
+
+    def leader_text(self, seat: int) -> str:
+        fleet = self.world.fleet
+        if fleet.state[seat] == FINISHED:
+            return f"finished in {fleet[seat].age:.1f} s"
+        return f"leader {fleet.tally[ROUTE, seat]:.0%}"
+
+    def note_deaths(self, seats: list[int]) -> None:
+        self._past.append(Flight(self._crashes(), self._trail(int(self.world.fleet.fitness.argmax()))))
+
+    def draw_sky(self, gui: Gui) -> None:
+        view = self.camera.viewport
+        for strip in border_strips(view, self.camera.frame()):
+            gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
+
+    def draw_ground(self, gui: Gui) -> None:
+        self.deck.draw(gui, self.camera)
+        self._draw_finish(gui)
+        self.deck.draw_signs(gui, self.camera)
+        if self._past:
+            self._draw_trail(gui, self._past[-1].best_trail, blend(DECK, YELLOW, 0.3), 1)
+        for age, flight in zip(range(len(self._past), 0, -1), self._past, strict=True):
+            self._draw_crosses(gui, flight.crashes, blend(DECK, VERMILION, 0.85 - 0.18 * age), 0.6)
+        self._draw_crosses(gui, self._crashes(), blend(VERMILION, TEXT, 0.2), 0.8)
+        self._spark_new_crashes()
+
+    def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
+        state, leaders = self.world.fleet.state, np.flatnonzero(kinds == LEADER)
+        for seat in leaders.tolist():
+            self._draw_trail(gui, self._trail(seat), YELLOW, gui.px(2))
+        seats = seats[(state[seats] != CRASHED) & (kinds[seats] != LEADER)]
+        driving = seats[state[seats] == DRIVING]
+        if len(seats) > MOST_DETAILS:
+            self.dots(gui, places[driving], gui.px(3), SKY)
+        else:
+            self._draw_whiskers(gui, driving[:MOST_WHISKERS], 0.3)
+            for seat in seats[(state[seats] == DRIVING).argsort(kind="stable")].tolist():
+                self._draw_craft(gui, seat, STATE_COLOURS.get(state[seat], blend(DECK, DIM, 0.6)))
+        for seat in leaders[state[leaders] != CRASHED].tolist():
+            self._draw_whiskers(gui, leaders[state[leaders] == DRIVING], 0.85)
+            self._draw_craft(gui, seat, YELLOW)
+
+    def draw_death(self, gui: Gui) -> None:
+        """The track is there already, and may have been redrawn since."""
+        self._draw_craft(gui, 0, STATE_COLOURS.get(self.world.fleet.state[0], DIM))
+
+    def draw_senses(self, gui: Gui) -> None:
+        self._draw_trail(gui, self._trail(0), TEXT, 1)
+        self._draw_whiskers(gui, np.arange(1), 1)
+
+    def _crashes(self) -> Doubles:
+        fleet = self.world.fleet
+        return fleet.position.T[fleet.state == CRASHED][:MOST_CROSSES].astype(float)
+
+    def _spark_new_crashes(self) -> None:
+        fleet = self.world.fleet
+        for seat in np.flatnonzero(self._were_driving & (fleet.state == CRASHED))[:MOST_WHISKERS].tolist():
+            self.effects.add("collision", fleet[seat].position)
+        self._were_driving = fleet.state == DRIVING
+
+    def _trail(self, seat: int) -> Points:
+        """From the fleet's own record, so it is whole however many ticks pass between two frames."""
+        fleet = self.world.fleet
+        dropped = -(-int(fleet.tally[TICKS, seat]) // CRUMB_TICKS)
+        x, y = fleet.trail[np.arange(max(dropped - CRUMBS, 0), dropped) % CRUMBS, :, seat].T
+        return np.append(x + 1j * y, complex(*fleet[seat].position))
+
+    def _draw_trail(self, gui: Gui, trail: Points, colour: Colour, width: int) -> None:
+        """Its corners are cut, and it fades towards its tail."""
+        middles = np.column_stack([3 * trail[:-1] + trail[1:], trail[:-1] + 3 * trail[1:]]).ravel() / 4
+        path = self.camera.to_screen(as_pairs(np.concatenate([trail[:1], middles, trail[-1:]]))).tolist()
+        for back in range(len(path) - 1, 0, -1):
+            shade = blend(colour, DECK, (back / (2 * CRUMBS)) ** 2)
+            pygame.draw.aaline(gui.surface, shade, path[-back - 1], path[-back], width)
+
+    def _draw_finish(self, gui: Gui) -> None:
+        cell, (rows, columns) = self.world.track.route.cell, self.world.track.line.nonzero()
+        checks = 2 if cell * self.camera.scale >= 6 and len(rows) < MOST_DETAILS else 1  # along a cell's side
+        down, across = np.indices((checks, checks)).reshape(2, -1, 1)
+        squares = np.column_stack([(checks * columns + across).ravel(), (checks * rows + down).ravel()])
+        lows, highs = (self.camera.to_screen((squares + end) * cell / checks).round() for end in (0, 1))
+        for is_dark, low, size in zip(
+            squares.sum(axis=1) % 2, lows.tolist(), (highs - lows).tolist(), strict=True
+        ):
+            gui.surface.fill(
+                VOID if is_dark else blend(DECK, TEXT, 0.7), Rect(low, size).clip(self.camera.viewport)
+            )
+
+    def _draw_crosses(self, gui: Gui, places: Doubles, colour: Colour, radii: float) -> None:
+        arm = max(radii * self.radius * self.camera.scale, gui.px(2))
+        for x, y in self.camera.to_screen(places).tolist():
+            for rise in (-arm, arm):
+                pygame.draw.aaline(gui.surface, colour, (x - arm, y - rise), (x + arm, y + rise), gui.px(2))
+
+    def _draw_whiskers(self, gui: Gui, seats: Ints, strength: float) -> None:
+        if not len(seats):
+            return
+        probe, (angles, reaches) = self.world.excerpt(seats.tolist()), self.world.rules.whiskers.T
+        probe.observe()
+        free = probe.signals[0, : len(angles), : len(seats)].T
+        rays = free * reaches * np.exp(-1j * np.radians(probe.fleet.heading[:, None] + angles))
+        roots = self.camera.to_screen(probe.fleet.position.T)
+        tips = roots[:, None] + as_pairs(rays) * self.camera.scale
+        for root, ends, shares in zip(roots.tolist(), tips.tolist(), free.tolist(), strict=True):
+            for tip, share in zip(ends, shares, strict=True):
+                colour = blend(ORANGE, blend(SKY, TEXT, 0.3), 2 * share - 0.6)
+                pygame.draw.aaline(gui.surface, blend(DECK, colour, strength), root, tip)
+                if share < 1:
+                    pygame.draw.aacircle(
+                        gui.surface, blend(DECK, colour, strength + 0.3), tip, gui.px(1 + 2 * strength)
+                    )
+
+    def _draw_craft(self, gui: Gui, seat: int, colour: Colour) -> None:
+        fleet, s = self.world.fleet, self.world.settings
+        place = complex(*self.camera.to_screen(fleet.position[:, seat]))
+        turn = max(self.radius * self.camera.scale, gui.px(6)) * np.exp(-1j * np.radians(fleet.heading[seat]))
+        if throttle := float(np.hypot(*fleet.velocity[:, seat])) / (s.step * s.tick_rate):
+            flame = as_pairs(place + turn * np.append(FLAME, -0.7 - 1.5 * throttle)).tolist()
+            pygame.draw.polygon(gui.surface, blend(DECK, ORANGE, 0.85), flame)
+        hull = as_pairs(place + turn * HULL).tolist()
+        pygame.draw.polygon(gui.surface, blend(DECK, colour, 0.8), hull)
+        pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.35), True, hull)
