@@ -11,26 +11,26 @@ from ufo_evo.maps.grid import Mask
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, CrowdFleet
 from ufo_evo.scenarios.crowd.scene import Scene
-from ufo_evo.sim.fleet import Ints
-from ufo_evo.sim.vacancies import Vacancies
+from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.walls import clearance
 
 Places = NDArray[np.complex128]
-FARTHEST_SHIFT = 20  # radii
+SHIFTS = (5, 10, 20)  # radii within which an agent in a wall looks for room, first the nearest
 
 
 def places_of(fleet: CrowdFleet) -> Places:
     return fleet.position.T @ np.array([1, 1j])
 
 
+def cells_under(places: Places, scene: Scene) -> Ints:
+    """Their numbers, row by row. A place off the map gets the nearest."""
+    shape, side = scene.space.roomy.shape, scene.ground.routes.cell
+    rows, columns = (places.imag / side).astype(np.int64), (places.real / side).astype(np.int64)
+    return np.ravel_multi_index((rows, columns), shape, mode="clip")
+
+
 def are_on(cells: Mask, places: Places, scene: Scene) -> Mask:
-    """For each of `places`, px, whether it is on one of `cells`."""
-    padded, side = np.pad(cells, 1), scene.ground.routes.cell
-    rows, columns = (
-        (axis // side).astype(np.int64).clip(-1, count) + 1
-        for axis, count in zip((places.imag, places.real), cells.shape, strict=True)
-    )
-    return padded[rows, columns]
+    return cells.take(cells_under(places, scene))
 
 
 def are_shut_in(places: Places, scene: Scene) -> Mask:
@@ -51,23 +51,27 @@ def in_new_walls(fleet: CrowdFleet, before: Scene, scene: Scene) -> list[int]:
     ]
 
 
-def nearest_room(seat: int, fleet: CrowdFleet, scene: Scene, vacancies: Vacancies) -> complex | None:
-    radius, space = fleet.agents["radius"].item(seat), scene.space
-    spots = complex(*fleet[seat].position) + scene.largest_radius * _shifts()
-    for spot in spots[are_on(space.under_roomy, spots, scene)]:
-        if (
-            vacancies.has_room(seat, (spot.real, spot.imag))
-            and clearance(scene.ground.walls, spot) >= ELBOW_ROOM * radius
-        ):
-            return complex(spot)
+def nearest_room(seat: int, places: Places, radii: Doubles, scene: Scene) -> complex | None:
+    (width, height), room = scene.size, ELBOW_ROOM * radii.item(seat)
+    for reach in SHIFTS:
+        spots = places[seat] + scene.largest_radius * _shifts(reach)
+        spots = spots[(spots.real > 0) & (spots.real < width) & (spots.imag > 0) & (spots.imag < height)]
+        spots = spots[are_on(scene.space.under_roomy, spots, scene)]
+        near = abs(places - places[seat]) < (reach + 3) * scene.largest_radius
+        near[seat] = False
+        is_free = (abs(spots[:, None] - places[near]) >= room + radii[near]).all(axis=1)
+        for spot in spots[is_free].tolist():
+            if clearance(scene.ground.walls, spot) >= room:
+                return spot
     return None
 
 
 @cache
-def _shifts() -> Places:
-    """In radii, the shortest first."""
-    steps = np.arange(-FARTHEST_SHIFT, FARTHEST_SHIFT, 0.7)
+def _shifts(reach: int) -> Places:
+    """A grid within `reach` of 0, the shortest first."""
+    steps = np.linspace(-reach, reach, 21)
     shifts = np.add.outer(steps, 1j * steps).ravel()
+    shifts = shifts[abs(shifts) <= reach]
     return shifts[abs(shifts).argsort(kind="stable")]
 
 
@@ -80,13 +84,13 @@ def reroute(fleet: CrowdFleet, travellers: Mask, before: Scene, scene: Scene, rn
     destinations = successors[agents["destination"][goes]]
     destinations[destinations == GOAL] = rng.integers(len(routes.fields), size=(destinations == GOAL).sum())
     agents["destination"][goes], agents["errand"][goes], agents["settled"][goes] = destinations, ROAM, 0
-    for destination in np.unique(destinations).tolist():
-        spots = routes.spots[routes.starts[destination] : routes.starts[destination + 1]]
-        seats = np.flatnonzero(goes & (agents["destination"] == destination))
-        area = np.zeros_like(scene.space.roomy)
-        area.flat[spots] = True
-        seats = seats[~are_on(area, agents["goal"][seats], scene)]
-        agents["goal"][seats] = scene.space.centres(rng.choice(spots, len(seats))) * routes.cell
+    starts, sizes, cells = routes.starts[destinations], np.diff(routes.starts), len(routes.roomy)
+    areas = (
+        np.repeat(np.arange(len(sizes)), sizes) * cells + routes.spots
+    )  # destination and cell as one number
+    still_fits = np.isin(destinations * cells + cells_under(agents["goal"][goes], scene), areas)
+    new_goals = scene.space.centres(routes.spots[starts + rng.integers(sizes[destinations])]) * routes.cell
+    agents["goal"][goes] = np.where(still_fits, agents["goal"][goes], new_goals)
     begins_to_wait = waits & (agents["errand"] != STAY)
     agents["goal"][begins_to_wait], agents["destination"][waits] = places[begins_to_wait], GOAL
     agents["errand"][waits], agents["aim"], agents["next_look"] = STAY, NO_AIM, 0

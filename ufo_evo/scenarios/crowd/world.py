@@ -165,9 +165,11 @@ class CrowdWorld(World):
 
     def redrawn(self) -> str | None:
         fleet, s, before = self.fleet, self.settings, self._former_scene
-        buried = in_new_walls(fleet, before, self.scene)
+        buried, places = in_new_walls(fleet, before, self.scene), places_of(fleet)
         for seat in buried:
-            spot = nearest_room(seat, fleet, self.scene, self.vacancies) or self._free_spot(seat)
+            spot = places[seat] = nearest_room(
+                seat, places, fleet.agents["radius"], self.scene
+            ) or self._free_spot(seat)
             self.vacancies.move(seat, (spot.real, spot.imag))
             if fleet.agents[seat].errand == STAY:
                 fleet.agents[seat].goal = spot

@@ -13,8 +13,9 @@ DIGITS = "123456789"
 def dab(grid: Map, point: complex, width: int) -> Mask:
     """The cells under a round tip, which snaps to the grid."""
     left, top = round(point.real - width / 2), round(point.imag - width / 2)
-    rows, columns = np.indices(grid.cells.shape)
-    return np.hypot(columns - left - (width - 1) / 2, rows - top - (width - 1) / 2) <= width / 2 + 0.1
+    rows, columns = np.indices(grid.cells.shape, sparse=True)
+    down, across = rows - top - (width - 1) / 2, columns - left - (width - 1) / 2
+    return across**2 <= (width / 2 + 0.1) ** 2 - down**2
 
 
 def station_at(grid: Map, point: complex) -> str | None:

@@ -52,11 +52,10 @@ class CrowdView(TripView):
         self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
     ) -> None:
         if self._scene is not self.world.scene:  # the map was redrawn
-            self._scene = self.world.scene
-            for cached in ("deck", "liveries"):
-                vars(self).pop(cached, None)
-            self._pictures.clear()
-            self._routes.clear()
+            self._scene, self._routes = self.world.scene, {}
+            vars(self).pop("deck", None)
+            if self.liveries.stations != self._scene.space.trip_stations:
+                self.liveries, self._pictures = Liveries(self.world), {}
         super().draw(gui, viewport, now, leader, guest)
 
     @cached_property
