@@ -24,7 +24,7 @@ STROKES, FRAMES_BETWEEN = 40, 10
 WORLDS: dict[str, dict[str, Any]] = {
     "crossing": {},
     "pillars, with no stations": {"map": "pillars", "cell": 50.0},
-    "128 x 128, with no stations": {"map": "".join(["." * 128 + "\n"] * 128)},
+    "100 x 100, with no stations": {"map": "".join(["." * 100 + "\n"] * 100)},
 }
 
 

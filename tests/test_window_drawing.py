@@ -117,6 +117,6 @@ def test_a_map_that_is_opened_grows_to_hold_the_crowd(open_app):
 
 def test_a_map_past_the_limit_is_not_drawn_on(open_app):
     app = open_app("crowd", map="".join(["." * 130 + "\n"] * 130))
-    assert "limit for drawing is 16,384" in app.press("D")
+    assert "limit for drawing is 10,000" in app.press("D")
     app.drag((5, 5), (20, 5))
     assert not app.run.settings.drawn

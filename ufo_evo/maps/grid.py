@@ -10,7 +10,7 @@ from ufo_evo.sim.walls import Segments
 
 Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-WALL, FLOOR = ord("#"), ord(".")
+WALL, FLOOR, NEWLINE = b"#.\n"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Map:
 
     @property
     def text(self) -> str:
-        return "".join(f"{row.tobytes().decode()}\n" for row in self.cells)
+        return np.column_stack([self.cells, np.full(len(self.cells), NEWLINE, np.uint8)]).tobytes().decode()
 
     @cached_property
     def floor(self) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 from ufo_evo.errors import InputError
 from ufo_evo.maps.grid import Map
 
-MOST_CELLS = 128 * 128  # of a map that is drawn on; on a larger one, new routes would hold up the window
+MOST_CELLS = 100 * 100  # of a map that is drawn on; on a larger one, new routes would hold up the window
 _RUN = re.compile(r"([1-9][0-9]{0,3}),([1-9][0-9]{0,3}):([#.1-9]+)")
 
 

@@ -205,9 +205,9 @@ def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Br
         return read_brain(path / CHAMPION if path.is_dir() else path)
 
 
-def keep_brain(brain: Brain) -> Path:
+def keep_brain(brain: Brain, label: str = "") -> Path:
     """Save `brain` under a new name, where `newest_kept` looks."""
-    path = claim_name(SAVED_BRAINS, brain.scenario, ".json", Path.touch)
+    path = claim_name(SAVED_BRAINS, f"{label}-{brain.scenario}".removeprefix("-"), ".json", Path.touch)
     brain.save(path, overwrite=True)
     return path
 

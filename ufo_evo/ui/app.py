@@ -47,14 +47,14 @@ class App:
         state = self.state
         for event in pygame.event.get():
             self.events.handle(event)
-        state.pacer.work(state.advance, state.run.settings.tick_rate)
+        state.pacer.work(state.advance, (state.stage or state.run.settings).tick_rate)
         state.keep_up()
         self.screen.draw()
         self.display.window.flip()
 
     def close(self) -> None:
         with closing(self.state.session):
-            self.state.stop_exam()
+            self.state.stop_helpers()
             self.display.window.destroy()
             gc.unfreeze()
 

@@ -30,7 +30,7 @@ from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.sim.walls import clearance
 
 START_TRIES = 10_000
-REDRAWN_PATCHES = 24  # each has a field, which every stroke works out anew
+REDRAWN_PATCHES = 16  # each has a field, which every stroke works out anew
 
 
 class CrowdWorld(World):

@@ -56,6 +56,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "S": action("Save map", "Save the map", drawing.save_map),
             "L": action("Load map", "Start a new run on the newest saved map", drawing.open_newest_map),
         }
+    elif state.stage:
+        files = {key: action._replace(applies=False) for key, action in files.items()}
     return {
         "Time": {
             "Space": breed if state.can_breed else pause,
@@ -76,6 +78,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 "Fly", "Fly a saucer: arrow keys or mouse", commands.fly, state.can_fly, bool(state.player)
             ),
             **panels("D"),
+            "M": action("", "Mend the habit that the followed UFO failed by", commands.mend),
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
         },
         "Look": {
@@ -88,7 +91,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "F11": Action("Full screen", "Full screen, or back", full_screen),
             "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
             "Esc": action(
-                "Close" if state.is_drawing else "Quit",
+                "Close" if state.is_drawing or state.stage else "Quit",
                 "Close what is open; otherwise save and quit",
                 commands.leave,
             ),

@@ -10,8 +10,10 @@ from ufo_evo.ui.screen import chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
+from ufo_evo.ui.screen.replays import ReplayScreen, draw_progress
 from ufo_evo.ui.screen.sketching import draw_pencil
 from ufo_evo.ui.state.drawing import why_no_strokes
+from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.views import view_of
 
@@ -23,6 +25,7 @@ class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel = Tabs(state, display), Rect()
+        self._staged: ReplayScreen | None = None
         self._show_run()
 
     @property
@@ -71,8 +74,22 @@ class Screen:
             chrome.draw_help(gui, self.tasks, self.view.legend, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
+        state, gui = self.state, self.gui
+        state.camera.viewport = arena
+        if isinstance(state.stage, Replays):
+            if not self._staged or self._staged.stage is not state.stage:
+                self._staged = ReplayScreen(state.stage)
+            self._staged.draw(gui, arena, now)
+        else:
+            self._draw_run(arena, now)
+        if state.mending:
+            draw_progress(gui, arena, state.mending)
+        if now < state.notice.until and not state.shows_help:
+            chrome.draw_notice(gui, arena, state.notice)
+
+    def _draw_run(self, arena: Rect, now: float) -> None:
         state, gui, view = self.state, self.gui, self.view
-        follower, player, state.camera.viewport = state.follower, state.player, arena
+        follower, player = state.follower, state.player
         if follower:
             follower.update(gui.scale)
         elif player:
@@ -84,5 +101,3 @@ class Screen:
             draw_followed(gui, follower, state.shows_field)
         if state.is_drawing and not why_no_strokes(state):
             draw_pencil(gui, state)
-        if now < state.notice.until and not state.shows_help:
-            chrome.draw_notice(gui, arena, state.notice)

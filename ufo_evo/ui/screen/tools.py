@@ -114,6 +114,8 @@ class Pen(Tool):
 
 
 def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool:
+    if state.stage:
+        return Tool(state, view)
     if state.is_drawing and not why_no_strokes(state) and button != pygame.BUTTON_MIDDLE:
         return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
     if button != pygame.BUTTON_LEFT:

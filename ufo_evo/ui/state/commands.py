@@ -5,6 +5,7 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.store.brain import find_brain, keep_brain, newest_kept
 from ufo_evo.ui.figures import brief
+from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.player import player_for
 from ufo_evo.ui.state.shown import FIRST_TAB, State
@@ -31,13 +32,14 @@ def breed(state: State) -> str:
 def step(state: State) -> str:
     state.pacer.paused = True
     state.advance(1)
-    return f"Stepped to tick {state.run.ticks:,}"
+    return "Stepped one tick" if state.stage else f"Stepped to tick {state.run.ticks:,}"
 
 
 def set_speed(state: State, speed: float) -> str:
     if speed != state.pacer.speed:
         state.pacer.speed = speed
-        state.run.mark(f"speed: {speed_text(speed)}")
+        if not state.stage:
+            state.run.mark(f"speed: {speed_text(speed)}")
     return f"Speed: {'as fast as this machine allows' if speed == SPEEDS[-1] else speed_text(speed)}"
 
 
@@ -136,10 +138,21 @@ def fly(state: State) -> str:
         state.land()
         return "You have landed"
     state.follow(None)
+    state.stage = None
     set_speed(state, 1)
     state.player, state.pacer.paused, state.tab = kind(state.run), False, FIRST_TAB
     state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
     return state.player.greeting
+
+
+def mend(state: State) -> str:
+    if state.mending:
+        return f"#{state.mending.serial} is still being mended"
+    if not state.follower or not (moment := state.follower.mishap):
+        return "There is nothing to mend yet: click a UFO, and follow it until it fails"
+    state.mending = Mending(moment, state.follower.serial)
+    state.follow(None)
+    return f"Mending the brain that {moment.what}. The run goes on meanwhile"
 
 
 def toggle_field(state: State) -> str:
@@ -164,6 +177,8 @@ def toggle_help(state: State) -> str:
 def leave(state: State) -> str:
     if state.shows_help:
         state.shows_help = False
+    elif state.stage:
+        state.stage = None
     elif state.is_drawing:
         state.tab = FIRST_TAB
     else:

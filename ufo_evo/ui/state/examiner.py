@@ -11,13 +11,17 @@ LARGEST_FLEET = 200  # a larger one only takes longer
 HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
 
+def smaller_fleet(settings: Settings) -> Settings:
+    """For an exam of the usual length that the user can wait for."""
+    fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
+    shares = {key: count * fleet // settings.population for key, count in counts.items()}
+    return settings.replace(population=fleet, seconds=None, **shares)
+
+
 class Examiner:
     def __init__(self, settings: Settings, genome: Genome) -> None:
         self.settings, self.genome = settings, genome
-        fleet = min(settings.population, LARGEST_FLEET)
-        counts = settings.model_dump(include=HEAD_COUNTS)
-        shares = {key: count * fleet // settings.population for key, count in counts.items()}
-        self.exam = Exam.of(settings.replace(population=fleet, seconds=None, seed=None, **shares))
+        self.exam = Exam.of(smaller_fleet(settings).replace(seed=None))
         self._pool = multiprocessing.get_context("spawn").Pool(
             1, signal.signal, (signal.SIGINT, signal.SIG_IGN)
         )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ufo_evo.mending.moments import Lookback, Moment
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
 from ufo_evo.ui.camera import Camera
@@ -11,6 +12,7 @@ from ufo_evo.ui.figures import fate_text
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
+MOST_MENDED = 2000  # UFOs in a fleet whose last seconds are kept, in several copies
 
 
 class Fact(NamedTuple):
@@ -30,6 +32,22 @@ class Follower:
         self.steers_camera = True
         self._zooming = True
         self.refresh()
+        self.mishap: Moment | None = None
+        """Its last failure."""
+        self.lookback = None if self.fate or len(world.fleet) > MOST_MENDED else Lookback(world, seat)
+        if self.fate and world.generational:  # it was found where its life ended
+            self.mishap = flown_again(world, seat)
+
+    def watch(self) -> Moment | None:
+        """Call it whenever `lookback` is due, and before the dead are replaced. Returns a new mishap."""
+        if not (lookback := self.lookback):
+            return None
+        known, self.mishap = self.mishap, lookback.moment()
+        if self.fate:
+            self.lookback = None
+        else:
+            lookback.note()
+        return None if self.mishap is known else self.mishap
 
     @property
     def ufo(self) -> Ufo:
@@ -121,3 +139,15 @@ class Follower:
             probe.observe()
             wishes.append(probe.wished_velocity(0))
         return points, np.array(wishes)
+
+
+def flown_again(world: Scenario, seat: int) -> Moment | None:
+    """The failure of `seat`, if any, when a generational world's present flight is flown from its start."""
+    world = world.twin()
+    world.restart()
+    world.brains_changed()
+    lookback = Lookback(world, seat)
+    while not (moment := lookback.moment()) and not world.fleet.fate.any():
+        lookback.note()
+        world.advance(lookback.ticks_until_due)
+    return moment

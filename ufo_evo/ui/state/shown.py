@@ -11,15 +11,18 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.store.brain import keep_brain
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.state.course_follower import CourseFollower
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
+from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import Player, player_for
 from ufo_evo.ui.state.session import Session
+from ufo_evo.ui.state.stage import Stage
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
@@ -36,12 +39,13 @@ class Notice(NamedTuple):
 class State:
     camera: Camera
     follower: Follower | None
+    stage: Stage | None
 
     def __init__(
         self, session: Session, seconds: float | None = None, generations: int | None = None
     ) -> None:
         """`running` turns false at `seconds` or `generations`."""
-        self.session, self.pacer = session, Pacer()
+        self.session, self._pacer = session, Pacer()
         self.last_second, self.last_generation = seconds, generations
         self.ui_scale = self.run.settings.ui_scale
         self.running, self.shows_help, self.shows_field = True, False, True
@@ -49,6 +53,7 @@ class State:
         self.player: Player | None = None
         self.pencil, self.maps_saved = Pencil(), 0
         self.examiner: Examiner | None = None
+        self.mending: Mending | None = None
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
         self._show_run()
@@ -56,6 +61,14 @@ class State:
     @property
     def run(self) -> LiveRun:
         return self.session.run
+
+    @property
+    def pacer(self) -> Pacer:
+        return self.stage.pacer if self.stage else self._pacer
+
+    @property
+    def can_mend(self) -> bool:
+        return bool(self.follower and self.follower.mishap) and not self.mending
 
     @property
     def shows_clones(self) -> bool:
@@ -68,7 +81,7 @@ class State:
 
     @property
     def can_breed(self) -> bool:
-        return self.run.world.generational and not self.session.search
+        return self.run.world.generational and not self.session.search and not self.stage
 
     @property
     def has_map(self) -> bool:
@@ -76,7 +89,7 @@ class State:
 
     @property
     def is_drawing(self) -> bool:
-        return self.tab == PENCIL_TAB and not self.follower
+        return self.tab == PENCIL_TAB and not self.follower and not self.stage
 
     @property
     def can_go_back(self) -> bool:
@@ -90,7 +103,7 @@ class State:
         self._show_run()
 
     def _show_run(self) -> None:
-        self.camera, self.follower = Camera(self.run.world.size), None
+        self.camera, self.follower, self.stage = Camera(self.run.world.size), None, None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
         if self.is_drawing and not self.has_map:
             self.tab = FIRST_TAB
@@ -117,6 +130,8 @@ class State:
             self.notice = Notice(text, is_urgent, time.monotonic() + seconds)
 
     def advance(self, ticks: int) -> None:
+        if self.stage:
+            return self.stage.advance(ticks)
         run, search = self.run, self.session.search
         left = inf if self.last_second is None or search else run.settings.ticks(self.last_second) - run.ticks
         if search:  # which stops by itself
@@ -131,7 +146,25 @@ class State:
             for _ in range(int(min(ticks, left))):
                 self.player.advance(self.last_generation)
         else:
-            run.advance(int(min(ticks, left)), self.last_generation)
+            self._advance_run(run.ticks + int(min(ticks, left)))
+
+    def _advance_run(self, until: int) -> None:
+        """While a living UFO is followed, in steps, so that its last seconds are kept for mending."""
+        run = self.run
+        while (
+            self.follower
+            and self.follower.lookback
+            and run.ticks < until
+            and run.generation != self.last_generation
+        ):
+            run.advance(min(self.follower.lookback.ticks_until_due, until - run.ticks), self.last_generation)
+            self._look_for_mishap()
+        if run.ticks < until:
+            run.advance(until - run.ticks, self.last_generation)
+
+    def _look_for_mishap(self) -> None:
+        if self.follower and (mishap := self.follower.watch()):
+            self.notify(f"#{self.follower.serial} {mishap.what}. M mends that habit")
 
     def follow(self, seat: int | None) -> None:
         if self.follower and seat is None:
@@ -141,11 +174,30 @@ class State:
             self._zoom_before_following = self.camera.zoom
         kind = FOLLOWERS.get(self.run.scenario, Follower)
         self.follower = None if seat is None else kind(self.run.world, self.camera, seat)
+        if self.follower:
+            self.stage = None
 
     def keep_up(self) -> None:
         """With all that goes on in the background."""
         self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
         self._keep_exam_current()
+        self.do(self._keep_up_with_mending)
+
+    def _keep_up_with_mending(self) -> str | None:
+        if not (mending := self.mending):
+            return None
+        self.mending = None  # for good, if it has failed
+        mending.catch_up()
+        if not mending.result or self.is_drawing or self.player or self.stage:  # it can wait
+            self.mending = mending
+            return None
+        mending.stop()
+        if not mending.result.is_better:
+            return f"#{mending.serial}: {mending.result.verdict}"
+        self.follow(None)
+        path = keep_brain(mending.result.brain, "mended")
+        self.stage = Replays(mending.moment, mending.serial, mending.result, path)
+        return "The same moment again, with the old brain and the mended one. Esc goes back"
 
     def _keep_exam_current(self) -> None:
         """A frozen fleet of one loaded brain is shown beside the baselines."""
@@ -155,11 +207,16 @@ class State:
         if self.examiner and (
             self.examiner.genome is not genome or self.examiner.settings is not run.settings
         ):
-            self.stop_exam()
+            self._stop_exam()
         if genome is not None and not self.examiner:
             self.examiner = Examiner(run.settings, genome)
 
-    def stop_exam(self) -> None:
+    def stop_helpers(self) -> None:
+        self._stop_exam()
+        if self.mending:
+            self.mending.stop()
+
+    def _stop_exam(self) -> None:
         if self.examiner:
             self.examiner.stop()
             self.examiner = None
@@ -168,5 +225,6 @@ class State:
         self.on_deaths(seats)
         if self.follower:
             self.follower.note_deaths(seats)
+            self._look_for_mishap()
         if self.player and self.player.seat in seats:
             self.notify(self.player.obituary(), is_urgent=True)

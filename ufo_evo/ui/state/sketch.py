@@ -13,7 +13,7 @@ DIGITS = "123456789"
 def dab(grid: Map, point: complex, width: int) -> Mask:
     """The cells under a round tip, which snaps to the grid."""
     left, top = round(point.real - width / 2), round(point.imag - width / 2)
-    rows, columns = np.indices(grid.cells.shape, sparse=True)
+    rows, columns = np.ogrid[: len(grid.cells), : grid.cells.shape[1]]
     down, across = rows - top - (width - 1) / 2, columns - left - (width - 1) / 2
     return across**2 <= (width / 2 + 0.1) ** 2 - down**2
 

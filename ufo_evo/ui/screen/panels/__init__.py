@@ -7,6 +7,7 @@ from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.draw import Draw
 from ufo_evo.ui.screen.panels.inspector import Inspector
+from ufo_evo.ui.screen.panels.mended import MendedReport
 from ufo_evo.ui.screen.panels.overview import Overview
 from ufo_evo.ui.screen.panels.pool import PoolList
 from ufo_evo.ui.screen.panels.tuning import Tuning
@@ -14,7 +15,7 @@ from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import PANEL
 
 WIDTH = 310  # points
-PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector, Draw)
+PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector, Draw, MendedReport)
 
 
 class Tabs:

@@ -31,11 +31,12 @@ class Panel(ABC):
 
     @property
     def is_shown(self) -> bool:
-        return self.state.tab == self.name and not self.state.follower
+        return self.state.tab == self.name and not self.state.follower and not self.state.stage
 
     def open(self) -> str:
         """A click on its tab. Returns the notice to show."""
         self.state.follow(None)
+        self.state.stage = None
         self.state.tab = self.name
         return self.greeting
 

@@ -62,6 +62,9 @@ class Inspector(Panel):
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 
+        if state.can_mend:
+            column.take(3)
+            column.buttons(("M", "Mend this habit", lambda: commands.mend(state)))
         runs = len(follower.senses)
         column.heading(
             "Its network"

@@ -1,0 +1,40 @@
+"""Mending the followed UFO's habit, and the replay that follows."""
+
+import numpy as np
+
+import ufo_evo
+from tests.helpers import fingerprint, wait_until
+from ufo_evo.scenarios.course.tick import CRASHED
+
+
+def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_app):
+    app = open_app("course", map="river")
+    assert "nothing to mend" in app.press("P", "M")
+    while not (crashed := np.flatnonzero(app.run.fleet.state == CRASHED).tolist()):
+        app.state.advance(1)
+    app.state.follow(crashed[0])
+    old, before = app.run.fleet.genes[:, crashed[0]].copy(), fingerprint(app.run)
+    app.press("Z")
+    app.click("M")
+    assert "still being mended" in app.press("M")
+    wait_until(lambda: app.frame() or not app.state.mending)
+    stage = app.state.stage
+    assert stage, app.notice
+    stage.advance(stage.moment.ticks - stage.ticks)
+    assert [bool(take.replay.failure) for take in stage.takes] == [True, False]
+    assert (stage.takes[0].genome == old).all()
+    assert (ufo_evo.load_brain(stage.path).weights == stage.takes[1].genome).all()
+    assert "The mended brain: gets through" in app.words()
+    app.press("Esc")
+    assert (app.state.stage, app.state.running, fingerprint(app.run)) == (None, True, before)
+
+
+def test_a_death_that_was_watched_can_be_mended_at_any_speed(open_app):
+    app = open_app()
+    app.press("P")
+    app.state.follow(0)
+    app.state.advance(3000)
+    app.press("Z")
+    moment = app.state.follower.mishap
+    assert "M" in app.controls
+    assert moment.fails(app.state.follower.ufo.brain.genome)

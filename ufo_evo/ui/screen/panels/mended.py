@@ -1,0 +1,40 @@
+"""Beside the replay of a mend: what was found, and the exam before and after."""
+
+from functools import partial
+
+from ufo_evo.ui.gui import Column
+from ufo_evo.ui.screen.panels.base import Panel
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.mending import Replays
+from ufo_evo.ui.theme import DIM, TEXT, YELLOW
+
+MOST_FINDINGS, MOST_MEASURES = 2, 3
+
+
+class MendedReport(Panel):
+    name, greeting, has_tab = "Mended", "", False
+
+    @property
+    def is_shown(self) -> bool:
+        return isinstance(self.state.stage, Replays)
+
+    def draw(self, column: Column) -> None:
+        state, stage = self.state, self.state.stage
+        assert isinstance(stage, Replays)
+        mended, exam, head = stage.mended, stage.mended.exam, column.take(28)
+        column.gui.text(f"UFO #{stage.serial}, mended", 17, TEXT, True, head.width, midleft=head.midleft)
+        column.paragraph(mended.verdict, YELLOW, 13)
+        column.heading("A fleet of the old brain")
+        for finding in mended.findings[:MOST_FINDINGS] or [f"It had no {mended.noun}."]:
+            column.paragraph(finding, TEXT)
+        column.heading(f"Exam on new starts: {exam.trials} x {exam.settings.seconds:g} s")
+        column.row("", "Old", "Mended", colour=DIM)
+        for measure in exam.scenario.measures[:MOST_MEASURES]:
+            scores = mended.before.score, mended.after.score
+            column.row(
+                measure.label, *(measure.text(one.measures[measure.key], one.counts) for one in scores)
+            )
+        column.take(10)
+        column.buttons(("", "New run from it", partial(commands.load, state, stage.path)))
+        column.buttons(("", "Back to the run", partial(commands.leave, state)))
+        column.paragraph(f"It is saved as {stage.path}. The run waits, and is as it was.")

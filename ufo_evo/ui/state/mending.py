@@ -1,0 +1,106 @@
+"""Mending the followed UFO's habit in another process, and then its moment again with both brains."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+
+from ufo_evo.errors import InputError
+from ufo_evo.mending.mend import mend_brain
+from ufo_evo.mending.moments import Moment
+from ufo_evo.mending.result import Mended
+from ufo_evo.network import Genome
+from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.state.examiner import smaller_fleet
+from ufo_evo.ui.state.stage import Stage
+from ufo_evo.ui.state.worker import Worker
+
+HOLD_SECONDS = 1.5  # at the end of a replay, before it begins again
+
+
+class Mending:
+    def __init__(self, moment: Moment, serial: int) -> None:
+        self.moment, self.serial = moment, serial
+        self.share, self.words = 0.0, "getting ready"
+        self.result: Mended | None = None
+        self._worker = Worker(_mend, moment)
+
+    def catch_up(self) -> None:
+        """Raises if the work has ended without a result."""
+        for news in self._worker.news():
+            if isinstance(news, InputError):
+                raise news
+            if isinstance(news, Mended):
+                self.result = news
+            else:
+                self.share, self.words = news
+        if self._worker.is_over and not self.result:
+            raise InputError("The mending stopped, because its process ended; the terminal may say why")
+
+    def stop(self) -> None:
+        self._worker.kill()
+
+
+def _mend(send: Callable[[Any], None], is_stopped: Callable[[], bool], moment: Moment) -> None:
+    def tell(share: float, words: str) -> None:
+        if is_stopped():
+            raise SystemExit
+        send((share, words))
+
+    settings, jobs = smaller_fleet(moment.start.settings), max(cpu_count() - 1, 1)  # one core is the window's
+    send(mend_brain(settings, moment.genome, moment=moment, jobs=jobs, on_progress=tell))
+
+
+class Take:
+    """The moment as one brain flies it."""
+
+    def __init__(self, moment: Moment, genome: Genome, title: str) -> None:
+        self.moment, self.genome, self.title = moment, genome, title
+        self.camera = Camera(moment.start.size)
+        self.rewind()
+        self.advance(moment.ticks)
+        self.whole_path = self.path
+        self.rewind()
+
+    def rewind(self) -> None:
+        self.replay = self.moment.replay(self.genome)
+        self._places = [self.replay.world.fleet[self.moment.seat].position]
+
+    def advance(self, ticks: int) -> None:
+        for _ in range(ticks):
+            if not self.replay.is_over:
+                self.replay.advance(1)
+                self._places.append(self.replay.world.fleet[self.moment.seat].position)
+
+    @property
+    def path(self) -> Doubles:
+        """(tick, 2), px."""
+        return np.array(self._places)
+
+
+class Replays(Stage):
+    def __init__(self, moment: Moment, serial: int, mended: Mended, path: Path) -> None:
+        """`path` is where the mended brain was saved."""
+        super().__init__(moment.start.settings.tick_rate)
+        self.moment, self.serial, self.mended, self.path = moment, serial, mended, path
+        self.takes = (
+            Take(moment, moment.genome, "The old brain"),
+            Take(moment, mended.genome, "The mended brain"),
+        )
+        self.ticks = 0
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.ticks >= self.moment.ticks
+
+    def advance(self, ticks: int) -> None:
+        for take in self.takes:
+            take.advance(min(ticks, self.moment.ticks - self.ticks))
+        self.ticks += ticks
+        if self.ticks > self.moment.ticks + HOLD_SECONDS * self.tick_rate:
+            self.ticks = 0
+            for take in self.takes:
+                take.rewind()

@@ -1,0 +1,13 @@
+"""A stage takes the arena for a while, and the run waits."""
+
+from abc import ABC, abstractmethod
+
+from ufo_evo.ui.state.pacer import Pacer
+
+
+class Stage(ABC):
+    def __init__(self, tick_rate: int) -> None:
+        self.tick_rate, self.pacer = tick_rate, Pacer()
+
+    @abstractmethod
+    def advance(self, ticks: int) -> None: ...
