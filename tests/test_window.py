@@ -20,7 +20,7 @@ def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario)
     app.click(app.place_of(3))
     assert app.state.follower
     app.send(pygame.MOUSEWHEEL, y=3)
-    app.press(*"+++IAAO.PTZHHSC+I-")
+    app.press(*"+++IAAG..PGO.PTZHHSC+I-")
     while app.run.ticks < 1000:
         app.frame()
     headless = run_of(scenario)
@@ -41,7 +41,7 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
     keys = set()
-    for key in [key for key in app.screen.actions if key not in ("H", "Esc")]:
+    for key in [key for key in app.screen.actions if key not in ("H", "Esc", "G")]:
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)

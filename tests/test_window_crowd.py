@@ -88,7 +88,7 @@ def test_the_excerpt_holds_all_that_is_sensed_and_arrows_stand_on_free_floor():
     world, arrows = run.world, 0
     position, radii = world.fleet.position.T, world.fleet.agents["radius"]
     for seat in range(34):
-        follower, others = CrowdFollower(world, Camera(world.size), seat), np.arange(40) != seat
+        follower, others = CrowdFollower(world, Camera(world.size), seat, {}), np.arange(40) != seat
         whole = world.excerpt([seat, *np.flatnonzero(others)])
         np.testing.assert_array_equal(follower.senses, whole.senses())
         points, _ = follower.field()

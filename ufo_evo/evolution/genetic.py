@@ -1,5 +1,7 @@
 """The genetic algorithm: keep the best lives in a pool, and breed from them."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -27,6 +29,8 @@ class GeneticAlgorithm:
         self.founder: Genome | None = None
         self.births = 0
         self.children_this_generation = 0
+        self.on_parents: Callable[[int, int], None] = lambda first, second: None
+        """Told the ranks of each pair that is picked, so that the window can show a birth."""
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
@@ -47,6 +51,7 @@ class GeneticAlgorithm:
         if self.select is None:
             return self._born(self._random())
         first, second = self.select(self.pool.fitness, self.rng)
+        self.on_parents(first, second)
         mother, father = self.pool.members[first], self.pool.members[second]
         child = self._born(self.cross(mother.genome, father.genome, self.rng))
         child.parents = (mother.serial, 0 if self.cross is copy_mother else father.serial)

@@ -9,6 +9,7 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.ui.camera import Point
+from ufo_evo.ui.glossary import explanation
 from ufo_evo.ui.theme import DIM, EDGE, RAISED, SKY, TEXT, WELL, Colour, lettering
 
 
@@ -27,6 +28,8 @@ class Gui:
         self.pointer: Point = (-1, -1)
         self.held: str | None = None
         self.controls: dict[str, Control] = {}
+        self.hint: tuple[Rect, str] | None = None
+        """What the pointer is on, and a line that explains it."""
 
     def px(self, points: float) -> int:
         return max(round(points * self.scale), 1)
@@ -42,6 +45,15 @@ class Gui:
         if control and (control.slides or control.rect.collidepoint(self.pointer)):
             return control.act(self.along(control.rect))
         return None
+
+    def explain(self, rect: Rect, text: str | None) -> None:
+        if text and rect.collidepoint(self.pointer):
+            self.hint = rect, text
+
+    def term(self, rect: Rect, label: str) -> None:
+        """`rect` shows something that the glossary may know by `label`."""
+        if rect.collidepoint(self.pointer):
+            self.explain(rect, explanation(label))
 
     def along(self, rect: Rect) -> float:
         return min(max((self.pointer[0] - rect.left) / rect.width, 0), 1)
@@ -115,6 +127,7 @@ class Column:
 
     def heading(self, text: str) -> None:
         row = self.take(25)
+        self.gui.term(row, text)
         self.gui.text(
             text.upper(), 10, SKY, True, row.width, bottomleft=(row.left, row.bottom - self.gui.px(3))
         )
@@ -122,6 +135,7 @@ class Column:
     def row(self, label: str, *values: str, colour: Colour = TEXT) -> None:
         row = self.take(19)
         right = row.right
+        self.gui.term(row, values[0] if label[:1].isdigit() else label)  # "80 UFOs" is beside the seed
         for place, value in enumerate(reversed(values)):
             right = self.gui.text(
                 value, 13, colour, midright=(row.right - place * self.gui.px(66), row.centery)
@@ -152,6 +166,7 @@ class Column:
         for option, width in zip(options, widths, strict=True):
             rect = Rect(left, row.top, width * stretch - gap, self.gui.px(23))
             self.gui.button(f"{name} {option}", rect, option, partial(pick, option), on=option == chosen)
+            self.gui.term(rect, f"{name} {option}")
             left += width * stretch
 
     def buttons(self, *buttons: tuple[str, str, Callable[[], str | None]]) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.screen.panels import Tabs
-from ufo_evo.ui.state import commands, drawing
+from ufo_evo.ui.screen.window import full_screen, screenshot
+from ufo_evo.ui.state import commands, drawing, watching
 from ufo_evo.ui.state.shown import State
 
 
@@ -39,12 +40,6 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             if one.key in keys
         }
 
-    def screenshot() -> str:
-        return f"Screenshot saved to {display.screenshot(state.run.settings.scenario)}"
-
-    def full_screen() -> str:
-        return "Full screen: F11 goes back" if display.toggle_full_screen() else "Back in a window"
-
     pause = action("Pause", "Pause or go on", commands.pause, is_lit=state.pacer.paused)
     breed = action("Breed", "Breed the next generation now", commands.breed)
     files = {
@@ -62,8 +57,12 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         "Time": {
             "Space": breed if state.can_breed else pause,
             "P": pause._replace(applies=state.can_breed),
-            ".": action("Step", "Run one tick", commands.step),
-            "-": action("Slower", "Slower, down to 1x", commands.slower),
+            ".": action(
+                "Step",
+                "Run one tick, or the next step of a birth",
+                watching.step_through if state.shows_birth else commands.step,
+            ),
+            "-": action("Slower", "Slower, down to 0.1x", commands.slower),
             "+": action("Faster", "Faster, up to all that the machine can do", commands.faster),
             "E": action("", "Evolution on or off", commands.toggle_evolution),
         },
@@ -83,15 +82,16 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         },
         "Look": {
             **panels("T", "O", "I"),
+            "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
             "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),
             "Z": action("Fit", "Show the whole arena", commands.whole_arena),
         },
         "Window": {
-            "C": Action("Screenshot", "Save a screenshot", screenshot),
-            "F11": Action("Full screen", "Full screen, or back", full_screen),
+            "C": Action("", "Save a screenshot", partial(screenshot, state, display)),
+            "F11": Action("", "Full screen, or back", partial(full_screen, display)),
             "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
             "Esc": action(
-                "Close" if state.is_drawing or state.stage else "Quit",
+                "Close" if state.has_something_open else "Quit",
                 "Close what is open; otherwise save and quit",
                 commands.leave,
             ),

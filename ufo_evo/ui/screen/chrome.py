@@ -11,13 +11,13 @@ from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.shown import Notice, State
-from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
+from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, blend
 from ufo_evo.ui.views import look_of
 
 HELP_ROW = 19  # points
 MOUSE_HELP = (
-    "Click a UFO to follow it, and empty space to let go. The wheel zooms, and dragging pans. "
-    "Drop a brain or a map on the window to start a new run from it."
+    "Point at a term or a figure to have it explained. Click a UFO to follow it, and empty space to let go. "
+    "The wheel zooms, and dragging pans. Drop a brain or a map on the window to start a new run from it."
 )
 CHART_HELP = "The pool average rises even by luck; the recent score can fall, so trust that one."
 
@@ -54,7 +54,9 @@ def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
     bar = Rect(area.left, area.bottom - top - gui.px(38), area.width, top + gui.px(38))
     gui.surface.fill(PANEL, bar)
     for key, rect, action in buttons:
-        gui.button(key, rect.move(0, bar.top + gui.px(7)), action.label, action.act, key, action.is_lit)
+        rect.move_ip(0, bar.top + gui.px(7))
+        gui.button(key, rect, action.label, action.act, key, action.is_lit)
+        gui.explain(rect, action.help)
     return Rect(area.topleft, (area.width, bar.top - area.top))
 
 
@@ -63,6 +65,19 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     rect = image.get_rect(midbottom=(arena.centerx, arena.bottom - gui.px(18)))
     gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_urgent else EDGE)
     gui.surface.blit(image, rect)
+
+
+def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:
+    """Within `area`, as near to its `subject` as may be."""
+    image = gui.letters(text, 12, VOID, wrap=area.width - gui.px(30))
+    image = image.subsurface(image.get_bounding_rect())
+    box = image.get_rect().inflate(gui.px(16), gui.px(12))
+    box.midbottom = (subject.centerx, subject.top - gui.px(4))
+    if subject.left >= area.right:
+        box.centery = subject.centery
+    box.clamp_ip(area.inflate(-gui.px(8), -gui.px(8)))
+    gui.box(box, blend(TEXT, SKY, 0.2))
+    gui.surface.blit(image, image.get_rect(center=box.center))
 
 
 def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, window: Rect) -> None:

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.screen import chrome
+from ufo_evo.ui.screen import birth, chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
@@ -24,7 +24,7 @@ INSPECTOR_SECONDS = 0.04
 class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
-        self.tabs, self._panel = Tabs(state, display), Rect()
+        self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
         self._staged: ReplayScreen | None = None
         self._show_run()
 
@@ -51,30 +51,36 @@ class Screen:
 
     def draw(self) -> None:
         state, gui, now = self.state, self.gui, time.monotonic()
-        if now < self._panel_due and not state.shows_help:
+        if now < self._panel_due and not state.shows_help and not state.shows_birth:
             remark = state.follower and state.follower.remark
-            self._draw_arena(state.camera.viewport, now)  # the rest is still in the window's surface
+            self._draw_arena(self._arena, now)  # the rest is still in the window's surface
             if state.follower and state.follower.remark != remark:  # or the panel would contradict the tag
                 self.tabs.draw(gui, self._panel)
-            return
-        self._panel_due = now + (INSPECTOR_SECONDS if state.follower else PANEL_SECONDS)
-        gui.surface, gui.scale, gui.controls = (
-            self.display.surface,
-            self.display.scale_for(state.ui_scale),
-            {},
-        )
-        whole = gui.surface.get_rect()
+        else:
+            self._panel_due = now + (INSPECTOR_SECONDS if state.follower else PANEL_SECONDS)
+            self._draw_all(now)
+        if gui.hint and not state.shows_help and not gui.held:
+            chrome.draw_hint(gui, self._arena, *gui.hint)
+
+    def _draw_all(self, now: float) -> None:
+        state, gui = self.state, self.gui
+        gui.surface, gui.scale = self.display.surface, self.display.scale_for(state.ui_scale)
+        gui.controls, gui.hint, whole = {}, None, gui.surface.get_rect()
         room = chrome.draw_toolbar(gui, self.tasks, whole)
         width, bar = room.width - gui.px(WIDTH), gui.px(40)
-        self._draw_arena(Rect(0, bar, width, room.height - bar), now)
-        chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
+        self._arena = Rect(0, bar, width, room.height - bar)
         self._panel = Rect(width, 0, room.width - width, room.height)
+        self._draw_arena(self._arena, now)
+        chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
             chrome.draw_help(gui, self.tasks, self.view.legend, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui = self.state, self.gui
+        if state.shows_birth:
+            arena, below = arena.move_to(height=arena.height - gui.px(birth.HEIGHT)), arena
+            birth.draw_birth(gui, state, below.move_to(top=arena.bottom, height=below.height - arena.height))
         state.camera.viewport = arena
         if isinstance(state.stage, Replays):
             if not self._staged or self._staged.stage is not state.stage:

@@ -177,6 +177,8 @@ def toggle_help(state: State) -> str:
 def leave(state: State) -> str:
     if state.shows_help:
         state.shows_help = False
+    elif state.shows_birth:
+        state.nursery.is_open, state.nursery.awaited = False, None
     elif state.stage:
         state.stage = None
     elif state.is_drawing:

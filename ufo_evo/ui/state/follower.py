@@ -1,9 +1,11 @@
 """Following one UFO. Every question is put to a scratch copy of its surroundings, never to the run."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from ufo_evo.evolution.births import Birth
 from ufo_evo.mending.moments import Lookback, Moment
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
@@ -27,7 +29,8 @@ class Follower:
     world: Scenario
     scene: Scenario
 
-    def __init__(self, world: Scenario, camera: Camera, seat: int) -> None:
+    def __init__(self, world: Scenario, camera: Camera, seat: int, births: Mapping[int, Birth]) -> None:
+        self._births = births
         self.world, self.camera, self.seat = world, camera, seat
         self.steers_camera = True
         self._zooming = True
@@ -87,6 +90,7 @@ class Follower:
         self.scene = world.excerpt([self.seat, *self.surroundings(distance)])
         self.senses = self.scene.senses()
         self.wish = self.scene.wished_velocity(0)
+        self.birth = self._births.get(self.serial)
 
     def surroundings(self, distance: Doubles) -> Ints:
         near = (distance < 2.5 * self.world.sight).nonzero()[0]

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from math import inf
 
-SPEEDS = (1, 2, 5, 10, 30, 100, 300, 1000, inf)
+SPEEDS = (0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000, inf)
 FRAME = 1 / 60
 LEAST_WORK = 0.005  # seconds of simulating that a frame gets, however slow the drawing
 SLICE = 0.001  # seconds between looks at the clock
@@ -34,7 +34,7 @@ class Pacer:
         self._owed = (
             0 if self.paused else min(self._owed + self._elapsed * self.speed * tick_rate + 1e-9, 1e9)
         )
-        while self._owed >= 1 and now < stop:
+        while self._owed >= 1 and now < stop and not self.paused:
             ticks, before = min(int(self._owed), self._slice), now
             advance(ticks)
             now = time.perf_counter()

@@ -18,6 +18,7 @@ from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.mending import Mending, Replays
+from ufo_evo.ui.state.nursery import Nursery
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import Player, player_for
@@ -67,6 +68,15 @@ class State:
         return self.stage.pacer if self.stage else self._pacer
 
     @property
+    def shows_birth(self) -> bool:
+        return self.nursery.is_open and bool(self.follower)
+
+    @property
+    def has_something_open(self) -> bool:
+        """Which Esc would close."""
+        return self.is_drawing or self.shows_birth or bool(self.stage)
+
+    @property
     def can_mend(self) -> bool:
         return bool(self.follower and self.follower.mishap) and not self.mending
 
@@ -105,6 +115,7 @@ class State:
     def _show_run(self) -> None:
         self.camera, self.follower, self.stage = Camera(self.run.world.size), None, None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
+        self.nursery = Nursery(self.run)
         if self.is_drawing and not self.has_map:
             self.tab = FIRST_TAB
 
@@ -129,6 +140,9 @@ class State:
             seconds = URGENT_SECONDS if is_urgent else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
             self.notice = Notice(text, is_urgent, time.monotonic() + seconds)
 
+    def dismiss_notice(self) -> None:
+        self.notice = Notice()
+
     def advance(self, ticks: int) -> None:
         if self.stage:
             return self.stage.advance(ticks)
@@ -147,10 +161,17 @@ class State:
                 self.player.advance(self.last_generation)
         else:
             self._advance_run(run.ticks + int(min(ticks, left)))
+        self.nursery.forget_the_dead()
 
     def _advance_run(self, until: int) -> None:
         """While a living UFO is followed, in steps, so that its last seconds are kept for mending."""
-        run = self.run
+        run, nursery = self.run, self.nursery
+        while nursery.awaited is not None and run.ticks < until and run.generation != self.last_generation:
+            run.advance(1, self.last_generation)
+            if (seat := nursery.awaited_child()) is not None:
+                self.follow(seat)
+                self.pacer.paused, nursery.step = True, 1
+                return self.dismiss_notice()
         while (
             self.follower
             and self.follower.lookback
@@ -173,9 +194,12 @@ class State:
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
         kind = FOLLOWERS.get(self.run.scenario, Follower)
-        self.follower = None if seat is None else kind(self.run.world, self.camera, seat)
+        self.follower = None if seat is None else kind(self.run.world, self.camera, seat, self.nursery.births)
+        self.nursery.awaited = None
         if self.follower:
             self.stage = None
+        else:
+            self.nursery.is_open = False
 
     def keep_up(self) -> None:
         """With all that goes on in the background."""

@@ -38,6 +38,7 @@ def draw_chart(run: Run, column: Column) -> None:
     for key, title, colour in plots:
         plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(130))))
         values, head = table[:, run.history.columns.index(key)], plot.take(18)
+        gui.term(head.union(plot.rect), title)
         latest = gui.text(brief(values[-1]) if len(values) else "", 11, TEXT, midright=head.midright)
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)

@@ -11,7 +11,7 @@ from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.pool import parents_text
-from ufo_evo.ui.state import commands
+from ufo_evo.ui.state import commands, watching
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, SKY, TEXT, WELL, YELLOW, Colour, blend
 
@@ -62,9 +62,11 @@ class Inspector(Panel):
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 
-        if state.can_mend:
-            column.take(3)
-            column.buttons(("M", "Mend this habit", lambda: commands.mend(state)))
+        column.take(3)
+        column.buttons(
+            ("G", "Its birth", lambda: watching.toggle_birth(state)),
+            *[("M", "Mend this habit", lambda: commands.mend(state))] * state.can_mend,
+        )
         runs = len(follower.senses)
         column.heading(
             "Its network"

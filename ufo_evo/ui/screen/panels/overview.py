@@ -69,6 +69,8 @@ def _draw_head(column: Column, run: Run, search: Search | None) -> None:
         head.top + gui.px(29),
         f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds),
     )
+    gui.term(head, "Budget spent" if search else "Simulated time")
+    gui.term(head.move_to(width=head.width // 2), title)
     gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, middle))
     gui.text(right, 24, TEXT, True, head.width // 2, midright=(head.right, middle))
 
@@ -95,6 +97,7 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
 
     def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:
         if label:
+            gui.term(column.rect.move_to(height=gui.px(33)), label)
             gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
         row = column.take(17)
         width = row.width // len(cells)

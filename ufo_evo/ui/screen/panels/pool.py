@@ -1,9 +1,12 @@
 """The Pool tab: the parents, best first."""
 
+from functools import partial
+
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
+from ufo_evo.ui.state import watching
 from ufo_evo.ui.theme import DIM, TEXT, WELL, YELLOW, Colour
 
 ROW = 18  # points
@@ -38,13 +41,14 @@ class PoolList(Panel):
                 gui.surface.fill(WELL, row)
             for text, (left, right) in zip(cells, CELLS, strict=True):
                 room = int((right - left) * row.width)
+                gui.term(row.move_to(left=row.left + left * row.width, width=room), text)
                 gui.text(
                     text, 11, colour, room=room, midright=(row.left + right * row.width - 2, row.centery)
                 )
 
         column.row("In the pool", f"{len(pool.members)} of {size}")
         column.row("Diversity (0 is all alike)", f"{pool.diversity:.3f}")
-        column.take(6)
+        column.buttons(("G", "See a birth", partial(watching.toggle_birth, self.state)))
         line(("", "UFO", "Fitness", "Parents", "Mutant"), DIM)
         rows = max(column.rect.height // gui.px(ROW) - 1, 1)
         first = self._first = max(min(self._first, len(pool.members) - rows), 0)

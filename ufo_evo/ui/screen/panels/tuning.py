@@ -6,9 +6,9 @@ from math import inf, log
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
+from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.theme import DIM
 from ufo_evo.ui.views import look_of
 
 EVOLUTION = ("evolution on", "evolution off")
@@ -29,18 +29,22 @@ class Tuning(Panel):
         else:
             self._draw_operators(column)
         column.slider("Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state), speed_text)
-        _label(column, "Text size")
+        column.row("Text size")
         sizes = self._text_sizes()
         chosen = next(
             (name for name, size in sizes.items() if self.display.scale_for(size) == column.gui.scale), ""
         )
         column.choice("size", list(sizes), chosen, self._resize)
+        column.buttons(
+            ("C", "Screenshot", partial(screenshot, state, self.display)),
+            ("F11", "Full screen", partial(full_screen, self.display)),
+        )
         draw_chart(state.session.kept_run, column)
 
     def _draw_operators(self, column: Column) -> None:
         settings, look = self.state.run.settings, look_of(self.state.run.world)
         for key in ("selection", "mutation"):
-            _label(column, key.capitalize())
+            column.row(key.capitalize())
             column.choice(key, settings.choices(key), getattr(settings, key), partial(self._change, key))
         for key, (title, stops) in ({"mutation_chance": ("Mutation chance", CHANCES)} | look.sliders).items():
             column.slider(title, stops, getattr(settings, key), partial(self._change, key))
@@ -72,7 +76,3 @@ class Tuning(Panel):
         return (
             "Text size: the largest that this window has room for" if name == "max" else f"Text size: {name}"
         )
-
-
-def _label(column: Column, text: str) -> None:
-    column.gui.text(text, 13, DIM, midleft=column.take(20).midleft)

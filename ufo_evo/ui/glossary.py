@@ -1,0 +1,18 @@
+"""One line on each term and figure of the window, shown when the pointer is on it."""
+
+import tomllib
+from functools import lru_cache
+
+from ufo_evo.reading import ASSETS, read_text
+
+
+@lru_cache(maxsize=512)
+def explanation(label: str) -> str | None:
+    """That of the longest term that `label` begins with."""
+    terms = [term for term in _glossary() if label.lower().startswith(term)]
+    return _glossary()[max(terms, key=len)] if terms else None
+
+
+@lru_cache(maxsize=1)
+def _glossary() -> dict[str, str]:
+    return tomllib.loads(read_text(ASSETS / "glossary.toml", max_megabytes=1))
