@@ -70,7 +70,7 @@ def _in_words(mended: Mended, out: Path) -> str:
     rows.append([f"All {mended.noun}", *(f"{marks.failures:,}" for marks in columns.values())])
     return "\n\n".join(
         [
-            "\n".join(mended.findings) or f"A survey of the brain found no {mended.noun}.",
+            "\n".join(mended.findings) or f"The brain had no {mended.noun}.",
             f"{describe(exam)}, exam seed {exam.settings.seed}: starts that the search never saw",
             table_text(["", *columns], rows),
             f"{mended.verdict}\n{out} holds the {'mended' if mended.is_better else 'unchanged'} brain.",

@@ -1,9 +1,11 @@
 """What it is to fail in each scenario, and how to say it. A scenario with no entry gets `Faults` itself."""
 
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.crowd import Crowd
@@ -34,6 +36,10 @@ class Faults:
     generations: ClassVar[int] = 48
     ordinary_trials: ClassVar[int] = 1
     """In each generation."""
+    trial_seconds: ClassVar[float | None] = None
+    """Of an ordinary trial, if not the setting's."""
+    surveys: ClassVar[tuple[float, ...]] = (1,) * 5
+    """The length of each flight of a survey, as a share of the exam's."""
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
@@ -45,6 +51,11 @@ class Faults:
     def describe(self, seat: int, kind: int) -> Failure:
         """Called just after `count` rose."""
         return (Failure("hit a wall", "at a wall"), Failure("collided", "in collisions"))[kind]
+
+    @staticmethod
+    def first_aid(network: NeuralNetwork) -> Genome:
+        """A known cure. If it helps the brain as it comes, every candidate gets it too."""
+        return network.genome
 
     def tallies(self, *names: str) -> Doubles:
         fleet = self.world.fleet
@@ -63,6 +74,18 @@ class Faults:
 
 
 class ClassicFaults(Faults):
+    generations = 32
+    trial_seconds = 4
+    surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+
+    @staticmethod
+    def first_aid(network: NeuralNetwork) -> Genome:
+        """Hold still when nothing is sensed: the slightest blind drift ends at a wall."""
+        still = replace(network, genome=network.genome.copy())
+        if network.topology.bias:
+            still.matrices[-1][:, -1] += network(np.zeros(len(Classic.inputs)))  # a bias is subtracted
+        return still.genome
+
     def describe(self, seat: int, kind: int) -> Failure:
         if kind:
             is_newborn = self.world.fleet[seat].age < self.lead_seconds
@@ -80,6 +103,7 @@ class SeekFaults(Faults):
     company = 1
     generations = 32
     ordinary_trials = 8
+    surveys = (1,) * 100
 
     def count(self) -> Doubles:
         s = self.world.settings
@@ -97,6 +121,7 @@ class SeekFaults(Faults):
 
 class TrafficFaults(Faults):
     noun = "contacts"
+    surveys = (0.5,) * 5
 
     def count(self) -> Doubles:
         return self.tallies("wall_contacts", "contacts")

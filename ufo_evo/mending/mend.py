@@ -1,8 +1,9 @@
 """A mend from start to end: survey the brain, search near it, pick one try, and examine that one."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
+from math import ceil
 
+import numpy as np
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
@@ -14,16 +15,16 @@ from ufo_evo.mending.result import Marks, Mended
 from ufo_evo.mending.search import Search
 from ufo_evo.mending.survey import Flight, Plan, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.runs.trials import in_threads
+from ufo_evo.runs.trials import as_genome, in_threads
+from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
 ROUND = 8  # generations between two surveys
 MOMENTS = 32  # from one survey
-SURVEY_SHARE = 0.2  # of an exam's length
 QUICK_SHARE = 0.5  # of the generations, when somebody waits for one moment to be mended
-SHORTEST_SECONDS = 60  # a trial is not cut to less
+QUICK_SECONDS = 60  # and the longest trial of the exam then
 SURVEYS, SEARCH = range(2)  # streams of the seed
 
 
@@ -43,38 +44,35 @@ def mend_brain(
     With a `moment`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
     """
+    scenario = scenario_named(settings.scenario)
+    faults = faults_of(scenario)
+    if moment and seconds is None:
+        seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
     exam = Exam.of(settings.replace(seconds=seconds), trials)
-    faults, short = faults_of(exam.scenario), _shortened(exam)
     if generations is None:
         generations = round(faults.generations * (QUICK_SHARE if moment else 1))
-    mender = _Mender(short if moment else exam, short.ticks, genome, jobs or cpu_count())
+    mender = _Mender(exam, genome, jobs or cpu_count())
     # Linear algebra split over threads would round differently on a different number of cores.
     with threadpool_limits(1):
         return mender.mend(moment, generations, on_progress)
 
 
-def _shortened(exam: Exam) -> Exam:
-    seconds = exam.settings.seconds or 0
-    return Exam.of(
-        exam.settings.replace(seconds=max(SURVEY_SHARE * seconds, min(seconds, SHORTEST_SECONDS))),
-        exam.trials,
-    )
-
-
 class _Mender:
-    def __init__(self, exam: Exam, survey_ticks: int, genome: Genome, jobs: int) -> None:
-        self.exam, self.survey_ticks, self.genome, self.jobs = exam, survey_ticks, genome, jobs
+    def __init__(self, exam: Exam, genome: Genome, jobs: int) -> None:
+        self.exam, self.genome, self.jobs = exam, genome, jobs
         self.faults = faults_of(exam.scenario)
-        self.starts = [self._start(trial) for trial in range(exam.scenario.exam_trials)]
+        self.topology = exam.scenario.topology_for(exam.settings)
+        whole = exam.settings.ticks(exam.scenario.exam_seconds)
+        self.lengths = [max(round(share * whole), 1) for share in self.faults.surveys]
+        self.starts = [self._start(trial) for trial in range(len(self.lengths))]
         """Of the surveys, which feed the search and pick among its tries. The exam has its own."""
 
     def mend(self, moment: Moment | None, generations: int, tell: Callable[[float, str], None]) -> Mended:
         tell(0, "looking for failures")
         flights = self._survey(self.genome)
-        failures = sum((flight.failures for flight in flights), Counter())
         best = self.genome
         # Where the scenario does not say what a failure is, there may still be a score to raise.
-        if failures or moment or self.faults is Faults:
+        if any(flight.failures for flight in flights) or moment or self.faults is Faults:
             best = self._search(flights, moment, generations, tell)
         tell(0.85, "sitting the exam")
         before, *others = self._examine([self.genome] if best is self.genome else [self.genome, best])
@@ -83,7 +81,7 @@ class _Mender:
         kept = best if is_better else self.genome
         survives = not moment.fails(kept) if moment else None
         tell(1, "done")
-        found = findings(failures, self.faults.noun)
+        found = findings(before.ways, self.faults.noun)
         return Mended(kept, is_better, found, self.faults.noun, self.exam, before, after, survives)
 
     def _search(
@@ -101,6 +99,10 @@ class _Mender:
             return marks.is_no_worse_than(old), survives, -marks.failures, marks.score.score
 
         best, best_rank = self.genome, rank(self.genome, old)
+        if not np.array_equal(aided := self._first_aid(self.genome), self.genome):
+            aided_flights = self._survey(aided)
+            if (new_rank := rank(aided, Marks.of("new", aided_flights))) > best_rank:
+                best, best_rank, flights, search.cure = aided, new_rank, aided_flights, self._first_aid
         for generation in range(1, generations + 1):
             tell(
                 0.85 * generation / (generations + 1), f"searching, generation {generation} of {generations}"
@@ -111,7 +113,7 @@ class _Mender:
             if generation % ROUND == 0 or generation == generations:
                 genome = search.genome
                 flights = self._survey(genome)
-                if (new_rank := rank(genome, Marks.of("new", flights))) > best_rank:
+                if (new_rank := rank(genome, Marks.of("new", flights))) >= best_rank:
                     best, best_rank = genome, new_rank
         return best
 
@@ -120,12 +122,15 @@ class _Mender:
         seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
         moments = [*([moment] if moment else []), *(one for flight in flights for one in flight.moments)]
         inputs = sensed(seats + [(one.start, one.seat) for one in moments])
-        ways = directions(NeuralNetwork(worlds[0].topology, self.genome), inputs)
+        ways = directions(NeuralNetwork(self.topology, self.genome), inputs)
         settings = self.exam.settings
         search = Search(settings, self.genome, ways, stream(settings.seed, Purpose.MEND, SEARCH), self.jobs)
         if moment:
             search.focus_on(moment)
         return search
+
+    def _first_aid(self, genome: Genome) -> Genome:
+        return as_genome(self.faults.first_aid(NeuralNetwork(self.topology, genome)))
 
     def _start(self, trial: int) -> Scenario:
         scenario, settings = self.exam.scenario, self.exam.settings
@@ -133,8 +138,10 @@ class _Mender:
         return scenario(scenario.exam(settings, rng), rng)
 
     def _survey(self, genome: Genome) -> list[Flight]:
-        moments = -(-MOMENTS // len(self.starts))
-        plans = [Plan(start, genome, self.survey_ticks, moments) for start in self.starts]
+        plans = [
+            Plan(start, genome, ticks, ceil(MOMENTS * ticks / sum(self.lengths)))
+            for start, ticks in zip(self.starts, self.lengths, strict=True)
+        ]
         return in_threads(survey, plans, self.jobs)
 
     def _examine(self, genomes: Sequence[Genome]) -> list[Marks]:

@@ -1,5 +1,6 @@
 """What a mend found and made, and whether the exam bears it out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -8,6 +9,7 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
+from ufo_evo.mending.faults import Failure
 from ufo_evo.mending.survey import Flight
 from ufo_evo.network import Genome
 from ufo_evo.store.brain import Brain
@@ -21,13 +23,20 @@ class Marks(NamedTuple):
     score: Score
     trial_scores: list[float]
     trial_failures: list[int]
+    ways: Counter[Failure]
 
     @classmethod
     def of(cls, name: str, flights: Sequence[Flight]) -> Self:
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
         scores = [world.measure(world.counts(row))[world.measures[0].key] for row in totals]
-        return cls(Exam.mark(name, world, totals), scores, [flight.failures.total() for flight in flights])
+        failures = [flight.failures for flight in flights]
+        return cls(
+            Exam.mark(name, world, totals),
+            scores,
+            [one.total() for one in failures],
+            sum(failures, Counter()),
+        )
 
     @property
     def failures(self) -> int:
@@ -84,7 +93,7 @@ class Mended:
             old, new = (score.text(marks.score.score) for marks in (before, after))
             return f"Better: the score rose from {old} to {new}."
         if after is before:
-            why = "the search found nothing better" if self.findings else "no failure was found to mend"
+            why = "no try did better" if self.findings else "there is no failure to mend"
         elif after.is_no_worse_than(before):
             why = "the gain is within the noise"
         else:

@@ -1,6 +1,6 @@
 """CMA-ES near one brain. Every candidate flies the same ordinary trials and the same moments of failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,13 +29,14 @@ class Search:
     ) -> None:
         self.settings, self.scenario = settings, scenario_named(settings.scenario)
         self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
+        self.cure: Callable[[Genome], Genome] = lambda genome: genome
         self.moments: list[Moment] = []
         self.habit: list[Moment] = []
         """A moment that must be mended, and then its variations."""
         self.cma: CMA | None = None
 
     def genome_at(self, place: Doubles) -> Genome:
-        return as_genome(self.origin + place[: len(self.directions)] @ self.directions)
+        return self.cure(as_genome(self.origin + place[: len(self.directions)] @ self.directions))
 
     @property
     def genome(self) -> Genome:
@@ -85,7 +86,9 @@ class Search:
 
     def _ordinary_start(self) -> Scenario:
         (rng,) = self.rng.spawn(1)
-        return self.scenario(self.scenario.exam(self.settings, rng), rng)
+        settings = self.scenario.exam(self.settings, rng)
+        seconds = faults_of(self.scenario).trial_seconds or settings.trial_seconds
+        return self.scenario(settings.replace(trial_seconds=float(seconds)), rng)
 
     def _some(self, moments: Sequence[Moment], count: int) -> list[Moment]:
         return [moments[index] for index in self.rng.permutation(len(moments))[:count]]

@@ -26,7 +26,7 @@ def ask(cma: CMA, mirrored: bool) -> Doubles:
     return np.concatenate([drawn, 2 * cma.mean - drawn[:mirrors][::-1]])
 
 
-def as_genome(weights: Doubles) -> Genome:
+def as_genome(weights: Doubles | Genome) -> Genome:
     return weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float32)
 
 
