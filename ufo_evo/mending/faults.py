@@ -4,13 +4,17 @@ from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
+from ufo_evo.scenarios.course import Course
+from ufo_evo.scenarios.course.tick import CRASHED, IDLE, LATE
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import COLLISION, TICKS, WALL, Doubles
 
 SIDES = ("left", "right", "top", "bottom")
@@ -34,10 +38,6 @@ class Faults:
     company: ClassVar[int] = 16
     """The UFOs in a replay that is trained on: the one that failed, and the nearest."""
     generations: ClassVar[int] = 48
-    ordinary_trials: ClassVar[int] = 1
-    """In each generation."""
-    trial_seconds: ClassVar[float | None] = None
-    """Of an ordinary trial, if not the setting's."""
     surveys: ClassVar[tuple[float, ...]] = (1,) * 5
     """The length of each flight of a survey, as a share of the exam's."""
 
@@ -51,6 +51,11 @@ class Faults:
     def describe(self, seat: int, kind: int) -> Failure:
         """Called just after `count` rose."""
         return (Failure("hit a wall", "at a wall"), Failure("collided", "in collisions"))[kind]
+
+    @staticmethod
+    def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
+        """The trials that every candidate flies in one generation, beside the replays."""
+        return scenario.lessons(settings, rng)
 
     @staticmethod
     def first_aid(network: NeuralNetwork) -> Genome:
@@ -75,8 +80,11 @@ class Faults:
 
 class ClassicFaults(Faults):
     generations = 32
-    trial_seconds = 4
     surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+
+    @staticmethod
+    def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
+        return [settings.replace(trial_seconds=4.0)]
 
     @staticmethod
     def first_aid(network: NeuralNetwork) -> Genome:
@@ -102,8 +110,11 @@ class SeekFaults(Faults):
     lead_seconds = Seek.exam_seconds
     company = 1
     generations = 32
-    ordinary_trials = 8
     surveys = (1,) * 100
+
+    @staticmethod
+    def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
+        return [scenario.exam(settings.replace(population=1), rng) for _ in range(8)]
 
     def count(self) -> Doubles:
         s = self.world.settings
@@ -119,7 +130,17 @@ class SeekFaults(Faults):
         return Failure("never reached the target", f"{side} the start", when)
 
 
-class TrafficFaults(Faults):
+class BusyFaults(Faults):
+    """For a scenario whose lessons are small worlds of their own, and costly."""
+
+    @staticmethod
+    def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
+        """The world to mend in, and one lesson, so that the brain does not forget the others."""
+        lessons = scenario.lessons(settings, rng)
+        return [scenario.exam(settings, rng), lessons[rng.integers(len(lessons))]]
+
+
+class TrafficFaults(BusyFaults):
     noun = "contacts"
     surveys = (0.5,) * 5
 
@@ -131,7 +152,7 @@ class TrafficFaults(Faults):
         return Failure(f"touched {other}", f"with {other}", self.throng(seat))
 
 
-class CrowdFaults(Faults):
+class CrowdFaults(BusyFaults):
     noun = "failures"
     lead_seconds = 6
     company = 24
@@ -146,11 +167,34 @@ class CrowdFaults(Faults):
         return Failure("got stuck", "agents that got stuck", self.throng(seat))
 
 
+class CourseFaults(Faults):
+    world: Course
+    noun = "failures"
+    lead_seconds = 2
+    company = 1
+    generations = 32
+    surveys = (1,) * 10
+
+    def count(self) -> Doubles:
+        return np.equal.outer((CRASHED, IDLE, LATE), self.world.fleet.state).astype(float)
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        tenths = round(10 * self.tallies("route").item(seat))
+        when = f"about {10 * tenths}% of the way along" if tenths else "near the start"
+        if kind:
+            what = "stopped making headway" if kind == 1 else "ran out of time"
+            return Failure(what, f"craft that {what}", when)
+        turn = self.world.fleet.wish[0, seat]
+        steering = "going straight" if abs(turn) < 0.2 else "turning left" if turn > 0 else "turning right"
+        return Failure(f"crashed while {steering}", f"crashes while {steering}", when)
+
+
 FAULTS: dict[type[Scenario], type[Faults]] = {
     Classic: ClassicFaults,
     Seek: SeekFaults,
     Traffic: TrafficFaults,
     Crowd: CrowdFaults,
+    Course: CourseFaults,
 }
 
 

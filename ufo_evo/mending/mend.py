@@ -1,6 +1,6 @@
-"""A mend from start to end: survey the brain, search near it, pick one try, and examine that one."""
+"""A mend from start to end: examine the brain, search near it, pick one try, and examine that one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import ceil
 
 import numpy as np
@@ -44,110 +44,94 @@ def mend_brain(
     With a `moment`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
     """
-    scenario = scenario_named(settings.scenario)
+    scenario, jobs = scenario_named(settings.scenario), jobs or cpu_count()
     faults = faults_of(scenario)
     if moment and seconds is None:
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
-    exam = Exam.of(settings.replace(seconds=seconds), trials)
     if generations is None:
         generations = round(faults.generations * (QUICK_SHARE if moment else 1))
-    mender = _Mender(exam, genome, jobs or cpu_count())
-    # Linear algebra split over threads would round differently on a different number of cores.
-    with threadpool_limits(1):
-        return mender.mend(moment, generations, on_progress)
+    exam = Exam.of(settings.replace(seconds=seconds), trials)
+
+    def sit(name: str, genome: Genome) -> Marks:
+        plans = (Plan(exam.world(trial), genome, exam.ticks) for trial in range(exam.trials))
+        return Marks.of(name, in_threads(survey, plans, jobs))
+
+    on_progress(0, "looking for failures")
+    best, before = genome, sit("before", genome)
+    # Where the scenario does not say what a failure is, there may still be a score to raise.
+    if before.failures or moment or faults is Faults:
+        # Linear algebra split over threads would round differently on a different number of cores.
+        with threadpool_limits(1):
+            workshop = Workshop(exam.settings, genome, moment, jobs)
+            for generation in range(1, generations + 1):
+                on_progress(0.1 + 0.8 * generation / generations, f"generation {generation} of {generations}")
+                workshop.search.advance()
+                if generation % ROUND == 0 or generation == generations:
+                    workshop.consider(workshop.search.genome)
+        best = workshop.best
+    on_progress(0.9, "sitting the exam")
+    after = before if best is genome else sit("after", best)
+    is_better = after.beats(before)
+    kept = best if is_better else genome
+    survives = not moment.fails(kept) if moment else None
+    on_progress(1, "done")
+    found = findings(before.ways, faults.noun)
+    return Mended(kept, is_better, found, faults.noun, exam, before, after, survives)
 
 
-class _Mender:
-    def __init__(self, exam: Exam, genome: Genome, jobs: int) -> None:
-        self.exam, self.genome, self.jobs = exam, genome, jobs
-        self.faults = faults_of(exam.scenario)
-        self.topology = exam.scenario.topology_for(exam.settings)
-        whole = exam.settings.ticks(exam.scenario.exam_seconds)
-        self.lengths = [max(round(share * whole), 1) for share in self.faults.surveys]
-        self.starts = [self._start(trial) for trial in range(len(self.lengths))]
-        """Of the surveys, which feed the search and pick among its tries. The exam has its own."""
+class Workshop:
+    """Its surveys feed the search with failures, and pick among its tries. The exam has other starts."""
 
-    def mend(self, moment: Moment | None, generations: int, tell: Callable[[float, str], None]) -> Mended:
-        tell(0, "looking for failures")
-        flights = self._survey(self.genome)
-        best = self.genome
-        # Where the scenario does not say what a failure is, there may still be a score to raise.
-        if any(flight.failures for flight in flights) or moment or self.faults is Faults:
-            best = self._search(flights, moment, generations, tell)
-        tell(0.85, "sitting the exam")
-        before, *others = self._examine([self.genome] if best is self.genome else [self.genome, best])
-        after = others[0] if others else before
-        is_better = after.beats(before)
-        kept = best if is_better else self.genome
-        survives = not moment.fails(kept) if moment else None
-        tell(1, "done")
-        found = findings(before.ways, self.faults.noun)
-        return Mended(kept, is_better, found, self.faults.noun, self.exam, before, after, survives)
-
-    def _search(
-        self,
-        flights: list[Flight],
-        moment: Moment | None,
-        generations: int,
-        tell: Callable[[float, str], None],
-    ) -> Genome:
-        search = self._begin_search(flights, moment)
-        old = Marks.of("old", flights)
-
-        def rank(genome: Genome, marks: Marks) -> tuple[float, ...]:
-            survives = moment is not None and not moment.fails(genome)
-            return marks.is_no_worse_than(old), survives, -marks.failures, marks.score.score
-
-        best, best_rank = self.genome, rank(self.genome, old)
-        if not np.array_equal(aided := self._first_aid(self.genome), self.genome):
-            aided_flights = self._survey(aided)
-            if (new_rank := rank(aided, Marks.of("new", aided_flights))) > best_rank:
-                best, best_rank, flights, search.cure = aided, new_rank, aided_flights, self._first_aid
-        for generation in range(1, generations + 1):
-            tell(
-                0.85 * generation / (generations + 1), f"searching, generation {generation} of {generations}"
-            )
-            search.moments += [one for flight in flights for one in flight.moments]
-            flights = []
-            search.advance()
-            if generation % ROUND == 0 or generation == generations:
-                genome = search.genome
-                flights = self._survey(genome)
-                if (new_rank := rank(genome, Marks.of("new", flights))) >= best_rank:
-                    best, best_rank = genome, new_rank
-        return best
-
-    def _begin_search(self, flights: list[Flight], moment: Moment | None) -> Search:
-        worlds = [*self.starts[:5], *(flight.world for flight in flights[:5])]
-        seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
-        moments = [*([moment] if moment else []), *(one for flight in flights for one in flight.moments)]
-        inputs = sensed(seats + [(one.start, one.seat) for one in moments])
-        ways = directions(NeuralNetwork(self.topology, self.genome), inputs)
-        settings = self.exam.settings
-        search = Search(settings, self.genome, ways, stream(settings.seed, Purpose.MEND, SEARCH), self.jobs)
+    def __init__(self, settings: Settings, genome: Genome, moment: Moment | None, jobs: int) -> None:
+        self.settings, self.moment, self.jobs = settings, moment, jobs
+        self.scenario = scenario_named(settings.scenario)
+        self.faults, self.topology = faults_of(self.scenario), self.scenario.topology_for(settings)
+        self.starts = [self._start(index) for index in range(len(self.faults.surveys))]
+        flights = self._survey(genome)
+        self.old = Marks.of("old", flights)
+        self.best, self.rank = genome, self._rank(genome, flights)
+        self.search = self._search_near(genome, flights)
+        if not np.array_equal(aided := self._first_aid(genome), genome):
+            self.consider(aided)
+            if self.best is aided:
+                self.search.cure = self._first_aid
+                del self.search.moments[: len(_moments_of(flights))]  # they are of the habit that is cured
         if moment:
-            search.focus_on(moment)
-        return search
+            self.search.focus_on(moment)
+
+    def consider(self, genome: Genome) -> None:
+        flights = self._survey(genome)
+        self.search.moments += _moments_of(flights)
+        if (rank := self._rank(genome, flights)) >= self.rank:
+            self.best, self.rank = genome, rank
+
+    def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
+        marks, survives = Marks.of("new", flights), self.moment is not None and not self.moment.fails(genome)
+        return marks.is_no_worse_than(self.old), survives, -marks.failures, marks.score.score
+
+    def _search_near(self, genome: Genome, flights: list[Flight]) -> Search:
+        worlds, moments = [*self.starts[:5], *(flight.world for flight in flights[:5])], _moments_of(flights)
+        seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
+        seats += [(one.start, one.seat) for one in (*moments, self.moment) if one]
+        ways = directions(NeuralNetwork(self.topology, genome), sensed(seats))
+        rng = stream(self.settings.seed, Purpose.MEND, SEARCH)
+        return Search(self.settings, genome, ways, moments, rng, self.jobs)
 
     def _first_aid(self, genome: Genome) -> Genome:
         return as_genome(self.faults.first_aid(NeuralNetwork(self.topology, genome)))
 
-    def _start(self, trial: int) -> Scenario:
-        scenario, settings = self.exam.scenario, self.exam.settings
-        rng = stream(settings.seed, Purpose.MEND, SURVEYS, trial)
-        return scenario(scenario.exam(settings, rng), rng)
+    def _start(self, index: int) -> Scenario:
+        rng = stream(self.settings.seed, Purpose.MEND, SURVEYS, index)
+        return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
     def _survey(self, genome: Genome) -> list[Flight]:
+        shares, whole = self.faults.surveys, self.settings.ticks(self.scenario.exam_seconds)
         plans = [
-            Plan(start, genome, ticks, ceil(MOMENTS * ticks / sum(self.lengths)))
-            for start, ticks in zip(self.starts, self.lengths, strict=True)
+            Plan(start, genome, ceil(share * whole), ceil(MOMENTS * share / sum(shares)))
+            for start, share in zip(self.starts, shares, strict=True)
         ]
         return in_threads(survey, plans, self.jobs)
 
-    def _examine(self, genomes: Sequence[Genome]) -> list[Marks]:
-        exam = self.exam
-        starts = [exam.world(trial) for trial in range(exam.trials)]
-        plans = [Plan(start, genome, exam.ticks) for start in starts for genome in genomes]
-        flights = in_threads(survey, plans, self.jobs)
-        names = ("before", "after")[: len(genomes)]
-        return [Marks.of(name, flights[index :: len(genomes)]) for index, name in enumerate(names)]
+
+def _moments_of(flights: list[Flight]) -> list[Moment]:
+    return [moment for flight in flights for moment in flight.moments]

@@ -31,8 +31,8 @@ class Watch:
                 failure = self.faults.describe(seat, int(rise[:, seat].argmax()))
                 yield from [(seat, failure)] * int(rise[:, seat].max())
 
-    def replace_the_dead(self, heirs: Floats | None = None) -> bool:
-        """Each keeps its brain, or takes its column of `heirs`. Returns whether anyone was born."""
+    def replace_the_dead(self, heirs: Floats | None = None) -> None:
+        """Each keeps its brain, or takes its column of `heirs`."""
         world = self.world
         dead = world.fleet.fate.nonzero()[0].tolist()
         for seat in dead:
@@ -42,7 +42,6 @@ class Watch:
             self.told[:, seat] = 0
         if dead and world.generational:
             world.brains_changed()
-        return bool(dead)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,17 @@ class Moment:
     def replay(self, genome: Genome) -> "Replay":
         return Replay(self, genome)
 
-    def fails(self, genome: Genome) -> bool:
+    def flown_by(self, genome: Genome) -> "Replay":
         replay = self.replay(genome)
         replay.advance(self.ticks)
-        return replay.failure is not None
+        return replay
+
+    def fails(self, genome: Genome) -> bool:
+        return self.flown_by(genome).failure is not None
+
+    def repeats(self) -> bool:
+        """Whether the brain that failed fails again, and in the same way."""
+        return self.flown_by(self.genome).failure == self.what
 
     def close_up(self) -> "Moment":
         """With only the nearest UFOs, which is quicker to fly."""
@@ -139,7 +145,7 @@ class Lookback:
         self.world, self.seat = world, seat
         self._album, self._faults = Album(world), faults_of(type(world))(world)
         self._moment: Moment | None = None
-        self._life, self._due = -1.0, 0.0
+        self._life, self._due, self._settings = -1.0, 0.0, world.settings
         self.note()
 
     @property
@@ -153,8 +159,10 @@ class Lookback:
         age, life = fleet.tally[TICKS, self.seat], fleet.past_tally[TICKS, self.seat]
         if life != self._life:
             self._life, self._due, self._told = life, 0, self._faults.count()[:, self.seat]
-        if age >= self._due and not fleet.fate.any():
+        is_changed = self.world.settings is not self._settings  # perhaps by a new wall, which is the cause
+        if (age >= self._due or is_changed) and not fleet.fate.any():
             self._album.snap()
+            self._settings = self.world.settings
             self._due = age + self._album.interval
 
     def moment(self) -> Moment | None:
@@ -165,5 +173,5 @@ class Lookback:
             if (self._told > before).any():
                 what = self._faults.describe(seat, int((self._told - before).argmax())).what
                 moments = self._album.moments(seat, what, fleet.genes.copy())
-                self._moment = next((one for one in moments if one.fails(one.genome)), self._moment)
+                self._moment = next((one for one in moments if one.repeats()), self._moment)
         return self._moment

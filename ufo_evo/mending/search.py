@@ -25,12 +25,18 @@ VARIATIONS = 8
 
 class Search:
     def __init__(
-        self, settings: Settings, genome: Genome, directions: Doubles, rng: Generator, jobs: int
+        self,
+        settings: Settings,
+        genome: Genome,
+        directions: Doubles,
+        moments: list[Moment],
+        rng: Generator,
+        jobs: int,
     ) -> None:
         self.settings, self.scenario = settings, scenario_named(settings.scenario)
         self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
         self.cure: Callable[[Genome], Genome] = lambda genome: genome
-        self.moments: list[Moment] = []
+        self.moments = moments
         self.habit: list[Moment] = []
         """A moment that must be mended, and then its variations."""
         self.cma: CMA | None = None
@@ -46,7 +52,7 @@ class Search:
     def focus_on(self, moment: Moment) -> None:
         """For a variation, a slightly different brain flies the first part of the moment."""
         close_up = moment.close_up()
-        self.habit = [close_up if close_up.fails(self.origin) else moment]
+        self.habit = [close_up if close_up.repeats() else moment]
         for _ in range(VARIATIONS):
             replay = close_up.replay(self.genome_at(self.rng.normal(0, STEPS[-1], len(self.directions))))
             replay.advance(int(self.rng.uniform(0, moment.ticks / 4)))
@@ -69,7 +75,7 @@ class Search:
 
     def _merits(self, places: Doubles) -> Doubles:
         """Ordinary flying and the replays count alike. In a replay, not to fail comes before fitness."""
-        starts = [self._ordinary_start() for _ in range(faults_of(self.scenario).ordinary_trials)]
+        starts = self._ordinary_starts()
         moments = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
         moments += self._some(self.moments[-MEMORY:], REPLAYS - len(moments))
 
@@ -84,19 +90,16 @@ class Search:
             merits += _standard((passed + _standard(fitness) / 8).sum(axis=1))
         return merits
 
-    def _ordinary_start(self) -> Scenario:
-        (rng,) = self.rng.spawn(1)
-        settings = self.scenario.exam(self.settings, rng)
-        seconds = faults_of(self.scenario).trial_seconds or settings.trial_seconds
-        return self.scenario(settings.replace(trial_seconds=float(seconds)), rng)
+    def _ordinary_starts(self) -> list[Scenario]:
+        trials = faults_of(self.scenario).ordinary(self.scenario, self.settings, self.rng)
+        return list(map(self.scenario, trials, self.rng.spawn(len(trials))))
 
     def _some(self, moments: Sequence[Moment], count: int) -> list[Moment]:
         return [moments[index] for index in self.rng.permutation(len(moments))[:count]]
 
 
 def _outcome(moment: Moment, genome: Genome) -> tuple[bool, float]:
-    replay = moment.replay(genome)
-    replay.advance(moment.ticks)
+    replay = moment.flown_by(genome)
     return replay.failure is None, replay.world.fleet.fitness[moment.seat]
 
 

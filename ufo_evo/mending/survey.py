@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from ufo_evo.mending.faults import Failure
@@ -27,28 +28,29 @@ class Plan(NamedTuple):
     genome: Genome
     ticks: int
     moments: int = 0
-    """How many to bring back, at most. They are spread over the flight."""
+    """How many to bring back, at most."""
 
 
 def survey(plan: Plan, should_stop: ShouldStop) -> Flight:
-    world = Pilot(plan.start.twin(), plan.genome).world
-    assert isinstance(world, Scenario)
+    world = plan.start.twin()
+    Pilot(world, plan.genome)
     flight, watch, album = Flight(world), Watch(world), Album(world)
-    flown = due = 0
-    while flown < plan.ticks and not should_stop():
-        is_wanted = len(flight.moments) < plan.moments * (1 + flown / plan.ticks) / 2
+    ticks = world.settings.generation_ticks if world.races else plan.ticks  # a race is flown to its end
+    flown = due = tries = 0
+    while flown < ticks and not should_stop():
         if flown >= due:
             due = flown + album.interval
-            if plan.moments:
+            if tries < plan.moments:
                 album.snap()
-        flown += world.advance(min(due - flown, plan.ticks - flown, world.slice_ticks))
+        flown += world.advance(min(due - flown, ticks - flown, world.slice_ticks))
         for seat, failure in watch.news():
             flight.failures[failure] += 1
-            if is_wanted and len(flight.moments) < plan.moments:
+            if tries < plan.moments * (1 + flown / ticks) / 2:  # half are kept for later in the flight
+                tries += 1
                 close_ups = (moment.close_up() for moment in album.moments(seat, failure.what))
-                if moment := next((one for one in close_ups if one.fails(plan.genome)), None):
-                    flight.moments.append(moment)
-                    is_wanted = len(flight.moments) < plan.moments / 2
+                flight.moments += islice((one for one in close_ups if one.repeats()), 1)
+        if world.races and not world.still_racing:
+            break
         watch.replace_the_dead()
     return flight
 
