@@ -105,7 +105,7 @@ def test_the_player_charges_is_credited_with_its_touches_and_stops_at_a_wall(ope
     fleet, player = app.run.fleet, app.state.player
     fleet.position.T[:] = (400, 15), (100, 15)  # in this corridor there is no room to step aside
     fleet.agents["goal"][0] = 400 + 15j
-    player.pushes = {(1, 0)}
+    player.helm.pushes = {(1, 0)}
     app.state.advance(10)
     assert fleet[1].velocity == pytest.approx((1.5 * app.run.settings.max_speed, 0))
     app.state.advance(600)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from typing import Any
 
 import pygame
 
@@ -58,7 +59,7 @@ class App:
             self.display.window.destroy()
             gc.unfreeze()
 
-    def _behind_splash(self, work: Callable[[], object]) -> None:
+    def _behind_splash(self, work: Callable[[], Any]) -> Any:
         """Do `work`, which may compile kernels, while the window stays alive."""
         thread = ThreadPoolExecutor(1)
         job = thread.submit(work)
@@ -68,4 +69,4 @@ class App:
                 raise Abandoned
             draw_splash(Gui(self.display.surface, self.display.scale_for(None)), time.monotonic())
             self.display.window.flip()
-        job.result()
+        return job.result()

@@ -30,3 +30,7 @@ def brief(value: float) -> str:
     if not abs(value) < 1e7:
         return f"{value:.0e}"
     return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+
+
+def cut_short(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 1]}…"

@@ -6,11 +6,12 @@ import numpy as np
 import pygame
 
 from ufo_evo.reading import ASSETS
-from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, blend
+from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, Colour, blend
 
 ORDINARY, HURT, LEADER, PLAYER, TRAVELLER, PARKED, UNYIELDING = range(7)  # rows of the sheet
 FRAMES = 4
 GAUGE_STEPS = 16
+GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 HULL_SHARE = 0.8  # of a cell in the sheet
 
 
@@ -29,6 +30,15 @@ def saucer(kind: int, frame: int, diameter: int) -> pygame.Surface:
     return pygame.transform.smoothscale(
         _sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side)
     )
+
+
+@lru_cache(maxsize=128)
+def painted_saucer(colour: Colour, frame: int, diameter: int) -> pygame.Surface:
+    image, gleam = saucer(TRAVELLER, frame, diameter).copy(), saucer(TRAVELLER, frame, diameter).copy()
+    image.fill(colour, special_flags=pygame.BLEND_RGB_MULT)
+    gleam.fill(GLEAM, special_flags=pygame.BLEND_RGB_SUB)
+    image.blit(gleam, special_flags=pygame.BLEND_RGB_ADD)
+    return image
 
 
 @lru_cache(maxsize=2 * GAUGE_STEPS)

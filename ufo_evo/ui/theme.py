@@ -18,6 +18,7 @@ BLUE, MINT, SAND = (30, 114, 215), (170, 240, 210), (190, 160, 130)
 STATION_COLOURS = dict(
     zip("123456789", (SKY, ORANGE, GREEN, PURPLE, YELLOW, BLUE, VERMILION, MINT, SAND), strict=True)
 )
+TEAM_COLOURS = (SKY, ORANGE, GREEN, PURPLE, YELLOW, VERMILION, BLUE, SAND)
 
 
 def blend(start: Colour, end: Colour, share: float) -> Colour:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.screen.panels import Tabs
 from ufo_evo.ui.screen.window import full_screen, screenshot
-from ufo_evo.ui.state import commands, drawing, watching
+from ufo_evo.ui.state import commands, drawing, racing, watching
+from ufo_evo.ui.state.helm import HELMS
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 
 
@@ -53,6 +55,14 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         }
     elif state.stage:
         files = {key: action._replace(applies=False) for key, action in files.items()}
+    restart = action("Restart", "Save this run and start again", commands.restart)
+    fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, state.can_fly, bool(state.player))
+    if isinstance(race := state.stage, Race):
+        restart = action("Race again", "Another round, from a new start", racing.race_again)
+        enter = partial(racing.race_again, has_player=not race.has_player)
+        fly = action(
+            "Fly", "A new round, with you in it or out of it", enter, race.scenario in HELMS, race.has_player
+        )
     return {
         "Time": {
             "Space": breed if state.can_breed else pause,
@@ -68,14 +78,23 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         },
         "Runs": {
             **files,
-            "R": action("Restart", "Save this run and start again", commands.restart),
-            "B": action("Back", "Go back to the run that you left", commands.back, state.can_go_back),
+            "K": action(
+                "Brains",
+                "List brains and runs: load, name, reopen or race",
+                racing.toggle_shelf,
+                is_lit=bool(state.shelf),
+            ),
+            "R": restart,
+            "B": action(
+                "Back",
+                "Go back to the run that you left",
+                commands.back,
+                state.can_go_back and not state.stage,
+            ),
             "Tab": action("", "Switch scenario; each run waits for you", commands.switch),
         },
         "Take part": {
-            "F": action(
-                "Fly", "Fly a saucer: arrow keys or mouse", commands.fly, state.can_fly, bool(state.player)
-            ),
+            "F": fly,
             **panels("D"),
             "M": action("", "Mend the habit that the followed UFO failed by", commands.mend),
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),

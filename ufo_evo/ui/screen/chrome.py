@@ -23,6 +23,7 @@ CHART_HELP = "The pool average rises even by luck; the recent score can fall, so
 
 
 def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
+    world = state.stage.world if state.stage else state.run.world
     gui.surface.fill(PANEL, bar)
     icon = saucer(ORDINARY, 0, gui.px(22))
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
@@ -30,11 +31,11 @@ def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
     for name in SCENARIOS:
         rect = Rect(left, bar.centery - gui.px(12), gui.button_width(name), gui.px(24))
         gui.button(
-            name, rect, name, partial(commands.switch, state, name), on=name == state.run.settings.scenario
+            name, rect, name, partial(commands.switch, state, name), on=name == world.settings.scenario
         )
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
-    goal, room = look_of(state.run.world).goal, bar.right - left - gui.px(8)
+    goal, room = look_of(world).goal, bar.right - left - gui.px(8)
     if gui.letters(goal, 10, DIM).width <= room:  # any smaller, it could not be read
         gui.text(goal, 13, DIM, room=room, midright=(bar.right - gui.px(8), bar.centery))
 

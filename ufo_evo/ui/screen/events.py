@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pygame
 
+from ufo_evo.store.layout import CHAMPION
 from ufo_evo.store.maps import MAP_SUFFIXES
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.screen.keys import shortcut
 from ufo_evo.ui.screen.layout import Screen
 from ufo_evo.ui.screen.tools import Tool, tool_for
-from ufo_evo.ui.state import commands, drawing
+from ufo_evo.ui.state import commands, drawing, racing
 from ufo_evo.ui.state.shown import State
 
 CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
@@ -32,10 +33,9 @@ class Events:
         if event.type in CLOSING:
             self.state.running = False
         elif event.type == pygame.DROPFILE:
-            path = Path(event.file)
-            return (drawing.open_file if path.suffix.lower() in MAP_SUFFIXES else commands.load)(
-                self.state, path
-            )
+            return self._drop(Path(event.file))
+        elif event.type == pygame.TEXTINPUT:
+            self._tool.text(event.text)
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             return self._key(event)
         elif event.type == pygame.MOUSEWHEEL and self._in_arena:
@@ -53,11 +53,18 @@ class Events:
 
     @property
     def _tool(self) -> Tool:
-        return tool_for(self.state, self.screen.view)
+        return tool_for(self.state, self.screen.view_in_arena)
 
     @property
     def _in_arena(self) -> bool:
         return self.state.camera.viewport.collidepoint(self.gui.pointer)
+
+    def _drop(self, path: Path) -> str:
+        if path.suffix.lower() in MAP_SUFFIXES:
+            return drawing.open_file(self.state, path)
+        if self.state.shelf or (path.is_dir() and not (path / CHAMPION).exists()):
+            return racing.add_to_shelf(self.state, path)
+        return commands.load(self.state, path)
 
     def _key(self, event: pygame.Event) -> str | None:
         down, actions = event.type == pygame.KEYDOWN, self.screen.actions
@@ -74,11 +81,11 @@ class Events:
 
     def _press(self, button: int) -> None:
         if not (button == pygame.BUTTON_LEFT and self.gui.press()) and self._in_arena:
-            self._held = tool_for(self.state, self.screen.view, button)
+            self._held = tool_for(self.state, self.screen.view_in_arena, button)
             self._held.press(self.gui.pointer)
 
     def _release(self) -> str | None:
         tool, self._held = self._held, None
-        if tool and tool.view is self.screen.view:  # a key may have changed the run in mid-drag
+        if tool and tool.view is self.screen.view_in_arena:  # a key may have changed the run in mid-drag
             return tool.release(self.gui.pointer)
         return self.gui.release()

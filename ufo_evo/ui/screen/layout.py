@@ -1,6 +1,8 @@
 """Lays the window out, and draws each part in its place."""
 
 import time
+from collections.abc import Callable
+from typing import Any
 
 from pygame import Rect
 
@@ -10,23 +12,36 @@ from ufo_evo.ui.screen import birth, chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
+from ufo_evo.ui.screen.race import RaceScreen
 from ufo_evo.ui.screen.replays import ReplayScreen, draw_progress
+from ufo_evo.ui.screen.shelf import draw_shelf
 from ufo_evo.ui.screen.sketching import draw_pencil
 from ufo_evo.ui.state.drawing import why_no_strokes
 from ufo_evo.ui.state.mending import Replays
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.stage import Stage
 from ufo_evo.ui.views import view_of
+from ufo_evo.ui.views.base import View
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
 INSPECTOR_SECONDS = 0.04
+STAGE_SCREENS: dict[type[Stage], Callable[[Any], ReplayScreen | RaceScreen]] = {
+    Replays: ReplayScreen,
+    Race: RaceScreen,
+}
 
 
 class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
-        self._staged: ReplayScreen | None = None
+        self._staged: ReplayScreen | RaceScreen | None = None
         self._show_run()
+
+    @property
+    def view_in_arena(self) -> View:
+        return self._staged.view if isinstance(self._staged, RaceScreen) else self.view
 
     @property
     def tasks(self) -> dict[str, Actions]:
@@ -74,7 +89,7 @@ class Screen:
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
-            chrome.draw_help(gui, self.tasks, self.view.legend, whole)
+            chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui = self.state, self.gui
@@ -82,12 +97,15 @@ class Screen:
             arena, below = arena.move_to(height=arena.height - gui.px(birth.HEIGHT)), arena
             birth.draw_birth(gui, state, below.move_to(top=arena.bottom, height=below.height - arena.height))
         state.camera.viewport = arena
-        if isinstance(state.stage, Replays):
-            if not self._staged or self._staged.stage is not state.stage:
-                self._staged = ReplayScreen(state.stage)
-            self._staged.draw(gui, arena, now)
-        else:
+        if not state.stage:
+            self._staged = None
             self._draw_run(arena, now)
+        elif not self._staged or self._staged.stage is not state.stage:
+            self._staged = STAGE_SCREENS[type(state.stage)](state.stage)
+        if self._staged:
+            self._staged.draw(gui, arena, now)
+        if state.shelf:
+            draw_shelf(gui, state, state.shelf, arena)
         if state.mending:
             draw_progress(gui, arena, state.mending)
         if now < state.notice.until and not state.shows_help:

@@ -6,9 +6,10 @@ import pygame
 
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Point
-from ufo_evo.ui.state import commands
+from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.drawing import why_no_strokes
-from ufo_evo.ui.state.player import Player
+from ufo_evo.ui.state.helm import Helm
+from ufo_evo.ui.state.shelf import Shelf
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.sketch import ERASER
 from ufo_evo.ui.views.base import View
@@ -40,6 +41,9 @@ class Tool:
         """Returns whether the tool took the key, which is then no shortcut."""
         return False
 
+    def text(self, typed: str) -> None:
+        """Some letters were typed."""
+
     def wheel(self, point: Point, notches: float) -> None:
         self.view.camera.zoom_by(ZOOM_STEP**notches, point)
         if self.state.follower:
@@ -60,7 +64,7 @@ class Look(Tool):
                 self.state.follower.steers_camera = False
 
     def release(self, point: Point) -> str | None:
-        if self._panning:
+        if self._panning or self.state.stage:
             return None
         state, seat = self.state, self.view.seat_at(point)
         if seat is not None and seat < state.run.settings.population:
@@ -75,19 +79,45 @@ class Look(Tool):
 class Steer(Look):
     """The pointer leads the player's saucer, or the arrow keys push it."""
 
-    def __init__(self, state: State, view: View, player: Player) -> None:
+    def __init__(self, state: State, view: View, helm: Helm) -> None:
         super().__init__(state, view)
-        self.player = player
+        self.helm = helm
 
     def hover(self, point: Point) -> None:
-        if not self.player.pushes:
-            self.player.target = self.view.camera.to_world(point)
+        if not self.helm.pushes:
+            self.helm.target = self.view.camera.to_world(point)
 
     def key(self, code: int, down: bool) -> bool:
         if code in ARROWS:
-            (self.player.pushes.add if down else self.player.pushes.discard)(ARROWS[code])
-            self.player.target = None
+            (self.helm.pushes.add if down else self.helm.pushes.discard)(ARROWS[code])
+            self.helm.target = None
         return code in ARROWS
+
+
+class Browse(Tool):
+    """Over the list of brains. While a name is being typed, it takes every key."""
+
+    def __init__(self, state: State, view: View, shelf: Shelf) -> None:
+        super().__init__(state, view)
+        self.shelf = shelf
+
+    def press(self, point: Point) -> None:
+        self.shelf.name = None
+
+    def wheel(self, point: Point, notches: float) -> None:
+        self.shelf.first_row -= 3 * int(notches)
+
+    def text(self, typed: str) -> None:
+        self.shelf.type(typed)
+
+    def key(self, code: int, down: bool) -> bool:
+        if (name := self.shelf.name) is None:
+            return False
+        if down and code in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self.state.do(lambda: racing.save_as(self.state))
+        elif down:
+            self.shelf.name = {pygame.K_BACKSPACE: name[:-1], pygame.K_ESCAPE: None}.get(code, name)
+        return True
 
 
 class Pan(Look):
@@ -114,10 +144,10 @@ class Pen(Tool):
 
 
 def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool:
-    if state.stage:
-        return Tool(state, view)
+    if state.shelf:
+        return Browse(state, view, state.shelf)
     if state.is_drawing and not why_no_strokes(state) and button != pygame.BUTTON_MIDDLE:
         return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
-    if button != pygame.BUTTON_LEFT:
-        return Pan(state, view)
-    return Steer(state, view, state.player) if state.player else Look(state, view)
+    if state.helm and button == pygame.BUTTON_LEFT:
+        return Steer(state, view, state.helm)
+    return Look(state, view) if button == pygame.BUTTON_LEFT else Pan(state, view)

@@ -7,7 +7,7 @@ from ufo_evo.store.brain import find_brain, keep_brain, newest_kept
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.state.player import player_for
+from ufo_evo.ui.state.player import PLAYERS
 from ufo_evo.ui.state.shown import FIRST_TAB, State
 
 WAY_BACK = "B goes back to the run that you left"
@@ -36,6 +36,8 @@ def step(state: State) -> str:
 
 
 def set_speed(state: State, speed: float) -> str:
+    if state.stage and state.helm:
+        return "Your round is flown in real time"
     if speed != state.pacer.speed:
         state.pacer.speed = speed
         if not state.stage:
@@ -104,7 +106,7 @@ def back(state: State) -> str:
         return f"There is no other {scenario} run to go back to"
     with state.changing_run() as session:
         session.return_to(scenario)
-    return _returned(state)
+    return returned(state)
 
 
 def switch(state: State, scenario: str | None = None) -> str:
@@ -112,12 +114,13 @@ def switch(state: State, scenario: str | None = None) -> str:
     before, trouble = state.session.scenario, None
     scenario = scenario or state.session.next_scenario()
     if scenario == before:
+        state.stage = None
         return f"This is {scenario} already"
     with state.changing_run() as session:
         if session.left[scenario]:
             try:
                 session.return_to(scenario)
-                return _returned(state)
+                return returned(state)
             except InputError as error:
                 trouble = error
         session.begin(session.setup_for(scenario))
@@ -126,19 +129,18 @@ def switch(state: State, scenario: str | None = None) -> str:
     return f"Now in {scenario}. The {before} run waits where you left it"
 
 
-def _returned(state: State) -> str:
+def returned(state: State) -> str:
     folder = state.session.folder
     return folder.warning or f"Back at generation {folder.run.generation:,} of {folder.path}"
 
 
 def fly(state: State) -> str:
-    if not (kind := player_for(state.run)):
+    if not (kind := PLAYERS.get(state.run.scenario)):
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
         return "You have landed"
-    state.follow(None)
-    state.stage = None
+    state.clear_arena()
     set_speed(state, 1)
     state.player, state.pacer.paused, state.tab = kind(state.run), False, FIRST_TAB
     state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
@@ -179,8 +181,8 @@ def leave(state: State) -> str:
         state.shows_help = False
     elif state.shows_birth:
         state.nursery.is_open, state.nursery.awaited = False, None
-    elif state.stage:
-        state.stage = None
+    elif state.stage or state.shelf:
+        state.stage = state.shelf = None
     elif state.is_drawing:
         state.tab = FIRST_TAB
     else:

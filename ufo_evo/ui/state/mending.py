@@ -12,6 +12,7 @@ from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.moments import Moment
 from ufo_evo.mending.result import Mended
 from ufo_evo.network import Genome
+from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.state.examiner import smaller_fleet
@@ -91,6 +92,10 @@ class Replays(Stage):
             Take(moment, mended.genome, "The mended brain"),
         )
         self.ticks = 0
+
+    @property
+    def world(self) -> Scenario:
+        return self.moment.start
 
     @property
     def is_at_end(self) -> bool:

@@ -27,9 +27,9 @@ class Nursery:
         """Its seat."""
         return int(self.run.fleet.pedigree[0].argmax())
 
-    def awaited_child(self) -> int | None:
+    def awaited_child(self, after: int) -> int | None:
         serials, _, _, are_mutants = self.run.fleet.pedigree
-        seats = np.flatnonzero((serials > self.awaited) & (are_mutants >= self.awaits_mutant))
+        seats = np.flatnonzero((serials > after) & (are_mutants >= self.awaits_mutant))
         return int(seats[0]) if len(seats) else None
 
     def forget_the_dead(self) -> None:

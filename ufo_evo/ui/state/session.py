@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import NeuralNetwork
@@ -63,9 +64,9 @@ class Session:
     def close(self) -> None:
         (self.search.stop if self.search else self.folder.close)()
 
-    def start(self, wait_for: Callable[[Callable[[], object]], None]) -> None:
-        """Starting a run may compile for many seconds, so `wait_for` is given that work to do."""
-        self._wait_for = wait_for
+    def start(self, behind_splash: Callable[[Callable[[], Any]], Any]) -> None:
+        """Starting a run may compile for many seconds, so `behind_splash` is given that work to do."""
+        self.behind_splash = behind_splash
         self._take_up(self.folder)
 
     def begin(self, setup: Setup) -> None:
@@ -87,17 +88,25 @@ class Session:
         if is_same:  # the run just left goes last, so that going back again and again visits every run
             left.rotate()
 
+    def reopen(self, path: Path) -> None:
+        """Save this run, and resume the one in `path`."""
+        self.save()
+        self._leave_for(resume(path))
+        for left in self.left.values():
+            for same in [other for other in left if other.resolve() == path.resolve()]:
+                left.remove(same)
+
     def _leave_for(self, folder: RunFolder) -> None:
         before, search, scenario = self.folder, self.search, self.scenario
         self._take_up(folder)
         if search:
-            self._wait_for(search.stop)
+            self.behind_splash(search.stop)
         before.release()
         self.left[scenario].append(before.path)
 
     def _take_up(self, folder: RunFolder) -> None:
         try:
-            self._wait_for(folder.start)
+            self.behind_splash(folder.start)
         except InputError:
             folder.release()
             raise
@@ -106,7 +115,7 @@ class Session:
             search = Search(folder)
             run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
             run.adopt(search.best.weights)
-            self._wait_for(run.warm_up)
+            self.behind_splash(run.warm_up)
         self.folder, self.run, self.search = folder, run, search
 
     def again(self) -> Setup:

@@ -12,17 +12,21 @@ from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.brain import keep_brain
+from ufo_evo.store.records import keep_score
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.state.course_follower import CourseFollower
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
+from ufo_evo.ui.state.helm import Helm
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.nursery import Nursery
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
-from ufo_evo.ui.state.player import Player, player_for
+from ufo_evo.ui.state.player import PLAYERS, Player
+from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
+from ufo_evo.ui.state.shelf import Shelf
 from ufo_evo.ui.state.stage import Stage
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
@@ -41,6 +45,7 @@ class State:
     camera: Camera
     follower: Follower | None
     stage: Stage | None
+    shelf: Shelf | None
 
     def __init__(
         self, session: Session, seconds: float | None = None, generations: int | None = None
@@ -68,13 +73,19 @@ class State:
         return self.stage.pacer if self.stage else self._pacer
 
     @property
+    def helm(self) -> Helm | None:
+        """Of whatever the user is flying."""
+        flier = self.stage if isinstance(self.stage, Race) else self.player
+        return flier.helm if flier else None
+
+    @property
     def shows_birth(self) -> bool:
         return self.nursery.is_open and bool(self.follower)
 
     @property
     def has_something_open(self) -> bool:
         """Which Esc would close."""
-        return self.is_drawing or self.shows_birth or bool(self.stage)
+        return self.is_drawing or self.shows_birth or bool(self.stage or self.shelf)
 
     @property
     def can_mend(self) -> bool:
@@ -87,7 +98,7 @@ class State:
 
     @property
     def can_fly(self) -> bool:
-        return player_for(self.run) is not None
+        return self.run.scenario in PLAYERS
 
     @property
     def can_breed(self) -> bool:
@@ -99,7 +110,7 @@ class State:
 
     @property
     def is_drawing(self) -> bool:
-        return self.tab == PENCIL_TAB and not self.follower and not self.stage
+        return self.tab == PENCIL_TAB and not self.follower and not self.stage and not self.shelf
 
     @property
     def can_go_back(self) -> bool:
@@ -113,7 +124,8 @@ class State:
         self._show_run()
 
     def _show_run(self) -> None:
-        self.camera, self.follower, self.stage = Camera(self.run.world.size), None, None
+        self.camera = Camera(self.run.world.size)
+        self.follower = self.stage = self.shelf = None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
         self.nursery = Nursery(self.run)
         if self.is_drawing and not self.has_map:
@@ -122,6 +134,12 @@ class State:
     def cell_at(self, point: Point) -> complex:
         """From window pixels to the map's cells, as x + yj."""
         return complex(*self.camera.to_world(point)) / MapSettings.of(self.run.settings).cell_side
+
+    def clear_arena(self) -> None:
+        """Of all but the run itself."""
+        self.land()
+        self.follow(None)
+        self.stage = self.shelf = None
 
     def land(self) -> None:
         if self.player:
@@ -168,7 +186,7 @@ class State:
         run, nursery = self.run, self.nursery
         while nursery.awaited is not None and run.ticks < until and run.generation != self.last_generation:
             run.advance(1, self.last_generation)
-            if (seat := nursery.awaited_child()) is not None:
+            if (seat := nursery.awaited_child(nursery.awaited)) is not None:
                 self.follow(seat)
                 self.pacer.paused, nursery.step = True, 1
                 return self.dismiss_notice()
@@ -197,7 +215,7 @@ class State:
         self.follower = None if seat is None else kind(self.run.world, self.camera, seat, self.nursery.births)
         self.nursery.awaited = None
         if self.follower:
-            self.stage = None
+            self.stage = self.shelf = None
         else:
             self.nursery.is_open = False
 
@@ -206,13 +224,20 @@ class State:
         self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
         self._keep_exam_current()
         self.do(self._keep_up_with_mending)
+        self.do(self._keep_the_players_score)
+
+    def _keep_the_players_score(self) -> None:
+        race = self.stage
+        if isinstance(race, Race) and race.has_player and race.is_over and not race.is_recorded:
+            race.is_recorded = True
+            keep_score(race.settings, next(one.score for one in race.standings() if one.name == YOU))
 
     def _keep_up_with_mending(self) -> str | None:
         if not (mending := self.mending):
             return None
         self.mending = None  # for good, if it has failed
         mending.catch_up()
-        if not mending.result or self.is_drawing or self.player or self.stage:  # it can wait
+        if not mending.result or self.has_something_open or self.player:  # it can wait
             self.mending = mending
             return None
         mending.stop()

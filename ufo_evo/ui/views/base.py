@@ -13,7 +13,7 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, saucer, starfield
+from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, painted_saucer, saucer, starfield
 from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.effects import Effects
 
@@ -55,6 +55,8 @@ class View:
         self.effects = Effects()
         self.nebula = True
         self.followed: int | None = None
+        self.paint: Sequence[Colour] = ()
+        """In a race, each seat's colour."""
 
     @property
     def radius(self) -> float:
@@ -129,6 +131,11 @@ class View:
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         diameter = min(round(2 * self.radius * self.camera.scale), LARGEST_SPRITE)
+        if self.paint:
+            for seat in seats.tolist():
+                image = painted_saucer(self.paint[seat], (seat + int(now * 7)) % FRAMES, max(diameter, 4))
+                gui.surface.blit(image, image.get_rect(center=places[seat].tolist()))
+            return
         if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
             for kind in (ORDINARY, HURT, LEADER, PLAYER):
                 self.dots(gui, places[seats[kinds[seats] == kind]], diameter, DOT_COLOURS[kind])

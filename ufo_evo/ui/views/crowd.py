@@ -64,7 +64,7 @@ class CrowdView(TripView):
 
     @cached_property
     def liveries(self) -> Liveries:
-        return Liveries(self.world)
+        return Liveries(self.world, self.paint)
 
     @property
     def radius(self) -> float:

@@ -1,5 +1,6 @@
 """How each agent of a crowd is painted: its shape says what it is, and its colour where it is going."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,11 @@ import pygame
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import STAY
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.ui.sprites import HURT, PARKED, TRAVELLER, UNYIELDING, saucer
+from ufo_evo.ui.sprites import HURT, PARKED, TRAVELLER, UNYIELDING, painted_saucer, saucer
 from ufo_evo.ui.theme import GREEN, ORANGE, PURPLE, SKY, STATION_COLOURS, TEXT, VOID, Colour, blend, lettering
 
 COMPASS = SKY, GREEN, ORANGE, PURPLE  # east, south, west, north
 BEARINGS = 12
-GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
 LEAST_NUMBERED = 16  # px across
 
@@ -24,13 +24,9 @@ class Livery(NamedTuple):
     number: str = ""
 
     def picture(self, diameter: int, frame: int) -> pygame.Surface:
-        image = saucer(self.row, frame, diameter)
         if self.row != TRAVELLER:
-            return image
-        image, gleam = image.copy(), image.copy()
-        image.fill(self.colour, special_flags=pygame.BLEND_RGB_MULT)
-        gleam.fill(GLEAM, special_flags=pygame.BLEND_RGB_SUB)
-        image.blit(gleam, special_flags=pygame.BLEND_RGB_ADD)
+            return saucer(self.row, frame, diameter)
+        image = painted_saucer(self.colour, frame, diameter).copy()
         if self.number and diameter >= LEAST_NUMBERED:
             middle = image.get_rect().center
             number = lettering(self.number, round(0.5 * diameter), VOID, True)
@@ -43,8 +39,9 @@ AT_HOME, STUBBORN, TOUCHED, BOUND = range(4)  # places in `Liveries.all`; travel
 
 
 class Liveries:
-    def __init__(self, world: Crowd) -> None:
-        self.world = world
+    def __init__(self, world: Crowd, paint: Sequence[Colour] = ()) -> None:
+        """With `paint`, each seat has that colour whatever it does."""
+        self.world, self._painted = world, None
         self.stations = [] if world.scene.roles else world.scene.space.trip_stations
         self.all = [
             Livery(PARKED, (120, 130, 150)),
@@ -60,9 +57,15 @@ class Liveries:
             self.all.append(
                 Livery(TRAVELLER, blend(COMPASS[quarter], COMPASS[quarter - 3], share / BEARINGS))
             )
+        if paint:
+            colours = list(dict.fromkeys(paint))
+            self._painted = len(self.all) + np.array([colours.index(colour) for colour in paint])
+            self.all += [Livery(TRAVELLER, colour) for colour in colours]
 
     def worn(self) -> Ints:
         """Each seat's place in `all`. With no stations, a traveller has the colour of its route's bearing."""
+        if self._painted is not None:
+            return self._painted
         agents = self.world.fleet.agents
         if self.stations:
             worn = BOUND + agents["destination"]

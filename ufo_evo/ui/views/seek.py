@@ -67,7 +67,7 @@ class SeekView(View):
         for seat in seats[fleet.fitness[seats].argsort()].tolist():
             corners = complex(*places[seat]) + OUTLINE * size * np.exp(-1j * np.radians(fleet.heading[seat]))
             points = [(corner.real, corner.imag) for corner in corners.tolist()]
-            colour = COLOURS.get(kinds[seat], SKY)
+            colour = self.paint[seat] if self.paint else COLOURS.get(kinds[seat], SKY)
             taken.append(pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points))
             pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.4), True, points)
         for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_LABELS].tolist():
@@ -84,13 +84,12 @@ class SeekView(View):
             self._trail.append(self.world.fleet.position[:, :MOST_TRAILS].T.copy())
         self._tick = tick
         if len(self._trail) > 1:
-            for kind, path in zip(
-                kinds, self.camera.to_screen(self._trail).swapaxes(0, 1).tolist(), strict=False
+            inks = self.paint or [YELLOW if kind == LEADER else SKY for kind in kinds[:MOST_TRAILS]]
+            for ink, path in zip(
+                inks, self.camera.to_screen(self._trail).swapaxes(0, 1).tolist(), strict=False
             ):
                 for start in range(0, len(path) - 1, 10):
-                    colour = blend(
-                        SPACE, YELLOW if kind == LEADER else SKY, 0.75 * (start + 10) / (len(path) + 10)
-                    )
+                    colour = blend(SPACE, ink, 0.75 * (start + 10) / (len(path) + 10))
                     pygame.draw.aalines(gui.surface, colour, False, path[start : start + 11])
 
     def draw_senses(self, gui: Gui) -> None:

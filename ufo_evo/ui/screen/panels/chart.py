@@ -9,7 +9,7 @@ from pygame import Rect
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.ui.figures import brief
+from ufo_evo.ui.figures import brief, cut_short
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
@@ -50,8 +50,7 @@ def draw_chart(run: Run, column: Column) -> None:
     end = gui.text(_progress_text(run), 10, DIM, midright=foot.midright)
     changes = [mark for mark in marks if not mark.is_speed]
     if changes and run.generation >= 2:
-        text = changes[-1].text
-        text = text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…"
+        text = cut_short(changes[-1].text, MOST_LETTERS)
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
 
 

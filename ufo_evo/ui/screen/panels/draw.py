@@ -34,10 +34,10 @@ class Draw(Panel):
 
     @property
     def applies(self) -> bool:
-        return self.state.has_map
+        return self.state.has_map and not self.state.stage
 
     def open(self) -> str:
-        if not self.applies:
+        if not self.state.has_map:
             return f"{self.state.session.scenario} has no map. Draw in {' or '.join(mapped_scenarios())}"
         self.state.land()
         super().open()

@@ -4,7 +4,7 @@ from functools import partial
 
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
-from ufo_evo.ui.state import commands
+from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW
 
@@ -35,6 +35,6 @@ class MendedReport(Panel):
                 measure.label, *(measure.text(one.measures[measure.key], one.counts) for one in scores)
             )
         column.take(10)
-        column.buttons(("", "New run from it", partial(commands.load, state, stage.path)))
+        column.buttons(("", "New run from it", partial(racing.load, state, stage.path)))
         column.buttons(("", "Back to the run", partial(commands.leave, state)))
         column.paragraph(f"It is saved as {stage.path}. The run waits, and is as it was.")

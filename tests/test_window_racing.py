@@ -1,0 +1,127 @@
+"""The list of brains, and races."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+import ufo_evo
+from tests.helpers import SAMPLES, fingerprint, settings_of
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.runs.heat import Heat
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.ui.state import race
+
+
+@pytest.fixture
+def short_rounds(monkeypatch):
+    monkeypatch.setattr(race, "ROUND_SECONDS", 4)
+    monkeypatch.setattr(race, "HEATS", 2)
+
+
+def row_of(app, name):
+    return next(index for index, entry in enumerate(app.state.shelf.entries) if entry.name == name)
+
+
+def finish(app):
+    while not app.state.stage.is_over:
+        app.state.advance(200)
+        app.frame()
+    return app.state.stage
+
+
+def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
+    brain = ufo_evo.load_brain("champion", scenario)
+    settings = settings_of(**brain._values, population=12, frozen=True)
+    heat = Heat(settings, [(settings, brain.weights)] * 3, np.arange(12) % 3, 0)
+    alone = Exam.of(settings).world(0)
+    Pilot(alone, brain.weights).fly(50)
+    for _ in range(50):
+        heat.tick()
+    np.testing.assert_allclose(heat.world.fleet.position, alone.fleet.position, atol=0.01)
+
+
+def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rounds):
+    app = open_app(population=40, width=700.0, height=500.0)
+    app.press("P", "K")
+    before = fingerprint(app.run)
+    app.click("Race")
+    assert "Tick two" in app.notice
+    app.click("tick 0")
+    app.click("tick 1")
+    app.click("Race")
+    standings = finish(app).standings()
+    assert len({brain.layers for brain in app.state.stage.brains.values()}) == 2
+    assert [one.name for one in standings][0] == "champion"
+    assert standings[1].counts["collision_deaths"] > standings[0].counts["collision_deaths"]
+    assert "champion wins" in app.words()
+    app.press("Esc")
+    assert (app.state.stage, fingerprint(app.run)) == (None, before)
+
+
+def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, short_rounds):
+    app = open_app(scenario, population=6)
+    app.press("K")
+    app.click("tick 0")
+    app.click("Race them yourself")
+    first, start = app.state.stage, app.state.stage.world.fleet[-1].position
+    assert "none yet" in app.words()
+    assert "real time" in app.press("-")
+    app.send(pygame.KEYDOWN, key=pygame.K_UP)
+    app.state.advance(-first.ticks + 20)
+    assert first.world.fleet[-1].position != start
+    score = next(one.score for one in finish(app).standings() if one.name == "you")
+    app.press("R")
+    assert (app.state.stage.number, app.state.stage.best) == (1, score)
+
+
+def test_a_stored_best_is_read_and_a_broken_file_is_a_notice_and_is_kept(open_app, short_rounds):
+    app = open_app(population=2)
+    shutil.copy(SAMPLES / "v1" / "records.json", "logs")
+    app.press("K")
+    app.click("tick 0")
+    app.click("Race them yourself")
+    assert app.state.stage.best == 30.0
+    Path("logs/records.json").write_text("{oops")
+    finish(app)
+    assert ("records.json" in app.notice, Path("logs/records.json").read_text()) == (True, "{oops")
+
+
+def test_a_save_is_named_and_never_replaces_another(open_app):
+    app = open_app("seek")
+    app.press("P", "K")
+
+    def save_as(name):
+        app.click("name")
+        app.state.shelf.name = ""
+        app.press("R")  # typed, and no shortcut
+        app.send(pygame.TEXTINPUT, text=name)
+        app.send(pygame.KEYDOWN, key=pygame.K_RETURN)
+        return app.notice
+
+    assert "Saved" in save_as("Zoë 2")
+    assert "exists already" in save_as("Zoë 2")
+    assert "cannot be" in save_as("../up")
+    assert [path.name for path in Path("logs/brains").iterdir()] == ["Zoë 2-seek.json"]
+    app.click(f"Load {row_of(app, 'Zoë 2')}")
+    assert (app.run.ga.founder == ufo_evo.load_brain("logs/brains/Zoë 2-seek.json").weights).all()
+
+
+def test_an_earlier_run_is_reopened_where_it_stopped(open_app):
+    ufo_evo.evolve("seek", generations=3, out="monday")
+    Path("notes.json").write_text("[1]")
+    app = open_app()
+    app.press("P", "K")
+    app.click(f"Reopen {row_of(app, 'monday')}")
+    assert (app.run.settings.scenario, app.run.generation, app.folder) == ("seek", 3, Path("monday"))
+
+
+def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app):
+    for name, scenario in {"ada": "seek", "bo": "seek", "cy": "classic"}.items():
+        ufo_evo.load_brain("champion", scenario).save(f"class/b/{name}.json")
+    app = open_app()
+    app.send(pygame.DROPFILE, file="class/b")
+    app.click("Race")
+    assert (app.state.stage.names, app.state.stage.settings.scenario) == (["ada", "bo"], "seek")

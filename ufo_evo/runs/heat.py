@@ -1,0 +1,64 @@
+"""Teams with different brains in one world.
+
+A world has one shape of network and one set of senses, so each team has a world of its own. Before a tick
+they all take on the shared state, and after it each gives back the seats of its team.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ufo_evo.network import Genome
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.world import World
+from ufo_evo.seeds import Purpose, stream
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Ints
+
+OWN = ("genes", "pedigree")  # the arrays that are not shared
+
+
+class Heat:
+    def __init__(
+        self, settings: Settings, teams: Sequence[tuple[Settings, Genome]], team_of: Ints, number: int
+    ) -> None:
+        """A seat whose `team_of` is no team's index is left to a pilot who writes its wish."""
+        self.world, self.team_of = _world(settings, number), team_of
+        self.on_deaths: Callable[[list[int]], None] = lambda seats: None
+        self._teams = [
+            (Pilot(_world(own, number), genome).world, np.flatnonzero(team_of == team))
+            for team, (own, genome) in enumerate(teams)
+        ]
+        self._for_each_team(lambda world: world.observe())
+        self.world.excerpt([0]).advance(1)  # compiles now, and not at the start of the flight
+
+    @property
+    def is_over(self) -> bool:
+        """Only a generational world's flight has an end."""
+        return self.world.generational and bool(self.world.fleet.fate.all())
+
+    def tick(self) -> None:
+        world = self.world
+        self._for_each_team(lambda world: world.advance(1))
+        if dead := [] if world.generational else world.fleet.fate.nonzero()[0].tolist():
+            self.on_deaths(dead)
+        for seat in dead:
+            world.spawn(seat)
+
+    def _for_each_team(self, work: Callable[[World], object]) -> None:
+        shared = {name: array for name, array in self.world.fleet.arrays.items() if name not in OWN}
+        for world, _ in self._teams:
+            for name, array in shared.items():
+                getattr(world.fleet, name)[...] = array
+            work(world)
+        work(self.world)
+        for world, seats in self._teams:
+            for name, array in shared.items():
+                array[..., seats] = getattr(world.fleet, name)[..., seats]
+
+
+def _world(settings: Settings, number: int) -> Scenario:
+    scenario, rng = scenario_named(settings.scenario), stream(settings.seed, Purpose.EXAM, number)
+    return scenario(scenario.exam(settings, rng), rng)

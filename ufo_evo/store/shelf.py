@@ -1,0 +1,82 @@
+"""The brains that there are to pick from: shipped, saved, and the champions of past runs."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ufo_evo.errors import InputError
+from ufo_evo.reading import ASSETS, read_text
+from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
+from ufo_evo.store.files import LOGS, newest_first
+from ufo_evo.store.layout import CHAMPION, LATEST
+
+SHIPPED, SAVED, RUN = "shipped", "saved", "run"
+MOST_LISTED, LONGEST_NAME = 300, 40
+STAMP = re.compile(r"\d{8}-(\d\d)(\d\d)(\d\d[.\d]*)-?(.*)")  # of a name that we gave
+
+
+class Entry(NamedTuple):
+    path: Path
+    name: str
+    kind: str
+    scenario: str
+    written: float
+    """Seconds since 1970."""
+    fitness: float | None
+
+
+def shipped_brains() -> list[Entry]:
+    paths = sorted((ASSETS / "champions").glob("*.json"))
+    return [entry._replace(name="champion", kind=SHIPPED) for entry in entries_of(paths)]
+
+
+def own_brains(runs: Path) -> list[Entry]:
+    """From `logs`, the present folder and `runs`; newest first."""
+    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs))
+    return entries_of(
+        newest_first({path: 0 for folder in folders for path in brain_files(folder)})[:MOST_LISTED]
+    )
+
+
+def brain_files(folder: Path) -> list[Path]:
+    """Its own, and the champions of the runs in it."""
+    own = [folder / CHAMPION] if (folder / LATEST).exists() else folder.glob("*.json")
+    return sorted([*own, *folder.glob(f"*/{CHAMPION}")])
+
+
+def entries_of(paths: Iterable[Path]) -> list[Entry]:
+    """Each is only glanced at, since there may be hundreds. What is no brain is left out."""
+    entries = []
+    for path in paths:
+        with suppress(
+            InputError, OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError
+        ):
+            content = json.loads(read_text(path, max_megabytes=2))
+            if content["format"] == FORMAT:
+                scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
+                kind = RUN if path.name == CHAMPION and (path.parent / LATEST).exists() else SAVED
+                name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
+                entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score))
+    return entries
+
+
+def _name(path: Path, kind: str, scenario: str) -> str:
+    name = (path.resolve().parent.name if path.name == CHAMPION else path.stem).removesuffix(f"-{scenario}")
+    return (
+        f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}" if (stamp := STAMP.fullmatch(name)) else name
+    )
+
+
+def keep_as(brain: Brain, name: str) -> Path:
+    """Where L looks too."""
+    if not re.fullmatch(rf"\w[\w .+-]{{0,{LONGEST_NAME - 1}}}", name := name.strip()):
+        raise InputError(
+            f"The name cannot be {name!r}; use up to {LONGEST_NAME} letters, digits, spaces, dots or dashes"
+        )
+    if (path := SAVED_BRAINS / f"{name}-{brain.scenario}.json").exists():
+        raise InputError(f"{path}: it exists already; choose another name")
+    brain.save(path)
+    return path

@@ -1,0 +1,60 @@
+"""What the arena shows of a race: the teams in their colours, the countdown and the result."""
+
+from pygame import Rect
+
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.state.race import YOU, Race
+from ufo_evo.ui.theme import EDGE, PANEL, TEAM_COLOURS, TEXT, YELLOW, Colour
+from ufo_evo.ui.views import view_of
+from ufo_evo.ui.views.base import View
+
+
+def colour_of(race: Race, team: int) -> Colour:
+    return TEXT if race.names[team] == YOU else TEAM_COLOURS[team]
+
+
+class RaceScreen:
+    def __init__(self, stage: Race) -> None:
+        self.stage, self.view = stage, self._new_view(stage)
+
+    @staticmethod
+    def _new_view(race: Race) -> View:
+        view = view_of(race.world, race.camera)
+        view.paint = [colour_of(race, team) for team in race.heat.team_of.tolist()]
+        race.on_deaths = view.note_deaths
+        return view
+
+    def draw(self, gui: Gui, arena: Rect, now: float) -> None:
+        race = self.stage
+        if self.view.world is not race.world:
+            self.view = self._new_view(race)
+        if race.helm:
+            race.camera.look_at(race.world.fleet.position[:, race.helm.seat])
+        self.view.draw(gui, arena, now, guest=race.helm.seat if race.helm else None)
+        if race.countdown:
+            _banner(gui, arena, str(race.countdown), "")
+        elif race.is_over:
+            _banner(gui, arena, *_result(race))
+
+
+def _result(race: Race) -> tuple[str, str]:
+    standings = race.standings()
+    winners = [one.name for one in standings if one.score == standings[0].score]
+    title = "A tie" if winners[1:] else "You win" if winners == [YOU] else f"{winners[0]} wins"
+    if not race.has_player:
+        return title, "One round can be luck. R races again"
+    score = next(one.score for one in standings if one.name == YOU)
+    best = "your best yet" if race.best is None or score > race.best else f"your best is {race.best:,.1f}"
+    return title, f"You scored {score:,.1f}: {best}. R races again"
+
+
+def _banner(gui: Gui, arena: Rect, title: str, words: str) -> None:
+    width = min(
+        max(gui.letters(title, 30, bold=True).width, gui.letters(words, 13).width) + gui.px(44), arena.width
+    )
+    box = Rect(0, 0, width, gui.px(86 if words else 60)).move_to(
+        midtop=(arena.centerx, arena.top + gui.px(24))
+    )
+    gui.box(box, PANEL, EDGE)
+    gui.text(title, 30, YELLOW, True, width - gui.px(20), center=(box.centerx, box.top + gui.px(30)))
+    gui.text(words, 13, center=(box.centerx, box.top + gui.px(65)))

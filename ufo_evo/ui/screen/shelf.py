@@ -1,0 +1,91 @@
+"""Over the arena: the list of brains."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+from pygame import Rect
+
+from ufo_evo.store.shelf import RUN, SHIPPED, Entry
+from ufo_evo.ui.figures import brief, cut_short
+from ufo_evo.ui.gui import Column, Control, Gui
+from ufo_evo.ui.state import racing
+from ufo_evo.ui.state.shelf import Shelf
+from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.theme import DIM, DIMMED, EDGE, PANEL, RAISED, SKY, TEXT, WELL, YELLOW, Colour
+
+WIDTH, ROW = 800, 26  # points
+TITLES = {
+    "Name": 0.045,
+    "Kind": 0.34,
+    "Scenario": 0.44,
+    "Date": 0.55,
+    "Training score": 0.69,
+}  # where each begins
+BUTTONS = 0.83
+
+
+def draw_shelf(gui: Gui, state: State, shelf: Shelf, arena: Rect) -> None:
+    gui.surface.fill(DIMMED, arena, pygame.BLEND_RGB_MULT)
+    size = min(gui.px(WIDTH), arena.width - gui.px(16)), arena.height - gui.px(70)  # above the notices
+    page = Rect((0, 0), size).move_to(midtop=(arena.centerx, arena.top + gui.px(10)))
+    gui.box(page, PANEL, EDGE)
+    column = Column(gui, page.inflate(-gui.px(28), -gui.px(20)))
+    _draw_naming(gui, state, shelf, column.take(36).move_to(height=gui.px(26)))
+    head = column.take(22)
+    for title, share in TITLES.items():
+        gui.term(gui.text(title, 11, DIM, midleft=(head.left + share * head.width, head.centery)), title)
+    rows = max((column.rect.height - gui.px(32)) // gui.px(ROW), 1)
+    first = shelf.first_row = max(min(shelf.first_row, len(shelf.entries) - rows), 0)
+    for index, entry in enumerate(shelf.entries[first : first + rows], first):
+        _draw_entry(gui, state, shelf, column.take(ROW), entry, index)
+    foot = Rect(head.left, column.rect.bottom - gui.px(26), head.width, gui.px(26))
+    race = partial(racing.race_the_ticked, state)
+    right = _buttons(gui, foot, {"Race": partial(race, False), "Race them yourself": partial(race, True)})
+    more = f". The wheel shows all {len(shelf.entries)}" * (len(shelf.entries) > rows)
+    gui.text(f"{len(shelf.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
+
+
+def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
+    gui.text("Brains", 17, TEXT, True, midleft=row.midleft)
+    right = _buttons(gui, row, {"Save": partial(racing.save_as, state)})
+    field = row.move_to(width=0.5 * row.width).move_to(right=right)
+    gui.controls["name"] = Control(field, lambda _: setattr(shelf, "name", shelf.name or ""))
+    gui.box(field, WELL, EDGE if shelf.name is None else SKY)
+    text, colour = ("Name this run's top performer", DIM) if shelf.name is None else (f"{shelf.name}|", TEXT)
+    gui.text(text, 13, colour, room=field.width - gui.px(16), midleft=(field.left + gui.px(8), field.centery))
+
+
+def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, index: int) -> None:
+    def cell(title: str, text: str, colour: Colour = DIM) -> None:
+        end = next(share for share in (*TITLES.values(), BUTTONS) if share > TITLES[title])
+        room = int((end - TITLES[title]) * row.width) - gui.px(6)
+        gui.text(text, 12, colour, room=room, midleft=(row.left + TITLES[title] * row.width, row.centery))
+
+    is_ticked, clickable = shelf.is_ticked(entry), row.move_to(width=BUTTONS * row.width - gui.px(8))
+    is_open = entry.kind == RUN and entry.path.parent.resolve() == state.session.folder.path.resolve()
+    gui.surface.fill(RAISED if clickable.collidepoint(gui.pointer) else PANEL if index % 2 else WELL, row)
+    gui.controls[f"tick {index}"] = Control(clickable, lambda _: shelf.tick(entry))
+    box = Rect(0, 0, gui.px(16), gui.px(16)).move_to(midleft=(row.left + gui.px(6), row.centery))
+    gui.box(box, SKY if is_ticked else WELL, DIM)
+    gui.text("✓" * is_ticked, 12, WELL, True, center=box.center)
+    cell("Name", cut_short(entry.name, 34), YELLOW if is_ticked else TEXT)
+    cell("Kind", "this run" if is_open else entry.kind)
+    cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == shelf.scenario else DIM)
+    cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
+    cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
+    acts: dict[str, Callable[[], str | None]] = {"Load": partial(racing.load, state, entry.path)}
+    if entry.kind == RUN and not is_open:
+        acts = {"Reopen": partial(racing.reopen, state, entry)} | acts
+    _buttons(gui, row.inflate(0, -gui.px(4)), acts, f" {index}")
+
+
+def _buttons(gui: Gui, row: Rect, acts: dict[str, Callable[[], str | None]], suffix: str = "") -> int:
+    """At the right end of `row`. Returns where the room beside them ends."""
+    right = row.right
+    for label, act in reversed(acts.items()):
+        rect = row.move_to(width=gui.button_width(label)).move_to(right=right)
+        gui.button(label + suffix, rect, label, act)
+        right = rect.left - gui.px(4)
+    return right

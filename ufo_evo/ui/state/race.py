@@ -1,0 +1,137 @@
+"""A round between brains, as teams in one arena, with or without the player."""
+
+from collections.abc import Callable, Mapping
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ufo_evo.runs.heat import Heat
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.settings import Settings
+from ufo_evo.store.brain import Brain
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.figures import Counts
+from ufo_evo.ui.state.examiner import HEAD_COUNTS, smaller_fleet
+from ufo_evo.ui.state.helm import HELMS, Helm
+from ufo_evo.ui.state.stage import Stage
+
+MOST_TEAMS = 8  # there are no more colours that can be told apart
+ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
+HEATS = 3  # in a round of a generational scenario
+YOU = "you"
+
+
+class Standing(NamedTuple):
+    team: int
+    name: str
+    score: float
+    counts: Counts
+
+
+class Race(Stage):
+    helm: Helm | None
+
+    def __init__(
+        self, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int = 0
+    ) -> None:
+        """Each `number` is another start. The player has the last team, and the last seat."""
+        super().__init__(settings.tick_rate)
+        self.given, self.brains, self.has_player, self.number = settings, brains, has_player, number
+        self.scenario, self.names = scenario_named(settings.scenario), [*brains, *[YOU] * has_player]
+        s = smaller_fleet(settings)
+        each = max(s.population // len(brains), 1)
+        each = min(each, 4) if self.scenario.generational else each
+        self._team_of = np.append(np.tile(np.arange(len(brains)), each), [len(brains)] * has_player).astype(
+            int
+        )
+        values: dict[str, float] = dict.fromkeys(s.model_dump(include=HEAD_COUNTS), 0)
+        if isinstance(s, MapSettings):  # the same for all, whatever their size
+            values["cell"] = s.cell_side
+        self.settings = s.replace(
+            "the race", population=len(self._team_of), frozen=True, optimizer="ga", changes=[], **values
+        )
+        self._teams = [
+            (self.settings.replace(name, **brain._values | {"tick_rate": self.tick_rate}), brain.weights)
+            for name, brain in brains.items()
+        ]
+        self.on_deaths: Callable[[list[int]], None] = lambda seats: None
+        self.best: float | None = None
+        """The player's, before this round."""
+        self.is_recorded = False
+        self._past: list[Heat] = []
+        self.helm = None
+        self._begin_heat()
+        self.camera = Camera(self.heat.world.size)
+
+    def _begin_heat(self) -> None:
+        self.heat = Heat(self.settings, self._teams, self._team_of, HEATS * self.number + len(self._past))
+        self.heat.on_deaths = lambda seats: self.on_deaths(seats)
+        self.ticks = -self.settings.ticks(COUNTDOWN_SECONDS if self.has_player or not self._past else 1)
+        if self.helm:  # the keys that are down stay down
+            self.helm.world = self.heat.world
+        elif self.has_player:
+            self.helm = HELMS[self.scenario](self.heat.world, len(self._team_of) - 1)
+
+    @property
+    def world(self) -> Scenario:
+        return self.heat.world
+
+    @property
+    def countdown(self) -> int:
+        """Seconds to the start."""
+        return max(ceil(-self.ticks / self.tick_rate), 0)
+
+    @property
+    def is_over(self) -> bool:
+        if self.scenario.generational:
+            return self.heat.is_over and len(self._past) == HEATS - 1
+        return self.ticks >= self.settings.ticks(ROUND_SECONDS)
+
+    @property
+    def progress(self) -> str:
+        if self.is_over:
+            return "over"
+        if self.scenario.generational:
+            return f"heat {len(self._past) + 1} of {HEATS}"
+        return f"{ceil(ROUND_SECONDS - max(self.ticks, 0) / self.tick_rate)} s left"
+
+    def advance(self, ticks: int) -> None:
+        for _ in range(ticks):
+            if self.is_over:
+                return
+            if self.heat.is_over:
+                self._past.append(self.heat)
+                self._begin_heat()
+            if self.ticks >= 0:
+                if self.helm:
+                    self.helm.steer()
+                self.heat.tick()
+            self.ticks += 1
+
+    @property
+    def score_label(self) -> str:
+        if self.scenario.generational:
+            return f"Fitness, {self.scenario.fitness_unit}"
+        return "Mean life, s" if self.scenario.failures else self.scenario.measures[0].label
+
+    def standings(self) -> list[Standing]:
+        """Best first. A score does not depend on the size of the team."""
+        world, standings = self.heat.world, []
+        fleets = [
+            heat.world.fleet for heat in (*self._past, self.heat) if heat is not self.heat or self.ticks > 0
+        ]
+        for team, name in enumerate(self.names):
+            seats = self._team_of == team
+            totals = [(fleet.tally + fleet.past_tally)[:, seats].sum(axis=1) for fleet in fleets]
+            counts = world.counts(sum(totals, np.zeros(len(world.fleet.tally))))
+            if world.generational:
+                score = float(np.mean([fleet.fitness[seats].mean() for fleet in fleets] or [0]))
+            elif world.failures:
+                score = counts["ufo_seconds"] / (sum(counts[key] for key in world.failures) + seats.sum())
+            else:
+                score = world.measure(counts)[world.measures[0].key]
+            standings.append(Standing(team, name, round(float(score), 1), counts))
+        return sorted(standings, key=lambda standing: -standing.score)

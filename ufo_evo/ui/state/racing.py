@@ -1,0 +1,107 @@
+"""The commands that pick brains and race them. Each returns the notice to show."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ufo_evo.errors import InputError
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.settings import Settings
+from ufo_evo.store.brain import Brain, read_brain
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.records import best_score
+from ufo_evo.store.shelf import Entry, brain_files, entries_of, keep_as
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.helm import HELMS
+from ufo_evo.ui.state.race import YOU, Race
+from ufo_evo.ui.state.shelf import Shelf
+from ufo_evo.ui.state.shown import State
+
+
+def toggle_shelf(state: State) -> str:
+    if state.shelf:
+        state.shelf = None
+        return "The list is closed"
+    state.clear_arena()
+    state.session.save()  # so that this run's champion is up to date
+    state.shelf = Shelf(state.session.scenario, state.session.parent)
+    return "Tick some brains to race them. Files and folders that you drop here join the list"
+
+
+def add_to_shelf(state: State, path: Path) -> str:
+    if not path.is_dir():
+        read_brain(path)  # says what is wrong with it
+    if not (entries := entries_of(brain_files(path) if path.is_dir() else [path])):
+        raise InputError(f"{path}: there is no brain in it; drop a brain file, or a folder of them")
+    if not state.shelf:
+        toggle_shelf(state)
+    assert state.shelf
+    state.shelf.add(entries)
+    return f"Added {len(entries):,} from {path.name}; {len(state.shelf.ticked)} are ticked"
+
+
+def save_as(state: State) -> str:
+    """With no name yet, it asks for one."""
+    shelf = state.shelf
+    assert shelf
+    if not shelf.name:
+        shelf.name = ""
+        return "Type a name, and press Enter"
+    path = keep_as(state.session.champion, shelf.name)
+    shelf.name = None
+    shelf.refresh()
+    return f"Saved the top performer to {path}"
+
+
+def load(state: State, path: Path) -> str:
+    """In the brain's own scenario."""
+    if (brain := read_brain(path)).scenario == state.session.scenario:
+        return commands.load(state, path)
+    setup = make_setup(("the window", {"brain": brain, "seed": state.session.seed}))
+    with state.changing_run() as session:
+        session.begin(setup)
+    return f"A new {brain.scenario} run, in which every UFO has {path.name}"
+
+
+def reopen(state: State, entry: Entry) -> str:
+    with state.changing_run() as session:
+        session.reopen(entry.path.parent)
+    return commands.returned(state)
+
+
+def race_the_ticked(state: State, has_player: bool) -> str:
+    assert state.shelf
+    brains: dict[str, Brain] = {}
+    for entry in state.shelf.ticked.values():
+        is_taken = entry.name in brains or entry.name == YOU
+        brains[f"{entry.name} ({len(brains) + 1})" if is_taken else entry.name] = read_brain(entry.path)
+    if len(brains) + has_player < 2:
+        return "Tick two brains or more" if not has_player else "Tick a brain to race against"
+    return race(state, brains, has_player)
+
+
+def race(state: State, brains: Mapping[str, Brain], has_player: bool = False) -> str:
+    """In the world of the run, if that is of the brains' scenario."""
+    scenario, session = next(iter(brains.values())).scenario, state.session
+    settings = state.run.settings if scenario == session.scenario else session.setup_for(scenario).settings
+    return _start(state, settings, brains, has_player, 0)
+
+
+def race_again(state: State, has_player: bool | None = None) -> str:
+    last = state.stage
+    assert isinstance(last, Race)
+    flies = last.has_player if has_player is None else has_player
+    return _start(state, last.given, last.brains, flies, last.number + 1)
+
+
+def _start(
+    state: State, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int
+) -> str:
+    if has_player and scenario_named(settings.scenario) not in HELMS:
+        return f"There is no saucer to fly in {settings.scenario}"
+    stage = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
+    state.clear_arena()
+    state.stage = stage
+    if not stage.helm:
+        return "Each brain flies a team of its colour. Esc goes back to the run"
+    stage.best = best_score(stage.settings)
+    return f"Yours is marked 'you': {stage.helm.how}"

@@ -1,0 +1,49 @@
+"""The list of brains while it is open: what is ticked, and the name that is being typed."""
+
+from pathlib import Path
+
+from ufo_evo.store.shelf import LONGEST_NAME, Entry, own_brains, shipped_brains
+from ufo_evo.ui.state.race import MOST_TEAMS
+
+
+class Shelf:
+    def __init__(self, scenario: str, runs: Path) -> None:
+        self.scenario, self._runs = scenario, runs
+        self.ticked: dict[Path, Entry] = {}
+        self.name: str | None = None
+        """What has been typed, while the keys go to the name."""
+        self.first_row = 0
+        self._dropped: list[Entry] = []
+        self.refresh()
+
+    def refresh(self) -> None:
+        """What was dropped on it comes first, and then this scenario's."""
+        found = sorted(
+            [*shipped_brains(), *own_brains(self._runs)], key=lambda one: one.scenario != self.scenario
+        )
+        self.entries = list({one.path.resolve(): one for one in (*self._dropped, *found)}.values())
+
+    def add(self, entries: list[Entry]) -> None:
+        self._dropped, self.first_row = [*entries, *self._dropped], 0
+        self.refresh()
+        for entry in entries:
+            if not self.is_ticked(entry):
+                self.tick(entry)
+
+    def is_ticked(self, entry: Entry) -> bool:
+        return entry.path.resolve() in self.ticked
+
+    def tick(self, entry: Entry) -> str | None:
+        """Or untick. Returns why it cannot be."""
+        if self.ticked.pop(entry.path.resolve(), None):
+            return None
+        if others := {one.scenario for one in self.ticked.values()} - {entry.scenario}:
+            return f"A race is in one scenario: untick the {others.pop()} brains first"
+        if len(self.ticked) == MOST_TEAMS:
+            return f"A race takes {MOST_TEAMS} teams; the tournament command ranks any number"
+        self.ticked[entry.path.resolve()] = entry
+        return None
+
+    def type(self, text: str) -> None:
+        if self.name is not None:
+            self.name = (self.name + text)[:LONGEST_NAME]
