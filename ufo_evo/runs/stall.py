@@ -15,9 +15,11 @@ def plateau(history: History, scenario: type[Scenario], settings: Settings) -> s
     changed = next((mark.generation for mark in reversed(history.marks) if not mark.is_speed), 0)
     if len(history) - changed <= PLATEAU:
         return None
-    rows = [history[index] for index in range(-PLATEAU - 1, 0)]
-    first, best = rows[0]["best_fitness"], max(row["best_fitness"] for row in rows)
-    cure = scenario.cure_for_plateau(settings, rows) if best - first <= LEAST_GAIN * abs(first) else None
+    rows = [history[index] for index in range(changed, len(history))[-2 * PLATEAU :]]
+    before, since = (max(row["best_fitness"] for row in part) for part in (rows[:-PLATEAU], rows[-PLATEAU:]))
+    if since - before > LEAST_GAIN * abs(before):
+        return None
+    cure = scenario.cure_for_plateau(settings, rows[-PLATEAU:])
     return cure and f"This run has stopped improving: {PLATEAU} generations have gained nothing. {cure}"
 
 

@@ -1,7 +1,7 @@
 """How a flight along a track is judged: its measures, baselines, exam and lessons."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -12,23 +12,35 @@ from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.scenarios.course.world import CourseWorld
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles
 
-TRACKS_IN_A_LESSON, CRAFT_ON_EACH = 12, 2
+TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
+
+
+class Tuning(NamedTuple):
+    """`benchmarks/course.py tune` found these, on the tracks and by the score that trained the champion."""
+
+    left: float = 2.0
+    right: float = 2.0
+    front: float = 2.0
+    swerve: float = 0.0
+    drift: float = 0.0
+    cruise: float = -1.0
+    brake: float = 3.0
 
 
 class WhiskerRule(Pilot):
-    """Turn towards the freer side, and slow down as the way ahead closes."""
+    """Turn towards the freer side, and slow down and swerve as the way ahead closes."""
 
     steers = True
-    side, front, lean, brake, cruise = 2.0, 2.0, 0.0, 3.0, 0.0
+    tuning = Tuning()
 
     def steer(self) -> None:
-        left, front_left, front_right, right, _ = self.world.signals[0, :5]
-        turn = self.side * (left - right) + self.front * (front_left - front_right) / (
-            front_left + front_right + 1e-6
-        )
+        (left, front_left, front_right, right), k = self.world.signals[0, :4], self.tuning
         ahead = np.minimum(front_left, front_right)
-        self.fleet.wish[:] = turn + self.lean * (1 - ahead), self.cruise + self.brake * ahead - 1
+        lopsided = (front_left - front_right) / (front_left + front_right + 1e-6)
+        turn = k.left * left - k.right * right + k.front * lopsided + k.swerve * (1 - ahead) + k.drift
+        self.fleet.wish[:] = turn, k.cruise + k.brake * ahead
 
 
 class Course(CourseWorld, Scenario):
@@ -43,6 +55,7 @@ class Course(CourseWorld, Scenario):
     baselines: ClassVar = {"random": RandomBrains, "whiskers": WhiskerRule}
     exam_seconds = 60
     exam_trials = 20
+    cma_generations = 100
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         lives = max(counts["lives"], 1)
@@ -63,14 +76,17 @@ class Course(CourseWorld, Scenario):
     @classmethod
     def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
         if not CourseSettings.of(settings).generated:
-            return [cls.exam(settings, rng)]
+            return [cls.exam(settings.replace(population=CRAFT_ON_A_MAP), rng)]
         few = settings.replace(population=CRAFT_ON_EACH)
         return [cls.exam(few, rng) for _ in range(TRACKS_IN_A_LESSON)]
 
     def lesson_score(self) -> float:
-        """The mean fitness, with less for speed: a crash must cost more than haste can gain."""
+        return float(self.merits().mean())
+
+    def merits(self) -> Doubles:
+        """Each craft's fitness, with more for finishing and less for speed, so that haste does not pay."""
         fitness = self.fleet.fitness
-        return float(np.where(fitness > 100, 150 + (fitness - 100) / 2, fitness).mean())
+        return np.where(fitness > 100, 175 + (fitness - 100) / 4, fitness)
 
     @classmethod
     def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> str | None:

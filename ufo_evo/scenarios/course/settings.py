@@ -24,7 +24,7 @@ class CourseSettings(MapSettings):
         "mutation": "gaussian", "mutation_chance": 1.0, "mutation_rate": 0.3, "mutation_sigma": 0.6,
         "map": read_map(SHIPPED["circuit"], "settings").text, "map_name": "circuit",
     }  # fmt: skip
-    cma_defaults: ClassVar = {"cma_sigma": 1.0, "cma_averaging": 10}
+    cma_defaults: ClassVar = {"cma_sigma": 1.0, "cma_averaging": 10, "validation_rounds": 12}
     offered: ClassVar = ("river", "circuit", "hairpins")
     fixed_stations: ClassVar = START + FINISH
 
@@ -40,7 +40,7 @@ class CourseSettings(MapSettings):
     life_seconds: float | None = setting(
         None, "The longest life (3 s, and four times the route at top speed)", 0.1, 3600
     )
-    varied_starts: bool = choice(False, "Each craft starts a little aside and askew, as it does in the exam")
+    varied_starts: bool = choice(True, "Each craft starts a little aside and askew; in the exam, always")
     generated: bool = choice(False, "cma, evaluate: in place of the map, a new generated track in each trial")
 
     @model_validator(mode="after")

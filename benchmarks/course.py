@@ -1,0 +1,120 @@
+"""The figures in docs/course.md: python benchmarks/course.py [learning] [champion] [cures] [tune]
+
+No default, brain or rule was tuned on the tracks of `learning` and `champion`.
+"""
+
+import sys
+import time
+from statistics import median
+
+import numpy as np
+from cmaes import CMA
+from course_tracks import HELD_OUT, maze, typed
+
+import ufo_evo
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.cli.terminal import table_text
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios.course import Course
+from ufo_evo.scenarios.course.scenario import Tuning, WhiskerRule
+from ufo_evo.scenarios.course.settings import CourseSettings
+from ufo_evo.seeds import Purpose, stream
+
+SEEDS = range(1, 11)
+CURES: dict[str, dict[str, float | str]] = {
+    "wait": {},
+    "mutation_sigma = 2": {"mutation_sigma": 2.0},
+    "mutation_rate = 1": {"mutation_rate": 1.0},
+    "both": {"mutation_sigma": 2.0, "mutation_rate": 1.0},
+}
+
+
+def run_on(track: str, seed: int, **values: object) -> LiveRun:
+    return LiveRun(make_settings(("benchmark", {"scenario": "course", "map": track, "seed": seed} | values)))
+
+
+def first_finish(run: LiveRun, last: int) -> int | None:
+    """Go on to generation `last`. Returns the first in which a craft finished."""
+    run.advance(10**9, last)
+    rows = (run.history[index] for index in range(run.generation))
+    return next((int(row["generation"]) for row in rows if row["recent_finished_percent"]), None)
+
+
+def learning() -> None:
+    rows = []
+    for name, track in ({name: name for name in CourseSettings.offered} | HELD_OUT).items():
+        runs = [run_on(track, seed) for seed in SEEDS]
+        firsts = [first_finish(run, 100) or np.inf for run in runs]
+        exams = [Exam.of(run.settings, 2).sit("", run.champion().genome).score for run in runs]
+        counts = (sum(first <= limit for first in firsts) for limit in (30, 100))
+        rows.append([name, f"{median(firsts):g}", *map(str, counts), f"{np.mean(exams):.0f}"])
+    head = ["Track", "First finish, median", "Seeds by 30", "by 100", "Champion at 100 finishes, %"]
+    print(table_text(head, rows))
+
+
+def champion() -> None:
+    sets = {
+        "50 generated": [{"generated": True, "trials": 50, "seed": 2026}],
+        "30 typed": [{"map": track, "trials": 1} for track in typed()],
+        **{name: [{"map": track}] for name, track in HELD_OUT.items()},
+        **{name: [{"map": name}] for name in CourseSettings.offered},
+    }
+    pilots, rows = ("champion", *Course.baselines), []
+    for name, exams in sets.items():
+        rows.append([name])
+        for pilot in pilots:
+            results = [ufo_evo.evaluate(pilot, scenario="course", **exam) for exam in exams]
+            shares, seconds = (
+                [one[key] for one in results] for key in ("finished_percent", "finish_seconds")
+            )
+            lap = f" in {np.average(seconds, weights=shares):.1f} s" if any(shares) else ""
+            rows[-1].append(f"{np.mean(shares):.1f}%{lap}")
+    print(table_text(["Finished", *pilots], rows))
+
+
+def cures() -> None:
+    """Runs in mazes are given each cure at the moment when they first say that they have stalled."""
+    stalled, rescued = 0, dict.fromkeys([*CURES, "population = 100, anew", "the champion, anew"], 0)
+    genome = ufo_evo.load_brain("champion", "course").weights
+    for seed in range(100):
+        track = maze(np.random.default_rng(seed))
+        run = run_on(track, seed)
+        while not (run.stall() or run.generation == 60 or first_finish(run, run.generation + 1)):
+            pass
+        if not run.stall():
+            continue
+        stalled += 1
+        for name, values in CURES.items():
+            again = run_on(track, seed)
+            again.advance(10**9, run.generation)
+            again.change(**values)
+            rescued[name] += bool(first_finish(again, run.generation + 50))
+        rescued["population = 100, anew"] += bool(first_finish(run_on(track, seed, population=100), 50))
+        (again := run_on(track, seed)).adopt(genome)
+        rescued["the champion, anew"] += bool(first_finish(again, 50))
+    head = [f"Of {stalled} stalled runs", "Finish within 50 generations"]
+    print(table_text(head, [[name, str(count)] for name, count in rescued.items()]))
+
+
+def tune() -> None:
+    """CMA-ES over the hand-written rule's numbers. Each seat flies one candidate."""
+    search = CMA(np.array([2.0, 2, 2, 0, 0, -1, 3]), 1.0, seed=1, population_size=24)
+    settings = run_on("circuit", 1, generated=True, population=search.population_size).settings
+    for generation in range(Course.cma_generations):
+        rng = stream(1, Purpose.LESSON, generation, 0)
+        candidates, merits = np.array([search.ask() for _ in range(search.population_size)]), []
+        for _ in range(12):
+            pilot = WhiskerRule(world := Course(Course.exam(settings, rng), rng))
+            pilot.tuning = Tuning(*candidates.T)
+            pilot.fly_trial(0)
+            merits.append(world.merits())
+        search.tell(list(zip(candidates, -np.mean(merits, axis=0), strict=True)))
+    print(Tuning(*search.mean.round(2).tolist()))
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["learning", "champion", "cures"]:
+        wall, processor = time.perf_counter(), time.process_time()
+        {"learning": learning, "champion": champion, "cures": cures, "tune": tune}[part]()
+        print(f"{time.perf_counter() - wall:.0f} s, {time.process_time() - processor:.0f} s of processor\n")
