@@ -25,8 +25,6 @@ SEEDS = range(1, 11)
 CURES: dict[str, dict[str, float | str]] = {
     "wait": {},
     "mutation_sigma = 2": {"mutation_sigma": 2.0},
-    "mutation_rate = 1": {"mutation_rate": 1.0},
-    "both": {"mutation_sigma": 2.0, "mutation_rate": 1.0},
 }
 
 

@@ -85,7 +85,7 @@ def typed() -> list[str]:
     return tracks
 
 
-def maze(rng: Generator, side: int = 5, width: int = 3) -> str:
+def maze(rng: Generator, side: int = 10, width: int = 2) -> str:
     """With forks and dead ends, which whiskers cannot tell from the way on."""
     rooms, path = np.full((2 * side - 1, 2 * side - 1), WALL, np.uint8), [(0, 0)]
     rooms[0, 0] = FLOOR

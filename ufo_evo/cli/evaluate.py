@@ -32,6 +32,8 @@ def main(arguments: list[str]) -> int:
     exam = Exam.of(settings, options.trials)
     if exam.scenario.races and settings.seconds is not None:
         remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
+    if getattr(settings, "drawn", False) and (trouble := exam.world(0).map_trouble()):
+        remark(trouble)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
     with progress_bar() as bar, quit_on_signal(bar):
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))

@@ -76,10 +76,7 @@ def run_ticks(ticks: int, bodies: Bodies, craft: Craft, lives: Lives, brains: Br
             if state[i] == DRIVING:
                 move(bodies, craft, lives.tally, rules, i)
                 score(vector(bodies.position, i), craft, lives, rules, i)
-                if state[i] == DRIVING:
-                    driving += 1
-                else:
-                    bodies.velocity[0, i] = bodies.velocity[1, i] = 0
+                driving += state[i] == DRIVING
         if not driving:
             for i in range(len(state)):
                 lives.fate[i] = FATES[state[i]]
@@ -111,7 +108,7 @@ def score(here: complex, craft: Craft, lives: Lives, rules: Rules, i: int) -> No
     left, age = route_left(rules.route, here), tally[TICKS, i]
     tally[LIVES, i], tally[ROUTE, i] = 1, max(tally[ROUTE, i], 1 - left / rules.length)
     fitness[i] = 100 * tally[ROUTE, i]
-    if left <= milestone[0, i] - rules.headway:
+    if left < milestone[0, i] - rules.headway:
         milestone[0, i], milestone[1, i] = left, age
     if left == 0:
         fitness[i] += 100 * min(rules.length / (age * rules.step), 1.0)

@@ -11,7 +11,7 @@ from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.scenarios.course.world import CourseWorld
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
-from ufo_evo.settings import Settings
+from ufo_evo.settings import MAX_POPULATION, Settings
 from ufo_evo.sim.fleet import Doubles
 
 TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
@@ -20,17 +20,17 @@ TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
 class Tuning(NamedTuple):
     """`benchmarks/course.py tune` found these, on the tracks and by the score that trained the champion."""
 
-    left: float = 2.0
-    right: float = 2.0
-    front: float = 2.0
-    swerve: float = 0.0
-    drift: float = 0.0
-    cruise: float = -1.0
-    brake: float = 3.0
+    left: float = 11.0
+    right: float = 13.5
+    front: float = 24.99
+    swerve: float = 5.97
+    drift: float = -2.71
+    cruise: float = 16.3
+    brake: float = 5.32
 
 
 class WhiskerRule(Pilot):
-    """Turn towards the freer side, and slow down and swerve as the way ahead closes."""
+    """Turn towards the freer side, and swerve as the way ahead closes. It may brake, but tuning found no need."""
 
     steers = True
     tuning = Tuning()
@@ -70,7 +70,7 @@ class Course(CourseWorld, Scenario):
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
         """Clones that all set off alike would be one sample, so each gets a start of its own."""
         s = CourseSettings.of(settings)
-        track = {"map": random_track(rng), "map_name": "generated", "generated": False} if s.generated else {}
+        track = {"map": random_track(rng), "map_name": "generated"} if s.generated else {}
         return s.replace(varied_starts=True, **track)
 
     @classmethod
@@ -90,9 +90,18 @@ class Course(CourseWorld, Scenario):
 
     @classmethod
     def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> str | None:
-        if (
-            any(row["recent_finished_percent"] for row in rows)
-            or CourseSettings.of(settings).track.is_cut_off
-        ):
+        s = CourseSettings.of(settings)
+        if any(row["recent_finished_percent"] for row in rows):
             return None
-        return "No craft finishes; try --population 100."
+        if s.track.is_cut_off and not s.generated:
+            return "The finish is cut off; open a way to it."
+        if s.generation_ticks * s.step < s.track.length:
+            return "No craft can finish in so short a life; raise --life-seconds."
+        is_ga = s.optimizer == "ga"
+        if is_ga and (s.mutation == "none" or not s.mutation_chance):
+            return "No craft finishes, and no child is mutated; use --mutation gaussian --mutation-chance 1."
+        fleet = f"--population {min(max(5 * s.population, 100), MAX_POPULATION)}"
+        return (
+            f"No craft finishes. Start again with {'' if is_ga else '--optimizer ga '}{fleet}, "
+            "or from the shipped brain, with --brain champion."
+        )

@@ -1,5 +1,6 @@
 """The numbers of course's rules, and what it asks of a map."""
 
+from collections.abc import Mapping
 from math import ceil
 from typing import ClassVar, Self
 
@@ -54,13 +55,10 @@ class CourseSettings(MapSettings):
 
     @classmethod
     def from_layers(cls, *layers: Layer) -> Self:
-        """A map that is given later than `generated` is the one to drive."""
-        return super().from_layers(
-            *(
-                (source, {"generated": False, **values} if "map" in values else values)
-                for source, values in layers
-            )
-        )
+        return super().from_layers(*((source, _on_its_map(values)) for source, values in layers))
+
+    def replace(self, source: str = "settings", /, **values: object) -> Self:
+        return super().replace(source, **_on_its_map(values))
 
     def check(self, drawing: Drawing) -> None:
         if problem := self._why_no_track(drawing.text):
@@ -111,3 +109,8 @@ class CourseSettings(MapSettings):
         if self.life_seconds:
             return max(self.ticks(self.life_seconds), 1)
         return self.ticks(SPARE_SECONDS) + ceil(SLOWEST * self.track.length / self.step)
+
+
+def _on_its_map(values: Mapping[str, object]) -> Mapping[str, object]:
+    """A map that is given later than `generated` is the one to drive."""
+    return {"generated": False, **values} if "map" in values else values

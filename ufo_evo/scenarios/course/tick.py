@@ -43,8 +43,6 @@ def tick(fleet: CourseFleet, s: CourseSettings) -> None:
         score(fleet, seat, s)
         if fleet.state[seat] == DRIVING:
             steer(fleet, seat, s)
-        else:
-            fleet.velocity[:, seat] = 0
     if DRIVING not in fleet.state:
         fleet.fate[:] = np.take(FATES, fleet.state)
 
@@ -64,7 +62,7 @@ def score(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
     left, age = route_left(track.route, here), tally[TICKS]
     tally[LIVES], tally[ROUTE] = 1, max(tally[ROUTE], 1 - left / track.length)
     fleet.fitness[seat] = 100 * tally[ROUTE]
-    if left <= fleet.milestone[0, seat] - s.headway:
+    if left < fleet.milestone[0, seat] - s.headway:
         fleet.milestone[:, seat] = left, age
     if left == 0:
         fleet.fitness[seat] += 100 * min(track.length / (age * s.step), 1)

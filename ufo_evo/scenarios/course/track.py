@@ -69,7 +69,7 @@ class Track:
         start, line = _start(space), _finish_line(grid)
         origin = np.zeros_like(line)
         origin[int(start.imag), int(start.real)] = True
-        free = space.under(space.roomy) | origin
+        free = space.under_roomy | origin
         _, out = field_over(free, origin)
         reached = np.isfinite(out)
         is_cut_off = not (line & reached).any()
@@ -81,16 +81,23 @@ class Track:
             max(clearance(walls, start) - radius, 0) / 2, max(route_left(route, start), cell),
         )  # fmt: skip
 
+    def has_room(self, point: complex, radius: float) -> bool:
+        cell = int(point.imag // self.route.cell), int(point.real // self.route.cell)
+        is_on_floor = self.grid.floor.flat[np.ravel_multi_index(cell, self.line.shape, "clip")]
+        return bool(is_on_floor) and clearance(self.walls, point) >= radius
+
 
 def _start(space: Space) -> complex:
     """The middle of station 1, in cells; or, if a craft has no room there, its nearest place that has."""
-    spots = space.at_station(START)
-    rows, columns = (spots if spots.any() else space.map.cells == ord(START)).nonzero()
-    places = columns + 1j * rows + (1 + 1j) * (0.5 if space.width % 2 or not spots.any() else 1)
+    spots = np.flatnonzero(space.at_station(START))
+    if not len(spots):  # on a drawing
+        row, column = np.argwhere(space.map.cells == ord(START))[0]
+        return complex(column + 0.5, row + 0.5)
+    places = space.centres(spots)
     away = abs(places - places.mean())
-    is_between_cells = len(places) > 1 and np.ptp(np.sort(away)[:2]) < 1e-9 and away.min() < 0.51
-    is_amid_four = np.count_nonzero(away < 0.71) == 4
-    return complex(places.mean() if is_between_cells or is_amid_four else places[away.argmin()])
+    nearest = places[away < away.min() + 1e-9]
+    is_block = len(nearest) == (np.ptp(nearest.real) + 1) * (np.ptp(nearest.imag) + 1)
+    return complex(nearest.mean() if is_block else nearest[0])
 
 
 def _finish_line(grid: Map) -> Mask:

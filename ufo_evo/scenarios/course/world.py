@@ -15,7 +15,6 @@ from ufo_evo.scenarios.world import World
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Fleet
 from ufo_evo.sim.plane import vector
-from ufo_evo.sim.walls import clearance
 
 ASKEW = 20  # degrees to either side of the route, for a varied start
 
@@ -79,13 +78,8 @@ class CourseWorld(World):
         state, tally = fleet.state, fleet.tally
         places = [vector(fleet.position, seat) for seat in range(len(fleet))]
         left = np.array([route_left(track.route, place) for place in places])
-        columns, rows = (fleet.position // s.cell_side).astype(int)
-        is_hit = np.array([clearance(track.walls, place) < s.radius for place in places])
-        is_hit = (state == DRIVING) & (
-            is_hit
-            | ~track.grid.floor[rows.clip(0, len(track.line) - 1), columns.clip(0, track.line.shape[1] - 1)]
-        )
-        state[is_hit], tally[tick.CRASHES, is_hit], fleet.velocity[:, is_hit] = CRASHED, 1, 0
+        is_hit = (state == DRIVING) & [not track.has_room(place, s.radius) for place in places]
+        state[is_hit], tally[tick.CRASHES, is_hit] = CRASHED, 1
         has_arrived = (state == (DEAD_END if track.is_cut_off else FINISHED)) & (left == 0)
         is_undone = np.isin(state, (FINISHED, DEAD_END)) & ~has_arrived
         state[is_undone] = IDLE
@@ -93,7 +87,7 @@ class CourseWorld(World):
         tally[tick.ROUTE] = (1 - left / track.length).clip(0)
         pace = np.minimum(track.length / (tally[TICKS].clip(1) * s.step), 1)
         fleet.fitness[:] = 100 * (tally[tick.ROUTE] + has_arrived * pace)
-        fleet.milestone[:] = np.minimum(left, np.finfo(np.float32).max), tally[TICKS]
+        fleet.milestone[:] = left, tally[TICKS]
         self.observe()
         return f"The new wall wrecked {is_hit.sum():,} craft." if is_hit.any() else None
 

@@ -8,11 +8,10 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
-from ufo_evo.maps.grid import FLOOR, Map
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.tick import CRASHED, CRUMB_TICKS, CRUMBS, DEAD_END, DRIVING, FINISHED, ROUTE
-from ufo_evo.scenarios.course.track import FINISH, Track
+from ufo_evo.scenarios.course.track import Track
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
@@ -65,8 +64,7 @@ class CourseView(View):
         if not self._deck or self._deck[0] is not track:
             if self._deck:
                 self._past.clear()
-            cells = np.where(track.grid.cells == ord(FINISH), np.uint8(FLOOR), track.grid.cells)
-            self._deck = track, Deck(Map(cells), track.route.cell)
+            self._deck = track, Deck(track.grid, track.route.cell)
         return self._deck[1]
 
     def leader_text(self, seat: int) -> str:
@@ -103,7 +101,7 @@ class CourseView(View):
         if len(seats) > MOST_DETAILS:
             self.dots(gui, places[driving], gui.px(3), SKY)
         else:
-            self._draw_whiskers(gui, driving[:MOST_WHISKERS], 0.3)
+            self._draw_whiskers(gui, driving[:MOST_WHISKERS], 0.45)
             for seat in seats[(state[seats] == DRIVING).argsort(kind="stable")].tolist():
                 self._draw_craft(gui, seat, STATE_COLOURS.get(state[seat], blend(DECK, DIM, 0.6)))
         for seat in leaders[state[leaders] != CRASHED].tolist():
@@ -183,8 +181,9 @@ class CourseView(View):
     def _draw_craft(self, gui: Gui, seat: int, colour: Colour) -> None:
         fleet, s = self.world.fleet, self.world.settings
         place = complex(*self.camera.to_screen(fleet.position[:, seat]))
-        turn = max(self.radius * self.camera.scale, gui.px(6)) * np.exp(-1j * np.radians(fleet.heading[seat]))
-        if throttle := float(np.hypot(*fleet.velocity[:, seat])) / (s.step * s.tick_rate):
+        turn = max(self.radius * self.camera.scale, gui.px(7)) * np.exp(-1j * np.radians(fleet.heading[seat]))
+        if fleet.state[seat] == DRIVING:
+            throttle = np.hypot(*fleet.velocity[:, seat]) / (s.step * s.tick_rate)
             flame = as_pairs(place + turn * np.append(FLAME, -0.7 - 1.5 * throttle)).tolist()
             pygame.draw.polygon(gui.surface, blend(DECK, ORANGE, 0.85), flame)
         hull = as_pairs(place + turn * HULL).tolist()
