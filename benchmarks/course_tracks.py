@@ -77,7 +77,7 @@ def text_of(cells: Cells) -> str:
 
 
 def typed() -> list[str]:
-    """Snakes and spirals, 2 to 6 cells wide: as they are, mirrored, and turned about with their ends swapped."""
+    """Snakes and spirals, 2 to 6 cells wide: as they are, mirrored, and turned about with ends swapped."""
     tracks = []
     for cells in (shape(width) for shape in (snake, spiral) for width in range(2, 7)):
         backwards = text_of(np.rot90(cells)).translate(str.maketrans("12", "21"))

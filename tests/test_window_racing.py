@@ -54,7 +54,7 @@ def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rou
     app.click("Race")
     standings = finish(app).standings()
     assert len({brain.layers for brain in app.state.stage.brains.values()}) == 2
-    assert [one.name for one in standings][0] == "champion"
+    assert standings[0].name == "champion"
     assert standings[1].counts["collision_deaths"] > standings[0].counts["collision_deaths"]
     assert "champion wins" in app.words()
     app.press("Esc")

@@ -30,7 +30,7 @@ class Tuning(NamedTuple):
 
 
 class WhiskerRule(Pilot):
-    """Turn towards the freer side, and swerve as the way ahead closes. It may brake, but tuning found no need."""
+    """Turn towards the freer side, and swerve as the way ahead closes. Tuning found no need to brake."""
 
     steers = True
     tuning = Tuning()
