@@ -63,6 +63,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         fly = action(
             "Fly", "A new round, with you in it or out of it", enter, race.scenario in HELMS, race.has_player
         )
+    has_speeds = not (state.stage and state.helm)
     return {
         "Time": {
             "Space": breed if state.can_breed else pause,
@@ -72,8 +73,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 "Run one tick, or the next step of a birth",
                 watching.step_through if state.shows_birth else commands.step,
             ),
-            "-": action("Slower", "Slower, down to 0.1x", commands.slower),
-            "+": action("Faster", "Faster, up to all that the machine can do", commands.faster),
+            "-": action("Slower", "Slower, down to 0.1x", commands.slower, has_speeds),
+            "+": action("Faster", "Faster, up to all that the machine can do", commands.faster, has_speeds),
             "E": action("", "Evolution on or off", commands.toggle_evolution),
         },
         "Runs": {
@@ -103,7 +104,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             **panels("T", "O", "I"),
             "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
             "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),
-            "Z": action("Fit", "Show the whole arena", commands.whole_arena),
+            "Z": action("Fit", "Show the whole arena", commands.whole_arena, not state.shelf),
         },
         "Window": {
             "C": Action("", "Save a screenshot", partial(screenshot, state, display)),

@@ -8,6 +8,7 @@ from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.player import PLAYERS
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import FIRST_TAB, State
 
 WAY_BACK = "B goes back to the run that you left"
@@ -167,7 +168,7 @@ def toggle_field(state: State) -> str:
 def whole_arena(state: State) -> str:
     if state.follower:
         state.follower.leave_zoom_alone()
-    state.camera.show_all()
+    (state.stage if isinstance(state.stage, Race) else state).camera.show_all()
     return "The whole arena: the wheel zooms, and dragging pans"
 
 

@@ -21,6 +21,7 @@ from ufo_evo.ui.state.stage import Stage
 MOST_TEAMS = 8  # there are no more colours that can be told apart
 ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
 HEATS = 3  # in a round of a generational scenario
+HURRY = 4  # times real time, for the rest of a heat that the player is out of
 YOU = "you"
 
 
@@ -98,8 +99,13 @@ class Race(Stage):
             return f"heat {len(self._past) + 1} of {HEATS}"
         return f"{ceil(ROUND_SECONDS - max(self.ticks, 0) / self.tick_rate)} s left"
 
+    @property
+    def _is_player_out(self) -> bool:
+        world = self.world
+        return bool(self.helm and world.races and not world.excerpt([self.helm.seat]).still_racing)
+
     def advance(self, ticks: int) -> None:
-        for _ in range(ticks):
+        for _ in range(ticks * (HURRY if self._is_player_out else 1)):
             if self.is_over:
                 return
             if self.heat.is_over:

@@ -103,7 +103,7 @@ class CourseView(View):
         else:
             self._draw_whiskers(gui, driving[:MOST_WHISKERS], 0.45)
             for seat in seats[(state[seats] == DRIVING).argsort(kind="stable")].tolist():
-                self._draw_craft(gui, seat, STATE_COLOURS.get(state[seat], blend(DECK, DIM, 0.6)))
+                self._draw_craft(gui, seat, self._colour_of(seat))
         for seat in leaders[state[leaders] != CRASHED].tolist():
             self._draw_whiskers(gui, leaders[state[leaders] == DRIVING], 0.85)
             self._draw_craft(gui, seat, YELLOW)
@@ -115,6 +115,11 @@ class CourseView(View):
     def draw_senses(self, gui: Gui) -> None:
         self._draw_trail(gui, self._trail(0), TEXT, 1)
         self._draw_whiskers(gui, np.arange(1), 1)
+
+    def _colour_of(self, seat: int) -> Colour:
+        if self.paint:
+            return self.paint[seat]
+        return STATE_COLOURS.get(self.world.fleet.state[seat], blend(DECK, DIM, 0.6))
 
     def _crashes(self) -> Doubles:
         fleet = self.world.fleet
