@@ -96,9 +96,10 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
     def against(name: str, other: str) -> str:
         return "" if name == other else verdict(np.subtract(scaled[name], scaled[other]).tolist())
 
-    summaries = []
+    summaries, score = [], exam.scenario.measures[0]
     for name, group in groups.items():
-        low, high = (None if limit is None else from_scale(limit) for limit in mean_interval(scaled[name]))
+        ends = mean_interval(scaled[name])
+        low, high = (None if end is None else score.clipped(from_scale(end)) for end in ends)
         summaries.append(
             Summary(
                 variant=name,

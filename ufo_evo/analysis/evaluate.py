@@ -103,7 +103,7 @@ class Exam:
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
             ends = mean_interval([world.measure(counts)[key] for counts in trials])
-            low, high = (end and float(np.clip(end, *world.measures[0].limits)) for end in ends)
+            low, high = (end and world.measures[0].clipped(end) for end in ends)
             return Score(name, measures[key], (low, high), False, measures, together)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)

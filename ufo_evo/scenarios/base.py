@@ -23,6 +23,9 @@ class Measure(NamedTuple):
     """The tally that it is divided by, if that can be 0."""
     limits: tuple[float, float] = -inf, inf
 
+    def clipped(self, value: float) -> float:
+        return float(np.clip(value, *self.limits))
+
     def text(self, value: float, counts: Mapping[str, float] | None = None) -> str:
         """A dash, if `counts` show that there was nothing to divide by."""
         return "-" if counts and self.per and not counts[self.per] else f"{value:z,.{self.decimals}f}"
