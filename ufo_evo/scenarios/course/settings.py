@@ -66,8 +66,14 @@ class CourseSettings(MapSettings):
                 f"{drawing.source}: this is no track, as {problem}; use a text grid with a start ({START}), "
                 f"a finish ({FINISH}) and no other station, or one of {', '.join(self.offered)}"
             )
-        if not self.drawn:  # craft never meet, so room for one is room for all
-            check_fit(drawing, self.cell_side, self.agents._replace(number=1))
+        if self.drawn:
+            return
+        check_fit(drawing, self.cell_side, self.agents._replace(number=1))  # craft never meet
+        if self.track.is_cut_off:
+            raise InputError(
+                f"{drawing.source}: the middle of station {START}, where craft start, is cut off from the "
+                "finish; keep its cells together"
+            )
 
     def _why_no_track(self, text: str) -> str | None:
         stations = Map.of(text).stations
