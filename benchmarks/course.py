@@ -5,11 +5,13 @@ No default, brain or rule was tuned on the tracks of `learning` and `champion`.
 
 import sys
 import time
+from collections import Counter
 from statistics import median
 
 import numpy as np
 from cmaes import CMA
 from course_tracks import HELD_OUT, maze, typed
+from numpy.random import Generator
 
 import ufo_evo
 from ufo_evo.analysis.evaluate import Exam
@@ -17,11 +19,14 @@ from ufo_evo.cli.terminal import table_text
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.scenarios.course import Course
-from ufo_evo.scenarios.course.scenario import Tuning, WhiskerRule
+from ufo_evo.scenarios.course.generator import random_track
+from ufo_evo.scenarios.course.scenario import TRACKS_IN_A_LESSON, Tuning, WhiskerRule
 from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.sim.fleet import Doubles
 
 SEEDS = range(1, 11)
+CHAMPION_GENERATIONS = 400
 CURES: dict[str, dict[str, float | str]] = {
     "wait": {},
     "mutation_sigma = 2": {"mutation_sigma": 2.0},
@@ -40,9 +45,11 @@ def first_finish(run: LiveRun, last: int) -> int | None:
 
 
 def learning() -> None:
-    rows = []
-    for name, track in ({name: name for name in CourseSettings.offered} | HELD_OUT).items():
-        runs = [run_on(track, seed) for seed in SEEDS]
+    rows, tracks = [], {name: name for name in CourseSettings.offered} | HELD_OUT
+    sets = {name: [track] * len(SEEDS) for name, track in tracks.items()}
+    sets["generated, one a seed"] = [random_track(np.random.default_rng([2026, seed])) for seed in SEEDS]
+    for name, maps in sets.items():
+        runs = [run_on(track, seed) for track, seed in zip(maps, SEEDS, strict=True)]
         firsts = [first_finish(run, 100) or np.inf for run in runs]
         exams = [Exam.of(run.settings, 2).sit("", run.champion().genome).score for run in runs]
         counts = (sum(first <= limit for first in firsts) for limit in (30, 100))
@@ -73,7 +80,7 @@ def champion() -> None:
 
 def cures() -> None:
     """Runs in mazes are given each cure at the moment when they first say that they have stalled."""
-    stalled, rescued = 0, dict.fromkeys([*CURES, "population = 100, anew", "the champion, anew"], 0)
+    stalled, rescued = 0, Counter[str]()
     genome = ufo_evo.load_brain("champion", "course").weights
     for seed in range(100):
         track = maze(np.random.default_rng(seed))
@@ -88,6 +95,7 @@ def cures() -> None:
             again.advance(10**9, run.generation)
             again.change(**values)
             rescued[name] += bool(first_finish(again, run.generation + 50))
+        rescued["another seed, anew"] += bool(first_finish(run_on(track, seed + 100), 50))
         rescued["population = 100, anew"] += bool(first_finish(run_on(track, seed, population=100), 50))
         (again := run_on(track, seed)).adopt(genome)
         rescued["the champion, anew"] += bool(first_finish(again, 50))
@@ -95,20 +103,27 @@ def cures() -> None:
     print(table_text(head, [[name, str(count)] for name, count in rescued.items()]))
 
 
+def merits(tunings: Doubles, tracks: int, rng: Generator) -> Doubles:
+    """The mean score of each row of `tunings`. Each has a seat in one fleet."""
+    settings, scores = run_on("circuit", 1, generated=True, population=len(tunings)).settings, []
+    for _ in range(tracks):
+        pilot = WhiskerRule(world := Course(Course.exam(settings, rng), rng))
+        pilot.tuning = Tuning(*tunings.T)
+        pilot.fly_trial(0)
+        scores.append(world.merits())
+    return np.mean(scores, axis=0)
+
+
 def tune() -> None:
-    """CMA-ES over the hand-written rule's numbers. Each seat flies one candidate."""
-    search = CMA(np.array([2.0, 2, 2, 0, 0, -1, 3]), 1.0, seed=1, population_size=24)
-    settings = run_on("circuit", 1, generated=True, population=search.population_size).settings
-    for generation in range(Course.cma_generations):
-        rng = stream(1, Purpose.LESSON, generation, 0)
-        candidates, merits = np.array([search.ask() for _ in range(search.population_size)]), []
-        for _ in range(12):
-            pilot = WhiskerRule(world := Course(Course.exam(settings, rng), rng))
-            pilot.tuning = Tuning(*candidates.T)
-            pilot.fly_trial(0)
-            merits.append(world.merits())
-        search.tell(list(zip(candidates, -np.mean(merits, axis=0), strict=True)))
-    print(Tuning(*search.mean.round(2).tolist()))
+    """CMA-ES over the hand-written rule's numbers, for as long as the champion had, and validated alike."""
+    search, means = CMA(np.array([2.0, 2, 2, 0, 0, -1, 3]), 1.0, seed=1, population_size=24), []
+    for generation in range(CHAMPION_GENERATIONS):
+        candidates = np.array([search.ask() for _ in range(search.population_size)])
+        scores = merits(candidates, TRACKS_IN_A_LESSON, stream(1, Purpose.LESSON, generation, 0))
+        search.tell(list(zip(candidates, -scores, strict=True)))
+        means.append(search.mean.copy())
+    averages = np.reshape(means, (-1, 10, len(search.mean))).mean(axis=1).round(2)
+    print(Tuning(*averages[merits(averages, 300, np.random.default_rng(1)).argmax()].tolist()))
 
 
 if __name__ == "__main__":
