@@ -78,8 +78,9 @@ def test_a_copy_goes_on_as_the_original_does(scenario):
 
 
 def test_bad_input_is_named(scenario):
-    with pytest.raises(ufo_evo.InputError, match="classic, traffic, crowd"):
-        ufo_evo.parallel_env("seek")
+    for other in ("seek", "course"):
+        with pytest.raises(ufo_evo.InputError, match="classic, traffic, crowd"):
+            ufo_evo.parallel_env(other)
     env = ufo_evo.parallel_env(scenario, population=1)
     env.reset()
     for actions in ({}, {"ufo_0": [1]}, {"ufo_0": [0, np.nan]}):

@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+from cmath import rect
+from math import radians
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +16,21 @@ import ufo_evo
 from tests.helpers import SAMPLES, launch, need
 from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.runs import make_run
+from ufo_evo.sim.walls import cast_ray
 from ufo_evo.store.config import make_setup
 
 SITUATIONS = 1000
-TOLERANCE = 0.01  # px/s; degrees a tick in seek
+TOLERANCE = 0.01  # px/s; degrees or px a tick in seek and course
 # A line of input holds steer's numbers, then four for each neighbour.
-ARGUMENTS = {"classic": 6, "seek": 5, "traffic": 8}
+ARGUMENTS = {"classic": 6, "seek": 5, "traffic": 8, "course": 5}
 DRIVERS = {
     "python": """
 import sys, brain
 for line in sys.stdin:
     v = [float(word) for word in line.split()]
     neighbours = [v[i : i + 4] for i in range(COUNT, len(v), 4)]
-    print(*brain.steer(*v[:COUNT], neighbours) if neighbours else [brain.steer(*v)])
+    result = brain.steer(*v[:COUNT], neighbours) if neighbours else brain.steer(*v)
+    print(*result if isinstance(result, tuple) else [result])
 """,
     "javascript": """
 const { steer } = require("./brain.js");
@@ -44,6 +48,9 @@ class Driver { static void Main() {
         float[] v = line.Split(' ').Select(float.Parse).ToArray();
 #if Seek
         Console.WriteLine(BRAIN.Steer(NUMBERS));
+#elif Course
+        var move = BRAIN.Steer(NUMBERS);
+        Console.WriteLine(move.Turn + " " + move.Speed);
 #else
         var result = BRAIN.Steer(NUMBERS,
             Enumerable.Range(0, (v.Length - COUNT) / 4).Select(n => COUNT + 4 * n)
@@ -108,6 +115,10 @@ def situation(world, seat):
     position, velocity, wish = fleet.position[:, seat], fleet.velocity[:, seat], fleet.wish[:, seat]
     if s.scenario == "seek":
         return [*position, fleet.heading[seat], s.target_x, s.target_y], [s.turn * wish[0]]
+    if s.scenario == "course":  # rays longer than the whiskers, as a game may cast
+        ways = [rect(1, -radians(fleet.heading[seat] + angle)) for angle, _ in s.whiskers]
+        rays = [cast_ray(world.track.walls, complex(*position), way, 500.0) for way in ways]
+        return [*rays, np.hypot(*velocity) / s.tick_rate], [s.turn * wish[0], s.step * (wish[1] + 1) / 2]
     others = np.delete(np.vstack([fleet.position, fleet.velocity]), seat, axis=1).T.ravel()
     if s.scenario == "classic":
         return [*position, *velocity, *s.size, *others], s.smoothing * velocity + (1 - s.smoothing) * wish
@@ -115,7 +126,8 @@ def situation(world, seat):
 
 
 def record(brain):
-    crowd = {} if brain.scenario == "seek" else {"population": 30, "width": 900, "height": 600}
+    in_arena = brain.scenario in ("classic", "traffic")
+    crowd = {"population": 30, "width": 900, "height": 600} if in_arena else {}
     setup = make_setup(("", {"brain": brain, "frozen": True, "seed": 1} | crowd))
     run, rng, rows = make_run(setup.settings, setup.genome), np.random.default_rng(0), []
     for _ in range(SITUATIONS):

@@ -25,6 +25,12 @@ OTHER_TRAFFIC = {
     "radius": 15.0, "sight": 140.0, "reach": 80.0, "max_speed": 200.0, "max_acceleration": 900.0,
     "tick_rate": 20, "ageing": 40.0, "safety_margin": 9.0, "waypoint_margin": 20.0, "hidden": [5],
 }  # fmt: skip
+OTHER_COURSE = {
+    "radius": 6.0, "cell": 20.0, "turn": 9.0, "step": 12.0, "side_angle": 80.0, "side_reach": 50.0,
+    "front_angle": 5.0, "front_reach": 120.0, "headway": 20.0, "idle_seconds": 0.5, "life_seconds": 2.0,
+    "tick_rate": 20, "hidden": [],
+}  # fmt: skip
+LANE = "1...2\n" * 3
 
 
 def columns(fleet):
@@ -65,6 +71,8 @@ def fly_both(run, ticks):
         ("traffic", SMALL, {"wall", "collision"}),
         ("traffic", SMALL | {"layout": "hub", "frozen": True, "max_speed": 300.0}, set()),
         ("traffic", SMALL | OTHER_TRAFFIC, {"wall", "collision", "time"}),
+        ("course", {"map": LANE}, {"wall", "finish", "time"}),
+        ("course", {"map": LANE} | OTHER_COURSE, {"wall", "finish", "time"}),
     ],
 )
 def test_the_compiled_tick_is_the_plain_one(scenario, values, fates):
@@ -91,7 +99,7 @@ def test_so_is_a_large_fleets(scenario):
 STEPPING = """
 from ufo_evo.runs import make_run
 from ufo_evo.scenarios import make_settings
-for scenario in ("classic", "seek", "traffic", "crowd"):
+for scenario in ("classic", "seek", "traffic", "crowd", "course"):
     for population in (21, {large}):
         values = dict(scenario=scenario, seed=1, population=population, hidden=[3])
         run = make_run(make_settings(("", values)))

@@ -82,10 +82,10 @@ def test_the_recipe_repeats_a_run_with_its_live_changes(scenario):
     run = run_of(scenario)
     run.advance(333)
     run.change(mutation="swap", mutation_chance=0.5)
-    run.advance(TICKS - 333)
+    run.advance(1000)  # long enough for a lap of course, after which it breeds
     again, unchanged = make_run(run.recipe), run_of(scenario)
-    again.advance(TICKS)
-    unchanged.advance(TICKS)
+    again.advance(run.ticks)
+    unchanged.advance(run.ticks)
     assert fingerprint(again) == fingerprint(run) != fingerprint(unchanged)
     assert again.history.marks[-1].text.endswith("to 0.5")
 
