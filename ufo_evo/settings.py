@@ -19,7 +19,8 @@ MAX_LAYER_SIZE = 128
 Activation = Literal["none", "tanh", "softsign", "relu"]
 # live: may change during a run. flight: a brain needs it to fly as it was trained, so its file keeps it.
 # free: has no effect on the history, so a resumed run may give it any value.
-Role = Literal["live", "flight", "free"]
+# style: a flight setting that lifts no limit of speed or sight, so a brain keeps its own in a contest.
+Role = Literal["live", "flight", "free", "style"]
 # Where some values came from (a file's name, "the command line"), and the values.
 Layer = tuple[str, Mapping[str, Any]]
 STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)

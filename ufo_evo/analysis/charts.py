@@ -1,5 +1,6 @@
 """Charts in files. Import this late: matplotlib is slow to load."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,12 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ufo_evo.analysis.compare import CONTROL, Summary
-from ufo_evo.analysis.evaluate import Score
+from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.report import Report, column_title
+from ufo_evo.analysis.tournament import Standing
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.store.files import replacing
 
-BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#777777"
+BLUE, PALE_BLUE, ORANGE, GREY = "#0072b2", "#56b4e9", "#d55e00", "#777777"
 LOOK = {
     "text.parse_math": False,  # labels hold users' file names
     "axes.spines.top": False,
@@ -34,7 +36,7 @@ MARK_LABEL: dict[str, Any] = {
     "size": 8,
     "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},  # it may cross the curve
 }
-MAX_LABELS, MAX_MARKS = 10, 100
+MAX_LABELS, MAX_MARKS, MAX_RANKED = 10, 100, 60
 
 
 @contextmanager
@@ -47,7 +49,8 @@ def chart(path: Path, width: float, height: float) -> Iterator[Figure]:
             for axis in (axes.xaxis, axes.yaxis):
                 if axis.get_scale() == "log":
                     _label_plainly(axis)
-        with replacing(path) as draft:
+        with replacing(path) as draft, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
             figure.savefig(draft, format=path.suffix[1:].lower())
 
 
@@ -105,3 +108,34 @@ def draw_comparison(
             axis.set_xscale("log")
         axis.set_xlabel(f"{scenario.measures[0].label} (higher is better)")
         axis.set_title("Champions: a dot a seed, with the mean and its 95% interval")
+
+
+def draw_tournament(
+    standings: Sequence[Standing], baselines: Sequence[Score], exam: Exam, path: Path
+) -> None:
+    rows = [(one.score, BLUE if one.rank == 1 else PALE_BLUE, "o") for one in standings[:MAX_RANKED]]
+    names = [f"{_shortened(one.name)}  ({one.place})" for one in standings[:MAX_RANKED]]
+    rows += [(one, ORANGE, "D") for one in baselines]
+    names += [f"baseline: {one.pilot}" for one in baselines]
+    with chart(path, 9, 1.5 + 0.28 * len(rows)) as figure:
+        axis = figure.subplots()
+        if exam.scenario.failures:
+            axis.set_xscale("log")
+        for row, (score, colour, marker) in enumerate(rows):
+            axis.plot(np.array(score.interval, float), [row, row], color=colour, linewidth=2.5)
+            axis.plot(score.score, row, "|" if score.is_bound else marker, color=colour, markeredgewidth=2)
+        edge = axis.set_xlim(axis.get_xlim())[1]
+        for row, (score, colour, _) in enumerate(rows):
+            low, high = score.interval
+            if low is not None and high is None:
+                axis.plot([low, edge], [row, row], color=colour, linewidth=2.5)
+                axis.plot(edge, row, ">", color=colour, markersize=8, clip_on=False)
+        axis.set_yticks(range(len(names)), names)
+        axis.set_ylim(len(names) - 0.5, -0.5)
+        axis.set_xlabel(f"{exam.scenario.measures[0].label} (higher is better)")
+        best = f", the best {MAX_RANKED}" * (len(standings) > MAX_RANKED)
+        figure.suptitle(f"{exam.settings.title}, {exam.extent}{best}: scores with their 95% intervals")
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= 36 else f"{name[:17]}…{name[-18:]}"

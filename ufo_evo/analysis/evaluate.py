@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import log
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ class Score:
     measures: dict[str, float]
     counts: dict[str, float] = field(default_factory=dict)
     """The tallies behind `measures`."""
+    samples: tuple[float, ...] = ()
+    """A figure for each trial, to set against another pilot's on the same start. Higher is better."""
 
     def as_dict(self) -> dict[str, Any]:
         head = {
@@ -102,12 +105,17 @@ class Exam:
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
-            ends = mean_interval([world.measure(counts)[key] for counts in trials])
+            samples = tuple(world.measure(counts)[key] for counts in trials)
+            ends = mean_interval(samples)
             low, high = (end and world.measures[0].clipped(end) for end in ends)
-            return Score(name, measures[key], (low, high), False, measures, together)
+            return Score(name, measures[key], (low, high), False, measures, together, samples)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)
-        return Score(name, score, interval, not any(events), measures | {key: score}, together)
+        # Times per death span orders of magnitude. The 1 keeps a trial with no death finite.
+        samples = tuple(
+            log(counts["ufo_seconds"] / (n + 1)) for counts, n in zip(trials, events, strict=True)
+        )
+        return Score(name, score, interval, not any(events), measures | {key: score}, together, samples)
 
     def baselines(self) -> list[str]:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]

@@ -37,6 +37,13 @@ def time_per_event(seconds: float, events: Sequence[float]) -> tuple[float, Inte
     return seconds / total, (seconds / most, seconds / fewest if fewest > 0 else None)
 
 
+def is_rarer(events: float, seconds: float, other_events: float, other_seconds: float) -> bool:
+    """The exact test of two Poisson rates: could chance alone have split the events so unevenly?"""
+    from scipy.special import bdtr
+
+    return bool(bdtr(events, round(events + other_events), seconds / (seconds + other_seconds)) < 0.025)
+
+
 def verdict(differences: Sequence[float]) -> str:
     """What paired differences, one for each seed, say about which side scores higher."""
     low, high = mean_interval(differences)

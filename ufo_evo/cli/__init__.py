@@ -15,6 +15,7 @@ COMMANDS = {
     "evaluate": "score a brain beside the baselines",
     "mend": "cure a brain of its bad habits",
     "compare": "find out which settings evolve better champions",
+    "tournament": "rank brains on the same starts",
     "report": "chart a run's folder or a ga_log.txt",
     "record": "render a run or a brain to a GIF",
     "export": "write a brain as source code for your game",

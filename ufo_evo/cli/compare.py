@@ -13,16 +13,15 @@ from ufo_evo.analysis.compare import Outcome, Summary, run_variants, summarise, 
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score
 from ufo_evo.cli.evaluate import describe
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
-from ufo_evo.cli.signals import deferred_signals, exit_on_signal
+from ufo_evo.cli.signals import exit_on_signal, start_workers
 from ufo_evo.cli.terminal import interval_text, progress_bar, table_text
 from ufo_evo.errors import InputError
 from ufo_evo.settings import Layer
 from ufo_evo.store.config import Setup, make_setup, read_config, training_setup
-from ufo_evo.store.files import LOGS, check_writable, claim_name, csv_text, write_text
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.files import csv_text, write_text
+from ufo_evo.store.results import CHART, RESULTS, TABLE, claim_results
 
 VERSION = 1
-TABLE, RESULTS, CHART = "table.txt", "results.csv", "chart.png"
 MAX_VARIANTS = 100
 
 
@@ -57,18 +56,10 @@ def main(arguments: list[str]) -> int:
     exam = Exam.of(world.replace(seconds=options.exam_seconds, seed=None), options.trials)
     first_seed = 1 if world.seed is None else world.seed
     seeds = range(first_seed, first_seed + options.seeds)
-    out = options.out or claim_name(LOGS, "compare", "", Path.mkdir)
-    for name in (TABLE, RESULTS, CHART):
-        refuse_to_replace(out / name, options.config, *options.files)
-    check_writable(out / RESULTS)
-    if any((out / name).exists() for name in (TABLE, RESULTS, CHART)):
-        raise InputError(f"{out}: it holds a comparison already; choose another --out")
+    out = claim_results(options.out, "compare", "comparison", options.config, *options.files)
 
     with exit_on_signal(), progress_bar() as bar:
-        with deferred_signals() as signals:  # workers that are only half started cannot be stopped
-            runs = run_variants(variants, seeds, exam, options.jobs)
-        if signals:
-            runs.throw(SystemExit(128 + signals[0]))
+        runs = start_workers(lambda: run_variants(variants, seeds, exam, options.jobs))
         outcomes = list(bar.track(runs, len(variants) * len(seeds), description="training and examining"))
         baselines = [exam.sit(name) for name in bar.track(exam.baselines(), description="baselines")]
     summaries = summarise(outcomes, exam)

@@ -7,6 +7,7 @@ from ufo_evo.cli.flags import Parser, layers_of, within
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
 from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.settings import Settings
 
 
 def main(arguments: list[str]) -> int:
@@ -30,10 +31,7 @@ def main(arguments: list[str]) -> int:
     *files, flags = layers_of(options)
     settings, name, genome = candidate(options.pilot, *map(world_only, files), flags)
     exam = Exam.of(settings, options.trials)
-    if exam.scenario.races and settings.seconds is not None:
-        remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
-    if getattr(settings, "drawn", False) and (trouble := exam.world(0).map_trouble()):
-        remark(trouble)
+    remark_on_world(exam, settings)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
     with progress_bar() as bar, quit_on_signal(bar):
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
@@ -41,11 +39,23 @@ def main(arguments: list[str]) -> int:
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
             bar.update(task, description=f"flying {pilot}")
             scores.append(exam.sit(pilot, weights, lambda: bar.advance(task)))
-    for rival, baseline in exam.scenario.baselines.items():
-        if baseline.missing() and not options.no_baselines:
-            remark(f"The baseline {rival} is left out: {baseline.missing()}")
+    if not options.no_baselines:
+        remark_on_baselines(exam)
     print(json.dumps(exam.as_dict(scores)) if options.json else _in_words(exam, scores))
     return 0
+
+
+def remark_on_world(exam: Exam, given: Settings) -> None:
+    if exam.scenario.races and given.seconds is not None:
+        remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
+    if getattr(given, "drawn", False) and (trouble := exam.world(0).map_trouble()):
+        remark(trouble)
+
+
+def remark_on_baselines(exam: Exam) -> None:
+    for rival, baseline in exam.scenario.baselines.items():
+        if baseline.missing():
+            remark(f"The baseline {rival} is left out: {baseline.missing()}")
 
 
 def describe(exam: Exam) -> str:

@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import TypeVar
 
 from rich.progress import Progress
 
 SHOW_CURSOR = "\x1b[?25h\n"
+Outcome = TypeVar("Outcome")
 
 
 @contextmanager
@@ -35,6 +37,15 @@ def deferred_signals() -> Iterator[list[int]]:
 def exit_on_signal() -> AbstractContextManager[None]:
     """A signal raises SystemExit, which stops any worker processes on its way out."""
     return _handled_by(lambda number: sys.exit(128 + number))
+
+
+def start_workers(start: Callable[[], Generator[Outcome, None, None]]) -> Generator[Outcome, None, None]:
+    """For use inside `exit_on_signal`. A signal waits: workers that are half started cannot be stopped."""
+    with deferred_signals() as signals:
+        outcomes = start()
+    if signals:
+        outcomes.throw(SystemExit(128 + signals[0]))
+    return outcomes
 
 
 def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractContextManager[None]:

@@ -2,6 +2,8 @@
 
 import gc
 import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from ufo_evo.cli import COMMANDS
 from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
@@ -9,9 +11,13 @@ from ufo_evo.cli.signals import deferred_signals
 from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
 from ufo_evo.errors import quoted
+from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import DRAWING
+
+if TYPE_CHECKING:  # it loads pygame
+    from ufo_evo.ui.state.session import Session
 
 LISTED = (
     "scenario",
@@ -27,7 +33,7 @@ LISTED = (
 
 
 def main(arguments: list[str]) -> int:
-    commands = "".join(f"\n  {name:<10}{text}" for name, text in COMMANDS.items())
+    commands = "".join(f"\n  {name:<12}{text}" for name, text in COMMANDS.items())
     parser = Parser("", f"{__doc__}\n\ncommands, each with its own --help:{commands}", "[COMMAND]")
     parser.add_run_options()
     parser.add_argument("--json", action="store_true", help="with no display, print what train --json does")
@@ -45,20 +51,33 @@ def main(arguments: list[str]) -> int:
             remark("No display was found, so there is no window: doing what `train` does.")
             return train(claim_folder(options), signals, options.json)
         folder = claim_folder(options)
-        from ufo_evo.ui.app import Abandoned, App
         from ufo_evo.ui.state.session import Session
 
         announce(folder)
         keeps_seed = settings is not None and settings.seed is not None
         session = Session(folder, options.out, keeps_seed)
-        try:
-            App(session, signals, flags.get("seconds"), flags.get("generations")).main_loop()
-        except Abandoned:
-            _say_goodbye(session.folder)
-            gc.collect()  # frees an exam's semaphores, or multiprocessing warns of a leak
-            os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
+        show(session, signals, flags.get("seconds"), flags.get("generations"))
     _say_goodbye(session.folder)
     return 0
+
+
+def show(
+    session: "Session", signals: list[int], seconds: float | None = None, generations: int | None = None,
+    racers: Mapping[str, Brain] | None = None,
+) -> None:  # fmt: skip
+    """Until the window closes. It opens on a race, if there are `racers`."""
+    from ufo_evo.ui.app import Abandoned, App
+    from ufo_evo.ui.state.racing import race
+
+    try:
+        app = App(session, signals, seconds, generations)
+        if racers:
+            app.state.do(lambda: race(app.state, racers))
+        app.main_loop()
+    except Abandoned:
+        _say_goodbye(session.folder)
+        gc.collect()  # frees an exam's semaphores, or multiprocessing warns of a leak
+        os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
 
 
 def _say_goodbye(folder: RunFolder) -> None:

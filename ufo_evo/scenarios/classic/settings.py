@@ -16,13 +16,13 @@ class ClassicSettings(ArenaSettings):
     damage: float = setting(100.0, "Energy lost a second for each UFO within damage_range", 0, 1e6)
     damage_range: float = setting(50.0, "Centres closer than this hurt each other, px", 0, 10_000)
     wall_margin: float = setting(50.0, "A centre closer than this to a wall dies, px", 0, 10_000)
-    output_gain: float = setting(1400 / 60, "Velocity for an output of 1, px/s", 0, 10_000, "flight")
+    output_gain: float = setting(1400 / 60, "Velocity for an output of 1, px/s", 0, 10_000, "flight", "style")
     smoothing: float = setting(
-        0.0, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight"
+        0.0, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight", "style"
     )
-    sense_walls_alone: bool = choice(False, "Sense the walls even with no UFO in sight", "flight")
+    sense_walls_alone: bool = choice(False, "Sense the walls even with no UFO in sight", "flight", "style")
     wall_sight: float | None = setting(
-        None, "Wall inputs fall to 0 at this distance, px (the arena's extent)", 1, 100_000, "flight"
+        None, "Wall inputs fall to 0 at this distance, px (the arena's extent)", 1, 100_000, "flight", "style"
     )
     wall_penalty: float = setting(1.0, "cma: a wall death counts as this many deaths", 0, 1000)
     jitter_penalty: float = setting(0.0, "cma: the score is seconds per death / jitter to this power", 0, 10)

@@ -32,9 +32,13 @@ class CourseSettings(MapSettings):
     radius: float = setting(10.0, "A craft's radius, px", 1, 1000, "flight")
     turn: float = setting(15.0, "Degrees turned in a tick for an output of 1", 0, 180, "flight")
     step: float = setting(10.0, "Distance moved in a tick at full throttle, px", 0.1, 1000, "flight")
-    side_angle: float = setting(50.0, "Degrees between the heading and each side whisker", 0, 180, "flight")
+    side_angle: float = setting(
+        50.0, "Degrees between the heading and each side whisker", 0, 180, "flight", "style"
+    )
     side_reach: float = setting(100.0, "Length of a side whisker, px", 1, 10_000, "flight")
-    front_angle: float = setting(15.0, "Degrees between the heading and each front whisker", 0, 180, "flight")
+    front_angle: float = setting(
+        15.0, "Degrees between the heading and each front whisker", 0, 180, "flight", "style"
+    )
     front_reach: float = setting(300.0, "Length of a front whisker, px", 1, 10_000, "flight")
     headway: float = setting(60.0, "A life ends if it gains less of the route than this, px", 0.1, 10_000)
     idle_seconds: float = setting(2.0, "The time that a craft has to make that headway", 0.1, 3600)

@@ -1,0 +1,133 @@
+"""Who takes part in a contest, under what name, and with which of their settings."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ufo_evo.errors import InputError
+from ufo_evo.reading import reading
+from ufo_evo.scenarios import make_settings
+from ufo_evo.settings import Settings
+from ufo_evo.store.brain import Brain, find_brain, read_brain
+from ufo_evo.store.layout import CHAMPION, LATEST
+from ufo_evo.store.shelf import brain_files
+
+SHIPPED = "champion"
+SHAPE = ("hidden", "activation", "bias")
+MAX_ENTRANTS = 1000
+
+Skip = Callable[[Path, str], None]
+"""Is told what is left out, with a message that names it and says why."""
+
+
+class Entrant(NamedTuple):
+    name: str
+    brain: Brain
+    settings: Settings
+    """What it flies with."""
+
+
+def fair_settings(brain: Brain, world: Settings, imposed: Collection[str] = ()) -> Settings:
+    """What `brain` flies with against others: its own shape and style, in the physics of `world`.
+
+    Anyone can edit a brain file, so its top speed, sight, size and tick rate count for nothing.
+    Style settings that are `imposed` come from `world` too.
+    """
+    own = [*SHAPE, *(key for key in world.keys_with("style") if key not in imposed)]
+    return make_settings((brain._source, world.model_dump() | {key: brain._values[key] for key in own}))
+
+
+def overruled(brain: Brain, settings: Settings) -> dict[str, Any]:
+    """The values in the brain's file that `settings` do not follow."""
+    flight = settings.keys_with("flight")
+    return {key: brain._values[key] for key in flight if brain._values[key] != getattr(settings, key)}
+
+
+def read_brains(given: Sequence[str], skip: Skip) -> dict[Path, Brain]:
+    """Of the files and folders that were given, each file once."""
+    files: dict[str, Path] = {}
+    for path in [Path(name) for name in given if name != SHIPPED]:
+        try:
+            for file in _files_in(path, skip):
+                files.setdefault(os.path.realpath(file), file)
+        except InputError as error:
+            skip(path, str(error))
+    if len(files) > MAX_ENTRANTS:
+        raise InputError(f"tournament: that is {len(files):,} files; give at most {MAX_ENTRANTS:,}")
+    brains = {}
+    for file in files.values():
+        try:
+            brains[file] = read_brain(file)
+        except InputError as error:
+            skip(file, str(error))
+    return brains
+
+
+def _files_in(path: Path, skip: Skip) -> list[Path]:
+    with reading(path):
+        if not path.is_dir():
+            return [path]
+        inside, files = sorted(path.glob("[!.]*")), brain_files(path)
+        is_run = (path / LATEST).exists()
+    if not files:
+        raise InputError(f"{path}: there is no .json file or run in it; give a folder of brains or of runs")
+    # Work that was handed in under another name, or in a folder of its own, must not vanish unseen.
+    used = {*files, *(file.parent for file in files)}
+    if not is_run and (others := [other.name for other in inside if other not in used]):
+        listed = ", ".join(others[:8]) + f" and {len(others) - 8:,} more" * (len(others) > 8)
+        skip(path, f"{listed} in {path}: a folder brings only its .json files and its runs; name any other")
+    return files
+
+
+def usual_scenario(brains: Collection[Brain]) -> str:
+    """That of the most brains; of two with as many, the one that came first."""
+    votes = Counter(brain.scenario for brain in brains)
+    return max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
+
+
+def admit(
+    brains: dict[Path, Brain], has_shipped: bool, world: Settings, imposed: Collection[str], skip: Skip
+) -> list[Entrant]:
+    """Those that can fly in `world`."""
+    admitted = {}
+    for path, brain in brains.items():
+        if brain.scenario != world.scenario:
+            cure = "--scenario chooses which brains are ranked"
+            skip(path, f"{path}: this brain's scenario is {brain.scenario}, not {world.scenario}; {cure}")
+            continue
+        try:
+            admitted[path] = brain, fair_settings(brain, world, imposed)
+        except InputError as error:
+            skip(path, str(error))
+    names = distinct_names(list(admitted), [SHIPPED] * has_shipped)
+    entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]
+    if has_shipped:
+        try:
+            brain = find_brain(SHIPPED, world.scenario)
+            entrants.append(Entrant(SHIPPED, brain, fair_settings(brain, world, imposed)))
+        except InputError as error:
+            skip(Path(SHIPPED), str(error))
+    return entrants
+
+
+def distinct_names(paths: Sequence[Path], taken: Sequence[str] = ()) -> list[str]:
+    """A file's stem, or a run's name, with as many of the folders above as tell it from the others."""
+    choices = [_ever_longer_names(Path(os.path.abspath(path))) for path in paths]  # noqa: PTH100
+    while True:
+        uses = Counter([*taken, *(names[0] for names in choices)])
+        if not (clashes := [names for names in choices if uses[names[0]] > 1 and names[1:]]):
+            return [names[0] for names in choices]
+        for names in clashes:
+            del names[0]
+
+
+def _ever_longer_names(path: Path) -> list[str]:
+    parts = path.parent.parts if path.name == CHAMPION else (*path.parent.parts, path.stem)
+    return [*(printable("/".join(parts[-n:])) for n in range(1, len(parts))), printable(str(path))]
+
+
+def printable(text: str) -> str:
+    """A file's name may hold a new line, a terminal's escape, or bytes that are no text."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -1,0 +1,90 @@
+"""Brains that sit the same exam, ranked only as far as the noise allows."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from ufo_evo.analysis.entrants import Entrant, overruled
+from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.statistics import is_rarer, verdict
+
+
+@dataclass(frozen=True)
+class Standing:
+    entrant: Entrant
+    score: Score
+    rank: int
+    """The best place that it may deserve: one more than the number of brains that beat it."""
+    tied_with: list[str]
+    beaten_baselines: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.entrant.name
+
+    @property
+    def lowest_rank(self) -> int:
+        return self.rank + len(self.tied_with)
+
+    @property
+    def place(self) -> str:
+        return f"tie {self.rank}-{self.lowest_rank}" if self.tied_with else str(self.rank)
+
+    def as_dict(self) -> dict[str, Any]:
+        brain = self.entrant.brain
+        return {key: value for key, value in self.score.as_dict().items() if key != "pilot"} | {
+            "name": self.name,
+            "file": brain._source,
+            "layers": list(brain.layers),
+            "rank": self.rank,
+            "lowest_rank": self.lowest_rank,
+            "tied_with": self.tied_with,
+            "beaten_baselines": self.beaten_baselines,
+            "overruled": overruled(brain, self.entrant.settings),
+        }
+
+
+def sit_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Generator[Score, None, None]:
+    """The baselines' scores, and then the entrants'. Baselines are slow, so they must not come last."""
+    tasks = [delayed(exam.sit)(name) for name in exam.baselines()]
+    tasks += [delayed(Exam(one.settings, exam.trials).sit)(one.name, one.brain.weights) for one in entrants]
+    return Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)(tasks)
+
+
+def _merit(score: Score) -> tuple[bool, float]:
+    """No death is better than one, though its lower bound is the smaller figure."""
+    return score.is_bound, score.score
+
+
+def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
+    """By more than the noise, start for start. A handful of deaths can look steady by chance."""
+    if _merit(one) <= _merit(other) or verdict(np.subtract(one.samples, other.samples).tolist()) != "better":
+        return False
+    tallies = [
+        figure
+        for counts in (one.counts, other.counts)
+        for figure in (sum(counts[key] for key in failures), counts["ufo_seconds"])
+    ]
+    return not failures or is_rarer(*tallies)
+
+
+def rank(
+    entrants: Sequence[Entrant], scores: Sequence[Score], baselines: Sequence[Score], failures: Sequence[str]
+) -> list[Standing]:
+    """Best score first. Each pair is judged by itself, so a tie with B is no tie with all that B ties."""
+    ordered = sorted(zip(entrants, scores, strict=True), key=lambda pair: _merit(pair[1]), reverse=True)
+    wins = np.array([[beats(one, other, failures) for _, other in ordered] for _, one in ordered])
+    ties = ~(wins | wins.T | np.eye(len(ordered), dtype=bool))
+    return [
+        Standing(
+            entrant,
+            score,
+            rank=1 + int(wins[:, index].sum()),
+            tied_with=[ordered[other][0].name for other in np.flatnonzero(ties[index])],
+            beaten_baselines=[rival.pilot for rival in baselines if beats(score, rival, failures)],
+        )
+        for index, (entrant, score) in enumerate(ordered)
+    ]
