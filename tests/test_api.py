@@ -23,7 +23,16 @@ def test_the_public_surface_keeps_its_names_and_arguments():
         "load_brain": "path scenario",
         "parallel_env": "scenario render_mode config settings",
     }
-    assert set(ufo_evo.__all__) == {*arguments, "Brain", "InputError", "Mended", "Result", "Ufo"}
+    assert set(ufo_evo.__all__) == {
+        *arguments,
+        "Brain",
+        "InputError",
+        "Mended",
+        "Result",
+        "Ufo",
+        "OwnWorld",
+        "Pen",
+    }
     for name, names in arguments.items():
         assert list(inspect.signature(getattr(ufo_evo, name)).parameters) == names.split()
 

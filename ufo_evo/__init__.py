@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ufo_evo.api import Mended, Result, evaluate, evolve, load_brain, mend, parallel_env
     from ufo_evo.errors import InputError
+    from ufo_evo.scenarios.own.base import OwnWorld
+    from ufo_evo.scenarios.own.pen import Pen
     from ufo_evo.sim.fleet import Ufo
     from ufo_evo.store.brain import Brain
 
@@ -13,6 +15,8 @@ __all__ = [
     "Brain",
     "InputError",
     "Mended",
+    "OwnWorld",
+    "Pen",
     "Result",
     "Ufo",
     "evaluate",
@@ -21,7 +25,13 @@ __all__ = [
     "mend",
     "parallel_env",
 ]
-_HOMES = {"Brain": "store.brain", "InputError": "errors", "Ufo": "sim.fleet"}
+_HOMES = {
+    "Brain": "store.brain",
+    "InputError": "errors",
+    "OwnWorld": "scenarios.own.base",
+    "Pen": "scenarios.own.pen",
+    "Ufo": "sim.fleet",
+}
 
 
 def __getattr__(name: str) -> Any:

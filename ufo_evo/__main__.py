@@ -1,4 +1,12 @@
-from ufo_evo.cli import main
+import os
+import sys
 
 if __name__ == "__main__":
+    # `python -m` puts the present folder first, where a user's random.py would run in place of Python's.
+    here = sys.path.pop(0)
+    sys.path.insert(next((at for at, path in enumerate(sys.path) if path.endswith("-packages")), 0), here)
+    os.environ["PYTHONSAFEPATH"] = "1"  # the same for workers, until they are handed this path
+
+    from ufo_evo.cli import main
+
     raise SystemExit(main())

@@ -16,6 +16,8 @@ from ufo_evo.reading import path_from
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike, find_brain
@@ -27,6 +29,7 @@ if TYPE_CHECKING:  # it needs an extra
     from ufo_evo.env.parallel import FleetEnv
 
 FileName = str | PathLike[str]
+WorldLike = FileName | type[OwnWorld]
 
 
 def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:
@@ -40,11 +43,13 @@ def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> lis
     if config is not None:
         path_from(config, source, "config", "give the name of a TOML file, or pass settings as keywords")
     given = {key: plain(value) for key, value in values.items() if value is not None}
+    if is_own(given.get("scenario")):
+        given["scenario"] = own_world(given["scenario"], source)
     return [*([read_config(config)] if config else []), (source, given)]
 
 
 def evolve(
-    scenario: str | None = None,
+    scenario: WorldLike | None = None,
     *,
     brain: BrainLike | None = None,
     config: FileName | None = None,
@@ -128,12 +133,12 @@ def mend(
     )
 
 
-def load_brain(path: BrainLike, scenario: str | None = None) -> Brain:
+def load_brain(path: BrainLike, scenario: WorldLike | None = None) -> Brain:
     """Read a brain file, a run's folder or "champion". With `scenario`, a brain for another is refused."""
-    if scenario is not None:
-        scenario_named(scenario, "load_brain")
-    brain = find_brain(path, scenario or "classic")
-    make_setup(*_layers("load_brain", None, {"scenario": scenario, "brain": brain}))
+    ((source, given),) = _layers("load_brain", None, {"scenario": scenario})
+    scenario_named(name := given.get("scenario", "classic"), source)
+    brain = find_brain(path, name)
+    make_setup((source, {**given, "brain": brain}))
     return brain
 
 

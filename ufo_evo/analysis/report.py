@@ -11,6 +11,7 @@ from ufo_evo.history import Mark
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import read_brain
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY
@@ -76,7 +77,7 @@ def _why_none(log: Path) -> str:
 
 def measure_in(column: str) -> Measure | None:
     """The scenario's measure that a column of history.csv holds, if it holds one."""
-    measures = (measure for scenario in SCENARIOS.values() for measure in scenario.measures)
+    measures = [*(measure for scenario in SCENARIOS.values() for measure in scenario.measures), *Own.measures]
     return next((measure for measure in measures if column == f"recent_{measure.key}"), None)
 
 

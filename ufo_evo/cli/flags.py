@@ -8,9 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ufo_evo.errors import InputError
+from ufo_evo.errors import InputError, quoted
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios.own.loading import NAMED, OwnName, Source, is_own, own_world
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import read_config, training_setup
 from ufo_evo.store.folder import RunFolder
@@ -68,6 +69,10 @@ class Parser(argparse.ArgumentParser):
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
+        NAMED.clear()  # a command knows only the world that it names
+        for key in ("setting.scenario", "scenario"):
+            if is_own(given := getattr(options, key, None)):
+                setattr(options, key, own_world(given, SOURCE))
         return options
 
     def add_json(self) -> None:
@@ -122,7 +127,7 @@ def _describe(key: str) -> str:
     if key == "map":
         usual = ", ".join(f"{name} {one.default('map_name')}" for name, one in owned.items())
         return f"A text grid, a MovingAI .map, a PNG, or one of {', '.join(SHIPPED)} ({usual})"
-    choices = list(SCENARIOS) if key == "scenario" else owner.choices(key)
+    choices = [*SCENARIOS, "or your own FILE.py"] if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
     defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}
     shown = {
@@ -139,8 +144,15 @@ def flag_values(options: argparse.Namespace) -> dict[str, Any]:
     for name, given in vars(options).items():
         if name.startswith("setting."):
             key, text = name.removeprefix("setting."), " ".join(given) if isinstance(given, list) else given
-            values[key] = parse_value(key, text) if isinstance(text, str) else text
+            values[key] = parse_value(key, text) if type(text) is str else text
     return values | ({"brain": options.brain} if getattr(options, "brain", None) else {})
+
+
+def world_flag(settings: Settings) -> str:
+    """What a suggested command needs at its end, in a user's own world."""
+    name = settings.scenario
+    file = name.origin if isinstance(name, OwnName) else None
+    return f" --scenario {quoted(file.given)}" if isinstance(file, Source) else ""
 
 
 def layers_of(options: argparse.Namespace) -> list[Layer]:

@@ -11,6 +11,7 @@ from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.own.loading import OwnName
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.files import check_writable
@@ -82,7 +83,8 @@ def main(arguments: list[str]) -> int:
 
 def _run_to_film(options: Namespace) -> LiveRun:
     if options.resume:
-        if options.config or flag_values(options).keys() - {"seconds"}:
+        is_own = isinstance(flag_values(options).get("scenario"), OwnName)
+        if options.config or flag_values(options).keys() - {"seconds", *["scenario"] * is_own}:
             raise InputError(
                 f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings"
             )

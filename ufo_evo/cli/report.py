@@ -22,6 +22,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)"
     )
+    parser.add_argument("--scenario", metavar="FILE.py", help="the run's own world, to read its champion too")
     parser.add_json()
     options = parser.read(arguments)
     path = options.path

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from ufo_evo.analysis.report import counts_behind
-from ufo_evo.cli.flags import Parser, claim_folder
+from ufo_evo.cli.flags import Parser, claim_folder, world_flag
 from ufo_evo.cli.signals import deferred_signals, quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
@@ -35,7 +35,7 @@ def announce(folder: RunFolder) -> None:
 
 def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None = None) -> int:
     announce(folder)
-    go_on = f"python -m ufo_evo train --resume {quoted(folder.path)}"
+    go_on = f"python -m ufo_evo train --resume {quoted(folder.path)}{world_flag(folder.setup.settings)}"
     farewell = f"Stopped early. Go on with: {go_on}"
     with ExitStack() as cleanup:
         cleanup.callback(folder.close)
@@ -123,6 +123,7 @@ def _in_words(run: Run, summary: dict[str, Any]) -> str:
     return "\n".join(
         [
             *(f"{label:<{width}}  {value}" for label, value in lines.items()),
-            f"\nSee what it learned: python -m ufo_evo evaluate {quoted(summary['champion'])}",
+            f"\nSee what it learned: python -m ufo_evo evaluate {quoted(summary['champion'])}"
+            + world_flag(run.settings),
         ]
     )

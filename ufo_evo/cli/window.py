@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ufo_evo.cli import COMMANDS
-from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of
+from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of, world_flag
 from ufo_evo.cli.signals import deferred_signals
 from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
@@ -83,4 +83,5 @@ def show(
 def _say_goodbye(folder: RunFolder) -> None:
     if folder.drawing:
         remark(f"Your drawing is in {folder.path / DRAWING}.")
-    remark(f"Saved in {folder.path}. Go on with: python -m ufo_evo --resume {quoted(folder.path)}")
+    go_on = f"python -m ufo_evo --resume {quoted(folder.path)}{world_flag(folder.setup.settings)}"
+    remark(f"Saved in {folder.path}. Go on with: {go_on}")

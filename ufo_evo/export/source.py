@@ -54,6 +54,11 @@ def _check_size(brain: Brain) -> None:
 
 
 def _check_support(brain: Brain, language: Language) -> None:
+    if scenario_named(brain.scenario).edition:
+        raise InputError(
+            f"{brain._source}: export writes a brain with its senses, and those of {brain.scenario} are your "
+            "own code; call the network with ufo_evo.load_brain, or read its weights from the JSON"
+        )
     if not language.supports(brain.scenario):
         able = "|".join(name for name, other in LANGUAGES.items() if other.supports(brain.scenario))
         cure = f"use --to {able}" if able else f"add {brain.scenario}.txt to {language.folder}"

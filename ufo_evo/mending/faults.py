@@ -12,6 +12,7 @@ from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.tick import CRASHED, IDLE, LATE
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.settings import Settings
@@ -189,12 +190,27 @@ class CourseFaults(Faults):
         return Failure(f"crashed while {steering}", f"crashes while {steering}", when)
 
 
+class OwnFaults(Faults):
+    noun = "crashes"
+    lead_seconds = 2
+    generations = 16
+    surveys = (1,) * 8
+
+    def count(self) -> Doubles:
+        return self.tallies("crashes")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        is_early = 2 * self.world.fleet.tally[TICKS, seat] < self.world.settings.generation_ticks
+        return Failure("crashed", f"in the {'first' if is_early else 'second'} half of a flight")
+
+
 FAULTS: dict[type[Scenario], type[Faults]] = {
     Classic: ClassicFaults,
     Seek: SeekFaults,
     Traffic: TrafficFaults,
     Crowd: CrowdFaults,
     Course: CourseFaults,
+    Own: OwnFaults,
 }
 
 

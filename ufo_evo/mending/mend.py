@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.mending.directions import directions, sensed
-from ufo_evo.mending.faults import Faults, faults_of
+from ufo_evo.mending.faults import Faults, OwnFaults, faults_of
 from ufo_evo.mending.moments import Moment
 from ufo_evo.mending.result import Marks, Mended
 from ufo_evo.mending.search import Search
@@ -59,7 +59,7 @@ def mend_brain(
     on_progress(0, "looking for failures")
     best, before = genome, sit("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
-    if before.failures or moment or faults is Faults:
+    if before.failures or moment or faults in (Faults, OwnFaults):
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
             workshop = Workshop(exam.settings, genome, moment, jobs)

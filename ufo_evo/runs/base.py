@@ -111,6 +111,10 @@ class Run(ABC):
         """Remind a resumed run of the brain that it was given, if its checkpoint does not hold that."""
 
     @abstractmethod
+    def take_on_new_rules(self) -> None:
+        """The world's code has changed. The brains stay, and what they were flying begins again."""
+
+    @abstractmethod
     def recent(self) -> dict[str, float]:
         """The scenario's measures of late. Unlike the pool average, they can fall."""
 

@@ -9,6 +9,7 @@ from cmaes import CMA
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
+from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State, Stopped
@@ -58,7 +59,7 @@ class CmaRun(Run):
             ticks, row = self._search()
             if (self.generation + 1) % self.settings.validate_every == 0:
                 self.best = self.champion()
-        except (Stopped, KeyboardInterrupt):
+        except (Stopped, KeyboardInterrupt, InputError):
             self.cma.__dict__, self.average, self._validated = before
             raise
         self.ticks += ticks
@@ -96,6 +97,9 @@ class CmaRun(Run):
 
     def remember(self, champion: Individual) -> None:
         self.best = fittest(self.best, champion)
+
+    def take_on_new_rules(self) -> None:
+        self.best = self.best and self._validate(self.best.genome.astype(np.float64))
 
     def _validate(self, weights: Doubles) -> Individual:
         scores, *_ = self._fly([(weights, world) for world in self._validations])

@@ -87,8 +87,8 @@ class Races(Flights):
 
     @property
     def full(self) -> int:
-        """A racer's fitness never falls, so it can be ranked at any age."""
-        return 1
+        """A racer whose fitness never falls can be ranked at any age."""
+        return self.world.settings.generation_ticks if self.world.fitness_can_fall else 1
 
     @property
     def is_cut_short(self) -> bool:

@@ -240,6 +240,11 @@ class LiveRun(Run):
             self.world.spawn(seat)
         self.world.brains_changed()
 
+    def take_on_new_rules(self) -> None:
+        self.flights.close(self.totals())
+        self.world.restart()
+        self.world.brains_changed()
+
     def train_a_little(self) -> None:
         ticks, deadline = self.world.slice_ticks, self.deadline
         self.advance(ticks if deadline is None else min(ticks, deadline - self.ticks), self.budget[1])
@@ -254,6 +259,7 @@ class LiveRun(Run):
             **{f"fleet.{name}": array for name, array in fleet.arrays.items()},
             **pack_individuals("pool", self.ga.pool.members),
             **pack_individual("founder", founder),
+            **self.world.state(),
             **self.title.state(),
             **self.flights.state(),
             "meter": np.array(self.meter.snapshots),
@@ -272,6 +278,7 @@ class LiveRun(Run):
         for member in unpack_individuals("pool", state):
             self.ga.pool.add(member)
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
+        self.world.restore(state)
         self.title.restore(state)
         self.flights.restore(state)
         self.meter.snapshots.clear()

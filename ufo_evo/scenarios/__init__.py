@@ -1,5 +1,6 @@
 """The scenarios by name, and settings for whichever one is asked for."""
 
+from collections.abc import Sequence
 from reprlib import repr as short_repr
 
 from ufo_evo.errors import InputError
@@ -8,6 +9,7 @@ from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.scenarios.own.loading import NAMED, PREFIX, OwnName, is_own
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
@@ -25,11 +27,34 @@ MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
 
 def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
     """The only way from a name to a scenario. Settings carry the name, so a worker process can repeat it."""
-    if not isinstance(name, str) or name not in SCENARIOS:
+    if isinstance(name, OwnName):
+        return name.scenario
+    if isinstance(name, str) and (scenario := known_scenarios().get(name)):
+        return scenario
+    if is_own(name) or str(name).startswith(PREFIX):
         raise InputError(
-            f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}"
+            f"{source}: scenario {name!r:.80} is a user's own world, whose code runs only when you name it; "
+            "add --scenario FILE (in Python, scenario=FILE), with the .py file that defines it"
         )
-    return SCENARIOS[name]
+    raise InputError(
+        f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}, or a .py file"
+    )
+
+
+def known_scenarios() -> dict[str, type[Scenario]]:
+    """The built-in ones, and the worlds that the user has named."""
+    return {**SCENARIOS, **NAMED}
+
+
+def refuse_other_labels(source: str, name: str, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    """A user's world may have been edited since `source` was evolved in it."""
+    scenario = scenario_named(name)
+    for key, then, now in (("inputs", inputs, scenario.inputs), ("outputs", outputs, scenario.outputs)):
+        if scenario.edition and list(then) != list(now):
+            raise InputError(
+                f"{source}: it was evolved with the {key} {list(then)!r:.200}, and {name} now has "
+                f"{list(now)!r:.200}; put those back, or start a new run"
+            )
 
 
 def mapped_scenarios() -> list[str]:

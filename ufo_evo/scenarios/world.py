@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy, deepcopy
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from numpy.random import Generator
 
@@ -28,6 +28,8 @@ class World(ABC):
     """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
     races: ClassVar[bool] = False
     """True if a generation's lives end one by one. Each gets its `Fleet.fate` when the last has ended."""
+    fitness_can_fall: ClassVar[bool] = False
+    """In a race: true if a life cannot be ranked until it is over."""
     immortal_when_frozen: ClassVar[bool] = False
     """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
     batch: ClassVar[int | None] = None
@@ -98,6 +100,13 @@ class World(ABC):
     def restart(self) -> None:
         for seat in range(len(self.fleet)):
             self.spawn(seat)
+
+    def state(self) -> dict[str, Any]:
+        """For a checkpoint: what is in neither the fleet's arrays nor `rng`, as JSON's values and arrays."""
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:  # noqa: B027
+        """Take back what `state` gave."""
 
     def redrawn(self) -> str | None:
         """Called after a stroke has changed the map. Returns what that did to the fleet, if anything."""

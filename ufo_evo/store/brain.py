@@ -14,7 +14,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
-from ufo_evo.scenarios import make_settings, scenario_named
+from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text, writing
 from ufo_evo.store.layout import CHAMPION, refuse_to_replace
@@ -169,6 +169,7 @@ def read_brain(path: Path) -> Brain:
         ) from None
 
     scenario = scenario_named(file.scenario, str(path))
+    refuse_other_labels(str(path), file.scenario, file.inputs, file.outputs)
     if strays := file.settings.keys() - scenario.settings_class.keys_with("flight"):
         raise InputError(f"{path}: settings cannot hold {min(strays)!r:.40}; remove it")
     shape = {
@@ -200,6 +201,10 @@ def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Br
         return name if isinstance(name, Brain) else name.champion
     path = path_from(name, source, "brain", 'give a Brain, a Result, a file name or "champion"')
     if name == "champion":
+        if scenario_named(scenario).edition:
+            raise InputError(
+                f"{source}: no champion ships for {scenario}; give a brain file or a run's folder"
+            )
         return read_brain(ASSETS / "champions" / f"{scenario}.json")
     with reading(path):
         return read_brain(path / CHAMPION if path.is_dir() else path)

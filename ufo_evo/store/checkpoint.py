@@ -13,7 +13,7 @@ from ufo_evo.errors import InputError, quoted
 from ufo_evo.history import Mark
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, State
-from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios import make_settings, refuse_other_labels
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
@@ -34,6 +34,9 @@ class Checkpoint:
         run.history.values.frombytes(self.state["history"].astype(np.float64).tobytes())
         run.history.marks = [Mark(*mark) for mark in self.state["marks"]]
         run.restore(self.state)
+        if self.state.get("edition", "") != run.scenario.edition:
+            run.take_on_new_rules()
+            run.mark("the world's code changed")
         return run
 
 
@@ -47,6 +50,8 @@ def write_checkpoint(folder: Path, run: Run) -> None:
         "marks": run.history.marks,
         "own_functions": sorted(run.custom),
     }
+    if edition := run.scenario.edition:
+        state |= {"edition": edition, "inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
     arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}
     text = json.dumps(rest, default=lambda scalar: scalar.item())
@@ -87,6 +92,8 @@ def read_checkpoint(folder: Path) -> Checkpoint:
                 )
             warning = f"{folder / LATEST} is damaged or missing; going on from the one before, {PREVIOUS}"
             recipe, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
+            if "edition" in state:
+                refuse_other_labels(source, settings.scenario, state["inputs"], state["outputs"])
             return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
     if (folder / SETTINGS).exists():
         raise InputError(

@@ -13,7 +13,13 @@ from ufo_evo.maps.formats import find_map
 from ufo_evo.network import Genome
 from ufo_evo.reading import ASSETS, read_text, reading
 from ufo_evo.runs.base import DEFAULT_SECONDS
-from ufo_evo.scenarios import make_settings, mapped_scenarios, scenario_in, scenario_named
+from ufo_evo.scenarios import (
+    make_settings,
+    mapped_scenarios,
+    refuse_other_labels,
+    scenario_in,
+    scenario_named,
+)
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
@@ -100,6 +106,8 @@ def make_setup(*layers: Layer) -> Setup:
             f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
             f"use it in {brain.scenario}, or choose a {asked} brain"
         )
+    if last_to_give("scenario", layers)[1]:
+        refuse_other_labels(brain._source, asked, brain.inputs, scenario_named(brain.scenario).outputs)
     _refuse_a_stray_map(brain.scenario, layers)
     home = _home_of(brain) if isinstance(given["brain"], str | PathLike) else {}
     brought = brain._values if last_to_give("map", layers)[1] else home | brain._values
@@ -160,6 +168,8 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         if own_functions
         else "Give this file to --config to repeat the run."
     )
+    if scenario_named(settings.scenario).edition:
+        use += " Name its world too, with --scenario FILE."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())

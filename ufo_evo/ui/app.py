@@ -48,9 +48,11 @@ class App:
         state = self.state
         for event in pygame.event.get():
             self.events.handle(event)
-        state.pacer.work(state.advance, (state.stage or state.run.settings).tick_rate)
+        with state.pausing_on_mistakes():
+            state.pacer.work(state.advance, (state.stage or state.run.settings).tick_rate)
         state.keep_up()
-        self.screen.draw()
+        with state.pausing_on_mistakes():
+            self.screen.draw()
         self.display.window.flip()
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios import known_scenarios
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
@@ -28,7 +28,7 @@ def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
     icon = saucer(ORDINARY, 0, gui.px(22))
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
     left = gui.text("ufo_evo", 16, TEXT, True, midleft=(left + gui.px(6), bar.centery)).right + gui.px(16)
-    for name in SCENARIOS:
+    for name in known_scenarios():
         rect = Rect(left, bar.centery - gui.px(12), gui.button_width(name), gui.px(24))
         gui.button(
             name, rect, name, partial(commands.switch, state, name), on=name == world.settings.scenario

@@ -16,7 +16,7 @@ def draw_followed(gui: Gui, follower: Follower, with_field: bool) -> None:
     if follower.fate:  # the scene of its death stays, and the living fly on dimly behind it
         gui.surface.fill(DIMMED, camera.viewport, pygame.BLEND_RGB_MULT)
         scene.draw_death(gui)
-    if with_field:
+    if with_field and follower.has_field:
         _draw_field(gui, follower)
     scene.draw_senses(gui)
     place, wish = camera.to_screen(follower.ufo.position), complex(*follower.wish) * 0.7 * camera.scale

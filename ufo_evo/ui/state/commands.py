@@ -162,6 +162,8 @@ def toggle_field(state: State) -> str:
     state.shows_field = not state.shows_field or not state.follower
     if not state.follower:
         state.follow(state.run.fittest_seat())
+    if state.follower and not state.follower.has_field:
+        return f"There are no arrows in {state.session.scenario}: only its code knows what the outputs mean"
     return "Arrows: where it would steer from each spot" if state.shows_field else "Arrows off"
 
 

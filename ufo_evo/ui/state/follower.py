@@ -28,6 +28,8 @@ class Follower:
 
     world: Scenario
     scene: Scenario
+    wish_label = "Asks for (green arrow)"
+    has_field = True
 
     def __init__(self, world: Scenario, camera: Camera, seat: int, births: Mapping[int, Birth]) -> None:
         self._births = births

@@ -33,7 +33,7 @@ class Search:
         """`ending` says why the search is over, once it is."""
         folder.release()
         self._held = multiprocessing.get_context("spawn").Event()
-        self._worker = Worker(_search, self.path, self._held)
+        self._worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
 
     def catch_up(self, is_paused: bool) -> str | None:
         """Take in the news. Returns a notice."""
@@ -63,10 +63,13 @@ class Search:
         self._worker.join()
 
 
-def _search(send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: Event) -> None:
+def _search(
+    send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: Event, scenario: str
+) -> None:
+    """`scenario` brings a user's own world to this process."""
     if is_stopped():
         return
-    with closing(resume(path)) as folder:
+    with closing(resume(path, ("the window", {"scenario": scenario}))) as folder:
         run, due = folder.start(jobs=max(cpu_count() - 1, 1)), 0.0  # one core is the window's
         run.should_stop = after_grace(is_stopped)
         with suppress(Stopped):

@@ -10,7 +10,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios import known_scenarios
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
@@ -137,5 +137,5 @@ class Session:
         return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:
-        names = list(SCENARIOS)
+        names = list(known_scenarios())
         return names[(names.index(self.scenario) + 1) % len(names)]

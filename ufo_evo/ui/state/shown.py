@@ -11,6 +11,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import keep_brain
 from ufo_evo.store.records import keep_score
 from ufo_evo.ui.camera import Camera, Point
@@ -21,6 +22,7 @@ from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.helm import Helm
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.nursery import Nursery
+from ufo_evo.ui.state.own_follower import OwnFollower
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import PLAYERS, Player
@@ -32,7 +34,7 @@ from ufo_evo.ui.state.stage import Stage
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
-FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower}
+FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower, Own: OwnFollower}
 
 
 class Notice(NamedTuple):
@@ -153,6 +155,14 @@ class State:
         except InputError as error:
             self.notify(str(error), is_urgent=True)
 
+    @contextmanager
+    def pausing_on_mistakes(self) -> Iterator[None]:
+        """For those in the code of a user's own world. The notice stays until another takes its place."""
+        try:
+            yield
+        except InputError as error:
+            self.pacer.paused, self.notice = True, Notice(str(error), True, inf)
+
     def notify(self, text: str | None, is_urgent: bool = False) -> None:
         if text:
             seconds = URGENT_SECONDS if is_urgent else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
@@ -211,7 +221,7 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        kind = FOLLOWERS.get(self.run.scenario, Follower)
+        kind = next((FOLLOWERS[one] for one in self.run.scenario.__mro__ if one in FOLLOWERS), Follower)
         self.follower = None if seat is None else kind(self.run.world, self.camera, seat, self.nursery.births)
         self.nursery.awaited = None
         if self.follower:

@@ -52,13 +52,14 @@ class Inspector(Panel):
         head = column.take(28)
         gui.text(f"UFO #{follower.serial}", 17, TEXT, True, head.width // 2, midleft=head.midleft)
         button = Rect(0, 0, gui.button_width("Arrows", "A"), gui.px(23)).move_to(midright=head.midright)
-        gui.button("A", button, "Arrows", lambda: commands.toggle_field(state), "A", state.shows_field)
+        if follower.has_field:
+            gui.button("A", button, "Arrows", lambda: commands.toggle_field(state), "A", state.shows_field)
         for label, text, stands_out in follower.facts():
             column.row(label, text, colour=YELLOW if stands_out else TEXT)
         column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
         column.row("Parents", parents_text(individual))
         column.row("Mutated", "yes" if individual.mutated else "no")
-        column.row("Asks for (green arrow)", "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
+        column.row(follower.wish_label, "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 

@@ -1,0 +1,203 @@
+"""From a user's file or class to a scenario. A file runs only when the user has named it."""
+
+import ast
+import inspect
+import sys
+from contextlib import suppress
+from hashlib import sha256
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from ufo_evo.errors import InputError
+from ufo_evo.reading import path_from, read_text
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.mistakes import blamed
+from ufo_evo.scenarios.own.outside import methods_of
+from ufo_evo.scenarios.own.rules import Rules
+from ufo_evo.scenarios.own.scenario import Own, OwnSettings
+
+PREFIX = "own."  # and then the name of the class, so that no built-in scenario can be meant
+MAX_INPUTS, MAX_OUTPUTS = 1000, 16
+EXAMPLE = "see docs/own_world.md"
+
+NAMED: dict[str, type[Own]] = {}
+"""The worlds that the user has named; of two with one name, the later. Names in files are looked up here."""
+_MADE: dict[str, "OwnName"] = {}  # by token
+
+
+class Source(NamedTuple):
+    """A file as it was read. Other processes run this text, whatever has become of the file."""
+
+    given: str
+    folder: str
+    text: str
+
+
+class OwnName(str):
+    """The name of a world, which brings that very world along: in settings, in a brain, to a worker."""
+
+    scenario: type[Own]
+    origin: Source | type[OwnWorld]
+    token: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _made, (self.origin, self.token)
+
+
+def is_own(value: object) -> bool:
+    """Whether `value` is a class or a file, rather than a scenario's name."""
+    return isinstance(value, type | PathLike) or (isinstance(value, str) and value.lower().endswith(".py"))
+
+
+def own_world(given: Any, source: str) -> OwnName:
+    """The world in a file, which this runs, or that of a class."""
+    origin: Source | type[OwnWorld]
+    if not isinstance(given, type):
+        path = path_from(given, source, "scenario")
+        origin = Source(str(path), str(path.resolve().parent), read_text(path, max_megabytes=1))
+    elif issubclass(given, OwnWorld):
+        origin = given
+    else:
+        raise InputError(f"{source}: scenario cannot be {given.__name__}; subclass ufo_evo.OwnWorld")
+    return _made(origin, uuid4().hex)
+
+
+def _made(origin: Source | type[OwnWorld], token: str) -> OwnName:
+    if token not in _MADE:
+        kind, text = (_run(origin, token), origin.text) if isinstance(origin, Source) else (origin, "")
+        name = OwnName(PREFIX + kind.__name__)
+        name.origin, name.token = origin, token
+        name.scenario = _scenario(name, kind, text or _text_of(kind))
+        _MADE[token], NAMED[name] = name, name.scenario
+    return _MADE[token]
+
+
+def _run(file: Source, token: str) -> type[OwnWorld]:
+    """The one world that `file` defines. Its module's name is its own, whatever the file is called."""
+    module = sys.modules[f"own_world_{token}"] = ModuleType(f"own_world_{token}")
+    module.__file__ = str(Path(file.folder, Path(file.given).name))
+    if file.folder not in sys.path:
+        sys.path.append(file.folder)  # for the modules beside it; last, so that they hide no other
+    try:
+        exec(compile(file.text, file.given, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise blamed(error, [file.given], file.given) from error
+    classes = {one: None for one in vars(module).values() if isinstance(one, type)}
+    own = [one for one in classes if issubclass(one, OwnWorld) and one.__module__ == module.__name__]
+    worlds = [one for one in own if not any(one in other.__mro__[1:] for other in own)]
+    if not worlds:
+        raise InputError(f"{file.given}: it defines no world; add a subclass of ufo_evo.OwnWorld ({EXAMPLE})")
+    if len(worlds) > 1:
+        raise InputError(
+            f"{_place_of(worlds[1], file.given, file.text)}: {worlds[1].__name__} is a second world, beside "
+            f"{worlds[0].__name__}; keep one in a file"
+        )
+    return worlds[0]
+
+
+def _text_of(kind: type[OwnWorld]) -> str:
+    with suppress(OSError, TypeError):  # a notebook's class has no file
+        return inspect.getsource(sys.modules.get(kind.__module__, kind))
+    return ""
+
+
+def _place_of(kind: type[OwnWorld], file: str, text: str, attribute: str = "") -> str:
+    """Of the class, or of the line in it that sets `attribute`."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.ClassDef) and node.name == kind.__name__:
+            lines = (
+                name.lineno
+                for statement in node.body
+                if isinstance(statement, ast.Assign | ast.AnnAssign)
+                for name in ast.walk(statement)
+                if isinstance(name, ast.Name) and name.id == attribute
+            )
+            return f"{file}, line {next(lines, node.lineno)}"
+    return kind.__name__
+
+
+def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
+    module_file = getattr(sys.modules.get(kind.__module__), "__file__", "")
+    file = name.origin.given if isinstance(name.origin, Source) else module_file
+
+    def place(attribute: str = "") -> str:
+        return _place_of(kind, file, text, attribute)
+
+    for attribute, (fits, cure) in _NEEDS.items():
+        if not fits(value := getattr(kind, attribute, None)):
+            is_missing = value is None or value is getattr(OwnWorld, attribute, None)
+            fault = (
+                f"{kind.__name__} has no {attribute}"
+                if is_missing
+                else f"{attribute} cannot be {value!r:.40}"
+            )
+            raise InputError(f"{place(attribute)}: {fault}; {cure}")
+    given = {key: list(value) if isinstance(value, tuple) else value for key, value in kind.settings.items()}
+    defaults = OwnSettings.defaults | given | {"scenario": name}
+    settings_class: type[OwnSettings] = type(
+        "OwnSettings", (OwnSettings,), {"defaults": defaults, "__module__": __name__}
+    )
+    settings = settings_class.from_layers((place("settings"), given))
+    rules = Rules(kind, place())
+    rules.rehearse(settings.population, settings.tick_rate)
+    members = {
+        "rules": rules,
+        "settings_class": settings_class,
+        "inputs": tuple(kind.inputs),
+        "outputs": tuple(kind.outputs),
+        "fitness_unit": kind.unit,
+        "edition": _edition(kind, text),
+    }
+    return type(kind.__name__, (Own,), members)
+
+
+def _edition(kind: type[OwnWorld], text: str) -> str:
+    """Comments and layout make no difference to it."""
+    codes = [method.__code__ for method in methods_of(kind)]
+    gist = [
+        (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, Real)]) for code in codes
+    ]
+    return sha256((ast.dump(ast.parse(text)) if text else repr(gist)).encode()).hexdigest()[:16]
+
+
+def _are_labels(value: object, most: int) -> bool:
+    is_sized = isinstance(value, list | tuple) and 0 < len(value) <= most
+    return is_sized and all(isinstance(label, str) for label in value)  # type: ignore[attr-defined]
+
+
+def _is_length(value: Any) -> bool:
+    return isinstance(value, Real) and 0 < float(value) <= 100_000
+
+
+_NEEDS: dict[str, tuple[Any, str]] = {
+    "inputs": (
+        lambda value: _are_labels(value, MAX_INPUTS),
+        f'give it up to {MAX_INPUTS} labels, as in inputs = ["height", "speed"]',
+    ),
+    "outputs": (
+        lambda value: _are_labels(value, MAX_OUTPUTS),
+        f'give it up to {MAX_OUTPUTS} labels, as in outputs = ["thrust"]',
+    ),
+    "size": (
+        lambda value: isinstance(value, list | tuple) and len(value) == 2 and all(map(_is_length, value)),
+        "use (width, height), each above 0 and up to 100000",
+    ),
+    "radius": (_is_length, "use a number above 0"),
+    "unit": (lambda value: isinstance(value, str), "use text in quotes"),
+    "settings": (
+        lambda value: isinstance(value, dict) and "scenario" not in value,
+        'use a dict of settings other than scenario, as in {"population": 100}',
+    ),
+    "sense": (
+        lambda value: callable(value) and value is not OwnWorld.sense,
+        "add def sense(self), which returns a row of inputs for each UFO",
+    ),
+    "step": (
+        lambda value: callable(value) and value is not OwnWorld.step,
+        "add def step(self, outputs), which moves the UFOs and returns their rewards",
+    ),
+}

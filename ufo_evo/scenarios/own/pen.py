@@ -1,0 +1,64 @@
+"""What a user's world draws with. It only notes the shapes; the window paints them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ufo_evo.sim.fleet import Doubles
+
+Colour = str | tuple[int, int, int]
+COLOURS = ("white", "grey", "red", "orange", "yellow", "green", "blue", "purple")
+MOST_SHAPES = 20_000
+
+
+class Shapes(NamedTuple):
+    kind: str
+    numbers: Doubles
+    """(shape, 4): x and y, and then the radius twice, the other end, or the width and height."""
+    colour: Colour
+    words: str = ""
+
+
+class Pen:
+    """In the arena's px. A point is (x, y), and an array of points (n, 2) draws n shapes at once.
+
+    A colour is white, grey, red, orange, yellow, green, blue, purple, or (red, green, blue) from 0 to 255.
+    """
+
+    def __init__(self) -> None:
+        self._shapes: list[Shapes] = []
+        self._count = 0
+
+    def circle(self, centre: ArrayLike, radius: ArrayLike, colour: Colour = "white") -> None:
+        self._note("circle", centre, np.multiply.outer(radius, (1, 1)), colour)
+
+    def box(self, corner: ArrayLike, size: ArrayLike, colour: Colour = "white") -> None:
+        """`corner` is the top left one, and `size` is (width, height)."""
+        self._note("box", corner, size, colour)
+
+    def line(self, start: ArrayLike, end: ArrayLike, colour: Colour = "white") -> None:
+        self._note("line", start, end, colour)
+
+    def text(self, centre: ArrayLike, words: object, colour: Colour = "white") -> None:
+        self._note("text", centre, (0, 0), colour, str(words))
+
+    def _note(self, kind: str, first: ArrayLike, second: ArrayLike, colour: Colour, words: str = "") -> None:
+        pairs = [np.asarray(pair, float) for pair in (first, second)]
+        if strays := [pair.shape for pair in pairs if pair.shape[-1:] != (2,)]:
+            raise ValueError(f"pen.{kind} takes (x, y), or an array of shape (n, 2), not shape {strays[0]}")
+        numbers = np.concatenate(np.broadcast_arrays(*pairs), axis=-1).reshape(-1, 4)
+        self._count += len(numbers)
+        if self._count > MOST_SHAPES:
+            raise ValueError(f"a frame takes {MOST_SHAPES:,} shapes at most")
+        # One that is nowhere is left out: it may be that of a UFO whose numbers no longer matter.
+        self._shapes.append(Shapes(kind, numbers[np.isfinite(numbers).all(axis=1)], _checked(colour), words))
+
+
+def _checked(colour: Colour) -> Colour:
+    if isinstance(colour, str):
+        if colour in COLOURS:
+            return colour
+    elif np.shape(colour) == (3,) and all(0 <= part <= 255 for part in colour):
+        return int(colour[0]), int(colour[1]), int(colour[2])
+    raise ValueError(f"colour cannot be {colour!r:.40}: it is {', '.join(COLOURS)}, or three numbers to 255")
