@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 import ufo_evo
-from tests.helpers import SAMPLES, fingerprint, settings_of
+from tests.helpers import SAMPLES, fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.runs.heat import Heat
 from ufo_evo.scenarios.pilots import Pilot
@@ -125,3 +125,23 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
     app.send(pygame.DROPFILE, file="class/b")
     app.click("Race")
     assert (app.state.stage.names, app.state.stage.settings.scenario) == (["ada", "bo"], "seek")
+
+
+def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
+    app = open_app("seek")
+    app.press("P", "K")
+    wait_until(lambda: app.frame() or len(app.state.marks.scores) == 2)
+    shipped, own = app.state.shelf.entries[:2]
+    for entry in (shipped, own):
+        assert app.state.marks.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
+    assert "..." not in app.words()
+
+
+def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
+    ufo_evo.load_brain("champion", "seek").save("class/ada.json")
+    Path("class/bo.json").write_text(Path("class/ada.json").read_text().replace('"step": 3.0', '"step": 9.0'))
+    app = open_app("seek")
+    app.send(pygame.DROPFILE, file="class")
+    app.click("Race")
+    assert len({one.score for one in finish(app).standings()}) == 1
+    assert app.state.stage.out_of_place == ["bo"]

@@ -15,15 +15,17 @@ from ufo_evo.ui.state.shelf import Shelf
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, PANEL, RAISED, SKY, TEXT, WELL, YELLOW, Colour
 
-WIDTH, ROW = 800, 26  # points
+WIDTH, ROW = 900, 26  # points
+# Where each column begins, as a share of the width.
 TITLES = {
-    "Name": 0.045,
-    "Kind": 0.34,
-    "Scenario": 0.44,
-    "Date": 0.55,
-    "Training score": 0.69,
-}  # where each begins
-BUTTONS = 0.83
+    "Name": 0.04,
+    "Kind": 0.3,
+    "Scenario": 0.39,
+    "Date": 0.49,
+    "Training score": 0.62,
+    "Exam score": 0.74,
+}
+BUTTONS = 0.85
 
 
 def draw_shelf(gui: Gui, state: State, shelf: Shelf, arena: Rect) -> None:
@@ -75,10 +77,18 @@ def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, i
     cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == shelf.scenario else DIM)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
+    cell("Exam score", _mark(state, entry), TEXT)
     acts: dict[str, Callable[[], str | None]] = {"Load": partial(racing.load, state, entry.path)}
     if entry.kind == RUN and not is_open:
         acts = {"Reopen": partial(racing.reopen, state, entry)} | acts
     _buttons(gui, row.inflate(0, -gui.px(4)), acts, f" {index}")
+
+
+def _mark(state: State, entry: Entry) -> str:
+    if entry not in state.marks.scores:
+        return "..." * (entry.scenario == state.session.scenario)
+    score = state.marks.scores[entry]
+    return f"{'>' * score.is_bound}{brief(score.score)}" if score else "-"
 
 
 def _buttons(gui: Gui, row: Rect, acts: dict[str, Callable[[], str | None]], suffix: str = "") -> int:

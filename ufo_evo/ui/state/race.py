@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ufo_evo.analysis.entrants import fair_settings, overruled
 from ufo_evo.runs.heat import Heat
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
@@ -54,10 +55,10 @@ class Race(Stage):
         self.settings = s.replace(
             "the race", population=len(self._team_of), frozen=True, optimizer="ga", changes=[], **values
         )
-        self._teams = [
-            (self.settings.replace(name, **brain._values | {"tick_rate": self.tick_rate}), brain.weights)
-            for name, brain in brains.items()
-        ]
+        fair = {name: fair_settings(brain, self.settings) for name, brain in brains.items()}
+        self._teams = [(fair[name], brain.weights) for name, brain in brains.items()]
+        self.out_of_place = [name for name, brain in brains.items() if overruled(brain, fair[name])]
+        """The teams whose files ask for other physics than this world's."""
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self.best: float | None = None
         """The player's, before this round."""

@@ -20,6 +20,7 @@ from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.helm import Helm
+from ufo_evo.ui.state.marks import Marks
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.nursery import Nursery
 from ufo_evo.ui.state.own_follower import OwnFollower
@@ -62,6 +63,7 @@ class State:
         self.pencil, self.maps_saved = Pencil(), 0
         self.examiner: Examiner | None = None
         self.mending: Mending | None = None
+        self.marks = Marks()
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
         self._show_run()
@@ -233,6 +235,7 @@ class State:
         """With all that goes on in the background."""
         self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
         self._keep_exam_current()
+        self.marks.keep_up(self.shelf.entries if self.shelf else (), self.run.settings)
         self.do(self._keep_up_with_mending)
         self.do(self._keep_the_players_score)
 
@@ -272,6 +275,7 @@ class State:
 
     def stop_helpers(self) -> None:
         self._stop_exam()
+        self.marks.stop()
         if self.mending:
             self.mending.stop()
 

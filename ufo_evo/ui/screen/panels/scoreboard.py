@@ -47,3 +47,6 @@ class Scoreboard(Panel):
         column.take(6)
         meet = "never meet" if world.generational else "share the arena, so one can spoil another's score"
         column.paragraph(f"The teams {meet}. The tournament command tells which gaps are real.", size=11)
+        if race.out_of_place:
+            names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)
+            column.paragraph(f"Trained under other physics than these: {names}.", YELLOW, 11)
