@@ -17,9 +17,10 @@ from ufo_evo.runs import trials
 
 def test_the_public_surface_keeps_its_names_and_arguments():
     arguments = {
-        "evolve": "scenario brain config out fitness settings",
+        "evolve": "scenario brain config out fitness progress settings",
         "evaluate": "brain config trials settings",
         "mend": "brain config trials settings",
+        "film": "brain speed pixels config settings",
         "load_brain": "path scenario",
         "parallel_env": "scenario render_mode config settings",
     }
@@ -127,9 +128,9 @@ def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_o
             raise KeyboardInterrupt
         return wait(flights, timeout)
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch, pytest.warns(RuntimeWarning, match="Interrupted"):
         patch.setattr(trials, "wait", interrupted)
-        ufo_evo.evolve("seek", out="a", **values)
+        assert ufo_evo.evolve("seek", out="a", **values).interrupted
     cli("train --resume a")
     assert contents("a") == contents("whole")
 

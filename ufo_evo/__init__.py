@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ufo_evo.api import Mended, Result, evaluate, evolve, load_brain, mend, parallel_env
+    from ufo_evo.api import Mended, Result, evaluate, evolve, film, load_brain, mend, parallel_env
     from ufo_evo.errors import InputError
     from ufo_evo.scenarios.own.base import OwnWorld
     from ufo_evo.scenarios.own.pen import Pen
@@ -21,6 +21,7 @@ __all__ = [
     "Ufo",
     "evaluate",
     "evolve",
+    "film",
     "load_brain",
     "mend",
     "parallel_env",

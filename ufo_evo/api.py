@@ -1,6 +1,5 @@
 """The functions behind `import ufo_evo`. docs/api.md describes them."""
 
-import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from os import PathLike
@@ -9,24 +8,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, candidate, world_only
+from ufo_evo.analysis.result import Result as Result
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
 from ufo_evo.reading import path_from
 from ufo_evo.runs import make_run
-from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike, find_brain
-from ufo_evo.store.brain import Result as Result
 from ufo_evo.store.config import make_setup, read_config, training_setup
-from ufo_evo.store.folder import RunFolder, after_grace
+from ufo_evo.store.folder import RunFolder
+from ufo_evo.training import Interrupts, train
 
-if TYPE_CHECKING:  # it needs an extra
+if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
     from ufo_evo.env.parallel import FleetEnv
+    from ufo_evo.ui.film import Film
 
 FileName = str | PathLike[str]
 WorldLike = FileName | type[OwnWorld]
@@ -55,11 +56,13 @@ def evolve(
     config: FileName | None = None,
     out: FileName | None = None,
     fitness: Callable[[Ufo], float] | None = None,
+    progress: bool | None = None,
     **settings: Any,
 ) -> Result:
     """Do what `train` does. Any setting is a keyword, and nothing is written unless `out` names a folder.
 
     `selection`, `crossover` and `mutation` take a name or a function; `fitness` takes a function of a `Ufo`.
+    A long run shows `progress` in a terminal or a notebook. An interrupt returns what there is.
     """
     custom = {
         role: settings.pop(role)
@@ -75,39 +78,35 @@ def evolve(
     ).seeded()
     if custom and setup.settings.optimizer != "ga":
         raise InputError(f'evolve: only the genetic algorithm uses your {min(custom)}; use optimizer="ga"')
-    with ExitStack() as cleanup:
+    if progress not in (None, True, False):
+        raise InputError(f"evolve: progress cannot be {progress!r:.40}; use True, False or None")
+    interrupts = Interrupts()
+    with interrupts.noted(), ExitStack() as cleanup:
         folder = None
         if out:
             folder = RunFolder.create(setup, path_from(out, "evolve", "out", "give a folder's name"), custom)
             cleanup.callback(folder.release)
         run = folder.start() if folder else make_run(setup.settings, setup.genome, custom)
-        try:
-            champion = _train(run, folder)
-        except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
-            if folder:
-                run.should_stop = after_grace(lambda: True)
-                folder.save_champion()
-            raise
-    history = [run.history[index] for index in range(run.generation)]
-    return Result(champion, setup.settings.seed or 0, history)
+        return train(run, folder, interrupts, progress)
 
 
-def _train(run: Run, folder: RunFolder | None) -> Brain:
-    def warn(text: str | None) -> None:
-        if text:
-            warnings.warn(f"evolve: {text}", RuntimeWarning, stacklevel=4)
+def film(
+    brain: BrainLike, *, speed: float = 1, pixels: int = 640, config: FileName | None = None, **settings: Any
+) -> "Film":
+    """A fleet of `brain` in flight, with evolution off, as a GIF that a notebook shows. It needs no display.
 
-    while run.progress < 1:
-        run.train_a_little()
-        if folder:
-            warn(folder.save_if_due())
-    if folder:
-        try:
-            folder.save()
-        except InputError as error:  # raising would lose the result too
-            warn(str(error))
-    warn(run.shortfall())
-    return Brain._champion_of(run)
+    `seconds` is the simulated time to film, `speed` is in times real time, and `pixels` is the width.
+    """
+    from ufo_evo.ui.film import Film, count_frames
+
+    *files, given = _layers("film", config, settings)
+    fixed: dict[str, Any] = {"brain": brain, "frozen": True, "optimizer": "ga", "changes": []}
+    chosen, found = make_setup(("film", {"seed": 0}), *map(world_only, files), given, ("film", fixed))
+    assert found
+    frames = count_frames("film", chosen.seconds, speed, pixels)
+    run = make_run(chosen, found.weights)
+    assert isinstance(run, LiveRun)
+    return Film.of(run, frames, speed, int(pixels))
 
 
 def evaluate(

@@ -1,5 +1,6 @@
-"""Charts in files. Import this late: matplotlib is slow to load."""
+"""Charts. Import this late: matplotlib is slow to load."""
 
+import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -39,19 +40,28 @@ MARK_LABEL: dict[str, Any] = {
 MAX_LABELS, MAX_MARKS, MAX_RANKED = 10, 100, 60
 
 
+class InlineFigure(Figure):
+    """A notebook shows a plain Figure as a picture only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := io.BytesIO(), format="png")
+        return picture.getvalue()
+
+
 @contextmanager
-def chart(path: Path, width: float, height: float) -> Iterator[Figure]:
-    """A figure, in inches, that is saved to `path` in the format of its suffix."""
+def chart(path: Path | None, width: float, height: float) -> Iterator[Figure]:
+    """A figure, in inches, that is saved to `path`, if any, in the format of its suffix."""
     with style.context(["tableau-colorblind10", LOOK]):
-        figure = Figure((width, height), dpi=110, layout="constrained")
+        figure = InlineFigure((width, height), dpi=110, layout="constrained")
         yield figure
         for axes in figure.axes:
             for axis in (axes.xaxis, axes.yaxis):
                 if axis.get_scale() == "log":
                     _label_plainly(axis)
-        with replacing(path) as draft, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
-            figure.savefig(draft, format=path.suffix[1:].lower())
+        if path:
+            with replacing(path) as draft, warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
+                figure.savefig(draft, format=path.suffix[1:].lower())
 
 
 def _label_plainly(axis: Axis) -> None:
@@ -61,7 +71,7 @@ def _label_plainly(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def draw_report(report: Report, title: str, path: Path) -> None:
+def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:
     columns = [*report.recent_columns[:2], "diversity"] if report.history else []
     with chart(path, 8, 4 + 1.4 * len(columns)) as figure:
         axes = figure.subplots(
@@ -86,6 +96,7 @@ def draw_report(report: Report, title: str, path: Path) -> None:
                 labelled, place = mark.generation, axes[0].get_xaxis_transform()
                 axes[0].text(labelled, 0.98, mark.text[:36], transform=place, **MARK_LABEL)
         axes[-1].set_xlabel("Generation")
+    return figure
 
 
 def draw_comparison(

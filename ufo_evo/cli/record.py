@@ -16,9 +16,7 @@ from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.files import check_writable
 from ufo_evo.store.layout import refuse_to_replace
-
-USUAL_SECONDS = 6  # of film
-MOST_PIXELS = 500_000_000  # all frames are held in memory
+from ufo_evo.ui.film import SPEEDS, USUAL_SECONDS, WIDTHS, as_gif, count_frames, film, side_by_side, write_gif
 
 
 def main(arguments: list[str]) -> int:
@@ -27,7 +25,7 @@ def main(arguments: list[str]) -> int:
     parser.add_brain()
     parser.add_argument("--resume", type=Path, metavar="DIR", help="film this run from where it stopped")
     parser.add_argument(
-        "--speed", type=within(float, 0.1, 10_000), default=1, metavar="N", help="times real time (1)"
+        "--speed", type=within(float, *SPEEDS), default=1, metavar="N", help="times real time (1)"
     )
     parser.add_argument(
         "--skip", type=within(float, 0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first"
@@ -36,25 +34,17 @@ def main(arguments: list[str]) -> int:
         "--before-after", action="store_true", help="show the start beside what follows --skip"
     )
     parser.add_argument(
-        "--pixels", type=within(int, 200, 1920), default=640, metavar="N", help="the arena's width (640)"
+        "--pixels", type=within(int, *WIDTHS), default=640, metavar="N", help="the arena's width (640)"
     )
     parser.add_settings(
         ("scenario", "population", "seed", "frozen"),
         seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)",
     )
     options = parser.read(arguments)
-    from ufo_evo.ui.film import FRAME_RATE, film, side_by_side, write_gif
-
     seconds = make_setup((SOURCE, {"seconds": flag_values(options).get("seconds")})).settings.seconds
-    frames = max(round((USUAL_SECONDS if seconds is None else seconds / options.speed) * FRAME_RATE), 1)
-    most = MOST_PIXELS // (options.pixels**2 * (1 + options.before_after))
     if options.out.suffix.lower() != ".gif":
         raise InputError(f"{options.out}: the name must end in .gif")
-    if frames > most:
-        raise InputError(
-            f"{SOURCE}: that is {frames:,} frames, over the limit of {most:,}; "
-            "lower --seconds or --pixels, or raise --speed"
-        )
+    frames = count_frames(SOURCE, seconds, options.speed, options.pixels, 1 + options.before_after)
     if options.before_after and not options.skip:
         raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
     brains = [values.get("brain") for _, values in layers_of(options)]
@@ -76,7 +66,7 @@ def main(arguments: list[str]) -> int:
         for _ in bar.track(range(run.ticks, end, 60), description="evolving") if end > run.ticks else ():
             run.advance(min(60, end - run.ticks))
         pictures = list(map(side_by_side, before, take())) if before else take()
-    write_gif(options.out, pictures)
+    write_gif(options.out, as_gif(pictures))
     print(f"{options.out}: {frames} frames, {options.out.stat().st_size / 1e6:.1f} MB")
     return 0
 

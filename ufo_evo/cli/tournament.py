@@ -74,8 +74,9 @@ def main(arguments: list[str]) -> int:
     baselines = scores[:count]
     standings = rank(entrants, scores[count:], baselines, exam.scenario.failures)
 
-    text = _in_words(standings, baselines, exam, [one["reason"] for one in skipped])
-    write_text(out / TABLE, text + "\n")
+    text = _in_words(standings, baselines, exam)
+    reasons = "".join(f"\nSkipped {one['reason']}\n" for one in skipped)
+    write_text(out / TABLE, f"{text}\n{reasons}")
     write_text(out / RESULTS, _as_csv(standings, baselines))
     from ufo_evo.analysis.charts import draw_tournament
 
@@ -89,6 +90,8 @@ def main(arguments: list[str]) -> int:
         "skipped": skipped,
     }
     files = f"{TABLE}, {RESULTS} and {CHART} are in {out}"
+    if skipped:
+        files = f"Some entries were skipped: {TABLE} names them, and says why.\n{files}"
     print(json.dumps(result) if options.json else f"{text}\n\n{files}", flush=True)
     if options.watch:
         _watch([standing.entrant for standing in standings], out)
@@ -145,7 +148,7 @@ def _as_csv(standings: list[Standing], baselines: list[Score]) -> str:
     )
 
 
-def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam, skipped: list[str]) -> str:
+def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> str:
     measure = exam.scenario.measures[0]
 
     def figures(one: Score) -> list[str]:
@@ -169,8 +172,7 @@ def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam, ski
         )
     if any(one.is_bound for one in (*baselines, *(standing.score for standing in standings))):
         parts[-1] += '\n"over": nobody died, so the score is a 95% lower bound.'
-    notes = [_overrulings([one.entrant for one in standings]), "\n".join(f"Skipped {why}" for why in skipped)]
-    return "\n\n".join([*parts, *filter(None, notes)])
+    return "\n\n".join([*parts, _overrulings([one.entrant for one in standings])]).rstrip()
 
 
 def _overrulings(entrants: list[Entrant]) -> str:

@@ -104,6 +104,10 @@ class Run(ABC):
     def champion(self) -> Individual: ...
 
     @abstractmethod
+    def best_at_hand(self) -> Genome:
+        """For when `champion` was cut short: this flies nothing, and calls no user's function."""
+
+    @abstractmethod
     def remember(self, champion: Individual) -> None:
         """Keep `champion`, which this run has already scored, until a better one comes."""
 

@@ -95,6 +95,11 @@ class CmaRun(Run):
             self._validated = self._validate(self.average)
         return fittest(self.best, self._validated) or self._validated
 
+    def best_at_hand(self) -> Genome:
+        if best := fittest(self.best, self._validated):
+            return best.genome
+        return as_genome(self.average) if self.founder is None else self.founder
+
     def remember(self, champion: Individual) -> None:
         self.best = fittest(self.best, champion)
 

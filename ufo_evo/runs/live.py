@@ -14,7 +14,7 @@ from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
 from ufo_evo.runs.flights import Flights, Races
 from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
 from ufo_evo.runs.stall import Wait
-from ufo_evo.runs.title import Title
+from ufo_evo.runs.title import Title, fittest
 from ufo_evo.runs.turnover import turn_over
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
@@ -129,6 +129,10 @@ class LiveRun(Run):
     def champion(self) -> Individual:
         """The top performer of the whole run. The living count too, once they can be ranked fairly."""
         return self.title.champion()
+
+    def best_at_hand(self) -> Genome:
+        best = fittest(self.title.holder, *self.ga.pool.members[:1])
+        return (best or self.fleet.individual(0, 0)).genome
 
     def remember(self, champion: Individual) -> None:
         self.title.offer(champion)

@@ -16,8 +16,8 @@ from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.settings import STRICT, Settings
-from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text, writing
-from ufo_evo.store.layout import CHAMPION, refuse_to_replace
+from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text
+from ufo_evo.store.layout import CHAMPION, path_to_save
 
 FORMAT, VERSION = "ufo_evo brain", 1
 SAVED_BRAINS = LOGS / "brains"
@@ -85,12 +85,7 @@ class Brain:
         return f"<Brain for {self.scenario}: {self._network.topology}>"
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
-        path = path_from(path, "save", "path")
-        refuse_to_replace(path)
-        with writing(path):
-            if not overwrite and path.exists():
-                raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
-        write_text(path, self._as_json())
+        write_text(path_to_save(path, overwrite), self._as_json())
 
     @classmethod
     def _champion_of(cls, run: Run) -> Self:
@@ -127,16 +122,13 @@ class Brain:
 
 
 @dataclass(frozen=True)
-class Result:
-    """What `evolve` returns. Wherever a brain goes, it stands for its champion."""
+class HasChampion:
+    """As much of a `Result` as it takes to stand for a brain."""
 
     champion: Brain
-    seed: int
-    history: list[dict[str, float]] = field(repr=False)
-    """A row for each generation, with the columns of history.csv."""
 
 
-BrainLike = Brain | Result | str | PathLike[str]
+BrainLike = Brain | HasChampion | str | PathLike[str]
 
 
 def shortest(value: float) -> float:
@@ -197,7 +189,7 @@ def read_brain(path: Path) -> Brain:
 
 def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Brain:
     """The brain in a file, a run's folder or a result; "champion" is the one that ships for `scenario`."""
-    if isinstance(name, Brain | Result):
+    if isinstance(name, Brain | HasChampion):
         return name if isinstance(name, Brain) else name.champion
     path = path_from(name, source, "brain", 'give a Brain, a Result, a file name or "champion"')
     if name == "champion":

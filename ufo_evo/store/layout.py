@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 from ufo_evo.errors import InputError
+from ufo_evo.reading import path_from
+from ufo_evo.store.files import writing
 
 SETTINGS, CHAMPION, START, LOCK = "settings.toml", "champion.json", "start.json", ".lock"
 MAP, DRAWING = "map.txt", "drawing.txt"
@@ -26,6 +28,16 @@ def refuse_to_replace(out: str | os.PathLike[str], *inputs: str | os.PathLike[st
         for name in (*RUN_FILES, MAP, DRAWING, LOCK):
             if _same_file(out, folder / name):
                 raise InputError(f"{out}: this is the {name} of the run in {folder}; choose another name")
+
+
+def path_to_save(given: object, overwrite: bool) -> Path:
+    """For the `save` methods of the API."""
+    path = path_from(given, "save", "path")
+    refuse_to_replace(path)
+    with writing(path):
+        if not overwrite and path.exists():
+            raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
+    return path
 
 
 def _holds_a_run(folder: Path) -> bool:

@@ -1,14 +1,22 @@
 """Pictures of a world with no display: single frames, and GIFs."""
 
+import io
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from os import PathLike
 from pathlib import Path
+from typing import Self
 
 import pygame
 from PIL import Image
 from pygame import Rect
 
+from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.files import replacing
+from ufo_evo.store.layout import path_to_save
 from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.theme import DIM, PANEL, TEXT
@@ -18,6 +26,25 @@ from ufo_evo.ui.views.base import View
 FRAME_RATE = 20
 COLOURS = 127
 CAPTION = 26  # points
+USUAL_SECONDS = 6  # of film
+SPEEDS, WIDTHS = (0.1, 10_000), (200, 1920)
+MOST_PIXELS = 500_000_000  # all frames are held in memory
+
+
+def count_frames(source: str, seconds: float | None, speed: float, pixels: int, panels: int = 1) -> int:
+    """For `seconds` of simulated time. Refuses a film that cannot be made."""
+    for key, value, (low, high) in (("speed", speed, SPEEDS), ("pixels", pixels, WIDTHS)):
+        if not (isinstance(value, Real) and low <= float(value) <= high):
+            raise InputError(
+                f"{source}: {key} cannot be {value!r:.40}; use a number from {low:g} to {high:g}"
+            )
+    frames = max(round((USUAL_SECONDS if seconds is None else seconds / speed) * FRAME_RATE), 1)
+    if frames > (most := MOST_PIXELS // (int(pixels) ** 2 * panels)):
+        raise InputError(
+            f"{source}: that is {frames:,} frames, over the limit of {most:,}; "
+            "lower seconds or pixels, or raise speed"
+        )
+    return frames
 
 
 def arena_height(size: tuple[float, float], width: int) -> int:
@@ -67,7 +94,12 @@ def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
     return both
 
 
-def write_gif(path: Path, frames: Sequence[Image.Image]) -> None:
+def write_gif(path: Path, gif: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(gif)
+
+
+def as_gif(frames: Sequence[Image.Image]) -> bytes:
     """One palette for all frames, and no dithering, so that what stands still costs nothing."""
     samples = frames[:: len(frames) // 6 + 1]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
@@ -75,5 +107,29 @@ def write_gif(path: Path, frames: Sequence[Image.Image]) -> None:
         sheet.paste(sample, (0, index * sample.height))
     palette = sheet.quantize(COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    with replacing(path) as draft:
-        first.save(draft, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0)
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0)
+    return gif.getvalue()
+
+
+@dataclass(frozen=True, repr=False)
+class Film:
+    """What `ufo_evo.film` returns."""
+
+    gif: bytes
+    _title: str
+
+    @classmethod
+    def of(cls, run: LiveRun, frames: int, speed: float, width: int) -> Self:
+        gif = as_gif(list(film(run, frames, speed, width)))
+        return cls(gif, f"{run.settings.title}: {run.seconds:,g} s")
+
+    def __repr__(self) -> str:
+        return f"<Film of {self._title}, {len(self.gif) / 1e6:.1f} MB>"
+
+    def _repr_html_(self) -> str:
+        """Not every notebook shows the type image/gif."""
+        return f'<img alt="A brain in flight" src="data:image/gif;base64,{b64encode(self.gif).decode()}">'
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        write_gif(path_to_save(path, overwrite), self.gif)
