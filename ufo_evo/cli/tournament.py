@@ -149,12 +149,22 @@ def _as_csv(standings: list[Standing], baselines: list[Score]) -> str:
 
 
 def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> str:
-    measure = exam.scenario.measures[0]
+    # The second measure shows what a score has cost: in traffic, flying through the others delivers most.
+    first, *others = exam.scenario.measures[:2]
+    header = [
+        "Brain",
+        "Place",
+        first.label,
+        "95% interval",
+        *(one.label for one in others),
+        "Beats baselines",
+    ]
 
     def figures(one: Score) -> list[str]:
         return [
-            "over " * one.is_bound + measure.text(one.score),
-            interval_text(one.interval, measure.decimals),
+            "over " * one.is_bound + first.text(one.score),
+            interval_text(one.interval, first.decimals),
+            *(measure.text(one.measures[measure.key], one.counts) for measure in others),
         ]
 
     rows = [[one.name, one.place, *figures(one.score), ", ".join(one.beaten_baselines)] for one in standings]
@@ -162,7 +172,7 @@ def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> 
     leaders = [one.name for one in standings if one.rank == 1]
     parts = [
         f"{describe(exam)}, exam seed {exam.settings.seed}",
-        table_text(["Brain", "Place", measure.label, "95% interval", "Beats the baselines"], rows),
+        table_text(header, rows),
         f"First place is a tie: {', '.join(leaders)}." if leaders[1:] else f"The winner is {leaders[0]}.",
     ]
     if any(one.tied_with for one in standings):
