@@ -1,7 +1,6 @@
 import csv
 import json
 import shutil
-from math import log
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +8,9 @@ import pytest
 from PIL import Image
 
 import ufo_evo
-from tests.helpers import settings_of
+from tests.helpers import ROOT, settings_of
 from ufo_evo.analysis.entrants import Entrant, distinct_names, fair_settings, overruled
-from ufo_evo.analysis.evaluate import Score
-from ufo_evo.analysis.statistics import time_per_event
+from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.analysis.tournament import rank
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.store.brain import Brain
@@ -119,7 +117,7 @@ def test_runs_and_folders_of_runs_enter_their_champions(cli, no_chart):
     ufo_evo.evolve("seek", seed=1, generations=1, out="runs/ada", brain="champion")
     shutil.copytree("runs/ada", "runs/champion")
     shutil.copytree("runs/ada", "more/ada")
-    outcome = cli(f"tournament runs more/ada champion {QUICK} --json")
+    outcome = cli(f"tournament runs {QUICK} more/ada --json champion")
     assert set(by_name(outcome.json)) == {"runs/ada", "more/ada", "runs/champion", "champion"}
     assert (outcome.json["scenario"], outcome.json["skipped"]) == ("seek", [])
 
@@ -163,7 +161,9 @@ def places(scores, failures=()):
 
 
 def scored(name, samples):
-    return Score(name, np.mean(samples), (None, None), False, {}, {"ufo_seconds": 1}, tuple(samples))
+    return Score(
+        name, np.mean(samples), (None, None), False, {}, {"ufo_seconds": 1}, [Merit(sum(samples), samples)]
+    )
 
 
 def test_ties_are_paired_by_start_and_do_not_chain():
@@ -174,15 +174,43 @@ def test_ties_are_paired_by_start_and_do_not_chain():
 
 
 def test_no_death_leads_but_beats_only_many():
-    def died(name, deaths):
-        counts, samples = {"deaths": sum(deaths), "ufo_seconds": 500}, [log(100 / (n + 1)) for n in deaths]
-        return Score(name, *time_per_event(500, deaths), not any(deaths), {}, counts, tuple(samples))
+    def died(name, by_trial):
+        counts = [{"ticks": 6000, "wall_deaths": n} for n in by_trial]
+        return Exam.mark(name, world, [np.array([one.get(key, 0) for key in keys]) for one in counts])
+
+    world = Exam.of(settings_of()).world(0)
+    keys, deaths = world.fleet.tally_names, world.failures
 
     never, once = died("never", [0] * 5), died("once", [1, 0, 0, 0, 0])
     assert never.score < once.score
-    assert places([once, never], ["deaths"]) == [("never", "tie 1-2"), ("once", "tie 1-2")]
-    assert places([died("five", [1] * 5), never], ["deaths"])[0] == ("never", "tie 1-2")
-    assert places([died("ten", [2] * 5), never], ["deaths"]) == [("never", "1"), ("ten", "2")]
+    assert places([once, never], deaths) == [("never", "tie 1-2"), ("once", "tie 1-2")]
+    assert places([died("five", [1] * 5), never], deaths)[0] == ("never", "tie 1-2")
+    assert places([died("ten", [2] * 5), never], deaths) == [("never", "1"), ("ten", "2")]
+
+
+def test_equal_shares_of_finishes_are_ranked_by_route_and_then_by_time():
+    world = Exam.of(settings_of("course")).world(0)
+
+    def drove(name, finishes, route, seconds):
+        counts = {"lives": 1, "finishes": finishes, "route": route, "finish_seconds": seconds}
+        return Exam.mark(name, world, [np.array([counts.get(key, 0) for key in world.fleet.tally_names])] * 3)
+
+    scores = [
+        drove("near", 0, 0.2, 0),
+        drove("slow", 1, 1, 30),
+        drove("far", 0, 0.8, 0),
+        drove("fast", 1, 1, 18),
+    ]
+    assert places(scores) == [("fast", "1"), ("slow", "2"), ("far", "3"), ("near", "4")]
+
+
+def test_brains_of_a_users_world_need_its_file_named(cli, no_chart):
+    world = str(ROOT / "examples" / "own_scenario.py")
+    ufo_evo.evolve(world, seed=1, generations=0, population=4, hidden=[2]).champion.save("mine.json")
+    outcome = cli("tournament mine.json")
+    assert (outcome.status, "--scenario" in outcome.err) == (2, True)
+    flags = ["--scenario", world, *["--jobs", "2", "--trials", "2", "--population", "4", "--json"]]
+    assert list(by_name(cli(["tournament", "mine.json", *flags]).json)) == ["mine"]
 
 
 def test_watch_races_the_best_eight_in_the_same_world(cli, no_chart, monkeypatch):

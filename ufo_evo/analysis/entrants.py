@@ -105,7 +105,7 @@ def admit(
     entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]
     if has_shipped:
         try:
-            brain = find_brain(SHIPPED, world.scenario)
+            brain = find_brain(SHIPPED, world.scenario, SHIPPED)
             entrants.append(Entrant(SHIPPED, brain, fair_settings(brain, world, imposed)))
         except InputError as error:
             skip(Path(SHIPPED), str(error))

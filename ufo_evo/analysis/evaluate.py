@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,14 @@ FIRST_HOMES = {"orca": "traffic"}  # what a shared baseline meant while it had o
 MAX_TRIALS = 10_000
 
 
+class Merit(NamedTuple):
+    """One thing to rank pilots by. Higher is better."""
+
+    overall: float
+    samples: list[float]
+    """One for each trial, to set against another pilot's on the same start."""
+
+
 @dataclass(frozen=True)
 class Score:
     pilot: str
@@ -34,8 +42,8 @@ class Score:
     measures: dict[str, float]
     counts: dict[str, float] = field(default_factory=dict)
     """The tallies behind `measures`."""
-    samples: tuple[float, ...] = ()
-    """A figure for each trial, to set against another pilot's on the same start. Higher is better."""
+    merits: Sequence[Merit] = ()
+    """The score's, and then those of the scenario's `tie_breakers`."""
 
     def as_dict(self) -> dict[str, Any]:
         head = {
@@ -105,17 +113,21 @@ class Exam:
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
-            samples = tuple(world.measure(counts)[key] for counts in trials)
-            ends = mean_interval(samples)
+            each = [world.measure(counts) for counts in trials]
+            merits = [
+                Merit(sign * measures[by], [sign * one[by] for one in each])
+                for by, sign in {key: 1, **world.tie_breakers}.items()
+            ]
+            ends = mean_interval(merits[0].samples)
             low, high = (end and world.measures[0].clipped(end) for end in ends)
-            return Score(name, measures[key], (low, high), False, measures, together, samples)
+            return Score(name, measures[key], (low, high), False, measures, together, merits)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)
         # Times per death span orders of magnitude. The 1 keeps a trial with no death finite.
-        samples = tuple(
-            log(counts["ufo_seconds"] / (n + 1)) for counts, n in zip(trials, events, strict=True)
-        )
-        return Score(name, score, interval, not any(events), measures | {key: score}, together, samples)
+        samples = [log(counts["ufo_seconds"] / (n + 1)) for counts, n in zip(trials, events, strict=True)]
+        # Not by the score: no death is better than one, though its lower bound is the smaller figure.
+        merits = [Merit(-sum(events) / together["ufo_seconds"], samples)]
+        return Score(name, score, interval, not any(events), measures | {key: score}, together, merits)
 
     def baselines(self) -> list[str]:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]

@@ -54,14 +54,18 @@ def sit_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Genera
     return Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)(tasks)
 
 
-def _merit(score: Score) -> tuple[bool, float]:
-    """No death is better than one, though its lower bound is the smaller figure."""
-    return score.is_bound, score.score
+def _order(score: Score) -> list[float]:
+    return [merit.overall for merit in score.merits]
 
 
 def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
     """By more than the noise, start for start. A handful of deaths can look steady by chance."""
-    if _merit(one) <= _merit(other) or verdict(np.subtract(one.samples, other.samples).tolist()) != "better":
+    if _order(one) <= _order(other):
+        return False
+    mine, theirs = next(
+        (a, b) for a, b in zip(one.merits, other.merits, strict=True) if a.overall != b.overall
+    )
+    if verdict(np.subtract(mine.samples, theirs.samples).tolist()) != "better":
         return False
     tallies = [
         figure
@@ -75,7 +79,7 @@ def rank(
     entrants: Sequence[Entrant], scores: Sequence[Score], baselines: Sequence[Score], failures: Sequence[str]
 ) -> list[Standing]:
     """Best score first. Each pair is judged by itself, so a tie with B is no tie with all that B ties."""
-    ordered = sorted(zip(entrants, scores, strict=True), key=lambda pair: _merit(pair[1]), reverse=True)
+    ordered = sorted(zip(entrants, scores, strict=True), key=lambda pair: _order(pair[1]), reverse=True)
     wins = np.array([[beats(one, other, failures) for _, other in ordered] for _, one in ordered])
     ties = ~(wins | wins.T | np.eye(len(ordered), dtype=bool))
     return [

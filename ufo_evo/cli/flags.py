@@ -64,8 +64,11 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{SOURCE}: {message}" + ("" if "; " in message else f"; see {self.prog} --help"))
 
-    def read(self, arguments: list[str]) -> argparse.Namespace:
-        options, strays = self.parse_known_args(arguments)
+    def read(self, arguments: list[str], intermixed: bool = False) -> argparse.Namespace:
+        """If `intermixed`, a list of files may have flags in the middle of it."""
+        options, strays = (self.parse_known_intermixed_args if intermixed else self.parse_known_args)(
+            arguments
+        )
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))

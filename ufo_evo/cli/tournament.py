@@ -57,7 +57,7 @@ def main(arguments: list[str]) -> int:
         seconds="simulated seconds in a trial (as evaluate)",
         seed="picks the starts, which training never uses (0)",
     )
-    options = parser.read(arguments)
+    options = parser.read(arguments, intermixed=True)
     skipped: list[dict[str, str]] = []
 
     def skip(path: Path, why: str) -> None:
@@ -127,6 +127,7 @@ def _watch(entrants: list[Entrant], out: Path) -> None:
 
     if not has_display():
         return remark("No display was found, so there is no race to watch.")
+    # With the settings that they were ranked with, since a flag may have imposed a style.
     racers = {one.name: Brain._of(one.settings, one.brain.weights) for one in entrants[:MOST_TEAMS]}
     winner = entrants[0]  # its fleet is the run that is behind the race
     setup = Setup(winner.settings.replace(seconds=None, optimizer="ga"), racers[winner.name])
@@ -150,7 +151,8 @@ def _as_csv(standings: list[Standing], baselines: list[Score]) -> str:
 
 def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> str:
     # The second measure shows what a score has cost: in traffic, flying through the others delivers most.
-    first, *others = exam.scenario.measures[:2]
+    first, *others = exam.scenario.measures
+    others[1:] = [measure for measure in others[1:] if measure.key in exam.scenario.tie_breakers]
     header = [
         "Brain",
         "Place",

@@ -35,6 +35,8 @@ class Scenario(World):
     settings_class: ClassVar[type[Settings]]
     measures: ClassVar[tuple[Measure, ...]]
     """What `measure` reports. The first is the scenario's score; higher is better."""
+    tie_breakers: ClassVar[Mapping[str, int]] = {}
+    """The measures that, in turn, rank brains with the very same score. 1 if higher is better, else -1."""
     fitness_unit: ClassVar[str]
     baselines: ClassVar[Mapping[str, type[Pilot]]]
     shares_classic_log: ClassVar[bool] = False

@@ -51,6 +51,7 @@ class Course(CourseWorld, Scenario):
         Measure("crashed_percent", "Crashed, %", 0, per="lives"),
         Measure("finish_seconds", "Time to finish, s", 1, per="finish_seconds"),
     )
+    tie_breakers: ClassVar = {"route_percent": 1, "finish_seconds": -1}
     fitness_unit = "points"
     baselines: ClassVar = {"random": RandomBrains, "whiskers": WhiskerRule}
     exam_seconds = 60
