@@ -114,6 +114,13 @@ def test_a_run_is_examined_on_its_own_track_or_on_another(cli):
     assert own["score"] == own["finished_percent"] > 50 > other["finished_percent"]
 
 
+def test_the_output_names_the_track_that_is_driven(cli):
+    flags = "--scenario course --generated --population 1"
+    assert cli(f"evaluate champion {flags} --trials 1 --json").json["map_name"] == "generated tracks"
+    assert "on generated tracks" in cli(f"evaluate champion {flags} --trials 1 --no-baselines").out
+    assert "on circuit" in cli(f"train {flags} --frozen --seconds 1").err
+
+
 def test_an_interval_of_a_share_stays_from_0_to_100(cli):
     Path("lane.txt").write_text(LANE)
     flags = "--scenario course --map lane.txt --seeds 2 --generations 1 --trials 1 --jobs 1 --json"

@@ -89,6 +89,11 @@ class Exam:
             return f"{self.trials} flight{'s' * (self.trials > 1)}"
         return f"{self.trials} x {self.settings.seconds:g} s"
 
+    @property
+    def first_trial(self) -> Settings:
+        """Its map may be a generated one."""
+        return self.scenario.exam(self.settings, stream(self.settings.seed, Purpose.EXAM, 0))
+
     def world(self, trial: int) -> Scenario:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
@@ -133,9 +138,9 @@ class Exam:
         return [name for name, pilot in self.scenario.baselines.items() if not pilot.missing()]
 
     def as_heading(self) -> dict[str, Any]:
-        keys = {"scenario", "map_name", "generated", "seed", "population"}
+        keys = {"scenario", "map_name", "seed", "population"}
         seconds = None if self.scenario.races else self.settings.seconds
-        return self.settings.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
+        return self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
 
     def as_dict(self, scores: list[Score]) -> dict[str, Any]:
         """The first score at the top level, and the others under `baselines`."""

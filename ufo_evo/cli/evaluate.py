@@ -59,7 +59,7 @@ def remark_on_baselines(exam: Exam) -> None:
 
 
 def describe(exam: Exam) -> str:
-    s = exam.settings
+    s = exam.first_trial
     return f"{s.title}: {exam.extent} with {s.population:,} UFOs, evolution off"
 
 

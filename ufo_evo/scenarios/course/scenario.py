@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.course.generator import random_track
-from ufo_evo.scenarios.course.settings import CourseSettings
+from ufo_evo.scenarios.course.settings import GENERATED, CourseSettings
 from ufo_evo.scenarios.course.world import CourseWorld
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import MAX_POPULATION, Settings
@@ -71,7 +71,7 @@ class Course(CourseWorld, Scenario):
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
         """Clones that all set off alike would be one sample, so each gets a start of its own."""
         s = CourseSettings.of(settings)
-        track = {"map": random_track(rng), "map_name": "generated"} if s.generated else {}
+        track = {"map": random_track(rng), "map_name": GENERATED} if s.generated else {}
         return s.replace(varied_starts=True, **track)
 
     @classmethod

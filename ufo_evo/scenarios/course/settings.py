@@ -15,6 +15,7 @@ from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Layer, choice, setting
 
 CELL = 4  # radii
+GENERATED = "generated tracks"  # as the name of a map
 SPARE_SECONDS, SLOWEST = 3, 4  # a life lasts this long, and this many times the route at top speed
 
 
@@ -100,8 +101,8 @@ class CourseSettings(MapSettings):
 
     @property
     def title(self) -> str:
-        is_generated = self.generated and (self.frozen or self.optimizer == "cma")
-        return f"{self.scenario} on generated tracks" if is_generated else super().title
+        is_generated = self.generated and self.optimizer == "cma"
+        return f"{self.scenario} on {GENERATED}" if is_generated else super().title
 
     @property
     def track(self) -> Track:
