@@ -19,6 +19,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import COLLISION, TICKS, WALL, Doubles
 
 SIDES = ("left", "right", "top", "bottom")
+WALL_WEIGHT = 8.0  # in classic a wall can always be avoided, but a UFO may be born on top of another
 
 
 class Failure(NamedTuple):
@@ -28,6 +29,8 @@ class Failure(NamedTuple):
     """It goes on from "412 of 430 deaths were": "at the left wall"."""
     when: str = ""
     """A circumstance: "with another UFO in sight"."""
+    weight: float = 1
+    """What it counts for in the search. The exam counts every failure as one."""
 
 
 class Faults:
@@ -41,6 +44,8 @@ class Faults:
     generations: ClassVar[int] = 48
     surveys: ClassVar[tuple[float, ...]] = (1,) * 5
     """The length of each flight of a survey, as a share of the exam's."""
+    cure: ClassVar[str] = ""
+    """What `first_aid` does, for the report."""
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
@@ -60,7 +65,7 @@ class Faults:
 
     @staticmethod
     def first_aid(network: NeuralNetwork) -> Genome:
-        """A known cure. If it helps the brain as it comes, every candidate gets it too."""
+        """A known cure for a brain with biases. If it does the brain no harm, every candidate gets it too."""
         return network.genome
 
     def tallies(self, *names: str) -> Doubles:
@@ -82,17 +87,17 @@ class Faults:
 class ClassicFaults(Faults):
     generations = 32
     surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+    cure = "the output biases were set so that the UFO holds still when it senses nothing"
 
     @staticmethod
     def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
-        return [settings.replace(trial_seconds=4.0)]
+        return [settings.replace(trial_seconds=4.0, wall_penalty=WALL_WEIGHT)]
 
     @staticmethod
     def first_aid(network: NeuralNetwork) -> Genome:
-        """Hold still when nothing is sensed: the slightest blind drift ends at a wall."""
+        """The slightest blind drift ends at a wall."""
         still = replace(network, genome=network.genome.copy())
-        if network.topology.bias:
-            still.matrices[-1][:, -1] += network(np.zeros(len(Classic.inputs)))  # a bias is subtracted
+        still.matrices[-1][:, -1] += network(np.zeros(len(Classic.inputs)))  # a bias is subtracted
         return still.genome
 
     def describe(self, seat: int, kind: int) -> Failure:
@@ -102,7 +107,7 @@ class ClassicFaults(Faults):
             return Failure("stayed too close to another UFO", "in collisions", when)
         wall = f"the {self.nearest_side(seat)} wall"
         when = "with another UFO in sight" if self.in_sight(seat) else "with no other UFO in sight"
-        return Failure(f"hit {wall}", f"at {wall}", when)
+        return Failure(f"hit {wall}", f"at {wall}", when, WALL_WEIGHT)
 
 
 class SeekFaults(Faults):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from math import ceil
 
-import numpy as np
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
@@ -37,12 +36,14 @@ def mend_brain(
     seconds: float | None = None,
     trials: int | None = None,
     jobs: int | None = None,
+    may_cure: bool = True,
     on_progress: Callable[[float, str], None] = lambda share, words: None,
 ) -> Mended:
     """Mend `genome` in the world of `settings`, whose `seed` picks every start and whose budget is ignored.
 
     With a `moment`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
+    Without `may_cure`, the search gets no help from the scenario's known cure.
     """
     scenario, jobs = scenario_named(settings.scenario), jobs or cpu_count()
     faults = faults_of(scenario)
@@ -57,32 +58,35 @@ def mend_brain(
         return Marks.of(name, in_threads(survey, plans, jobs))
 
     on_progress(0, "looking for failures")
-    best, before = genome, sit("before", genome)
+    best, aided, before = genome, None, sit("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
     if before.failures or moment or faults in (Faults, OwnFaults):
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
-            workshop = Workshop(exam.settings, genome, moment, jobs)
+            workshop = Workshop(exam.settings, genome, moment, jobs, may_cure)
             for generation in range(1, generations + 1):
                 on_progress(0.1 + 0.8 * generation / generations, f"generation {generation} of {generations}")
                 workshop.search.advance()
                 if generation % ROUND == 0 or generation == generations:
                     workshop.consider(workshop.search.genome)
-        best = workshop.best
+        best, aided = workshop.best, workshop.aided
     on_progress(0.9, "sitting the exam")
     after = before if best is genome else sit("after", best)
     is_better = after.beats(before)
+    cured = (after if aided is best else sit("cured", aided)) if is_better and aided is not None else None
     kept = best if is_better else genome
     survives = not moment.fails(kept) if moment else None
     on_progress(1, "done")
     found = findings(before.ways, faults.noun)
-    return Mended(kept, is_better, found, faults.noun, exam, before, after, survives)
+    return Mended(kept, is_better, found, faults.noun, exam, before, after, cured, survives)
 
 
 class Workshop:
     """Its surveys feed the search with failures, and pick among its tries. The exam has other starts."""
 
-    def __init__(self, settings: Settings, genome: Genome, moment: Moment | None, jobs: int) -> None:
+    def __init__(
+        self, settings: Settings, genome: Genome, moment: Moment | None, jobs: int, may_cure: bool = True
+    ) -> None:
         self.settings, self.moment, self.jobs = settings, moment, jobs
         self.scenario = scenario_named(settings.scenario)
         self.faults, self.topology = faults_of(self.scenario), self.scenario.topology_for(settings)
@@ -91,10 +95,12 @@ class Workshop:
         self.old = Marks.of("old", flights)
         self.best, self.rank = genome, self._rank(genome, flights)
         self.search = self._search_near(genome, flights)
-        if not np.array_equal(aided := self._first_aid(genome), genome):
-            self.consider(aided)
+        self.aided: Genome | None = None
+        """The brain after the known cure alone, if the search uses that cure."""
+        if may_cure and self.faults.cure and self.topology.bias:
+            self.consider(aided := self._first_aid(genome))
             if self.best is aided:
-                self.search.cure = self._first_aid
+                self.aided, self.search.cure = aided, self._first_aid
                 del self.search.moments[: len(_moments_of(flights))]  # they are of the habit that is cured
         if moment:
             self.search.focus_on(moment)
@@ -107,7 +113,8 @@ class Workshop:
 
     def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
         marks, survives = Marks.of("new", flights), self.moment is not None and not self.moment.fails(genome)
-        return marks.is_no_worse_than(self.old), survives, -marks.failures, marks.score.score
+        cost = sum(failure.weight * count for failure, count in marks.ways.items())
+        return marks.is_no_worse_than(self.old), survives, -cost, marks.score.score
 
     def _search_near(self, genome: Genome, flights: list[Flight]) -> Search:
         worlds, moments = [*self.starts[:5], *(flight.world for flight in flights[:5])], _moments_of(flights)

@@ -13,6 +13,7 @@ from ufo_evo.sim.fleet import TICKS
 
 SNAPSHOTS = 4  # in the lead of a failure
 SEQUEL = 0.75  # of the lead: a replay goes on for this long, so that to put a failure off is not to avoid it
+LIVE_COMPANY = 100  # UFOs in a live fleet's moment: to fly more again would hold up a frame
 
 
 class Watch:
@@ -77,9 +78,9 @@ class Moment:
         """Whether the brain that failed fails again, and in the same way."""
         return self.flown_by(self.genome).failure == self.what
 
-    def close_up(self) -> "Moment":
+    def close_up(self, company: int | None = None) -> "Moment":
         """With only the nearest UFOs, which is quicker to fly."""
-        position, company = self.start.fleet.position, faults_of(type(self.start)).company
+        position, company = self.start.fleet.position, company or faults_of(type(self.start)).company
         distances = np.hypot(*(position - position[:, [self.seat]]))
         distances[self.seat] = -1
         seats = np.argsort(distances, kind="stable")[:company].tolist()
@@ -94,6 +95,8 @@ class Replay:
         self.moment, self.world = moment, moment.start.twin()
         self.failure: str | None = None
         """Such as "hit the left wall"."""
+        self.cost = 0.0
+        """The weight of that failure."""
         if moment.heirs is None:
             self.world.fleet.genes[:] = genome[:, None]
             self.world.brains_changed()
@@ -112,7 +115,7 @@ class Replay:
             ticks -= self.world.advance(ticks)
             for seat, failure in self._watch.news():
                 if seat == self.moment.seat:
-                    self.failure = failure.what
+                    self.failure, self.cost = failure.what, failure.weight
 
 
 class Album:
@@ -173,5 +176,7 @@ class Lookback:
             if (self._told > before).any():
                 what = self._faults.describe(seat, int((self._told - before).argmax())).what
                 moments = self._album.moments(seat, what, fleet.genes.copy())
+                if len(fleet) > LIVE_COMPANY:
+                    moments = (one.close_up(LIVE_COMPANY) for one in moments)
                 self._moment = next((one for one in moments if one.repeats()), self._moment)
         return self._moment

@@ -9,7 +9,7 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
-from ufo_evo.mending.faults import Failure
+from ufo_evo.mending.faults import Failure, faults_of
 from ufo_evo.mending.survey import Flight
 from ufo_evo.network import Genome
 from ufo_evo.store.brain import Brain
@@ -76,6 +76,8 @@ class Mended:
     before: Marks
     after: Marks
     """Of the best brain that the search found, even if it is not kept."""
+    cured: Marks | None = None
+    """Of the old brain after the known cure alone, if the mended brain has had that cure."""
     survives_moment: bool | None = None
     """Whether `genome` gets through the moment, if one was given."""
 
@@ -84,11 +86,17 @@ class Mended:
         return Brain._of(self.exam.settings, self.genome, {"seed": self.exam.settings.seed})
 
     @property
+    def cure(self) -> str | None:
+        """What was done to the mended brain by a rule, and not found by the search."""
+        return faults_of(self.exam.scenario).cure if self.cured else None
+
+    @property
     def verdict(self) -> str:
         """One sentence."""
         before, after, score = self.before, self.after, self.exam.scenario.measures[0]
         if self.is_better and after.failures < before.failures:
-            return f"Better: {self.noun} fell from {before.failures:,} to {after.failures:,}."
+            aside = f" (to {self.cured.failures:,} by a known cure alone)" if self.cured else ""
+            return f"Better: {self.noun} fell from {before.failures:,} to {after.failures:,}{aside}."
         if self.is_better:
             old, new = (score.text(marks.score.score) for marks in (before, after))
             return f"Better: the score rose from {old} to {new}."
@@ -109,6 +117,8 @@ class Mended:
             "is_better": self.is_better,
             "verdict": self.verdict,
             "findings": self.findings,
+            "cure": self.cure,
             "before": self.before.as_dict(),
+            "cure_alone": self.cured.as_dict() if self.cured else None,
             "after": self.after.as_dict(),
         }

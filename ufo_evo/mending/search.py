@@ -1,5 +1,6 @@
 """CMA-ES near one brain. Every candidate flies the same ordinary trials and the same moments of failure."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ REPLAYS = 8  # in a generation
 MEMORY = 64  # moments; older ones are of habits that the search has left behind
 STEPS = (0.01, 0.03, 0.1, 0.3)
 VARIATIONS = 8
+AVERAGED = 8  # generations
 
 
 class Search:
@@ -40,14 +42,15 @@ class Search:
         self.habit: list[Moment] = []
         """A moment that must be mended, and then its variations."""
         self.cma: CMA | None = None
+        self.means: deque[Doubles] = deque(maxlen=AVERAGED)
 
     def genome_at(self, place: Doubles) -> Genome:
         return self.cure(as_genome(self.origin + place[: len(self.directions)] @ self.directions))
 
     @property
     def genome(self) -> Genome:
-        """The middle of the search."""
-        return self.genome_at(self.cma.mean) if self.cma else self.origin
+        """The middle of the search, averaged, because noisy merits make it wander round the best place."""
+        return self.genome_at(np.mean(self.means, axis=0))
 
     def focus_on(self, moment: Moment) -> None:
         """For a variation, a slightly different brain flies the first part of the moment."""
@@ -64,6 +67,7 @@ class Search:
         cma = self.cma = self.cma or self._begin()
         places = ask(cma, mirrored=False)
         cma.tell(list(zip(places, -self._merits(places), strict=True)))
+        self.means.append(cma.mean.copy())
 
     def _begin(self) -> CMA:
         """With the step whose best tries do best: small for a good brain, and large for a poor one."""
@@ -79,15 +83,15 @@ class Search:
         moments = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
         moments += self._some(self.moments[-MEMORY:], REPLAYS - len(moments))
 
-        def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[bool, float]]]:
+        def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[float, float]]]:
             score = sum(fly_lesson(start, genome, should_stop).lesson_score() for start in starts)
             return score, [_outcome(moment, genome) for moment in moments]
 
         scores, outcomes = zip(*in_threads(fly, map(self.genome_at, places), self.jobs), strict=True)
         merits = _standard(np.array(scores))
         if moments:
-            passed, fitness = np.array(outcomes).transpose(2, 0, 1)
-            merits += _standard((passed + _standard(fitness) / 8).sum(axis=1))
+            costs, fitness = np.array(outcomes).transpose(2, 0, 1)
+            merits += _standard((_standard(fitness) / 8 - costs).sum(axis=1))
         return merits
 
     def _ordinary_starts(self) -> list[Scenario]:
@@ -98,9 +102,9 @@ class Search:
         return [moments[index] for index in self.rng.permutation(len(moments))[:count]]
 
 
-def _outcome(moment: Moment, genome: Genome) -> tuple[bool, float]:
+def _outcome(moment: Moment, genome: Genome) -> tuple[float, float]:
     replay = moment.flown_by(genome)
-    return replay.failure is None, replay.world.fleet.fitness[moment.seat]
+    return replay.cost, replay.world.fleet.fitness[moment.seat]
 
 
 def _standard(values: Doubles) -> Doubles:

@@ -1,0 +1,114 @@
+"""The figures in docs/mend.md: python benchmarks/mend.py [classic] [alone] [others]
+
+Nothing was tuned on these seeds; the method was tuned on the champions of seeds 101 to 116.
+"""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import ufo_evo
+from ufo_evo.cli.terminal import table_text
+from ufo_evo.mending.mend import mend_brain
+from ufo_evo.store.config import make_setup
+
+SEEDS = range(1, 11)
+FRESH_SEED = 2026  # of an exam that had no say even in whether the mended brain was kept
+WEAK = {"seek": 3, "traffic": 10, "crowd": 5, "course": 5}  # generations of training
+
+
+def mend(brain: ufo_evo.Brain) -> tuple[dict[str, Any], ufo_evo.Brain, float, float]:
+    """What the real `mend --json` prints and writes, and its wall and processor seconds with the start-up."""
+
+    def clocks() -> tuple[float, float]:
+        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    with TemporaryDirectory() as folder:
+        old, new = Path(folder, "old.json"), Path(folder, "new.json")
+        brain.save(old)
+        start = clocks()
+        command = [sys.executable, "-m", "ufo_evo", "mend", str(old), "--out", str(new), "--json"]
+        report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        wall, processor = (end - begin for begin, end in zip(start, clocks(), strict=True))
+        return report, ufo_evo.load_brain(new), wall, processor
+
+
+def champion(seed: int) -> ufo_evo.Brain:
+    return ufo_evo.evolve("classic", seed=seed).champion
+
+
+def judge(title: str, pairs: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    falls = [100 * (1 - new["wall_deaths"] / max(old["wall_deaths"], 1)) for old, new in pairs]
+    print(
+        f"{title}: median {median(falls):.2f}% fewer wall deaths ({min(falls):.2f} to {max(falls):.2f}); "
+        f"{sum(not new['wall_deaths'] for _, new in pairs)} of {len(pairs)} with none; "
+        f"{sum(new['score'] < old['score'] for old, new in pairs)} live shorter"
+    )
+
+
+def cells(*exams: dict[str, Any]) -> list[str]:
+    keys = ("wall_deaths", "collision_deaths", "score")
+    return [" > ".join(f"{exam[key]:,.0f}" for exam in exams) for key in keys]
+
+
+def classic() -> None:
+    rows, own, cured, fresh = [], [], [], []
+    for seed in SEEDS:
+        report, new, wall, processor = mend(old := champion(seed))
+        before, after = report["before"], report["after" if report["is_better"] else "before"]
+        own.append((before, after))
+        cured.append((before, report["cure_alone"] or before))
+        fresh.append((ufo_evo.evaluate(old, seed=FRESH_SEED), ufo_evo.evaluate(new, seed=FRESH_SEED)))
+        rows.append([str(seed), *cells(*cured[-1], after), f"{wall:.1f}", f"{processor:.1f}"])
+    print("Before > the known cure alone > after")
+    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death", "Wall s", "CPU s"], rows))
+    judge("mend", own)
+    judge(f"mend, on exam seed {FRESH_SEED}", fresh)
+    judge("The known cure alone", cured)
+
+
+def alone() -> None:
+    pairs = []
+    for seed in SEEDS:
+        settings, brain = make_setup(("the benchmark", {"brain": champion(seed)}))
+        assert brain
+        mended = mend_brain(settings, brain.weights, may_cure=False)
+        pairs.append(
+            (mended.before.as_dict(), (mended.after if mended.is_better else mended.before).as_dict())
+        )
+    rows = [[str(seed), *cells(*pair)] for seed, pair in zip(SEEDS, pairs, strict=True)]
+    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death"], rows))
+    judge("The search alone", pairs)
+
+
+def others() -> None:
+    rows = []
+    for name, generations in WEAK.items():
+        weak = ufo_evo.evolve(name, seed=1, generations=generations).champion
+        for title, brain in {
+            f"{generations} generations": weak,
+            "shipped": ufo_evo.load_brain("champion", name),
+        }.items():
+            report, _, wall, processor = mend(brain)
+            exams = report["before"], report["after"]
+            rows.append(
+                [
+                    f"{name}, {title}",
+                    " > ".join(f"{exam['failures']:,}" for exam in exams),
+                    " > ".join(f"{exam['score']:,.2f}" for exam in exams),
+                    *("yes" if report["is_better"] else "no", f"{wall:.1f}", f"{processor:.1f}"),
+                ]
+            )
+    print(table_text(["Brain", "Failures", "Score", "Better", "Wall s", "CPU s"], rows))
+
+
+if __name__ == "__main__":
+    parts = {"classic": classic, "alone": alone, "others": others}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
