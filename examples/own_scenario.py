@@ -6,8 +6,8 @@ import numpy as np
 
 from ufo_evo import OwnWorld, Pen
 
-GRAVITY, THRUST, WIND = 500, 1100, 170  # px/s², px/s², px/s
-GATES, SPACING, THICKNESS, GAP = 40, 330, 40, 130  # how many, and px
+GRAVITY, THRUST, DRAG, WIND = 700, 1700, 2, 200  # px/s², px/s², per second, px/s
+GATES, SPACING, THICKNESS, GAP = 40, 330, 40, 140  # how many, and px
 
 
 class Gates(OwnWorld):
@@ -15,7 +15,7 @@ class Gates(OwnWorld):
 
     inputs = ("gate ahead", "gap below", "falling")
     outputs = ("thrust",)
-    settings: ClassVar = {"population": 80, "hidden": [4], "life_seconds": 15}
+    settings: ClassVar = {"population": 80, "hidden": [4], "life_seconds": 8}
 
     def start(self) -> None:
         self.position[:, 0] = self.rng.uniform(60, 380, self.count)  # a row for each UFO: x, y
@@ -25,7 +25,7 @@ class Gates(OwnWorld):
 
     def gaps(self) -> np.ndarray:
         """The height of the middle of each gate's gap."""
-        return 300 + 170 * np.sin(self.sway + 0.6 * self.time)
+        return 300 + 150 * np.sin(self.sway + 0.6 * self.time)
 
     def next_gate(self) -> tuple[np.ndarray, np.ndarray]:
         """For each UFO, how far ahead and how far below it the next gap is."""
@@ -38,7 +38,7 @@ class Gates(OwnWorld):
         return np.column_stack([ahead / SPACING, below / 100, self.falling / 300])
 
     def step(self, outputs: np.ndarray) -> np.ndarray:
-        self.falling += (GRAVITY - THRUST * outputs[:, 0].clip(0, 1)) * self.dt
+        self.falling += (GRAVITY - THRUST * outputs[:, 0].clip(0, 1) - DRAG * self.falling) * self.dt
         self.position[:, 1] += self.falling * self.dt
         self.gate_x -= WIND * self.dt
         ahead, below = self.next_gate()

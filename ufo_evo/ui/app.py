@@ -50,7 +50,8 @@ class App:
             self.events.handle(event)
         with state.pausing_on_mistakes():
             state.pacer.work(state.advance, (state.stage or state.run.settings).tick_rate)
-        state.keep_up()
+        with state.pausing_on_mistakes():
+            state.keep_up()
         with state.pausing_on_mistakes():
             self.screen.draw()
         self.display.window.flip()

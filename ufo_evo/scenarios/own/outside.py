@@ -2,8 +2,9 @@
 
 import pickle
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from inspect import isfunction, ismodule
 from itertools import takewhile
 from types import FunctionType
@@ -16,7 +17,6 @@ from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.mistakes import instructions
 
 GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
-CHANGEABLE = (np.ndarray, list, dict, set, *GENERATORS)
 ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
 CURE = "keep what changes in an attribute that start sets, and draw chance from self.rng"
 
@@ -29,42 +29,46 @@ def methods_of(kind: type[OwnWorld]) -> list[FunctionType]:
 
 
 class Outside:
-    """The arrays, lists and generators of its class and its module that a world's code reaches."""
+    """The values of its class and its module that a world's code reaches."""
 
     def __init__(self, kind: type[OwnWorld]) -> None:
-        self._things: dict[str, tuple[str, Any]] = {}
+        self._things: dict[str, tuple[str, Callable[[], Any]]] = {}
         functions = methods_of(kind)
         for function in functions:  # which grows
-            for place, name, thing in _reached(function, kind):
+            for place, name, fetch in _reached(function, kind):
+                thing = fetch()
                 if isinstance(getattr(thing, "__self__", None), GENERATORS):
                     raise InputError(f"{place}: {name} does not follow the run's seed; use self.rng")
-                if isinstance(thing, CHANGEABLE):
-                    self._things.setdefault(name, (place, thing))
+                if not callable(thing):
+                    self._things.setdefault(name, (place, fetch))
                 elif isfunction(thing) and thing.__globals__ is function.__globals__:
                     functions += [thing] * (thing not in functions)
-        self._contents = {name: _content(thing) for name, (_, thing) in self._things.items()}
+        self._contents = {name: _content(fetch()) for name, (_, fetch) in self._things.items()}
 
     def check(self) -> None:
-        for name, (place, thing) in self._things.items():
-            if _content(thing) != self._contents[name]:
+        for name, (place, fetch) in self._things.items():
+            if _content(fetch()) != self._contents[name]:
                 raise InputError(f"{place}: {name} is shared by all flights, and it has changed; {CURE}")
 
 
-def _reached(function: FunctionType, kind: type[OwnWorld]) -> Iterator[tuple[str, str, Any]]:
-    """The place, name and value of each global and class attribute that `function` reads."""
+def _reached(function: FunctionType, kind: type[OwnWorld]) -> Iterator[tuple[str, str, Callable[[], Any]]]:
+    """The place and name of each outer variable and class attribute that `function` reads, and its getter."""
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     steps = list(instructions(function.__code__))
     for index, (line, step) in enumerate(steps):
         place, name = f"{function.__code__.co_filename}, line {line}", step.argval
         if step.opname == "STORE_GLOBAL":
             raise InputError(f"{place}: the global {name} would be lost when a run is resumed; {CURE}")
         if step.opname in ATTRIBUTE and not hasattr(OwnWorld, name):
-            yield place, name, getattr(kind, name, None)
+            yield place, f"{kind.__name__}.{name}", partial(getattr, kind, name, None)
+        if step.opname == "LOAD_DEREF" and name in cells:
+            yield place, name, partial(getattr, cells[name], "cell_contents")
         if step.opname == "LOAD_GLOBAL":
-            thing = function.__globals__.get(name)
+            fetch: Callable[[], Any] = partial(function.__globals__.get, name)
             for _, dot in takewhile(lambda later: later[1].opname in ATTRIBUTE, steps[index + 1 :]):
-                if ismodule(thing):
-                    name, thing = f"{name}.{dot.argval}", getattr(thing, dot.argval, None)
-            yield place, name, thing
+                if ismodule(module := fetch()):
+                    name, fetch = f"{name}.{dot.argval}", partial(getattr, module, dot.argval, None)
+            yield place, name, fetch
 
 
 def _content(thing: Any) -> int | None:
