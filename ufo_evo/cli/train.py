@@ -53,8 +53,11 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
                 )
                 if run.progress >= 1 or signals:
                     break
-                with suppress(Stopped):
-                    run.train_a_little()
+                try:
+                    with suppress(Stopped):
+                        run.train_a_little()
+                except InputError as error:  # in the user's own world; the run is saved on the way out
+                    raise InputError(f"{error}. Then go on with: {go_on}") from None
                 if notice := folder.save_if_due():
                     remark(notice)
             wall_seconds = time.perf_counter() - began

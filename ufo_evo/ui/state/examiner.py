@@ -4,6 +4,7 @@ import multiprocessing
 import signal
 
 from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
 from ufo_evo.settings import Settings
 
@@ -25,6 +26,7 @@ class Examiner:
         self._pool = multiprocessing.get_context("spawn").Pool(
             1, signal.signal, (signal.SIGINT, signal.SIG_IGN)
         )
+        self._has_told = False
         pilots = {"this brain": genome} | dict.fromkeys(self.exam.baselines())
         self._jobs = {name: self._pool.apply_async(self.exam.sit, (name, pilots[name])) for name in pilots}
 
@@ -34,6 +36,17 @@ class Examiner:
         return {
             name: job.get() if job.ready() and job.successful() else None for name, job in self._jobs.items()
         }
+
+    def mistake(self) -> str | None:
+        """The first that a pilot has met in a user's own world. It is told once."""
+        try:
+            for job in self._jobs.values():
+                if job.ready() and not self._has_told:
+                    job.get()
+        except InputError as error:
+            self._has_told = True
+            return f"The exam has stopped. {error}"
+        return None
 
     def stop(self) -> None:
         self._pool.terminate()

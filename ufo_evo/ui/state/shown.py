@@ -272,6 +272,8 @@ class State:
             self._stop_exam()
         if genome is not None and not self.examiner:
             self.examiner = Examiner(run.settings, genome)
+        if self.examiner:
+            self.notify(self.examiner.mistake(), is_urgent=True)
 
     def stop_helpers(self) -> None:
         self._stop_exam()
