@@ -1,7 +1,5 @@
 """A world of your own. Watch it learn with: python -m ufo_evo --scenario examples/own_scenario.py"""
 
-from typing import ClassVar
-
 import numpy as np
 
 from ufo_evo import OwnWorld, Pen
@@ -15,7 +13,7 @@ class Gates(OwnWorld):
 
     inputs = ("gate ahead", "gap below", "falling")
     outputs = ("thrust",)
-    settings: ClassVar = {"population": 80, "hidden": [4], "life_seconds": 8}
+    settings = {"population": 80, "hidden": [4], "life_seconds": 8}
 
     def start(self) -> None:
         self.position[:, 0] = self.rng.uniform(60, 380, self.count)  # a row for each UFO: x, y

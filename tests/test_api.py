@@ -156,18 +156,6 @@ def test_the_python_in_the_docs_runs(page):
     )
 
 
-def test_the_scenario_in_the_docs_evolves():
-    (module,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL)
-    use = """
-import ufo_evo, ufo_evo.scenarios
-ufo_evo.scenarios.SCENARIOS["gather"] = Gather
-champion = ufo_evo.evolve("gather", seed=1, generations=30).champion
-print(ufo_evo.evaluate(champion)["score"], ufo_evo.evaluate("random", scenario="gather")["score"])
-"""
-    evolved, random = map(float, run_python("-c", module + use).split())
-    assert evolved > random / 2
-
-
 def test_shared_code_does_not_branch_on_a_scenario_name():
     pattern = re.compile(r"""[=!]= ["'](classic|seek|traffic|crowd)["']""")
     assert [

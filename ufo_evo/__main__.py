@@ -4,7 +4,11 @@ import sys
 if __name__ == "__main__":
     # `python -m` puts the present folder first, where a user's random.py would run in place of Python's.
     here = sys.path.pop(0)
-    sys.path.insert(next((at for at, path in enumerate(sys.path) if path.endswith("-packages")), 0), here)
+    installed = next((at for at, path in enumerate(sys.path) if path.endswith("-packages")), 0)
+    is_checkout = __file__.startswith(
+        here + os.sep + "ufo_evo" + os.sep
+    )  # which must still come before an installed copy
+    sys.path.insert(installed if is_checkout else len(sys.path), here)
     os.environ["PYTHONSAFEPATH"] = "1"  # the same for workers, until they are handed this path
 
     from ufo_evo.cli import main

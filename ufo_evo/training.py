@@ -69,6 +69,11 @@ def train(run: Run, folder: RunFolder | None, interrupts: Interrupts, progress: 
                     _warn(notice)
     except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
         is_cut = True
+    except InputError:  # in the user's own world, whose tick has changed nothing
+        if folder and run.scenario.edition:
+            with suppress(InputError):
+                folder.save()
+        raise
     if folder:
         try:
             with interrupts.survived():

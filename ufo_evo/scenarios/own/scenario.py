@@ -77,7 +77,7 @@ class Own(Scenario):
     tallies = ("reward", "lives", "crashes", "finishes")
     measures = (
         Measure("mean_reward", "Mean reward", 2, per="lives"),
-        Measure("mean_life", "Mean life, s", 1, per="lives"),
+        Measure("mean_life", "Time flown, s", 1, per="lives"),
         Measure("crashed_percent", "Crashed, %", 0, per="lives"),
         Measure("finished_percent", "Finished, %", 0, per="lives"),
     )

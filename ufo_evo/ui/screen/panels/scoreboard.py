@@ -46,6 +46,7 @@ class Scoreboard(Panel):
             column.row("Your best, to beat", "none yet" if race.best is None else f"{race.best:,.1f}")
         column.take(6)
         meet = "never meet" if world.generational else "share the arena, so one can spoil another's score"
+        meet = "share the arena" if world.edition else meet  # only its code knows whether they meet
         column.paragraph(f"The teams {meet}. The tournament command tells which gaps are real.", size=11)
         if race.out_of_place:
             names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)
