@@ -20,7 +20,7 @@ from ufo_evo.store.config import make_setup
 
 SEEDS = range(1, 11)
 FRESH_SEED = 2026  # of an exam that had no say even in whether the mended brain was kept
-WEAK = {"seek": 3, "traffic": 10, "crowd": 5, "course": 5}  # generations of training
+WEAK = {"traffic": 10, "crowd": 5}  # generations of training
 
 
 def mend(brain: ufo_evo.Brain) -> tuple[dict[str, Any], ufo_evo.Brain, float, float]:
@@ -88,23 +88,19 @@ def alone() -> None:
 
 
 def others() -> None:
+    brains = {
+        f"{name}, {generations} generations": ufo_evo.evolve(name, seed=1, generations=generations).champion
+        for name, generations in WEAK.items()
+    }
+    for name in ("seek", "course", "traffic", "crowd"):
+        brains[f"{name}, shipped"] = ufo_evo.load_brain("champion", name)
     rows = []
-    for name, generations in WEAK.items():
-        weak = ufo_evo.evolve(name, seed=1, generations=generations).champion
-        for title, brain in {
-            f"{generations} generations": weak,
-            "shipped": ufo_evo.load_brain("champion", name),
-        }.items():
-            report, _, wall, processor = mend(brain)
-            exams = report["before"], report["after"]
-            rows.append(
-                [
-                    f"{name}, {title}",
-                    " > ".join(f"{exam['failures']:,}" for exam in exams),
-                    " > ".join(f"{exam['score']:,.2f}" for exam in exams),
-                    *("yes" if report["is_better"] else "no", f"{wall:.1f}", f"{processor:.1f}"),
-                ]
-            )
+    for title, brain in brains.items():
+        report, _, wall, processor = mend(brain)
+        exams = report["before"], report["after"]
+        failures = " > ".join(f"{exam['failures']:,}" for exam in exams)
+        scores = " > ".join(f"{exam['score']:,.2f}" for exam in exams)
+        rows.append([title, failures, scores, str(report["is_better"]), f"{wall:.1f}", f"{processor:.1f}"])
     print(table_text(["Brain", "Failures", "Score", "Better", "Wall s", "CPU s"], rows))
 
 

@@ -157,7 +157,7 @@ def test_the_python_in_the_docs_runs(page):
 
 
 def test_shared_code_does_not_branch_on_a_scenario_name():
-    pattern = re.compile(r"""[=!]= ["'](classic|seek|traffic|crowd)["']""")
+    pattern = re.compile(r"""[=!]= ["'](classic|seek|course|traffic|crowd)["']""")
     assert [
         path for path in (ROOT / "ufo_evo").rglob("*.py") if pattern.search(path.read_text("utf-8"))
     ] == []

@@ -134,8 +134,9 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
     Path("file.json").write_text(Path("logs/run/champion.json").read_text().replace("own.Hunt", "w.py"))
     for command in [
         "train --config file.toml", "train --config logs/run/settings.toml", "train --resume logs/run",
-        "train --brain file.json", "evaluate logs/run", "mend logs/run --out x.json", "export logs/run --to c",
-        "record x.gif --resume logs/run", "compare file.toml", "train --scenario own.Hunt",
+        "train --brain file.json", "evaluate logs/run", "mend logs/run --out x.json",
+        "export logs/run --to c", "record x.gif --resume logs/run", "compare file.toml",
+        "train --scenario own.Hunt",
     ]:  # fmt: skip
         assert cli(command).is_refusal("add --scenario FILE")
     assert "add --scenario FILE" in cli("tournament logs/run file.json").err
@@ -219,7 +220,7 @@ def test_what_no_longer_fits_the_file_is_refused(cli):
         (MOVE, "self.speed += 1  # here", "no attribute 'speed'"),
         (MOVE, "self.crash([0, 1])  # here", "True or False for each UFO"),
         (MOVE, "self.seen = {1}  # here", "cannot hold self.seen (set)"),
-        (MOVE, "self.time > 99 and np.random.rand()  # here", "np.random.rand does not follow the run's seed"),
+        (MOVE, "self.time > 99 and np.random.rand()  # here", "np.random.rand does not follow the run"),
         (MOVE, "global best; best = 1  # here", "the global best"),
         (MOVE, "Hunt.runs = getattr(Hunt, 'runs', 0) + 1; Hunt.runs  # here", "Hunt.runs is shared"),
         (START, "self.x = self.position[:, 0]  # here\n        self.notes = {", "give one a .copy()"),

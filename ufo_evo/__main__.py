@@ -5,9 +5,8 @@ if __name__ == "__main__":
     # `python -m` puts the present folder first, where a user's random.py would run in place of Python's.
     here = sys.path.pop(0)
     installed = next((at for at, path in enumerate(sys.path) if path.endswith("-packages")), 0)
-    is_checkout = __file__.startswith(
-        here + os.sep + "ufo_evo" + os.sep
-    )  # which must still come before an installed copy
+    # A checkout must still come before an installed copy.
+    is_checkout = __file__.startswith(here + os.sep + "ufo_evo" + os.sep)
     sys.path.insert(installed if is_checkout else len(sys.path), here)
     os.environ["PYTHONSAFEPATH"] = "1"  # the same for workers, until they are handed this path
 

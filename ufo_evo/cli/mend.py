@@ -64,7 +64,7 @@ def main(arguments: list[str]) -> int:
 def _in_words(mended: Mended, out: Path) -> str:
     exam = mended.exam
     columns = {"before": mended.before}
-    method = ""
+    method, kept = "", "mended" if mended.is_better else "unchanged"
     if mended.cured:
         columns["cure alone"] = mended.cured
         method = f"A known cure was used as well as the search: {mended.cure}.\n"
@@ -77,6 +77,6 @@ def _in_words(mended: Mended, out: Path) -> str:
             "\n".join(mended.findings) or f"The brain had no {mended.noun}.",
             f"{describe(exam)}, exam seed {exam.settings.seed}: starts that the search never saw",
             table_text(["", *columns], rows),
-            f"{method}{mended.verdict}\n{out} holds the {'mended' if mended.is_better else 'unchanged'} brain.",
+            f"{method}{mended.verdict}\n{out} holds the {kept} brain.",
         ]
     )

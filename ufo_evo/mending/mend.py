@@ -23,7 +23,8 @@ from ufo_evo.settings import Settings
 ROUND = 8  # generations between two surveys
 MOMENTS = 32  # from one survey
 QUICK_SHARE = 0.5  # of the generations, when somebody waits for one moment to be mended
-QUICK_SECONDS = 60  # and the longest trial of the exam then
+STUBBORN_SHARE = 2  # and at most, for as long as no try gets through it
+QUICK_SECONDS = 60  # the longest trial of the exam then
 SURVEYS, SEARCH = range(2)  # streams of the seed
 
 
@@ -49,8 +50,9 @@ def mend_brain(
     faults = faults_of(scenario)
     if moment and seconds is None:
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
-    if generations is None:
-        generations = round(faults.generations * (QUICK_SHARE if moment else 1))
+    least = most = faults.generations if generations is None else generations
+    if moment:
+        least, most = round(QUICK_SHARE * most), STUBBORN_SHARE * most
     exam = Exam.of(settings.replace(seconds=seconds), trials)
 
     def sit(name: str, genome: Genome) -> Marks:
@@ -64,11 +66,14 @@ def mend_brain(
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
             workshop = Workshop(exam.settings, genome, moment, jobs, may_cure)
-            for generation in range(1, generations + 1):
-                on_progress(0.1 + 0.8 * generation / generations, f"generation {generation} of {generations}")
+            for generation in range(1, most + 1):
+                last = least if generation <= least else most
+                on_progress(0.1 + 0.8 * min(generation / least, 1), f"generation {generation} of {last}")
                 workshop.search.advance()
-                if generation % ROUND == 0 or generation == generations:
+                if generation % ROUND == 0 or generation in (least, most):
                     workshop.consider(workshop.search.genome)
+                    if moment and generation >= least and not moment.fails(workshop.best):
+                        break
         best, aided = workshop.best, workshop.aided
     on_progress(0.9, "sitting the exam")
     after = before if best is genome else sit("after", best)
@@ -114,7 +119,7 @@ class Workshop:
     def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
         marks, survives = Marks.of("new", flights), self.moment is not None and not self.moment.fails(genome)
         cost = sum(failure.weight * count for failure, count in marks.ways.items())
-        return marks.is_no_worse_than(self.old), survives, -cost, marks.score.score
+        return marks.is_no_worse_than(self.old), survives, -cost, *marks.merits
 
     def _search_near(self, genome: Genome, flights: list[Flight]) -> Search:
         worlds, moments = [*self.starts[:5], *(flight.world for flight in flights[:5])], _moments_of(flights)

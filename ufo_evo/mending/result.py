@@ -21,7 +21,6 @@ class Marks(NamedTuple):
     """One brain's flights from a set of starts."""
 
     score: Score
-    trial_scores: list[float]
     trial_failures: list[int]
     ways: Counter[Failure]
 
@@ -29,30 +28,32 @@ class Marks(NamedTuple):
     def of(cls, name: str, flights: Sequence[Flight]) -> Self:
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
-        scores = [world.measure(world.counts(row))[world.measures[0].key] for row in totals]
         failures = [flight.failures for flight in flights]
         return cls(
-            Exam.mark(name, world, totals),
-            scores,
-            [one.total() for one in failures],
-            sum(failures, Counter()),
+            Exam.mark(name, world, totals), [one.total() for one in failures], sum(failures, Counter())
         )
 
     @property
     def failures(self) -> int:
         return sum(self.trial_failures)
 
+    @property
+    def merits(self) -> list[float]:
+        """The score, and then what breaks a tie in it. Higher is better."""
+        return [merit.overall for merit in self.score.merits]
+
+    def decider(self, other: "Marks") -> int:
+        """The first of the `merits` in which the two differ."""
+        return int(np.argmax(np.not_equal(self.merits, other.merits)))
+
     def is_no_worse_than(self, other: "Marks") -> bool:
-        # With no event at all, the score is only a bound, and below that for a single event.
-        return self.failures <= other.failures and (
-            self.score.is_bound or self.score.score >= other.score.score
-        )
+        return self.failures <= other.failures and self.merits >= other.merits
 
     def beats(self, other: "Marks") -> bool:
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
         # The roots of counts are about equally noisy, however large the counts are.
         fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
-        higher = np.subtract(self.trial_scores, other.trial_scores)
+        higher = np.subtract(*(marks.score.merits[self.decider(other)].samples for marks in (self, other)))
         return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
 
     def as_dict(self) -> dict[str, Any]:
@@ -93,13 +94,15 @@ class Mended:
     @property
     def verdict(self) -> str:
         """One sentence."""
-        before, after, score = self.before, self.after, self.exam.scenario.measures[0]
+        before, after, scenario = self.before, self.after, self.exam.scenario
         if self.is_better and after.failures < before.failures:
             aside = f" (to {self.cured.failures:,} by a known cure alone)" if self.cured else ""
             return f"Better: {self.noun} fell from {before.failures:,} to {after.failures:,}{aside}."
         if self.is_better:
-            old, new = (score.text(marks.score.score) for marks in (before, after))
-            return f"Better: the score rose from {old} to {new}."
+            key = [scenario.measures[0].key, *scenario.tie_breakers][after.decider(before)]
+            measure = next(measure for measure in scenario.measures if measure.key == key)
+            old, new = (measure.text(marks.score.measures[key]) for marks in (before, after))
+            return f'Better: "{measure.label}" went from {old} to {new}.'
         if after is before:
             why = "no try did better" if self.findings else "there is no failure to mend"
         elif after.is_no_worse_than(before):

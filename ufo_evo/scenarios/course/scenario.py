@@ -20,17 +20,17 @@ TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
 class Tuning(NamedTuple):
     """`benchmarks/course.py tune` found these, on the tracks and by the score that trained the champion."""
 
-    left: float = 11.0
-    right: float = 13.5
-    front: float = 24.99
-    swerve: float = 5.97
-    drift: float = -2.71
-    cruise: float = 16.3
-    brake: float = 5.32
+    left: float = 3.86
+    right: float = 6.78
+    front: float = 10.64
+    swerve: float = 4.17
+    drift: float = -0.86
+    cruise: float = 2.51
+    brake: float = 9.79
 
 
 class WhiskerRule(Pilot):
-    """Turn towards the freer side, and swerve as the way ahead closes. Tuning found no need to brake."""
+    """Turn towards the freer side, and swerve as the way ahead closes. Tuning left it at full speed."""
 
     steers = True
     tuning = Tuning()
@@ -102,7 +102,4 @@ class Course(CourseWorld, Scenario):
         if is_ga and (s.mutation == "none" or not s.mutation_chance):
             return "No craft finishes, and no child is mutated; use --mutation gaussian --mutation-chance 1."
         fleet = f"--population {min(max(5 * s.population, 100), MAX_POPULATION)}"
-        return (
-            f"No craft finishes. Start again with {'' if is_ga else '--optimizer ga '}{fleet}, "
-            "or from the shipped brain, with --brain champion."
-        )
+        return f"No craft finishes. Start again with {'' if is_ga else '--optimizer ga '}{fleet}."

@@ -136,6 +136,9 @@ class Rules:
 
         with self._guard(method):
             reward = act(world)
+        if not now.ticks:
+            self._kept(world, method)  # first, since a list that holds itself has no end of parts
+            self._refuse_twins(vars(world))
         position = vars(world).get("position")
         position = numbers("self.position", position, [(count, 2)], lambda: self._set_at(method, "position"))
         reward = numbers("the reward that step returns", reward, [(count,), ()], lambda: self._end_of("step"))
@@ -146,8 +149,6 @@ class Rules:
         shapes = [(count, columns), *[(count,)] * (columns == 1)]
         senses = numbers("what sense returns", senses, shapes, lambda: self._end_of("sense"))
         instant = Instant(self._kept(world, method), dict(rng.bit_generator.state), now.ticks)
-        if not now.ticks:
-            self._refuse_twins(vars(world))
         return Outcome(instant, world._given.ends, senses, reward)
 
     def _kept(self, world: OwnWorld, method: str) -> dict[str, Any]:
