@@ -53,7 +53,8 @@ class Marks(NamedTuple):
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
         # The roots of counts are about equally noisy, however large the counts are.
         fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
-        higher = np.subtract(*(marks.score.merits[self.decider(other)].samples for marks in (self, other)))
+        ours, theirs = (marks.score.merits[self.decider(other)].samples for marks in (self, other))
+        higher = np.subtract(ours, theirs)
         return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
 
     def as_dict(self) -> dict[str, Any]:
