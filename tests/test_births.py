@@ -58,6 +58,7 @@ def test_each_chance_is_the_share_of_children_that_a_member_gets(selection, fitn
     parents = np.array([ga.breed().parents for _ in range(3000)])
     shares = [(parents == member.serial).any(axis=1).mean() for member in ga.pool.members]
     assert births[ga.births].chances == pytest.approx(shares, abs=0.03)
+    assert not np.signbit(births[ga.births].chances).any()  # or the window would show "-0%"
 
 
 def test_step_goes_through_a_birth_and_then_stops_at_the_next(open_app, scenario):

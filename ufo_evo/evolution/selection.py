@@ -67,7 +67,7 @@ def _roulette_chances(fitness: Fitness, settings: Settings) -> Chances:
 
 def _tournament_chances(count: int, size: float) -> Chances:
     def among(rivals: int) -> Fitness:
-        return -np.diff(np.linspace(1, 0, rivals + 1) ** size)
+        return np.abs(np.diff(np.linspace(1, 0, rivals + 1) ** size))
 
     return among(count), np.array([np.insert(among(count - 1), first, 0) for first in range(count)])
 

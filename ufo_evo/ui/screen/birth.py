@@ -149,7 +149,7 @@ class _Story:
         gui.text(f"best: {self._about(birth.pool[0], birth.chances[0])}", 10, DIM, topleft=rect.topleft)
         gui.text(f"last: {self._about(birth.pool[-1], birth.chances[-1])}", 10, DIM, topright=rect.topright)
         rule = PICKS.get(birth.settings.selection, "").format(size=birth.settings.tournament_size)
-        return f"The {len(birth.pool)} best lives. A bar is one's chance to be a parent. {rule}"
+        return f"Its {len(birth.pool)} lives, best first. A bar is one's chance to be a parent. {rule}"
 
     def selection(self, rect: Rect) -> str:
         birth, halves = self.birth, Column(self.gui, rect)

@@ -1,0 +1,50 @@
+"""The figures in docs/lesson.md, on five seeds, so that a teacher knows what other seeds may show."""
+
+import warnings
+
+import ufo_evo
+
+SEEDS = range(1, 6)
+TRACKS = "river", "circuit", "hairpins"
+
+
+def luck(seed: int) -> str:
+    ends = {
+        selection: ufo_evo.evolve(seed=seed, seconds=1200, selection=selection).history[-1]
+        for selection in ("roulette", "none")
+    }
+    return "; ".join(
+        f"{name}: pool {row['pool_average']:.0f}, recent {row['recent_seconds_per_death']:.0f}"
+        for name, row in ends.items()
+    )
+
+
+def mutation(seed: int) -> str:
+    histories = {
+        name: ufo_evo.evolve("seek", seed=seed, generations=20, mutation=name).history
+        for name in ("mixed", "none")
+    }
+    return "; ".join(
+        f"{name}: best {rows[0]['best_fitness']:.0f} to {rows[-1]['best_fitness']:.0f}, "
+        f"diversity {rows[0]['diversity']:.2f} to {rows[-1]['diversity']:.2f}"
+        for name, rows in histories.items()
+    )
+
+
+def other_tracks(seed: int) -> str:
+    driver = ufo_evo.evolve("course", seed=seed, generations=30, map="river")
+    return ", ".join(
+        f"{ufo_evo.evaluate(driver, map=name)['finished_percent']:.0f}% {name}" for name in TRACKS
+    )
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", RuntimeWarning)  # a stall is what some experiments show
+    for experiment in luck, mutation, other_tracks:
+        print(experiment.__name__)
+        for seed in SEEDS:
+            print(f"  seed {seed}: {experiment(seed)}")
+
+
+if __name__ == "__main__":
+    main()
