@@ -1,6 +1,5 @@
 """Watch UFOs evolve in a window. Press H there for help."""
 
-import gc
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -76,7 +75,6 @@ def show(
         app.main_loop()
     except Abandoned:
         _say_goodbye(session.folder)
-        gc.collect()  # frees an exam's semaphores, or multiprocessing warns of a leak
         os._exit(0)  # all is saved, and an ordinary exit would wait for the compiler
 
 

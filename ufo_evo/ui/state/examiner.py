@@ -1,12 +1,13 @@
 """Runs `evaluate` for a frozen brain in another process, so that the window keeps its frame rate."""
 
-import multiprocessing
-import signal
+from collections.abc import Callable
+from typing import Any
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
 from ufo_evo.settings import Settings
+from ufo_evo.ui.state.worker import Worker
 
 LARGEST_FLEET = 200  # a larger one only takes longer
 HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
@@ -23,30 +24,26 @@ class Examiner:
     def __init__(self, settings: Settings, genome: Genome) -> None:
         self.settings, self.genome = settings, genome
         self.exam = Exam.of(smaller_fleet(settings).replace(seed=None))
-        self._pool = multiprocessing.get_context("spawn").Pool(
-            1, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-        )
-        self._has_told = False
         pilots = {"this brain": genome} | dict.fromkeys(self.exam.baselines())
-        self._jobs = {name: self._pool.apply_async(self.exam.sit, (name, pilots[name])) for name in pilots}
-
-    @property
-    def scores(self) -> dict[str, Score | None]:
+        self.scores: dict[str, Score | None] = dict.fromkeys(pilots)
         """None for a pilot that is still flying."""
-        return {
-            name: job.get() if job.ready() and job.successful() else None for name, job in self._jobs.items()
-        }
+        self._worker = Worker(_examine, self.exam, pilots)
 
-    def mistake(self) -> str | None:
-        """The first that a pilot has met in a user's own world. It is told once."""
-        try:
-            for job in self._jobs.values():
-                if job.ready() and not self._has_told:
-                    job.get()
-        except InputError as error:
-            self._has_told = True
-            return f"The exam has stopped. {error}"
+    def catch_up(self) -> str | None:
+        """Take in the scores. Returns a notice if a pilot has met a mistake in a user's own world."""
+        for news in self._worker.news():
+            if isinstance(news, InputError):
+                return f"The exam has stopped. {news}"
+            self.scores[news.pilot] = news
         return None
 
     def stop(self) -> None:
-        self._pool.terminate()
+        self._worker.kill()
+
+
+def _examine(
+    send: Callable[[Any], None], is_stopped: Callable[[], bool], exam: Exam, pilots: dict[str, Genome | None]
+) -> None:
+    for name, genome in pilots.items():
+        if not is_stopped():
+            send(exam.sit(name, genome))

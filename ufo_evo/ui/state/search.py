@@ -7,7 +7,7 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from multiprocessing.synchronize import Event
+from ctypes import c_bool
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +32,12 @@ class Search:
         self.is_on, self.ending = True, ""
         """`ending` says why the search is over, once it is."""
         folder.release()
-        self._held = multiprocessing.get_context("spawn").Event()
+        self._held = multiprocessing.get_context("spawn").RawValue(c_bool)
         self._worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
 
     def catch_up(self, is_paused: bool) -> str | None:
         """Take in the news. Returns a notice."""
-        (self._held.set if is_paused or not self.is_on else self._held.clear)()
+        self._held.value = is_paused or not self.is_on
         notice = None
         for news in self._worker.news():
             if isinstance(news, dict):
@@ -64,7 +64,7 @@ class Search:
 
 
 def _search(
-    send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: Event, scenario: str
+    send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: c_bool, scenario: str
 ) -> None:
     """`scenario` brings a user's own world to this process."""
     if is_stopped():
@@ -74,7 +74,7 @@ def _search(
         run.should_stop = after_grace(is_stopped)
         with suppress(Stopped):
             while run.progress < 1 and not is_stopped():
-                if held.is_set():
+                if held.value:
                     time.sleep(0.05)
                     continue
                 run.train_a_little()

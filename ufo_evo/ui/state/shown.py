@@ -273,7 +273,7 @@ class State:
         if genome is not None and not self.examiner:
             self.examiner = Examiner(run.settings, genome)
         if self.examiner:
-            self.notify(self.examiner.mistake(), is_urgent=True)
+            self.notify(self.examiner.catch_up(), is_urgent=True)
 
     def stop_helpers(self) -> None:
         self._stop_exam()

@@ -1,4 +1,7 @@
-"""Long work in another process, so that the window keeps its frame rate."""
+"""Long work in another process, so that the window keeps its frame rate.
+
+It must share no lock with the window: a signal to all of a terminal's processes could kill it while it holds one.
+"""
 
 import multiprocessing
 import signal
