@@ -120,3 +120,44 @@ def test_a_map_past_the_limit_is_not_drawn_on(open_app):
     assert "limit for drawing is 10,000" in app.press("D")
     app.drag((5, 5), (20, 5))
     assert not app.run.settings.drawn
+
+
+def test_the_draw_button_stays_under_the_pointer_and_hides_no_notice(drawing):
+    place = drawing.controls["D"].rect
+    drawing.click("D")
+    assert (drawing.state.is_drawing, drawing.controls["D"].rect) == (False, place)
+    assert drawing.screen.actions["D"].help not in drawing.words()
+    drawing.send(pygame.MOUSEMOTION, pos=(place.centerx + 1, place.centery))
+    assert drawing.screen.actions["D"].help in drawing.words()
+
+
+def test_the_run_tab_says_when_a_station_is_cut_off(drawing):
+    drawing.drag((6, 0), (17, len(drawing.run.settings.map.split())))
+    drawing.press("D")
+    assert drawing.run.world.map_trouble() in drawing.words()
+
+
+def test_saving_a_brain_saves_its_drawing_once(drawing):
+    drawing.drag((5, 2), (11, 2))
+    assert "your map" in drawing.press("D", "S")
+    assert "your map" not in drawing.press("S")
+    assert [path.read_text() for path in Path("logs/maps").iterdir()] == [drawing.run.settings.map]
+
+
+def test_craft_on_solid_wall_wait_for_the_first_stroke(open_app):
+    app = open_app("course")
+    app.press("D")
+    app.click(tile(app, "solid"))
+    app.state.advance(50)
+    assert (app.run.ticks, app.notice[:16]) == (0, "Drag from 1 to 2")
+    app.drag((4, 12), (20, 12))
+    app.state.advance(50)
+    assert app.run.ticks >= 50
+
+
+def test_the_list_names_the_map_of_each_run(open_app):
+    app = open_app("course", map="river")
+    app.press("R", "D")
+    app.drag((5, 2), (11, 2), button=3)
+    app.press("K")
+    assert {one.map_name for one in app.state.shelf.entries if one.kind == "run"} == {"river", "a drawing"}

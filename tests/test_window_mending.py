@@ -25,6 +25,9 @@ def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_
     assert (stage.takes[0].genome == old).all()
     assert (ufo_evo.load_brain(stage.path).weights == stage.takes[1].genome).all()
     assert "The mended brain: gets through" in app.words()
+    assert f"In your moment it {stage.moment.what}. The mended brain gets through it." in app.words()
+    app.press("P", "R")
+    assert (app.state.stage, stage.ticks) == (stage, 0)
     app.press("Esc")
     assert (app.state.stage, app.state.running, fingerprint(app.run)) == (None, True, before)
 

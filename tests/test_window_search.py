@@ -35,3 +35,11 @@ def test_a_search_that_is_left_is_saved_and_goes_on_later(open_app):
     app.click("seek")
     assert app.state.session.kept_run.generation >= generation
     assert "CMA-ES generation" in app.words()
+
+
+def test_the_pencil_offers_a_run_that_can_be_drawn_in(open_app):
+    app = open_app("course", map="river", **SMALL)
+    app.press("D")
+    app.click("Draw in a new run")
+    assert (app.state.session.search, app.run.settings.map_name) == (None, "river")
+    assert "tip wall" in app.controls

@@ -36,6 +36,13 @@ def saved_maps(scenario: str) -> list[Path]:
     return newest_first(SAVED_MAPS.glob(f"*-{scenario}.txt"))
 
 
+def is_kept(settings: MapSettings) -> bool:
+    """Whether the map that was saved last is this one."""
+    with suppress(IndexError, InputError):
+        return read_map(saved_maps(settings.scenario)[0], "the window").text == settings.map
+    return False
+
+
 def first_maps(settings: MapSettings) -> list[Choice]:
     """A track is more easily cut from solid wall than built."""
     blanks = {"empty": FLOOR} | ({"solid": WALL} if settings.fixed_stations else {})

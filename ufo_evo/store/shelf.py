@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
 from ufo_evo.store.files import LOGS, newest_first
-from ufo_evo.store.layout import CHAMPION, LATEST
+from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, MAP, SETTINGS
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40
@@ -26,11 +27,13 @@ class Entry(NamedTuple):
     written: float
     """Seconds since 1970."""
     fitness: float | None
+    map_name: str = ""
+    """Of a run that has a map."""
 
 
 def shipped_brains() -> list[Entry]:
     paths = sorted((ASSETS / "champions").glob("*.json"))
-    return [entry._replace(name="champion", kind=SHIPPED) for entry in entries_of(paths)]
+    return [entry._replace(name="champion", kind=SHIPPED, fitness=None) for entry in entries_of(paths)]
 
 
 def own_brains(runs: Path) -> list[Entry]:
@@ -59,7 +62,17 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
                 scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
                 kind = RUN if path.name == CHAMPION and (path.parent / LATEST).exists() else SAVED
                 name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
-                entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score))
+                entries.append(
+                    Entry(
+                        path,
+                        name,
+                        kind,
+                        scenario,
+                        path.stat().st_mtime,
+                        score,
+                        _map_name(path.parent) if kind == RUN else "",
+                    )
+                )
     return entries
 
 
@@ -68,6 +81,15 @@ def _name(path: Path, kind: str, scenario: str) -> str:
     return (
         f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}" if (stamp := STAMP.fullmatch(name)) else name
     )
+
+
+def _map_name(run: Path) -> str:
+    if (run / DRAWING).exists():
+        return "a drawing"
+    with suppress(InputError, ValueError):
+        if (run / MAP).exists():
+            return str(tomllib.loads(read_text(run / SETTINGS, max_megabytes=1)).get("map_name", ""))
+    return ""
 
 
 def keep_as(brain: Brain, name: str) -> Path:

@@ -30,6 +30,8 @@ class Gui:
         self.controls: dict[str, Control] = {}
         self.hint: tuple[Rect, str] | None = None
         """What the pointer is on, and a line that explains it."""
+        self.clicked_at: Point | None = None
+        """There, no hint covers the click's notice."""
 
     def px(self, points: float) -> int:
         return max(round(points * self.scale), 1)
@@ -42,6 +44,7 @@ class Gui:
 
     def release(self) -> str | None:
         control, self.held = self.controls.get(self.held or ""), None
+        self.clicked_at = self.pointer
         if control and (control.slides or control.rect.collidepoint(self.pointer)):
             return control.act(self.along(control.rect))
         return None

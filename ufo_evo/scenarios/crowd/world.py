@@ -182,6 +182,8 @@ class CrowdWorld(World):
         space, troubles = self.scene.space, []
         if cut_off := stations_cut_off(space):
             troubles.append(f"No trip can reach station {' or '.join(cut_off)}.")
+            if not space.trip_stations:
+                troubles.append("Trips now go between random places.")
         elif len(space.map.stations) == 1:
             troubles.append("One station is not enough: trips go anywhere until there is a second.")
         if shut_in := np.count_nonzero(are_shut_in(places_of(self.fleet), self.scene)):

@@ -9,6 +9,7 @@ from ufo_evo.ui.screen.panels import Tabs
 from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands, drawing, racing, watching
 from ufo_evo.ui.state.helm import HELMS
+from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 
@@ -17,11 +18,13 @@ class Action(NamedTuple):
     label: str
     """Of its button in the toolbar. Empty if its button is elsewhere."""
     help: str
-    act: Callable[[], str]
+    act: Callable[[], str | None]
     """Returns the notice to show."""
     applies: bool = True
     """If not, it is shown nowhere, and its key says why."""
     is_lit: bool = False
+    other_label: str = ""
+    """Its button has room for this too, so that a click never moves the next one under the pointer."""
 
 
 Actions = dict[str, Action]  # by key
@@ -48,11 +51,14 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         "S": action("Save", "Save the top performer's brain", commands.save),
         "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
     }
+    map_files = {
+        "S": action("Save map", "Save the map", drawing.save_map),
+        "L": action("Load map", "Start a new run on the newest saved map", drawing.open_newest_map),
+    }
     if state.is_drawing:
-        files = {
-            "S": action("Save map", "Save the map", drawing.save_map),
-            "L": action("Load map", "Start a new run on the newest saved map", drawing.open_newest_map),
-        }
+        files = map_files
+    elif state.has_map and not state.stage:
+        files = {key: action._replace(other_label=map_files[key].label) for key, action in files.items()}
     elif state.stage:
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
@@ -63,6 +69,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         fly = action(
             "Fly", "A new round, with you in it or out of it", enter, race.scenario in HELMS, race.has_player
         )
+    elif isinstance(state.stage, Replays):
+        restart = Action("Replay", "The moment again, from its start", state.stage.rewind)
     has_speeds = not (state.stage and state.helm)
     return {
         "Time": {

@@ -77,6 +77,8 @@ def _why_no_birth(state: State, child: Individual) -> str:
         if state.run.settings.population > LARGEST_FLEET:
             return f"Births are recorded only in a fleet of up to {LARGEST_FLEET:,}."
         return "It was born before this run was opened here, so its birth was not recorded."
+    if state.session.search:
+        return "It has no parents: it is a copy of the best brain that CMA-ES has found so far."
     if np.all(child.genome == state.run.ga.founder):
         return "It has no parents: it is a copy of the brain that this run was given."
     why = "selection is none" if state.run.settings.selection == "none" else "the pool had no parents yet"

@@ -20,6 +20,7 @@ MOUSE_HELP = (
     "The wheel zooms, and dragging pans. Drop a brain or a map on the window to start a new run from it."
 )
 CHART_HELP = "The pool average rises even by luck; the recent score can fall, so trust that one."
+SEARCH_HELP = "Under CMA-ES, though, all fly the best brain so far: none leads, and none is born."
 
 
 def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
@@ -46,7 +47,7 @@ def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
     for actions in tasks.values():
         shown = {key: action for key, action in actions.items() if action.label and action.applies}
         for key, action in shown.items():
-            width = gui.button_width(action.label, key)
+            width = max(gui.button_width(label, key) for label in (action.label, action.other_label))
             if left + width > area.width - gap:
                 left, top = gui.px(10), top + gui.px(28)
             buttons.append((key, Rect(left, top, width, gui.px(24)), action))
@@ -81,13 +82,13 @@ def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:
     gui.surface.blit(image, image.get_rect(center=box.center))
 
 
-def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, window: Rect) -> None:
+def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, is_search: bool, window: Rect) -> None:
     gui.controls = {"help": Control(window, lambda _: tasks["Window"]["H"].act())}
     gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
     helps = {task: {key: one.help for key, one in tasks[task].items() if one.applies} for task in tasks}
     halves = [dict(list(helps.items())[half]) for half in (slice(0, None, 2), slice(1, None, 2))]
     keys_height = max(sum(25 + HELP_ROW * len(keys) for keys in half.values()) for half in halves)
-    texts = {"Mouse": MOUSE_HELP, "Reading the arena": f"{legend} {CHART_HELP}"}
+    texts = {"Mouse": MOUSE_HELP, "Reading the arena": f"{legend} {SEARCH_HELP if is_search else CHART_HELP}"}
     height = sum(gui.letters(text, 13, wrap=gui.px(840) - gui.px(48)).height for text in texts.values())
     page = Rect(0, 0, gui.px(840), gui.px(keys_height + 84) + height).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)

@@ -74,7 +74,7 @@ class Screen:
         else:
             self._panel_due = now + (INSPECTOR_SECONDS if state.follower else PANEL_SECONDS)
             self._draw_all(now)
-        if gui.hint and not state.shows_help and not gui.held:
+        if gui.hint and not state.shows_help and not gui.held and gui.pointer != gui.clicked_at:
             chrome.draw_hint(gui, self._arena, *gui.hint)
 
     def _draw_all(self, now: float) -> None:
@@ -89,7 +89,7 @@ class Screen:
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
-            chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, whole)
+            chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, bool(state.session.search), whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui = self.state, self.gui

@@ -72,7 +72,8 @@ def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, i
     box = Rect(0, 0, gui.px(16), gui.px(16)).move_to(midleft=(row.left + gui.px(6), row.centery))
     gui.box(box, SKY if is_ticked else WELL, DIM)
     gui.text("✓" * is_ticked, 12, WELL, True, center=box.center)
-    cell("Name", cut_short(entry.name, 34), YELLOW if is_ticked else TEXT)
+    name = f"{entry.name} on {entry.map_name}" if entry.map_name else entry.name
+    cell("Name", cut_short(name, 34), YELLOW if is_ticked else TEXT)
     cell("Kind", "this run" if is_open else entry.kind)
     cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == shelf.scenario else DIM)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))

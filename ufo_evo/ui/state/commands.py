@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from ufo_evo.errors import InputError
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.brain import find_brain, keep_brain, newest_kept
+from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
@@ -72,7 +74,11 @@ def save(state: State) -> str:
     brain, unit = state.session.champion, state.run.scenario.fitness_unit
     fitness = brief(brain._origin["fitness"])
     score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
-    return f"Saved the top performer ({score}) to {keep_brain(brain)}"
+    notice, s = f"Saved the top performer ({score}) to {keep_brain(brain)}", state.run.settings
+    if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
+        state.maps_saved += 1
+        return f"{notice}, and your map to {keep_map(s)}"
+    return notice
 
 
 def load_newest(state: State) -> str:
@@ -90,7 +96,10 @@ def load(state: State, path: Path) -> str:
     with state.changing_run() as session:
         session.begin(setup)
     state.run.mark(f"loaded {path.name}")
-    return f"A new run, in which every UFO has {path.name}. {WAY_BACK}"
+    s, notice = state.run.settings, f"A new run, in which every UFO has {path.name}."
+    if isinstance(s, MapSettings) and s.is_on_its_map:
+        notice += f" It is on {s.map_name}, and D opens other maps."
+    return f"{notice} {WAY_BACK}"
 
 
 def restart(state: State) -> str:

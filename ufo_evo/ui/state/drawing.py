@@ -12,9 +12,10 @@ from ufo_evo.ui.state.commands import WAY_BACK
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.sketch import ERASER, WALL_TIP
 
+CUT_A_TRACK = "Drag from 1 to 2 to cut a track. The craft wait for your first stroke."
+
 
 def why_no_strokes(state: State) -> str | None:
-    """Other maps can still be opened."""
     s = MapSettings.of(state.run.settings)
     if state.session.search:
         return "CMA-ES does not learn from the flight that you see, so drawing needs a run without it."
@@ -59,7 +60,14 @@ def open_file(state: State, path: Path) -> str:
 def open_choice(state: State, choice: Choice) -> str:
     notice = _open(state, state.session.scenario, choice.text, choice.label, map_name=choice.name)
     state.pencil.tip = WALL_TIP if "." in choice.text else ERASER
-    return notice
+    return CUT_A_TRACK if state.awaits_a_track else notice
+
+
+def leave_the_search(state: State) -> str:
+    setup = state.session.again()
+    with state.changing_run() as session:
+        session.begin(setup._replace(settings=setup.settings.replace(optimizer="ga")))
+    return f"A new run, with the genetic algorithm. {WAY_BACK}"
 
 
 def _open(state: State, scenario: str, given: Path | str, label: str, **values: object) -> str:

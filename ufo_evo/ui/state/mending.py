@@ -106,6 +106,9 @@ class Replays(Stage):
             take.advance(min(ticks, self.moment.ticks - self.ticks))
         self.ticks += ticks
         if self.ticks > self.moment.ticks + HOLD_SECONDS * self.tick_rate:
-            self.ticks = 0
-            for take in self.takes:
-                take.rewind()
+            self.rewind()
+
+    def rewind(self) -> None:
+        self.ticks = 0
+        for take in self.takes:
+            take.rewind()

@@ -117,6 +117,11 @@ class State:
         return self.tab == PENCIL_TAB and not self.follower and not self.stage and not self.shelf
 
     @property
+    def awaits_a_track(self) -> bool:
+        """A new run on solid wall, whose craft would only win prizes for going nowhere."""
+        return self.is_drawing and not self.run.ticks and "." not in MapSettings.of(self.run.settings).map
+
+    @property
     def can_go_back(self) -> bool:
         return bool(self.session.left[self.session.scenario])
 
@@ -176,6 +181,8 @@ class State:
     def advance(self, ticks: int) -> None:
         if self.stage:
             return self.stage.advance(ticks)
+        if self.awaits_a_track:
+            return
         run, search = self.run, self.session.search
         left = inf if self.last_second is None or search else run.settings.ticks(self.last_second) - run.ticks
         if search:  # which stops by itself

@@ -1,6 +1,6 @@
 """Long work in another process, so that the window keeps its frame rate.
 
-It must share no lock with the window: a signal to all of a terminal's processes could kill it while it holds one.
+It must share no lock with the window: a signal to the process group could kill it while it holds one.
 """
 
 import multiprocessing

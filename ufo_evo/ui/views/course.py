@@ -23,7 +23,7 @@ from ufo_evo.ui.views.deck import DECK, Deck
 Points = NDArray[np.complex128]
 HULL = np.array([1.35, 0.2 + 0.5j, -0.9 + 0.95j, -0.5, -0.9 - 0.95j, 0.2 - 0.5j])  # points along +x
 FLAME = np.array([-0.55 + 0.3j, -0.55 - 0.3j])  # its root; the tip depends on the throttle
-STATE_COLOURS = {DRIVING: SKY, CRASHED: VERMILION, FINISHED: GREEN, DEAD_END: GREEN}
+STATE_COLOURS = {DRIVING: SKY, CRASHED: VERMILION, FINISHED: GREEN}
 FLIGHTS_REMEMBERED, MOST_CROSSES, MOST_WHISKERS = 3, 150, 30
 CLOSEST = 40  # px that a radius can be zoomed to
 
@@ -71,6 +71,8 @@ class CourseView(View):
         fleet = self.world.fleet
         if fleet.state[seat] == FINISHED:
             return f"finished in {fleet[seat].age:.1f} s"
+        if fleet.state[seat] == DEAD_END:
+            return "dead end"
         return f"leader {fleet.tally[ROUTE, seat]:.0%}"
 
     def note_deaths(self, seats: list[int]) -> None:

@@ -57,6 +57,8 @@ class Draw(Panel):
         column.row(score.label, measure_text(run.world, score, run.recent_counts()))
         if why_not := drawing.why_no_strokes(state):
             column.paragraph(why_not, YELLOW)
+            if state.session.search:
+                return column.buttons(("", "Draw in a new run", partial(drawing.leave_the_search, state)))
         else:
             self._draw_tips(column, s)
         column.heading("Start a new run on")
@@ -83,7 +85,7 @@ class Draw(Panel):
         hint = HINTS[pencil.tip]
         if pencil.tip == STATION_TIP and not s.fixed_stations:
             hint += " Click to add one, or to remove one."
-        trouble = state.run.world.map_trouble()
+        trouble = drawing.CUT_A_TRACK if state.awaits_a_track else state.run.world.map_trouble()
         Column(column.gui, column.take(48)).paragraph(trouble or hint, YELLOW if trouble else DIM)
 
     def _draw_maps(self, column: Column, choices: Sequence[Choice], s: MapSettings) -> None:

@@ -24,10 +24,14 @@ class MendedReport(Panel):
         mended, exam, head = stage.mended, stage.mended.exam, column.take(28)
         column.gui.text(f"UFO #{stage.serial}, mended", 17, TEXT, True, head.width, midleft=head.midleft)
         column.paragraph(mended.verdict, YELLOW, 13)
+        if mended.cure:
+            column.paragraph(f"The known cure: {mended.cure}.")
+        outcome = "gets through it" if mended.survives_moment else "still fails there"
+        column.paragraph(f"In your moment it {stage.moment.what}. The mended brain {outcome}.", TEXT)
         column.heading("A fleet of the old brain")
         for finding in mended.findings[:MOST_FINDINGS] or [f"It had no {mended.noun}."]:
             column.paragraph(finding, TEXT)
-        column.heading(f"Exam on new starts: {exam.trials} x {exam.settings.seconds:g} s")
+        column.heading(f"Exam on new starts: {exam.extent}")
         column.row("", "Old", "Mended", colour=DIM)
         for measure in exam.scenario.measures[:MOST_MEASURES]:
             scores = mended.before.score, mended.after.score
@@ -37,4 +41,6 @@ class MendedReport(Panel):
         column.take(10)
         column.buttons(("", "New run from it", partial(racing.load, state, stage.path)))
         column.buttons(("", "Back to the run", partial(commands.leave, state)))
-        column.paragraph(f"It is saved as {stage.path}. The run waits, and is as it was.")
+        column.paragraph(
+            f"It is saved in {stage.path.parent}, and K lists it. The run waits, and is as it was."
+        )

@@ -51,9 +51,9 @@ class Overview(Panel):
             counts = run.recent_counts()
             column.heading("The best brain so far, flying" if search else _span_text(run, counts))
             _draw_measures(column, run.world, measures, counts)
-        if search and search.ending:
+        if warning := search.ending if search else run.world.map_trouble():
             column.take(6)
-            column.paragraph(search.ending, YELLOW)
+            column.paragraph(warning, YELLOW)
         if state.examiner:
             _draw_exam(state.examiner, column)
         else:

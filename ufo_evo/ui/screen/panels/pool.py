@@ -19,7 +19,7 @@ def parents_text(individual: Individual) -> str:
 
 class PoolList(Panel):
     name, key, help = "Pool", "O", "List the pool of parents"
-    greeting = "The parents, best first"
+    greeting = "The pool"
     _first = 0  # the rank at the top of the list
 
     def wheel(self, notches: float) -> None:
