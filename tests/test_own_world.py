@@ -224,6 +224,11 @@ def test_what_no_longer_fits_the_file_is_refused(cli):
         (MOVE, "global best; best = 1  # here", "the global best"),
         (MOVE, "Hunt.runs = getattr(Hunt, 'runs', 0) + 1; Hunt.runs  # here", "Hunt.runs is shared"),
         (START, "self.x = self.position[:, 0]  # here\n        self.notes = {", "give one a .copy()"),
+        ("settings = {", "life_seconds = 3  # here\n    settings = {", 'settings = {"life_seconds": 3}'),
+        ("def start(self):", "def setup(self):  # here", "did you mean start?"),
+        ("def draw(self, pen):", "def drwa(self, pen):  # here", "did you mean draw?"),
+        (MOVE, "self.crash(self.alive or self.alive)  # here", "| for 'or'"),
+        ('"grey")', 'color="grey")  # here', "circle(centre, radius, colour)"),
         ('"grey")', '"gray")  # here', "colour cannot be 'gray'"),
     ],
 )  # fmt: skip

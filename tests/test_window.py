@@ -218,3 +218,14 @@ def test_record_writes_a_moving_gif_and_leaves_the_run_alone(cli, scenario):
     with Image.open("a.gif") as gif:
         assert (gif.n_frames, gif.width) == (10, 646)
     assert Path("a/checkpoint.npz").read_bytes() == checkpoint
+
+
+def test_closing_a_birth_or_a_followed_ufo_leads_back_to_the_run(open_app):
+    app = open_app("seek")
+    app.press("P", "G", "G")
+    assert app.state.follower is None
+    app.press("I", "G", "Esc")
+    assert app.state.follower
+    assert not app.state.shows_birth
+    app.press("Esc")
+    assert (app.state.follower, app.state.running) == (None, True)

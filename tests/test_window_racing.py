@@ -110,12 +110,13 @@ def test_a_save_is_named_and_never_replaces_another(open_app):
 
 
 def test_an_earlier_run_is_reopened_where_it_stopped(open_app):
-    ufo_evo.evolve("seek", generations=3, out="monday")
+    ufo_evo.evolve("seek", generations=3, out="class/monday")
     Path("notes.json").write_text("[1]")
     app = open_app()
-    app.press("P", "K")
+    app.press("K")
     app.click(f"Reopen {row_of(app, 'monday')}")
-    assert (app.run.settings.scenario, app.run.generation, app.folder) == ("seek", 3, Path("monday"))
+    assert (app.run.settings.scenario, app.run.generation, app.folder) == ("seek", 3, Path("class/monday"))
+    assert app.state.pacer.paused
 
 
 def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app):

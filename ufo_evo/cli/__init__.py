@@ -56,6 +56,8 @@ def _run(arguments: list[str]) -> int:
         if command not in COMMANDS:
             close = get_close_matches(command, COMMANDS, n=1)
             cure = f"did you mean {close[0]}?" if close else f"use one of {', '.join(COMMANDS)}"
+            if command.lower().endswith(".py"):
+                cure = f"to run your own world, use --scenario {command}"
             raise InputError(f"the command line: {command!r} is not a command; {cure}")
     return import_module(f"ufo_evo.cli.{command}").main(arguments)
 

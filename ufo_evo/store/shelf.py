@@ -37,8 +37,9 @@ def shipped_brains() -> list[Entry]:
 
 
 def own_brains(runs: Path) -> list[Entry]:
-    """From `logs`, the present folder and `runs`; newest first."""
-    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs))
+    """From `logs`, `runs`, the present folder, and the folders of runs in that; newest first."""
+    classes = (path.parent.parent for path in Path().glob(f"*/*/{LATEST}"))
+    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs, *classes))
     return entries_of(
         newest_first({path: 0 for folder in folders for path in brain_files(folder)})[:MOST_LISTED]
     )

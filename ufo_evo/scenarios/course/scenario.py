@@ -46,7 +46,7 @@ class WhiskerRule(Pilot):
 class Course(CourseWorld, Scenario):
     settings_class = CourseSettings
     measures = (
-        Measure("finished_percent", "Finished, %", 0, per="lives", limits=(0, 100)),
+        Measure("finished_percent", "Finished, %", 1, per="lives", limits=(0, 100)),
         Measure("route_percent", "Route gained, %", 0, per="lives"),
         Measure("crashed_percent", "Crashed, %", 0, per="lives"),
         Measure("finish_seconds", "Time to finish, s", 1, per="finish_seconds"),

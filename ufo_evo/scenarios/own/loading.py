@@ -16,12 +16,12 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import path_from, read_text
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.mistakes import blamed
+from ufo_evo.scenarios.own.needs import faults_of
 from ufo_evo.scenarios.own.outside import methods_of
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.scenario import Own, OwnSettings
 
 PREFIX = "own."  # and then the name of the class, so that no built-in scenario can be meant
-MAX_INPUTS, MAX_OUTPUTS = 1000, 16
 EXAMPLE = "see docs/own_world.md"
 
 NAMED: dict[str, type[Own]] = {}
@@ -116,7 +116,8 @@ def _place_of(kind: type[OwnWorld], file: str, text: str, attribute: str = "") -
                 for name in ast.walk(statement)
                 if isinstance(name, ast.Name) and name.id == attribute
             )
-            return f"{file}, line {next(lines, node.lineno)}"
+            methods = (one.lineno for one in node.body if getattr(one, "name", None) == attribute)
+            return f"{file}, line {next(lines, next(methods, node.lineno))}"
     return kind.__name__
 
 
@@ -127,15 +128,8 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
     def place(attribute: str = "") -> str:
         return _place_of(kind, file, text, attribute)
 
-    for attribute, (fits, cure) in _NEEDS.items():
-        if not fits(value := getattr(kind, attribute, None)):
-            is_missing = value is None or value is getattr(OwnWorld, attribute, None)
-            fault = (
-                f"{kind.__name__} has no {attribute}"
-                if is_missing
-                else f"{attribute} cannot be {value!r:.40}"
-            )
-            raise InputError(f"{place(attribute)}: {fault}; {cure}")
+    for attribute, fault in faults_of(kind):
+        raise InputError(f"{place(attribute)}: {fault}")
     given = {key: list(value) if isinstance(value, tuple) else value for key, value in kind.settings.items()}
     defaults = OwnSettings.defaults | given | {"scenario": name}
     settings_class: type[OwnSettings] = type(
@@ -162,42 +156,3 @@ def _edition(kind: type[OwnWorld], text: str) -> str:
         (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, Real)]) for code in codes
     ]
     return sha256((ast.dump(ast.parse(text)) if text else repr(gist)).encode()).hexdigest()[:16]
-
-
-def _are_labels(value: object, most: int) -> bool:
-    is_sized = isinstance(value, list | tuple) and 0 < len(value) <= most
-    return is_sized and all(isinstance(label, str) for label in value)  # type: ignore[attr-defined]
-
-
-def _is_length(value: Any) -> bool:
-    return isinstance(value, Real) and 0 < float(value) <= 100_000
-
-
-_NEEDS: dict[str, tuple[Any, str]] = {
-    "inputs": (
-        lambda value: _are_labels(value, MAX_INPUTS),
-        f'give it up to {MAX_INPUTS} labels, as in inputs = ["height", "speed"]',
-    ),
-    "outputs": (
-        lambda value: _are_labels(value, MAX_OUTPUTS),
-        f'give it up to {MAX_OUTPUTS} labels, as in outputs = ["thrust"]',
-    ),
-    "size": (
-        lambda value: isinstance(value, list | tuple) and len(value) == 2 and all(map(_is_length, value)),
-        "use (width, height), each above 0 and up to 100000",
-    ),
-    "radius": (_is_length, "use a number above 0"),
-    "unit": (lambda value: isinstance(value, str), "use text in quotes"),
-    "settings": (
-        lambda value: isinstance(value, dict) and "scenario" not in value,
-        'use a dict of settings other than scenario, as in {"population": 100}',
-    ),
-    "sense": (
-        lambda value: callable(value) and value is not OwnWorld.sense,
-        "add def sense(self), which returns a row of inputs for each UFO",
-    ),
-    "step": (
-        lambda value: callable(value) and value is not OwnWorld.step,
-        "add def step(self, outputs), which moves the UFOs and returns their rewards",
-    ),
-}

@@ -1,11 +1,19 @@
 """Finding the line of the user's code that a message should name."""
 
 import dis
+import re
 from collections.abc import Collection, Iterator
 from traceback import walk_tb
 from types import CodeType
 
 from ufo_evo.errors import InputError
+
+# By a pattern in the exception, where Python's or NumPy's own advice is missing or misleads.
+CURES = {
+    "truth value of an array": "with a row for each UFO, use np.where for 'if', & for 'and', and | for 'or'",
+    r"\bPen\b": "use circle(centre, radius, colour), box(corner, size, colour), line(start, end, colour) or "
+    "text(centre, words, colour)",
+}
 
 
 def place_of(error: BaseException, files: Collection[str]) -> str | None:
@@ -19,7 +27,8 @@ def place_of(error: BaseException, files: Collection[str]) -> str | None:
 def blamed(error: BaseException, files: Collection[str], otherwise: str) -> InputError:
     words = error.msg if isinstance(error, SyntaxError) else " ".join(str(error).split())
     what = f"{type(error).__name__}: {words:.300}".removesuffix(": ")
-    return InputError(f"{place_of(error, files) or otherwise}: {what}; correct that line")
+    cure = next((cure for sign, cure in CURES.items() if re.search(sign, words)), "correct that line")
+    return InputError(f"{place_of(error, files) or otherwise}: {what}; {cure}")
 
 
 def place_in(code: CodeType, operation: str = "", name: str | None = None) -> str:

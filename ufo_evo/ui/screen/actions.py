@@ -119,7 +119,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "F11": Action("", "Full screen, or back", partial(full_screen, display)),
             "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
             "Esc": action(
-                "Close" if state.has_something_open else "Quit",
+                "Close" if state.has_something_open or state.follower else "Quit",
                 "Close what is open; otherwise save and quit",
                 commands.leave,
             ),

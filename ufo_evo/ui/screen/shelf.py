@@ -55,7 +55,11 @@ def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
     field = row.move_to(width=0.5 * row.width).move_to(right=right)
     gui.controls["name"] = Control(field, lambda _: setattr(shelf, "name", shelf.name or ""))
     gui.box(field, WELL, EDGE if shelf.name is None else SKY)
-    text, colour = ("Name this run's top performer", DIM) if shelf.name is None else (f"{shelf.name}|", TEXT)
+    text, colour = (
+        ("Click here to name this run's top performer", DIM)
+        if shelf.name is None
+        else (f"{shelf.name}|", TEXT)
+    )
     gui.text(text, 13, colour, room=field.width - gui.px(16), midleft=(field.left + gui.px(8), field.centery))
 
 

@@ -192,11 +192,13 @@ def leave(state: State) -> str:
     if state.shows_help:
         state.shows_help = False
     elif state.shows_birth:
-        state.nursery.is_open, state.nursery.awaited = False, None
+        state.close_birth()
     elif state.stage or state.shelf:
         state.stage = state.shelf = None
     elif state.is_drawing:
         state.tab = FIRST_TAB
+    elif state.follower:
+        state.follow(None)
     else:
         state.running = False
     return ""

@@ -17,6 +17,8 @@ class Nursery:
         if run.settings.population <= LARGEST_FLEET:
             run.ga.on_parents = self.births.note
         self.is_open = False
+        self.chose_the_child = False
+        """Nobody was followed when it opened, so nobody is once it closes."""
         self.step = len(STEPS)
         """How many of STEPS are shown while the run is paused."""
         self.awaited: int | None = None

@@ -63,9 +63,11 @@ def load(state: State, path: Path) -> str:
 
 
 def reopen(state: State, entry: Entry) -> str:
+    """Paused, since the user may only want a look, and evolving on would replace its champion."""
     with state.changing_run() as session:
         session.reopen(entry.path.parent)
-    return commands.returned(state)
+    state.pacer.paused = True
+    return f"{commands.returned(state)}. It is paused: P lets it evolve on"
 
 
 def race_the_ticked(state: State, has_player: bool) -> str:

@@ -88,7 +88,7 @@ class State:
 
     @property
     def has_something_open(self) -> bool:
-        """Which Esc would close."""
+        """Over the arena, or in its place."""
         return self.is_drawing or self.shows_birth or bool(self.stage or self.shelf)
 
     @property
@@ -150,6 +150,11 @@ class State:
         self.follow(None)
         self.stage = self.shelf = None
 
+    def close_birth(self) -> None:
+        self.nursery.is_open, self.nursery.awaited = False, None
+        if self.nursery.chose_the_child:
+            self.follow(None)
+
     def land(self) -> None:
         if self.player:
             self.player.land()
@@ -168,7 +173,8 @@ class State:
         try:
             yield
         except InputError as error:
-            self.pacer.paused, self.notice = True, Notice(str(error), True, inf)
+            text = f"{error}. The file is read only at the start, so then quit and --resume"
+            self.pacer.paused, self.notice = True, Notice(text, True, inf)
 
     def notify(self, text: str | None, is_urgent: bool = False) -> None:
         if text:

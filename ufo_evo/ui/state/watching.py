@@ -7,8 +7,9 @@ from ufo_evo.ui.state.shown import State
 def toggle_birth(state: State) -> str:
     nursery = state.nursery
     if state.shows_birth:
-        nursery.is_open, nursery.awaited = False, None
+        state.close_birth()
         return "Birth is closed"
+    nursery.chose_the_child = not state.follower
     if not state.follower:
         state.follow(nursery.newest_child())
     nursery.is_open, nursery.step = True, 1 if state.pacer.paused else len(STEPS)

@@ -17,10 +17,11 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import ORDINARY
-from ufo_evo.ui.theme import BLUE, DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, VERMILION, YELLOW, blend
+from ufo_evo.ui.theme import BLUE, DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, YELLOW, blend
 from ufo_evo.ui.views.base import View
 
-PALETTE = dict(zip(COLOURS, (TEXT, DIM, VERMILION, ORANGE, YELLOW, GREEN, BLUE, PURPLE), strict=True))
+RED = (235, 64, 64)  # the theme's vermilion turns brown when it is dimmed
+PALETTE = dict(zip(COLOURS, (TEXT, DIM, RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE), strict=True))
 FARTHEST = 10_000  # px on the screen; pygame is slow with larger shapes, or refuses them
 MOST_SPARKS = 20
 
@@ -72,7 +73,7 @@ class OwnView(View):
     def _draw_shapes(self, gui: Gui, shapes: Shapes) -> None:
         surface, camera, (kind, numbers, colour, words) = gui.surface, self.camera, shapes
         ink = PALETTE[colour] if isinstance(colour, str) else colour
-        fill, width = blend(SPACE, ink, 0.45), gui.px(1)
+        fill, width = blend(SPACE, ink, 0.6), gui.px(1)
         first, second = numbers[:, :2], numbers[:, 2:]
         starts = camera.to_screen(first)
         ends = camera.to_screen(second if kind == "line" else first + second)
@@ -95,10 +96,11 @@ class OwnView(View):
                 pygame.draw.aacircle(surface, ink, start, radius, width)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        """One that has crashed is gone, unless it is singled out."""
+        """One that has crashed is gone, unless it is singled out. Those are drawn on top of the heap."""
         self._mark_ends()
         is_shown = (self.world.fleet.end[seats] != CRASHED) | (kinds[seats] != ORDINARY)
-        super().draw_fleet(gui, places, kinds, seats[is_shown], now)
+        shown = seats[is_shown]
+        super().draw_fleet(gui, places, kinds, shown[kinds[shown].argsort(kind="stable")], now)
 
     def draw_death(self, gui: Gui) -> None:
         with suppress(InputError):  # the living world's view reports it
