@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from cmath import rect
+from functools import cache
 from math import radians
 from pathlib import Path
 
@@ -21,6 +22,12 @@ from ufo_evo.store.config import make_setup
 
 SITUATIONS = 1000
 TOLERANCE = 0.01  # px/s; degrees or px a tick in seek and course
+SHAPES = {
+    "default": {},
+    "relu": {"activation": "relu", "hidden": [5, 4], "bias": False},
+    "tanh": {"activation": "tanh", "hidden": [14]},
+    "flat": {"hidden": []},
+}
 # A line of input holds steer's numbers, then four for each neighbour.
 ARGUMENTS = {"classic": 6, "seek": 5, "traffic": 8, "course": 5}
 DRIVERS = {
@@ -169,27 +176,22 @@ def build(cli, language, scenario):
     return ["mono", "driver.exe"]
 
 
-@pytest.mark.parametrize("language", DRIVERS)
-@pytest.mark.parametrize("scenario", ARGUMENTS)
-@pytest.mark.parametrize(
-    "shape",
-    [
-        "champion",
-        {},
-        {"activation": "relu", "hidden": [5, 4], "bias": False},
-        {"activation": "tanh", "hidden": [14]},
-        {"hidden": []},
-    ],
-    ids=["champion", "default", "relu", "tanh", "flat"],
-)
-def test_exported_code_steers_as_the_simulation_does(cli, scenario, language, shape):
+@cache  # the languages share one recording
+def recorded(scenario, shape):
     if shape == "champion":
         brain = ufo_evo.load_brain("champion", scenario)
     else:
-        cure = {"smoothing": 0.5} if scenario == "classic" and "activation" in shape else {}
-        brain = ufo_evo.evolve(scenario, seed=1, generations=3, **shape, **cure).champion
+        cure = {"smoothing": 0.5} if scenario == "classic" and "activation" in SHAPES[shape] else {}
+        brain = ufo_evo.evolve(scenario, seed=1, generations=3, **SHAPES[shape], **cure).champion
+    return brain, *record(brain)
+
+
+@pytest.mark.parametrize("language", DRIVERS)
+@pytest.mark.parametrize("scenario", ARGUMENTS)
+@pytest.mark.parametrize("shape", ["champion", *SHAPES])
+def test_exported_code_steers_as_the_simulation_does(cli, scenario, language, shape):
+    brain, lines, expected = recorded(scenario, shape)
     brain.save("brain.json")
-    lines, expected = record(brain)
     output = subprocess.check_output(build(cli, language, scenario), input=lines, text=True)
     assert np.ptp(expected) > 0.1
     np.testing.assert_allclose(np.loadtxt(output.splitlines(), ndmin=2), expected, rtol=0, atol=TOLERANCE)
