@@ -119,6 +119,15 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
     visit.page.close()
 
 
+def test_a_tap_straight_after_a_flick_is_not_lost(browser):
+    visit = Visit(browser, 375, 667, by_touch=True)
+    for tool in ("Draw", "Erase") * 4:
+        visit.drag(2 + 2j, 12 + 12j)
+        visit.choose(tool)
+        assert visit.read("document.querySelector('[aria-pressed=true]').textContent") == tool
+    visit.page.close()
+
+
 def test_the_first_screen_of_the_docs_brings_the_agents_through_the_door(cli):
     command, code = re.findall(
         r"```\w+\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL

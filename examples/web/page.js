@@ -61,6 +61,8 @@ canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (event.type === "pointerup") tool.end?.(pointer.x, pointer.y);
     pointer = null;
 };
+// Even with touch-action: none, Chromium takes a quick stroke for a fling, and spends the next tap on stopping it.
+canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => choose(button.dataset.tool);
 document.querySelector("#reset").onclick = reset;
 
