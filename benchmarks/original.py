@@ -1,4 +1,4 @@
-"""Our classic curve beside the original program's. Draws docs/images/curve.png.
+"""The curve of `--config original` beside the original program's. Draws docs/images/curve.png.
 
 Any arguments are CSV files of that program's runs (seed, generation, pool_average_s), for a test by ranks.
 """
@@ -35,7 +35,7 @@ def curve_of(run: LiveRun) -> Doubles:
 
 
 def curve_until(generation: int, seed: int = 1, **values: str) -> Doubles:
-    run = live_run(seed=seed, **values)
+    run = live_run(preset="original", seed=seed, **values)
     run.advance(10**9, last_generation=generation)
     return curve_of(run)
 
@@ -69,7 +69,7 @@ def pass_the_published_log() -> list[Doubles]:
     """Each seed's curve, until it passes the log's last value."""
     curves, passes = [], []
     for seed in DRAWN_SEEDS:
-        run = live_run(seed=seed)
+        run = live_run(preset="original", seed=seed)
         while run.pool_average <= PUBLISHED[max(PUBLISHED)] and run.seconds < 3600 * MOST_HOURS:
             run.advance(600)
         curves.append(curve_of(run))

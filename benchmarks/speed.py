@@ -1,4 +1,4 @@
-"""`train` against batched NumPy, and memory over ten simulated hours."""
+"""`train` under the original's rules against batched NumPy, and memory over ten simulated hours."""
 
 from statistics import median
 from timeit import timeit
@@ -11,7 +11,7 @@ SEEDS = range(1, 10)
 
 
 def check_baseline() -> None:
-    run = live_run()
+    run = live_run(preset="original")
     run.advance(5)
     baseline = NumpyFleet(run)
     baseline.tick()
@@ -24,10 +24,14 @@ def main() -> None:
     for population in (80, 200):
         ours, theirs = [], []
         for seed in SEEDS:  # in turns, so that a busy moment slows both
-            summary = train(population=population, seed=seed)
+            summary = train(preset="original", population=population, seed=seed)
             ours.append(summary["wall_seconds"] / summary["ticks"] * 1e6)
             theirs.append(
-                timeit(NumpyFleet(live_run(population=population, seed=seed)).tick, number=5000) * 200
+                timeit(
+                    NumpyFleet(live_run(preset="original", population=population, seed=seed)).tick,
+                    number=5000,
+                )
+                * 200
             )
         print(
             f"{population} UFOs: train {median(ours):.1f} us a tick ({min(ours):.1f} to {max(ours):.1f}), "

@@ -6,6 +6,7 @@ import pytest
 
 from tests.driven import Driven
 from ufo_evo.cli import main
+from ufo_evo.runs import validation
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
@@ -15,6 +16,14 @@ from ufo_evo.ui.state.session import Session
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def short_test_flights(request, monkeypatch):
+    """Hundreds of tests save a classic run, and few care how well its top performer was chosen."""
+    if "real_test_flights" not in request.keywords:
+        monkeypatch.setattr(validation, "ROUNDS", (validation.Round(3, 1, 1),))
+        monkeypatch.setattr(validation, "BESIDE_STILL", validation.Round(1, 1, 2))
 
 
 @pytest.fixture(params=SCENARIOS)

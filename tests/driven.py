@@ -11,6 +11,8 @@ from ufo_evo.ui.screen.keys import NAMED
 
 
 class Driven(App):
+    is_patient = True
+
     @property
     def run(self):
         return self.state.run
@@ -30,6 +32,14 @@ class Driven(App):
     def send(self, kind, **values):
         pygame.event.post(pygame.Event(kind, values))
         self.frame()
+        if self.is_patient:
+            self.settle()
+
+    def settle(self):
+        """Wait for the test of the top performer, and for what comes after it."""
+        while background := self.state.session.background:
+            background.wait()
+            self.state.keep_up()
 
     def press(self, *names):
         for name in names:

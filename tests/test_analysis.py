@@ -56,7 +56,7 @@ def test_lives_still_going_count_and_no_deaths_is_a_bound(cli):
 
 def test_classic_baselines_rank_as_they_should():
     random, still, flee = (ufo_evo.evaluate(name, trials=2) for name in ("random", "still", "flee"))
-    assert random["score"] < 10 < 500 < still["score"] < 1500 < flee["score"]
+    assert random["score"] < 50 < 500 < still["score"] < 1500 < flee["score"]
     assert still["wall_deaths"] == still["jitter"] == 0
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import SAMPLES, settings_of
+from ufo_evo.store.brain import read_brain
 from ufo_evo.store.config import config_text, make_setup, read_config
 
 BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
@@ -78,8 +79,8 @@ def test_a_bad_command_gets_one_message_and_writes_nothing(cli, command, words):
         ("brain = 3", ["brain"]),
         ("scenario = 'crowd'\nmap = 3", ["map cannot be 3", "hall"]),
         ("scenario = 'crowd'\nmap = ''", ["map cannot be empty"]),
-        ("format_version = '1'", ["format_version", "use 1"]),
-        ("format_version = 2", ["format_version", "upgrade"]),
+        ("format_version = '1'", ["format_version", "use 2"]),
+        ("format_version = 3", ["format_version", "upgrade"]),
         ("changes = [{tick = 1, key = 'hidden', value = 3}]", ["hidden", "cannot change"]),
         ("changes = [{tick = 1, key = 'smoothing', value = 3}]", ["smoothing"]),
         pytest.param("a = " + "[" * 5000, ["TOML"], id="deep"),
@@ -95,7 +96,7 @@ def test_a_bad_settings_file_is_named(cli, text, words):
     ("key", "value", "words"),
     [
         ("format", "other", ["format"]),
-        ("format_version", 2, ["upgrade"]),
+        ("format_version", 3, ["upgrade"]),
         ("scenario", "pong", ["scenario"]),
         ("layers", [7, 10, 2], ["weights"]),
         ("layers", [7, 10**9, 2], ["hidden"]),
@@ -141,4 +142,6 @@ def test_files_saved_on_windows_read_like_clean_ones(scenario):
     for name, text in {"a.toml": config_text(settings), "b.json": BRAIN, "map.txt": grid}.items():
         Path(name).write_bytes(("\n" + text + "\n").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
     assert make_setup(read_config("a.toml")).settings == settings
-    assert make_setup(("", {"brain": "b.json"})).brain._as_json() == BRAIN
+    assert (
+        read_brain(Path("b.json"))._as_json() == read_brain(SAMPLES / "v1/classic/champion.json")._as_json()
+    )

@@ -9,7 +9,7 @@ import ufo_evo
 from tests.helpers import SAMPLES, run_of
 
 SLOW_SEEK = "--scenario seek --population 2 --generation-seconds 1000"
-NOBODY_DIES = "--brain champion --population 2"
+NOBODY_DIES = "--config original --brain champion --population 2"
 
 
 def test_generations_outlast_the_default_hour(cli):
@@ -40,7 +40,7 @@ def test_settings_that_the_last_release_stored_still_stop_at_its_hour(cli):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (NOBODY_DIES, "too few UFOs die"),
+        (NOBODY_DIES, "stopped dying"),
         ("--scenario traffic --population 2 --frozen", "Evolution is off"),
         ("--scenario seek --generation-seconds 0", "timer is off"),
     ],
@@ -68,8 +68,8 @@ def test_a_healthy_run_does_not_stall(scenario):
 
 
 def test_evolve_warns_of_a_stall():
-    with pytest.warns(RuntimeWarning, match="generation 0 of 9.*too few UFOs") as caught:
-        ufo_evo.evolve(brain="champion", population=2, generations=9, stall_seconds=50)
+    with pytest.warns(RuntimeWarning, match="generation 0 of 9.*a success") as caught:
+        ufo_evo.evolve(config="original", brain="champion", population=2, generations=9, stall_seconds=50)
     assert caught[0].filename == __file__
 
 

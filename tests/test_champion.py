@@ -82,7 +82,7 @@ def test_a_run_that_stops_just_after_a_generation_keeps_its_best():
 
 
 def test_a_newborn_is_no_champion():
-    result = ufo_evo.evolve(seed=1, generations=2, fitness=lambda ufo: -ufo.distance)
+    result = ufo_evo.evolve(config="original", seed=1, generations=2, fitness=lambda ufo: -ufo.distance)
     assert result.champion._origin["fitness"] < 0
 
 

@@ -49,7 +49,7 @@ def test_the_pool_keeps_the_best_and_a_tie_favours_the_earlier():
 
 
 def test_roulette_is_proportional_to_fitness_without_replacement(rng):
-    select, chance = SELECTIONS["roulette"](settings_of()), np.array([0.4, 0.3, 0.2, 0.1])
+    select, chance = SELECTIONS["roulette"](settings_of(), Pool(2)), np.array([0.4, 0.3, 0.2, 0.1])
     first, second = np.array([select(chance * 10, rng) for _ in range(DRAWS)]).T
     after = [sum(chance[i] * chance[j] / (1 - chance[i]) for i in range(4) if i != j) for j in range(4)]
     np.testing.assert_allclose(shares(first, 4), chance, atol=0.012)
@@ -61,7 +61,7 @@ def test_roulette_is_proportional_to_fitness_without_replacement(rng):
 )
 @pytest.mark.parametrize("name", ["roulette", "tournament", "best"])
 def test_any_fitness_gives_two_different_parents_and_never_favours_the_worst(name, fitness, rng):
-    select = SELECTIONS[name](settings_of())
+    select = SELECTIONS[name](settings_of(), Pool(2))
     pairs = np.array([select(np.array(fitness, float), rng) for _ in range(2000)])
     assert (pairs[:, 0] != pairs[:, 1]).all()
     assert set(pairs.flat) <= {0, 1, 2}
@@ -69,7 +69,7 @@ def test_any_fitness_gives_two_different_parents_and_never_favours_the_worst(nam
 
 
 def test_a_tournament_is_the_best_of_three(rng):
-    select = SELECTIONS["tournament"](settings_of())
+    select = SELECTIONS["tournament"](settings_of(tournament_size=3), Pool(2))
     first = [select(np.arange(5.0)[::-1], rng)[0] for _ in range(DRAWS)]
     np.testing.assert_allclose(shares(first, 5), -np.diff((np.arange(5, -1, -1) / 5) ** 3), atol=0.012)
 
@@ -139,7 +139,9 @@ def test_without_selection_or_parents_a_child_is_random(rng):
     for ga in (ga_with_pool(rng, selection="none"), GeneticAlgorithm(TOPOLOGY, settings_of(), rng)):
         children = [ga.breed() for _ in range(100)]
         assert {child.parents for child in children} == {(0, 0)}
-        assert np.std([child.genome for child in children]) == pytest.approx(3**-0.5, rel=0.02)
+        assert np.std([child.genome for child in children]) == pytest.approx(
+            ga.settings.weight_range / 3**0.5, rel=0.02
+        )
 
 
 def test_weights_cannot_grow_past_what_a_brain_file_holds(rng):

@@ -17,7 +17,7 @@ from ufo_evo.mending.survey import findings
 
 @pytest.fixture(scope="module")
 def drifter():
-    return ufo_evo.evolve("classic", seed=101, seconds=600).champion
+    return ufo_evo.evolve(config="original", seed=101, seconds=600).champion
 
 
 def follow(run, seats=range(10), seconds=60):

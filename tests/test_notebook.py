@@ -163,7 +163,7 @@ def test_an_interrupt_from_a_users_function_returns_too(monkeypatch):
     calls = count()
 
     def fitness(ufo):
-        if next(calls) > 300:
+        if next(calls) > 3000:
             raise KeyboardInterrupt
         return ufo.age
 

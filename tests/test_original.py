@@ -1,4 +1,4 @@
-"""classic's default curve, held to figures of the original program. docs/findings.md has the comparison."""
+"""`--config original`, held to figures of the original program. docs/findings.md has the comparison."""
 
 import numpy as np
 
@@ -12,10 +12,11 @@ TOLERANCE = 0.06
 
 
 def curve(seed, generations):
-    return [row["pool_average"] for row in ufo_evo.evolve(seed=seed, generations=generations).history]
+    result = ufo_evo.evolve(config="original", seed=seed, generations=generations)
+    return [row["pool_average"] for row in result.history]
 
 
-def test_the_default_curve_follows_the_original_program():
+def test_the_curve_follows_the_original_program():
     long = [curve(seed, 100) for seed in range(1, 10)]
     for generation, (low, high) in RANGES.items():
         assert low <= np.median([one[generation - 1] for one in long]) <= high, generation

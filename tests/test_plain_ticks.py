@@ -65,6 +65,7 @@ def fly_both(run, ticks):
     ("scenario", "values", "fates"),
     [
         ("classic", SMALL, {"wall", "collision"}),
+        ("classic", SMALL | {"preset": "original"}, {"wall", "collision"}),
         ("classic", SMALL | OTHER_CLASSIC, {"wall", "collision"}),
         ("seek", {"generation_seconds": 4.0, "target_x": 420.0}, {"time"}),
         ("seek", OTHER_SEEK, {"time"}),

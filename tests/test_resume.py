@@ -31,7 +31,7 @@ def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
 
 
 def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
-    flags = "--seed 4 --selection none --generations 2500 --seconds 3600"
+    flags = "--config original --seed 4 --selection none --generations 2500 --seconds 3600"
     cli(f"train {flags} --out whole")
     command = flags.split()
     for lines in (0, 150, 600):
@@ -105,7 +105,7 @@ def test_a_damaged_checkpoint_falls_back_and_says_so(cli, damage):
 
 def test_a_checkpoint_from_a_later_release_is_refused(cli):
     cli("train --seconds 1 --out a")
-    later = json.dumps({"format_version": 2, "arrays": []}).encode()
+    later = json.dumps({"format_version": 3, "arrays": []}).encode()
     np.savez("a/checkpoint.npz", json=np.frombuffer(later, np.uint8))
     assert cli("train --resume a").is_refusal("format_version", "upgrade")
 

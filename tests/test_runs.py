@@ -16,7 +16,8 @@ TICKS = 950
 
 @pytest.mark.parametrize(("key", "name"), [(key, name) for key, table in TABLES.items() for name in table])
 def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, name):
-    singly, batched, ragged = (run_of(scenario, **{key: name}) for _ in range(3))
+    hurry = {"pool_size": 12} if scenario == "classic" else {}
+    singly, batched, ragged = (run_of(scenario, **{key: name} | hurry) for _ in range(3))
     for _ in range(TICKS):
         singly.advance(1)
     batched.advance(TICKS)
@@ -64,7 +65,7 @@ def test_the_living_count_for_the_championship(scenario):
     run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
     run.advance(TICKS)
     run.fleet.fitness[3] = 1e6
-    assert np.array_equal(run.champion().genome, run.fleet.genes[:, 3])
+    assert np.array_equal(run.title.champion().genome, run.fleet.genes[:, 3])
 
 
 def test_evolution_goes_on_from_an_adopted_brain(scenario):

@@ -20,7 +20,7 @@ def test_the_fittest_stays_and_the_others_are_its_mutated_copies():
     run.end_generation()
     assert run.generation == 1
     assert np.array_equal(run.fleet.genes[:, seat], fittest.genome)
-    assert np.delete(run.fleet.pedigree[1:], seat, axis=1).T.tolist() == [[fittest.serial, 0, 1]] * 9
+    assert np.delete(run.fleet.pedigree[1:4], seat, axis=1).T.tolist() == [[fittest.serial, 0, 1]] * 9
     assert {ufo.position for ufo in run.fleet} == {(384, 192)}
     assert not run.fleet.heading.any()
 

@@ -43,7 +43,7 @@ def test_a_fleet_on_the_grid_does_not_depend_on_batching(scenario):
 
 
 def test_a_ufo_is_a_view_that_carries_a_network():
-    run = run_of()
+    run = run_of(preset="original")
     run.advance(30)
     ufo = max(run.fleet, key=lambda ufo: ufo.age)
     assert (ufo.age, ufo.cause_of_death) == (0.5, None)

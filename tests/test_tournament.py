@@ -99,7 +99,8 @@ def test_a_brain_keeps_only_its_shape_and_style(scenario):
     assert fair_settings(edited, world) == fair_settings(brain, world)
     assert not overruled(brain, fair_settings(brain, world))
     assert set(world.keys_with("style")) <= {
-        *("output_gain", "smoothing", "sense_walls_alone", "wall_sight", "side_angle", "front_angle")
+        *("output_gain", "smoothing", "sense_walls_alone", "wall_sight", "side_angle", "front_angle"),
+        *("dead_zone", "direction_gain", "wall_gain"),
     }
 
 

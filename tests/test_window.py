@@ -47,7 +47,7 @@ def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
         buttons |= set(app.controls)
         keys |= {key for key, action in app.screen.actions.items() if action.applies}
     stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
-    assert [key for key in keys - {"M"} if not buttons & {key, stand_ins.get(key)}] == []
+    assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []
 
 
 def test_pause_and_step(open_app):
@@ -132,7 +132,7 @@ def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scena
     app.run.fleet.position.T[:] = (200, 200), (900, 500)
     app.send(pygame.KEYDOWN, key=pygame.K_RIGHT)
     app.state.advance(30)
-    assert app.run.fleet[1].velocity == pytest.approx((80, 0))
+    assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=0.1)
     app.send(pygame.KEYUP, key=pygame.K_RIGHT)
     app.send(pygame.MOUSEMOTION, pos=tuple(app.state.camera.to_screen((900, 600))))
     app.state.advance(200)

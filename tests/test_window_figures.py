@@ -26,6 +26,7 @@ def test_a_thinned_history_keeps_every_extreme_as_it_grows():
 
 def test_the_chart_names_the_highest_and_lowest_of_the_whole_run(open_app):
     app = open_app()
+    app.click("More figures")
     for generation in range(1000):
         app.run.history.append(0, 0, {3: 777, 4: -555}.get(generation, 1), *[1] * 7)
     assert {"highest 777", "lowest -555"} <= set(app.words())
@@ -34,6 +35,7 @@ def test_the_chart_names_the_highest_and_lowest_of_the_whole_run(open_app):
 def test_the_heading_gives_the_time_that_the_measures_cover(open_app):
     app = open_app()
     app.press("P")
+    app.click("More figures")
     for seconds, heading in [
         (12, "SINCE THE START"),
         (71, "THE LAST 65 SECONDS"),
@@ -69,22 +71,25 @@ def test_a_full_pool_reads_as_full(open_app, scenario, text):
 
 
 def test_it_says_why_no_generation_comes(open_app):
-    app = open_app(brain="champion", population=5)
+    app = open_app(preset="original", brain="champion", population=5)
     app.press("P")
-    assert "generation 1 ends in 42 more deaths" in app.words()
+    app.click("More figures")
+    assert "generation 1 ends in 42 more births" in app.words()
     app.state.advance(130 * 60)
-    assert "too few UFOs die" in app.run.stall()
-    assert app.run.stall() in app.words()
+    advice = app.run.stall(in_window=True)
+    assert "a success; S saves" in advice
+    assert advice in app.words()
 
 
 def test_the_countdown_to_a_generation_counts_every_death(open_app):
-    app = open_app()
+    app = open_app(preset="original")
     app.press("P")
+    app.click("More figures")
     for _ in range(3):
         app.state.advance(60)
         counts = app.run.recent_counts()
         deaths = counts["wall_deaths"] + counts["collision_deaths"]
-        assert f"generation 1 ends in {42 - deaths:.0f} more deaths" in app.words()
+        assert f"generation 1 ends in {42 - deaths:.0f} more births" in app.words()
 
 
 def test_seek_s_measures_are_of_whole_flights_and_space_says_what_it_bred_from(open_app):

@@ -33,7 +33,7 @@ def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_
 
 
 def test_a_death_that_was_watched_can_be_mended_at_any_speed(open_app):
-    app = open_app()
+    app = open_app(preset="original")
     app.press("P")
     app.state.follow(0)
     app.state.advance(3000)

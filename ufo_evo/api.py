@@ -153,6 +153,6 @@ def parallel_env(
         from ufo_evo.env.parallel import FleetEnv
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f'{error}; in the checkout, run pip install ".[pettingzoo]"') from None
-    return FleetEnv(
-        make_setup(*_layers("parallel_env", config, settings | {"scenario": scenario})), render_mode
-    )
+    # A learner gets the original's plain senses and physics, with none of the aids that evolution has.
+    layers = _layers("parallel_env", config, settings | {"scenario": scenario})
+    return FleetEnv(make_setup(("parallel_env", {"preset": "original"}), *layers), render_mode)

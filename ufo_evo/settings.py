@@ -61,10 +61,13 @@ class Settings(BaseModel):
     """A scenario's own defaults for the fields below."""
     cma_defaults: ClassVar[dict[str, Any]] = {}
     """Those that differ when the optimizer is cma."""
+    original: ClassVar[dict[str, Any]] = {}
+    """Those that differ when the preset is original."""
     deeds: ClassVar[tuple[str, ...]] = ()
     """Keys of a `Change` that are no settings. `after` knows what they do."""
 
     scenario: str = choice("classic", "The world to evolve in")
+    preset: Literal["default", "original"] = choice("default", "classic: where unset settings come from")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
     seconds: float | None = setting(
@@ -89,7 +92,13 @@ class Settings(BaseModel):
     weight_range: float = setting(1.0, "New weights are uniform within plus or minus this", 0.001, 100)
 
     pool_size: int = setting(40, "Best lives kept as parents", 2, 1000)
-    selection: Literal["roulette", "tournament", "best", "none"] = choice(
+    living_in_pool: bool = choice(
+        False, "The living enter the pool too, each second, with their fitness so far", "live"
+    )
+    retire_seconds: float = setting(
+        0.0, "After this long with no birth, a child replaces a random UFO; 0 for never", 0, 3600, "live"
+    )
+    selection: Literal["alike", "roulette", "tournament", "best", "none"] = choice(
         "roulette", "How parents are picked; none makes every child random", "live"
     )
     tournament_size: int = setting(3, "Entrants in a tournament", 1, 1000, "live")
@@ -123,7 +132,10 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_scenario_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return cls.defaults | (cls.cma_defaults if values.get("optimizer") == "cma" else {}) | values
+        defaults = cls.defaults | (cls.cma_defaults if values.get("optimizer") == "cma" else {})
+        if values.get("preset") != "original":
+            return defaults | values
+        return defaults | cls.original | values | {"preset": "original" if cls.original else "default"}
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -173,6 +185,11 @@ class Settings(BaseModel):
     def generation_ticks(self) -> int:
         """In a scenario whose generations end on a timer; 0 if there is none, or it is off."""
         return 0
+
+    @property
+    def tests_champion(self) -> bool:
+        """True if test flights pick the top performer. Otherwise it is the fittest life."""
+        return False
 
     def ticks(self, seconds: float) -> int:
         return round(seconds * self.tick_rate)

@@ -71,7 +71,7 @@ def _why_none(log: Path) -> str:
         if run and run.generation:
             return "Its run has some; --resume writes the file anew."
         if isinstance(run, LiveRun):
-            return str(run.wait())
+            return run.wait().advice().text(in_window=False)
     return "Its run stopped before the first, too few UFOs died, or evolution was off; train says which."
 
 

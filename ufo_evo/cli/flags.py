@@ -96,7 +96,11 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, listed: Collection[str] | None = None, **helps: str) -> None:
         """A flag for every setting. If `listed` is given, --help shows only those, `helps` and the map."""
-        self.add_argument("--config", metavar="FILE", help="settings in TOML; flags override them")
+        self.add_argument(
+            "--config",
+            metavar="FILE",
+            help="settings in TOML, or original, cures or tuned; flags override them",
+        )
         groups: dict[str, Any] = {}
         for key in dict.fromkeys(
             key for scenario in SCENARIOS.values() for key in scenario.settings_class.model_fields

@@ -60,10 +60,7 @@ def _in_words(report: Report) -> str:
         rows = [[column_title(key), *(_cell(key, row) for row in ends)] for key in keys]
         parts.append(table_text(["", "First generation", "Last"], rows))
     if report.champion_fitness is not None:
-        parts.append(
-            f"Champion's fitness: {report.champion_fitness:,.2f}. It is the best of the whole run, "
-            "which need not be in the pool."
-        )
+        parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")
     if report.marks:
         parts.append("\n".join(f"Generation {mark.generation}: {mark.text}" for mark in report.marks))
     if all(list(run.values()) == sorted(run.values()) for run in report.runs):

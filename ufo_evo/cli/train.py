@@ -12,6 +12,7 @@ from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.runs.base import Run, Stopped
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.layout import CHAMPION
 
@@ -71,7 +72,7 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
     if why := farewell if signals else _why_it_stopped(run, spent_already):
         remark(why)
     summary = _summary(run, folder, wall_seconds)
-    print(json.dumps(summary) if as_json else _in_words(run, summary))
+    print(json.dumps(summary) if as_json else _in_words(run, summary, folder.champion))
     return 128 + signals[0] if signals else status
 
 
@@ -89,6 +90,7 @@ def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
 
 
 def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]:
+    origin = folder.champion._origin if folder.champion else {}
     return {
         "format_version": 1,
         **run.settings.model_dump(include={"scenario", "map_name", "seed", "population", "optimizer"}),
@@ -96,8 +98,9 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
         "ticks": run.ticks,
         "simulated_seconds": run.seconds,
         "wall_seconds": wall_seconds,
-        "best_fitness": folder.champion_fitness,
-        "champion_fitness": folder.champion_fitness,
+        "best_fitness": origin.get("fitness"),
+        "champion_fitness": origin.get("fitness"),
+        **{key: origin[key] for key in ("test_deaths", "still_deaths") if key in origin},
         "stall": run.stall(),
         "pool_average": run.pool_average,
         "recent": run.recent(),
@@ -106,7 +109,7 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
     }
 
 
-def _in_words(run: Run, summary: dict[str, Any]) -> str:
+def _in_words(run: Run, summary: dict[str, Any], champion: Brain | None) -> str:
     unit = f" {run.scenario.fitness_unit}" if run.settings.optimizer == "ga" else ""
     last = run.history[-1] if run.generation else {}
     counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(last)
@@ -116,6 +119,7 @@ def _in_words(run: Run, summary: dict[str, Any]) -> str:
         "Simulated time": f"{run.seconds:,.0f} s (this stretch took {summary['wall_seconds']:.1f} s)",
         "Pool average": f"{run.pool_average:,.2f}{unit}",
         "Champion's fitness": f"{summary['champion_fitness']:,.2f}{unit}",
+        "Champion's test": champion._beside_still if champion else "",
         **{
             f"{measure.label} (recent)": measure.text(summary["recent"][measure.key], counts)
             for measure in run.scenario.measures
@@ -125,7 +129,7 @@ def _in_words(run: Run, summary: dict[str, Any]) -> str:
     width = max(map(len, lines))
     return "\n".join(
         [
-            *(f"{label:<{width}}  {value}" for label, value in lines.items()),
+            *(f"{label:<{width}}  {value}" for label, value in lines.items() if value),
             f"\nSee what it learned: python -m ufo_evo evaluate {quoted(summary['champion'])}"
             + world_flag(run.settings),
         ]

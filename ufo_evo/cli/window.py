@@ -13,13 +13,14 @@ from ufo_evo.errors import quoted
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import DRAWING
+from ufo_evo.store.layout import DRAWING, GA_LOG
 
 if TYPE_CHECKING:  # it loads pygame
     from ufo_evo.ui.state.session import Session
 
 LISTED = (
     "scenario",
+    "preset",
     "population",
     "seed",
     "frozen",
@@ -82,4 +83,5 @@ def _say_goodbye(folder: RunFolder) -> None:
     if folder.drawing:
         remark(f"Your drawing is in {folder.path / DRAWING}.")
     go_on = f"python -m ufo_evo --resume {quoted(folder.path)}{world_flag(folder.setup.settings)}"
+    remark(f"Each generation's pool average is in {folder.path / GA_LOG}.")
     remark(f"Saved in {folder.path}. Go on with: {go_on}")

@@ -8,6 +8,7 @@ from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
+from ufo_evo.scenarios.classic.tick import asked_velocity
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
@@ -35,6 +36,11 @@ class Interface(ABC):
         """Those that it flies in any episode."""
         return self.seats
 
+    @property
+    def limit(self) -> float:
+        """No number in an observation is further from 0."""
+        return 1
+
     def ask(self, actions: Floats) -> None:
         """Pass on an action for each of `seats`."""
         self.world.fleet.wish.T[:] = actions * ArenaSettings.of(self.world.settings).max_speed
@@ -57,6 +63,10 @@ class ClassicInterface(Interface):
     size = 7
     counted = ("wall_deaths", "collision_deaths")
 
+    @property
+    def limit(self) -> float:
+        return max(1, self.world.settings.direction_gain, self.world.settings.wall_gain)
+
     def observations(self) -> Floats:
         seen = self.world.signals[0, : self.size] * (
             self.world.fleet.tally[TICKS] > 0
@@ -68,7 +78,7 @@ class ClassicInterface(Interface):
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
         s = self.world.settings
-        return NeuralNetwork(self.world.topology, genome)(observation) * s.output_gain / s.max_speed
+        return asked_velocity(NeuralNetwork(self.world.topology, genome)(observation), s) / s.max_speed
 
 
 class TrafficInterface(Interface):

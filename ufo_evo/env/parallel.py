@@ -57,9 +57,8 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if not self.possible_agents:
             raise InputError("parallel_env: no agent yields, so there is none to fly; lower unyielding")
         self.agents: list[str] = []
-        self.observation_spaces = {
-            agent: Box(-1, 1, (INTERFACES[scenario].size,)) for agent in self.possible_agents
-        }
+        limit, shape = self._interface.limit, (self._interface.size,)
+        self.observation_spaces = {agent: Box(-limit, limit, shape) for agent in self.possible_agents}
         self.action_spaces = {agent: Box(-1, 1, (2,)) for agent in self.possible_agents}
 
     def __getstate__(self) -> dict[str, Any]:

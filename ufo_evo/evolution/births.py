@@ -35,8 +35,7 @@ class Birth:
     @cached_property
     def chances(self) -> Fitness:
         """For each member of the pool, that of becoming a parent of this child."""
-        fitness = np.array([member.fitness for member in self.pool])
-        first, second = CHANCES[self.settings.selection](fitness, self.settings)
+        first, second = CHANCES[self.settings.selection](self.pool, self.settings)
         return first if len(self.parents) == 1 else first + first @ second
 
     @cached_property

@@ -35,13 +35,13 @@ class GeneticAlgorithm:
 
     def configure(self, settings: Settings) -> None:
         self.settings = settings
-        self.select = self.custom.get("selection", SELECTIONS[settings.selection](settings))
+        self.select = self.custom.get("selection", SELECTIONS[settings.selection](settings, self.pool))
         self.cross = self.custom.get("crossover", CROSSOVERS[settings.crossover](self.topology))
         self.mutate = self.custom.get("mutation", MUTATIONS[settings.mutation](settings))
 
     def newcomer(self) -> Individual:
         """An individual without parents: a copy of the founder if there is one, or else random."""
-        return self._born(self._random() if self.founder is None else self.founder)
+        return self._born(self._random()) if self.founder is None else self._born(self.founder, family=1)
 
     def breed(self) -> Individual:
         """Select two parents, cross them, and perhaps mutate the child."""
@@ -53,7 +53,7 @@ class GeneticAlgorithm:
         first, second = self.select(self.pool.fitness, self.rng)
         self.on_parents(first, second)
         mother, father = self.pool.members[first], self.pool.members[second]
-        child = self._born(self.cross(mother.genome, father.genome, self.rng))
+        child = self._born(self.cross(mother.genome, father.genome, self.rng), mother.family)
         child.parents = (mother.serial, 0 if self.cross is copy_mother else father.serial)
         if self.mutate is not None and self.rng.random() < self.settings.mutation_chance:
             child.genome = self.mutate(child.genome, self.rng).clip(-MAX_WEIGHT, MAX_WEIGHT)
@@ -67,6 +67,6 @@ class GeneticAlgorithm:
     def _random(self) -> Genome:
         return random_genome(self.topology, self.settings, self.rng)
 
-    def _born(self, genome: Genome) -> Individual:
+    def _born(self, genome: Genome, family: int | None = None) -> Individual:
         self.births += 1
-        return Individual(genome, self.births)
+        return Individual(genome, self.births, family=family or self.births)

@@ -1,7 +1,9 @@
 """The ranked pool of parents."""
 
 from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +20,17 @@ class Individual:
     parents: tuple[int, int] = (0, 0)
     mutated: bool = False
     fitness: float = 0.0
+    family: int = 0
+    """The serial number of the first of its line of mothers."""
+
+    @property
+    def pedigree(self) -> tuple[int, ...]:
+        return self.serial, *self.parents, self.mutated, self.family
+
+    @classmethod
+    def of(cls, genome: Genome, pedigree: Sequence[int], fitness: float) -> Self:
+        serial, mother, father, mutated, family = pedigree
+        return cls(genome, serial, (mother, father), bool(mutated), fitness, family)
 
 
 class Pool:
@@ -34,6 +47,19 @@ class Pool:
     def add(self, individual: Individual) -> None:
         rank = bisect_right(self.members, -individual.fitness, key=lambda member: -member.fitness)
         self.members.insert(rank, individual)
+        self._trim()
+
+    def update(self, serials: Collection[int], individuals: Iterable[Individual]) -> None:
+        """Drop the members with these `serials`, whose fitness is out of date, and add `individuals`."""
+        kept = [member for member in self.members if member.serial not in serials]
+        self.members = sorted([*kept, *individuals], key=lambda member: -member.fitness)
+        self._trim()
+
+    def remove(self, serial: int) -> None:
+        if any(member.serial == serial for member in self.members):
+            self.update([serial], [])
+
+    def _trim(self) -> None:
         del self.members[self.size :]
         self.fitness = np.array([member.fitness for member in self.members])
         self.fitness.flags.writeable = False

@@ -1,7 +1,7 @@
 """Selection: given the pool's fitness, best first, pick the ranks of two different parents."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from ufo_evo.evolution.pool import Individual, Pool
 from ufo_evo.settings import Settings
 
 Fitness = NDArray[np.float64]
@@ -42,16 +43,35 @@ def tournament(fitness: Fitness, rng: Generator, size: int) -> tuple[int, int]:
     return first, second + (second >= first)
 
 
+def alike(fitness: Fitness, rng: Generator, size: int, pool: Pool) -> tuple[int, int]:
+    """The mother wins a tournament, and the father is the member most like her.
+
+    Two unrelated networks use their hidden neurons differently, so their child is seldom like either.
+    """
+    mother = tournament(fitness, rng, size)[0]
+    return mother, _most_alike(pool.members, mother)
+
+
+def _most_alike(members: Sequence[Individual], mother: int) -> int:
+    """Her twins come last, since crossing with one would give nothing new."""
+    genomes = np.array([member.genome for member in members])
+    distance = np.abs(genomes - genomes[mother]).sum(axis=1, dtype=float)
+    distance[distance == 0] = distance.max() + 1
+    distance[mother] = np.inf
+    return int(distance.argmin())
+
+
 def best(fitness: Fitness, rng: Generator) -> tuple[int, int]:
     return 0, 1
 
 
 # "none" has no parents at all: every child is random, which shows what chance alone gives.
-SELECTIONS: dict[str, Callable[[Settings], Selection | None]] = {
-    "roulette": lambda settings: roulette,
-    "tournament": lambda settings: partial(tournament, size=settings.tournament_size),
-    "best": lambda settings: best,
-    "none": lambda settings: None,
+SELECTIONS: dict[str, Callable[[Settings, Pool], Selection | None]] = {
+    "alike": lambda settings, pool: partial(alike, size=settings.tournament_size, pool=pool),
+    "roulette": lambda settings, pool: roulette,
+    "tournament": lambda settings, pool: partial(tournament, size=settings.tournament_size),
+    "best": lambda settings, pool: best,
+    "none": lambda settings, pool: None,
 }
 
 
@@ -59,8 +79,8 @@ SELECTIONS: dict[str, Callable[[Settings], Selection | None]] = {
 Chances = tuple[Fitness, NDArray[np.float64]]
 
 
-def _roulette_chances(fitness: Fitness, settings: Settings) -> Chances:
-    slices = _above_zero(fitness)
+def _roulette_chances(members: Sequence[Individual], settings: Settings) -> Chances:
+    slices = _above_zero(np.array([member.fitness for member in members]))
     others = slices * (1 - np.eye(len(slices)))
     return slices / slices.sum(), others / others.sum(axis=1, keepdims=True)
 
@@ -72,8 +92,14 @@ def _tournament_chances(count: int, size: float) -> Chances:
     return among(count), np.array([np.insert(among(count - 1), first, 0) for first in range(count)])
 
 
-CHANCES: dict[str, Callable[[Fitness, Settings], Chances]] = {
+def _alike_chances(members: Sequence[Individual], settings: Settings) -> Chances:
+    fathers = [_most_alike(members, mother) for mother in range(len(members))]
+    return _tournament_chances(len(members), settings.tournament_size)[0], np.eye(len(members))[fathers]
+
+
+CHANCES: dict[str, Callable[[Sequence[Individual], Settings], Chances]] = {
+    "alike": _alike_chances,
     "roulette": _roulette_chances,
-    "tournament": lambda fitness, settings: _tournament_chances(len(fitness), settings.tournament_size),
-    "best": lambda fitness, settings: _tournament_chances(len(fitness), np.inf),
+    "tournament": lambda members, settings: _tournament_chances(len(members), settings.tournament_size),
+    "best": lambda members, settings: _tournament_chances(len(members), np.inf),
 }

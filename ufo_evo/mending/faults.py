@@ -33,6 +33,14 @@ class Failure(NamedTuple):
     """What it counts for in the search. The exam counts every failure as one."""
 
 
+class SideEffect(NamedTuple):
+    """A measure that a search can drive up while it removes failures."""
+
+    key: str
+    slight: float
+    """A value that nobody would notice."""
+
+
 class Faults:
     """By default, to fail is to end a life at a wall or in a collision."""
 
@@ -46,6 +54,7 @@ class Faults:
     """The length of each flight of a survey, as a share of the exam's."""
     cure: ClassVar[str] = ""
     """What `first_aid` does, for the report."""
+    side_effect: ClassVar[SideEffect | None] = None
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
@@ -87,11 +96,12 @@ class Faults:
 class ClassicFaults(Faults):
     generations = 32
     surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+    side_effect = SideEffect("jitter", 10)
     cure = "the output biases were set so that the UFO holds still when it senses nothing"
 
     @staticmethod
     def ordinary(scenario: type[Scenario], settings: Settings, rng: Generator) -> list[Settings]:
-        return [settings.replace(trial_seconds=4.0, wall_penalty=WALL_WEIGHT)]
+        return [settings.replace(trial_seconds=4.0, wall_penalty=WALL_WEIGHT, jitter_penalty=0.25)]
 
     @staticmethod
     def first_aid(network: NeuralNetwork) -> Genome:
@@ -148,6 +158,7 @@ class BusyFaults(Faults):
 
 class TrafficFaults(BusyFaults):
     noun = "contacts"
+    side_effect = SideEffect("mean_acceleration", 10)
     surveys = (0.5,) * 5
 
     def count(self) -> Doubles:
@@ -162,6 +173,7 @@ class CrowdFaults(BusyFaults):
     noun = "failures"
     lead_seconds = 6
     company = 24
+    side_effect = SideEffect("mean_acceleration", 10)
 
     def count(self) -> Doubles:
         return self.tallies("stuck", "touches")

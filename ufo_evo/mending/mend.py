@@ -77,13 +77,23 @@ def mend_brain(
         best, aided = workshop.best, workshop.aided
     on_progress(0.9, "sitting the exam")
     after = before if best is genome else sit("after", best)
+    cured = None if aided is None else after if aided is best else sit("cured", aided)
+    # The search can undo the cure, by more than its short surveys show.
+    if cured and aided is not None and _cost(cured, aided, moment) < _cost(after, best, moment):
+        best, after = aided, cured
     is_better = after.beats(before)
-    cured = (after if aided is best else sit("cured", aided)) if is_better and aided is not None else None
     kept = best if is_better else genome
     survives = not moment.fails(kept) if moment else None
     on_progress(1, "done")
     found = findings(before.ways, faults.noun)
-    return Mended(kept, is_better, found, faults.noun, exam, before, after, cured, survives)
+    return Mended(
+        kept, is_better, found, faults.noun, exam, before, after, cured if is_better else None, survives
+    )
+
+
+def _cost(marks: Marks, genome: Genome, moment: Moment | None) -> float:
+    """To fail in the user's own moment counts as much as twice the failures."""
+    return marks.cost() * (2 if moment and moment.fails(genome) else 1)
 
 
 class Workshop:
@@ -118,8 +128,7 @@ class Workshop:
 
     def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
         marks, survives = Marks.of("new", flights), self.moment is not None and not self.moment.fails(genome)
-        cost = sum(failure.weight * count for failure, count in marks.ways.items())
-        return marks.is_no_worse_than(self.old), survives, -cost, *marks.merits
+        return marks.is_no_worse_than(self.old), survives, -marks.cost(weighted=True), *marks.merits
 
     def _search_near(self, genome: Genome, flights: list[Flight]) -> Search:
         worlds, moments = [*self.starts[:5], *(flight.world for flight in flights[:5])], _moments_of(flights)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ufo_evo.network import Genome
 from ufo_evo.store.brain import Brain
 
 VERSION = 1
+ROUGHER = 1.5  # times; less than this passes without remark
 
 
 class Marks(NamedTuple):
@@ -23,19 +25,26 @@ class Marks(NamedTuple):
     score: Score
     trial_failures: list[int]
     ways: Counter[Failure]
+    roughness: float
+    """The scenario's side effect, in multiples of a slight one: 1 at the least."""
 
     @classmethod
     def of(cls, name: str, flights: Sequence[Flight]) -> Self:
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
         failures = [flight.failures for flight in flights]
-        return cls(
-            Exam.mark(name, world, totals), [one.total() for one in failures], sum(failures, Counter())
-        )
+        score, effect = Exam.mark(name, world, totals), faults_of(type(world)).side_effect
+        roughness = 1 + score.measures[effect.key] / effect.slight if effect else 1
+        return cls(score, [one.total() for one in failures], sum(failures, Counter()), roughness)
 
     @property
     def failures(self) -> int:
         return sum(self.trial_failures)
+
+    def cost(self, weighted: bool = False) -> float:
+        """Failures and their price in one figure: half the failures are worth four times the roughness."""
+        failures = sum(count * (way.weight if weighted else 1) for way, count in self.ways.items())
+        return (failures + 1) * sqrt(self.roughness)
 
     @property
     def merits(self) -> list[float]:
@@ -47,7 +56,11 @@ class Marks(NamedTuple):
         return int(np.argmax(np.not_equal(self.merits, other.merits)))
 
     def is_no_worse_than(self, other: "Marks") -> bool:
-        return self.failures <= other.failures and self.merits >= other.merits
+        return self.failures <= other.failures and self.merits >= other.merits and not self.overpays(other)
+
+    def overpays(self, other: "Marks") -> bool:
+        """Rougher by more than its fewer failures are worth. A little more is always allowed."""
+        return self.roughness > ROUGHER * other.roughness and self.cost() > other.cost()
 
     def beats(self, other: "Marks") -> bool:
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
@@ -98,14 +111,17 @@ class Mended:
         before, after, scenario = self.before, self.after, self.exam.scenario
         if self.is_better and after.failures < before.failures:
             aside = f" (to {self.cured.failures:,} by a known cure alone)" if self.cured else ""
-            return f"Better: {self.noun} fell from {before.failures:,} to {after.failures:,}{aside}."
+            fall = f"{self.noun} fell from {before.failures:,} to {after.failures:,}"
+            return f"Better: {fall}{aside}{self._price}."
         if self.is_better:
             key = [scenario.measures[0].key, *scenario.tie_breakers][after.decider(before)]
             measure = next(measure for measure in scenario.measures if measure.key == key)
             old, new = (measure.text(marks.score.measures[key]) for marks in (before, after))
-            return f'Better: "{measure.label}" went from {old} to {new}.'
+            return f'Better: "{measure.label}" went from {old} to {new}{self._price}.'
         if after is before:
             why = "no try did better" if self.findings else "there is no failure to mend"
+        elif after.overpays(before):
+            why = f"the best try gained little{self._price}"
         elif after.is_no_worse_than(before):
             why = "the gain is within the noise"
         else:
@@ -113,6 +129,16 @@ class Mended:
                 f"the best try had more {self.noun}" if after.failures > before.failures else "the score fell"
             )
         return f"No better: {why}, so the brain is kept as it was."
+
+    @property
+    def _price(self) -> str:
+        """The side effect, if it grew by much."""
+        effect = faults_of(self.exam.scenario).side_effect
+        if not effect or self.after.roughness <= ROUGHER * self.before.roughness:
+            return ""
+        measure = next(measure for measure in self.exam.scenario.measures if measure.key == effect.key)
+        old, new = (measure.text(marks.score.measures[effect.key]) for marks in (self.before, self.after))
+        return f", but {measure.label.split(',')[0].lower()} rose from {old} to {new}"
 
     def as_dict(self) -> dict[str, Any]:
         return {

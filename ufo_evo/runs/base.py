@@ -10,6 +10,7 @@ from ufo_evo.history import History, Mark
 from ufo_evo.network import Genome
 from ufo_evo.runs.stall import plateau
 from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.base import Advice
 from ufo_evo.settings import Settings
 
 # Values that JSON can hold, and NumPy arrays.
@@ -77,8 +78,12 @@ class Run(ABC):
             return f"Gave up at generation {self.generation:,} of {generations:,}. {self.stall()}"
         return None if self.settings.frozen and not generations else self.stall()
 
-    def stall(self) -> str | None:
+    def stall(self, in_window: bool = False) -> str | None:
         """Why no generation ends, or none does any better, with the cure. None if all is well."""
+        advice = self._advice()
+        return advice.text(in_window) if advice else None
+
+    def _advice(self) -> Advice | None:
         return plateau(self.history, self.scenario, self.settings)
 
     def mark(self, text: str) -> None:
@@ -102,6 +107,11 @@ class Run(ABC):
 
     @abstractmethod
     def champion(self) -> Individual: ...
+
+    def champion_later(self) -> Callable[[], Individual]:
+        """A function that gives the present champion, even from another thread while the run goes on."""
+        champion = self.champion()
+        return lambda: champion
 
     @abstractmethod
     def best_at_hand(self) -> Genome:

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -16,10 +17,12 @@ from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_indiv
 from ufo_evo.runs.stall import Wait
 from ufo_evo.runs.title import Title, fittest
 from ufo_evo.runs.turnover import turn_over
+from ufo_evo.runs.validation import pick_champion
+from ufo_evo.scenarios.base import Advice
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
-from ufo_evo.sim.fleet import Doubles, Fleet
+from ufo_evo.sim.fleet import SERIAL, TICKS, TIME_UP, Doubles, Fleet
 
 
 class LiveRun(Run):
@@ -50,13 +53,41 @@ class LiveRun(Run):
         while self.ticks < end and len(self.history) != last_generation:
             self._apply_due_changes()
             snapshot = self.meter.next_tick(self.ticks)
-            pause = min(end, snapshot, self.planned[0].tick if self.planned else end)
+            review = self._next_review()
+            pause = min(end, snapshot, review or end, self.planned[0].tick if self.planned else end)
             self.ticks += self.world.advance(pause - self.ticks)
+            if self.ticks == review:
+                self._rank_the_living()
+                self._retire_if_due()
             if self.ticks == snapshot:
                 self.meter.snapshots.append(self.totals())
                 if self.settings.frozen and self.world.immortal_when_frozen:
                     self.title.secure()
             self._replace_the_dead(last_generation)
+
+    def _next_review(self) -> int | None:
+        """The tick of the next whole second, if the living are ranked or retired."""
+        s = self.settings
+        if s.frozen or self.world.generational or not (s.living_in_pool or s.retire_seconds):
+            return None
+        return (self.ticks // s.tick_rate + 1) * s.tick_rate
+
+    def _rank_the_living(self) -> None:
+        """Otherwise the best brains could not breed until they died."""
+        if self.settings.living_in_pool:
+            leaders = self.title.leaders(self.fleet, self.ga.pool.size, self.settings.tick_rate)
+            self.ga.pool.update(set(self.fleet.pedigree[SERIAL].tolist()), leaders)
+
+    def _retire_if_due(self) -> None:
+        """Otherwise a fleet that has stopped dying would stop evolving. A retirement counts as no death."""
+        s, fleet = self.settings, self.fleet
+        youngest = fleet.tally[TICKS, : s.population].min()
+        if (
+            s.retire_seconds
+            and youngest >= s.ticks(s.retire_seconds)
+            and not fleet.fate[: s.population].any()
+        ):
+            fleet.fate[self.ga.rng.integers(s.population)] = TIME_UP
 
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
         world, ga = self.world, self.ga
@@ -93,6 +124,7 @@ class LiveRun(Run):
 
     def _offer_to_pool(self, seat: int) -> None:
         fitness = self.fitness(seat)
+        self.ga.pool.remove(self.fleet.pedigree.item(SERIAL, seat))  # if it entered while it lived
         if self.ga.pool.admits(fitness):
             self.ga.pool.add(self.fleet.individual(seat, fitness))
 
@@ -124,11 +156,19 @@ class LiveRun(Run):
         return self.title.fitness(self.world.fleet, seat)
 
     def fittest_seat(self) -> int:
-        return self.title.leading_seat(self.fleet) or 0
+        return self.title.leading_seats(self.fleet, 1)[0]
 
     def champion(self) -> Individual:
-        """The top performer of the whole run. The living count too, once they can be ranked fairly."""
-        return self.title.champion()
+        return self.champion_later()()
+
+    def champion_later(self) -> Callable[[], Individual]:
+        """The fittest life of the whole run, or the best in a test of that, the pool and a loaded brain."""
+        fittest_life = self.title.champion()
+        if not self.settings.tests_champion or "fitness" in self.custom or not self.ticks:
+            return lambda: fittest_life
+        founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
+        candidates = [fittest_life, *founder, *self.ga.pool.members]
+        return partial(pick_champion, self.settings, candidates, self.should_stop)
 
     def best_at_hand(self) -> Genome:
         best = fittest(self.title.holder, *self.ga.pool.members[:1])
@@ -146,14 +186,14 @@ class LiveRun(Run):
         ticks, usual = self.ticks - ends[-1], ends[-1] - ends[-2]
         return Wait(self.settings, self.world.generational, ticks, usual, self.ga.children_this_generation)
 
-    def stall(self) -> str | None:
+    def _advice(self) -> Advice | None:
         wait = self.wait()
-        return str(wait) if wait.is_stall else super().stall()
+        return wait.advice() if wait.is_stall else super()._advice()
 
     @property
     def deadline(self) -> int | None:
         s, wait = self.settings, self.wait()
-        if self.budget[0] is not None or (wait.generational and not wait.is_endless):
+        if self.budget[0] is not None or wait.is_bounded:
             return self.budget[0]
         # Any change, even one still to come, may be the cure.
         hope = max([self.ticks - wait.ticks, *(change.tick for change in self.recipe.changes)])

@@ -11,19 +11,14 @@ from ufo_evo.runs.base import State
 def pack_individuals(name: str, individuals: Sequence[Individual]) -> State:
     return {
         f"{name}.genomes": np.array([one.genome for one in individuals], np.float32),
-        f"{name}.pedigree": np.array(
-            [(one.serial, *one.parents, one.mutated) for one in individuals], np.int64
-        ),
+        f"{name}.pedigree": np.array([one.pedigree for one in individuals], np.int64),
         f"{name}.fitness": np.array([one.fitness for one in individuals], np.float64),
     }
 
 
 def unpack_individuals(name: str, state: State) -> list[Individual]:
     columns = state[f"{name}.genomes"], state[f"{name}.pedigree"].tolist(), state[f"{name}.fitness"].tolist()
-    return [
-        Individual(genome, serial, (mother, father), bool(mutated), fitness)
-        for genome, (serial, mother, father, mutated), fitness in zip(*columns, strict=True)
-    ]
+    return [Individual.of(*row) for row in zip(*columns, strict=True)]
 
 
 def pack_individual(name: str, individual: Individual | None) -> State:

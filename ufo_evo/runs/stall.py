@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from ufo_evo.history import History
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.base import Advice, Scenario
 from ufo_evo.settings import Settings
 
 SHORT_WAIT, LONG_WAIT = 10, 120  # simulated seconds
 PLATEAU, LEAST_GAIN = 25, 0.01  # generations in which the best fitness must grow by this share
 
 
-def plateau(history: History, scenario: type[Scenario], settings: Settings) -> str | None:
+def plateau(history: History, scenario: type[Scenario], settings: Settings) -> Advice | None:
     """What to try, if the run has stopped improving. Any change may be the cure, so the count starts anew."""
     changed = next((mark.generation for mark in reversed(history.marks) if not mark.is_speed), 0)
     if len(history) - changed <= PLATEAU:
@@ -20,7 +20,8 @@ def plateau(history: History, scenario: type[Scenario], settings: Settings) -> s
     if since - before > LEAST_GAIN * abs(before):
         return None
     cure = scenario.cure_for_plateau(settings, rows[-PLATEAU:])
-    return cure and f"This run has stopped improving: {PLATEAU} generations have gained nothing. {cure}"
+    stopped = f"This run has stopped improving: {PLATEAU} generations have gained nothing."
+    return cure and cure._replace(trouble=f"{stopped} {cure.trouble}")
 
 
 @dataclass(frozen=True)
@@ -38,28 +39,35 @@ class Wait:
         return self.settings.frozen or (self.generational and not self.settings.generation_ticks)
 
     @property
+    def is_bounded(self) -> bool:
+        """True if a timer or retirements will end the generation, however well the fleet flies."""
+        return not self.is_endless and (self.generational or self.settings.retire_seconds > 0)
+
+    @property
     def is_stall(self) -> bool:
-        if self.is_endless or self.generational:
+        if self.is_endless or self.is_bounded:
             return self.is_endless
         s = self.settings
         return self.ticks >= min(max(s.ticks(LONG_WAIT), 3 * self.usual), s.ticks(s.stall_seconds))
 
-    def __str__(self) -> str:
+    def advice(self) -> Advice:
         s = self.settings
         seconds = f"{self.ticks / s.tick_rate:,.0f} s"
         if s.frozen:
-            return "Evolution is off, so no generation can end; turn it on (--no-frozen)."
-        if self.is_endless:
-            return "The timer is off, so no generation ends by itself; set generation_seconds above 0."
-        if self.generational:
-            return (
-                f"A generation takes {s.generation_ticks / s.tick_rate:g} s, and this one has had {seconds}; "
-                "give it more time."
+            return Advice(
+                "Evolution is off, so no generation can end", "turn it on (--no-frozen)", "E turns it on"
             )
-        cure = (
-            "give it more time" if self.ticks < s.ticks(SHORT_WAIT) else "crowd the arena, or lower pool_size"
-        )
-        return (
-            f"No generation has ended for {seconds}, because too few UFOs die "
-            f"({self.births} of the {s.pool_size + 1} needed); {cure}."
-        )
+        if self.is_endless:
+            trouble = "The timer is off, so no generation ends by itself"
+            return Advice(trouble, "set generation_seconds above 0", "Space breeds the next")
+        if self.generational:
+            trouble = (
+                f"A generation takes {s.generation_ticks / s.tick_rate:g} s, and this one has had {seconds}"
+            )
+            return Advice(trouble, "give it more time", "+ speeds it up")
+        trouble = f"No generation has ended for {seconds}"
+        births = f"{self.births} of the {s.pool_size + 1} births needed"
+        if self.ticks < s.ticks(SHORT_WAIT):
+            return Advice(f"{trouble} ({births})", "give it more time", "+ speeds it up")
+        trouble += f", because the fleet has all but stopped dying ({births}). That is a success"
+        return Advice(trouble, "to go on, crowd the arena or set retire_seconds", "S saves the top performer")

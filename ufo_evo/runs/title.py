@@ -1,6 +1,7 @@
 """Who is the champion of a living fleet. Only a life that was lived on equal terms can take the title."""
 
 from collections.abc import Callable
+from heapq import nlargest
 
 import numpy as np
 
@@ -30,16 +31,21 @@ class Title:
     def fitness(self, fleet: Fleet, seat: int) -> float:
         return self.own_fitness(fleet[seat]) if self.own_fitness else fleet.fitness.item(seat)
 
-    def leading_seat(self, fleet: Fleet, min_ticks: int = 0) -> int | None:
-        """The fittest of those that have flown `min_ticks`. A guest is no rival."""
+    def leading_seats(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[int]:
+        """The `count` fittest of those that have flown `min_ticks`, best first. A guest is no rival."""
         seats = np.flatnonzero(fleet.tally[TICKS, : self.world.settings.population] >= min_ticks)
         if self.own_fitness:
-            return max(seats.tolist(), key=lambda seat: self.fitness(fleet, seat), default=None)
-        return int(seats[fleet.fitness[seats].argmax()]) if len(seats) else None
+            return nlargest(count, seats.tolist(), key=lambda seat: self.fitness(fleet, seat))
+        if count == 1 and len(seats):  # the window asks in every frame, and a huge fleet is slow to sort
+            return [int(seats[fleet.fitness[seats].argmax()])]
+        return seats[np.argsort(-fleet.fitness[seats], kind="stable")[:count]].tolist()
+
+    def leaders(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[Individual]:
+        seats = self.leading_seats(fleet, count, min_ticks)
+        return [fleet.individual(seat, self.fitness(fleet, seat)) for seat in seats]
 
     def leader(self, fleet: Fleet, min_ticks: int = 0) -> Individual | None:
-        seat = self.leading_seat(fleet, min_ticks)
-        return None if seat is None else fleet.individual(seat, self.fitness(fleet, seat))
+        return fittest(*self.leaders(fleet, 1, min_ticks))
 
     def champion(self) -> Individual:
         champion = self._proven() or self.stand_in or self.leader(self.world.fleet)

@@ -1,25 +1,38 @@
-"""What every search by CMA-ES needs: drawing candidates, and flying their trials on several cores."""
+"""What every search by trials needs: drawing candidates, and flying them on several cores."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-from cmaes import CMA
 
 from ufo_evo.network import MAX_WEIGHT, Genome
 from ufo_evo.runs.base import Stopped
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
+
+if TYPE_CHECKING:  # it loads SciPy, which is slow
+    from cmaes import CMA
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 ShouldStop = Callable[[], bool]
 
+LARGEST_FLEET = 200  # a larger one only takes longer
+HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
-def ask(cma: CMA, mirrored: bool) -> Doubles:
+
+def smaller_fleet(settings: Settings) -> Settings:
+    """For flights of the usual length that the user can wait for."""
+    fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
+    shares = {key: count * fleet // settings.population for key, count in counts.items()}
+    return settings.replace(population=fleet, seconds=None, **shares)
+
+
+def ask(cma: "CMA", mirrored: bool) -> Doubles:
     """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
     mirrors = cma.population_size // 2 if mirrored else 0
     drawn = np.array([cma.ask() for _ in range(cma.population_size - mirrors)])

@@ -20,7 +20,7 @@ def turn_over(flights: Flights, title: Title, ga: GeneticAlgorithm) -> None:
         for seat in range(len(fleet)):
             if pool.admits(fitness := title.fitness(fleet, seat)):
                 pool.add(fleet.individual(seat, fitness))
-    leader = title.leading_seat(fleet) if is_ranked else title.seat_of(pool.members[0])
+    leader = title.leading_seats(fleet, 1)[0] if is_ranked else title.seat_of(pool.members[0])
     # Only a whole flight can cost the champion its seat.
     champion = title.seat_of(title.holder) if flights.is_cut_short and not is_first else None
     elite = [seat for seat in (champion, leader) if seat is not None][: max(len(fleet) - 1, 1)]

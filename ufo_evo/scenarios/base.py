@@ -31,6 +31,17 @@ class Measure(NamedTuple):
         return "-" if counts and self.per and not counts[self.per] else f"{value:z,.{self.decimals}f}"
 
 
+class Advice(NamedTuple):
+    """What is amiss, and its cure in the words of the command line and in those of the window."""
+
+    trouble: str
+    by_flags: str
+    by_keys: str
+
+    def text(self, in_window: bool) -> str:
+        return f"{self.trouble}; {self.by_keys if in_window else self.by_flags}."
+
+
 class Scenario(World):
     settings_class: ClassVar[type[Settings]]
     measures: ClassVar[tuple[Measure, ...]]
@@ -83,7 +94,7 @@ class Scenario(World):
         return cls.lessons(settings, rng)
 
     @classmethod
-    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> str | None:
+    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> Advice | None:
         """What to try when these `rows` of the history gained nothing. None if that is no failure."""
         return None
 

@@ -23,6 +23,7 @@ SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rou
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
 SHARED_TALLIES = ("ticks", "distance", "velocity_change")
+SERIAL, MOTHER, FATHER, MUTATED, FAMILY = range(5)  # rows of `Fleet.pedigree`
 
 
 class Bodies(NamedTuple):
@@ -58,7 +59,7 @@ class Fleet:
         self.past_tally = np.zeros_like(self.tally)  # and for the earlier lives in the seat
         # (gene, UFO), so that the forward pass runs across UFOs in vector registers.
         self.genes = aligned_zeros(topology.size, size)
-        self.pedigree = np.zeros((4, size), np.int64)  # serial, mother, father, mutated
+        self.pedigree = np.zeros((5, size), np.int64)
 
     def __len__(self) -> int:
         return len(self.fate)
@@ -81,11 +82,10 @@ class Fleet:
 
     def seat(self, seat: int, individual: Individual) -> None:
         self.genes[:, seat] = individual.genome
-        self.pedigree[:, seat] = individual.serial, *individual.parents, individual.mutated
+        self.pedigree[:, seat] = individual.pedigree
 
     def individual(self, seat: int, fitness: float) -> Individual:
-        serial, mother, father, mutated = self.pedigree[:, seat].tolist()
-        return Individual(self.genes[:, seat].copy(), serial, (mother, father), bool(mutated), fitness)
+        return Individual.of(self.genes[:, seat].copy(), self.pedigree[:, seat].tolist(), fitness)
 
     def totals(self, seats: slice = slice(None)) -> Doubles:
         """Each tally, summed over every life so far in `seats`."""

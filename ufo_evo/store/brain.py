@@ -1,6 +1,7 @@
 """A brain, and its file: versioned JSON with one neuron a line."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -14,12 +15,14 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.validation import beside_still
 from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text
 from ufo_evo.store.layout import CHAMPION, path_to_save
+from ufo_evo.store.migrations import upgrade_settings
 
-FORMAT, VERSION = "ufo_evo brain", 1
+FORMAT, VERSION = "ufo_evo brain", 2
 SAVED_BRAINS = LOGS / "brains"
 CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
 
@@ -88,10 +91,32 @@ class Brain:
         write_text(path_to_save(path, overwrite), self._as_json())
 
     @classmethod
-    def _champion_of(cls, run: Run) -> Self:
-        champion = run.champion()
-        origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": champion.fitness}
-        return cls._of(run.settings, champion.genome, origin)
+    def _champion_of(cls, run: Run) -> "Brain":
+        return cls._champion_later(run)()
+
+    @classmethod
+    def _champion_later(cls, run: Run) -> Callable[[], "Brain"]:
+        """As `Run.champion_later`. Where the aim is not to die, it is flown beside standing still too."""
+        pick, settings, generation = run.champion_later(), run.settings, run.generation
+        is_compared = bool(run.scenario.failures and run.ticks)
+
+        def brain() -> Brain:
+            champion = pick()
+            origin = {"seed": settings.seed, "generation": generation, "fitness": champion.fitness}
+            test = beside_still(settings, champion.genome, run.should_stop) if is_compared else {}
+            return cls._of(settings, champion.genome, origin | test)
+
+        return brain
+
+    @property
+    def _beside_still(self) -> str:
+        """What its test flights showed, if it had any."""
+        ours, still = self._origin.get("test_deaths"), self._origin.get("still_deaths")
+        return (
+            ""
+            if None in (ours, still)
+            else f"{ours:,} death{'s' * (ours != 1)}; standing still had {still:,}"
+        )
 
     @classmethod
     def _of(cls, settings: Settings, genome: Genome, origin: dict[str, Any] | None = None) -> Self:
@@ -170,7 +195,7 @@ def read_brain(path: Path) -> Brain:
         "activation": file.activation,
         "bias": file.bias,
     }
-    settings = make_settings((str(path), file.settings | shape))
+    settings = make_settings((str(path), upgrade_settings(file.settings, file.format_version) | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
     for key, found, expected in [

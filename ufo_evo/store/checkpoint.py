@@ -17,8 +17,9 @@ from ufo_evo.scenarios import make_settings, refuse_other_labels
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
+from ufo_evo.store.migrations import upgrade_checkpoint
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass
@@ -85,6 +86,7 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         if state := _read_state(folder / name):
             source = str(folder / name)
             check_version(folder / name, state.get("format_version"), VERSION)
+            state = upgrade_checkpoint(state)
             if state["own_functions"]:
                 raise InputError(
                     f"{folder}: this run used its own Python {' and '.join(state['own_functions'])}, which a "

@@ -27,8 +27,9 @@ from ufo_evo.store.brain import Brain, find_brain
 from ufo_evo.store.checkpoint import stored_settings
 from ufo_evo.store.files import check_version
 from ufo_evo.store.layout import CHAMPION, MAP
+from ufo_evo.store.migrations import upgrade_settings
 
-VERSION = 1
+VERSION = 2
 MAX_CMA_BYTES = 2_000_000_000
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
 ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
@@ -64,7 +65,8 @@ def read_config(name: str | PathLike[str]) -> Layer:
         raise InputError(
             f'{path}: this is not TOML ({error}); write lines such as mutation = "swap"'
         ) from None
-    check_version(path, values.pop("format_version", VERSION), VERSION)
+    check_version(path, version := values.pop("format_version", VERSION), VERSION)
+    values = upgrade_settings(values, version)
     _refuse_headers(path, values)
     if (brain := values.get("brain", "champion")) != "champion":
         if not isinstance(brain, str) or "\0" in brain:

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -38,6 +38,7 @@ CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
 CHAMPION_SHARE = 0.02  # the same for naming a champion, which can take a long validation
 GRACE_SECONDS = 2.0
+Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
 
 def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
@@ -73,8 +74,12 @@ class RunFolder:
         self._own_functions: list[str] = []
         self._due = self._champion_due = 0.0
         self._failure: str | None = None
-        self.champion_fitness: float | None = None
-        """Of the champion that this process last saved."""
+        self.champion: Brain | None = None
+        """The one that this process last saved."""
+        self.defer: Defer = lambda work, then: then(work())
+        """How the champion is worked out. The window does that in another thread."""
+        self.is_disposable = False
+        """True if this process made the folder, under a name of its own choice, and nobody has used it."""
         self._lock = FileLock(path / LOCK, timeout=0, thread_local=False)
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -102,6 +107,7 @@ class RunFolder:
                 f"{out}: it holds a run already ({taken[0]}); "
                 f"choose another --out, or --resume {quoted(folder.path)}"
             )
+        folder.is_disposable = out is None
         folder.begin_with(setup, custom)
         if setup.brain:
             write_text(folder.path / START, setup.brain._as_json())
@@ -190,12 +196,13 @@ class RunFolder:
 
     def save_champion(self) -> None:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays
-            began = time.monotonic()
-            brain = Brain._champion_of(self.run)
-            took = time.monotonic() - began
-            self.champion_fitness = brain._origin["fitness"]
-            write_text(self.path / CHAMPION, brain._as_json())
-            self._champion_due = began + took / CHAMPION_SHARE
+            write = partial(self._write_champion, time.monotonic())
+            self.defer(Brain._champion_later(self.run), write)
+
+    def _write_champion(self, began: float, brain: Brain) -> None:
+        took, self.champion = time.monotonic() - began, brain
+        write_text(self.path / CHAMPION, brain._as_json())
+        self._champion_due = began + took / CHAMPION_SHARE
 
     def _mend(self, log: str) -> None:
         if log in self._broken_logs:
@@ -212,6 +219,14 @@ class RunFolder:
 
     def release(self) -> None:
         self._lock.release()
+
+    def discard(self) -> None:
+        """Release the folder and remove it, unless it holds something that the run did not write."""
+        self.release()
+        with suppress(OSError):
+            for name in (*RUN_FILES, MAP, LOCK):
+                (self.path / name).unlink(missing_ok=True)
+            self.path.rmdir()
 
     def close(self) -> None:
         try:

@@ -32,7 +32,7 @@ def saucer(kind: int, frame: int, diameter: int) -> pygame.Surface:
     )
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def painted_saucer(colour: Colour, frame: int, diameter: int) -> pygame.Surface:
     image, gleam = saucer(TRAVELLER, frame, diameter).copy(), saucer(TRAVELLER, frame, diameter).copy()
     image.fill(colour, special_flags=pygame.BLEND_RGB_MULT)

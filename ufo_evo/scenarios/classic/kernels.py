@@ -18,6 +18,7 @@ NEAREST_X, NEAREST_Y, CLOSENESS, LEFT, RIGHT, TOP, BOTTOM = range(7)  # rows of 
 # Rows of `found`: what the look around found for each UFO.
 OFFSET_X, OFFSET_Y, SQUARED, SENSES_WALLS, TOO_CLOSE = FOUND_ROWS = range(5)
 TINY = np.float32(1e-20)
+AT_REST = np.float32(1e-9)  # px/s. Left to fade on, a velocity turns denormal, and arithmetic on it is slow.
 
 
 class Rules(NamedTuple):
@@ -36,6 +37,9 @@ class Rules(NamedTuple):
     stride: np.float32  # the most that a UFO moves in a tick, px
     smoothing: np.float32
     dt: np.float32
+    dead_zone: np.float32
+    direction_gain: np.float32
+    wall_gain: np.float32
     tick_rate: float
     damage_per_tick: float
     sense_walls_alone: bool
@@ -45,8 +49,8 @@ class Rules(NamedTuple):
         wall_sight = (s.wall_sight or extent for extent in s.size)
         ranges = (s.sight, s.damage_range, max(s.sight, s.damage_range), s.wall_margin)
         stride = 2**0.5 * s.max_speed / s.tick_rate  # the limit is for each axis
-        motion = (s.output_gain, s.max_speed, stride, s.smoothing, 1 / s.tick_rate)
-        singles = map(np.float32, (*s.size, *wall_sight, *ranges, *motion))
+        motion = (s.output_gain, s.max_speed, stride, s.smoothing, 1 / s.tick_rate, s.dead_zone)
+        singles = map(np.float32, (*s.size, *wall_sight, *ranges, *motion, s.direction_gain, s.wall_gain))
         return cls._make([*singles, float(s.tick_rate), s.damage / s.tick_rate, s.sense_walls_alone])
 
 
@@ -74,7 +78,8 @@ def move(bodies: Bodies, tally: Doubles, rules: Rules) -> None:
         for i in range(position.shape[1]):
             asked = clamp(wish[axis, i], rules.max_speed)
             smoothed = rules.smoothing * velocity[axis, i] + (ONE - rules.smoothing) * asked
-            wish[axis, i] = smoothed if tally[TICKS, i] else ZERO
+            at_rest = (rules.dead_zone > 0) & (abs(smoothed) < AT_REST)
+            wish[axis, i] = ZERO if at_rest | (tally[TICKS, i] == 0) else smoothed
     travel(position, velocity, wish, tally, rules.dt)
 
 
@@ -84,9 +89,21 @@ def think(bodies: Bodies, brains: Brains, near: Neighbours, found: Floats, rules
     look_around(position, near, found, rules)
     sense(position, found, signals[0], rules)
     forward(genes, plan, signals, wish.shape[1])
+    asked_velocity(signals[len(plan)], wish, rules)
+
+
+@step
+def asked_velocity(outputs: Floats, wish: Floats, rules: Rules) -> None:
+    for i in range(0, wish.shape[1], LANES):
+        x, y = load(outputs, 0, i) * rules.output_gain, load(outputs, 1, i) * rules.output_gain
+        if rules.dead_zone > 0:
+            share = np.maximum(ONE - rules.dead_zone / np.sqrt(x * x + y * y), ZERO)
+            x, y = x * share, y * share
+        store(wish, 0, i, x)
+        store(wish, 1, i, y)
     for axis in range(2):
         for i in range(wish.shape[1]):
-            wish[axis, i] = clamp(signals[len(plan), axis, i] * rules.output_gain, rules.max_speed)
+            wish[axis, i] = clamp(wish[axis, i], rules.max_speed)
 
 
 @step
@@ -111,10 +128,16 @@ def look_around(position: Floats, near: Neighbours, found: Floats, rules: Rules)
 def sense(position: Floats, found: Floats, inputs: Floats, rules: Rules) -> None:
     for i in range(0, position.shape[1], LANES):
         distance = np.sqrt(load(found, SQUARED, i))
-        store(inputs, NEAREST_X, i, load(found, OFFSET_X, i) / np.maximum(distance, TINY))
-        store(inputs, NEAREST_Y, i, load(found, OFFSET_Y, i) / np.maximum(distance, TINY))
-        store(inputs, CLOSENESS, i, ONE - distance / rules.sight)
-        x, y, sensed = load(position, 0, i), load(position, 1, i), load(found, SENSES_WALLS, i)
+        closeness = ONE - distance / rules.sight
+        dx = load(found, OFFSET_X, i) / np.maximum(distance, TINY)
+        dy = load(found, OFFSET_Y, i) / np.maximum(distance, TINY)
+        if rules.direction_gain > 0:
+            dx, dy = dx * rules.direction_gain * closeness, dy * rules.direction_gain * closeness
+        store(inputs, NEAREST_X, i, dx)
+        store(inputs, NEAREST_Y, i, dy)
+        store(inputs, CLOSENESS, i, closeness)
+        x, y = load(position, 0, i), load(position, 1, i)
+        sensed = load(found, SENSES_WALLS, i) * rules.wall_gain
         store(inputs, LEFT, i, sensed * np.maximum(ONE - x / rules.wall_sight_x, ZERO))
         store(inputs, RIGHT, i, sensed * np.maximum(ONE - (rules.width - x) / rules.wall_sight_x, ZERO))
         store(inputs, TOP, i, sensed * np.maximum(ONE - y / rules.wall_sight_y, ZERO))

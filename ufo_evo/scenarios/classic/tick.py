@@ -34,8 +34,15 @@ def move(fleet: Fleet, seat: int, s: ClassicSettings) -> None:
 
 
 def think(fleet: Fleet, seat: int, s: ClassicSettings) -> None:
-    outputs = fleet[seat].brain(sense(fleet, seat, s))
-    fleet.wish[:, seat] = (outputs * s.output_gain).clip(-s.max_speed, s.max_speed)
+    fleet.wish[:, seat] = asked_velocity(fleet[seat].brain(sense(fleet, seat, s)), s)
+
+
+def asked_velocity(outputs: Floats, s: ClassicSettings) -> Floats:
+    """px/s. The dead zone lets a UFO hold still, where a small bias would be a slow drift into a wall."""
+    velocity = outputs * s.output_gain
+    if speed := np.hypot(*velocity):
+        velocity *= max(1 - s.dead_zone / speed, 0)
+    return velocity.clip(-s.max_speed, s.max_speed)
 
 
 def sense(fleet: Fleet, seat: int, s: ClassicSettings) -> Floats:
@@ -47,9 +54,11 @@ def sense(fleet: Fleet, seat: int, s: ClassicSettings) -> Floats:
         distance = np.hypot(*nearest)
         inputs[:2] = nearest / distance if distance else 0
         inputs[2] = 1 - distance / s.sight
+        if s.direction_gain:  # so that it does not jump from 0 to 1 at the edge of sight
+            inputs[:2] *= s.direction_gain * inputs[2]
     if offsets or s.sense_walls_alone:
         reach = s.wall_sight or np.repeat(s.size, 2)
-        inputs[3:] = np.maximum(1 - s.wall_distances(here) / reach, 0)
+        inputs[3:] = s.wall_gain * np.maximum(1 - s.wall_distances(here) / reach, 0)
     return inputs
 
 

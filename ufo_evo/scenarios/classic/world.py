@@ -8,7 +8,7 @@ import numpy as np
 
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.classic import tick
-from ufo_evo.scenarios.classic.kernels import FOUND_ROWS, Rules, run_ticks, think
+from ufo_evo.scenarios.classic.kernels import FOUND_ROWS, TINY, Rules, run_ticks, think
 from ufo_evo.scenarios.classic.settings import ClassicSettings
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings
@@ -23,7 +23,10 @@ class Flee(Pilot):
     settings: ClassicSettings
 
     def steer(self) -> None:
-        np.multiply(self.world.signals[0, :2], -self.settings.max_speed, out=self.fleet.wish)
+        direction = self.world.signals[0, :2]
+        if self.settings.direction_gain:
+            direction = direction / np.maximum(np.hypot(*direction), TINY)
+        np.multiply(direction, -self.settings.max_speed, out=self.fleet.wish)
 
 
 class Classic(Scenario):

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.base import Advice, Measure, Scenario
 from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.settings import GENERATED, CourseSettings
 from ufo_evo.scenarios.course.world import CourseWorld
@@ -90,16 +90,20 @@ class Course(CourseWorld, Scenario):
         return np.where(fitness > 100, 175 + (fitness - 100) / 4, fitness)
 
     @classmethod
-    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> str | None:
+    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> Advice | None:
         s = CourseSettings.of(settings)
         if any(row["recent_finished_percent"] for row in rows):
             return None
         if s.track.is_cut_off and not s.generated:
-            return "The finish is cut off; open a way to it."
+            return Advice("The finish is cut off", "open a way to it", "open a way to it (D)")
         if s.generation_ticks * s.step < s.track.length:
-            return "No craft can finish in so short a life; raise --life-seconds."
+            return Advice(
+                "No craft can finish in so short a life", "raise --life-seconds", "shorten the track (D)"
+            )
         is_ga = s.optimizer == "ga"
         if is_ga and (s.mutation == "none" or not s.mutation_chance):
-            return "No craft finishes, and no child is mutated; use --mutation gaussian --mutation-chance 1."
+            flags, keys = "use --mutation gaussian --mutation-chance 1", "turn mutation on in Tune (T)"
+            return Advice("No craft finishes, and no child is mutated", flags, keys)
         fleet = f"--population {min(max(5 * s.population, 100), MAX_POPULATION)}"
-        return f"No craft finishes. Start again with {'' if is_ga else '--optimizer ga '}{fleet}."
+        flags = f"start again with {'' if is_ga else '--optimizer ga '}{fleet}"
+        return Advice("No craft finishes", flags, "start again (R), or ease the track (D)")

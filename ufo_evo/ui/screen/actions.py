@@ -11,7 +11,8 @@ from ufo_evo.ui.state import commands, drawing, racing, watching
 from ufo_evo.ui.state.helm import HELMS
 from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import Race
-from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.shown import CROWDED, State
+from ufo_evo.ui.state.then_and_now import ThenAndNow
 
 
 class Action(NamedTuple):
@@ -69,8 +70,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         fly = action(
             "Fly", "A new round, with you in it or out of it", enter, race.scenario in HELMS, race.has_player
         )
-    elif isinstance(state.stage, Replays):
-        restart = Action("Replay", "The moment again, from its start", state.stage.rewind)
+    elif isinstance(state.stage, Replays | ThenAndNow):
+        restart = Action("Replay", "The same again, from its start", state.stage.rewind)
     has_speeds = not (state.stage and state.helm)
     return {
         "Time": {
@@ -94,6 +95,9 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 is_lit=bool(state.shelf),
             ),
             "R": restart,
+            "N": action(
+                "", f"Go on with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
+            ),
             "B": action(
                 "Back",
                 "Go back to the run that you left",
@@ -109,6 +113,9 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
         },
         "Look": {
+            "V": action(
+                "", "Then and now: generation 1 beside this one", commands.then_and_now, bool(state.learning)
+            ),
             **panels("T", "O", "I"),
             "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
             "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),

@@ -21,6 +21,7 @@ ROWS = (82, 84, 58, 58, 44)  # points, for each of STEPS
 STRIP = 20  # points
 ROLES, ROLE_COLOURS = ("Mother", "Father"), (PURPLE, MINT)
 PICKS = {
+    "alike": "Alike: the mother is the best of {size} drawn at random, the father the one most like her.",
     "roulette": "Roulette: the fitter, the likelier.",
     "tournament": "Tournament: each parent is the best of {size} drawn at random.",
     "best": "Best: always the top of the pool.",

@@ -6,10 +6,12 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.scenarios import known_scenarios
+from ufo_evo.store.layout import GA_LOG
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, blend
 from ufo_evo.ui.views import look_of
@@ -19,7 +21,8 @@ MOUSE_HELP = (
     "Point at a term or a figure to have it explained. Click a UFO to follow it, and empty space to let go. "
     "The wheel zooms, and dragging pans. Drop a brain or a map on the window to start a new run from it."
 )
-CHART_HELP = "The pool average rises even by luck; the recent score can fall, so trust that one."
+CHART_HELP = "Trust the recent score, which can fall. The pool average rises even by luck."
+LOG_HELP = "Each generation's pool average is added to {log}, beside the run's other files."
 SEARCH_HELP = "Under CMA-ES, though, all fly the best brain so far: none leads, and none is born."
 
 
@@ -82,13 +85,15 @@ def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:
     gui.surface.blit(image, image.get_rect(center=box.center))
 
 
-def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, is_search: bool, window: Rect) -> None:
+def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, session: Session, window: Rect) -> None:
     gui.controls = {"help": Control(window, lambda _: tasks["Window"]["H"].act())}
     gui.surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
     helps = {task: {key: one.help for key, one in tasks[task].items() if one.applies} for task in tasks}
     halves = [dict(list(helps.items())[half]) for half in (slice(0, None, 2), slice(1, None, 2))]
     keys_height = max(sum(25 + HELP_ROW * len(keys) for keys in half.values()) for half in halves)
-    texts = {"Mouse": MOUSE_HELP, "Reading the arena": f"{legend} {SEARCH_HELP if is_search else CHART_HELP}"}
+    log = LOG_HELP.format(log=session.folder.path / GA_LOG)
+    reading = f"{legend} {SEARCH_HELP if session.search else CHART_HELP} {log}"
+    texts = {"Mouse": MOUSE_HELP, "Reading the run": reading}
     height = sum(gui.letters(text, 13, wrap=gui.px(840) - gui.px(48)).height for text in texts.values())
     page = Rect(0, 0, gui.px(840), gui.px(keys_height + 84) + height).move_to(center=window.center)
     gui.box(page, PANEL, EDGE)

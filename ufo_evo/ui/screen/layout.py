@@ -16,19 +16,23 @@ from ufo_evo.ui.screen.race import RaceScreen
 from ufo_evo.ui.screen.replays import ReplayScreen, draw_progress
 from ufo_evo.ui.screen.shelf import draw_shelf
 from ufo_evo.ui.screen.sketching import draw_pencil
+from ufo_evo.ui.screen.then_and_now import ThenAndNowScreen
 from ufo_evo.ui.state.drawing import why_no_strokes
 from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.stage import Stage
+from ufo_evo.ui.state.then_and_now import ThenAndNow
 from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
 INSPECTOR_SECONDS = 0.04
-STAGE_SCREENS: dict[type[Stage], Callable[[Any], ReplayScreen | RaceScreen]] = {
+StageScreen = ReplayScreen | RaceScreen | ThenAndNowScreen
+STAGE_SCREENS: dict[type[Stage], Callable[[Any], StageScreen]] = {
     Replays: ReplayScreen,
     Race: RaceScreen,
+    ThenAndNow: ThenAndNowScreen,
 }
 
 
@@ -36,7 +40,7 @@ class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
-        self._staged: ReplayScreen | RaceScreen | None = None
+        self._staged: StageScreen | None = None
         self._show_run()
 
     @property
@@ -66,6 +70,8 @@ class Screen:
 
     def draw(self) -> None:
         state, gui, now = self.state, self.gui, time.monotonic()
+        if self.view.world is not state.run.world:  # a command that waited for a test has begun a run
+            self._show_run()
         if now < self._panel_due and not state.shows_help and not state.shows_birth:
             remark = state.follower and state.follower.remark
             self._draw_arena(self._arena, now)  # the rest is still in the window's surface
@@ -89,7 +95,7 @@ class Screen:
         chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
-            chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, bool(state.session.search), whole)
+            chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, state.session, whole)
 
     def _draw_arena(self, arena: Rect, now: float) -> None:
         state, gui = self.state, self.gui

@@ -1,17 +1,19 @@
 """The commands that change the state. Each returns the notice to show."""
 
+from functools import partial
 from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.store.brain import find_brain, keep_brain, newest_kept
+from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
 from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.player import PLAYERS
 from ufo_evo.ui.state.race import Race
-from ufo_evo.ui.state.shown import FIRST_TAB, State
+from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
+from ufo_evo.ui.state.then_and_now import ThenAndNow
 
 WAY_BACK = "B goes back to the run that you left"
 
@@ -58,7 +60,7 @@ def slower(state: State) -> str:
 
 def change(state: State, /, **values: float | str) -> str:
     state.run.change(**values)
-    state.session.save()
+    state.session.save(with_champion=False)
     return ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in values.items()).capitalize()
 
 
@@ -71,9 +73,14 @@ def toggle_evolution(state: State) -> str:
 
 
 def save(state: State) -> str:
-    brain, unit = state.session.champion, state.run.scenario.fitness_unit
-    fitness = brief(brain._origin["fitness"])
+    return state.session.with_champion(partial(_keep, state))
+
+
+def _keep(state: State, brain: Brain) -> str:
+    fitness, unit = brief(brain._origin["fitness"]), state.run.scenario.fitness_unit
     score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
+    if brain._beside_still:
+        return f"Saved the top performer to {keep_brain(brain)}. In a test it had {brain._beside_still}"
     notice, s = f"Saved the top performer ({score}) to {keep_brain(brain)}", state.run.settings
     if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
         state.maps_saved += 1
@@ -82,6 +89,7 @@ def save(state: State) -> str:
 
 
 def load_newest(state: State) -> str:
+    state.session.finish_saving()
     path = newest_kept(state.run.settings.scenario)
     return (
         load(state, path)
@@ -93,13 +101,51 @@ def load_newest(state: State) -> str:
 def load(state: State, path: Path) -> str:
     """Into a new run: in this one, the brain could take over only if the pool were thrown away."""
     setup = state.session.setup_with(find_brain(path, state.session.scenario))
+    discard = state.session.is_barely_begun
     with state.changing_run() as session:
-        session.begin(setup)
+        session.begin(setup, discard)
     state.run.mark(f"loaded {path.name}")
     s, notice = state.run.settings, f"A new run, in which every UFO has {path.name}."
     if isinstance(s, MapSettings) and s.is_on_its_map:
         notice += f" It is on {s.map_name}, and D opens other maps."
-    return f"{notice} {WAY_BACK}"
+    return notice if discard else f"{notice} {WAY_BACK}"
+
+
+def crowd_the_arena(state: State) -> str:
+    if not state.can_crowd:
+        return f"N goes on with {CROWDED} UFOs, in a classic run that has fewer"
+    run = state.run
+
+    def go_on(brain: Brain) -> str:
+        if state.run is not run:
+            return ""
+        setup = state.session.setup_with(brain, population=CROWDED, frozen=False)
+        with state.changing_run() as session:
+            session.begin(setup)
+        return f"A new run of {CROWDED} UFOs, each with the top performer's brain. {WAY_BACK}"
+
+    return state.session.with_champion(go_on)
+
+
+def use_preset(state: State, preset: str) -> str:
+    s = state.session.kept_run.settings
+    if preset == s.preset:
+        return f"This run has the {preset} rules already"
+    setup = state.session.setup_for(s.scenario, preset=preset, population=s.population)
+    with state.changing_run() as session:
+        session.begin(setup)
+    return f"A new run with the {preset} rules. {WAY_BACK}"
+
+
+def then_and_now(state: State) -> str:
+    if isinstance(state.stage, ThenAndNow):
+        state.stage = None
+        return "Back to the run"
+    if not state.learning:
+        return "Then and now is for classic's genetic algorithm"
+    state.clear_arena()
+    state.stage = ThenAndNow(state.run)
+    return "The run waits meanwhile. V goes back to it"
 
 
 def restart(state: State) -> str:

@@ -6,18 +6,9 @@ from typing import Any
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
+from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.settings import Settings
 from ufo_evo.ui.state.worker import Worker
-
-LARGEST_FLEET = 200  # a larger one only takes longer
-HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
-
-
-def smaller_fleet(settings: Settings) -> Settings:
-    """For an exam of the usual length that the user can wait for."""
-    fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
-    shares = {key: count * fleet // settings.population for key, count in counts.items()}
-    return settings.replace(population=fleet, seconds=None, **shares)
 
 
 class Examiner:

@@ -6,10 +6,10 @@ from typing import Any
 from ufo_evo.analysis.entrants import fair_settings
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.errors import InputError
+from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import read_brain
 from ufo_evo.store.shelf import Entry
-from ufo_evo.ui.state.examiner import smaller_fleet
 from ufo_evo.ui.state.worker import Worker
 
 

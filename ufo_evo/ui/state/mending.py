@@ -12,10 +12,10 @@ from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.moments import Moment
 from ufo_evo.mending.result import Mended
 from ufo_evo.network import Genome
+from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.state.examiner import smaller_fleet
 from ufo_evo.ui.state.stage import Stage
 from ufo_evo.ui.state.worker import Worker
 

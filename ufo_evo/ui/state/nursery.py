@@ -4,6 +4,7 @@ import numpy as np
 
 from ufo_evo.evolution.births import Births
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.sim.fleet import MUTATED, SERIAL
 
 STEPS = ("The pool", "Selection", "Crossover", "Mutation", "The child")
 LARGEST_FLEET = 10_000  # each birth holds on to the pool of its time
@@ -27,13 +28,13 @@ class Nursery:
 
     def newest_child(self) -> int:
         """Its seat."""
-        return int(self.run.fleet.pedigree[0].argmax())
+        return int(self.run.fleet.pedigree[SERIAL].argmax())
 
     def awaited_child(self, after: int) -> int | None:
-        serials, _, _, are_mutants = self.run.fleet.pedigree
+        serials, are_mutants = self.run.fleet.pedigree[[SERIAL, MUTATED]]
         seats = np.flatnonzero((serials > after) & (are_mutants >= self.awaits_mutant))
         return int(seats[0]) if len(seats) else None
 
     def forget_the_dead(self) -> None:
         if len(self.births) > 2 * len(self.run.fleet) + SPARE:
-            self.births.keep_only(set(self.run.fleet.pedigree[0].tolist()))
+            self.births.keep_only(set(self.run.fleet.pedigree[SERIAL].tolist()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ufo_evo.analysis.entrants import fair_settings, overruled
 from ufo_evo.runs.heat import Heat
+from ufo_evo.runs.trials import HEAD_COUNTS, smaller_fleet
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.mapped import MapSettings
@@ -15,7 +16,6 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.state.examiner import HEAD_COUNTS, smaller_fleet
 from ufo_evo.ui.state.helm import HELMS, Helm
 from ufo_evo.ui.state.stage import Stage
 

@@ -24,6 +24,7 @@ def toggle_shelf(state: State) -> str:
     state.clear_arena()
     state.session.save()  # so that this run's champion is up to date
     state.shelf = Shelf(state.session.scenario, state.session.parent)
+    state.session.background.afterwards(state.shelf.refresh)
     return "Tick some brains to race them. Files and folders that you drop here join the list"
 
 
@@ -46,10 +47,15 @@ def save_as(state: State) -> str:
     if not shelf.name:
         shelf.name = ""
         return "Type a name, and press Enter"
-    path = keep_as(state.session.champion, shelf.name)
-    shelf.name = None
-    shelf.refresh()
-    return f"Saved the top performer to {path}"
+    name = shelf.name
+
+    def keep(brain: Brain) -> str:
+        path = keep_as(brain, name)
+        shelf.name = None
+        shelf.refresh()
+        return f"Saved the top performer to {path}"
+
+    return state.session.with_champion(keep)
 
 
 def load(state: State, path: Path) -> str:
@@ -58,7 +64,7 @@ def load(state: State, path: Path) -> str:
         return commands.load(state, path)
     setup = make_setup(("the window", {"brain": brain, "seed": state.session.seed}))
     with state.changing_run() as session:
-        session.begin(setup)
+        session.begin(setup, session.is_barely_begun)
     return f"A new {brain.scenario} run, in which every UFO has {path.name}"
 
 

@@ -13,7 +13,6 @@ from typing import Any
 
 from joblib import cpu_count
 
-from ufo_evo.errors import quoted
 from ufo_evo.runs.base import Stopped
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
@@ -52,10 +51,9 @@ class Search:
         return notice
 
     def _why_over(self, last_words: str | None) -> str:
-        go_on = f"--resume {quoted(self.path)}"
         if self.run.progress >= 1:
-            return f"The search has reached its limit. To go further, use {go_on} with more --generations."
-        return f"The search has stopped: {last_words or 'its process ended'}. Go on with {go_on}."
+            return "The search has reached its limit. S saves its best brain, and R starts another."
+        return f"The search has stopped: {last_words or 'its process ended'}. R starts another."
 
     def stop(self) -> None:
         """Returns once the run is saved."""

@@ -2,12 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from ufo_evo.errors import InputError
-from ufo_evo.network import NeuralNetwork
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import known_scenarios
@@ -17,9 +16,11 @@ from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import START
 from ufo_evo.store.resume import resume
+from ufo_evo.ui.state.background import Background
 from ufo_evo.ui.state.search import Search
 
 MOST_LEFT = 100  # runs of one scenario that can be returned to
+BARELY_SECONDS = 30  # simulated
 
 
 class Session:
@@ -33,6 +34,7 @@ class Session:
         self.seed = folder.setup.settings.seed if keeps_seed else None
         self.left: dict[str, deque[Path]] = defaultdict(lambda: deque(maxlen=MOST_LEFT))
         """By scenario, the folders of the runs that were left. The last is the next to return to."""
+        self.background = Background()
 
     @property
     def scenario(self) -> str:
@@ -44,12 +46,28 @@ class Session:
         return self.folder.run
 
     @property
-    def champion(self) -> Brain:
-        return self.search.best if self.search else Brain._champion_of(self.run)
+    def is_barely_begun(self) -> bool:
+        """A new run that the user has not named, changed, saved from or let evolve."""
+        is_untouched = self.folder.is_disposable and not self.search and not self.run.recipe.changes
+        return is_untouched and self.run.seconds < BARELY_SECONDS
 
-    def save(self) -> None:
+    def with_champion(self, command: Callable[[Brain], str]) -> str:
+        """Call `command` with the top performer: at once, or after its test flights. Returns a notice."""
+        self.folder.is_disposable = False
+        if self.search or not self.run.scenario.failures:
+            return command(self.search.best if self.search else Brain._champion_of(self.run))
+        self.background.submit(Brain._champion_later(self.run), command)
+        return "Testing the top performer..."
+
+    def save(self, with_champion: bool = True) -> None:
         if not self.search:  # which saves itself
-            self.folder.save()
+            self.folder.save(with_champion)
+
+    def finish_saving(self) -> None:
+        """Before reading what may still be on its way to the disk."""
+        if self.background:
+            self.behind_splash(self.background.wait)
+            self.background.finish()
 
     def keep_up(self, is_paused: bool) -> str | None:
         """Called in each frame. Returns an urgent notice."""
@@ -62,20 +80,25 @@ class Session:
         return notice
 
     def close(self) -> None:
-        (self.search.stop if self.search else self.folder.close)()
+        with ExitStack() as cleanup:  # last first, and each even if another fails
+            cleanup.callback(self.search.stop if self.search else self.folder.release)
+            cleanup.callback(self.background.finish)
+            self.save()
 
     def start(self, behind_splash: Callable[[Callable[[], Any]], Any]) -> None:
         """Starting a run may compile for many seconds, so `behind_splash` is given that work to do."""
         self.behind_splash = behind_splash
         self._take_up(self.folder)
 
-    def begin(self, setup: Setup) -> None:
-        """Save this run and start another. If either fails, this one goes on."""
-        self.save()
-        self._leave_for(RunFolder.create(setup, parent=self.parent))
+    def begin(self, setup: Setup, discard: bool = False) -> None:
+        """Save or `discard` this run, and start another. If either fails, this one goes on."""
+        if not discard:
+            self.save()
+        self._leave_for(RunFolder.create(setup, parent=self.parent), discard)
 
     def return_to(self, scenario: str) -> None:
         """Save this run, and resume the one of `scenario` that was left last."""
+        self.finish_saving()
         self.save()
         left, is_same = self.left[scenario], scenario == self.scenario
         path = left.pop()
@@ -90,19 +113,21 @@ class Session:
 
     def reopen(self, path: Path) -> None:
         """Save this run, and resume the one in `path`."""
+        self.finish_saving()
         self.save()
         self._leave_for(resume(path))
         for left in self.left.values():
             for same in [other for other in left if other.resolve() == path.resolve()]:
                 left.remove(same)
 
-    def _leave_for(self, folder: RunFolder) -> None:
+    def _leave_for(self, folder: RunFolder, discard: bool = False) -> None:
         before, search, scenario = self.folder, self.search, self.scenario
         self._take_up(folder)
         if search:
             self.behind_splash(search.stop)
-        before.release()
-        self.left[scenario].append(before.path)
+        self.background.afterwards(before.discard if discard else before.release)
+        if not discard:
+            self.left[scenario].append(before.path)
 
     def _take_up(self, folder: RunFolder) -> None:
         try:
@@ -116,6 +141,8 @@ class Session:
             run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
             run.adopt(search.best.weights)
             self.behind_splash(run.warm_up)
+        elif run.scenario.failures:
+            folder.defer = self.background.submit
         self.folder, self.run, self.search = folder, run, search
 
     def again(self) -> Setup:
@@ -124,17 +151,16 @@ class Session:
         if not brain and self.search:
             brain = read_brain(start) if (start := self.folder.path / START).exists() else None
         elif not brain and run.ga.founder is not None:  # a resumed run has only the weights
-            founder = NeuralNetwork(run.topology, run.ga.founder)
-            brain = replace(Brain._champion_of(run), _network=founder, _origin={})
+            brain = Brain._of(run.settings, run.ga.founder)
         return Setup(self.kept_run.settings.replace(seed=self.seed), brain)
 
-    def setup_for(self, scenario: str) -> Setup:
-        return make_setup(("the window", {"scenario": scenario, "seed": self.seed}))
+    def setup_for(self, scenario: str, **values: Any) -> Setup:
+        return make_setup(("the window", {"scenario": scenario, "seed": self.seed} | values))
 
-    def setup_with(self, brain: Brain) -> Setup:
+    def setup_with(self, brain: Brain, **changed: Any) -> Setup:
         """The settings now in force, but for those that `brain` brings. Refuses another scenario's brain."""
         values = self.kept_run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
-        return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
+        return make_setup(("the window", values | changed | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:
         names = list(known_scenarios())

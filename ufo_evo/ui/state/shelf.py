@@ -40,7 +40,7 @@ class Shelf:
         if others := {one.scenario for one in self.ticked.values()} - {entry.scenario}:
             return f"A race is in one scenario: untick the {others.pop()} brains first"
         if len(self.ticked) == MOST_TEAMS:
-            return f"A race takes {MOST_TEAMS} teams; the tournament command ranks any number"
+            return f"A race takes {MOST_TEAMS} teams: untick one first"
         self.ticked[entry.path.resolve()] = entry
         return None
 

@@ -1,13 +1,16 @@
 """The state being shown: a run, and how the user is looking at it."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
+from pathlib import Path
 from typing import NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
@@ -20,6 +23,7 @@ from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.helm import Helm
+from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.marks import Marks
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.nursery import Nursery
@@ -35,6 +39,7 @@ from ufo_evo.ui.state.stage import Stage
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
+CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
 FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower, Own: OwnFollower}
 
 
@@ -49,6 +54,7 @@ class State:
     follower: Follower | None
     stage: Stage | None
     shelf: Shelf | None
+    learning: Learning | None
 
     def __init__(
         self, session: Session, seconds: float | None = None, generations: int | None = None
@@ -66,6 +72,7 @@ class State:
         self.marks = Marks()
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
+        self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # by run, for when it is back
         self._show_run()
 
     @property
@@ -109,6 +116,10 @@ class State:
         return self.run.world.generational and not self.session.search and not self.stage
 
     @property
+    def can_crowd(self) -> bool:
+        return bool(self.learning) and self.run.settings.population < CROWDED
+
+    @property
     def has_map(self) -> bool:
         return isinstance(self.run.settings, MapSettings)
 
@@ -136,7 +147,9 @@ class State:
         self.camera = Camera(self.run.world.size)
         self.follower = self.stage = self.shelf = None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
-        self.nursery = Nursery(self.run)
+        self.nursery, self.learning = Nursery(self.run), None
+        if self.run.scenario is Classic and not self.session.search:
+            self.learning = Learning(self.run, self._milestones[self.session.folder.path])
         if self.is_drawing and not self.has_map:
             self.tab = FIRST_TAB
 
@@ -247,10 +260,20 @@ class State:
     def keep_up(self) -> None:
         """With all that goes on in the background."""
         self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
+        while self.session.background.has_news:
+            self.do(self.session.background.take_news)
+        self._say_milestone()
         self._keep_exam_current()
         self.marks.keep_up(self.shelf.entries if self.shelf else (), self.run.settings)
         self.do(self._keep_up_with_mending)
         self.do(self._keep_the_players_score)
+
+    def _say_milestone(self) -> None:
+        """It never hides another notice: the Run tab lists it too."""
+        milestone = self.learning and self.learning.keep_up()
+        if milestone and (self.notice.text.startswith("Milestone") or time.monotonic() > self.notice.until):
+            onward = f". N goes on with {CROWDED} UFOs" * (milestone == STOPPED_DYING and self.can_crowd)
+            self.notify(f"Milestone: {milestone}{onward}")
 
     def _keep_the_players_score(self) -> None:
         race = self.stage
@@ -301,6 +324,8 @@ class State:
 
     def _note_deaths(self, seats: list[int]) -> None:
         self.on_deaths(seats)
+        if self.learning:
+            self.learning.note_deaths(seats)
         if self.follower:
             self.follower.note_deaths(seats)
             self._look_for_mishap()

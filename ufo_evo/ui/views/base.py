@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.sim.fleet import FAMILY, Doubles, Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, painted_saucer, saucer, starfield
-from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
+from ufo_evo.ui.theme import EDGE, FAMILY_COLOURS, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.effects import Effects
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
@@ -62,6 +62,11 @@ class View:
     def radius(self) -> float:
         """A UFO's size, in world pixels; the largest, if they differ."""
         return 25.0
+
+    @property
+    def diameter(self) -> int:
+        """In window pixels."""
+        return min(round(2 * self.radius * self.camera.scale), LARGEST_SPRITE)
 
     @property
     def radii(self) -> Doubles:
@@ -130,7 +135,7 @@ class View:
         pygame.draw.rect(gui.surface, EDGE, self.camera.frame(), 1)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        diameter = min(round(2 * self.radius * self.camera.scale), LARGEST_SPRITE)
+        diameter = self.diameter
         if self.paint:
             for seat in seats.tolist():
                 image = painted_saucer(self.paint[seat], (seat + int(now * 7)) % FRAMES, max(diameter, 4))
@@ -144,6 +149,21 @@ class View:
         picks = kinds[seats] * FRAMES + (seats + int(now * 7)) % FRAMES
         corners = (places[seats] - images[0].width / 2).round().tolist()
         gui.surface.fblits(zip([images[pick] for pick in picks.tolist()], corners, strict=True))
+
+    def draw_families(self, gui: Gui, places: Doubles, seats: Ints, now: float) -> None:
+        """Each saucer in the colour of its family."""
+        hues, diameter = self.world.fleet.pedigree[FAMILY, seats] % len(FAMILY_COLOURS), self.diameter
+        if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
+            for hue, colour in enumerate(FAMILY_COLOURS):
+                self.dots(gui, places[seats[hues == hue]], diameter, colour)
+            return
+        picks = (hues * FRAMES + (seats + int(now * 7)) % FRAMES).tolist()
+        images = {
+            pick: painted_saucer(FAMILY_COLOURS[pick // FRAMES], pick % FRAMES, diameter)
+            for pick in set(picks)
+        }
+        corners = (places[seats] - saucer(ORDINARY, 0, diameter).width / 2).round().tolist()
+        gui.surface.fblits(zip([images[pick] for pick in picks], corners, strict=True))
 
     def dots(self, gui: Gui, places: Doubles, diameter: int, colour: Colour) -> None:
         """Written straight into the pixels, which is far quicker than thousands of blits."""

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
-from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.sim.fleet import FAMILY, Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import GAUGE_STEPS, gauge, stripes
+from ufo_evo.ui.sprites import GAUGE_STEPS, HURT, PLAYER, gauge, stripes
 from ufo_evo.ui.theme import VERMILION
 from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
 
@@ -20,6 +20,10 @@ from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
 class ClassicView(View):
     world: Classic
     goal = "Stay alive: keep off each other and the border"
+    legend = (
+        "A saucer has its mother's colour, and turns orange while it is hurt; the arc is its energy. Sparks "
+        "mark a death by collision, a cross one at the wall, and a shrinking ring a retirement."
+    )
     best_label = "Best life"
     sliders: ClassVar = {"smoothing": ("Smoothing", [step / 20 for step in range(20)])}
 
@@ -51,7 +55,14 @@ class ClassicView(View):
         pygame.draw.rect(gui.surface, VERMILION, safe.clip(view.inflate(20, 20)), gui.px(1))
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        super().draw_fleet(gui, places, kinds, seats, now)
+        plain = seats
+        if (
+            not self.paint and self.world.fleet.pedigree[FAMILY].any()
+        ):  # brains that were bred, not handed out
+            stands_out = (kinds[seats] == HURT) | (kinds[seats] == PLAYER)
+            self.draw_families(gui, places, seats[~stands_out], now)
+            plain = seats[stands_out]
+        super().draw_fleet(gui, places, kinds, plain, now)
         radius = round(1.22 * self.radius * self.camera.scale)
         if 7 < radius < 200 and len(seats) <= MOST_DETAILS:
             shares = self.world.fleet.energy[seats] / self.world.settings.energy

@@ -11,12 +11,22 @@ from ufo_evo.ui.screen.panels.mended import MendedReport
 from ufo_evo.ui.screen.panels.overview import Overview
 from ufo_evo.ui.screen.panels.pool import PoolList
 from ufo_evo.ui.screen.panels.scoreboard import Scoreboard
+from ufo_evo.ui.screen.panels.then_and_now import ThenAndNowFigures
 from ufo_evo.ui.screen.panels.tuning import Tuning
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import PANEL
 
 WIDTH = 310  # points
-PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector, Draw, MendedReport, Scoreboard)
+PANELS: tuple[type[Panel], ...] = (
+    Overview,
+    Tuning,
+    PoolList,
+    Inspector,
+    Draw,
+    MendedReport,
+    Scoreboard,
+    ThenAndNowFigures,
+)
 
 
 class Tabs:

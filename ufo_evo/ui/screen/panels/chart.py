@@ -26,8 +26,10 @@ def draw_chart(run: Run, column: Column) -> None:
     plots = list(
         zip(("pool_average", f"recent_{score.key}", "diversity"), titles, (SKY, ORANGE, PURPLE), strict=True)
     )
+    if isinstance(run, LiveRun):  # the one that can be trusted comes first
+        plots[:2] = plots[1::-1]
     column.take(6)
-    if why := _why_no_generation(run):
+    if why := run.stall(in_window=True):
         column.paragraph(why, YELLOW)
         if run.generation < 2 or column.rect.height < gui.px(LEAST_HEIGHT + 18):
             return
@@ -54,19 +56,13 @@ def draw_chart(run: Run, column: Column) -> None:
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
 
 
-def _why_no_generation(run: Run) -> str | None:
-    return (
-        "Evolution is off, so no generation can end; E turns it on." if run.settings.frozen else run.stall()
-    )
-
-
 def _progress_text(run: Run) -> str:
     """Until there is a curve, it says what the wait is for."""
     if run.generation >= 2 or not isinstance(run, LiveRun) or run.world.generational:
         return f"generation {run.generation:,}"
     pool = run.ga.pool
-    deaths = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
-    return f"generation {run.generation + 1} ends in {deaths} more death{'s' * (deaths > 1)}"
+    births = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
+    return f"generation {run.generation + 1} ends in {births} more birth{'s' * (births > 1)}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

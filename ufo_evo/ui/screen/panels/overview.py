@@ -1,6 +1,7 @@
 """The Run tab: how evolution is going."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ufo_evo.analysis.evaluate import Score
 from ufo_evo.runs.base import Run
@@ -10,10 +11,13 @@ from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
+from ufo_evo.ui.screen.panels.learning import draw_families, draw_milestones, draw_score
+from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.examiner import Examiner
+from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.pacer import speed_text
 from ufo_evo.ui.state.search import Search
-from ufo_evo.ui.state.shown import FIRST_TAB
+from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
 from ufo_evo.ui.views import look_of
 
@@ -22,10 +26,48 @@ EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; 
 
 class Overview(Panel):
     name, greeting = FIRST_TAB, "The run so far"
+    _shows_all = False
 
     def draw(self, column: Column) -> None:
+        state = self.state
+        _draw_head(column, state.session.kept_run, state.session.search)
+        if not state.learning or state.player or state.examiner:
+            return self._draw_figures(column)
+        foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom - column.gui.px(29)))
+        column.rect.height -= column.gui.px(33)
+        if self._shows_all:
+            self._draw_figures(column)
+        else:
+            self._draw_learning(column, state.learning)
+        more = "Fewer figures" if self._shows_all else "More figures"
+        foot.buttons(
+            ("V", "Then and now", partial(commands.then_and_now, state)), ("", more, self._show_more)
+        )
+
+    def _show_more(self) -> None:
+        self._shows_all = not self._shows_all
+
+    def _draw_speed(self, column: Column) -> None:
+        pacer, s = self.state.pacer, self.state.run.settings
+        speed, frames = pacer.rates
+        real = "paused" if pacer.paused else f"{speed:,.{1 if speed < 10 else 0}f}x real"
+        column.row(f"Speed {speed_text(pacer.speed)}", f"{real}, {frames:.0f} fps")
+        rules = ", original rules" * (s.preset == "original")
+        column.row(f"{s.population:,} UFOs{rules}", f"seed {s.seed}", colour=DIM)
+
+    def _draw_learning(self, column: Column, learning: Learning) -> None:
+        self._draw_speed(column)
+        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 300, 90), 260))
+        draw_families(column, learning)
+        if STOPPED_DYING in learning.milestones and self.state.can_crowd:
+            column.take(6)
+            column.buttons(
+                ("N", f"Success! Go on with {CROWDED} UFOs", partial(commands.crowd_the_arena, self.state))
+            )
+        draw_milestones(column, learning)
+
+    def _draw_figures(self, column: Column) -> None:
         state, run, search = self.state, self.state.run, self.state.session.search
-        _draw_head(column, state.session.kept_run, search)
         if search:
             column.row("Best score on the validation starts", brief(search.best._origin["fitness"]))
         else:
@@ -33,11 +75,8 @@ class Overview(Panel):
             column.row(
                 "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
             )
-            column.row(look_of(run.world).best_label, f"{brief(run.champion().fitness)} {unit}")
-        speed, frames = state.pacer.rates
-        real = "paused" if state.pacer.paused else f"{speed:,.{1 if speed < 10 else 0}f}x real"
-        column.row(f"Speed {speed_text(state.pacer.speed)}", f"{real}, {frames:.0f} fps")
-        column.row(f"{run.settings.population:,} UFOs", f"seed {run.settings.seed}", colour=DIM)
+            column.row(look_of(run.world).best_label, f"{brief(run.title.champion().fitness)} {unit}")
+        self._draw_speed(column)
 
         measures = run.world.measures
         if state.examiner:  # which has them all, so in a low window the last ones here make room for it

@@ -64,4 +64,5 @@ class PoolList(Panel):
         if len(pool.members) > rows:
             gui.text("Turn the wheel for more", 10, DIM, center=column.take(ROW).center)
         elif not pool.members:
-            column.paragraph("The pool is empty. A UFO joins it when its life ends.")
+            when = "after its first second" if run.settings.living_in_pool else "when its life ends"
+            column.paragraph(f"The pool is empty. A UFO joins it {when}.")

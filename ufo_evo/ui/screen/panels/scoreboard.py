@@ -47,7 +47,7 @@ class Scoreboard(Panel):
         column.take(6)
         meet = "never meet" if world.generational else "share the arena, so one can spoil another's score"
         meet = "share the arena" if world.edition else meet  # only its code knows whether they meet
-        column.paragraph(f"The teams {meet}. The tournament command tells which gaps are real.", size=11)
+        column.paragraph(f"The teams {meet}. A small gap may be luck: R races again.", size=11)
         if race.out_of_place:
             names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)
             column.paragraph(f"Trained under other physics than these: {names}.", YELLOW, 11)

@@ -23,6 +23,10 @@ class Tuning(Panel):
 
     def draw(self, column: Column) -> None:
         state = self.state
+        if (s := state.run.settings).original:
+            column.choice(
+                "rules", s.choices("preset"), s.preset, partial(commands.use_preset, state), "Rules"
+            )
         column.choice("set", EVOLUTION, EVOLUTION[self._is_off], self._switch)
         if state.session.search:
             column.paragraph("CMA-ES tunes its own steps, and has no live controls.")

@@ -1,0 +1,91 @@
+"""The Run tab of classic: the fleet against its control, its families and its milestones."""
+
+from math import ceil, floor, log10
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from ufo_evo.ui.figures import brief, clock_text
+from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.state.learning import Curve, Learning
+from ufo_evo.ui.theme import DIM, EDGE, FAMILY_COLOURS, MINT, ORANGE, PANEL, WELL, Colour, blend
+
+LEAST_SPAN = 60  # seconds across the chart
+TITLE = "UFO-seconds per death"
+
+
+def draw_score(column: Column, learning: Learning, height: float) -> None:
+    """`height` is the chart's, in points."""
+    gui, times = column.gui, learning.times_control
+    column.heading("How long a UFO lasts, of late")
+    row, level = column.take(30), learning.curve.level
+    gui.term(row, TITLE)
+    counts = learning.run.recent_counts()
+    is_bound = not counts["wall_deaths"] + counts["collision_deaths"]
+    gui.text(f"{'>' * is_bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
+    if times:
+        gui.text(f"{times:,.{int(times < 10)}f} x the control", 13, midright=row.midright)
+    _draw_chart(gui, column.take(height), learning)
+    column.take(4)
+    column.row("Recent deaths at the wall", f"{counts['wall_deaths']:,.0f}")
+    column.row("Recent deaths by collision", f"{counts['collision_deaths']:,.0f}")
+
+
+def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
+    """The score rises by powers of ten, so its axis does too."""
+    gui.term(rect, "The chart of learning")
+    foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(14))
+    gui.surface.fill(WELL, rect)
+    curves: dict[Curve | None, Colour] = {learning.control: DIM, learning.curve: ORANGE}
+    scores = [score for curve in curves if curve for _, score in curve.points]
+    low, high = floor(log10(min([*scores, 1]))), ceil(log10(max([*scores, 100])))
+    span = max(learning.run.seconds, LEAST_SPAN)
+
+    def place(points: list[tuple[float, float]]) -> list[list[float]]:
+        seconds, values = np.array(points).T
+        heights = (np.log10(values) - low) / (high - low) * (rect.height - gui.px(14))
+        return np.stack(
+            [rect.left + seconds / span * (rect.width - 1), rect.bottom - 1 - heights], 1
+        ).tolist()
+
+    for power in range(low, high + 1):
+        ((_, y),) = place([(0, 10.0**power)])
+        pygame.draw.line(gui.surface, blend(WELL, EDGE, 0.6), (rect.left, y), (rect.right - 1, y))
+        gui.text(f"{10.0**power:,g} s", 9, DIM, bottomleft=(rect.left + gui.px(3), y))
+    gui.text("0:00", 9, DIM, bottomleft=(rect.left, foot))
+    gui.text(clock_text(span), 9, DIM, bottomright=(rect.right, foot))
+    for curve, colour in curves.items():
+        if curve and curve.level:  # at high speed the control falls behind, and its last level is held
+            points = place([*curve.points, (learning.run.seconds, curve.level)])
+            pygame.draw.lines(gui.surface, colour, False, points, gui.px(2))
+            if curve is learning.control:
+                corner = rect.right - gui.px(4), min(points[-1][1] + gui.px(4), rect.bottom - gui.px(13))
+                gui.text(f"control (random children): {brief(curve.level)} s", 10, DIM, topright=corner)
+
+
+def draw_families(column: Column, learning: Learning) -> None:
+    gui, (families, sizes) = column.gui, learning.families()
+    column.heading("Families")
+    bar = column.take(14)
+    gui.term(bar, "Families")
+    edges = (bar.left + np.cumsum([0, *sizes[: bar.width]]) / sizes.sum() * bar.width).round().tolist()
+    gui.surface.fill(EDGE, bar)
+    for family, left, right in zip(families.tolist(), edges, edges[1:], strict=False):
+        gui.surface.fill(
+            FAMILY_COLOURS[family % len(FAMILY_COLOURS)], (left, bar.top, right - left, bar.height)
+        )
+        gui.surface.fill(PANEL, (right - 1, bar.top, 1, bar.height))
+    column.take(3)
+    column.row("A child has its mother's colour", f"{len(families):,} left")
+
+
+def draw_milestones(column: Column, learning: Learning) -> None:
+    """The newest, as many as fit."""
+    rows = (column.rect.height - column.gui.px(25)) // column.gui.px(19)
+    if rows > 0:
+        column.heading("Milestones")
+        for milestone, second in list(learning.milestones.items())[-rows:]:
+            column.row(milestone, clock_text(second), colour=MINT)
+        if not learning.milestones:
+            column.paragraph("None yet")

@@ -1,0 +1,107 @@
+"""How far a classic fleet has come: its score over time beside the control's, and its milestones."""
+
+import time
+
+import numpy as np
+
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.sim.fleet import COLLISION, FAMILY, WALL, Ints
+
+FIRST_SECONDS = 3  # before this, too few have died to give a figure
+LARGEST_CONTROL = 2000  # UFOs; a larger one would cost frames
+CONTROL_WORK = 0.001  # seconds in each frame, at most
+STOPPED_DYING = "The fleet has stopped dying"
+CALM_SECONDS = 30  # with no death, for that milestone
+
+
+class Curve:
+    """A run's recent UFO-seconds per death, against simulated seconds."""
+
+    def __init__(self, run: LiveRun) -> None:
+        self.run = run
+        columns = [
+            run.history.columns.index(key) for key in ("simulated_seconds", "recent_seconds_per_death")
+        ]
+        rows = run.history.outline(200)[:, columns].tolist()
+        self.points = [(seconds, score) for seconds, score in rows if seconds >= FIRST_SECONDS]
+
+    @property
+    def level(self) -> float | None:
+        return self.points[-1][1] if self.points else None
+
+    def note(self) -> None:
+        """Points get further apart, so that a long run has few."""
+        last = self.points[-1][0] if self.points else 0
+        if self.run.seconds >= max(last + 0.5, 1.005 * last, FIRST_SECONDS):
+            self.points.append((self.run.seconds, self.run.recent()["seconds_per_death"]))
+
+
+class Learning:
+    def __init__(self, run: LiveRun, milestones: dict[str, float]) -> None:
+        self.run, self.curve = run, Curve(run)
+        self.milestones = milestones
+        """The simulated second at which each was passed."""
+        self.control: Curve | None = None
+        """The same run, but every child gets a random brain."""
+        if run.settings.population <= LARGEST_CONTROL:
+            self.control = Curve(LiveRun(run.settings.replace(selection="none", frozen=False)))
+        self._last_death = dict.fromkeys((WALL, COLLISION), run.seconds)
+        self._news: str | None = None
+
+    @property
+    def times_control(self) -> float | None:
+        ours, theirs = self.curve.level, self.control and self.control.level
+        return ours / theirs if ours and theirs else None
+
+    def families(self) -> tuple[Ints, Ints]:
+        """Those of the living, and their sizes, the largest first."""
+        names, sizes = np.unique(
+            self.run.fleet.pedigree[FAMILY, : self.run.settings.population], return_counts=True
+        )
+        order = np.argsort(-sizes, kind="stable")
+        return names[order], sizes[order]
+
+    def note_deaths(self, seats: list[int]) -> None:
+        self._check_calm()  # first, since at high speed a calm can begin and end between two frames
+        for seat in seats:
+            if (
+                seat < self.run.settings.population
+                and (fate := self.run.fleet.fate.item(seat)) in self._last_death
+            ):
+                self._last_death[fate] = self.run.seconds
+
+    def keep_up(self) -> str | None:
+        """Called in each frame. Returns a milestone that has just been passed."""
+        self._advance_control()
+        known = len(self.curve.points)
+        self.curve.note()
+        if len(self.curve.points) > known:
+            self._check_calm()
+            self._check_evolution()
+        news, self._news = self._news, None
+        return news
+
+    def _advance_control(self) -> None:
+        control, stop = self.control, time.perf_counter() + CONTROL_WORK
+        while control and control.run.ticks < self.run.ticks and time.perf_counter() < stop:
+            step = max(LARGEST_CONTROL // self.run.settings.population, 1)
+            control.run.advance(min(self.run.ticks - control.run.ticks, step))
+            control.note()
+
+    def _check_calm(self) -> None:
+        since = {fate: self.run.seconds - second for fate, second in self._last_death.items()}
+        self._pass("Ten seconds with no wall death", since[WALL] >= 10)
+        self._pass("Ten seconds with no death at all", min(since.values()) >= 10)
+        self._pass(STOPPED_DYING, min(since.values()) >= CALM_SECONDS)
+
+    def _check_evolution(self) -> None:
+        """Clones of a loaded brain begin with all of these."""
+        if self.run.ga.founder is None and self.run.seconds >= 10:
+            for times in (2, 10):
+                self._pass(f"Lives {times} times the control's", (self.times_control or 0) >= times)
+            largest, fleet = self.families()[1][0], self.run.settings.population
+            self._pass("One family is half of the fleet", 2 * largest >= fleet > 2)
+
+    def _pass(self, milestone: str, is_passed: bool) -> None:
+        if is_passed and milestone not in self.milestones:
+            self.milestones[milestone], self._news = self.run.seconds, milestone
