@@ -15,7 +15,7 @@ from ufo_evo.analysis.charts import BLUE, GREY, ORANGE, chart
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.cli.terminal import table_text
 
-SEEDS = range(1, 21)
+SEEDS = range(21, 41)
 SECONDS = range(10, 901, 10)
 VARIANTS: dict[str, dict[str, Any]] = {
     "Default": {},

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -10,6 +11,11 @@ if __name__ == "__main__":
     sys.path.insert(installed if is_checkout else len(sys.path), here)
     os.environ["PYTHONSAFEPATH"] = "1"  # the same for workers, until they are handed this path
 
+    # Loading Numba makes a million objects and no garbage. Searching them often would slow the start.
+    gc.set_threshold(20_000)
+
     from ufo_evo.cli import main
 
-    raise SystemExit(main())
+    status = main()
+    gc.freeze()  # the same at the exit
+    raise SystemExit(status)

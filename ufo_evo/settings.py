@@ -92,9 +92,7 @@ class Settings(BaseModel):
     weight_range: float = setting(1.0, "New weights are uniform within plus or minus this", 0.001, 100)
 
     pool_size: int = setting(40, "Best lives kept as parents", 2, 1000)
-    living_in_pool: bool = choice(
-        False, "The living enter the pool too, each second, with their fitness so far", "live"
-    )
+    living_in_pool: bool = choice(False, "The living enter the pool too, with their fitness so far", "live")
     retire_seconds: float = setting(
         0.0, "After this long with no birth, a child replaces a random UFO; 0 for never", 0, 3600, "live"
     )

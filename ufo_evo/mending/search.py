@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from cmaes import CMA
 from numpy.random import Generator
 
 from ufo_evo.mending.faults import faults_of
@@ -16,6 +16,9 @@ from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
+
+if TYPE_CHECKING:
+    from cmaes import CMA
 
 CANDIDATES = 16
 REPLAYS = 8  # in a generation
@@ -69,8 +72,10 @@ class Search:
         cma.tell(list(zip(places, -self._merits(places), strict=True)))
         self.means.append(cma.mean.copy())
 
-    def _begin(self) -> CMA:
+    def _begin(self) -> "CMA":
         """With the step whose best tries do best: small for a good brain, and large for a poor one."""
+        from cmaes import CMA  # it loads SciPy's statistics, which would double the window's start
+
         dimensions = max(len(self.directions), 2)  # the fewest that the library takes
         tries = np.multiply.outer(STEPS, self.rng.normal(size=(CANDIDATES, dimensions)))
         merits = np.sort(self._merits(tries.reshape(-1, dimensions)).reshape(len(STEPS), -1))

@@ -53,41 +53,33 @@ class LiveRun(Run):
         while self.ticks < end and len(self.history) != last_generation:
             self._apply_due_changes()
             snapshot = self.meter.next_tick(self.ticks)
-            review = self._next_review()
-            pause = min(end, snapshot, review or end, self.planned[0].tick if self.planned else end)
+            retirement = self._next_retirement()
+            pause = min(end, snapshot, retirement or end, self.planned[0].tick if self.planned else end)
             self.ticks += self.world.advance(pause - self.ticks)
-            if self.ticks == review:
-                self._rank_the_living()
-                self._retire_if_due()
+            if self.ticks == retirement and not self.fleet.fate[: self.settings.population].any():
+                self.fleet.fate[self.ga.rng.integers(self.settings.population)] = TIME_UP  # which is no death
             if self.ticks == snapshot:
                 self.meter.snapshots.append(self.totals())
                 if self.settings.frozen and self.world.immortal_when_frozen:
                     self.title.secure()
             self._replace_the_dead(last_generation)
 
-    def _next_review(self) -> int | None:
-        """The tick of the next whole second, if the living are ranked or retired."""
+    def _ticks_since_birth(self) -> int:
+        return int(self.fleet.tally[TICKS, : self.settings.population].min())
+
+    def _next_retirement(self) -> int | None:
+        """Its tick, unless somebody dies first. Without it, a fleet that stops dying would stop evolving."""
         s = self.settings
-        if s.frozen or self.world.generational or not (s.living_in_pool or s.retire_seconds):
+        if not s.retire_seconds or s.frozen or self.world.generational:
             return None
-        return (self.ticks // s.tick_rate + 1) * s.tick_rate
+        return self.ticks + max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
 
     def _rank_the_living(self) -> None:
-        """Otherwise the best brains could not breed until they died."""
-        if self.settings.living_in_pool:
-            leaders = self.title.leaders(self.fleet, self.ga.pool.size, self.settings.tick_rate)
+        """Before the first birth of each second. Without it, the best could not breed until they died."""
+        s = self.settings
+        if s.living_in_pool and not s.frozen and self._ticks_since_birth() > self.ticks % s.tick_rate:
+            leaders = self.title.leaders(self.fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(self.fleet.pedigree[SERIAL].tolist()), leaders)
-
-    def _retire_if_due(self) -> None:
-        """Otherwise a fleet that has stopped dying would stop evolving. A retirement counts as no death."""
-        s, fleet = self.settings, self.fleet
-        youngest = fleet.tally[TICKS, : s.population].min()
-        if (
-            s.retire_seconds
-            and youngest >= s.ticks(s.retire_seconds)
-            and not fleet.fate[: s.population].any()
-        ):
-            fleet.fate[self.ga.rng.integers(s.population)] = TIME_UP
 
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
         world, ga = self.world, self.ga
@@ -97,6 +89,8 @@ class LiveRun(Run):
             self.on_deaths(dead)
         if dead and world.generational:
             return self._replace_everyone()
+        if dead and dead[0] < self.settings.population:
+            self._rank_the_living()
         for seat in dead:
             if last_generation is not None and len(self.history) == last_generation:
                 return  # the rest of this tick's dead wait for the next `advance`

@@ -42,7 +42,8 @@ class Title:
 
     def leaders(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[Individual]:
         seats = self.leading_seats(fleet, count, min_ticks)
-        return [fleet.individual(seat, self.fitness(fleet, seat)) for seat in seats]
+        fitness = [self.fitness(fleet, seat) for seat in seats]
+        return list(map(Individual.of, fleet.genes.T[seats], fleet.pedigree.T[seats].tolist(), fitness))
 
     def leader(self, fleet: Fleet, min_ticks: int = 0) -> Individual | None:
         return fittest(*self.leaders(fleet, 1, min_ticks))

@@ -20,7 +20,7 @@ STATION_COLOURS = dict(
 )
 TEAM_COLOURS = (SKY, ORANGE, GREEN, PURPLE, YELLOW, VERMILION, BLUE, SAND)
 # Hues far apart for neighbouring numbers, strong and pale in turn. Orange is left to mean "hurt".
-_HUES = (pygame.Color.from_hsva(60 + (7 * n + 2) % 20 * 15, 85 if n % 2 else 45, 100, 100) for n in range(20))
+_HUES = (pygame.Color.from_hsva(60 + (7 * n + 2) % 20 * 15, 68 if n % 2 else 36, 100, 100) for n in range(20))
 FAMILY_COLOURS = [(hue.r, hue.g, hue.b) for hue in _HUES]
 
 

@@ -89,21 +89,11 @@ def think(bodies: Bodies, brains: Brains, near: Neighbours, found: Floats, rules
     look_around(position, near, found, rules)
     sense(position, found, signals[0], rules)
     forward(genes, plan, signals, wish.shape[1])
-    asked_velocity(signals[len(plan)], wish, rules)
-
-
-@step
-def asked_velocity(outputs: Floats, wish: Floats, rules: Rules) -> None:
-    for i in range(0, wish.shape[1], LANES):
-        x, y = load(outputs, 0, i) * rules.output_gain, load(outputs, 1, i) * rules.output_gain
-        if rules.dead_zone > 0:
-            share = np.maximum(ONE - rules.dead_zone / np.sqrt(x * x + y * y), ZERO)
-            x, y = x * share, y * share
-        store(wish, 0, i, x)
-        store(wish, 1, i, y)
-    for axis in range(2):
-        for i in range(wish.shape[1]):
-            wish[axis, i] = clamp(wish[axis, i], rules.max_speed)
+    outputs = signals[len(plan)]
+    for i in range(wish.shape[1]):  # `asked_velocity`, written out here because each step adds compile time
+        x, y = outputs[0, i] * rules.output_gain, outputs[1, i] * rules.output_gain
+        share = max(ONE - rules.dead_zone / max(np.sqrt(x * x + y * y), TINY), ZERO)
+        wish[0, i], wish[1, i] = clamp(x * share, rules.max_speed), clamp(y * share, rules.max_speed)
 
 
 @step

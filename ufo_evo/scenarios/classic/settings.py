@@ -63,7 +63,7 @@ class ClassicSettings(ArenaSettings):
         100.0, "Taken off the speed that a UFO asks for, down to 0, px/s", 0, 10_000, "flight", "style"
     )
     smoothing: float = setting(
-        0.8, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight", "style"
+        0.85, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight", "style"
     )
     direction_gain: float = setting(
         5.0,
@@ -82,7 +82,7 @@ class ClassicSettings(ArenaSettings):
         "flight",
         "style",
     )
-    wall_gain: float = setting(3.0, "A wall input's value at the wall itself", 0, 100, "flight", "style")
+    wall_gain: float = setting(2.0, "A wall input's value at the wall itself", 0, 100, "flight", "style")
     champion_by: Literal["test", "fitness"] = choice(
         "test", "ga: the top performer is the pool's best in test flights, or the longest life", "free"
     )

@@ -98,7 +98,7 @@ class Learning:
         """Clones of a loaded brain begin with all of these."""
         if self.run.ga.founder is None and self.run.seconds >= 10:
             for times in (2, 10):
-                self._pass(f"Lives {times} times the control's", (self.times_control or 0) >= times)
+                self._pass(f"Lasts {times} times as long as the control", (self.times_control or 0) >= times)
             largest, fleet = self.families()[1][0], self.run.settings.population
             self._pass("One family is half of the fleet", 2 * largest >= fleet > 2)
 

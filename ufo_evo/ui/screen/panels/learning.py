@@ -18,7 +18,7 @@ TITLE = "UFO-seconds per death"
 def draw_score(column: Column, learning: Learning, height: float) -> None:
     """`height` is the chart's, in points."""
     gui, times = column.gui, learning.times_control
-    column.heading("How long a UFO lasts, of late")
+    column.heading("How long a UFO lasts")
     row, level = column.take(30), learning.curve.level
     gui.term(row, TITLE)
     counts = learning.run.recent_counts()
@@ -28,6 +28,8 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
         gui.text(f"{times:,.{int(times < 10)}f} x the control", 13, midright=row.midright)
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
+    speeds = np.hypot(*learning.run.fleet.velocity)
+    column.row("Holding still", f"{np.count_nonzero(speeds < 1):,} of {len(speeds):,}")
     column.row("Recent deaths at the wall", f"{counts['wall_deaths']:,.0f}")
     column.row("Recent deaths by collision", f"{counts['collision_deaths']:,.0f}")
 
@@ -59,9 +61,9 @@ def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
         if curve and curve.level:  # at high speed the control falls behind, and its last level is held
             points = place([*curve.points, (learning.run.seconds, curve.level)])
             pygame.draw.lines(gui.surface, colour, False, points, gui.px(2))
-            if curve is learning.control:
-                corner = rect.right - gui.px(4), min(points[-1][1] + gui.px(4), rect.bottom - gui.px(13))
-                gui.text(f"control (random children): {brief(curve.level)} s", 10, DIM, topright=corner)
+    if learning.control and learning.control.level:
+        label = f"grey: the control, with no selection, {brief(learning.control.level)} s"
+        gui.text(label, 9, DIM, room=rect.width - gui.px(70), midbottom=(rect.centerx, foot))
 
 
 def draw_families(column: Column, learning: Learning) -> None:

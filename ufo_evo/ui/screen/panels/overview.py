@@ -57,7 +57,7 @@ class Overview(Panel):
 
     def _draw_learning(self, column: Column, learning: Learning) -> None:
         self._draw_speed(column)
-        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 300, 90), 260))
+        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 320, 90), 240))
         draw_families(column, learning)
         if STOPPED_DYING in learning.milestones and self.state.can_crowd:
             column.take(6)
