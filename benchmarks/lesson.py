@@ -2,6 +2,8 @@
 
 import warnings
 
+from common import live_run
+
 import ufo_evo
 
 SEEDS = range(1, 6)
@@ -9,13 +11,12 @@ TRACKS = "river", "circuit", "hairpins"
 
 
 def luck(seed: int) -> str:
-    ends = {
-        selection: ufo_evo.evolve(seed=seed, seconds=1200, selection=selection).history[-1]
-        for selection in ("roulette", "none")
-    }
+    runs = {selection: live_run(seed=seed, selection=selection) for selection in ("alike", "none")}
+    for run in runs.values():
+        run.advance(run.settings.ticks(1200))
     return "; ".join(
-        f"{name}: pool {row['pool_average']:.0f}, recent {row['recent_seconds_per_death']:.0f}"
-        for name, row in ends.items()
+        f"{name}: pool {run.pool_average:.0f}, recent {run.recent()['seconds_per_death']:.0f}"
+        for name, run in runs.items()
     )
 
 

@@ -1,4 +1,4 @@
-"""The figures in docs/mend.md: python benchmarks/mend.py [classic] [alone] [others]
+"""The figures in docs/mend.md: python benchmarks/mend.py [default] [original] [alone] [others]
 
 Nothing was tuned on these seeds; the method was tuned on the champions of seeds 101 to 116.
 """
@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -39,11 +40,14 @@ def mend(brain: ufo_evo.Brain) -> tuple[dict[str, Any], ufo_evo.Brain, float, fl
         return report, ufo_evo.load_brain(new), wall, processor
 
 
-def champion(seed: int) -> ufo_evo.Brain:
-    return ufo_evo.evolve("classic", seed=seed).champion
+def champion(seed: int, preset: str = "original") -> ufo_evo.Brain:
+    return ufo_evo.evolve(preset=preset, seed=seed).champion
 
 
 def judge(title: str, pairs: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    for key in ("wall_deaths", "collision_deaths", "score", "jitter"):
+        before, after = (median(pair[side][key] for pair in pairs) for side in (0, 1))
+        print(f"{title}: median {key} {before:,.0f} > {after:,.0f}")
     falls = [100 * (1 - new["wall_deaths"] / max(old["wall_deaths"], 1)) for old, new in pairs]
     print(
         f"{title}: median {median(falls):.2f}% fewer wall deaths ({min(falls):.2f} to {max(falls):.2f}); "
@@ -53,21 +57,25 @@ def judge(title: str, pairs: list[tuple[dict[str, Any], dict[str, Any]]]) -> Non
 
 
 def cells(*exams: dict[str, Any]) -> list[str]:
-    keys = ("wall_deaths", "collision_deaths", "score")
+    keys = ("wall_deaths", "collision_deaths", "score", "jitter")
     return [" > ".join(f"{exam[key]:,.0f}" for exam in exams) for key in keys]
 
 
-def classic() -> None:
+def classic(preset: str) -> None:
     rows, own, cured, fresh = [], [], [], []
     for seed in SEEDS:
-        report, new, wall, processor = mend(old := champion(seed))
+        report, new, wall, processor = mend(old := champion(seed, preset))
         before, after = report["before"], report["after" if report["is_better"] else "before"]
         own.append((before, after))
         cured.append((before, report["cure_alone"] or before))
         fresh.append((ufo_evo.evaluate(old, seed=FRESH_SEED), ufo_evo.evaluate(new, seed=FRESH_SEED)))
         rows.append([str(seed), *cells(*cured[-1], after), f"{wall:.1f}", f"{processor:.1f}"])
     print("Before > the known cure alone > after")
-    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death", "Wall s", "CPU s"], rows))
+    print(
+        table_text(
+            ["Seed", "Wall deaths", "Collisions", "Seconds per death", "Jitter", "Wall s", "CPU s"], rows
+        )
+    )
     judge("mend", own)
     judge(f"mend, on exam seed {FRESH_SEED}", fresh)
     judge("The known cure alone", cured)
@@ -83,7 +91,7 @@ def alone() -> None:
             (mended.before.as_dict(), (mended.after if mended.is_better else mended.before).as_dict())
         )
     rows = [[str(seed), *cells(*pair)] for seed, pair in zip(SEEDS, pairs, strict=True)]
-    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death"], rows))
+    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death", "Jitter"], rows))
     judge("The search alone", pairs)
 
 
@@ -105,6 +113,9 @@ def others() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"classic": classic, "alone": alone, "others": others}
+    parts = {name: partial(classic, name) for name in ("default", "original")} | {
+        "alone": alone,
+        "others": others,
+    }
     for part in sys.argv[1:] or parts:
         parts[part]()

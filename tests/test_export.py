@@ -181,8 +181,8 @@ def recorded(scenario, shape):
     if shape == "champion":
         brain = ufo_evo.load_brain("champion", scenario)
     else:
-        cure = {"smoothing": 0.5} if scenario == "classic" and "activation" in SHAPES[shape] else {}
-        brain = ufo_evo.evolve(scenario, seed=1, generations=3, **SHAPES[shape], **cure).champion
+        rules = {"preset": "original"} if shape == "tanh" else {}
+        brain = ufo_evo.evolve(scenario, seed=1, generations=3, **SHAPES[shape], **rules).champion
     return brain, *record(brain)
 
 

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import fingerprint, run_of
+from tests.helpers import fingerprint, run_of, settings_of
+from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.mending.faults import Failure
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.moments import Lookback
+from ufo_evo.mending.result import Marks, Mended
 from ufo_evo.mending.survey import findings
 
 
@@ -66,6 +68,27 @@ def test_the_known_cure_is_told_apart_from_the_search(cli, drifter):
     assert all(words in text for words in ("cure alone", "holds still", "new.json holds the mended brain"))
 
 
+def marks(failures, jitter):
+    score = Score("", 0, (None, None), False, {"jitter": jitter}, merits=[Merit(-failures, [-failures] * 5)])
+    return Marks(score, [failures // 5] * 5, Counter({Failure("", ""): failures}), 1 + jitter / 10)
+
+
+def test_a_little_is_not_bought_with_a_lot(drifter):
+    old, rough, calm = marks(100, 100), marks(90, 3655), marks(10, 3)
+    assert calm.beats(old) and not rough.beats(old)
+    assert calm.cost() < marks(5, 3655).cost()
+    exam = Exam.of(settings_of())
+    refused = Mended(drifter.weights, False, ["a finding"], "deaths", exam, old, rough)
+    assert "gained little, but jitter rose from 100 to 3,655" in refused.verdict
+    paid = Mended(drifter.weights, True, [], "deaths", exam, old, marks(5, 400))
+    assert paid.verdict == "Better: deaths fell from 100 to 5, but jitter rose from 100 to 400."
+
+
+def test_the_mended_brain_is_never_worse_than_the_cure_alone(drifter):
+    mended = ufo_evo.mend(drifter, generations=8, seconds=30)
+    assert mended.after.cost() <= mended.cured.cost() < mended.before.cost()
+
+
 def test_a_brain_that_cannot_be_bettered_is_kept(cli):
     text = cli("mend champion --scenario course --map river --out new.json --trials 2").out
     assert "No better: there is no failure to mend" in text
@@ -103,7 +126,7 @@ def test_a_craft_that_gets_further_is_better_though_it_does_not_finish():
 
 
 def test_one_seed_gives_one_mend_on_any_number_of_cores(drifter):
-    settings = run_of().settings
+    settings = settings_of(preset="original")
     one, two = (mend_brain(settings, drifter.weights, generations=2, seconds=20, jobs=n) for n in (1, 2))
     assert one.as_dict() == two.as_dict()
     assert (one.genome == two.genome).all()

@@ -121,7 +121,9 @@ def test_what_earlier_releases_stored_still_opens(cli, sample):
         ufo_evo.load_brain("old").weights, np.float32([*weights, *stored["gains"].values()])
     )
     assert cli("report old --json").json["last_generation"]["generation"] == len(log)
-    assert cli("train --config old/settings.toml --json").json["generation"] == len(log)
+    assert cli("train --config old/settings.toml --out again --json").json["generation"] == len(log)
+    if sample.name == "classic":  # whose arithmetic is the same on every processor
+        assert lines_in("again/ga_log.txt") == log
     assert cli("train --resume old --generations 5 --json").json["generation"] == 5
     assert lines_in("old/ga_log.txt")[: len(log)] == log
     assert lines_in("old/events.csv") == lines_in(sample / "events.csv")

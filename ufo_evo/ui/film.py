@@ -70,6 +70,7 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
         view.draw(gui, arena, frame / FRAME_RATE, None if run.settings.frozen else run.fittest_seat())
         gui.surface.fill(PANEL, caption)
         state = "Evolution off" if run.settings.frozen else f"Generation {run.generation:,}"
+        state = f"Original rules: {state.lower()}" if run.settings.preset == "original" else state
         left = gui.text(
             f"{state}, {clock_text(run.seconds)}", 12, TEXT, True, midleft=(gui.px(8), caption.centery)
         ).right

@@ -1,0 +1,110 @@
+"""What the window shows of classic's learning, and the test of the top performer behind it."""
+
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests.helpers import fingerprint, run_of
+from ufo_evo.runs import live
+from ufo_evo.store.brain import newest_kept
+from ufo_evo.store.config import make_setup
+from ufo_evo.store.folder import RunFolder
+
+
+def watch(app, seconds):
+    """Until the control has caught up too."""
+    app.state.pacer.paused = True
+    for _ in range(seconds):
+        app.state.advance(60)
+        app.state.keep_up()
+    while app.state.learning.control.run.ticks < app.run.ticks:
+        app.state.keep_up()
+
+
+def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(open_app):
+    app = open_app()
+    watch(app, 30)
+    control = run_of(selection="none")
+    control.advance(round(60 * app.state.learning.control.points[-1][0]))
+    level = control.recent()["seconds_per_death"]
+    assert f"grey: the control, with no selection, {level:.1f} s" in app.words()
+    experts = {"Jitter, px/s²", "Diversity of the pool", "Pool average"}
+    assert not experts & set(app.words())
+    app.click("More figures")
+    assert experts <= set(app.words())
+
+
+def test_a_fleet_that_stops_dying_is_told_so_and_goes_on_with_200(open_app):
+    app = open_app(brain="champion", population=5, mutation="none")
+    app.state.dismiss_notice()
+    watch(app, 20)
+    assert (app.notice.startswith("Milestone: Ten seconds"), "N" in app.controls) == (True, False)
+    watch(app, 15)
+    assert app.notice == "Milestone: The fleet has stopped dying. N goes on with 200 UFOs"
+    app.words()
+    app.click("N")
+    assert (ufo_evo.load_brain("champion").weights == app.run.fleet.genes.T).all(axis=1).sum() == 200
+    app.press("B")
+    assert "The fleet has stopped dying" in app.words()
+
+
+def test_then_and_now_flies_the_first_brains_and_the_present_ones_from_one_start(open_app):
+    app = open_app()
+    watch(app, 90)
+    before, first = fingerprint(app.run), run_of().fleet
+    app.press("V")
+    stage = app.state.stage
+    stage.rewind()
+    then, now = (flight.run.fleet for flight in stage.flights)
+    assert np.array_equal(then.genes, first.genes) and np.array_equal(now.genes, app.run.fleet.genes)
+    assert np.array_equal(then.position, first.position) and np.array_equal(now.position, first.position)
+    app.state.advance(900)
+    old, new = (len(flight.deaths) for flight in stage.flights)
+    assert old > 2 * new
+    assert {"Then: generation 1", f"{old} deaths", f"{new} deaths"} <= set(app.words())
+    app.press("V")
+    assert (app.state.stage, fingerprint(app.run)) == (None, before)
+
+
+def test_frames_go_on_while_the_top_performer_is_tested(open_app, monkeypatch):
+    app, may_end, pick = open_app(), Event(), live.pick_champion
+    watch(app, 20)
+    expected = app.run.champion().genome
+    monkeypatch.setattr(live, "pick_champion", lambda *given: may_end.wait(60) and pick(*given))
+    app.is_patient = False
+    assert app.press("S") == "Testing the top performer..."
+    folder = app.folder
+    app.press("R")
+    assert (app.folder != folder, newest_kept("classic")) == (True, None)
+    may_end.set()
+    app.settle()
+    assert "standing still had" in app.notice
+    for saved in (newest_kept("classic"), folder):
+        assert np.array_equal(ufo_evo.load_brain(saved).weights, expected)
+    assert "Back at" in app.press("B")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "out", "is_kept"), [(5, None, False), (40, None, True), (0, "mine", True)]
+)
+def test_loading_leaves_no_empty_run_behind(open_app, seconds, out, is_kept):
+    ufo_evo.load_brain("champion").save("logs/brains/old-classic.json")
+    app = open_app(folder=RunFolder.create(make_setup(("", {"seed": 1})), out and Path(out)))
+    watch(app, seconds)
+    first = app.folder
+    assert ("B goes back" in app.press("L"), first.exists(), "B" in app.controls) == (is_kept,) * 3
+
+
+def test_one_control_gives_the_original_and_help_names_the_log(open_app):
+    app = open_app()
+    app.press("P", "T")
+    app.click("rules original")
+    app.state.advance(600)
+    original = run_of(preset="original")
+    original.advance(600)
+    assert fingerprint(app.run) == fingerprint(original)
+    app.press("H")
+    assert any(str(app.folder / "ga_log.txt") in text for text in app.words())
