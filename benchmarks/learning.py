@@ -30,7 +30,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 UNDONE: dict[str, dict[str, Any]] = {
     "None": {},
-    "(A fleet that cannot move)": {"output_gain": 0.0},
     "No dead zone": {"dead_zone": 0.0},
     "No smoothing": {"smoothing": 0.0},
     "A direction of length 1": {"direction_gain": 0.0},
@@ -41,6 +40,8 @@ UNDONE: dict[str, dict[str, Any]] = {
     "Roulette": {"selection": "roulette"},
     "Only the dead enter the pool": {"living_in_pool": False},
     "No retirement": {"retire_seconds": 0.0},
+    "For scale: 80 UFOs that cannot move": {"output_gain": 0.0},
+    "200 that cannot move": {"output_gain": 0.0, "population": 200},
 }
 DRAWN = {
     "Default": ("The default rules", BLUE),

@@ -25,6 +25,8 @@ class Outcome:
     seed: int
     generation: int
     pool_average: float
+    recent: float
+    """The score of those that were flying when training ended."""
     exam: Score
     stall: str | None
     """Why it has fewer generations than expected, if it has."""
@@ -41,6 +43,9 @@ class Summary:
     """Medians over the seeds."""
     against_first: str
     against_control: str
+    recent: float
+    recent_against_control: str
+    """An exam can find a good brain among random ones too, so this is what shows evolution."""
     generations: list[int]
     stalls: list[str | None]
     """Like `scores` and `generations`, one for each seed."""
@@ -65,9 +70,8 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
         run.train_a_little()
     brain = Brain._champion_of(run)
     own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
-    return Outcome(
-        name, seed, run.generation, run.pool_average, own.sit(name, brain.weights), run.shortfall()
-    )
+    recent, score = run.recent().get(run.scenario.measures[0].key, 0.0), own.sit(name, brain.weights)
+    return Outcome(name, seed, run.generation, run.pool_average, recent, score, run.shortfall())
 
 
 def run_variants(
@@ -93,8 +97,11 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
         groups.setdefault(outcome.variant, []).append(outcome)
     scaled = {name: [to_scale(outcome.exam.score) for outcome in group] for name, group in groups.items()}
 
-    def against(name: str, other: str) -> str:
-        return "" if name == other else verdict(np.subtract(scaled[name], scaled[other]).tolist())
+    # Like a logarithm for large values, but a recent score may be 0 or less.
+    recent = {name: [np.arcsinh(outcome.recent) for outcome in group] for name, group in groups.items()}
+
+    def against(name: str, other: str, scores: dict[str, list[float]] = scaled) -> str:
+        return "" if name == other else verdict(np.subtract(scores[name], scores[other]).tolist())
 
     summaries, score = [], exam.scenario.measures[0]
     for name, group in groups.items():
@@ -110,6 +117,8 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
                 measures=_medians([outcome.exam.measures for outcome in group]),
                 against_first=against(name, next(iter(groups))),
                 against_control=against(name, CONTROL),
+                recent=float(np.median([outcome.recent for outcome in group])),
+                recent_against_control=against(name, CONTROL, recent),
                 generations=[outcome.generation for outcome in group],
                 stalls=[outcome.stall for outcome in group],
                 counts=_medians([outcome.exam.counts for outcome in group]),

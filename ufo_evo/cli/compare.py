@@ -141,6 +141,7 @@ def _in_words(summaries: list[Summary], baselines: list[Score], exam: Exam, seed
         "95% interval",
         "Against the first",
         "Against the control",
+        "Living fleet",
         "Pool average",
         "Generations",
     ]
@@ -155,17 +156,19 @@ def _in_words(summaries: list[Summary], baselines: list[Score], exam: Exam, seed
             one,
             one.against_first,
             one.against_control,
+            first.text(one.recent) + f" ({one.recent_against_control})" * bool(one.recent_against_control),
             f"{one.pool_average:,.1f}",
             _span(one.generations),
         )
         for one in summaries
     ]
-    rows += [row(f"baseline: {one.pilot}", one, "", "", "", "") for one in baselines]
+    rows += [row(f"baseline: {one.pilot}", one, "", "", "", "", "") for one in baselines]
     return (
         f"Champions of seeds {seeds[0]} to {seeds[-1]}, examined in {describe(exam)}\n\n"
         f"{table_text(['Variant', *titles, *(measure.label for measure in others)], rows)}\n\n"
         f"The score is the {'geometric ' if exam.scenario.failures else ''}mean over seeds; "
         "the other figures are medians.\n"
+        '"Living fleet" is the recent score as training ended, and how that stands against the control.\n'
         'A difference is "within the noise" unless a paired t test at 95% tells it from zero.'
         + "".join(map(_stall_note, summaries))
     )
