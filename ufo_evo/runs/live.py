@@ -156,13 +156,16 @@ class LiveRun(Run):
         return self.champion_later()()
 
     def champion_later(self) -> Callable[[], Individual]:
-        """The fittest life of the whole run, or the best in a test of that, the pool and a loaded brain."""
+        if self.settings.tests_champion and "fitness" not in self.custom and self.ticks:
+            return self.test_in(self.settings)
         fittest_life = self.title.champion()
-        if not self.settings.tests_champion or "fitness" in self.custom or not self.ticks:
-            return lambda: fittest_life
+        return lambda: fittest_life
+
+    def test_in(self, world: Settings) -> Callable[[], Individual]:
+        """A function that gives the best in `world` of the fittest life, a loaded brain and the pool."""
         founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
-        candidates = [fittest_life, *founder, *self.ga.pool.members]
-        return partial(pick_champion, self.settings, candidates, self.should_stop)
+        candidates = [self.title.champion(), *founder, *self.ga.pool.members]
+        return partial(pick_champion, world, candidates, self.should_stop)
 
     def best_at_hand(self) -> Genome:
         best = fittest(self.title.holder, *self.ga.pool.members[:1])

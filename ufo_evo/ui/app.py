@@ -18,6 +18,7 @@ from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 
 WELCOME = "Click a UFO to see what it senses. + speeds evolution up, and H is help."
+COMPILING = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
 
 
 class Abandoned(Exception):
@@ -62,7 +63,7 @@ class App:
             self.display.window.destroy()
             gc.unfreeze()
 
-    def _behind_splash(self, work: Callable[[], Any]) -> Any:
+    def _behind_splash(self, work: Callable[[], Any], why: str = COMPILING) -> Any:
         """Do `work`, which may compile kernels, while the window stays alive."""
         thread = ThreadPoolExecutor(1)
         job = thread.submit(work)
@@ -70,6 +71,6 @@ class App:
         while wait([job], timeout=0.12).not_done:
             if self.signals or pygame.event.get(CLOSING):
                 raise Abandoned
-            draw_splash(Gui(self.display.surface, self.display.scale_for(None)), time.monotonic())
+            draw_splash(Gui(self.display.surface, self.display.scale_for(None)), time.monotonic(), why)
             self.display.window.flip()
         return job.result()

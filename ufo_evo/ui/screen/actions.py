@@ -109,7 +109,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         "Take part": {
             "F": fly,
             **panels("D"),
-            "M": action("", "Mend the habit that the followed UFO failed by", commands.mend),
+            "M": action("", "Mend the followed UFO's brain after it fails", commands.mend),
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
         },
         "Look": {

@@ -112,11 +112,10 @@ def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, session: Session
         column.paragraph(text, TEXT, 13)
 
 
-def draw_splash(gui: Gui, seconds: float) -> None:
+def draw_splash(gui: Gui, seconds: float, why: str) -> None:
     x, y = gui.surface.get_rect().center
     gui.surface.blit(starfield(gui.surface.size))
     image = saucer(ORDINARY, int(seconds * 7) % FRAMES, gui.px(96))
     gui.surface.blit(image, image.get_rect(midbottom=(x, y - gui.px(10))))
     gui.text("Getting ready", 20, TEXT, True, midtop=(x, y))
-    text = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
-    gui.text(text, 13, DIM, midtop=(x, y + gui.px(36)))
+    gui.text(why, 13, DIM, midtop=(x, y + gui.px(36)))

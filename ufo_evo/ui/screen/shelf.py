@@ -18,7 +18,7 @@ from ufo_evo.ui.theme import DIM, DIMMED, EDGE, PANEL, RAISED, SKY, TEXT, WELL, 
 WIDTH, ROW = 900, 26  # points
 # Where each column begins, as a share of the width.
 TITLES = {
-    "Name": 0.04,
+    "Name": 0.05,
     "Kind": 0.3,
     "Scenario": 0.39,
     "Date": 0.49,
@@ -37,7 +37,8 @@ def draw_shelf(gui: Gui, state: State, shelf: Shelf, arena: Rect) -> None:
     _draw_naming(gui, state, shelf, column.take(36).move_to(height=gui.px(26)))
     head = column.take(22)
     for title, share in TITLES.items():
-        gui.term(gui.text(title, 11, DIM, midleft=(head.left + share * head.width, head.centery)), title)
+        room, left = _room(gui, title, head), head.left + share * head.width
+        gui.term(gui.text(title, 11, DIM, room=room, midleft=(left, head.centery)), title)
     rows = max((column.rect.height - gui.px(32)) // gui.px(ROW), 1)
     first = shelf.first_row = max(min(shelf.first_row, len(shelf.entries) - rows), 0)
     for index, entry in enumerate(shelf.entries[first : first + rows], first):
@@ -47,6 +48,11 @@ def draw_shelf(gui: Gui, state: State, shelf: Shelf, arena: Rect) -> None:
     right = _buttons(gui, foot, {"Race": partial(race, False), "Race them yourself": partial(race, True)})
     more = f". The wheel shows all {len(shelf.entries)}" * (len(shelf.entries) > rows)
     gui.text(f"{len(shelf.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
+
+
+def _room(gui: Gui, title: str, row: Rect) -> int:
+    end = next(share for share in (*TITLES.values(), BUTTONS) if share > TITLES[title])
+    return int((end - TITLES[title]) * row.width) - gui.px(6)
 
 
 def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
@@ -65,8 +71,7 @@ def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
 
 def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, index: int) -> None:
     def cell(title: str, text: str, colour: Colour = DIM) -> None:
-        end = next(share for share in (*TITLES.values(), BUTTONS) if share > TITLES[title])
-        room = int((end - TITLES[title]) * row.width) - gui.px(6)
+        room = _room(gui, title, row)
         gui.text(text, 12, colour, room=room, midleft=(row.left + TITLES[title] * row.width, row.centery))
 
     is_ticked, clickable = shelf.is_ticked(entry), row.move_to(width=BUTTONS * row.width - gui.px(8))

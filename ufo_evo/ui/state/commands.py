@@ -4,8 +4,10 @@ from functools import partial
 from pathlib import Path
 
 from ufo_evo.errors import InputError
+from ufo_evo.evolution.pool import Individual
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
+from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.mending import Mending
@@ -105,7 +107,7 @@ def load(state: State, path: Path) -> str:
     with state.changing_run() as session:
         session.begin(setup, discard)
     state.run.mark(f"loaded {path.name}")
-    s, notice = state.run.settings, f"A new run, in which every UFO has {path.name}."
+    s, notice = state.run.settings, f"A new run, in which every UFO has the brain {path.name}."
     if isinstance(s, MapSettings) and s.is_on_its_map:
         notice += f" It is on {s.map_name}, and D opens other maps."
     return notice if discard else f"{notice} {WAY_BACK}"
@@ -114,17 +116,18 @@ def load(state: State, path: Path) -> str:
 def crowd_the_arena(state: State) -> str:
     if not state.can_crowd:
         return f"N goes on with {CROWDED} UFOs, in a classic run that has fewer"
-    run = state.run
+    run, crowded = state.run, state.run.settings.replace(population=CROWDED, frozen=False)
 
-    def go_on(brain: Brain) -> str:
-        if state.run is not run:
+    def go_on(best: Individual) -> str:
+        if state.run is not run or not state.running:
             return ""
-        setup = state.session.setup_with(brain, population=CROWDED, frozen=False)
         with state.changing_run() as session:
-            session.begin(setup)
-        return f"A new run of {CROWDED} UFOs, each with the top performer's brain. {WAY_BACK}"
+            session.begin(Setup(crowded.replace(seed=session.seed), Brain._of(crowded, best.genome)))
+        return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
-    return state.session.with_champion(go_on)
+    # The best among few may only stand still, and its clones would die out in a crowd.
+    state.session.background.submit(run.test_in(crowded), go_on)
+    return f"Testing the best brains among {CROWDED}..."
 
 
 def use_preset(state: State, preset: str) -> str:

@@ -66,7 +66,7 @@ class Session:
     def finish_saving(self) -> None:
         """Before reading what may still be on its way to the disk."""
         if self.background:
-            self.behind_splash(self.background.wait)
+            self.behind_splash(self.background.wait, "The top performer is still being tested.")
             self.background.finish()
 
     def keep_up(self, is_paused: bool) -> str | None:
@@ -85,7 +85,7 @@ class Session:
             cleanup.callback(self.background.finish)
             self.save()
 
-    def start(self, behind_splash: Callable[[Callable[[], Any]], Any]) -> None:
+    def start(self, behind_splash: Callable[..., Any]) -> None:
         """Starting a run may compile for many seconds, so `behind_splash` is given that work to do."""
         self.behind_splash = behind_splash
         self._take_up(self.folder)
@@ -157,10 +157,10 @@ class Session:
     def setup_for(self, scenario: str, **values: Any) -> Setup:
         return make_setup(("the window", {"scenario": scenario, "seed": self.seed} | values))
 
-    def setup_with(self, brain: Brain, **changed: Any) -> Setup:
+    def setup_with(self, brain: Brain) -> Setup:
         """The settings now in force, but for those that `brain` brings. Refuses another scenario's brain."""
         values = self.kept_run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
-        return make_setup(("the window", values | changed | {"brain": brain, "seed": self.seed}))
+        return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:
         names = list(known_scenarios())

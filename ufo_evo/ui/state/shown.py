@@ -39,6 +39,7 @@ from ufo_evo.ui.state.stage import Stage
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
+FASTEST_EFFECTS = 30  # times real time; above it, minutes of deaths would be on the screen at once
 CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
 FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower, Own: OwnFollower}
 
@@ -312,6 +313,7 @@ class State:
             self.notify(self.examiner.catch_up(), is_urgent=True)
 
     def stop_helpers(self) -> None:
+        self.running = False
         self._stop_exam()
         self.marks.stop()
         if self.mending:
@@ -323,7 +325,8 @@ class State:
             self.examiner = None
 
     def _note_deaths(self, seats: list[int]) -> None:
-        self.on_deaths(seats)
+        if self.pacer.speed <= FASTEST_EFFECTS:
+            self.on_deaths(seats)
         if self.learning:
             self.learning.note_deaths(seats)
         if self.follower:

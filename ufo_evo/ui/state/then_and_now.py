@@ -42,7 +42,7 @@ class ThenAndNow(Stage):
         now.world.brains_changed()
         self.flights = (
             Flight("Then: generation 1", then),
-            Flight(f"Now: generation {run.generation + 1:,}", now),
+            Flight(f"Now: generation {max(run.generation, 1):,}", now),
         )
         self.ticks = 0
 

@@ -59,7 +59,9 @@ class Inspector(Panel):
         column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
         column.row("Parents", parents_text(individual))
         column.row("Mutated", "yes" if individual.mutated else "no")
-        column.row(follower.wish_label, "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish))
+        is_dead_zone = getattr(scene.settings, "dead_zone", 0) and abs(follower.wish).max() < 0.5
+        wish = "rest (too weak)" if is_dead_zone else "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish)
+        column.row(follower.wish_label, wish)
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 

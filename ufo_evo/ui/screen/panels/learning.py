@@ -9,8 +9,9 @@ from pygame import Rect
 from ufo_evo.ui.figures import brief, clock_text
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.state.learning import Curve, Learning
-from ufo_evo.ui.theme import DIM, EDGE, FAMILY_COLOURS, MINT, ORANGE, PANEL, WELL, Colour, blend
+from ufo_evo.ui.theme import DIM, EDGE, FAMILY_COLOURS, MINT, ORANGE, PANEL, TEXT, WELL, Colour, blend
 
+STEPS = 60
 LEAST_SPAN = 60  # seconds across the chart
 TITLE = "UFO-seconds per death"
 
@@ -25,19 +26,18 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
     is_bound = not counts["wall_deaths"] + counts["collision_deaths"]
     gui.text(f"{'>' * is_bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
     if times:
-        gui.text(f"{times:,.{int(times < 10)}f} x the control", 13, midright=row.midright)
+        text = f"{times:,.{int(times < 10)}f} x the control"
+        gui.term(gui.text(text, 13, midright=row.midright), "The control")
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
     speeds = np.hypot(*learning.run.fleet.velocity)
     column.row("Holding still", f"{np.count_nonzero(speeds < 1):,} of {len(speeds):,}")
-    column.row("Recent deaths at the wall", f"{counts['wall_deaths']:,.0f}")
-    column.row("Recent deaths by collision", f"{counts['collision_deaths']:,.0f}")
 
 
 def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
     """The score rises by powers of ten, so its axis does too."""
-    gui.term(rect, "The chart of learning")
-    foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(14))
+    gui.term(rect, "The control")
+    foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(15))
     gui.surface.fill(WELL, rect)
     curves: dict[Curve | None, Colour] = {learning.control: DIM, learning.curve: ORANGE}
     scores = [score for curve in curves if curve for _, score in curve.points]
@@ -51,24 +51,33 @@ def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
             [rect.left + seconds / span * (rect.width - 1), rect.bottom - 1 - heights], 1
         ).tolist()
 
+    labels = {}
     for power in range(low, high + 1):
         ((_, y),) = place([(0, 10.0**power)])
         pygame.draw.line(gui.surface, blend(WELL, EDGE, 0.6), (rect.left, y), (rect.right - 1, y))
-        gui.text(f"{10.0**power:,g} s", 9, DIM, bottomleft=(rect.left + gui.px(3), y))
-    gui.text("0:00", 9, DIM, bottomleft=(rect.left, foot))
-    gui.text(clock_text(span), 9, DIM, bottomright=(rect.right, foot))
+        labels[f"{10.0**power:,g} s"] = rect.left + gui.px(3), y
     for curve, colour in curves.items():
         if curve and curve.level:  # at high speed the control falls behind, and its last level is held
-            points = place([*curve.points, (learning.run.seconds, curve.level)])
+            points = place([*_smoothed(curve.points, span), (learning.run.seconds, curve.level)])
             pygame.draw.lines(gui.surface, colour, False, points, gui.px(2))
+    for text, corner in labels.items():
+        gui.text(text, 9, TEXT, bottomleft=corner)
+    end = gui.text(clock_text(span), 10, DIM, bottomright=(rect.right, foot))
     if learning.control and learning.control.level:
-        label = f"grey: the control, with no selection, {brief(learning.control.level)} s"
-        gui.text(label, 9, DIM, room=rect.width - gui.px(70), midbottom=(rect.centerx, foot))
+        label = f"Grey: the control, with no breeding ({brief(learning.control.level)} s)"
+        gui.text(label, 10, DIM, room=end.left - rect.left - gui.px(8), bottomleft=(rect.left, foot))
+
+
+def _smoothed(points: list[tuple[float, float]], span: float) -> list[tuple[float, float]]:
+    """One point for each of STEPS parts of the `span`: a good fleet's few deaths make its score jump."""
+    seconds, scores = np.array(points).T
+    _, part, sizes = np.unique((seconds / span * STEPS).astype(int), return_inverse=True, return_counts=True)
+    return list(zip(np.bincount(part, seconds) / sizes, sizes / np.bincount(part, 1 / scores), strict=True))
 
 
 def draw_families(column: Column, learning: Learning) -> None:
     gui, (families, sizes) = column.gui, learning.families()
-    column.heading("Families")
+    column.heading("Families: a child has its mother's colour")
     bar = column.take(14)
     gui.term(bar, "Families")
     edges = (bar.left + np.cumsum([0, *sizes[: bar.width]]) / sizes.sum() * bar.width).round().tolist()
@@ -79,7 +88,7 @@ def draw_families(column: Column, learning: Learning) -> None:
         )
         gui.surface.fill(PANEL, (right - 1, bar.top, 1, bar.height))
     column.take(3)
-    column.row("A child has its mother's colour", f"{len(families):,} left")
+    column.row("Families left", f"{len(families):,}")
 
 
 def draw_milestones(column: Column, learning: Learning) -> None:

@@ -33,8 +33,13 @@ class Overview(Panel):
         _draw_head(column, state.session.kept_run, state.session.search)
         if not state.learning or state.player or state.examiner:
             return self._draw_figures(column)
-        foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom - column.gui.px(29)))
-        column.rect.height -= column.gui.px(33)
+        is_success = STOPPED_DYING in state.learning.milestones and state.can_crowd
+        column.rect.height -= column.gui.px(33 + 29 * is_success)
+        foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom + column.gui.px(4)))
+        if is_success:
+            foot.buttons(
+                ("N", f"Success! Go on with {CROWDED} UFOs", partial(commands.crowd_the_arena, state))
+            )
         if self._shows_all:
             self._draw_figures(column)
         else:
@@ -57,13 +62,11 @@ class Overview(Panel):
 
     def _draw_learning(self, column: Column, learning: Learning) -> None:
         self._draw_speed(column)
-        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 320, 90), 240))
+        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 315, 80), 240))
+        run, counts = learning.run, learning.run.recent_counts()
+        column.heading(_span_text(run, counts))
+        _draw_measures(column, run.world, run.world.measures[1:3], counts)
         draw_families(column, learning)
-        if STOPPED_DYING in learning.milestones and self.state.can_crowd:
-            column.take(6)
-            column.buttons(
-                ("N", f"Success! Go on with {CROWDED} UFOs", partial(commands.crowd_the_arena, self.state))
-            )
         draw_milestones(column, learning)
 
     def _draw_figures(self, column: Column) -> None:

@@ -25,7 +25,7 @@ class Tuning(Panel):
         state = self.state
         if (s := state.run.settings).original:
             column.choice(
-                "rules", s.choices("preset"), s.preset, partial(commands.use_preset, state), "Rules"
+                "rules", s.choices("preset"), s.preset, partial(commands.use_preset, state), "New run"
             )
         column.choice("set", EVOLUTION, EVOLUTION[self._is_off], self._switch)
         if state.session.search:
