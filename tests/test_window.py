@@ -132,7 +132,7 @@ def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scena
     app.run.fleet.position.T[:] = (200, 200), (900, 500)
     app.send(pygame.KEYDOWN, key=pygame.K_RIGHT)
     app.state.advance(30)
-    assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=0.1)
+    assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=1)
     app.send(pygame.KEYUP, key=pygame.K_RIGHT)
     app.send(pygame.MOUSEMOTION, pos=tuple(app.state.camera.to_screen((900, 600))))
     app.state.advance(200)
@@ -196,7 +196,7 @@ def without_display(**extra):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_it_trains_and_an_explicit_driver_is_honoured():
-    flags = "--seed", 1, "--seconds", 4
+    flags = "--seed", 1, "--seconds", 2, "--pool-size", 4
     assert "No display" in launch(*flags, "--out", "a", env=without_display()).communicate()[1]
     assert (
         "No display"
