@@ -142,6 +142,5 @@ def test_files_saved_on_windows_read_like_clean_ones(scenario):
     for name, text in {"a.toml": config_text(settings), "b.json": BRAIN, "map.txt": grid}.items():
         Path(name).write_bytes(("\n" + text + "\n").replace("\n", "\r\n\r\n").encode("utf-8-sig"))
     assert make_setup(read_config("a.toml")).settings == settings
-    assert (
-        read_brain(Path("b.json"))._as_json() == read_brain(SAMPLES / "v1/classic/champion.json")._as_json()
-    )
+    Path("clean.json").write_text(BRAIN)
+    assert read_brain(Path("b.json"))._as_json() == read_brain(Path("clean.json"))._as_json()

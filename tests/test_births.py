@@ -57,7 +57,7 @@ def test_each_chance_is_the_share_of_children_that_a_member_gets(selection, fitn
     ga, births = watched(fitnesses, selection=selection, crossover=crossover)
     parents = np.array([ga.breed().parents for _ in range(3000)])
     shares = [(parents == member.serial).any(axis=1).mean() for member in ga.pool.members]
-    assert births[ga.births].chances == pytest.approx(shares, abs=0.03)
+    assert births[ga.births].chances == pytest.approx(np.divide(shares, sum(shares)), abs=0.03)
     assert not np.signbit(births[ga.births].chances).any()  # or the window would show "-0%"
 
 

@@ -68,52 +68,6 @@ class Driver { static void Main() {
 } }
 """,
 }
-# A seek brain, as release 0.1 wrote it: without a checksum.
-OLD_EXPORT = """\
-// A brain evolved by ufo_evo to turn towards a target. It needs no library.
-//
-// Units: pixels, in any scale, with y pointing down. A heading is in degrees, anticlockwise on the screen,
-// and 0 points along +x. steer returns the degrees to turn in this tick.
-//
-// Tick: 1/30 s. Each tick, turn and then move:
-//
-//     heading += the result
-//     x += STEP * cos(heading in radians)
-//     y -= STEP * sin(heading in radians)
-
-const TICK_RATE = 30.0;
-const TURN = 5.0;
-const STEP = 3.0;
-
-// A matrix for each layer, and a row for each neuron: its input weights, then a bias that is subtracted.
-const LAYERS = [
-    [
-        [-0.048470963, 0.2011768],
-    ],
-    [
-        [-0.50982755, -0.5492172],
-    ],
-];
-
-const hidden = (x) => x / (1 + Math.abs(x));
-const output = (x) => x / (1 + Math.abs(x));
-
-function think(inputs) {
-    return LAYERS.reduce((values, layer, index) => {
-        const activate = index === LAYERS.length - 1 ? output : hidden;
-        return layer.map((row) => activate(values.reduce((sum, v, i) => sum + row[i] * v, -row[values.length])));
-    }, inputs);
-}
-
-/** The degrees to turn in this tick. */
-function steer(x, y, heading, targetX, targetY) {
-    const off = heading - Math.atan2(y - targetY, targetX - x) * 180 / Math.PI;
-    const offTarget = off - 360 * Math.floor((off + 180) / 360);
-    return TURN * Math.min(Math.max(think([offTarget])[0], -1), 1);
-}
-
-if (typeof module !== "undefined") module.exports = { steer };
-"""  # noqa: E501
 
 
 def situation(world, seat):
@@ -267,7 +221,7 @@ def test_an_untouched_export_is_replaced_silently(cli, encoding, newline):
     exports = [cli(f"export champion --scenario traffic --to {language}").out for language in DRIVERS]
     exports += [cli(f"export champion --scenario crowd --to {language}").out for language in LANGUAGES]
     code = cli("export champion --to javascript").out.encode()
-    for earlier in (*exports, exports[0].rstrip(), OLD_EXPORT):
+    for earlier in (*exports, exports[0].rstrip()):
         Path("brain.js").write_text(earlier, encoding, newline=newline)
         assert cli("export champion --out brain.js").err == ""
         assert files_here() == {"brain.js": code}
@@ -280,8 +234,6 @@ def test_an_edited_export_is_kept(cli):
         tuned,
         "".join(tuned.splitlines(keepends=True)[:-1]),
         new + "console.log(steer);\n",
-        OLD_EXPORT + "console.log(steer);\n",
-        OLD_EXPORT.replace("off - 360", "off - 180"),
     ]
     for number, edited in enumerate(edits, 1):
         Path("brain.js").write_text(edited)

@@ -328,3 +328,12 @@ def test_a_stored_run_still_opens(cli):
     assert cli(f"train --resume old {flag} --generations 6 --json").json["generation"] == 6
     assert lines_in("old/ga_log.txt")[: len(log)] == log
     assert lines_in("old/events.csv") == lines_in(SAMPLE / "events.csv")
+
+
+def test_the_champion_of_the_old_rules_is_kept(cli):
+    cli(f"train {W} --seed 1 --generations 2 --out a")
+    before = Path("a/champion.json").read_text()
+    write(REWARD, "return gap / 1000")
+    assert "champion.json.1.bak" in cli(f"train --resume a {W} --generations 3").err
+    assert "bak" not in cli(f"train --resume a {W} --generations 4").err
+    assert ufo_evo.load_brain("a/champion.json.1.bak", "w.py")._as_json() == before

@@ -133,3 +133,25 @@ def test_a_run_that_was_drawn_on_resumes_and_repeats(scenario, tmp_path):
     repeated.advance(run.ticks)
     assert len(run.recipe.changes) > 5
     assert all(fingerprint(other) == fingerprint(run) for other in (repeated, *resumed))
+
+
+def test_a_stroke_straight_after_a_resume_moves_the_agents_as_in_an_unbroken_run(tmp_path):
+    run = champions()
+    run.advance(200)
+    write_checkpoint(tmp_path, run)
+    resumed, wall = read_checkpoint(tmp_path).revive(), " ".join(f"{row},3:#####" for row in range(3, 8))
+    assert run.draw(wall).startswith("Moved")
+    resumed.draw(wall)
+    assert fingerprint(resumed) == fingerprint(run)
+
+
+def test_a_drawing_that_the_user_has_edited_is_kept(cli):
+    stroke = f'[[changes]]\ntick = 5\nkey = "stroke"\nvalue = "{TOP_DOOR}"'
+    Path("rooms.txt").write_text(ROOMS)
+    Path("a.toml").write_text(f'scenario = "crowd"\nmap = "rooms.txt"\npopulation = 8\n{stroke}')
+    cli("train --config a.toml --seconds 1 --out a")
+    assert "kept" not in cli("train --resume a --seconds 2").err
+    drawn = Path("a/drawing.txt").read_text()
+    Path("a/drawing.txt").write_text(edited := drawn.replace("..", "##", 1))
+    assert "drawing.txt.1.bak" in cli("train --resume a --seconds 3").err
+    assert (Path("a/drawing.txt.1.bak").read_text(), Path("a/drawing.txt").read_text()) == (edited, drawn)

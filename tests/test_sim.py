@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
 
 from tests.helpers import ROOT, fingerprint, run_of
+from ufo_evo.sim.kernel import cache_folder
 from ufo_evo.sim.neighbours import GRID_FROM, all_pairs, cell_grid, plain_neighbours
 
 RNG = np.random.default_rng(5)
@@ -85,3 +87,12 @@ def test_the_cache_does_not_hide_an_edit_to_a_helper_in_another_file(tmp_path):
     if sys.platform != "win32":
         full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
         assert call(4, tmp_path / "cache", full_disk) == ["4", "0"]
+
+
+def test_caches_that_have_long_been_unused_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    for name, days in {"0" * 16: 40, "1" * 16: 20, "somebody else's": 40}.items():
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (time.time() - days * 86_400,) * 2)
+    ours = cache_folder.__wrapped__(ROOT / "ufo_evo" / "sim")
+    assert {path.name for path in tmp_path.iterdir()} == {ours.name, "1" * 16, "somebody else's"}

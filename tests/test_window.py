@@ -45,6 +45,8 @@ def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)
+        if app.state.shelf:  # where letters are a name
+            app.press("Esc")
         keys |= {key for key, action in app.screen.actions.items() if action.applies}
     stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
     assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []

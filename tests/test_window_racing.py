@@ -146,3 +146,14 @@ def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
     app.click("Race")
     assert len({one.score for one in finish(app).standings()}) == 1
     assert app.state.stage.out_of_place == ["bo"]
+
+
+def test_typing_after_k_names_the_brain_and_fires_no_shortcut(open_app):
+    app = open_app()
+    folder = app.folder
+    app.press("K")
+    for letter in "kurt":
+        app.press(letter)
+        app.send(pygame.TEXTINPUT, text=letter)
+    app.send(pygame.KEYDOWN, key=pygame.K_RETURN)
+    assert (app.folder, Path("logs/brains/kurt-classic.json").exists()) == (folder, True)

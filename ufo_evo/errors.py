@@ -11,4 +11,7 @@ class InputError(ValueError):
 
 def quoted(path: str | os.PathLike[str]) -> str:
     """`path` as a shell needs it in a suggested command."""
-    return list2cmdline([path]) if os.name == "nt" else shlex.quote(os.fspath(path))
+    name = os.fspath(path)
+    if name.startswith("-"):  # which would be taken for a flag
+        name = os.curdir + os.sep + name
+    return list2cmdline([name]) if os.name == "nt" else shlex.quote(name)

@@ -20,7 +20,8 @@ Activation = Literal["none", "tanh", "softsign", "relu"]
 # live: may change during a run. flight: a brain needs it to fly as it was trained, so its file keeps it.
 # free: has no effect on the history, so a resumed run may give it any value.
 # style: a flight setting that lifts no limit of speed or sight, so a brain keeps its own in a contest.
-Role = Literal["live", "flight", "free", "style"]
+# training: a scenario's own setting that only an optimiser uses, so it is no part of the world.
+Role = Literal["live", "flight", "free", "style", "training"]
 # Where some values came from (a file's name, "the command line"), and the values.
 Layer = tuple[str, Mapping[str, Any]]
 STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
@@ -199,6 +200,12 @@ class Settings(BaseModel):
     @classmethod
     def keys_with(cls, role: Role) -> list[str]:
         return [key for key in cls.model_fields if role in cls._extra(key)["roles"]]
+
+    @classmethod
+    def world_keys(cls) -> list[str]:
+        """The settings that describe the world, other than those of flight."""
+        others = {*Settings.model_fields, *cls.keys_with("flight"), *cls.keys_with("training")}
+        return ["population", *(key for key in cls.model_fields if key not in others)]
 
     @classmethod
     def limits(cls, key: str) -> tuple[float, float]:

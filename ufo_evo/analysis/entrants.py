@@ -41,8 +41,22 @@ def fair_settings(brain: Brain, world: Settings, imposed: Collection[str] = ()) 
 
 def overruled(brain: Brain, settings: Settings) -> dict[str, Any]:
     """The values in the brain's file that `settings` do not follow."""
-    flight = settings.keys_with("flight")
-    return {key: brain._values[key] for key in flight if brain._values[key] != getattr(settings, key)}
+    asked = {key: brain._values[key] for key in settings.keys_with("flight")} | brain._world
+    differing = {key: value for key, value in asked.items() if value != getattr(settings, key)}
+    is_elsewhere = differing.pop("map", None) is not None  # its name stands for it
+    differing = {key: value for key, value in differing.items() if key not in ("map_name", "drawn")}
+    return differing | ({"map_name": asked.get("map_name")} if is_elsewhere else {})
+
+
+def shared_world(brains: Sequence[Brain], settings: type[Settings]) -> dict[str, Any]:
+    """The settings of physics and of the world on which all `brains` that know them agree."""
+    physics = [key for key in settings.keys_with("flight") if key not in settings.keys_with("style")]
+    homes = [{key: brain._values[key] for key in physics} | brain._world for brain in brains]
+    values = {key: [home[key] for home in homes if key in home] for home in homes for key in home}
+    shared = {key: given[0] for key, given in values.items() if given.count(given[0]) == len(given)}
+    if "map" not in shared:
+        return {key: value for key, value in shared.items() if key not in ("map_name", "cell", "drawn")}
+    return {"map_name": "unnamed", "drawn": any(values.get("drawn", ()))} | shared
 
 
 def read_brains(given: Sequence[str], skip: Skip) -> dict[Path, Brain]:

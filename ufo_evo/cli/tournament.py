@@ -1,6 +1,6 @@
 """Rank brains of one scenario, whatever their shapes, on the same unseen starts and beside the baselines.
 
---config and the flags set the world for all. A brain's file cannot change its top speed, sight or size.
+All fly in one world: the one that they share, but for what --config and the flags name.
 """
 
 import json
@@ -16,6 +16,7 @@ from ufo_evo.analysis.entrants import (
     overruled,
     printable,
     read_brains,
+    shared_world,
     usual_scenario,
 )
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, world_only
@@ -26,9 +27,10 @@ from ufo_evo.cli.signals import deferred_signals, exit_on_signal, start_workers
 from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
 from ufo_evo.cli.window import show
 from ufo_evo.errors import InputError
+from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import last_to_give
 from ufo_evo.store.brain import Brain
-from ufo_evo.store.config import Setup, make_setup
+from ufo_evo.store.config import Setup, make_setup, world_under
 from ufo_evo.store.files import csv_text, write_text
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.results import CHART, RESULTS, TABLE, claim_results
@@ -107,9 +109,10 @@ def _enrol(options: Namespace, skip: Skip) -> tuple[Exam, list[Entrant]]:
     layers = [*map(world_only, files), flags]
     asked = make_setup(*layers).settings if last_to_give("scenario", layers)[1] else None
     brains = read_brains(options.entries, skip)
-    world = (
-        asked or make_setup(("the brains", {"scenario": usual_scenario(brains.values())}), *layers).settings
-    )
+    scenario = asked.scenario if asked else usual_scenario(brains.values())
+    rivals = [brain for brain in brains.values() if brain.scenario == scenario]
+    shared = world_under(shared_world(rivals, scenario_named(scenario).settings_class), layers)
+    world = make_setup(("the brains", {"scenario": scenario} | shared), *layers).settings
     exam = Exam.of(world, options.trials)
     if not (entrants := admit(brains, SHIPPED in options.entries, exam.settings, flags[1], skip)):
         raise InputError(
@@ -197,5 +200,5 @@ def _overrulings(entrants: list[Entrant]) -> str:
         if changes:
             groups.setdefault("; ".join(changes), []).append(name)
     lines = [f"  {', '.join(names)}: {changes}" for changes, names in groups.items()]
-    heading = "All fly in one world, which flags and --config set. These files asked for another:"
+    heading = "All fly in one world. These were trained in another:"
     return "\n".join([heading, *lines]) if lines else ""

@@ -34,9 +34,9 @@ class Birth:
 
     @cached_property
     def chances(self) -> Fitness:
-        """For each member of the pool, that of becoming a parent of this child."""
+        """For each member of the pool, that of being one parent of this child. They add up to 1."""
         first, second = CHANCES[self.settings.selection](self.pool, self.settings)
-        return first if len(self.parents) == 1 else first + first @ second
+        return first if len(self.parents) == 1 else (first + first @ second) / 2
 
     @cached_property
     def from_father(self) -> NDArray[np.bool_]:

@@ -1,13 +1,11 @@
 """Write an export to a file, and lose nothing that was there."""
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.export.checksum import is_untouched_export
-from ufo_evo.store.files import replacing, writing
+from ufo_evo.store.files import backup_name, replacing, writing
 
 MAX_EXPORT_BYTES = 64 * 2**20
 
@@ -19,7 +17,7 @@ def save(code: str, out: Path) -> Path | None:
             raise InputError(f"{out}: this is a folder or a device; give --out a file name, or leave it out")
     with replacing(out) as draft:
         draft.write_text(code, encoding="utf-8", newline="")
-        return _set_aside(out) if out.exists() and _holds_work(out) else None
+        return out.replace(backup_name(out)) if out.exists() and _holds_work(out) else None
 
 
 def _holds_work(path: Path) -> bool:
@@ -29,13 +27,3 @@ def _holds_work(path: Path) -> bool:
     # Windows PowerShell redirects output as UTF-16.
     encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
     return bool(data) and not is_untouched_export(data.decode(encoding, errors="replace"))
-
-
-def _set_aside(path: Path) -> Path:
-    for number in count(1):
-        # Not the source's own suffix: Unity would compile both files, and find one class twice.
-        kept = path.with_name(f"{path.name}.{number}.bak")
-        with suppress(FileExistsError):
-            kept.touch(exist_ok=False)
-            break
-    return path.replace(kept)

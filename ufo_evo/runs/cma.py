@@ -154,6 +154,6 @@ class CmaRun(Run):
 
     def restore(self, state: State) -> None:
         vars(self.cma).update({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
-        self.average = state.get("average", self.cma.mean)  # release 0.1 kept none
+        self.average = state["average"]
         self.best = unpack_individual("best", state)
         self._validated = None

@@ -72,9 +72,7 @@ class Flights:
         return {"flights": np.array([self.uncounted, *self.ends])}
 
     def restore(self, state: State) -> None:
-        """Call it once the fleet is restored. Release 0.1 kept no flights, so the count starts there."""
-        earlier = self.world.fleet.past_tally.sum(axis=1)
-        self.uncounted, *ends = state.get("flights", [np.zeros_like(earlier), earlier])
+        self.uncounted, *ends = state["flights"]
         self.ends = deque(ends)
 
 

@@ -316,6 +316,7 @@ class LiveRun(Run):
         self.ga.configure(self.settings)
         for name, array in self.fleet.arrays.items():
             array[...] = state[f"fleet.{name}"]
+        self.world.use(self.fleet)  # drops all that the world had worked out from the old arrays
         for member in unpack_individuals("pool", state):
             self.ga.pool.add(member)
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)

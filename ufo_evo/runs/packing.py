@@ -26,5 +26,4 @@ def pack_individual(name: str, individual: Individual | None) -> State:
 
 
 def unpack_individual(name: str, state: State) -> Individual | None:
-    """None too if the checkpoint is older than `name`."""
-    return next(iter(unpack_individuals(name, state)), None) if f"{name}.genomes" in state else None
+    return next(iter(unpack_individuals(name, state)), None)

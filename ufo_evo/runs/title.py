@@ -91,5 +91,3 @@ class Title:
     def restore(self, state: State) -> None:
         self.holder = unpack_individual("former_champion", state)
         self.stand_in = unpack_individual("stand_in", state)
-        if "stand_in.genomes" not in state:  # release 0.1 left the champion to the pool
-            self.holder = fittest(self.holder, *self.pool.members[:1])

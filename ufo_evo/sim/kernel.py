@@ -4,7 +4,9 @@ Numba's own cache looks only at a function's own file, so it would hide an edit 
 """
 
 import hashlib
+import shutil
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -18,6 +20,7 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parent.parent
+DIGITS, UNUSED_SECONDS = 16, 30 * 86_400  # of a cache folder's name; and before it is removed
 # No fastmath, which would make results depend on the CPU. No runtime (`_nrt`), so a kernel cannot allocate:
 # it gets its working room from the caller, and in return counts no references and compiles sooner.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
@@ -28,14 +31,24 @@ def cache_folder(home: Path) -> Path | None:
     """The folder for this version of what the kernels in `home` can call; None if nothing can be written."""
     folders = {PACKAGE / "sim", PACKAGE / "maps", home}
     sources = sorted([PACKAGE / "network.py", *(path for one in folders for path in one.glob("*.py"))])
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:DIGITS]
     folder = Path(numba.config.CACHE_DIR or user_cache_path("ufo_evo")) / digest
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        folder.touch()
     except OSError:
         return None
+    _prune(folder.parent)
     return folder
+
+
+def _prune(cache: Path) -> None:
+    """Remove the folders of other versions that have not been used for a long time."""
+    for folder in cache.glob("[0-9a-f]" * DIGITS):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > UNUSED_SECONDS:
+                shutil.rmtree(folder)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

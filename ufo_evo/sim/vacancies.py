@@ -52,12 +52,14 @@ def _link(position: Floats, first: Ints, following: Ints, side: float, start: in
 def _move(position: Floats, first: Ints, following: Ints, side: float, seat: int, x: float, y: float) -> None:
     if position[0, seat] != NOWHERE:
         cell = _cell(first, side, position[0, seat], position[1, seat])
-        before = first[cell]
-        if before == seat:
+        before, other = END, first[cell]
+        while other != seat:
+            if other == END:
+                raise AssertionError("a position has changed, and the vacancies were not made anew")
+            before, other = other, following[other]
+        if before == END:
             first[cell] = following[seat]
         else:
-            while following[before] != seat:
-                before = following[before]
             following[before] = following[seat]
     position[0, seat], position[1, seat] = x, y
     _link(position, first, following, side, seat, seat + 1)

@@ -18,6 +18,7 @@ from ufo_evo.runs.base import Run
 from ufo_evo.runs.validation import beside_still
 from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.settings import STRICT, Settings
+from ufo_evo.store.checkpoint import stored_settings
 from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text
 from ufo_evo.store.layout import CHAMPION, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
@@ -40,6 +41,7 @@ class _File(BaseModel):
     activation: str
     bias: bool
     settings: dict[str, Any]
+    world: dict[str, bool | int | float | str | None] = {}
     origin: dict[str, int | float | None] = {}
     gains: dict[str, Weight]
     weights: list[list[list[Weight]]]
@@ -47,7 +49,7 @@ class _File(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Brain:
-    """An evolved network, with the settings that it needs to fly as it was trained.
+    """An evolved network, with the settings that it needs to fly as it was trained, and where.
 
     Members with an underscore serve the rest of this package, and are no part of the public API.
     """
@@ -56,6 +58,8 @@ class Brain:
     _values: dict[str, Any] = field(repr=False)
     _origin: dict[str, Any] = field(repr=False)
     _source: str = field(repr=False, default="the brain")
+    _world: dict[str, Any] = field(repr=False, default_factory=dict)
+    """The map and the other settings of the world that it was trained in, if they are known."""
 
     @property
     def scenario(self) -> str:
@@ -121,7 +125,8 @@ class Brain:
     @classmethod
     def _of(cls, settings: Settings, genome: Genome, origin: dict[str, Any] | None = None) -> Self:
         topology = scenario_named(settings.scenario).topology_for(settings)
-        return cls(NeuralNetwork(topology, genome), _brain_values(settings), origin or {})
+        network = NeuralNetwork(topology, genome)
+        return cls(network, _brain_values(settings), origin or {}, _world=world_of(settings))
 
     def _as_json(self) -> str:
         topology, scenario = self._network.topology, scenario_named(self.scenario)
@@ -135,6 +140,7 @@ class Brain:
             "activation": topology.activation,
             "bias": topology.bias,
             "settings": {key: self._values[key] for key in scenario.settings_class.keys_with("flight")},
+            "world": self._world,
             "origin": self._origin,
             "gains": {name: shortest(value) for name, value in self._network.gains.items()},
         }
@@ -167,6 +173,10 @@ def _brain_values(settings: Settings) -> dict[str, Any]:
     )
 
 
+def world_of(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(include=set(settings.world_keys()))
+
+
 def read_brain(path: Path) -> Brain:
     try:
         content = json.loads(read_text(path, max_megabytes=20))
@@ -187,8 +197,15 @@ def read_brain(path: Path) -> Brain:
 
     scenario = scenario_named(file.scenario, str(path))
     refuse_other_labels(str(path), file.scenario, file.inputs, file.outputs)
-    if strays := file.settings.keys() - scenario.settings_class.keys_with("flight"):
-        raise InputError(f"{path}: settings cannot hold {min(strays)!r:.40}; remove it")
+    kind = scenario.settings_class
+    for key, values, allowed in [
+        ("settings", file.settings, kind.keys_with("flight")),
+        ("world", file.world, kind.world_keys()),
+    ]:
+        if strays := values.keys() - allowed:
+            raise InputError(f"{path}: {key} cannot hold {min(strays)!r:.40}; remove it")
+    if "\n" not in str(file.world.get("map", "\n")):  # a brain from elsewhere must not choose a file to read
+        raise InputError(f"{path}: world.map must be the grid itself, not a name; remove it, and use --map")
     shape = {
         "scenario": file.scenario,
         "hidden": file.layers[1:-1],
@@ -209,7 +226,12 @@ def read_brain(path: Path) -> Brain:
             raise InputError(f"{path}: its {key} do not fit a {file.scenario} brain of {topology}; {CURE}")
     genes = [weight for layer in file.weights for neuron in layer for weight in neuron]
     genome = np.array(genes + [file.gains[name] for name in topology.gains], np.float32)
-    return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path))
+    world = file.world
+    if not world and path.name == CHAMPION:  # an older file, whose run still knows
+        world = {
+            key: value for key, value in stored_settings(path.parent).items() if key in kind.world_keys()
+        }
+    return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path), world)
 
 
 def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Brain:

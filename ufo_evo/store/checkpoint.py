@@ -13,11 +13,11 @@ from ufo_evo.errors import InputError, quoted
 from ufo_evo.history import Mark
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, State
-from ufo_evo.scenarios import make_settings, refuse_other_labels
+from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
-from ufo_evo.store.migrations import upgrade_checkpoint
+from ufo_evo.store.migrations import upgrade_checkpoint, upgrade_settings
 
 VERSION = 2
 
@@ -29,13 +29,18 @@ class Checkpoint:
     state: State
     warning: str | None = None
 
+    @property
+    def is_of_other_rules(self) -> bool:
+        """True if a user's own world has been edited since."""
+        return self.state.get("edition", "") != scenario_named(self.settings.scenario).edition
+
     def revive(self, jobs: int | None = None) -> Run:
         run = make_run(self.recipe, jobs=jobs)
         run.settings, run.ticks = self.settings, self.state["ticks"]
         run.history.values.frombytes(self.state["history"].astype(np.float64).tobytes())
         run.history.marks = [Mark(*mark) for mark in self.state["marks"]]
         run.restore(self.state)
-        if self.state.get("edition", "") != run.scenario.edition:
+        if self.is_of_other_rules:
             run.take_on_new_rules()
             run.mark("the world's code changed")
         return run
@@ -77,7 +82,7 @@ def _read_state(path: Path) -> State | None:
 def stored_settings(folder: Path) -> dict[str, Any]:
     """The values in the newest checkpoint of `folder` that is whole, if it has one."""
     state = _read_state(folder / LATEST) or _read_state(folder / PREVIOUS) or {}
-    return state.get("settings", {})
+    return upgrade_settings(state["settings"], state["format_version"]) if "settings" in state else {}
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:

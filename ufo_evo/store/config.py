@@ -1,7 +1,7 @@
 """Settings files, and how they combine with flags and a brain."""
 
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,6 @@ from ufo_evo.errors import InputError
 from ufo_evo.maps.formats import find_map
 from ufo_evo.network import Genome
 from ufo_evo.reading import ASSETS, read_text, reading
-from ufo_evo.runs.base import DEFAULT_SECONDS
 from ufo_evo.scenarios import (
     make_settings,
     mapped_scenarios,
@@ -20,19 +19,15 @@ from ufo_evo.scenarios import (
     scenario_in,
     scenario_named,
 )
-from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import Brain, find_brain
-from ufo_evo.store.checkpoint import stored_settings
 from ufo_evo.store.files import check_version
-from ufo_evo.store.layout import CHAMPION, MAP
-from ufo_evo.store.migrations import upgrade_settings
+from ufo_evo.store.layout import MAP
+from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
 
 VERSION = 2
 MAX_CMA_BYTES = 2_000_000_000
-# No file written by hand is likely to give all of these. Every stored settings.toml does.
-ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
 
 
 class Setup(NamedTuple):
@@ -95,7 +90,7 @@ def _refuse_headers(path: Path, values: dict[str, Any]) -> None:
 
 
 def make_setup(*layers: Layer) -> Setup:
-    """Later layers win. A layer's `brain` brings its own settings, which any layer may override."""
+    """Later layers win. A layer's `brain` brings its settings and its world, which any layer may override."""
     giver, given = last_to_give("brain", layers)
     layers = tuple((source, {k: v for k, v in values.items() if k != "brain"}) for source, values in layers)
     asked = scenario_in(*layers).settings_class.default("scenario")
@@ -111,9 +106,7 @@ def make_setup(*layers: Layer) -> Setup:
     if last_to_give("scenario", layers)[1]:
         refuse_other_labels(brain._source, asked, brain.inputs, scenario_named(brain.scenario).outputs)
     _refuse_a_stray_map(brain.scenario, layers)
-    home = _home_of(brain) if isinstance(given["brain"], str | PathLike) else {}
-    brought = brain._values if last_to_give("map", layers)[1] else home | brain._values
-    settings = make_settings((brain._source, brought), *layers)
+    settings = make_settings((brain._source, world_under(brain._world, layers) | brain._values), *layers)
     for key in ("hidden", "activation", "bias"):
         if getattr(settings, key) != brain._values[key]:
             raise InputError(
@@ -132,13 +125,10 @@ def _refuse_a_stray_map(scenario: str, layers: Sequence[Layer]) -> None:
         )
 
 
-def _home_of(brain: Brain) -> dict[str, Any]:
-    """For the champion of a run on a map: that map, with the agents that were made to fit it."""
-    path, kind = Path(brain._source), scenario_named(brain.scenario).settings_class
-    if path.name != CHAMPION or not issubclass(kind, MapSettings):
-        return {}
-    keys = {"population", *kind.model_fields.keys() - Settings.model_fields.keys()}
-    return {key: value for key, value in stored_settings(path.parent).items() if key in keys}
+def world_under(world: Mapping[str, Any], layers: Sequence[Layer]) -> dict[str, Any]:
+    """`world`, less any generated world that would take the place of a map that `layers` name."""
+    hidden = ("generated", "puzzle") if last_to_give("map", layers)[1] else ()
+    return {key: value for key, value in world.items() if key not in hidden}
 
 
 def training_setup(*layers: Layer) -> Setup:
@@ -153,13 +143,7 @@ def training_setup(*layers: Layer) -> Setup:
             f"{sources_of(layers)}: cma_candidates cannot be {s.cma_candidates} with {weights} weights, "
             f"which needs over {MAX_CMA_BYTES / 1e9:g} GB; use {most} or fewer, or fewer neurons"
         )
-    # Release 0.1 applied its default limit beside an explicit one. What it stored lacks stall_seconds.
-    default, given = ("generations", "seconds") if is_cma else ("seconds", "generations")
-    stored = last_to_give(given, layers)[1].keys()
-    if getattr(s, default) is None and stored >= ALWAYS_STORED and "stall_seconds" not in stored:
-        limit = scenario.cma_generations if is_cma else DEFAULT_SECONDS
-        return setup._replace(settings=s.replace(**{default: limit}))
-    return setup
+    return setup._replace(settings=with_stored_limit(s, layers))
 
 
 def config_text(settings: Settings, brain: str | None = None, own_functions: Collection[str] = ()) -> str:

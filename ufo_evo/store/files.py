@@ -5,7 +5,7 @@ import io
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -74,6 +74,17 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
                 continue
             break
     return path
+
+
+def backup_name(path: Path) -> Path:
+    """Claims `<name>.<number>.bak`. With its own suffix, a tool that reads the folder would find it twice."""
+    with writing(path):
+        for number in count(1):
+            backup = path.with_name(f"{path.name}.{number}.bak")
+            with suppress(FileExistsError):
+                backup.touch(exist_ok=False)
+                break
+    return backup
 
 
 def newest_first(paths: Iterable[Path]) -> list[Path]:

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Self
@@ -16,10 +17,10 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, Stopped
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
-from ufo_evo.store.brain import Brain
+from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
-from ufo_evo.store.files import LOGS, claim_name, write_text, writing
+from ufo_evo.store.files import LOGS, backup_name, claim_name, write_text, writing
 from ufo_evo.store.layout import (
     CHAMPION,
     DRAWING,
@@ -110,7 +111,7 @@ class RunFolder:
         folder.is_disposable = out is None
         folder.begin_with(setup, custom)
         if setup.brain:
-            write_text(folder.path / START, setup.brain._as_json())
+            write_text(folder.path / START, replace(setup.brain, _world=world_of(settings))._as_json())
         folder._write_settings(settings)
         return folder
 
@@ -191,8 +192,16 @@ class RunFolder:
         """The map as the pencil has left it."""
         now, recipe = self.run.settings, self.run.recipe
         if isinstance(now, MapSettings) and now.map != (self.drawing or MapSettings.of(recipe).map):
+            self.back_up_edited_drawing(self.drawing or now.map)
             write_text(self.path / DRAWING, now.map)
             self.drawing = now.map
+
+    def back_up_edited_drawing(self, ours: str) -> Path | None:
+        """Move DRAWING aside if it is not the map `ours`, and return its new name."""
+        path = self.path / DRAWING
+        with writing(path):
+            is_edited = path.exists() and path.read_bytes() != ours.encode()
+            return path.replace(backup_name(path)) if is_edited else None
 
     def save_champion(self) -> None:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays

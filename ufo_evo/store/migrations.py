@@ -1,11 +1,17 @@
 """What older format versions stored, brought up to date. No other module knows of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ufo_evo.runs.base import State
+from ufo_evo.runs.base import DEFAULT_SECONDS, State
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.settings import Layer, Settings, last_to_give
+
+# No file written by hand is likely to give all of these. Every stored settings.toml does.
+ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
+PARTS = ("genomes", "pedigree", "fitness")  # of a list of individuals in a checkpoint
 
 
 def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
@@ -20,6 +26,7 @@ def upgrade_checkpoint(state: State) -> State:
     if (version := state["format_version"]) >= 2:
         return state
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
+    _add_what_the_first_release_lacked(state)
     # Version 1 had no families, so each individual founds one: its serial number is the family's.
     for key, table in state.items():
         if key == "fleet.pedigree":
@@ -27,3 +34,31 @@ def upgrade_checkpoint(state: State) -> State:
         elif key.endswith(".pedigree") and len(table):
             state[key] = np.hstack([table, table[:, :1]])
     return state
+
+
+def _add_what_the_first_release_lacked(state: State) -> None:
+    if "cma._mean" in state:
+        state.setdefault("average", state["cma._mean"])
+    elif "stand_in.genomes" not in state:
+        counted = state["fleet.past_tally"].sum(axis=1)
+        state["flights"] = np.array([np.zeros_like(counted), counted])
+        # It left the champion to the pool, unless an earlier one was better.
+        former, pool = (
+            max(state[f"{name}.fitness"], default=-np.inf) for name in ("former_champion", "pool")
+        )
+        for part in PARTS:
+            state[f"stand_in.{part}"] = np.empty(0)
+            if pool > former:
+                state[f"former_champion.{part}"] = state[f"pool.{part}"][:1]
+
+
+def with_stored_limit(s: Settings, layers: Sequence[Layer]) -> Settings:
+    """The first release applied its default limit beside a given one. Its files lack stall_seconds."""
+    is_cma = s.optimizer == "cma"
+    default, given = ("generations", "seconds") if is_cma else ("seconds", "generations")
+    stored = last_to_give(given, layers)[1].keys()
+    if getattr(s, default) is None and stored >= ALWAYS_STORED and "stall_seconds" not in stored:
+        return s.replace(
+            **{default: scenario_named(s.scenario).cma_generations if is_cma else DEFAULT_SECONDS}
+        )
+    return s

@@ -1,5 +1,7 @@
 """Going on with a run: which settings may differ from its checkpoint's, and what becomes of them."""
 
+import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,9 +17,9 @@ from ufo_evo.settings import Change, Layer, last_to_give
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup
-from ufo_evo.store.files import writing
+from ufo_evo.store.files import backup_name, writing
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import CHAMPION, DAMAGED, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
+from ufo_evo.store.layout import CHAMPION, DAMAGED, DRAWING, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
 
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
@@ -67,7 +69,22 @@ def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...])
         for draft in path.glob(".*.tmp"):
             draft.unlink()
     folder.setup = Setup(checkpoint.settings.replace(**changed, **free))
-    folder.build, folder.warning = build, checkpoint.warning
+    warnings = checkpoint.warning, *_back_up_what_would_be_lost(folder, checkpoint)
+    folder.build, folder.warning = build, ". ".join(filter(None, warnings)) or None
+
+
+def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> Iterator[str]:
+    """Yields a sentence for each file that it keeps."""
+    champion, now = folder.path / CHAMPION, checkpoint.settings
+    if checkpoint.is_of_other_rules and champion.exists():
+        with writing(champion):
+            backup = shutil.copyfile(champion, backup_name(champion))
+        yield f"The world's code has changed. The champion of its old rules is kept as {backup}"
+    drawn = (
+        now.map if isinstance(now, MapSettings) and now.map != MapSettings.of(checkpoint.recipe).map else None
+    )
+    if drawn and (edited := folder.back_up_edited_drawing(drawn)):
+        yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
 def _keep_the_best(run: Run, path: Path, fell_back: bool) -> None:

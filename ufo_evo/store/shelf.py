@@ -58,7 +58,7 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
         with suppress(
             InputError, OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError
         ):
-            content = json.loads(read_text(path, max_megabytes=2))
+            content = json.loads(read_text(path, max_megabytes=20))
             if content["format"] == FORMAT:
                 scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
                 kind = RUN if path.name == CHAMPION and (path.parent / LATEST).exists() else SAVED

@@ -26,17 +26,25 @@ class CrowdSettings(MapSettings):
     parked: int = setting(0, "Agents that wish to stay where they start", 0, 100_000)
     unyielding: int = setting(0, "Travellers that do not yield", 0, 100_000)
 
-    life_seconds: float = setting(6.0, "ga: how long a brain flies before its child takes over", 0.1, 3600)
+    life_seconds: float = setting(
+        6.0, "ga: how long a brain flies before its child takes over", 0.1, 3600, "training"
+    )
     patience_seconds: float = setting(
-        2.0, "ga: if a brain ends after getting nowhere for this long, its child starts elsewhere", 0, 3600
+        2.0,
+        "ga: if a brain ends after getting nowhere for this long, its child starts elsewhere",
+        0,
+        3600,
+        "training",
     )
-    shove_penalty: float = setting(2.0, "ga: fitness lost for each px that the guard holds it back", 0, 1000)
+    shove_penalty: float = setting(
+        2.0, "ga: fitness lost for each px that the guard holds it back", 0, 1000, "training"
+    )
 
-    correction_penalty: float = setting(0.5, "cma: cost of being held back at top speed", 0, 1e4)
+    correction_penalty: float = setting(0.5, "cma: cost of being held back at top speed", 0, 1e4, "training")
     acceleration_penalty: float = setting(
-        1.3, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4
+        1.3, "cma: cost of a change of velocity in a light crowd, radii", 0, 1e4, "training"
     )
-    touch_penalty: float = setting(10.0, "cma: cost of a touch, in radii of progress", 0, 1e4)
+    touch_penalty: float = setting(10.0, "cma: cost of a touch, in radii of progress", 0, 1e4, "training")
 
     @property
     def is_on_its_map(self) -> bool:

@@ -36,14 +36,22 @@ class TrafficSettings(ArenaSettings):
     birth_margin: float = setting(60.0, "UFOs start at least this far from the walls, px", 0, 10_000)
     waypoint_margin: float = setting(100.0, "Waypoints are at least this far from the walls, px", 0, 10_000)
 
-    energy: float = setting(100.0, "ga: energy at birth", 0.001, 1e6)
-    ageing: float = setting(1.5, "ga: energy lost a second", 0, 1e6)
-    damage: float = setting(1500.0, "ga: energy lost a second while touching", 0, 1e6)
+    energy: float = setting(100.0, "ga: energy at birth", 0.001, 1e6, "training")
+    ageing: float = setting(1.5, "ga: energy lost a second", 0, 1e6, "training")
+    damage: float = setting(1500.0, "ga: energy lost a second while touching", 0, 1e6, "training")
 
-    safety_margin: float = setting(1.5, "cma: a gap smaller than this counts as crowding, px", 0.1, 100)
-    crowding_penalty: float = setting(12.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4)
-    contact_penalty: float = setting(10.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4)
-    acceleration_penalty: float = setting(1.0, "cma: cost of full acceleration in light traffic", 0, 1e4)
+    safety_margin: float = setting(
+        1.5, "cma: a gap smaller than this counts as crowding, px", 0.1, 100, "training"
+    )
+    crowding_penalty: float = setting(
+        12.0, "cma: cost of crowding, where full progress is worth 1", 0, 1e4, "training"
+    )
+    contact_penalty: float = setting(
+        10.0, "cma: cost of a contact, in seconds of full progress", 0, 1e4, "training"
+    )
+    acceleration_penalty: float = setting(
+        1.0, "cma: cost of full acceleration in light traffic", 0, 1e4, "training"
+    )
 
     @model_validator(mode="after")
     def _check_arena(self) -> Self:

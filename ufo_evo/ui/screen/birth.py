@@ -140,19 +140,16 @@ class _Story:
                 bottom=bars.bottom
             )
             gui.surface.fill(picked.get(rank, blend(EDGE, DIM, 0.35)), bar)
-            if bar.width > gui.px(34):
-                gui.text(
-                    _percent(chance),
-                    10,
-                    WELL if rank in picked and height > gui.px(16) else TEXT,
-                    midbottom=bar.midbottom,
-                )
+            if bar.width > gui.px(34) and height > gui.px(16):
+                gui.text(_percent(chance), 10, WELL if rank in picked else TEXT, midbottom=bar.midbottom)
+            elif bar.width > gui.px(34):
+                gui.text(_percent(chance), 10, TEXT, midbottom=bar.midtop)
             if slot.collidepoint(gui.pointer):
                 gui.explain(slot, f"Number {rank + 1} in the pool: {self._about(member, chance)}")
         gui.text(f"best: {self._about(birth.pool[0], birth.chances[0])}", 10, DIM, topleft=rect.topleft)
         gui.text(f"last: {self._about(birth.pool[-1], birth.chances[-1])}", 10, DIM, topright=rect.topright)
         rule = PICKS.get(birth.settings.selection, "").format(size=birth.settings.tournament_size)
-        return f"Its {len(birth.pool)} lives, best first. A bar is one's chance to be a parent. {rule}"
+        return f"Its {len(birth.pool)} lives, best first. A bar is one's chance in each pick. {rule}"
 
     def selection(self, rect: Rect) -> str:
         birth, halves = self.birth, Column(self.gui, rect)

@@ -62,9 +62,7 @@ def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
     gui.controls["name"] = Control(field, lambda _: setattr(shelf, "name", shelf.name or ""))
     gui.box(field, WELL, EDGE if shelf.name is None else SKY)
     text, colour = (
-        ("Click here to name this run's top performer", DIM)
-        if shelf.name is None
-        else (f"{shelf.name}|", TEXT)
+        ("Type a name for this run's top performer", DIM) if shelf.name is None else (f"{shelf.name}|", TEXT)
     )
     gui.text(text, 13, colour, room=field.width - gui.px(16), midleft=(field.left + gui.px(8), field.centery))
 

@@ -95,7 +95,7 @@ class Steer(Look):
 
 
 class Browse(Tool):
-    """Over the list of brains. While a name is being typed, it takes every key."""
+    """Over the list of brains. A letter or a digit begins a name, which then takes every key."""
 
     def __init__(self, state: State, view: View, shelf: Shelf) -> None:
         super().__init__(state, view)
@@ -111,6 +111,8 @@ class Browse(Tool):
         self.shelf.type(typed)
 
     def key(self, code: int, down: bool) -> bool:
+        if down and self.shelf.name is None and code < 0x110000 and chr(code).isalnum():
+            self.shelf.name = ""
         if (name := self.shelf.name) is None:
             return False
         if down and code in (pygame.K_RETURN, pygame.K_KP_ENTER):

@@ -24,6 +24,7 @@ ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
 HEATS = 3  # in a round of a generational scenario
 HURRY = 4  # times real time, for the rest of a heat that the player is out of
 YOU = "you"
+SET_BY_RACE = {"population", "cell", *HEAD_COUNTS}  # settings in which a race differs from any world
 
 
 class Standing(NamedTuple):
@@ -57,11 +58,13 @@ class Race(Stage):
         )
         fair = {name: fair_settings(brain, self.settings) for name, brain in brains.items()}
         self._teams = [(fair[name], brain.weights) for name, brain in brains.items()]
-        self.out_of_place = [name for name, brain in brains.items() if overruled(brain, fair[name])]
-        """The teams whose files ask for other physics than this world's."""
+        self.out_of_place = [
+            name for name, brain in brains.items() if overruled(brain, fair[name]).keys() - SET_BY_RACE
+        ]
+        """The teams whose brains were trained in another world."""
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self.best: float | None = None
-        """The player's, before this round."""
+        """The player's record in this world."""
         self.is_recorded = False
         self._past: list[Heat] = []
         self.helm = None

@@ -25,7 +25,7 @@ def toggle_shelf(state: State) -> str:
     state.session.save()  # so that this run's champion is up to date
     state.shelf = Shelf(state.session.scenario, state.session.parent)
     state.session.background.afterwards(state.shelf.refresh)
-    return "Tick some brains to race them. Files and folders that you drop here join the list"
+    return "Tick some brains to race them. Dropped files and folders join the list, and Esc closes it"
 
 
 def add_to_shelf(state: State, path: Path) -> str:

@@ -10,7 +10,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import known_scenarios
-from ufo_evo.store.brain import Brain, read_brain
+from ufo_evo.store.brain import Brain, read_brain, world_of
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
@@ -158,8 +158,12 @@ class Session:
         return make_setup(("the window", {"scenario": scenario, "seed": self.seed} | values))
 
     def setup_with(self, brain: Brain) -> Setup:
-        """The settings now in force, but for those that `brain` brings. Refuses another scenario's brain."""
-        values = self.kept_run.settings.model_dump(exclude=set(brain._values) - {"scenario"})
+        """The settings in force, with `brain`'s own, and its world where the user has chosen no other."""
+        now, loaded = self.kept_run.settings, self.folder.setup.brain
+        usual = {key: now.default(key) for key in now.world_keys()} | (loaded._world if loaded else {})
+        chosen = {key for key, value in world_of(now).items() if value != usual[key]}
+        brought = set() if "map" in chosen else brain._world.keys() - chosen
+        values = now.model_dump(exclude={*brain._values, *brought} - {"scenario"})
         return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:

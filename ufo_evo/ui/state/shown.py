@@ -16,7 +16,7 @@ from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import keep_brain
-from ufo_evo.store.records import keep_score
+from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.state.course_follower import CourseFollower
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
@@ -281,6 +281,7 @@ class State:
         if isinstance(race, Race) and race.has_player and race.is_over and not race.is_recorded:
             race.is_recorded = True
             keep_score(race.settings, next(one.score for one in race.standings() if one.name == YOU))
+            race.best = best_score(race.settings)
 
     def _keep_up_with_mending(self) -> str | None:
         if not (mending := self.mending):

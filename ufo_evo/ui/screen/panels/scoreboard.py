@@ -50,4 +50,4 @@ class Scoreboard(Panel):
         column.paragraph(f"The teams {meet}. A small gap may be luck: R races again.", size=11)
         if race.out_of_place:
             names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)
-            column.paragraph(f"Trained under other physics than these: {names}.", YELLOW, 11)
+            column.paragraph(f"Trained in another world: {names}.", YELLOW, 11)
