@@ -2,6 +2,7 @@
 
 import re
 import struct
+import tracemalloc
 import zlib
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tests.helpers import run_of, settings_of
 from ufo_evo.errors import InputError
 from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.formats import SHIPPED, read_map
-from ufo_evo.maps.grid import FLOOR, WALL, Map
+from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.sim.walls import clearance
@@ -25,12 +26,16 @@ HEADER = "type octile\nheight 5\nwidth 9\nmap\n"
 
 
 def text_of(floor):
-    return Map(np.where(floor, FLOOR, WALL).astype(np.uint8)).text
+    return Map.with_floor(floor).text
 
 
 def read_back(text, name="mine.txt"):
     Path(name).write_bytes(text.encode())
     return read_map(name, "the test").text
+
+
+def parted(text, separator, end=""):
+    return "".join(f"{separator.join(row)}{end}\n" for row in text.splitlines())
 
 
 def two_rooms(door, side=12):
@@ -48,13 +53,56 @@ def two_rooms(door, side=12):
         lambda text: "\n\n" + text.replace("\n", "\n\n") + " \n",
         lambda text: text.replace("\n", "  \t\n").rstrip(),
         lambda text: "    " + text.replace("\n", "\n    "),
-        lambda text: text.replace("...#####", "...#"),
+        lambda text: "Level 1, by J. Doe\n======\n\n" + text,
     ],
-    ids=["windows", "blank lines", "trailing spaces", "indented", "ragged"],
+    ids=["windows", "blank lines", "trailing spaces", "indented", "title"],
 )
 def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
     assert read_back(saved(CLEAN)) == CLEAN
     assert read_back(saved(HEADER + PLAIN).replace("#", "@"), "mine.map") == PLAIN
+
+
+@pytest.mark.parametrize("floor", ". ")
+@pytest.mark.parametrize("separator", ["", " ", "  ", ",", ", ", ";", "\t"])
+@pytest.mark.parametrize("signs", ["#12", "XSF", "xsf", "*SG", "█SE"])
+@pytest.mark.parametrize("title", ["", "# Type A, no. 2\n"])
+def test_a_map_as_people_type_it_reads_like_a_clean_one(title, signs, separator, floor):
+    typed = CLEAN.translate(str.maketrans("#12.", signs + floor))
+    assert read_back(title + parted(typed, separator)) == CLEAN
+
+
+def test_a_short_row_is_completed_with_wall():
+    assert read_back(CLEAN.replace("...#####", "...#")) == CLEAN
+
+
+def test_a_sheet_may_have_quotes_empty_cells_and_a_margin():
+    assert read_back(re.sub(r"([^,\n])", r'"\1"', parted(CLEAN, ",")), "mine.csv") == CLEAN
+    rows = parted(CLEAN, ";", ";;").replace(".", "").splitlines()
+    assert read_back("My map;;;\n;;;\n" + "".join(f";{row}\n" for row in rows) + ";;;\n") == CLEAN
+
+
+@pytest.mark.parametrize("separator", ["", " ", ","])
+def test_in_a_grid_of_0_and_1_the_1s_are_wall(separator):
+    assert read_back(parted(PLAIN.translate(str.maketrans("#.", "10")), separator)) == PLAIN
+    assert read_back(parted(CLEAN.translate(str.maketrans("#.12", "10SF")), separator)) == CLEAN
+    assert read_back(parted("00000\n01010\n00000\n", separator)) == ".....\n.#.#.\n.....\n"
+
+
+def test_a_maze_whose_ways_are_spaces_is_not_taken_for_spaced_cells():
+    maze = "#######\n" + "# # # #\n" * 5 + "#     #\n#######\n"
+    assert read_back(maze) == maze.replace(" ", ".")
+
+
+@pytest.mark.parametrize("line", [".\n", ".\r", "\n", "."])
+def test_a_huge_file_is_refused_without_being_taken_apart(line):
+    Path("huge.txt").write_text(line * 2_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="2048 x 2048"):
+            read_map("huge.txt", "the test")
+        assert tracemalloc.get_traced_memory()[1] < 40e6
+    finally:
+        tracemalloc.stop()
 
 
 def test_spaces_are_floor_even_where_an_editor_has_stripped_them():
@@ -82,6 +130,48 @@ def test_a_picture_reads_the_same_in_every_mode():
         assert read_map("mine.PNG", "the test").text == PLAIN, picture.mode
 
 
+@pytest.mark.parametrize("suffix", ["png", "jpg", "bmp", "pgm", "gif", "tif", "webp"])
+@pytest.mark.parametrize(("wall", "floor"), [(0, 255), (160, 255), (125, 240), (20, 90)])
+def test_wall_and_floor_are_a_pictures_own_tones(suffix, wall, floor):
+    dark = DARK.repeat(5, 0).repeat(5, 1)
+    Image.fromarray(np.where(dark, wall, floor).astype(np.uint8)).save(f"mine.{suffix}")
+    assert read_map(f"mine.{suffix}", "the test").text == text_of(~dark)
+
+
+def test_white_ink_on_nothing_is_wall_and_deep_tones_are_not_clipped():
+    ink = np.full((*DARK.shape, 4), 255, np.uint8)
+    ink[~DARK, 3] = 0
+    deep, real = np.where(DARK, 9000, 50_000).astype(np.uint16), np.float32(~DARK)
+    for name, pixels in {"a.png": ink, "a.pgm": deep, "a.tif": real}.items():
+        Image.fromarray(pixels).save(name)
+        assert read_map(name, "the test").text == PLAIN, name
+
+
+def test_a_photograph_is_turned_upright():
+    (exif := Image.Exif())[0x0112] = 6
+    Image.fromarray(np.rot90(~DARK)).convert("L").save("a.jpg", exif=exif)
+    assert read_map("a.jpg", "the test").text == PLAIN
+
+
+@pytest.mark.parametrize("name", ["a.pgm", "a.jpg"])
+@pytest.mark.parametrize("field", [1, 8, 200])
+def test_the_grey_around_an_occupancy_map_is_wall(name, field):
+    room = np.pad(np.full((20, 30), 254, np.uint8), 2)
+    room[5:9, -2:] = 205  # a gap in the wall, where the robot has not looked
+    Image.fromarray(tones := np.pad(room, field, constant_values=205)).save(name, quality=98)
+    assert read_map(name, "the test").text == text_of(tones == 254)
+
+
+def test_shading_within_black_walls_is_floor_and_a_black_speck_hides_no_grey_wall():
+    shaded = np.pad(np.full((60, 60), 255, np.uint8), 1)
+    shaded[1:30, 1:-1] = 200
+    grey = np.pad(np.full((60, 60), 255, np.uint8), 3, constant_values=160)
+    grey[:2, :4] = 0
+    for tones, floor in [(shaded, shaded > 0), (grey, grey == 255)]:
+        Image.fromarray(tones).save("a.png")
+        assert read_map("a.png", "the test").text == text_of(floor)
+
+
 def test_a_large_picture_gets_the_smallest_pixels_that_leave_its_doors_wide():
     for door, cell in [(40, 4.5), (9, 9), (2, 36)]:
         Image.fromarray(two_rooms(door, side=150)).save("plan.png")
@@ -96,6 +186,15 @@ def test_a_large_picture_gets_the_smallest_pixels_that_leave_its_doors_wide():
         (HEADER + PLAIN, "", ["line 5, column 1", "'#'", "@ O T W"]),
         (HEADER + "@@@\n", "", ["1 rows", "height is 5"]),
         (HEADER + "..........\n" * 5, "", ["line 5", "width of 9"]),
+        (HEADER + ".........\n" * 4 + "...\n", "", ["line 9 has 3 cells", "width of 9"]),
+        (HEADER + "........\n" * 5, "", ["line 5 has 8 cells", "width of 9"]),
+        ("##ab##\n#....#\n", "", ["line 1, column 3", "'a'"]),
+        ("S..1..F\n", "", ["line 1, column 1", "'S'", "or else S and F"]),
+        ("# # # #\n# .. #\n# # # #\n", "", ["line 2", "out of step"]),
+        (". . .\n. . 4\n", "", ["station 4 at line 2, column 5"]),
+        ("#,#,#\n#,..,#\n", "", ["line 2, column 2", "one character in each cell"]),
+        ("0000\n0110\n0000\n", "", ["either could be the wall"]),
+        (",,\n,,\n", "", ["empty"]),
         ("type octile\n...\n", "", ["header", "height N"]),
         (" \n", "", ["empty"]),
         ("###\n", "", ["no floor"]),
@@ -109,7 +208,7 @@ def test_a_large_picture_gets_the_smallest_pixels_that_leave_its_doors_wide():
         ("." * 2049, "", ["2049 x 1", "2048 x 2048"]),
         ("type octile\nheight 9000\nwidth 9000\nmap\n", "", ["9000 x 9000"]),
     ],
-    ids=range(16),
+    ids=range(25),
 )
 def test_a_bad_map_is_named_with_the_place(cli, text, flags, words):
     Path("mine.txt").write_text(text)
@@ -120,12 +219,17 @@ def test_a_bad_map_is_named_with_the_place(cli, text, flags, words):
 def test_a_bad_picture_is_named(cli):
     Image.fromarray(two_rooms(1)).save("a.png")
     whole = Path("a.png").read_bytes()
-    header = b"IHDR" + struct.pack(">II", 50_000, 50_000) + whole[24:29]
+
+    def claiming(side):
+        header = b"IHDR" + struct.pack(">II", side, side) + whole[24:29]
+        return whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:]
+
     for content, words in [
         (whole, "door at pixel x 12, y 3"),
-        (whole[:50], "not a whole PNG"),
-        (CLEAN.encode(), "not a whole PNG"),
-        (whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:], "50000 x 50000"),
+        (whole[:50], "not a whole picture"),
+        (CLEAN.encode(), "not a whole picture"),
+        (claiming(10_000), "10000 x 10000"),
+        (claiming(50_000), "2048 x 2048"),
     ]:
         Path("a.png").write_bytes(content)
         assert cli("train --scenario crowd --map a.png --cell 20").is_refusal("a.png", words)

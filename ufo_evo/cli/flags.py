@@ -133,7 +133,7 @@ def _describe(key: str) -> str:
     owner = next(iter(owned.values()))
     if key == "map":
         usual = ", ".join(f"{name} {one.default('map_name')}" for name, one in owned.items())
-        return f"A text grid, a MovingAI .map, a PNG, or one of {', '.join(SHIPPED)} ({usual})"
+        return f"A text grid, a MovingAI .map, a picture, or one of {', '.join(SHIPPED)} ({usual})"
     choices = [*SCENARIOS, "or your own FILE.py"] if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
     defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}

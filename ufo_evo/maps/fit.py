@@ -9,7 +9,7 @@ import numpy as np
 
 from ufo_evo.errors import InputError
 from ufo_evo.maps.doors import Door, door_to, floor_cut_off, stations_cut_off
-from ufo_evo.maps.formats import Drawing
+from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,10 @@ class Map:
         """The opposite of `text`. What a user wrote goes through `read_map` instead."""
         rows = text.split()
         return Map(np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1))
+
+    @staticmethod
+    def with_floor(floor: Mask) -> "Map":
+        return Map(np.where(floor, np.uint8(FLOOR), np.uint8(WALL)))
 
     @property
     def text(self) -> str:
@@ -55,6 +60,11 @@ class Map:
         lefts = np.column_stack([bottom, top])
         top, bottom = (1j * end.conj() for end in _runs(floor.T[:-1] & ~floor.T[1:]))
         return np.concatenate([tops, bottoms, lefts, np.column_stack([top, bottom])])
+
+
+def rim(cells: NDArray[Any]) -> NDArray[Any]:
+    """The values along a grid's four sides."""
+    return np.concatenate([cells[0], cells[-1], cells[1:-1, 0], cells[1:-1, -1]])
 
 
 def _runs(edges: Mask) -> tuple[NDArray[np.complex128], NDArray[np.complex128]]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from ufo_evo.errors import InputError
+from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import Agents, cell_with_room, check_fit, check_unfinished, pixels_in_a_cell
-from ufo_evo.maps.formats import SHIPPED, Drawing, find_map, read_map
+from ufo_evo.maps.formats import SHIPPED, find_map, read_map
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.maps.strokes import with_stroke
@@ -44,13 +45,15 @@ class MapSettings(Settings):
         drawing = drawing or read_map(settings.map, "settings")._replace(
             source=f"the map {settings.map_name}"
         )
-        if (
-            not settings.cell
-            and (pixels := pixels_in_a_cell(drawing, settings.cell_side, settings.agents)) > 1
-        ):
-            settings = settings.model_copy(update={"cell": settings.cell_side / pixels})
+        settings, drawing = settings.adapted(drawing)
         settings.check(drawing)
         return settings
+
+    def adapted(self, drawing: Drawing) -> tuple[Self, Drawing]:
+        """Supply what a picture does not say: here, its scale."""
+        if not self.cell and (pixels := pixels_in_a_cell(drawing, self.cell_side, self.agents)) > 1:
+            return self.model_copy(update={"cell": self.cell_side / pixels}), drawing
+        return self, drawing
 
     def check(self, drawing: Drawing) -> None:
         """Refuse a map on which the scenario cannot take place."""

@@ -15,7 +15,6 @@ from ufo_evo.store.files import LOGS, claim_name, newest_first, write_text
 from ufo_evo.store.layout import DRAWING
 
 SAVED_MAPS = LOGS / "maps"
-MAP_SUFFIXES = (".txt", ".map", ".png")
 MOST_LISTED = 12
 
 

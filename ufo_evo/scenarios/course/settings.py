@@ -7,9 +7,11 @@ from typing import ClassVar, Self
 from pydantic import model_validator
 
 from ufo_evo.errors import InputError
+from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import check_fit
-from ufo_evo.maps.formats import SHIPPED, Drawing, read_map
+from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import Map
+from ufo_evo.scenarios.course.roads import track_from
 from ufo_evo.scenarios.course.track import FINISH, START, Track
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Layer, choice, setting
@@ -48,6 +50,7 @@ class CourseSettings(MapSettings):
     )
     varied_starts: bool = choice(True, "Each craft starts a little aside and askew; in the exam, always")
     generated: bool = choice(False, "cma, evaluate: in place of the map, a new generated track in each trial")
+    start: str | None = choice(None, "Where a track that is a picture starts: the pixel X,Y, or X,Y,DEGREES")
 
     @model_validator(mode="after")
     def _check_step(self) -> Self:
@@ -65,11 +68,24 @@ class CourseSettings(MapSettings):
     def replace(self, source: str = "settings", /, **values: object) -> Self:
         return super().replace(source, **_on_its_map(values))
 
+    def adapted(self, drawing: Drawing) -> tuple[Self, Drawing]:
+        """A picture becomes a grid with stations, which uses up `start`."""
+        if drawing.is_picture:
+            drawing = track_from(drawing, self.start)
+            return self.model_copy(update={"map": drawing.text, "start": None}), drawing
+        if self.start is not None:
+            raise InputError(
+                f"{drawing.source}: start is for a picture, and this is a grid; "
+                f"leave start out, and move station {START}"
+            )
+        return self, drawing
+
     def check(self, drawing: Drawing) -> None:
         if problem := self._why_no_track(drawing.text):
             raise InputError(
-                f"{drawing.source}: this is no track, as {problem}; use a text grid with a start ({START}), "
-                f"a finish ({FINISH}) and no other station, or one of {', '.join(self.offered)}"
+                f"{drawing.source}: this is no track, as {problem}; use a picture, a text grid with a start "
+                f"({START} or S), a finish ({FINISH} or F) and no other station, "
+                f"or one of {', '.join(self.offered)}"
             )
         if self.drawn:
             return

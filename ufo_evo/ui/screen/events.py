@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pygame
 
+from ufo_evo.maps.formats import is_map_file
 from ufo_evo.store.layout import CHAMPION
-from ufo_evo.store.maps import MAP_SUFFIXES
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.screen.keys import shortcut
 from ufo_evo.ui.screen.layout import Screen
@@ -60,7 +60,7 @@ class Events:
         return self.state.camera.viewport.collidepoint(self.gui.pointer)
 
     def _drop(self, path: Path) -> str:
-        if path.suffix.lower() in MAP_SUFFIXES:
+        if is_map_file(path):
             return drawing.open_file(self.state, path)
         if self.state.shelf or (path.is_dir() and not (path / CHAMPION).exists()):
             return racing.add_to_shelf(self.state, path)

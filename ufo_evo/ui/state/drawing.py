@@ -4,15 +4,17 @@ from pathlib import Path
 
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.maps.grid import Map
+from ufo_evo.maps.pictures import is_picture
 from ufo_evo.maps.strokes import MOST_CELLS
 from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.maps import Choice, keep_map, saved_maps
 from ufo_evo.ui.state.commands import WAY_BACK
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.sketch import ERASER, WALL_TIP
+from ufo_evo.ui.state.sketch import ERASER, STATION_TIP, WALL_TIP
 
 CUT_A_TRACK = "Drag from 1 to 2 to cut a track. The craft wait for your first stroke."
+MOVE_THE_START = "To start elsewhere, drag 1 with the pencil (D)."
 
 
 def why_no_strokes(state: State) -> str | None:
@@ -54,7 +56,11 @@ def open_file(state: State, path: Path) -> str:
     scenario = next(
         (name for name in (session.scenario, path.stem.split("-")[-1]) if name in mapped), mapped[0]
     )
-    return _open(state, scenario, path, path.name)
+    notice = _open(state, scenario, path, path.name)
+    if MapSettings.of(state.run.settings).fixed_stations and is_picture(path) and not why_no_strokes(state):
+        state.pencil.tip = STATION_TIP
+        return f"{notice} {MOVE_THE_START}"
+    return notice
 
 
 def open_choice(state: State, choice: Choice) -> str:
