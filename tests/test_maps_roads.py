@@ -31,6 +31,8 @@ def test_a_run_keeps_the_track_and_needs_the_picture_no_more(cli):
     ring()
     assert cli("train --scenario course --map ring.png --start 50,50 --generations 1 --out a").status == 0
     assert Path("a/map.txt").read_text() == track_of(start="50,50").grid.text
+    assert cli("train --resume a --map ring.png --start 50,50").status == 0
+    assert cli("train --resume a --map ring.png --start 50,8").is_refusal("map cannot change")
     Path("ring.png").unlink()
     assert cli("train --resume a --generations 2").status == 0
     assert cli("train --config a/settings.toml --out b").status == 0

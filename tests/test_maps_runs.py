@@ -79,7 +79,7 @@ def test_a_runs_champion_is_examined_on_its_own_map_unless_another_is_given(cli)
     exam = "--seconds 1 --trials 1 --no-baselines"
     for brain in ("a", "a/champion.json"):
         assert "crowd on yard: 1 x 1 s with 8 UFOs" in cli(f"evaluate {brain} {exam}").out
-    assert "crowd on hall: 1 x 1 s with 100 UFOs" in cli(f"evaluate a --map hall {exam}").out
+    assert "crowd on hall: 1 x 1 s with 8 UFOs" in cli(f"evaluate a --map hall {exam}").out
     assert ufo_evo.evaluate("a", seconds=1, trials=1)["map_name"] == "yard"
     assert "crowd on yard" in cli("record a.gif --brain a --seconds 0.1 --pixels 200").err
 

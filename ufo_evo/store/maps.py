@@ -47,7 +47,7 @@ def first_maps(settings: MapSettings) -> list[Choice]:
     blanks = {"empty": FLOOR} | ({"solid": WALL} if settings.fixed_stations else {})
     shape = Map.of(settings.default("map")).cells.shape
     return [
-        *(Choice(name, name, _blank(shape, ground).text) for name, ground in blanks.items()),
+        *(Choice(name, "drawing", _blank(shape, ground).text) for name, ground in blanks.items()),
         *(Choice(name, name, read_map(SHIPPED[name], name).text) for name in settings.offered),
     ]
 

@@ -21,6 +21,8 @@ from ufo_evo.store.files import backup_name, writing
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION, DAMAGED, DRAWING, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
 
+MAP_KEYS = ("map", "start")  # the settings from which the grid is made
+
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
     """Claim the run in `path`. `layers`, and edits to its settings.toml, apply from where it stopped."""
@@ -130,9 +132,12 @@ def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> 
     if copy.exists() and not copy_is_whole():
         raise InputError(f"{copy}: {refusal}; move this edited copy away, and the run writes it anew")
     for source, values in layers:
-        if values.get("map", copy) != copy and read_map(values["map"], source).text != first.map:
+        named = {key: value for key, value in values.items() if key in MAP_KEYS}
+        if named.get("map", copy) != copy and first.replace(source, **named).map != first.map:
             raise InputError(f"{source}: {refusal}; leave it as it was, or start a new run")
-    return tuple((source, {k: v for k, v in values.items() if k != "map"}) for source, values in layers)
+    return tuple(
+        (source, {k: v for k, v in values.items() if k not in MAP_KEYS}) for source, values in layers
+    )
 
 
 def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> dict[str, Any]:
