@@ -81,7 +81,7 @@ def test_only_the_births_of_the_living_are_kept_for_long(open_app):
     app = open_app(population=20, width=400.0, height=400.0)
     for _ in range(30):
         app.state.advance(300)
-    births = app.state.nursery.births
+    births = app.state.birth_inspector.births
     assert len(births) <= 240 < app.run.ga.births / 3
     assert set(app.run.fleet.pedigree[0, app.run.fleet.pedigree[1] > 0]) <= births.keys()
 

@@ -29,7 +29,7 @@ def world_on(track, **values):
 def drive(world, turn, throttle):
     """Hold the controls until the life ends. Returns how and when it did."""
     ticks = 0
-    while world.still_racing:
+    while world.has_living:
         world.fleet.wish[:, 0] = turn, throttle
         ticks += world.advance(1)
     return world.fleet.state[0], ticks

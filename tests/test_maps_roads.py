@@ -42,7 +42,7 @@ def test_the_champion_drives_a_lap_of_a_ring():
     ring()
     settings = settings_of("course", map="ring.png", frozen=True, population=3)
     run = make_run(settings, load_brain("champion", "course").weights)
-    while run.world.still_racing:
+    while run.world.has_living:
         run.world.observe()
         run.world.advance(50)
     assert (run.world.fleet.state == FINISHED).all()

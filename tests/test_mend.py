@@ -10,10 +10,10 @@ import pytest
 import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
+from ufo_evo.mending.clips import FailureRecorder
 from ufo_evo.mending.faults import Failure
 from ufo_evo.mending.mend import mend_brain
-from ufo_evo.mending.moments import Lookback
-from ufo_evo.mending.result import Marks, Mended
+from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.survey import findings
 
 
@@ -24,30 +24,30 @@ def drifter():
 
 def follow(run, seats=range(10), seconds=60):
     """As the window does, until one of `seats` fails."""
-    lookbacks = [Lookback(run.world, seat) for seat in seats]
-    run.on_deaths = lambda dead: [lookback.moment() for lookback in lookbacks]
+    recorders = [FailureRecorder(run.world, seat) for seat in seats]
+    run.on_deaths = lambda dead: [recorder.clip() for recorder in recorders]
     while run.seconds < seconds:
-        run.advance(min(10, *(lookback.ticks_until_due for lookback in lookbacks)))
-        for lookback in lookbacks:
-            if moment := lookback.moment():
-                return moment
-            lookback.note()
+        run.advance(min(10, *(recorder.ticks_until_due for recorder in recorders)))
+        for recorder in recorders:
+            if clip := recorder.clip():
+                return clip
+            recorder.note()
 
 
 def test_a_followed_failure_is_repeated_by_its_replay_and_the_run_is_unchanged(scenario):
     values = {"population": 60, "unyielding": 20} if scenario == "crowd" else {}
     run, unwatched = run_of(scenario, **values), run_of(scenario, **values)
-    moment = pickle.loads(pickle.dumps(follow(run)))
+    clip = pickle.loads(pickle.dumps(follow(run)))
     unwatched.advance(run.ticks)
     assert fingerprint(run) == fingerprint(unwatched)
 
-    start = moment.start.fleet.position.copy()
-    replay = moment.replay(moment.genome)
+    start = clip.start.fleet.position.copy()
+    replay = clip.replay(clip.genome)
     assert replay.failure is None
-    for _ in range(moment.ticks):
+    for _ in range(clip.ticks):
         replay.advance(1)
-    assert replay.failure == moment.what
-    assert np.array_equal(moment.start.fleet.position, start)
+    assert replay.failure == clip.what
+    assert np.array_equal(clip.start.fleet.position, start)
 
 
 def test_the_command_mends_a_wall_habit_and_another_exam_agrees(cli, drifter):
@@ -68,19 +68,19 @@ def test_the_known_cure_is_told_apart_from_the_search(cli, drifter):
     assert all(words in text for words in ("cure alone", "holds still", "new.json holds the mended brain"))
 
 
-def marks(failures, jitter):
+def results(failures, jitter):
     score = Score("", 0, (None, None), False, {"jitter": jitter}, merits=[Merit(-failures, [-failures] * 5)])
-    return Marks(score, [failures // 5] * 5, Counter({Failure("", ""): failures}), 1 + jitter / 10)
+    return FlightResults(score, [failures // 5] * 5, Counter({Failure("", ""): failures}), 1 + jitter / 10)
 
 
 def test_a_little_is_not_bought_with_a_lot(drifter):
-    old, rough, calm = marks(100, 100), marks(90, 3655), marks(10, 3)
+    old, rough, calm = results(100, 100), results(90, 3655), results(10, 3)
     assert calm.beats(old) and not rough.beats(old)
-    assert calm.cost() < marks(5, 3655).cost()
+    assert calm.cost() < results(5, 3655).cost()
     exam = Exam.of(settings_of())
     refused = Mended(drifter.weights, False, ["a finding"], "deaths", exam, old, rough)
     assert "gained little, but jitter rose from 100 to 3,655" in refused.verdict
-    paid = Mended(drifter.weights, True, [], "deaths", exam, old, marks(5, 400))
+    paid = Mended(drifter.weights, True, [], "deaths", exam, old, results(5, 400))
     assert paid.verdict == "Better: deaths fell from 100 to 5, but jitter rose from 100 to 400."
 
 

@@ -13,7 +13,7 @@ import ufo_evo
 from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, wait_until
 from tests.test_train import contents
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.runs.heat import Heat
+from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.scenarios.own.loading import NAMED, own_world
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.store.checkpoint import read_checkpoint
@@ -119,7 +119,7 @@ def test_a_young_life_with_few_penalties_is_no_champion():
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does():
     run = run_of(world(), frozen=True)
     genome, alone = run.champion().genome, Exam.of(run.settings).world(0)
-    heat = Heat(run.settings, [(run.settings, genome)] * 3, np.arange(8) % 3, 0)
+    heat = TeamWorld(run.settings, [(run.settings, genome)] * 3, np.arange(8) % 3, 0)
     Pilot(alone, genome).fly_trial(0)
     while not heat.is_over:
         heat.tick()
@@ -145,7 +145,7 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
         ufo_evo.load_brain("file.json")
     app = open_app("seek")
     app.press("K")
-    row = [entry.name for entry in app.state.shelf.entries].index("run")
+    row = [entry.name for entry in app.state.brain_list.entries].index("run")
     for button in ("Load", "Reopen"):
         app.state.dismiss_notice()
         app.click(f"{button} {row}")

@@ -25,7 +25,7 @@ def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, nam
         ragged.advance(end - ragged.ticks, ragged.generation + 1)
     ragged.advance(TICKS - ragged.ticks)
     assert fingerprint(singly) == fingerprint(batched) == fingerprint(ragged)
-    assert singly.generation >= (1 if singly.world.races else 2)  # a race has no fixed length
+    assert singly.generation >= (1 if singly.world.ends_one_by_one else 2)  # a race has no fixed length
     assert np.isfinite(singly.history.table()).all()
 
 
@@ -65,7 +65,7 @@ def test_the_living_count_for_the_championship(scenario):
     run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
     run.advance(TICKS)
     run.fleet.fitness[3] = 1e6
-    assert np.array_equal(run.title.champion().genome, run.fleet.genes[:, 3])
+    assert np.array_equal(run.champions.champion().genome, run.fleet.genes[:, 3])
 
 
 def test_evolution_goes_on_from_an_adopted_brain(scenario):
@@ -88,7 +88,7 @@ def test_the_recipe_repeats_a_run_with_its_live_changes(scenario):
     again.advance(run.ticks)
     unchanged.advance(run.ticks)
     assert fingerprint(again) == fingerprint(run) != fingerprint(unchanged)
-    assert again.history.marks[-1].text.endswith("to 0.5")
+    assert again.history.events[-1].text.endswith("to 0.5")
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])

@@ -177,7 +177,7 @@ def test_ties_are_paired_by_start_and_do_not_chain():
 def test_no_death_leads_but_beats_only_many():
     def died(name, by_trial):
         counts = [{"ticks": 6000, "wall_deaths": n} for n in by_trial]
-        return Exam.mark(name, world, [np.array([one.get(key, 0) for key in keys]) for one in counts])
+        return Exam.score_of(name, world, [np.array([one.get(key, 0) for key in keys]) for one in counts])
 
     world = Exam.of(settings_of()).world(0)
     keys, deaths = world.fleet.tally_names, world.failures
@@ -194,7 +194,9 @@ def test_equal_shares_of_finishes_are_ranked_by_route_and_then_by_time():
 
     def drove(name, finishes, route, seconds):
         counts = {"lives": 1, "finishes": finishes, "route": route, "finish_seconds": seconds}
-        return Exam.mark(name, world, [np.array([counts.get(key, 0) for key in world.fleet.tally_names])] * 3)
+        return Exam.score_of(
+            name, world, [np.array([counts.get(key, 0) for key in world.fleet.tally_names])] * 3
+        )
 
     scores = [
         drove("near", 0, 0.2, 0),

@@ -45,7 +45,7 @@ def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)
-        if app.state.shelf:  # where letters are a name
+        if app.state.brain_list:  # where letters are a name
             app.press("Esc")
         keys |= {key for key, action in app.screen.actions.items() if action.applies}
     stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}

@@ -94,7 +94,7 @@ def test_the_player_cannot_leave_traffic_s_arena(open_app, values):
     player, rng, places = app.state.player, np.random.default_rng(1), []
     for way in [(1, 0), (0, 1), (-1, 0), (0, -1)]:
         for _ in range(40):  # zigzagging across the way takes thrust from the brakes
-            player.helm.pushes = {way, tuple(rng.choice([-1, 1]) * np.flip(way))}
+            player.player_controls.pushes = {way, tuple(rng.choice([-1, 1]) * np.flip(way))}
             app.state.advance(app.run.settings.ticks(0.5))
             places.append(app.run.fleet[player.seat].position)
     assert np.min(places, axis=0) == pytest.approx((12.5, 12.5), abs=12)
@@ -105,10 +105,10 @@ def test_the_player_slides_along_a_wall_and_leaves_it(open_app):
     app = open_app("traffic", population=1)
     app.press("F", "P")
     app.run.fleet.position[:, 1] = 30, 200
-    app.state.player.helm.pushes = {(-1, 0), (0, 1)}
+    app.state.player.player_controls.pushes = {(-1, 0), (0, 1)}
     app.state.advance(240)
     assert app.run.fleet[1].velocity == pytest.approx((0, 80), abs=1)
-    app.state.player.helm.pushes = {(1, 0)}
+    app.state.player.player_controls.pushes = {(1, 0)}
     app.state.advance(30)
     assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=1)
 

@@ -15,7 +15,7 @@ from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.theme import STATION_COLOURS
 from ufo_evo.ui.views import view_of
-from ufo_evo.ui.views.deck import STONE, Deck
+from ufo_evo.ui.views.map_layer import WALL_COLOUR, MapLayer
 
 
 @pytest.mark.parametrize("zoom", [1, 2.3, 5, 31])
@@ -23,21 +23,21 @@ def test_walls_are_drawn_where_they_are_at_any_zoom(zoom):
     grid = Map(np.random.default_rng(1).choice(list(b"#.."), (70, 100)).astype(np.uint8))
     camera, gui = Camera(grid.size(3.0)), Gui(pygame.Surface((500, 400), depth=32))
     camera.viewport, camera.zoom = pygame.Rect(20, 30, 430, 340), zoom
-    deck = Deck(grid, 3.0)
+    map_layer = MapLayer(grid, 3.0)
     for middle in [(0, 0), (131, 77), (300, 210)]:
         camera.look_at(middle)
-        deck.draw(gui, camera)
+        map_layer.draw(gui, camera)
         places = camera.to_screen((np.indices(grid.cells.shape)[::-1].reshape(2, -1).T + 0.5) * 3.0)
         shown = [camera.viewport.inflate(-4, -4).collidepoint(place) for place in places.tolist()]
         pixels = pygame.surfarray.array3d(gui.surface)[tuple(places[shown].astype(int).T)]
         assert len(pixels) > 3
-        assert ((pixels == STONE).all(axis=1) != grid.floor.ravel()[shown]).all()
+        assert ((pixels == WALL_COLOUR).all(axis=1) != grid.floor.ravel()[shown]).all()
 
 
 def test_shape_tells_the_kind_and_colour_the_station():
     world = run_of("crowd", population=9, parked=2, unyielding=3).world
-    liveries = view_of(world).liveries
-    worn = [liveries.all[one] for one in liveries.worn()]
+    skins = view_of(world).skins
+    worn = [skins.all[one] for one in skins.worn()]
     assert [one.row for one in worn] == [TRAVELLER] * 4 + [UNYIELDING] * 3 + [PARKED] * 2
     stations = [STATION_COLOURS["1234"[one]] for one in world.fleet.agents["destination"][:4]]
     assert [one.colour for one in worn[:4]] == stations
@@ -105,7 +105,7 @@ def test_the_player_charges_is_credited_with_its_touches_and_stops_at_a_wall(ope
     fleet, player = app.run.fleet, app.state.player
     fleet.position.T[:] = (400, 15), (100, 15)  # in this corridor there is no room to step aside
     fleet.agents["goal"][0] = 400 + 15j
-    player.helm.pushes = {(1, 0)}
+    player.player_controls.pushes = {(1, 0)}
     app.state.advance(10)
     assert fleet[1].velocity == pytest.approx((1.5 * app.run.settings.max_speed, 0))
     app.state.advance(600)

@@ -160,4 +160,7 @@ def test_the_list_names_the_map_of_each_run(open_app):
     app.press("R", "D")
     app.drag((5, 2), (11, 2), button=3)
     app.press("K")
-    assert {one.map_name for one in app.state.shelf.entries if one.kind == "run"} == {"river", "a drawing"}
+    assert {one.map_name for one in app.state.brain_list.entries if one.kind == "run"} == {
+        "river",
+        "a drawing",
+    }

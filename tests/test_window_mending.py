@@ -20,12 +20,12 @@ def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_
     wait_until(lambda: app.frame() or not app.state.mending)
     stage = app.state.stage
     assert stage, app.notice
-    stage.advance(stage.moment.ticks - stage.ticks)
+    stage.advance(stage.clip.ticks - stage.ticks)
     assert [bool(take.replay.failure) for take in stage.takes] == [True, False]
     assert (stage.takes[0].genome == old).all()
     assert (ufo_evo.load_brain(stage.path).weights == stage.takes[1].genome).all()
     assert "The mended brain: gets through" in app.words()
-    assert f"In your moment it {stage.moment.what}. The mended brain gets through it." in app.words()
+    assert f"In your moment it {stage.clip.what}. The mended brain gets through it." in app.words()
     app.press("P", "R")
     assert (app.state.stage, stage.ticks) == (stage, 0)
     app.press("Esc")
@@ -38,6 +38,6 @@ def test_a_death_that_was_watched_can_be_mended_at_any_speed(open_app):
     app.state.follow(0)
     app.state.advance(3000)
     app.press("Z")
-    moment = app.state.follower.mishap
+    clip = app.state.follower.failure_clip
     assert "M" in app.controls
-    assert moment.fails(app.state.follower.ufo.brain.genome)
+    assert clip.fails(app.state.follower.ufo.brain.genome)

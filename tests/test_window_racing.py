@@ -10,7 +10,7 @@ import pytest
 import ufo_evo
 from tests.helpers import SAMPLES, fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.runs.heat import Heat
+from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.ui.state import race
 
@@ -22,7 +22,7 @@ def short_rounds(monkeypatch):
 
 
 def row_of(app, name):
-    return next(index for index, entry in enumerate(app.state.shelf.entries) if entry.name == name)
+    return next(index for index, entry in enumerate(app.state.brain_list.entries) if entry.name == name)
 
 
 def finish(app):
@@ -35,7 +35,7 @@ def finish(app):
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
     brain = ufo_evo.load_brain("champion", scenario)
     settings = settings_of(**brain._values, population=12, frozen=True)
-    heat = Heat(settings, [(settings, brain.weights)] * 3, np.arange(12) % 3, 0)
+    heat = TeamWorld(settings, [(settings, brain.weights)] * 3, np.arange(12) % 3, 0)
     alone = Exam.of(settings).world(0)
     Pilot(alone, brain.weights).fly(50)
     for _ in range(50):
@@ -95,7 +95,7 @@ def test_a_save_is_named_and_never_replaces_another(open_app):
 
     def save_as(name):
         app.click("name")
-        app.state.shelf.name = ""
+        app.state.brain_list.name = ""
         app.press("R")  # typed, and no shortcut
         app.send(pygame.TEXTINPUT, text=name)
         app.send(pygame.KEYDOWN, key=pygame.K_RETURN)
@@ -131,10 +131,10 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
 def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
     app = open_app("seek")
     app.press("P", "K")
-    wait_until(lambda: app.frame() or len(app.state.marks.scores) == 2)
-    shipped, own = app.state.shelf.entries[:2]
+    wait_until(lambda: app.frame() or len(app.state.exam_scores.scores) == 2)
+    shipped, own = app.state.brain_list.entries[:2]
     for entry in (shipped, own):
-        assert app.state.marks.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
+        assert app.state.exam_scores.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
     assert "..." not in app.words()
 
 

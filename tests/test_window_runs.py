@@ -69,7 +69,7 @@ def test_leaving_lands_the_player(open_app):
     app = open_app()
     app.press("F", "R", "B")
     assert (app.state.player, len(app.run.fleet)) == (None, 80)
-    assert app.run.history.marks[-1].text == "the player landed"
+    assert app.run.history.events[-1].text == "the player landed"
 
 
 @pytest.mark.parametrize("way", ["dropped", "flag", "resumed"])

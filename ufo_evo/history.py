@@ -13,7 +13,7 @@ COLUMNS = ("generation", "ticks", "simulated_seconds", "pool_average", "best_fit
 WHOLE_COLUMNS = ("generation", "ticks")
 
 
-class Mark(NamedTuple):
+class Event(NamedTuple):
     tick: int
     generation: int
     text: str
@@ -30,7 +30,7 @@ class History:
     def __init__(self, measures: Sequence[str]) -> None:
         self.columns = (*COLUMNS, *(f"recent_{key}" for key in measures))
         self.values = array("d")
-        self.marks: list[Mark] = []
+        self.events: list[Event] = []
         self._extremes, self._searched = np.empty(0, np.int64), 0
 
     def __len__(self) -> int:
@@ -64,7 +64,7 @@ class History:
         return np.frombuffer(self.values).reshape(-1, len(self.columns))
 
 
-class Meter:
+class RecentTotals:
     """Snapshots of the fleet's running totals, so that measures can cover just the recent past."""
 
     STEPS = 10

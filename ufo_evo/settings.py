@@ -64,7 +64,7 @@ class Settings(BaseModel):
     """Those that differ when the optimizer is cma."""
     original: ClassVar[dict[str, Any]] = {}
     """Those that differ when the preset is original."""
-    deeds: ClassVar[tuple[str, ...]] = ()
+    other_changes: ClassVar[tuple[str, ...]] = ()
     """Keys of a `Change` that are no settings. `after` knows what they do."""
 
     scenario: str = choice("classic", "The world to evolve in")
@@ -140,7 +140,7 @@ class Settings(BaseModel):
     def _check_together(self) -> Self:
         if self.flip_share + self.redraw_share + self.grow_share + self.shrink_share > 1 + 1e-9:
             raise ValueError("flip_share, redraw_share, grow_share and shrink_share must add up to 1 or less")
-        live = [*self.keys_with("live"), *self.deeds]
+        live = [*self.keys_with("live"), *self.other_changes]
         for change in self.changes:
             if change.key not in live:
                 raise ValueError(f"changes: {change.key!r} cannot change in a run; use {', '.join(live)}")

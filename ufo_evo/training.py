@@ -70,7 +70,7 @@ def train(run: Run, folder: RunFolder | None, interrupts: Interrupts, progress: 
     except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
         is_cut = True
     except InputError:  # in the user's own world, whose tick has changed nothing
-        if folder and run.scenario.edition:
+        if folder and run.scenario.code_digest:
             with suppress(InputError):
                 folder.save()
         raise

@@ -89,12 +89,12 @@ def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:
             axis.plot(report.history["generation"], report.history[key], color=ORANGE)
             axis.set_title(column_title(key)[0].upper() + column_title(key)[1:])
         labelled = -np.inf
-        for mark in [mark for mark in report.marks if not mark.is_speed][-MAX_MARKS:]:
+        for event in [event for event in report.events if not event.is_speed][-MAX_MARKS:]:
             for axis in axes:
-                axis.axvline(mark.generation, color=GREY, linestyle=":")
-            if mark.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
-                labelled, place = mark.generation, axes[0].get_xaxis_transform()
-                axes[0].text(labelled, 0.98, mark.text[:36], transform=place, **MARK_LABEL)
+                axis.axvline(event.generation, color=GREY, linestyle=":")
+            if event.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
+                labelled, place = event.generation, axes[0].get_xaxis_transform()
+                axes[0].text(labelled, 0.98, event.text[:36], transform=place, **MARK_LABEL)
         axes[-1].set_xlabel("Generation")
     return figure
 

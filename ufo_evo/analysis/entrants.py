@@ -11,8 +11,8 @@ from ufo_evo.reading import reading
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, find_brain, read_brain
+from ufo_evo.store.brain_list import brain_files
 from ufo_evo.store.layout import CHAMPION, LATEST
-from ufo_evo.store.shelf import brain_files
 
 SHIPPED = "champion"
 SHAPE = ("hidden", "activation", "bias")

@@ -85,7 +85,7 @@ class Exam:
 
     @property
     def extent(self) -> str:
-        if self.scenario.races:
+        if self.scenario.ends_one_by_one:
             return f"{self.trials} flight{'s' * (self.trials > 1)}"
         return f"{self.trials} x {self.settings.seconds:g} s"
 
@@ -110,10 +110,10 @@ class Exam:
             totals.append(world.fleet.totals())
             if on_trial:
                 on_trial()
-        return self.mark(name, world, totals)
+        return self.score_of(name, world, totals)
 
     @staticmethod
-    def mark(name: str, world: Scenario, totals: Sequence[Doubles]) -> Score:
+    def score_of(name: str, world: Scenario, totals: Sequence[Doubles]) -> Score:
         """The score for each trial's `totals`. `world` is that of any one of them."""
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
@@ -139,7 +139,7 @@ class Exam:
 
     def as_heading(self) -> dict[str, Any]:
         keys = {"scenario", "map_name", "seed", "population"}
-        seconds = None if self.scenario.races else self.settings.seconds
+        seconds = None if self.scenario.ends_one_by_one else self.settings.seconds
         return self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
 
     def as_dict(self, scores: list[Score]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ufo_evo.errors import InputError
-from ufo_evo.history import Mark
+from ufo_evo.history import Event
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.scenarios.base import Measure
@@ -23,7 +23,7 @@ class Report:
     runs: list[dict[int, float]]
     """The pool average by generation, for each run in the log."""
     history: dict[str, list[float]] = field(default_factory=dict)
-    marks: list[Mark] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
     champion_fitness: float | None = None
     """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
 
@@ -61,7 +61,7 @@ class Report:
             ],
             "last_generation": {key: column[-1] for key, column in self.history.items()},
             "champion_fitness": self.champion_fitness,
-            "events": [mark._asdict() for mark in self.marks],
+            "events": [event._asdict() for event in self.events],
         }
 
 

@@ -12,7 +12,9 @@ from ufo_evo.settings import Settings
 
 def main(arguments: list[str]) -> int:
     baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
-    lengths = ", ".join(f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.races)
+    lengths = ", ".join(
+        f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.ends_one_by_one
+    )
     parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
     parser.add_argument(
         "pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline"
@@ -46,7 +48,7 @@ def main(arguments: list[str]) -> int:
 
 
 def remark_on_world(exam: Exam, given: Settings) -> None:
-    if exam.scenario.races and given.seconds is not None:
+    if exam.scenario.ends_one_by_one and given.seconds is not None:
         remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
     if getattr(given, "drawn", False) and (trouble := exam.world(0).map_trouble()):
         remark(trouble)

@@ -70,8 +70,8 @@ def _in_words(mended: Mended, out: Path) -> str:
         method = f"A known cure was used as well as the search: {mended.cure}.\n"
     if mended.after is not mended.before:
         columns["after" if mended.is_better else "best try"] = mended.after
-    rows = score_rows(exam, [marks.score for marks in columns.values()])
-    rows.append([f"All {mended.noun}", *(f"{marks.failures:,}" for marks in columns.values())])
+    rows = score_rows(exam, [results.score for results in columns.values()])
+    rows.append([f"All {mended.noun}", *(f"{results.failures:,}" for results in columns.values())])
     return "\n\n".join(
         [
             "\n".join(mended.findings) or f"The brain had no {mended.noun}.",

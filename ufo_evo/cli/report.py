@@ -61,8 +61,8 @@ def _in_words(report: Report) -> str:
         parts.append(table_text(["", "First generation", "Last"], rows))
     if report.champion_fitness is not None:
         parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")
-    if report.marks:
-        parts.append("\n".join(f"Generation {mark.generation}: {mark.text}" for mark in report.marks))
+    if report.events:
+        parts.append("\n".join(f"Generation {event.generation}: {event.text}" for event in report.events))
     if all(list(run.values()) == sorted(run.values()) for run in report.runs):
         parts.append(CAVEAT)
     return "\n\n".join(parts)

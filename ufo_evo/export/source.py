@@ -54,7 +54,7 @@ def _check_size(brain: Brain) -> None:
 
 
 def _check_support(brain: Brain, language: Language) -> None:
-    if scenario_named(brain.scenario).edition:
+    if scenario_named(brain.scenario).code_digest:
         raise InputError(
             f"{brain._source}: export writes a brain with its senses, and those of {brain.scenario} are your "
             "own code; call the network with ufo_evo.load_brain, or read its weights from the JSON"

@@ -1,1 +1,1 @@
-"""Mend a brain's bad habits: find where it fails, replay those moments, and search near its weights."""
+"""Mend a brain's bad habits: find where it fails, replay those clips, and search near its weights."""

@@ -47,13 +47,13 @@ class Faults:
     noun: ClassVar[str] = "deaths"
     lead_seconds: ClassVar[float] = 3
     """How long before a failure its replay begins."""
-    company: ClassVar[int] = 16
+    clip_size: ClassVar[int] = 16
     """The UFOs in a replay that is trained on: the one that failed, and the nearest."""
     generations: ClassVar[int] = 48
     surveys: ClassVar[tuple[float, ...]] = (1,) * 5
     """The length of each flight of a survey, as a share of the exam's."""
     cure: ClassVar[str] = ""
-    """What `first_aid` does, for the report."""
+    """What `known_cure` does, for the report."""
     side_effect: ClassVar[SideEffect | None] = None
 
     def __init__(self, world: Scenario) -> None:
@@ -73,7 +73,7 @@ class Faults:
         return scenario.lessons(settings, rng)
 
     @staticmethod
-    def first_aid(network: NeuralNetwork) -> Genome:
+    def known_cure(network: NeuralNetwork) -> Genome:
         """A known cure for a brain with biases. If it does the brain no harm, every candidate gets it too."""
         return network.genome
 
@@ -104,7 +104,7 @@ class ClassicFaults(Faults):
         return [settings.replace(trial_seconds=4.0, wall_penalty=WALL_WEIGHT, jitter_penalty=0.25)]
 
     @staticmethod
-    def first_aid(network: NeuralNetwork) -> Genome:
+    def known_cure(network: NeuralNetwork) -> Genome:
         """The slightest blind drift ends at a wall."""
         still = replace(network, genome=network.genome.copy())
         still.matrices[-1][:, -1] += network(np.zeros(len(Classic.inputs)))  # a bias is subtracted
@@ -124,7 +124,7 @@ class SeekFaults(Faults):
     world: Seek
     noun = "missed targets"
     lead_seconds = Seek.exam_seconds
-    company = 1
+    clip_size = 1
     generations = 32
     surveys = (1,) * 100
 
@@ -172,7 +172,7 @@ class TrafficFaults(BusyFaults):
 class CrowdFaults(BusyFaults):
     noun = "failures"
     lead_seconds = 6
-    company = 24
+    clip_size = 24
     side_effect = SideEffect("mean_acceleration", 10)
 
     def count(self) -> Doubles:
@@ -189,7 +189,7 @@ class CourseFaults(Faults):
     world: Course
     noun = "failures"
     lead_seconds = 2
-    company = 1
+    clip_size = 1
     generations = 32
     surveys = (1,) * 10
 

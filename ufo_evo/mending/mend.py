@@ -7,11 +7,11 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.directions import directions, sensed
 from ufo_evo.mending.faults import Faults, OwnFaults, faults_of
-from ufo_evo.mending.moments import Moment
-from ufo_evo.mending.result import Marks, Mended
-from ufo_evo.mending.search import Search
+from ufo_evo.mending.result import FlightResults, Mended
+from ufo_evo.mending.search import LocalSearch
 from ufo_evo.mending.survey import Flight, Plan, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.trials import as_genome, in_threads
@@ -21,8 +21,8 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
 ROUND = 8  # generations between two surveys
-MOMENTS = 32  # from one survey
-QUICK_SHARE = 0.5  # of the generations, when somebody waits for one moment to be mended
+CLIPS = 32  # from one survey
+QUICK_SHARE = 0.5  # of the generations, when somebody waits for one clip to be mended
 STUBBORN_SHARE = 2  # and at most, for as long as no try gets through it
 QUICK_SECONDS = 60  # the longest trial of the exam then
 SURVEYS, SEARCH = range(2)  # streams of the seed
@@ -32,7 +32,7 @@ def mend_brain(
     settings: Settings,
     genome: Genome,
     *,
-    moment: Moment | None = None,
+    clip: Clip | None = None,
     generations: int | None = None,
     seconds: float | None = None,
     trials: int | None = None,
@@ -42,48 +42,48 @@ def mend_brain(
 ) -> Mended:
     """Mend `genome` in the world of `settings`, whose `seed` picks every start and whose budget is ignored.
 
-    With a `moment`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
+    With a `clip`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
     Without `may_cure`, the search gets no help from the scenario's known cure.
     """
     scenario, jobs = scenario_named(settings.scenario), jobs or cpu_count()
     faults = faults_of(scenario)
-    if moment and seconds is None:
+    if clip and seconds is None:
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
     least = most = faults.generations if generations is None else generations
-    if moment:
+    if clip:
         least, most = round(QUICK_SHARE * most), STUBBORN_SHARE * most
     exam = Exam.of(settings.replace(seconds=seconds), trials)
 
-    def sit(name: str, genome: Genome) -> Marks:
+    def sit(name: str, genome: Genome) -> FlightResults:
         plans = (Plan(exam.world(trial), genome, exam.ticks) for trial in range(exam.trials))
-        return Marks.of(name, in_threads(survey, plans, jobs))
+        return FlightResults.of(name, in_threads(survey, plans, jobs))
 
     on_progress(0, "looking for failures")
     best, aided, before = genome, None, sit("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
-    if before.failures or moment or faults in (Faults, OwnFaults):
+    if before.failures or clip or faults in (Faults, OwnFaults):
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
-            workshop = Workshop(exam.settings, genome, moment, jobs, may_cure)
+            mender = Mender(exam.settings, genome, clip, jobs, may_cure)
             for generation in range(1, most + 1):
                 last = least if generation <= least else most
                 on_progress(0.1 + 0.8 * min(generation / least, 1), f"generation {generation} of {last}")
-                workshop.search.advance()
+                mender.search.advance()
                 if generation % ROUND == 0 or generation in (least, most):
-                    workshop.consider(workshop.search.genome)
-                    if moment and generation >= least and not moment.fails(workshop.best):
+                    mender.consider(mender.search.genome)
+                    if clip and generation >= least and not clip.fails(mender.best):
                         break
-        best, aided = workshop.best, workshop.aided
+        best, aided = mender.best, mender.aided
     on_progress(0.9, "sitting the exam")
     after = before if best is genome else sit("after", best)
     cured = None if aided is None else after if aided is best else sit("cured", aided)
     # The search can undo the cure, by more than its short surveys show.
-    if cured and aided is not None and _cost(cured, aided, moment) < _cost(after, best, moment):
+    if cured and aided is not None and _cost(cured, aided, clip) < _cost(after, best, clip):
         best, after = aided, cured
     is_better = after.beats(before)
     kept = best if is_better else genome
-    survives = not moment.fails(kept) if moment else None
+    survives = not clip.fails(kept) if clip else None
     on_progress(1, "done")
     found = findings(before.ways, faults.noun)
     return Mended(
@@ -91,55 +91,58 @@ def mend_brain(
     )
 
 
-def _cost(marks: Marks, genome: Genome, moment: Moment | None) -> float:
-    """To fail in the user's own moment counts as much as twice the failures."""
-    return marks.cost() * (2 if moment and moment.fails(genome) else 1)
+def _cost(results: FlightResults, genome: Genome, clip: Clip | None) -> float:
+    """To fail in the user's own clip counts as much as twice the failures."""
+    return results.cost() * (2 if clip and clip.fails(genome) else 1)
 
 
-class Workshop:
+class Mender:
     """Its surveys feed the search with failures, and pick among its tries. The exam has other starts."""
 
     def __init__(
-        self, settings: Settings, genome: Genome, moment: Moment | None, jobs: int, may_cure: bool = True
+        self, settings: Settings, genome: Genome, clip: Clip | None, jobs: int, may_cure: bool = True
     ) -> None:
-        self.settings, self.moment, self.jobs = settings, moment, jobs
+        self.settings, self.clip, self.jobs = settings, clip, jobs
         self.scenario = scenario_named(settings.scenario)
         self.faults, self.topology = faults_of(self.scenario), self.scenario.topology_for(settings)
         self.starts = [self._start(index) for index in range(len(self.faults.surveys))]
         flights = self._survey(genome)
-        self.old = Marks.of("old", flights)
+        self.old = FlightResults.of("old", flights)
         self.best, self.rank = genome, self._rank(genome, flights)
         self.search = self._search_near(genome, flights)
         self.aided: Genome | None = None
         """The brain after the known cure alone, if the search uses that cure."""
         if may_cure and self.faults.cure and self.topology.bias:
-            self.consider(aided := self._first_aid(genome))
+            self.consider(aided := self._known_cure(genome))
             if self.best is aided:
-                self.aided, self.search.cure = aided, self._first_aid
-                del self.search.moments[: len(_moments_of(flights))]  # they are of the habit that is cured
-        if moment:
-            self.search.focus_on(moment)
+                self.aided, self.search.cure = aided, self._known_cure
+                del self.search.clips[: len(_clips_of(flights))]  # they are of the habit that is cured
+        if clip:
+            self.search.focus_on(clip)
 
     def consider(self, genome: Genome) -> None:
         flights = self._survey(genome)
-        self.search.moments += _moments_of(flights)
+        self.search.clips += _clips_of(flights)
         if (rank := self._rank(genome, flights)) >= self.rank:
             self.best, self.rank = genome, rank
 
     def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
-        marks, survives = Marks.of("new", flights), self.moment is not None and not self.moment.fails(genome)
-        return marks.is_no_worse_than(self.old), survives, -marks.cost(weighted=True), *marks.merits
+        results, survives = (
+            FlightResults.of("new", flights),
+            self.clip is not None and not self.clip.fails(genome),
+        )
+        return results.is_no_worse_than(self.old), survives, -results.cost(weighted=True), *results.merits
 
-    def _search_near(self, genome: Genome, flights: list[Flight]) -> Search:
-        worlds, moments = [*self.starts[:5], *(flight.world for flight in flights[:5])], _moments_of(flights)
+    def _search_near(self, genome: Genome, flights: list[Flight]) -> LocalSearch:
+        worlds, clips = [*self.starts[:5], *(flight.world for flight in flights[:5])], _clips_of(flights)
         seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
-        seats += [(one.start, one.seat) for one in (*moments, self.moment) if one]
+        seats += [(one.start, one.seat) for one in (*clips, self.clip) if one]
         ways = directions(NeuralNetwork(self.topology, genome), sensed(seats))
         rng = stream(self.settings.seed, Purpose.MEND, SEARCH)
-        return Search(self.settings, genome, ways, moments, rng, self.jobs)
+        return LocalSearch(self.settings, genome, ways, clips, rng, self.jobs)
 
-    def _first_aid(self, genome: Genome) -> Genome:
-        return as_genome(self.faults.first_aid(NeuralNetwork(self.topology, genome)))
+    def _known_cure(self, genome: Genome) -> Genome:
+        return as_genome(self.faults.known_cure(NeuralNetwork(self.topology, genome)))
 
     def _start(self, index: int) -> Scenario:
         rng = stream(self.settings.seed, Purpose.MEND, SURVEYS, index)
@@ -148,11 +151,11 @@ class Workshop:
     def _survey(self, genome: Genome) -> list[Flight]:
         shares, whole = self.faults.surveys, self.settings.ticks(self.scenario.exam_seconds)
         plans = [
-            Plan(start, genome, ceil(share * whole), ceil(MOMENTS * share / sum(shares)))
+            Plan(start, genome, ceil(share * whole), ceil(CLIPS * share / sum(shares)))
             for start, share in zip(self.starts, shares, strict=True)
         ]
         return in_threads(survey, plans, self.jobs)
 
 
-def _moments_of(flights: list[Flight]) -> list[Moment]:
-    return [moment for flight in flights for moment in flight.moments]
+def _clips_of(flights: list[Flight]) -> list[Clip]:
+    return [clip for flight in flights for clip in flight.clips]

@@ -19,7 +19,7 @@ VERSION = 1
 ROUGHER = 1.5  # times; less than this passes without remark
 
 
-class Marks(NamedTuple):
+class FlightResults(NamedTuple):
     """One brain's flights from a set of starts."""
 
     score: Score
@@ -33,7 +33,7 @@ class Marks(NamedTuple):
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
         failures = [flight.failures for flight in flights]
-        score, effect = Exam.mark(name, world, totals), faults_of(type(world)).side_effect
+        score, effect = Exam.score_of(name, world, totals), faults_of(type(world)).side_effect
         roughness = 1 + score.measures[effect.key] / effect.slight if effect else 1
         return cls(score, [one.total() for one in failures], sum(failures, Counter()), roughness)
 
@@ -51,22 +51,22 @@ class Marks(NamedTuple):
         """The score, and then what breaks a tie in it. Higher is better."""
         return [merit.overall for merit in self.score.merits]
 
-    def decider(self, other: "Marks") -> int:
+    def decider(self, other: "FlightResults") -> int:
         """The first of the `merits` in which the two differ."""
         return int(np.argmax(np.not_equal(self.merits, other.merits)))
 
-    def is_no_worse_than(self, other: "Marks") -> bool:
+    def is_no_worse_than(self, other: "FlightResults") -> bool:
         return self.failures <= other.failures and self.merits >= other.merits and not self.overpays(other)
 
-    def overpays(self, other: "Marks") -> bool:
+    def overpays(self, other: "FlightResults") -> bool:
         """Rougher by more than its fewer failures are worth. A little more is always allowed."""
         return self.roughness > ROUGHER * other.roughness and self.cost() > other.cost()
 
-    def beats(self, other: "Marks") -> bool:
+    def beats(self, other: "FlightResults") -> bool:
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
         # The roots of counts are about equally noisy, however large the counts are.
         fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
-        ours, theirs = (marks.score.merits[self.decider(other)].samples for marks in (self, other))
+        ours, theirs = (results.score.merits[self.decider(other)].samples for results in (self, other))
         higher = np.subtract(ours, theirs)
         return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
 
@@ -88,13 +88,13 @@ class Mended:
     noun: str
     """What the failures are called, such as "deaths"."""
     exam: Exam
-    before: Marks
-    after: Marks
+    before: FlightResults
+    after: FlightResults
     """Of the best brain that the search found, even if it is not kept."""
-    cured: Marks | None = None
+    cured: FlightResults | None = None
     """Of the old brain after the known cure alone, if the mended brain has had that cure."""
-    survives_moment: bool | None = None
-    """Whether `genome` gets through the moment, if one was given."""
+    survives_clip: bool | None = None
+    """Whether `genome` gets through the clip, if one was given."""
 
     @property
     def brain(self) -> Brain:
@@ -116,7 +116,7 @@ class Mended:
         if self.is_better:
             key = [scenario.measures[0].key, *scenario.tie_breakers][after.decider(before)]
             measure = next(measure for measure in scenario.measures if measure.key == key)
-            old, new = (measure.text(marks.score.measures[key]) for marks in (before, after))
+            old, new = (measure.text(results.score.measures[key]) for results in (before, after))
             return f'Better: "{measure.label}" went from {old} to {new}{self._price}.'
         if after is before:
             why = "no try did better" if self.findings else "there is no failure to mend"
@@ -137,7 +137,7 @@ class Mended:
         if not effect or self.after.roughness <= ROUGHER * self.before.roughness:
             return ""
         measure = next(measure for measure in self.exam.scenario.measures if measure.key == effect.key)
-        old, new = (measure.text(marks.score.measures[effect.key]) for marks in (self.before, self.after))
+        old, new = (measure.text(results.score.measures[effect.key]) for results in (self.before, self.after))
         return f", but {measure.label.split(',')[0].lower()} rose from {old} to {new}"
 
     def as_dict(self) -> dict[str, Any]:

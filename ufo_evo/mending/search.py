@@ -1,4 +1,4 @@
-"""CMA-ES near one brain. Every candidate flies the same ordinary trials and the same moments of failure."""
+"""CMA-ES near one brain. Every candidate flies the same ordinary trials and the same clips of failure."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.random import Generator
 
+from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.faults import faults_of
-from ufo_evo.mending.moments import Moment
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads
 from ufo_evo.scenarios import scenario_named
@@ -22,28 +22,28 @@ if TYPE_CHECKING:
 
 CANDIDATES = 16
 REPLAYS = 8  # in a generation
-MEMORY = 64  # moments; older ones are of habits that the search has left behind
+MEMORY = 64  # clips; older ones are of habits that the search has left behind
 STEPS = (0.01, 0.03, 0.1, 0.3)
 VARIATIONS = 8
 AVERAGED = 8  # generations
 
 
-class Search:
+class LocalSearch:
     def __init__(
         self,
         settings: Settings,
         genome: Genome,
         directions: Doubles,
-        moments: list[Moment],
+        clips: list[Clip],
         rng: Generator,
         jobs: int,
     ) -> None:
         self.settings, self.scenario = settings, scenario_named(settings.scenario)
         self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
         self.cure: Callable[[Genome], Genome] = lambda genome: genome
-        self.moments = moments
-        self.habit: list[Moment] = []
-        """A moment that must be mended, and then its variations."""
+        self.clips = clips
+        self.habit: list[Clip] = []
+        """A clip that must be mended, and then its variations."""
         self.cma: CMA | None = None
         self.means: deque[Doubles] = deque(maxlen=AVERAGED)
 
@@ -55,13 +55,13 @@ class Search:
         """The middle of the search, averaged, because noisy merits make it wander round the best place."""
         return self.genome_at(np.mean(self.means, axis=0))
 
-    def focus_on(self, moment: Moment) -> None:
-        """For a variation, a slightly different brain flies the first part of the moment."""
-        close_up = moment.close_up()
-        self.habit = [close_up if close_up.repeats() else moment]
+    def focus_on(self, clip: Clip) -> None:
+        """For a variation, a slightly different brain flies the first part of the clip."""
+        close_up = clip.close_up()
+        self.habit = [close_up if close_up.repeats() else clip]
         for _ in range(VARIATIONS):
             replay = close_up.replay(self.genome_at(self.rng.normal(0, STEPS[-1], len(self.directions))))
-            replay.advance(int(self.rng.uniform(0, moment.ticks / 4)))
+            replay.advance(int(self.rng.uniform(0, clip.ticks / 4)))
             if not replay.is_over and not replay.world.fleet.fate.any():
                 self.habit.append(replace(close_up, start=replay.world))
 
@@ -85,16 +85,16 @@ class Search:
     def _merits(self, places: Doubles) -> Doubles:
         """Ordinary flying and the replays count alike. In a replay, not to fail comes before fitness."""
         starts = self._ordinary_starts()
-        moments = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
-        moments += self._some(self.moments[-MEMORY:], REPLAYS - len(moments))
+        clips = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
+        clips += self._some(self.clips[-MEMORY:], REPLAYS - len(clips))
 
         def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[float, float]]]:
             score = sum(fly_lesson(start, genome, should_stop).lesson_score() for start in starts)
-            return score, [_outcome(moment, genome) for moment in moments]
+            return score, [_outcome(clip, genome) for clip in clips]
 
         scores, outcomes = zip(*in_threads(fly, map(self.genome_at, places), self.jobs), strict=True)
         merits = _standard(np.array(scores))
-        if moments:
+        if clips:
             costs, fitness = np.array(outcomes).transpose(2, 0, 1)
             merits += _standard((_standard(fitness) / 8 - costs).sum(axis=1))
         return merits
@@ -103,13 +103,13 @@ class Search:
         trials = faults_of(self.scenario).ordinary(self.scenario, self.settings, self.rng)
         return list(map(self.scenario, trials, self.rng.spawn(len(trials))))
 
-    def _some(self, moments: Sequence[Moment], count: int) -> list[Moment]:
-        return [moments[index] for index in self.rng.permutation(len(moments))[:count]]
+    def _some(self, clips: Sequence[Clip], count: int) -> list[Clip]:
+        return [clips[index] for index in self.rng.permutation(len(clips))[:count]]
 
 
-def _outcome(moment: Moment, genome: Genome) -> tuple[float, float]:
-    replay = moment.flown_by(genome)
-    return replay.cost, replay.world.fleet.fitness[moment.seat]
+def _outcome(clip: Clip, genome: Genome) -> tuple[float, float]:
+    replay = clip.flown_by(genome)
+    return replay.cost, replay.world.fleet.fitness[clip.seat]
 
 
 def _standard(values: Doubles) -> Doubles:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from ufo_evo.mending.clips import Clip, FailureDetector, SnapshotBuffer
 from ufo_evo.mending.faults import Failure
-from ufo_evo.mending.moments import Album, Moment, Watch
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop
 from ufo_evo.scenarios.base import Scenario
@@ -20,38 +20,40 @@ class Flight:
     world: Scenario
     """As the flight left it."""
     failures: Counter[Failure] = field(default_factory=Counter)
-    moments: list[Moment] = field(default_factory=list)
+    clips: list[Clip] = field(default_factory=list)
 
 
 class Plan(NamedTuple):
     start: Scenario
     genome: Genome
     ticks: int
-    moments: int = 0
+    clips: int = 0
     """How many to bring back, at most."""
 
 
 def survey(plan: Plan, should_stop: ShouldStop) -> Flight:
     world = plan.start.twin()
     Pilot(world, plan.genome)
-    flight, watch, album = Flight(world), Watch(world), Album(world)
-    ticks = world.settings.generation_ticks if world.races else plan.ticks  # a race is flown to its end
+    flight, detector, buffer = Flight(world), FailureDetector(world), SnapshotBuffer(world)
+    ticks = (
+        world.settings.generation_ticks if world.ends_one_by_one else plan.ticks
+    )  # a race is flown to its end
     flown = due = tries = 0
     while flown < ticks and not should_stop():
         if flown >= due:
-            due = flown + album.interval
-            if tries < plan.moments:
-                album.snap()
+            due = flown + buffer.interval
+            if tries < plan.clips:
+                buffer.take_snapshot()
         flown += world.advance(min(due - flown, ticks - flown, world.slice_ticks))
-        for seat, failure in watch.news():
+        for seat, failure in detector.new_failures():
             flight.failures[failure] += 1
-            if tries < plan.moments * (1 + flown / ticks) / 2:  # half are kept for later in the flight
+            if tries < plan.clips * (1 + flown / ticks) / 2:  # half are kept for later in the flight
                 tries += 1
-                close_ups = (moment.close_up() for moment in album.moments(seat, failure.what))
-                flight.moments += islice((one for one in close_ups if one.repeats()), 1)
-        if world.races and not world.still_racing:
+                close_ups = (clip.close_up() for clip in buffer.clips(seat, failure.what))
+                flight.clips += islice((one for one in close_ups if one.repeats()), 1)
+        if world.ends_one_by_one and not world.has_living:
             break
-        watch.replace_the_dead()
+        detector.replace_the_dead()
     return flight
 
 

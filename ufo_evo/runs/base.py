@@ -6,7 +6,7 @@ from typing import Any
 
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.history import History, Mark
+from ufo_evo.history import Event, History
 from ufo_evo.network import Genome
 from ufo_evo.runs.stall import plateau
 from ufo_evo.scenarios import scenario_named
@@ -86,8 +86,8 @@ class Run(ABC):
     def _advice(self) -> Advice | None:
         return plateau(self.history, self.scenario, self.settings)
 
-    def mark(self, text: str) -> None:
-        self.history.marks.append(Mark(self.ticks, self.generation, text))
+    def log_event(self, text: str) -> None:
+        self.history.events.append(Event(self.ticks, self.generation, text))
 
     def _record(self, *values: float) -> None:
         self.history.append(self.ticks, self.seconds, *values)

@@ -13,8 +13,8 @@ from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State, Stopped
+from ufo_evo.runs.champions import fittest
 from ufo_evo.runs.packing import pack_individual, unpack_individual
-from ufo_evo.runs.title import fittest
 from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads, ticks_flown
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot

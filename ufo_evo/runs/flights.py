@@ -76,7 +76,7 @@ class Flights:
         self.ends = deque(ends)
 
 
-class Races(Flights):
+class UnevenFlights(Flights):
     """Flights in which lives end one by one. A flight is whole when the last has."""
 
     @property
@@ -90,7 +90,7 @@ class Races(Flights):
 
     @property
     def is_cut_short(self) -> bool:
-        return self.world.still_racing
+        return self.world.has_living
 
     @property
     def has_barely_begun(self) -> bool:
@@ -98,7 +98,7 @@ class Races(Flights):
 
     def flown_out(self) -> Scenario:
         world = self.world.twin() if self.is_cut_short else self.world
-        while world.still_racing:
+        while world.has_living:
             world.advance(world.slice_ticks)
         return world
 

@@ -9,14 +9,14 @@ import numpy as np
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.history import Meter
+from ufo_evo.history import RecentTotals
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
-from ufo_evo.runs.flights import Flights, Races
+from ufo_evo.runs.champions import ChampionTracker, fittest
+from ufo_evo.runs.flights import Flights, UnevenFlights
 from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
-from ufo_evo.runs.stall import Wait
-from ufo_evo.runs.title import Title, fittest
-from ufo_evo.runs.turnover import turn_over
+from ufo_evo.runs.stall import GenerationWait
+from ufo_evo.runs.turnover import replace_generation
 from ufo_evo.runs.validation import pick_champion
 from ufo_evo.scenarios.base import Advice
 from ufo_evo.scenarios.mapped import STROKE
@@ -31,10 +31,12 @@ class LiveRun(Run):
         settings, self.default_budget = self.settings, (self.settings.ticks(DEFAULT_SECONDS), None)
         self.world = self.scenario(settings, stream(settings.seed, Purpose.WORLD))
         self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
-        self.meter = Meter(settings.ticks(settings.recent_seconds), self.fleet.totals())
+        self.meter = RecentTotals(settings.ticks(settings.recent_seconds), self.fleet.totals())
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
-        self.flights = (Races if self.world.races else Flights)(self.world)
-        self.title = Title(self.world, self.ga.pool, self.flights, self.ga.custom.get("fitness"))
+        self.flights = (UnevenFlights if self.world.ends_one_by_one else Flights)(self.world)
+        self.champions = ChampionTracker(
+            self.world, self.ga.pool, self.flights, self.ga.custom.get("fitness")
+        )
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
         self._totals = (0, self.fleet.totals())
@@ -61,7 +63,7 @@ class LiveRun(Run):
             if self.ticks == snapshot:
                 self.meter.snapshots.append(self.totals())
                 if self.settings.frozen and self.world.immortal_when_frozen:
-                    self.title.secure()
+                    self.champions.record_best()
             self._replace_the_dead(last_generation)
 
     def _ticks_since_birth(self) -> int:
@@ -78,7 +80,7 @@ class LiveRun(Run):
         """Before the first birth of each second. Without it, the best could not breed until they died."""
         s = self.settings
         if s.living_in_pool and not s.frozen and self._ticks_since_birth() > self.ticks % s.tick_rate:
-            leaders = self.title.leaders(self.fleet, s.pool_size, min_ticks=s.tick_rate)
+            leaders = self.champions.leaders(self.fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(self.fleet.pedigree[SERIAL].tolist()), leaders)
 
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
@@ -98,14 +100,14 @@ class LiveRun(Run):
                 self._offer_to_pool(seat)
                 fleet.seat(seat, ga.breed())
             elif seat < self.settings.population:
-                self.title.offer(fleet.individual(seat, self.fitness(seat)))
+                self.champions.offer(fleet.individual(seat, self.fitness(seat)))
             world.spawn(seat)
             if ga.generation_is_over:
                 self._finish_generation()
 
     def _replace_everyone(self) -> None:
         self.flights.close(self.totals())
-        turn_over(self.flights, self.title, self.ga)
+        replace_generation(self.flights, self.champions, self.ga)
         if not self.settings.frozen:
             self._finish_generation()
         self.world.restart()
@@ -132,7 +134,7 @@ class LiveRun(Run):
             self.fleet.seat(seat, self.ga.newcomer())
         self.world.brains_changed()
         if self.settings.frozen:
-            self.title.secure()
+            self.champions.record_best()
 
     def admit_guest(self) -> int:
         """Add a seat with an empty brain, for a pilot who writes its wish before each tick."""
@@ -147,10 +149,10 @@ class LiveRun(Run):
         self.world.use(self.fleet.take(range(self.settings.population)))
 
     def fitness(self, seat: int) -> float:
-        return self.title.fitness(self.world.fleet, seat)
+        return self.champions.fitness(self.world.fleet, seat)
 
     def fittest_seat(self) -> int:
-        return self.title.leading_seats(self.fleet, 1)[0]
+        return self.champions.leading_seats(self.fleet, 1)[0]
 
     def champion(self) -> Individual:
         return self.champion_later()()
@@ -158,30 +160,32 @@ class LiveRun(Run):
     def champion_later(self) -> Callable[[], Individual]:
         if self.settings.tests_champion and "fitness" not in self.custom and self.ticks:
             return self.test_in(self.settings)
-        fittest_life = self.title.champion()
+        fittest_life = self.champions.champion()
         return lambda: fittest_life
 
     def test_in(self, world: Settings) -> Callable[[], Individual]:
         """A function that gives the best in `world` of the fittest life, a loaded brain and the pool."""
         founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
-        candidates = [self.title.champion(), *founder, *self.ga.pool.members]
+        candidates = [self.champions.champion(), *founder, *self.ga.pool.members]
         return partial(pick_champion, world, candidates, self.should_stop)
 
     def best_at_hand(self) -> Genome:
-        best = fittest(self.title.holder, *self.ga.pool.members[:1])
+        best = fittest(self.champions.best, *self.ga.pool.members[:1])
         return (best or self.fleet.individual(0, 0)).genome
 
     def remember(self, champion: Individual) -> None:
-        self.title.offer(champion)
+        self.champions.offer(champion)
 
     @property
     def pool_average(self) -> float:
         return self.ga.pool.average
 
-    def wait(self) -> Wait:
+    def wait(self) -> GenerationWait:
         ends = [0, 0, *(int(self.history[index]["ticks"]) for index in range(self.generation)[-2:])]
         ticks, usual = self.ticks - ends[-1], ends[-1] - ends[-2]
-        return Wait(self.settings, self.world.generational, ticks, usual, self.ga.children_this_generation)
+        return GenerationWait(
+            self.settings, self.world.generational, ticks, usual, self.ga.children_this_generation
+        )
 
     def _advice(self) -> Advice | None:
         wait = self.wait()
@@ -212,13 +216,13 @@ class LiveRun(Run):
     def adopt(self, genome: Genome) -> None:
         """Give every UFO `genome` and a new life. The pool is emptied, or its old parents would take over."""
         if self.ticks:
-            self.title.secure()
+            self.champions.record_best()
             if self.world.generational:
                 self.flights.close(self.totals())
             self.world.restart()
         else:
-            self.title.holder = None
-        self.title.stand_in = None
+            self.champions.best = None
+        self.champions.provisional = None
         self.ga.pool.clear()
         self.ga.children_this_generation = 0
         self.hand_over(genome)
@@ -258,25 +262,25 @@ class LiveRun(Run):
         old = getattr(self.settings, change.key)
         toggles_evolution = change.key == "frozen" and change.value != old
         if toggles_evolution and self.ticks:
-            self.title.secure()
+            self.champions.record_best()
         self.settings = self.settings.model_copy(update={change.key: type(old)(change.value)})
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
         if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
             self._begin_new_lives()
-        self.mark(f"{change.key}: {old} to {change.value}".lower())
+        self.log_event(f"{change.key}: {old} to {change.value}".lower())
 
     def _apply_stroke(self, change: Change) -> None:
         self.settings = self.settings.after(change)
         self.world.configure(self.settings)
         self._aftermath = self.world.redrawn()
-        if self.world.races:  # a score on the old track says nothing of the new
-            self.title.holder = None
-        self.mark("the map was redrawn")
+        if self.world.ends_one_by_one:  # a score on the old track says nothing of the new
+            self.champions.best = None
+        self.log_event("the map was redrawn")
 
     def _begin_new_lives(self) -> None:
         """Lives that could not end would fill the pool with scores that no mortal can beat."""
-        self.title.stand_in = None
+        self.champions.provisional = None
         for seat in range(self.settings.population):
             self.world.spawn(seat)
         self.world.brains_changed()
@@ -301,7 +305,7 @@ class LiveRun(Run):
             **pack_individuals("pool", self.ga.pool.members),
             **pack_individual("founder", founder),
             **self.world.state(),
-            **self.title.state(),
+            **self.champions.state(),
             **self.flights.state(),
             "meter": np.array(self.meter.snapshots),
             "world_rng": self.world.rng.bit_generator.state,
@@ -321,7 +325,7 @@ class LiveRun(Run):
             self.ga.pool.add(member)
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
         self.world.restore(state)
-        self.title.restore(state)
+        self.champions.restore(state)
         self.flights.restore(state)
         self.meter.snapshots.clear()
         self.meter.snapshots.extend(state["meter"])

@@ -12,7 +12,7 @@ PLATEAU, LEAST_GAIN = 25, 0.01  # generations in which the best fitness must gro
 
 def plateau(history: History, scenario: type[Scenario], settings: Settings) -> Advice | None:
     """What to try, if the run has stopped improving. Any change may be the cure, so the count starts anew."""
-    changed = next((mark.generation for mark in reversed(history.marks) if not mark.is_speed), 0)
+    changed = next((event.generation for event in reversed(history.events) if not event.is_speed), 0)
     if len(history) - changed <= PLATEAU:
         return None
     rows = [history[index] for index in range(changed, len(history))[-2 * PLATEAU :]]
@@ -25,7 +25,7 @@ def plateau(history: History, scenario: type[Scenario], settings: Settings) -> A
 
 
 @dataclass(frozen=True)
-class Wait:
+class GenerationWait:
     settings: Settings
     generational: bool
     ticks: int

@@ -49,7 +49,7 @@ def trial_ticks(world: Scenario) -> int:
 
 def ticks_flown(world: Scenario) -> int:
     """In a trial that is over."""
-    return int(world.fleet.tally[TICKS].max()) if world.races else trial_ticks(world)
+    return int(world.fleet.tally[TICKS].max()) if world.ends_one_by_one else trial_ticks(world)
 
 
 def fly_lesson(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:

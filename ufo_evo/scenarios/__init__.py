@@ -50,7 +50,7 @@ def refuse_other_labels(source: str, name: str, inputs: Sequence[str], outputs: 
     """A user's world may have been edited since `source` was evolved in it."""
     scenario = scenario_named(name)
     for key, then, now in (("inputs", inputs, scenario.inputs), ("outputs", outputs, scenario.outputs)):
-        if scenario.edition and list(then) != list(now):
+        if scenario.code_digest and list(then) != list(now):
             raise InputError(
                 f"{source}: it was evolved with the {key} {list(then)!r:.200}, and {name} now has "
                 f"{list(now)!r:.200}; put those back, or start a new run"

@@ -56,7 +56,7 @@ class Scenario(World):
     cma_generations: ClassVar[int] = 200
     failures: ClassVar[tuple[str, ...]] = ()
     """If the score is UFO-seconds per event, the tallies that count those events."""
-    edition: ClassVar[str] = ""
+    code_digest: ClassVar[str] = ""
     """For a user's own world, a digest of its code."""
 
     @abstractmethod

@@ -25,7 +25,7 @@ STROKE = "stroke"  # the key of a change that draws on the map
 class MapSettings(Settings):
     """`map` is given as a file or a name, and then holds the clean grid, so that no file is needed again."""
 
-    deeds: ClassVar = (STROKE,)
+    other_changes: ClassVar = (STROKE,)
     offered: ClassVar[tuple[str, ...]] = ()
     """The shipped maps that suit the scenario."""
     fixed_stations: ClassVar[str] = ""

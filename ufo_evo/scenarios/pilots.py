@@ -53,9 +53,9 @@ class Pilot:
     def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
         """A race is flown once and to its end, whatever `ticks` is, so that every life is whole."""
         world = self.world
-        if not world.races:
+        if not world.ends_one_by_one:
             return self.fly(ticks, should_stop)
-        while world.still_racing and not should_stop():
+        while world.has_living and not should_stop():
             self.steer()
             world.advance(1 if self.steers else world.slice_ticks)
 

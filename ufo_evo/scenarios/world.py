@@ -26,7 +26,7 @@ class World(ABC):
     """Names of the rows that the world adds to `Fleet.tally`."""
     generational: ClassVar[bool] = False
     """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
-    races: ClassVar[bool] = False
+    ends_one_by_one: ClassVar[bool] = False
     """True if a generation's lives end one by one. Each gets its `Fleet.fate` when the last has ended."""
     fitness_can_fall: ClassVar[bool] = False
     """In a race: true if a life cannot be ranked until it is over."""
@@ -75,7 +75,7 @@ class World(ABC):
         return max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
 
     @property
-    def still_racing(self) -> bool:
+    def has_living(self) -> bool:
         return False
 
     def end_lives(self) -> None:

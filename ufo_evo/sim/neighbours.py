@@ -36,7 +36,7 @@ def find_neighbours(position: Floats, radius: np.float32) -> Neighbours:
     return (all_pairs if position.shape[1] < GRID_FROM else cell_grid)(position, radius)
 
 
-class Search:
+class NeighbourSearch:
     """Lists for a run of ticks. They hold some UFOs that are out of range, so users still test each distance.
 
     A small fleet's kernel fills its own lists with `refresh`, and so runs on without returning to Python.

@@ -240,7 +240,7 @@ def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Br
         return name if isinstance(name, Brain) else name.champion
     path = path_from(name, source, "brain", 'give a Brain, a Result, a file name or "champion"')
     if name == "champion":
-        if scenario_named(scenario).edition:
+        if scenario_named(scenario).code_digest:
             raise InputError(
                 f"{source}: no champion ships for {scenario}; give a brain file or a run's folder"
             )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ufo_evo.errors import InputError, quoted
-from ufo_evo.history import Mark
+from ufo_evo.history import Event
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, State
 from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
@@ -32,17 +32,17 @@ class Checkpoint:
     @property
     def is_of_other_rules(self) -> bool:
         """True if a user's own world has been edited since."""
-        return self.state.get("edition", "") != scenario_named(self.settings.scenario).edition
+        return self.state.get("edition", "") != scenario_named(self.settings.scenario).code_digest
 
     def revive(self, jobs: int | None = None) -> Run:
         run = make_run(self.recipe, jobs=jobs)
         run.settings, run.ticks = self.settings, self.state["ticks"]
         run.history.values.frombytes(self.state["history"].astype(np.float64).tobytes())
-        run.history.marks = [Mark(*mark) for mark in self.state["marks"]]
+        run.history.events = [Event(*event) for event in self.state["marks"]]
         run.restore(self.state)
         if self.is_of_other_rules:
             run.take_on_new_rules()
-            run.mark("the world's code changed")
+            run.log_event("the world's code changed")
         return run
 
 
@@ -53,11 +53,11 @@ def write_checkpoint(folder: Path, run: Run) -> None:
         "settings": run.settings.model_dump(),
         "ticks": run.ticks,
         "history": run.history.table(),
-        "marks": run.history.marks,
+        "marks": run.history.events,
         "own_functions": sorted(run.custom),
     }
-    if edition := run.scenario.edition:
-        state |= {"edition": edition, "inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
+    if code_digest := run.scenario.code_digest:
+        state |= {"edition": code_digest, "inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
     arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}
     text = json.dumps(rest, default=lambda scalar: scalar.item())

@@ -154,7 +154,7 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         if own_functions
         else "Give this file to --config to repeat the run."
     )
-    if scenario_named(settings.scenario).edition:
+    if scenario_named(settings.scenario).code_digest:
         use += " Name its world too, with --scenario FILE."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:

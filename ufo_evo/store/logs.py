@@ -7,7 +7,7 @@ from math import isfinite
 from pathlib import Path
 
 from ufo_evo.errors import InputError
-from ufo_evo.history import COLUMNS, History, Mark
+from ufo_evo.history import COLUMNS, Event, History
 from ufo_evo.reading import read_text
 from ufo_evo.store.files import check_version, csv_text
 from ufo_evo.store.layout import GA_LOG
@@ -35,7 +35,7 @@ def whole_log(name: str, history: History) -> str:
 
 def events_text(history: History) -> str:
     return csv_text(
-        [("tick", "generation", "event", "format_version"), *((*mark, VERSION) for mark in history.marks)]
+        [("tick", "generation", "event", "format_version"), *((*event, VERSION) for event in history.events)]
     )
 
 
@@ -90,9 +90,9 @@ def read_history(path: Path) -> dict[str, list[float]]:
     return {key: [_number(path, key, row[key]) for row in rows] for key in keys}
 
 
-def read_events(path: Path) -> list[Mark]:
+def read_events(path: Path) -> list[Event]:
     return [
-        Mark(
+        Event(
             int(_number(path, "tick", row["tick"])),
             int(_number(path, "generation", row["generation"])),
             row["event"],

@@ -13,7 +13,7 @@ from ufo_evo.scenarios.classic.settings import ClassicSettings
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
-from ufo_evo.sim.neighbours import Search, find_neighbours
+from ufo_evo.sim.neighbours import NeighbourSearch, find_neighbours
 
 
 class Flee(Pilot):
@@ -52,7 +52,7 @@ class Classic(Scenario):
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
-        self.search = Search(fleet.position)
+        self.search = NeighbourSearch(fleet.position)
         self.found = np.zeros((len(FOUND_ROWS), len(fleet)), np.float32)
 
     def place(self, seat: int) -> None:

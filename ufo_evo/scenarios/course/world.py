@@ -24,7 +24,7 @@ class CourseWorld(World):
     fleet: CourseFleet
     fleet_class = CourseFleet
     inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
-    generational = races = True
+    generational = ends_one_by_one = True
 
     def configure(self, settings: Settings) -> None:
         s = self.settings = CourseSettings.of(settings)
@@ -59,7 +59,7 @@ class CourseWorld(World):
         return max(super().slice_ticks // 10, 1)
 
     @property
-    def still_racing(self) -> bool:
+    def has_living(self) -> bool:
         return DRIVING in self.fleet.state
 
     def end_lives(self) -> None:

@@ -24,7 +24,7 @@ from ufo_evo.scenarios.crowd.trips import follow_route, set_out
 from ufo_evo.scenarios.world import World
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Fleet
-from ufo_evo.sim.neighbours import Neighbours, Search, find_neighbours
+from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
 from ufo_evo.sim.pairs import BATCH, Pairs
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.sim.walls import clearance
@@ -70,7 +70,10 @@ class CrowdWorld(World):
         super().use(fleet)
         f = self.fleet
         self.minds = Minds(f.agents, f.dice, room_to_look(len(f), self.scene.ground.walls))
-        self.search, self.pairs = Search(f.position), Pairs.room(FACT_ROWS, self.topology.size, clones=False)
+        self.search, self.pairs = (
+            NeighbourSearch(f.position),
+            Pairs.room(FACT_ROWS, self.topology.size, clones=False),
+        )
         self._rules, self._vacancies = None, None
 
     @property

@@ -144,12 +144,12 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
         "inputs": tuple(kind.inputs),
         "outputs": tuple(kind.outputs),
         "fitness_unit": kind.unit,
-        "edition": _edition(kind, text),
+        "code_digest": _code_digest(kind, text),
     }
     return type(kind.__name__, (Own,), members)
 
 
-def _edition(kind: type[OwnWorld], text: str) -> str:
+def _code_digest(kind: type[OwnWorld], text: str) -> str:
     """Comments and layout make no difference to it."""
     codes = [method.__code__ for method in methods_of(kind)]
     gist = [

@@ -82,7 +82,7 @@ class Own(Scenario):
         Measure("finished_percent", "Finished, %", 0, per="lives"),
     )
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains}
-    generational = races = fitness_can_fall = True
+    generational = ends_one_by_one = fitness_can_fall = True
     exam_seconds = 10
     exam_trials = 20
     cma_generations = 30
@@ -106,7 +106,7 @@ class Own(Scenario):
         self.size = float(width), float(height)
 
     @property
-    def still_racing(self) -> bool:
+    def has_living(self) -> bool:
         return bool((self.fleet.end == FLYING).any())
 
     @property
@@ -117,7 +117,7 @@ class Own(Scenario):
         """The first seat's turn begins the flight of all. One that was still going begins again."""
         if seat:
             return
-        if not self.still_racing:
+        if not self.has_living:
             self._seed = int(self.rng.integers(2**63))
         self.fleet.end[:], self.fleet.fitness[:], self._is_begun = FLYING, 0, False
         # A mistake waits for the next tick. Here, between two generations, a run could not be saved.
@@ -151,7 +151,7 @@ class Own(Scenario):
                 if not done:
                     raise
                 return done  # they count; the next call meets the mistake again
-            if self._instant.ticks >= self.settings.generation_ticks or not self.still_racing:
+            if self._instant.ticks >= self.settings.generation_ticks or not self.has_living:
                 self.end_lives()
                 return done + 1
         return ticks

@@ -19,7 +19,7 @@ from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
-from ufo_evo.sim.neighbours import Neighbours, Search, find_neighbours
+from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
 from ufo_evo.sim.pairs import BATCH, Pairs
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 
@@ -59,7 +59,10 @@ class Traffic(Scenario):
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
         f = self.fleet
-        self.trips, self.search = Trips(f.waypoint, f.origin, f.route, f.touching), Search(f.position)
+        self.trips, self.search = (
+            Trips(f.waypoint, f.origin, f.route, f.touching),
+            NeighbourSearch(f.position),
+        )
         self.vacancies, self.pairs = None, Pairs.room(FACT_ROWS, self.topology.size, clones=False)
 
     def restart(self) -> None:

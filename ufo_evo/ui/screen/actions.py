@@ -8,8 +8,8 @@ from ufo_evo.ui.display import Display
 from ufo_evo.ui.screen.panels import Tabs
 from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands, drawing, racing, watching
-from ufo_evo.ui.state.helm import HELMS
 from ufo_evo.ui.state.mending import Replays
+from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, State
 from ufo_evo.ui.state.then_and_now import ThenAndNow
@@ -68,11 +68,15 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         restart = action("Race again", "Another round, from a new start", racing.race_again)
         enter = partial(racing.race_again, has_player=not race.has_player)
         fly = action(
-            "Fly", "A new round, with you in it or out of it", enter, race.scenario in HELMS, race.has_player
+            "Fly",
+            "A new round, with you in it or out of it",
+            enter,
+            race.scenario in PLAYER_CONTROLS,
+            race.has_player,
         )
     elif isinstance(state.stage, Replays | ThenAndNow):
         restart = Action("Replay", "The same again, from its start", state.stage.rewind)
-    has_speeds = not (state.stage and state.helm)
+    has_speeds = not (state.stage and state.player_controls)
     return {
         "Time": {
             "Space": breed if state.can_breed else pause,
@@ -91,8 +95,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "K": action(
                 "Brains",
                 "List brains and runs: load, name, reopen or race",
-                racing.toggle_shelf,
-                is_lit=bool(state.shelf),
+                racing.toggle_brain_list,
+                is_lit=bool(state.brain_list),
             ),
             "R": restart,
             "N": action(
@@ -119,7 +123,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             **panels("T", "O", "I"),
             "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
             "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),
-            "Z": action("Fit", "Show the whole arena", commands.whole_arena, not state.shelf),
+            "Z": action("Fit", "Show the whole arena", commands.whole_arena, not state.brain_list),
         },
         "Window": {
             "C": Action("", "Save a screenshot", partial(screenshot, state, display)),

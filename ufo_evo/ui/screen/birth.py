@@ -12,7 +12,7 @@ from ufo_evo.network import Genome
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.state import watching
-from ufo_evo.ui.state.nursery import LARGEST_FLEET, STEPS
+from ufo_evo.ui.state.birth_inspector import LARGEST_FLEET, STEPS
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, EDGE, MINT, ORANGE, PANEL, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
@@ -44,7 +44,7 @@ def draw_birth(gui: Gui, state: State, rect: Rect) -> None:
     if not birth:
         column.paragraph(_why_no_birth(state, child), TEXT, 13)
         return _Strips(gui, child.genome).draw(column.take(44), child.genome, f"#{child.serial}", TEXT)
-    shown = state.nursery.step if state.pacer.paused else len(STEPS)
+    shown = state.birth_inspector.step if state.pacer.paused else len(STEPS)
     story = _Story(gui, birth, child, state.run.scenario.fitness_unit, shown)
     parts = story.pool, story.selection, story.crossover, story.mutation, story.result
     for number, (title, points, draw) in enumerate(zip(STEPS, ROWS, parts, strict=True), 1):
@@ -58,7 +58,7 @@ def draw_birth(gui: Gui, state: State, rect: Rect) -> None:
 
 
 def _draw_head(gui: Gui, state: State, row: Rect, child: Individual, has_steps: bool) -> None:
-    is_last = not has_steps or (state.pacer.paused and state.nursery.step == len(STEPS))
+    is_last = not has_steps or (state.pacer.paused and state.birth_inspector.step == len(STEPS))
     onward = "Next birth" if is_last else "Next step" if state.pacer.paused else "Step by step"
     buttons = [("G", "Close", watching.toggle_birth), (".", onward, watching.step_through)]
     buttons += [("", "Back", watching.step_back)] * has_steps

@@ -62,8 +62,8 @@ class Events:
     def _drop(self, path: Path) -> str:
         if is_map_file(path):
             return drawing.open_file(self.state, path)
-        if self.state.shelf or (path.is_dir() and not (path / CHAMPION).exists()):
-            return racing.add_to_shelf(self.state, path)
+        if self.state.brain_list or (path.is_dir() and not (path / CHAMPION).exists()):
+            return racing.add_to_brain_list(self.state, path)
         return commands.load(self.state, path)
 
     def _key(self, event: pygame.Event) -> str | None:

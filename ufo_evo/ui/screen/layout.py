@@ -10,11 +10,11 @@ from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.screen import birth, chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
+from ufo_evo.ui.screen.brain_list import draw_brain_list
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
 from ufo_evo.ui.screen.race import RaceScreen
 from ufo_evo.ui.screen.replays import ReplayScreen, draw_progress
-from ufo_evo.ui.screen.shelf import draw_shelf
 from ufo_evo.ui.screen.sketching import draw_pencil
 from ufo_evo.ui.screen.then_and_now import ThenAndNowScreen
 from ufo_evo.ui.state.drawing import why_no_strokes
@@ -110,8 +110,8 @@ class Screen:
             self._staged = STAGE_SCREENS[type(state.stage)](state.stage)
         if self._staged:
             self._staged.draw(gui, arena, now)
-        if state.shelf:
-            draw_shelf(gui, state, state.shelf, arena)
+        if state.brain_list:
+            draw_brain_list(gui, state, state.brain_list, arena)
         if state.mending:
             draw_progress(gui, arena, state.mending)
         if now < state.notice.until and not state.shows_help:

@@ -28,9 +28,9 @@ class RaceScreen:
         race = self.stage
         if self.view.world is not race.world:
             self.view = self._new_view(race)
-        if race.helm:
-            race.camera.look_at(race.world.fleet.position[:, race.helm.seat])
-        self.view.draw(gui, arena, now, guest=race.helm.seat if race.helm else None)
+        if race.player_controls:
+            race.camera.look_at(race.world.fleet.position[:, race.player_controls.seat])
+        self.view.draw(gui, arena, now, guest=race.player_controls.seat if race.player_controls else None)
         if race.countdown:
             _banner(gui, arena, str(race.countdown), "")
         elif race.is_over:

@@ -5,7 +5,7 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.state.mending import Mending, Replays, Take
+from ufo_evo.ui.state.mending import Mending, ReplayedFlight, Replays
 from ufo_evo.ui.theme import EDGE, GREEN, ORANGE, PANEL, RAISED, SKY, TEXT, blend
 from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
@@ -24,7 +24,7 @@ def draw_progress(gui: Gui, arena: Rect, mending: Mending) -> None:
 
 class ReplayScreen:
     def __init__(self, stage: Replays) -> None:
-        self.stage, self._views = stage, dict[Take, View]()
+        self.stage, self._views = stage, dict[ReplayedFlight, View]()
         paths = np.concatenate([take.whole_path for take in stage.takes])
         self._least, self._most = paths.min(axis=0), paths.max(axis=0)
 
@@ -44,10 +44,10 @@ class ReplayScreen:
             gui.surface.set_clip(take.camera.viewport)
             if len(path := take.camera.to_screen(take.path).tolist()) > 1:
                 pygame.draw.lines(gui.surface, colour, False, path, gui.px(2))
-            view.tag(gui, self.stage.moment.seat, f"#{self.stage.serial}", colour)
+            view.tag(gui, self.stage.clip.seat, f"#{self.stage.serial}", colour)
             gui.surface.set_clip(None)
 
-    def _view_of(self, take: Take, viewport: Rect) -> View:
+    def _view_of(self, take: ReplayedFlight, viewport: Rect) -> View:
         """Both stand still over the same part of the world."""
         if take not in self._views or self._views[take].world is not take.replay.world:
             self._views[take] = view_of(take.replay.world, take.camera)

@@ -11,10 +11,10 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.sketch import STATION_TIP, dab, station_at
 from ufo_evo.ui.theme import STATION_COLOURS, TEXT, blend
-from ufo_evo.ui.views.deck import DECK, RIM
+from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, RIM
 
-INKS = {WALL: RIM, FLOOR: DECK} | {
-    ord(digit): blend(DECK, ink, 0.7) for digit, ink in STATION_COLOURS.items()
+INKS = {WALL: RIM, FLOOR: FLOOR_COLOUR} | {
+    ord(digit): blend(FLOOR_COLOUR, ink, 0.7) for digit, ink in STATION_COLOURS.items()
 }
 
 

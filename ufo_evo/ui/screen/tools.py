@@ -7,9 +7,9 @@ import pygame
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.state import commands, racing
+from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.drawing import why_no_strokes
-from ufo_evo.ui.state.helm import Helm
-from ufo_evo.ui.state.shelf import Shelf
+from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.sketch import ERASER
 from ufo_evo.ui.views.base import View
@@ -79,46 +79,46 @@ class Look(Tool):
 class Steer(Look):
     """The pointer leads the player's saucer, or the arrow keys push it."""
 
-    def __init__(self, state: State, view: View, helm: Helm) -> None:
+    def __init__(self, state: State, view: View, player_controls: PlayerControls) -> None:
         super().__init__(state, view)
-        self.helm = helm
+        self.player_controls = player_controls
 
     def hover(self, point: Point) -> None:
-        if not self.helm.pushes:
-            self.helm.target = self.view.camera.to_world(point)
+        if not self.player_controls.pushes:
+            self.player_controls.target = self.view.camera.to_world(point)
 
     def key(self, code: int, down: bool) -> bool:
         if code in ARROWS:
-            (self.helm.pushes.add if down else self.helm.pushes.discard)(ARROWS[code])
-            self.helm.target = None
+            (self.player_controls.pushes.add if down else self.player_controls.pushes.discard)(ARROWS[code])
+            self.player_controls.target = None
         return code in ARROWS
 
 
 class Browse(Tool):
     """Over the list of brains. A letter or a digit begins a name, which then takes every key."""
 
-    def __init__(self, state: State, view: View, shelf: Shelf) -> None:
+    def __init__(self, state: State, view: View, brain_list: BrainList) -> None:
         super().__init__(state, view)
-        self.shelf = shelf
+        self.brain_list = brain_list
 
     def press(self, point: Point) -> None:
-        self.shelf.name = None
+        self.brain_list.name = None
 
     def wheel(self, point: Point, notches: float) -> None:
-        self.shelf.first_row -= 3 * int(notches)
+        self.brain_list.first_row -= 3 * int(notches)
 
     def text(self, typed: str) -> None:
-        self.shelf.type(typed)
+        self.brain_list.type(typed)
 
     def key(self, code: int, down: bool) -> bool:
-        if down and self.shelf.name is None and code < 0x110000 and chr(code).isalnum():
-            self.shelf.name = ""
-        if (name := self.shelf.name) is None:
+        if down and self.brain_list.name is None and code < 0x110000 and chr(code).isalnum():
+            self.brain_list.name = ""
+        if (name := self.brain_list.name) is None:
             return False
         if down and code in (pygame.K_RETURN, pygame.K_KP_ENTER):
             self.state.do(lambda: racing.save_as(self.state))
         elif down:
-            self.shelf.name = {pygame.K_BACKSPACE: name[:-1], pygame.K_ESCAPE: None}.get(code, name)
+            self.brain_list.name = {pygame.K_BACKSPACE: name[:-1], pygame.K_ESCAPE: None}.get(code, name)
         return True
 
 
@@ -146,10 +146,10 @@ class Pen(Tool):
 
 
 def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool:
-    if state.shelf:
-        return Browse(state, view, state.shelf)
+    if state.brain_list:
+        return Browse(state, view, state.brain_list)
     if state.is_drawing and not why_no_strokes(state) and button != pygame.BUTTON_MIDDLE:
         return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
-    if state.helm and button == pygame.BUTTON_LEFT:
-        return Steer(state, view, state.helm)
+    if state.player_controls and button == pygame.BUTTON_LEFT:
+        return Steer(state, view, state.player_controls)
     return Look(state, view) if button == pygame.BUTTON_LEFT else Pan(state, view)

@@ -43,12 +43,12 @@ def step(state: State) -> str:
 
 
 def set_speed(state: State, speed: float) -> str:
-    if state.stage and state.helm:
+    if state.stage and state.player_controls:
         return "Your round is flown in real time"
     if speed != state.pacer.speed:
         state.pacer.speed = speed
         if not state.stage:
-            state.run.mark(f"speed: {speed_text(speed)}")
+            state.run.log_event(f"speed: {speed_text(speed)}")
     return f"Speed: {'as fast as this machine allows' if speed == SPEEDS[-1] else speed_text(speed)}"
 
 
@@ -106,7 +106,7 @@ def load(state: State, path: Path) -> str:
     discard = state.session.is_barely_begun
     with state.changing_run() as session:
         session.begin(setup, discard)
-    state.run.mark(f"loaded {path.name}")
+    state.run.log_event(f"loaded {path.name}")
     s, notice = state.run.settings, f"A new run, in which every UFO has the brain {path.name}."
     if isinstance(s, MapSettings) and s.is_on_its_map:
         notice += f" It is on {s.map_name}, and D opens other maps."
@@ -209,11 +209,11 @@ def fly(state: State) -> str:
 def mend(state: State) -> str:
     if state.mending:
         return f"#{state.mending.serial} is still being mended"
-    if not state.follower or not (moment := state.follower.mishap):
+    if not state.follower or not (clip := state.follower.failure_clip):
         return "There is nothing to mend yet: click a UFO, and follow it until it fails"
-    state.mending = Mending(moment, state.follower.serial)
+    state.mending = Mending(clip, state.follower.serial)
     state.follow(None)
-    return f"Mending the brain that {moment.what}. The run goes on meanwhile"
+    return f"Mending the brain that {clip.what}. The run goes on meanwhile"
 
 
 def toggle_field(state: State) -> str:
@@ -242,8 +242,8 @@ def leave(state: State) -> str:
         state.shows_help = False
     elif state.shows_birth:
         state.close_birth()
-    elif state.stage or state.shelf:
-        state.stage = state.shelf = None
+    elif state.stage or state.brain_list:
+        state.stage = state.brain_list = None
     elif state.is_drawing:
         state.tab = FIRST_TAB
     elif state.follower:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.evolution.births import Birth
-from ufo_evo.mending.moments import Lookback, Moment
+from ufo_evo.mending.clips import Clip, FailureRecorder
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
 from ufo_evo.ui.camera import Camera
@@ -37,22 +37,22 @@ class Follower:
         self.steers_camera = True
         self._zooming = True
         self.refresh()
-        self.mishap: Moment | None = None
+        self.failure_clip: Clip | None = None
         """Its last failure."""
-        self.lookback = None if self.fate or len(world.fleet) > MOST_MENDED else Lookback(world, seat)
+        self.recorder = None if self.fate or len(world.fleet) > MOST_MENDED else FailureRecorder(world, seat)
         if self.fate and world.generational:  # it was found where its life ended
-            self.mishap = flown_again(world, seat)
+            self.failure_clip = flown_again(world, seat)
 
-    def watch(self) -> Moment | None:
-        """Call it whenever `lookback` is due, and before the dead are replaced. Returns a new mishap."""
-        if not (lookback := self.lookback):
+    def watch(self) -> Clip | None:
+        """Call it whenever `recorder` is due, and before the dead are replaced. Returns a new mishap."""
+        if not (recorder := self.recorder):
             return None
-        known, self.mishap = self.mishap, lookback.moment()
+        known, self.failure_clip = self.failure_clip, recorder.clip()
         if self.fate:
-            self.lookback = None
+            self.recorder = None
         else:
-            lookback.note()
-        return None if self.mishap is known else self.mishap
+            recorder.note()
+        return None if self.failure_clip is known else self.failure_clip
 
     @property
     def ufo(self) -> Ufo:
@@ -147,13 +147,13 @@ class Follower:
         return points, np.array(wishes)
 
 
-def flown_again(world: Scenario, seat: int) -> Moment | None:
+def flown_again(world: Scenario, seat: int) -> Clip | None:
     """The failure of `seat`, if any, when a generational world's present flight is flown from its start."""
     world = world.twin()
     world.restart()
     world.brains_changed()
-    lookback = Lookback(world, seat)
-    while not (moment := lookback.moment()) and not world.fleet.fate.any():
-        lookback.note()
-        world.advance(lookback.ticks_until_due)
-    return moment
+    recorder = FailureRecorder(world, seat)
+    while not (clip := recorder.clip()) and not world.fleet.fate.any():
+        recorder.note()
+        world.advance(recorder.ticks_until_due)
+    return clip

@@ -8,8 +8,8 @@ import numpy as np
 from joblib import cpu_count
 
 from ufo_evo.errors import InputError
+from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.mend import mend_brain
-from ufo_evo.mending.moments import Moment
 from ufo_evo.mending.result import Mended
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import smaller_fleet
@@ -23,11 +23,11 @@ HOLD_SECONDS = 1.5  # at the end of a replay, before it begins again
 
 
 class Mending:
-    def __init__(self, moment: Moment, serial: int) -> None:
-        self.moment, self.serial = moment, serial
+    def __init__(self, clip: Clip, serial: int) -> None:
+        self.clip, self.serial = clip, serial
         self.share, self.words = 0.0, "getting ready"
         self.result: Mended | None = None
-        self._worker = Worker(_mend, moment)
+        self._worker = Worker(_mend, clip)
 
     def catch_up(self) -> None:
         """Raises if the work has ended without a result."""
@@ -45,36 +45,36 @@ class Mending:
         self._worker.kill()
 
 
-def _mend(send: Callable[[Any], None], is_stopped: Callable[[], bool], moment: Moment) -> None:
+def _mend(send: Callable[[Any], None], is_stopped: Callable[[], bool], clip: Clip) -> None:
     def tell(share: float, words: str) -> None:
         if is_stopped():
             raise SystemExit
         send((share, words))
 
-    settings, jobs = smaller_fleet(moment.start.settings), max(cpu_count() - 1, 1)  # one core is the window's
-    send(mend_brain(settings, moment.genome, moment=moment, jobs=jobs, on_progress=tell))
+    settings, jobs = smaller_fleet(clip.start.settings), max(cpu_count() - 1, 1)  # one core is the window's
+    send(mend_brain(settings, clip.genome, clip=clip, jobs=jobs, on_progress=tell))
 
 
-class Take:
+class ReplayedFlight:
     """The moment as one brain flies it."""
 
-    def __init__(self, moment: Moment, genome: Genome, title: str) -> None:
-        self.moment, self.genome, self.title = moment, genome, title
-        self.camera = Camera(moment.start.size)
+    def __init__(self, clip: Clip, genome: Genome, title: str) -> None:
+        self.clip, self.genome, self.title = clip, genome, title
+        self.camera = Camera(clip.start.size)
         self.rewind()
-        self.advance(moment.ticks)
+        self.advance(clip.ticks)
         self.whole_path = self.path
         self.rewind()
 
     def rewind(self) -> None:
-        self.replay = self.moment.replay(self.genome)
-        self._places = [self.replay.world.fleet[self.moment.seat].position]
+        self.replay = self.clip.replay(self.genome)
+        self._places = [self.replay.world.fleet[self.clip.seat].position]
 
     def advance(self, ticks: int) -> None:
         for _ in range(ticks):
             if not self.replay.is_over:
                 self.replay.advance(1)
-                self._places.append(self.replay.world.fleet[self.moment.seat].position)
+                self._places.append(self.replay.world.fleet[self.clip.seat].position)
 
     @property
     def path(self) -> Doubles:
@@ -83,29 +83,29 @@ class Take:
 
 
 class Replays(Stage):
-    def __init__(self, moment: Moment, serial: int, mended: Mended, path: Path) -> None:
+    def __init__(self, clip: Clip, serial: int, mended: Mended, path: Path) -> None:
         """`path` is where the mended brain was saved."""
-        super().__init__(moment.start.settings.tick_rate)
-        self.moment, self.serial, self.mended, self.path = moment, serial, mended, path
+        super().__init__(clip.start.settings.tick_rate)
+        self.clip, self.serial, self.mended, self.path = clip, serial, mended, path
         self.takes = (
-            Take(moment, moment.genome, "The old brain"),
-            Take(moment, mended.genome, "The mended brain"),
+            ReplayedFlight(clip, clip.genome, "The old brain"),
+            ReplayedFlight(clip, mended.genome, "The mended brain"),
         )
         self.ticks = 0
 
     @property
     def world(self) -> Scenario:
-        return self.moment.start
+        return self.clip.start
 
     @property
     def is_at_end(self) -> bool:
-        return self.ticks >= self.moment.ticks
+        return self.ticks >= self.clip.ticks
 
     def advance(self, ticks: int) -> None:
         for take in self.takes:
-            take.advance(min(ticks, self.moment.ticks - self.ticks))
+            take.advance(min(ticks, self.clip.ticks - self.ticks))
         self.ticks += ticks
-        if self.ticks > self.moment.ticks + HOLD_SECONDS * self.tick_rate:
+        if self.ticks > self.clip.ticks + HOLD_SECONDS * self.tick_rate:
             self.rewind()
 
     def rewind(self) -> None:

@@ -8,7 +8,7 @@ from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.ui.figures import Counts, fate_text
-from ufo_evo.ui.state.helm import HELMS, Helm
+from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS, PlayerControls
 
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
@@ -16,18 +16,18 @@ LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to thi
 
 class Player:
     world: Scenario
-    greeting = f"Your saucer is marked 'you': {Helm.how}"
+    greeting = f"Your saucer is marked 'you': {PlayerControls.how}"
 
     def __init__(self, run: LiveRun) -> None:
         self.run, self.world = run, run.world
         self.seat = run.admit_guest()
-        self.helm = HELMS[run.scenario](run.world, self.seat)
+        self.player_controls = PLAYER_CONTROLS[run.scenario](run.world, self.seat)
         self._fleet_before = run.totals()
-        run.mark("the player took off")
+        run.log_event("the player took off")
 
     def land(self) -> None:
         self.run.dismiss_guest()
-        self.run.mark("the player landed")
+        self.run.log_event("the player landed")
 
     @property
     def least_scale(self) -> float:
@@ -36,10 +36,10 @@ class Player:
 
     def advance(self, last_generation: int | None) -> None:
         """One tick."""
-        self.helm.steer()
+        self.player_controls.steer()
         self.run.advance(1, last_generation)
 
-    def obituary(self) -> str:
+    def death_notice(self) -> str:
         """For the tick on which the saucer dies, before the next takes its seat."""
         ufo = self.run.fleet[self.seat]
         return f"You died after {ufo.age:,.1f} s: {fate_text(ufo)}. Your new saucer is marked 'you'"

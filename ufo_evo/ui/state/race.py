@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.analysis.entrants import fair_settings, overruled
-from ufo_evo.runs.heat import Heat
+from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.runs.trials import HEAD_COUNTS, smaller_fleet
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
@@ -16,7 +16,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.state.helm import HELMS, Helm
+from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS, PlayerControls
 from ufo_evo.ui.state.stage import Stage
 
 MOST_TEAMS = 8  # there are no more colours that can be told apart
@@ -35,7 +35,7 @@ class Standing(NamedTuple):
 
 
 class Race(Stage):
-    helm: Helm | None
+    player_controls: PlayerControls | None
 
     def __init__(
         self, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int = 0
@@ -66,19 +66,21 @@ class Race(Stage):
         self.best: float | None = None
         """The player's record in this world."""
         self.is_recorded = False
-        self._past: list[Heat] = []
-        self.helm = None
+        self._past: list[TeamWorld] = []
+        self.player_controls = None
         self._begin_heat()
         self.camera = Camera(self.heat.world.size)
 
     def _begin_heat(self) -> None:
-        self.heat = Heat(self.settings, self._teams, self._team_of, HEATS * self.number + len(self._past))
+        self.heat = TeamWorld(
+            self.settings, self._teams, self._team_of, HEATS * self.number + len(self._past)
+        )
         self.heat.on_deaths = lambda seats: self.on_deaths(seats)
         self.ticks = -self.settings.ticks(COUNTDOWN_SECONDS if self.has_player or not self._past else 1)
-        if self.helm:  # the keys that are down stay down
-            self.helm.world = self.heat.world
+        if self.player_controls:  # the keys that are down stay down
+            self.player_controls.world = self.heat.world
         elif self.has_player:
-            self.helm = HELMS[self.scenario](self.heat.world, len(self._team_of) - 1)
+            self.player_controls = PLAYER_CONTROLS[self.scenario](self.heat.world, len(self._team_of) - 1)
 
     @property
     def world(self) -> Scenario:
@@ -106,7 +108,11 @@ class Race(Stage):
     @property
     def _is_player_out(self) -> bool:
         world = self.world
-        return bool(self.helm and world.races and not world.excerpt([self.helm.seat]).still_racing)
+        return bool(
+            self.player_controls
+            and world.ends_one_by_one
+            and not world.excerpt([self.player_controls.seat]).has_living
+        )
 
     def advance(self, ticks: int) -> None:
         for _ in range(ticks * (HURRY if self._is_player_out else 1)):
@@ -116,8 +122,8 @@ class Race(Stage):
                 self._past.append(self.heat)
                 self._begin_heat()
             if self.ticks >= 0:
-                if self.helm:
-                    self.helm.steer()
+                if self.player_controls:
+                    self.player_controls.steer()
                 self.heat.tick()
             self.ticks += 1
 

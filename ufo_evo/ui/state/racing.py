@@ -7,52 +7,52 @@ from ufo_evo.errors import InputError
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, read_brain
+from ufo_evo.store.brain_list import Entry, brain_files, entries_of, keep_as
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.records import best_score
-from ufo_evo.store.shelf import Entry, brain_files, entries_of, keep_as
 from ufo_evo.ui.state import commands
-from ufo_evo.ui.state.helm import HELMS
+from ufo_evo.ui.state.brain_list import BrainList
+from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS
 from ufo_evo.ui.state.race import YOU, Race
-from ufo_evo.ui.state.shelf import Shelf
 from ufo_evo.ui.state.shown import State
 
 
-def toggle_shelf(state: State) -> str:
-    if state.shelf:
-        state.shelf = None
+def toggle_brain_list(state: State) -> str:
+    if state.brain_list:
+        state.brain_list = None
         return "The list is closed"
     state.clear_arena()
     state.session.save()  # so that this run's champion is up to date
-    state.shelf = Shelf(state.session.scenario, state.session.parent)
-    state.session.background.afterwards(state.shelf.refresh)
+    state.brain_list = BrainList(state.session.scenario, state.session.parent)
+    state.session.background.afterwards(state.brain_list.refresh)
     return "Tick some brains to race them. Dropped files and folders join the list, and Esc closes it"
 
 
-def add_to_shelf(state: State, path: Path) -> str:
+def add_to_brain_list(state: State, path: Path) -> str:
     if not path.is_dir():
         read_brain(path)  # says what is wrong with it
     if not (entries := entries_of(brain_files(path) if path.is_dir() else [path])):
         raise InputError(f"{path}: there is no brain in it; drop a brain file, or a folder of them")
-    if not state.shelf:
-        toggle_shelf(state)
-    assert state.shelf
-    state.shelf.add(entries)
-    return f"Added {len(entries):,} from {path.name}; {len(state.shelf.ticked)} are ticked"
+    if not state.brain_list:
+        toggle_brain_list(state)
+    assert state.brain_list
+    state.brain_list.add(entries)
+    return f"Added {len(entries):,} from {path.name}; {len(state.brain_list.ticked)} are ticked"
 
 
 def save_as(state: State) -> str:
     """With no name yet, it asks for one."""
-    shelf = state.shelf
-    assert shelf
-    if not shelf.name:
-        shelf.name = ""
+    brain_list = state.brain_list
+    assert brain_list
+    if not brain_list.name:
+        brain_list.name = ""
         return "Type a name, and press Enter"
-    name = shelf.name
+    name = brain_list.name
 
     def keep(brain: Brain) -> str:
         path = keep_as(brain, name)
-        shelf.name = None
-        shelf.refresh()
+        brain_list.name = None
+        brain_list.refresh()
         return f"Saved the top performer to {path}"
 
     return state.session.with_champion(keep)
@@ -77,9 +77,9 @@ def reopen(state: State, entry: Entry) -> str:
 
 
 def race_the_ticked(state: State, has_player: bool) -> str:
-    assert state.shelf
+    assert state.brain_list
     brains: dict[str, Brain] = {}
-    for entry in state.shelf.ticked.values():
+    for entry in state.brain_list.ticked.values():
         is_taken = entry.name in brains or entry.name == YOU
         brains[f"{entry.name} ({len(brains) + 1})" if is_taken else entry.name] = read_brain(entry.path)
     if len(brains) + has_player < 2:
@@ -104,12 +104,12 @@ def race_again(state: State, has_player: bool | None = None) -> str:
 def _start(
     state: State, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int
 ) -> str:
-    if has_player and scenario_named(settings.scenario) not in HELMS:
+    if has_player and scenario_named(settings.scenario) not in PLAYER_CONTROLS:
         return f"There is no saucer to fly in {settings.scenario}"
     stage = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
     state.clear_arena()
     state.stage = stage
-    if not stage.helm:
+    if not stage.player_controls:
         return "Each brain flies a team of its colour. Esc goes back to the run"
     stage.best = best_score(stage.settings)
-    return f"Yours is marked 'you': {stage.helm.how}"
+    return f"Yours is marked 'you': {stage.player_controls.how}"

@@ -22,7 +22,7 @@ from ufo_evo.ui.state.worker import Worker
 VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
 
 
-class Search:
+class BackgroundSearch:
     def __init__(self, folder: RunFolder) -> None:
         """Takes over `folder`, which has been started."""
         self.path, self.best = folder.path, Brain._champion_of(folder.run)

@@ -17,7 +17,7 @@ from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import START
 from ufo_evo.store.resume import resume
 from ufo_evo.ui.state.background import Background
-from ufo_evo.ui.state.search import Search
+from ufo_evo.ui.state.search import BackgroundSearch
 
 MOST_LEFT = 100  # runs of one scenario that can be returned to
 BARELY_SECONDS = 30  # simulated
@@ -26,7 +26,7 @@ BARELY_SECONDS = 30  # simulated
 class Session:
     run: LiveRun
     """What is shown. Under CMA-ES it is only a flight of the best brain so far, and is not kept."""
-    search: Search | None = None
+    search: BackgroundSearch | None = None
 
     def __init__(self, folder: RunFolder, out: Path | None = None, keeps_seed: bool = False) -> None:
         """Later runs get their folders inside `out`. Unless `keeps_seed`, each gets a new seed."""
@@ -137,7 +137,7 @@ class Session:
             raise
         run, search = folder.run, None
         if not isinstance(run, LiveRun):
-            search = Search(folder)
+            search = BackgroundSearch(folder)
             run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
             run.adopt(search.best.weights)
             self.behind_splash(run.warm_up)

@@ -18,22 +18,22 @@ from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import keep_brain
 from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.camera import Camera, Point
+from ufo_evo.ui.state.birth_inspector import BirthInspector
+from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.course_follower import CourseFollower
 from ufo_evo.ui.state.crowd_follower import CrowdFollower
+from ufo_evo.ui.state.exam_scores import ExamScores
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
-from ufo_evo.ui.state.helm import Helm
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
-from ufo_evo.ui.state.marks import Marks
 from ufo_evo.ui.state.mending import Mending, Replays
-from ufo_evo.ui.state.nursery import Nursery
 from ufo_evo.ui.state.own_follower import OwnFollower
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import PLAYERS, Player
+from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
-from ufo_evo.ui.state.shelf import Shelf
 from ufo_evo.ui.state.stage import Stage
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
@@ -54,7 +54,7 @@ class State:
     camera: Camera
     follower: Follower | None
     stage: Stage | None
-    shelf: Shelf | None
+    brain_list: BrainList | None
     learning: Learning | None
 
     def __init__(
@@ -70,7 +70,7 @@ class State:
         self.pencil, self.maps_saved = Pencil(), 0
         self.examiner: Examiner | None = None
         self.mending: Mending | None = None
-        self.marks = Marks()
+        self.exam_scores = ExamScores()
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
         self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # by run, for when it is back
@@ -85,23 +85,23 @@ class State:
         return self.stage.pacer if self.stage else self._pacer
 
     @property
-    def helm(self) -> Helm | None:
+    def player_controls(self) -> PlayerControls | None:
         """Of whatever the user is flying."""
         flier = self.stage if isinstance(self.stage, Race) else self.player
-        return flier.helm if flier else None
+        return flier.player_controls if flier else None
 
     @property
     def shows_birth(self) -> bool:
-        return self.nursery.is_open and bool(self.follower)
+        return self.birth_inspector.is_open and bool(self.follower)
 
     @property
     def has_something_open(self) -> bool:
         """Over the arena, or in its place."""
-        return self.is_drawing or self.shows_birth or bool(self.stage or self.shelf)
+        return self.is_drawing or self.shows_birth or bool(self.stage or self.brain_list)
 
     @property
     def can_mend(self) -> bool:
-        return bool(self.follower and self.follower.mishap) and not self.mending
+        return bool(self.follower and self.follower.failure_clip) and not self.mending
 
     @property
     def shows_clones(self) -> bool:
@@ -126,7 +126,7 @@ class State:
 
     @property
     def is_drawing(self) -> bool:
-        return self.tab == PENCIL_TAB and not self.follower and not self.stage and not self.shelf
+        return self.tab == PENCIL_TAB and not self.follower and not self.stage and not self.brain_list
 
     @property
     def awaits_a_track(self) -> bool:
@@ -146,9 +146,9 @@ class State:
 
     def _show_run(self) -> None:
         self.camera = Camera(self.run.world.size)
-        self.follower = self.stage = self.shelf = None
+        self.follower = self.stage = self.brain_list = None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
-        self.nursery, self.learning = Nursery(self.run), None
+        self.birth_inspector, self.learning = BirthInspector(self.run), None
         if self.run.scenario is Classic and not self.session.search:
             self.learning = Learning(self.run, self._milestones[self.session.folder.path])
         if self.is_drawing and not self.has_map:
@@ -162,11 +162,11 @@ class State:
         """Of all but the run itself."""
         self.land()
         self.follow(None)
-        self.stage = self.shelf = None
+        self.stage = self.brain_list = None
 
     def close_birth(self) -> None:
-        self.nursery.is_open, self.nursery.awaited = False, None
-        if self.nursery.chose_the_child:
+        self.birth_inspector.is_open, self.birth_inspector.awaited = False, None
+        if self.birth_inspector.chose_the_child:
             self.follow(None)
 
     def land(self) -> None:
@@ -218,31 +218,35 @@ class State:
                 self.player.advance(self.last_generation)
         else:
             self._advance_run(run.ticks + int(min(ticks, left)))
-        self.nursery.forget_the_dead()
+        self.birth_inspector.forget_the_dead()
 
     def _advance_run(self, until: int) -> None:
         """While a living UFO is followed, in steps, so that its last seconds are kept for mending."""
-        run, nursery = self.run, self.nursery
-        while nursery.awaited is not None and run.ticks < until and run.generation != self.last_generation:
-            run.advance(1, self.last_generation)
-            if (seat := nursery.awaited_child(nursery.awaited)) is not None:
-                self.follow(seat)
-                self.pacer.paused, nursery.step = True, 1
-                return self.dismiss_notice()
+        run, birth_inspector = self.run, self.birth_inspector
         while (
-            self.follower
-            and self.follower.lookback
+            birth_inspector.awaited is not None
             and run.ticks < until
             and run.generation != self.last_generation
         ):
-            run.advance(min(self.follower.lookback.ticks_until_due, until - run.ticks), self.last_generation)
-            self._look_for_mishap()
+            run.advance(1, self.last_generation)
+            if (seat := birth_inspector.awaited_child(birth_inspector.awaited)) is not None:
+                self.follow(seat)
+                self.pacer.paused, birth_inspector.step = True, 1
+                return self.dismiss_notice()
+        while (
+            self.follower
+            and self.follower.recorder
+            and run.ticks < until
+            and run.generation != self.last_generation
+        ):
+            run.advance(min(self.follower.recorder.ticks_until_due, until - run.ticks), self.last_generation)
+            self._look_for_failure()
         if run.ticks < until:
             run.advance(until - run.ticks, self.last_generation)
 
-    def _look_for_mishap(self) -> None:
-        if self.follower and (mishap := self.follower.watch()):
-            self.notify(f"#{self.follower.serial} {mishap.what}. M mends that habit")
+    def _look_for_failure(self) -> None:
+        if self.follower and (failure_clip := self.follower.watch()):
+            self.notify(f"#{self.follower.serial} {failure_clip.what}. M mends that habit")
 
     def follow(self, seat: int | None) -> None:
         if self.follower and seat is None:
@@ -251,12 +255,14 @@ class State:
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
         kind = next((FOLLOWERS[one] for one in self.run.scenario.__mro__ if one in FOLLOWERS), Follower)
-        self.follower = None if seat is None else kind(self.run.world, self.camera, seat, self.nursery.births)
-        self.nursery.awaited = None
+        self.follower = (
+            None if seat is None else kind(self.run.world, self.camera, seat, self.birth_inspector.births)
+        )
+        self.birth_inspector.awaited = None
         if self.follower:
-            self.stage = self.shelf = None
+            self.stage = self.brain_list = None
         else:
-            self.nursery.is_open = False
+            self.birth_inspector.is_open = False
 
     def keep_up(self) -> None:
         """With all that goes on in the background."""
@@ -265,7 +271,7 @@ class State:
             self.do(self.session.background.take_news)
         self._say_milestone()
         self._keep_exam_current()
-        self.marks.keep_up(self.shelf.entries if self.shelf else (), self.run.settings)
+        self.exam_scores.keep_up(self.brain_list.entries if self.brain_list else (), self.run.settings)
         self.do(self._keep_up_with_mending)
         self.do(self._keep_the_players_score)
 
@@ -296,7 +302,7 @@ class State:
             return f"#{mending.serial}: {mending.result.verdict}"
         self.follow(None)
         path = keep_brain(mending.result.brain, "mended")
-        self.stage = Replays(mending.moment, mending.serial, mending.result, path)
+        self.stage = Replays(mending.clip, mending.serial, mending.result, path)
         return "The same moment again, with the old brain and the mended one. Esc goes back"
 
     def _keep_exam_current(self) -> None:
@@ -316,7 +322,7 @@ class State:
     def stop_helpers(self) -> None:
         self.running = False
         self._stop_exam()
-        self.marks.stop()
+        self.exam_scores.stop()
         if self.mending:
             self.mending.stop()
 
@@ -332,6 +338,6 @@ class State:
             self.learning.note_deaths(seats)
         if self.follower:
             self.follower.note_deaths(seats)
-            self._look_for_mishap()
+            self._look_for_failure()
         if self.player and self.player.seat in seats:
-            self.notify(self.player.obituary(), is_urgent=True)
+            self.notify(self.player.death_notice(), is_urgent=True)

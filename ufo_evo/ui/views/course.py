@@ -18,7 +18,7 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import LEADER, starfield
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
-from ufo_evo.ui.views.deck import DECK, Deck
+from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
 
 Points = NDArray[np.complex128]
 HULL = np.array([1.35, 0.2 + 0.5j, -0.9 + 0.95j, -0.5, -0.9 - 0.95j, 0.2 - 0.5j])  # points along +x
@@ -48,8 +48,8 @@ class CourseView(View):
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         camera.closest = CLOSEST / self.radius
-        self.effects.backdrop = DECK
-        self._deck: tuple[Track, Deck] | None = None
+        self.effects.backdrop = FLOOR_COLOUR
+        self._map_layer: tuple[Track, MapLayer] | None = None
         self._past: deque[Flight] = deque(maxlen=FLIGHTS_REMEMBERED)
         self._were_driving = np.zeros(len(world.fleet), bool)
 
@@ -58,14 +58,14 @@ class CourseView(View):
         return self.world.settings.radius
 
     @property
-    def deck(self) -> Deck:
+    def map_layer(self) -> MapLayer:
         """Made anew when the track is redrawn. What happened on the old one is then forgotten."""
         track = self.world.track
-        if not self._deck or self._deck[0] is not track:
-            if self._deck:
+        if not self._map_layer or self._map_layer[0] is not track:
+            if self._map_layer:
                 self._past.clear()
-            self._deck = track, Deck(track.grid, track.route.cell)
-        return self._deck[1]
+            self._map_layer = track, MapLayer(track.grid, track.route.cell)
+        return self._map_layer[1]
 
     def leader_text(self, seat: int) -> str:
         fleet = self.world.fleet
@@ -84,13 +84,13 @@ class CourseView(View):
             gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
 
     def draw_ground(self, gui: Gui) -> None:
-        self.deck.draw(gui, self.camera)
+        self.map_layer.draw(gui, self.camera)
         self._draw_finish(gui)
-        self.deck.draw_signs(gui, self.camera)
+        self.map_layer.draw_signs(gui, self.camera)
         if self._past:
-            self._draw_trail(gui, self._past[-1].best_trail, blend(DECK, YELLOW, 0.3), 1)
+            self._draw_trail(gui, self._past[-1].best_trail, blend(FLOOR_COLOUR, YELLOW, 0.3), 1)
         for age, flight in zip(range(len(self._past), 0, -1), self._past, strict=True):
-            self._draw_crosses(gui, flight.crashes, blend(DECK, VERMILION, 0.85 - 0.18 * age), 0.6)
+            self._draw_crosses(gui, flight.crashes, blend(FLOOR_COLOUR, VERMILION, 0.85 - 0.18 * age), 0.6)
         self._draw_crosses(gui, self._crashes(), blend(VERMILION, TEXT, 0.2), 0.8)
         self._spark_new_crashes()
 
@@ -121,7 +121,7 @@ class CourseView(View):
     def _colour_of(self, seat: int) -> Colour:
         if self.paint:
             return self.paint[seat]
-        return STATE_COLOURS.get(self.world.fleet.state[seat], blend(DECK, DIM, 0.6))
+        return STATE_COLOURS.get(self.world.fleet.state[seat], blend(FLOOR_COLOUR, DIM, 0.6))
 
     def _crashes(self) -> Doubles:
         fleet = self.world.fleet
@@ -145,7 +145,7 @@ class CourseView(View):
         middles = np.column_stack([3 * trail[:-1] + trail[1:], trail[:-1] + 3 * trail[1:]]).ravel() / 4
         path = self.camera.to_screen(as_pairs(np.concatenate([trail[:1], middles, trail[-1:]]))).tolist()
         for back in range(len(path) - 1, 0, -1):
-            shade = blend(colour, DECK, (back / (2 * CRUMBS)) ** 2)
+            shade = blend(colour, FLOOR_COLOUR, (back / (2 * CRUMBS)) ** 2)
             pygame.draw.aaline(gui.surface, shade, path[-back - 1], path[-back], width)
 
     def _draw_finish(self, gui: Gui) -> None:
@@ -158,7 +158,8 @@ class CourseView(View):
             squares.sum(axis=1) % 2, lows.tolist(), (highs - lows).tolist(), strict=True
         ):
             gui.surface.fill(
-                VOID if is_dark else blend(DECK, TEXT, 0.7), Rect(low, size).clip(self.camera.viewport)
+                VOID if is_dark else blend(FLOOR_COLOUR, TEXT, 0.7),
+                Rect(low, size).clip(self.camera.viewport),
             )
 
     def _draw_crosses(self, gui: Gui, places: Doubles, colour: Colour, radii: float) -> None:
@@ -179,10 +180,13 @@ class CourseView(View):
         for root, ends, shares in zip(roots.tolist(), tips.tolist(), free.tolist(), strict=True):
             for tip, share in zip(ends, shares, strict=True):
                 colour = blend(ORANGE, blend(SKY, TEXT, 0.3), 2 * share - 0.6)
-                pygame.draw.aaline(gui.surface, blend(DECK, colour, strength), root, tip)
+                pygame.draw.aaline(gui.surface, blend(FLOOR_COLOUR, colour, strength), root, tip)
                 if share < 1:
                     pygame.draw.aacircle(
-                        gui.surface, blend(DECK, colour, strength + 0.3), tip, gui.px(1 + 2 * strength)
+                        gui.surface,
+                        blend(FLOOR_COLOUR, colour, strength + 0.3),
+                        tip,
+                        gui.px(1 + 2 * strength),
                     )
 
     def _draw_craft(self, gui: Gui, seat: int, colour: Colour) -> None:
@@ -192,7 +196,7 @@ class CourseView(View):
         if fleet.state[seat] == DRIVING:
             throttle = np.hypot(*fleet.velocity[:, seat]) / (s.step * s.tick_rate)
             flame = as_pairs(place + turn * np.append(FLAME, -0.7 - 1.5 * throttle)).tolist()
-            pygame.draw.polygon(gui.surface, blend(DECK, ORANGE, 0.85), flame)
+            pygame.draw.polygon(gui.surface, blend(FLOOR_COLOUR, ORANGE, 0.85), flame)
         hull = as_pairs(place + turn * HULL).tolist()
-        pygame.draw.polygon(gui.surface, blend(DECK, colour, 0.8), hull)
+        pygame.draw.polygon(gui.surface, blend(FLOOR_COLOUR, colour, 0.8), hull)
         pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.35), True, hull)

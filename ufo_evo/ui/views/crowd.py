@@ -19,8 +19,8 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import FRAMES, PLAYER, starfield
 from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
 from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE, border_strips
-from ufo_evo.ui.views.deck import DECK, Deck
-from ufo_evo.ui.views.liveries import STUBBORN, Liveries
+from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
+from ufo_evo.ui.views.skins import STUBBORN, Skins
 from ufo_evo.ui.views.trips import MOST_NEW_EFFECTS, TripView
 
 WAKE = 3.2  # radii, at top speed
@@ -42,7 +42,7 @@ class CrowdView(TripView):
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         camera.closest = CLOSEST / self.radius
-        self.effects.backdrop = blend(DECK, DIM, 0.3)  # as light as a station's floor
+        self.effects.backdrop = blend(FLOOR_COLOUR, DIM, 0.3)  # as light as a station's floor
         self._pictures: dict[int, pygame.Surface] = {}
         self._pictures_scale, self._scene = 0.0, self.world.scene
         self._last_goals = np.empty((0, 2))
@@ -54,17 +54,17 @@ class CrowdView(TripView):
         if self._scene is not self.world.scene:  # the map was redrawn
             self._scene, self._routes = self.world.scene, {}
             vars(self).pop("deck", None)
-            if self.liveries.stations != self._scene.space.trip_stations:
-                self.liveries, self._pictures = Liveries(self.world), {}
+            if self.skins.stations != self._scene.space.trip_stations:
+                self.skins, self._pictures = Skins(self.world), {}
         super().draw(gui, viewport, now, leader, guest)
 
     @cached_property
-    def deck(self) -> Deck:
-        return Deck(self.world.scene.space.map, self.world.scene.ground.routes.cell)
+    def map_layer(self) -> MapLayer:
+        return MapLayer(self.world.scene.space.map, self.world.scene.ground.routes.cell)
 
     @cached_property
-    def liveries(self) -> Liveries:
-        return Liveries(self.world, self.paint)
+    def skins(self) -> Skins:
+        return Skins(self.world, self.paint)
 
     @property
     def radius(self) -> float:
@@ -85,17 +85,17 @@ class CrowdView(TripView):
             gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
 
     def draw_ground(self, gui: Gui) -> None:
-        self.deck.draw(gui, self.camera)
+        self.map_layer.draw(gui, self.camera)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        fleet, s, worn = self.world.fleet, self.world.settings, self.liveries.worn()[seats]
+        fleet, s, worn = self.world.fleet, self.world.settings, self.skins.worn()[seats]
         self._note_events(seats)
         are_dots = 2 * s.radius * self.camera.scale < SMALLEST_SPRITE or len(seats) > MOST_SPRITES
-        if not self.liveries.stations and len(fleet) <= MOST_GOALS:
+        if not self.skins.stations and len(fleet) <= MOST_GOALS:
             goals = fleet.agents["goal"][fleet.agents["errand"] != STAY]
-            self.draw_goals(gui, as_pairs(goals), 0.4 * s.radius, blend(DECK, DIM, 0.7))
+            self.draw_goals(gui, as_pairs(goals), 0.4 * s.radius, blend(FLOOR_COLOUR, DIM, 0.7))
         if len(seats) <= MOST_DETAILS and not are_dots:
-            wakes = [blend(DECK, livery.colour, 0.3) for livery in self.liveries.all]
+            wakes = [blend(FLOOR_COLOUR, skin.colour, 0.3) for skin in self.skins.all]
             seconds = WAKE * s.radius / s.max_speed
             self.draw_wakes(gui, places, seats, seconds, s.max_speed, (wakes[one] for one in worn.tolist()))
         if self.followed is not None:
@@ -107,9 +107,9 @@ class CrowdView(TripView):
         )
         if are_dots:  # which would hide a sign, as a sign would hide a saucer
             self._draw_dots(gui, places[seats], worn, diameters)
-            self.deck.draw_signs(gui, self.camera)
+            self.map_layer.draw_signs(gui, self.camera)
         else:
-            self.deck.draw_signs(gui, self.camera)
+            self.map_layer.draw_signs(gui, self.camera)
             self._draw_saucers(gui, places[seats], worn, diameters, (seats + int(now * 7)) % FRAMES)
 
     def _note_events(self, seats: Ints) -> None:
@@ -122,19 +122,19 @@ class CrowdView(TripView):
     def _draw_dots(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints) -> None:
         looks = worn * (SMALLEST_SPRITE + 1) + diameters.clip(2, SMALLEST_SPRITE)
         for which in np.flatnonzero(np.bincount(looks))[::-1].tolist():
-            livery, diameter = divmod(which, SMALLEST_SPRITE + 1)
-            diameter += 2 * (livery == STUBBORN)  # a dot has no shape to tell them by
-            self.dots(gui, places[looks == which], diameter, self.liveries.all[livery].colour)
+            skin, diameter = divmod(which, SMALLEST_SPRITE + 1)
+            diameter += 2 * (skin == STUBBORN)  # a dot has no shape to tell them by
+            self.dots(gui, places[looks == which], diameter, self.skins.all[skin].colour)
 
     def _draw_saucers(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints, frames: Ints) -> None:
-        pictures, liveries = self._pictures, self.liveries.all
+        pictures, skins = self._pictures, self.skins.all
         if self._pictures_scale != self.camera.scale:
             self._pictures_scale = self.camera.scale
             pictures.clear()
-        looks = ((diameters * FRAMES + frames) * len(liveries) + worn).tolist()
+        looks = ((diameters * FRAMES + frames) * len(skins) + worn).tolist()
         for which in set(looks).difference(pictures):
-            rest, livery = divmod(which, len(liveries))
-            pictures[which] = liveries[livery].picture(*divmod(rest, FRAMES))
+            rest, skin = divmod(which, len(skins))
+            pictures[which] = skins[skin].picture(*divmod(rest, FRAMES))
         images = [pictures[which] for which in looks]
         corners = (places - np.array([image.width for image in images])[:, None] / 2).round().tolist()
         gui.surface.fblits(zip(images, corners, strict=True))

@@ -36,7 +36,7 @@ class Panel(ABC):
     def open(self) -> str:
         """A click on its tab. Returns the notice to show."""
         self.state.follow(None)
-        self.state.stage = self.state.shelf = None
+        self.state.stage = self.state.brain_list = None
         self.state.tab = self.name
         return self.greeting
 

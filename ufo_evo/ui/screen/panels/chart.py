@@ -13,7 +13,7 @@ from ufo_evo.ui.figures import brief, cut_short
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
-MOST_POINTS, MOST_MARKS, MOST_LETTERS = 140, 40, 34
+MOST_POINTS, MOST_EVENTS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
 
 
@@ -35,7 +35,7 @@ def draw_chart(run: Run, column: Column) -> None:
             return
     room = column.rect.height - gui.px(18)
     plots = plots[: max(room // gui.px(LEAST_HEIGHT), 1)]
-    table, marks = run.history.outline(MOST_POINTS), run.history.marks[-MOST_MARKS:]
+    table, events = run.history.outline(MOST_POINTS), run.history.events[-MOST_EVENTS:]
     last = max(run.generation, 2)
     for key, title, colour in plots:
         plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(130))))
@@ -44,13 +44,13 @@ def draw_chart(run: Run, column: Column) -> None:
         latest = gui.text(brief(values[-1]) if len(values) else "", 11, TEXT, midright=head.midright)
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
-        for mark in marks:
-            x = plot.rect.left + (plot.rect.width - 1) * max(mark.generation - 1, 0) / (last - 1)
-            top = plot.rect.bottom - gui.px(4) if mark.is_speed else plot.rect.top
+        for event in events:
+            x = plot.rect.left + (plot.rect.width - 1) * max(event.generation - 1, 0) / (last - 1)
+            top = plot.rect.bottom - gui.px(4) if event.is_speed else plot.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
     foot = column.take(18)
     end = gui.text(_progress_text(run), 10, DIM, midright=foot.midright)
-    changes = [mark for mark in marks if not mark.is_speed]
+    changes = [event for event in events if not event.is_speed]
     if changes and run.generation >= 2:
         text = cut_short(changes[-1].text, MOST_LETTERS)
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)

@@ -15,7 +15,7 @@ from ufo_evo.ui.state import drawing
 from ufo_evo.ui.state.shown import PENCIL_TAB
 from ufo_evo.ui.state.sketch import ERASER, STATION_TIP, TIPS, WALL_TIP
 from ufo_evo.ui.theme import DIM, YELLOW
-from ufo_evo.ui.views.deck import thumbnail
+from ufo_evo.ui.views.map_layer import thumbnail
 
 WIDTHS = ("1", "2", "3", "4", "6")
 IN_A_ROW, TILE = 3, 68  # maps, and points of height for each with its label

@@ -26,8 +26,8 @@ class MendedReport(Panel):
         column.paragraph(mended.verdict, YELLOW, 13)
         if mended.cure:
             column.paragraph(f"The known cure: {mended.cure}.")
-        outcome = "gets through it" if mended.survives_moment else "still fails there"
-        column.paragraph(f"In your moment it {stage.moment.what}. The mended brain {outcome}.", TEXT)
+        outcome = "gets through it" if mended.survives_clip else "still fails there"
+        column.paragraph(f"In your moment it {stage.clip.what}. The mended brain {outcome}.", TEXT)
         column.heading("A fleet of the old brain")
         for finding in mended.findings[:MOST_FINDINGS] or [f"It had no {mended.noun}."]:
             column.paragraph(finding, TEXT)

@@ -16,7 +16,7 @@ from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.pacer import speed_text
-from ufo_evo.ui.state.search import Search
+from ufo_evo.ui.state.search import BackgroundSearch
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
 from ufo_evo.ui.views import look_of
@@ -78,7 +78,7 @@ class Overview(Panel):
             column.row(
                 "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
             )
-            column.row(look_of(run.world).best_label, f"{brief(run.title.champion().fitness)} {unit}")
+            column.row(look_of(run.world).best_label, f"{brief(run.champions.champion().fitness)} {unit}")
         self._draw_speed(column)
 
         measures = run.world.measures
@@ -102,7 +102,7 @@ class Overview(Panel):
             draw_chart(state.session.kept_run, column)
 
 
-def _draw_head(column: Column, run: Run, search: Search | None) -> None:
+def _draw_head(column: Column, run: Run, search: BackgroundSearch | None) -> None:
     gui, head, is_off = column.gui, column.take(48), not search.is_on if search else run.settings.frozen
     title = "CMA-ES generation" if search else "Generation"
     gui.text(title + ": evolution is off" * is_off, 11, YELLOW if is_off else DIM, topleft=head.topleft)
@@ -121,7 +121,7 @@ def _span_text(run: LiveRun, counts: Counts) -> str:
     """The time that `counts` really cover, which grows and shrinks in steps."""
     ticks = counts["ticks"] / run.settings.population
     seconds = f"{ticks / run.settings.tick_rate:,.0f} seconds"
-    if run.world.races:
+    if run.world.ends_one_by_one:
         return "The last whole flight" if len(run.flights.ends) > 1 else "This flight so far"
     if run.world.generational:
         return "This flight so far" if ticks == run.flights.flown else f"The last {seconds} of whole flights"

@@ -46,7 +46,7 @@ class Scoreboard(Panel):
             column.row("Your best, to beat", "none yet" if race.best is None else f"{race.best:,.1f}")
         column.take(6)
         meet = "never meet" if world.generational else "share the arena, so one can spoil another's score"
-        meet = "share the arena" if world.edition else meet  # only its code knows whether they meet
+        meet = "share the arena" if world.code_digest else meet  # only its code knows whether they meet
         column.paragraph(f"The teams {meet}. A small gap may be luck: R races again.", size=11)
         if race.out_of_place:
             names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)

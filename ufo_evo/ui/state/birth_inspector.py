@@ -11,7 +11,7 @@ LARGEST_FLEET = 10_000  # each birth holds on to the pool of its time
 SPARE = 200  # births that may pile up, beyond two for each UFO, before those of the dead are dropped
 
 
-class Nursery:
+class BirthInspector:
     def __init__(self, run: LiveRun) -> None:
         self.run = run
         self.births = Births(run.ga)

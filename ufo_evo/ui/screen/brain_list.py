@@ -7,11 +7,11 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from ufo_evo.store.shelf import RUN, SHIPPED, Entry
+from ufo_evo.store.brain_list import RUN, SHIPPED, Entry
 from ufo_evo.ui.figures import brief, cut_short
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.state import racing
-from ufo_evo.ui.state.shelf import Shelf
+from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, PANEL, RAISED, SKY, TEXT, WELL, YELLOW, Colour
 
@@ -28,26 +28,26 @@ TITLES = {
 BUTTONS = 0.85
 
 
-def draw_shelf(gui: Gui, state: State, shelf: Shelf, arena: Rect) -> None:
+def draw_brain_list(gui: Gui, state: State, brain_list: BrainList, arena: Rect) -> None:
     gui.surface.fill(DIMMED, arena, pygame.BLEND_RGB_MULT)
     size = min(gui.px(WIDTH), arena.width - gui.px(16)), arena.height - gui.px(70)  # above the notices
     page = Rect((0, 0), size).move_to(midtop=(arena.centerx, arena.top + gui.px(10)))
     gui.box(page, PANEL, EDGE)
     column = Column(gui, page.inflate(-gui.px(28), -gui.px(20)))
-    _draw_naming(gui, state, shelf, column.take(36).move_to(height=gui.px(26)))
+    _draw_naming(gui, state, brain_list, column.take(36).move_to(height=gui.px(26)))
     head = column.take(22)
     for title, share in TITLES.items():
         room, left = _room(gui, title, head), head.left + share * head.width
         gui.term(gui.text(title, 11, DIM, room=room, midleft=(left, head.centery)), title)
     rows = max((column.rect.height - gui.px(32)) // gui.px(ROW), 1)
-    first = shelf.first_row = max(min(shelf.first_row, len(shelf.entries) - rows), 0)
-    for index, entry in enumerate(shelf.entries[first : first + rows], first):
-        _draw_entry(gui, state, shelf, column.take(ROW), entry, index)
+    first = brain_list.first_row = max(min(brain_list.first_row, len(brain_list.entries) - rows), 0)
+    for index, entry in enumerate(brain_list.entries[first : first + rows], first):
+        _draw_entry(gui, state, brain_list, column.take(ROW), entry, index)
     foot = Rect(head.left, column.rect.bottom - gui.px(26), head.width, gui.px(26))
     race = partial(racing.race_the_ticked, state)
     right = _buttons(gui, foot, {"Race": partial(race, False), "Race them yourself": partial(race, True)})
-    more = f". The wheel shows all {len(shelf.entries)}" * (len(shelf.entries) > rows)
-    gui.text(f"{len(shelf.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
+    more = f". The wheel shows all {len(brain_list.entries)}" * (len(brain_list.entries) > rows)
+    gui.text(f"{len(brain_list.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
 
 
 def _room(gui: Gui, title: str, row: Rect) -> int:
@@ -55,34 +55,36 @@ def _room(gui: Gui, title: str, row: Rect) -> int:
     return int((end - TITLES[title]) * row.width) - gui.px(6)
 
 
-def _draw_naming(gui: Gui, state: State, shelf: Shelf, row: Rect) -> None:
+def _draw_naming(gui: Gui, state: State, brain_list: BrainList, row: Rect) -> None:
     gui.text("Brains", 17, TEXT, True, midleft=row.midleft)
     right = _buttons(gui, row, {"Save": partial(racing.save_as, state)})
     field = row.move_to(width=0.5 * row.width).move_to(right=right)
-    gui.controls["name"] = Control(field, lambda _: setattr(shelf, "name", shelf.name or ""))
-    gui.box(field, WELL, EDGE if shelf.name is None else SKY)
+    gui.controls["name"] = Control(field, lambda _: setattr(brain_list, "name", brain_list.name or ""))
+    gui.box(field, WELL, EDGE if brain_list.name is None else SKY)
     text, colour = (
-        ("Type a name for this run's top performer", DIM) if shelf.name is None else (f"{shelf.name}|", TEXT)
+        ("Type a name for this run's top performer", DIM)
+        if brain_list.name is None
+        else (f"{brain_list.name}|", TEXT)
     )
     gui.text(text, 13, colour, room=field.width - gui.px(16), midleft=(field.left + gui.px(8), field.centery))
 
 
-def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, index: int) -> None:
+def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry: Entry, index: int) -> None:
     def cell(title: str, text: str, colour: Colour = DIM) -> None:
         room = _room(gui, title, row)
         gui.text(text, 12, colour, room=room, midleft=(row.left + TITLES[title] * row.width, row.centery))
 
-    is_ticked, clickable = shelf.is_ticked(entry), row.move_to(width=BUTTONS * row.width - gui.px(8))
+    is_ticked, clickable = brain_list.is_ticked(entry), row.move_to(width=BUTTONS * row.width - gui.px(8))
     is_open = entry.kind == RUN and entry.path.parent.resolve() == state.session.folder.path.resolve()
     gui.surface.fill(RAISED if clickable.collidepoint(gui.pointer) else PANEL if index % 2 else WELL, row)
-    gui.controls[f"tick {index}"] = Control(clickable, lambda _: shelf.tick(entry))
+    gui.controls[f"tick {index}"] = Control(clickable, lambda _: brain_list.tick(entry))
     box = Rect(0, 0, gui.px(16), gui.px(16)).move_to(midleft=(row.left + gui.px(6), row.centery))
     gui.box(box, SKY if is_ticked else WELL, DIM)
     gui.text("✓" * is_ticked, 12, WELL, True, center=box.center)
     name = f"{entry.name} on {entry.map_name}" if entry.map_name else entry.name
     cell("Name", cut_short(name, 34), YELLOW if is_ticked else TEXT)
     cell("Kind", "this run" if is_open else entry.kind)
-    cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == shelf.scenario else DIM)
+    cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == brain_list.scenario else DIM)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
     cell("Exam score", _mark(state, entry), TEXT)
@@ -93,9 +95,9 @@ def _draw_entry(gui: Gui, state: State, shelf: Shelf, row: Rect, entry: Entry, i
 
 
 def _mark(state: State, entry: Entry) -> str:
-    if entry not in state.marks.scores:
+    if entry not in state.exam_scores.scores:
         return "..." * (entry.scenario == state.session.scenario)
-    score = state.marks.scores[entry]
+    score = state.exam_scores.scores[entry]
     return f"{'>' * score.is_bound}{brief(score.score)}" if score else "-"
 
 

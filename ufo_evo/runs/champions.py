@@ -18,14 +18,14 @@ def fittest(*rivals: Individual | None) -> Individual | None:
     return max(filter(None, rivals), key=lambda rival: rival.fitness, default=None)
 
 
-class Title:
+class ChampionTracker:
     def __init__(
         self, world: World, pool: Pool, flights: Flights, own_fitness: Callable[[Ufo], float] | None
     ) -> None:
         self.world, self.pool, self.flights, self.own_fitness = world, pool, flights, own_fitness
-        self.holder: Individual | None = None
+        self.best: Individual | None = None
         """The best life that neither the pool nor the fleet can be trusted to keep."""
-        self.stand_in: Individual | None = None
+        self.provisional: Individual | None = None
         """The best of lives that cannot end, until there is a real one."""
 
     def fitness(self, fleet: Fleet, seat: int) -> float:
@@ -49,34 +49,34 @@ class Title:
         return fittest(*self.leaders(fleet, 1, min_ticks))
 
     def champion(self) -> Individual:
-        champion = self._proven() or self.stand_in or self.leader(self.world.fleet)
+        champion = self._proven() or self.provisional or self.leader(self.world.fleet)
         assert champion
         return champion
 
     def _proven(self) -> Individual | None:
         world, s = self.world, self.world.settings
         if world.generational:  # its pool may hold lives that were cut short
-            return fittest(self.holder, None if s.frozen else self.leader(world.fleet, self.flights.full))
+            return fittest(self.best, None if s.frozen else self.leader(world.fleet, self.flights.full))
         # A newborn's fitness says nothing yet, and may be higher than any that can be earned.
         living = None if s.frozen and world.immortal_when_frozen else self.leader(world.fleet, s.ticks(1))
-        return fittest(self.holder, *self.pool.members[:1], living)
+        return fittest(self.best, *self.pool.members[:1], living)
 
     def offer(self, rival: Individual | None) -> None:
-        self.holder = fittest(self.holder, rival)
+        self.best = fittest(self.best, rival)
 
-    def secure(self) -> None:
+    def record_best(self) -> None:
         """Remember the champion, before the lives or the pool that hold it change."""
         self.offer(self.leader(self.flights.flown_out().fleet) if self.world.generational else self._proven())
-        if not self.holder and self.world.settings.frozen and self.world.immortal_when_frozen:
-            self.stand_in = fittest(self.stand_in, self.leader(self.world.fleet))
+        if not self.best and self.world.settings.frozen and self.world.immortal_when_frozen:
+            self.provisional = fittest(self.provisional, self.leader(self.world.fleet))
 
-    def judge_flight(self) -> None:
+    def record_winner(self) -> None:
         """If the holder flew too, the winner takes over whatever its score: the task may have changed."""
         winner = self.leader(self.flights.flown_out().fleet)
-        if fittest(winner, self.holder) is winner or (
-            not self.world.settings.frozen and self.seat_of(self.holder) is not None
+        if fittest(winner, self.best) is winner or (
+            not self.world.settings.frozen and self.seat_of(self.best) is not None
         ):
-            self.holder = winner
+            self.best = winner
 
     def seat_of(self, individual: Individual | None) -> int | None:
         """Where that brain is flying now, if it is."""
@@ -86,8 +86,8 @@ class Title:
         return int(seats[0]) if len(seats) else None
 
     def state(self) -> State:
-        return pack_individual("former_champion", self.holder) | pack_individual("stand_in", self.stand_in)
+        return pack_individual("former_champion", self.best) | pack_individual("stand_in", self.provisional)
 
     def restore(self, state: State) -> None:
-        self.holder = unpack_individual("former_champion", state)
-        self.stand_in = unpack_individual("stand_in", state)
+        self.best = unpack_individual("former_champion", state)
+        self.provisional = unpack_individual("stand_in", state)

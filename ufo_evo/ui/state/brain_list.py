@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ufo_evo.store.shelf import LONGEST_NAME, Entry, own_brains, shipped_brains
+from ufo_evo.store.brain_list import LONGEST_NAME, Entry, own_brains, shipped_brains
 from ufo_evo.ui.state.race import MOST_TEAMS
 
 
-class Shelf:
+class BrainList:
     def __init__(self, scenario: str, runs: Path) -> None:
         self.scenario, self._runs = scenario, runs
         self.ticked: dict[Path, Entry] = {}

@@ -14,14 +14,14 @@ from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.theme import SKY, STATION_COLOURS, TEXT, VOID, blend
 
-DECK, STONE = (15, 21, 40), (55, 68, 102)
-RIM = blend(STONE, SKY, 0.55)
+FLOOR_COLOUR, WALL_COLOUR = (15, 21, 40), (55, 68, 102)
+RIM = blend(WALL_COLOUR, SKY, 0.55)
 PLAIN, SEAM, SHADOW, LIT_EDGE, DARK_EDGE = range(5)  # shades
 LEAST_DETAILED = 12  # px to a cell, below which it is one flat colour
 MOST_SIGNS = 8  # for a station that lies in several places
 
 
-class Deck:
+class MapLayer:
     def __init__(self, grid: Map, cell: float) -> None:
         self.grid, self.cell = grid, cell
         self._padded = np.pad(grid.cells, 1, constant_values=WALL)
@@ -108,8 +108,8 @@ def _bands(pixels: range, side: float, offsets: tuple[int, ...]) -> tuple[dict[i
 def _palette() -> NDArray[np.uint32]:
     """(shade, character): a pixel's value."""
     palette, pixel = np.zeros((5, 256), np.uint32), pygame.Surface((1, 1), depth=32).map_rgb
-    stations = {ord(digit): blend(DECK, colour, 0.3) for digit, colour in STATION_COLOURS.items()}
-    for character, colour in {FLOOR: DECK, WALL: STONE, **stations}.items():
+    stations = {ord(digit): blend(FLOOR_COLOUR, colour, 0.3) for digit, colour in STATION_COLOURS.items()}
+    for character, colour in {FLOOR: FLOOR_COLOUR, WALL: WALL_COLOUR, **stations}.items():
         shades = colour, blend(colour, SKY, 0.06), blend(colour, VOID, 0.55), blend(RIM, TEXT, 0.15), RIM
         palette[:, character] = [pixel(shade) & 0xFFFFFFFF for shade in shades]
     return palette

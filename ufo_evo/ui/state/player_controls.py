@@ -19,7 +19,7 @@ KEY_TURN = 200  # degrees a second, at most: a brain can turn faster than finger
 COASTING, FULL_THROTTLE_AT = -0.2, 20  # a throttle; and radii between the craft and the pointer
 
 
-class Helm:
+class PlayerControls:
     """A subclass narrows the type of `world` by declaring it again."""
 
     world: Scenario
@@ -55,7 +55,7 @@ class Helm:
         return min(EASE, self.world.settings.tick_rate / 2)  # or a long tick would overshoot
 
 
-class TrafficHelm(Helm):
+class TrafficControls(PlayerControls):
     world: Traffic
 
     def wish(self) -> Doubles:
@@ -71,7 +71,7 @@ class TrafficHelm(Helm):
         return wish.clip(-back, forth)
 
 
-class CrowdHelm(Helm):
+class CrowdControls(PlayerControls):
     world: Crowd
 
     def steer(self) -> None:
@@ -83,7 +83,7 @@ class CrowdHelm(Helm):
         return float(self.world.fleet.agents[self.seat].top_speed)
 
 
-class SeekHelm(Helm):
+class SeekControls(PlayerControls):
     world: Seek | Course
     how = "turn with the left and right keys, or lead it with the mouse"
 
@@ -103,7 +103,7 @@ class SeekHelm(Helm):
         return complex(*np.asarray(self.target) - self.world.fleet.position[:, self.seat])
 
 
-class CourseHelm(SeekHelm):
+class CourseControls(SeekControls):
     world: Course
     how = "left and right turn, up and down set the speed; or lead it with the mouse"
 
@@ -113,10 +113,10 @@ class CourseHelm(SeekHelm):
         return 2 * abs(self._way) / (FULL_THROTTLE_AT * self.world.settings.radius) - 1
 
 
-HELMS: dict[type[Scenario], type[Helm]] = {
-    Classic: Helm,
-    Traffic: TrafficHelm,
-    Crowd: CrowdHelm,
-    Seek: SeekHelm,
-    Course: CourseHelm,
+PLAYER_CONTROLS: dict[type[Scenario], type[PlayerControls]] = {
+    Classic: PlayerControls,
+    Traffic: TrafficControls,
+    Crowd: CrowdControls,
+    Seek: SeekControls,
+    Course: CourseControls,
 }

@@ -18,7 +18,7 @@ PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and eac
 LEAST_NUMBERED = 16  # px across
 
 
-class Livery(NamedTuple):
+class Skin(NamedTuple):
     row: int  # of the sheet of saucers
     colour: Colour
     number: str = ""
@@ -35,32 +35,30 @@ class Livery(NamedTuple):
         return image
 
 
-AT_HOME, STUBBORN, TOUCHED, BOUND = range(4)  # places in `Liveries.all`; travellers' are from BOUND on
+AT_HOME, STUBBORN, TOUCHED, BOUND = range(4)  # places in `Skins.all`; travellers' are from BOUND on
 
 
-class Liveries:
+class Skins:
     def __init__(self, world: Crowd, paint: Sequence[Colour] = ()) -> None:
         """With `paint`, each seat has that colour whatever it does."""
         self.world, self._painted = world, None
         self.stations = [] if world.scene.roles else world.scene.space.trip_stations
         self.all = [
-            Livery(PARKED, (120, 130, 150)),
-            Livery(UNYIELDING, TEXT),
-            Livery(HURT, (255, 90, 60)),
+            Skin(PARKED, (120, 130, 150)),
+            Skin(UNYIELDING, TEXT),
+            Skin(HURT, (255, 90, 60)),
         ]
         for digit in self.stations:
             self.all.append(
-                Livery(TRAVELLER, STATION_COLOURS[digit], digit * (len(self.stations) > PLAIN_STATIONS))
+                Skin(TRAVELLER, STATION_COLOURS[digit], digit * (len(self.stations) > PLAIN_STATIONS))
             )
         for bearing in range(0 if self.stations else BEARINGS):
             quarter, share = divmod(4 * bearing, BEARINGS)
-            self.all.append(
-                Livery(TRAVELLER, blend(COMPASS[quarter], COMPASS[quarter - 3], share / BEARINGS))
-            )
+            self.all.append(Skin(TRAVELLER, blend(COMPASS[quarter], COMPASS[quarter - 3], share / BEARINGS)))
         if paint:
             colours = list(dict.fromkeys(paint))
             self._painted = len(self.all) + np.array([colours.index(colour) for colour in paint])
-            self.all += [Livery(TRAVELLER, colour) for colour in colours]
+            self.all += [Skin(TRAVELLER, colour) for colour in colours]
 
     def worn(self) -> Ints:
         """Each seat's place in `all`. With no stations, a traveller has the colour of its route's bearing."""

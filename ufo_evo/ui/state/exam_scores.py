@@ -9,11 +9,11 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import read_brain
-from ufo_evo.store.shelf import Entry
+from ufo_evo.store.brain_list import Entry
 from ufo_evo.ui.state.worker import Worker
 
 
-class Marks:
+class ExamScores:
     def __init__(self) -> None:
         self.scores: dict[Entry, Score | None] = {}
         """None for a brain that cannot sit the exam."""

@@ -20,7 +20,7 @@ from ufo_evo.sim.fleet import Ints
 OWN = ("genes", "pedigree")  # the arrays that are not shared
 
 
-class Heat:
+class TeamWorld:
     def __init__(
         self, settings: Settings, teams: Sequence[tuple[Settings, Genome]], team_of: Ints, number: int
     ) -> None:

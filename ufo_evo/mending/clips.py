@@ -13,40 +13,40 @@ from ufo_evo.sim.fleet import TICKS
 
 SNAPSHOTS = 4  # in the lead of a failure
 SEQUEL = 0.75  # of the lead: a replay goes on for this long, so that to put a failure off is not to avoid it
-LIVE_COMPANY = 100  # UFOs in a live fleet's moment: to fly more again would hold up a frame
+LIVE_CLIP_SIZE = 100  # UFOs in a live fleet's clip: to fly more again would hold up a frame
 
 
-class Watch:
+class FailureDetector:
     """Tells each failure in a world once."""
 
     def __init__(self, world: Scenario) -> None:
         self.world, self.faults = world, faults_of(type(world))(world)
-        self.told = self.faults.count()
+        self.reported = self.faults.count()
 
-    def news(self) -> Iterator[tuple[int, Failure]]:
+    def new_failures(self) -> Iterator[tuple[int, Failure]]:
         """The seats that have failed since the last call. Ask before the dead are replaced."""
-        before, self.told = self.told, self.faults.count()
-        if (self.told > before).any():
-            rise = self.told - before
+        before, self.reported = self.reported, self.faults.count()
+        if (self.reported > before).any():
+            rise = self.reported - before
             for seat in np.flatnonzero(rise.max(axis=0) > 0).tolist():
                 failure = self.faults.describe(seat, int(rise[:, seat].argmax()))
                 yield from [(seat, failure)] * int(rise[:, seat].max())
 
-    def replace_the_dead(self, heirs: Floats | None = None) -> None:
-        """Each keeps its brain, or takes its column of `heirs`."""
+    def replace_the_dead(self, successors: Floats | None = None) -> None:
+        """Each keeps its brain, or takes its column of `successors`."""
         world = self.world
         dead = world.fleet.fate.nonzero()[0].tolist()
         for seat in dead:
-            if heirs is not None:
-                world.fleet.genes[:, seat] = heirs[:, seat]
+            if successors is not None:
+                world.fleet.genes[:, seat] = successors[:, seat]
             world.spawn(seat)
-            self.told[:, seat] = 0
+            self.reported[:, seat] = 0
         if dead and world.generational:
             world.brains_changed()
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Clip:
     """A world shortly before the UFO in `seat` fails. It can be pickled."""
 
     start: Scenario
@@ -55,7 +55,7 @@ class Moment:
     """How long to replay it: to the failure and a little beyond."""
     what: str
     """Such as "hit the left wall"."""
-    heirs: Floats | None = None
+    successors: Floats | None = None
     """(gene, UFO) for those born on the way, where each UFO has its own brain. None in a fleet of clones."""
 
     @property
@@ -78,47 +78,47 @@ class Moment:
         """Whether the brain that failed fails again, and in the same way."""
         return self.flown_by(self.genome).failure == self.what
 
-    def close_up(self, company: int | None = None) -> "Moment":
+    def close_up(self, clip_size: int | None = None) -> "Clip":
         """With only the nearest UFOs, which is quicker to fly."""
-        position, company = self.start.fleet.position, company or faults_of(type(self.start)).company
+        position, clip_size = self.start.fleet.position, clip_size or faults_of(type(self.start)).clip_size
         distances = np.hypot(*(position - position[:, [self.seat]]))
         distances[self.seat] = -1
-        seats = np.argsort(distances, kind="stable")[:company].tolist()
-        heirs = None if self.heirs is None else self.heirs[:, seats]
-        return replace(self, start=self.start.excerpt(seats), seat=0, heirs=heirs)
+        seats = np.argsort(distances, kind="stable")[:clip_size].tolist()
+        successors = None if self.successors is None else self.successors[:, seats]
+        return replace(self, start=self.start.excerpt(seats), seat=0, successors=successors)
 
 
 class Replay:
-    """A moment flown again, with `genome` in its seat. It stops once that UFO fails or its life ends."""
+    """A clip flown again, with `genome` in its seat. It stops once that UFO fails or its life ends."""
 
-    def __init__(self, moment: Moment, genome: Genome) -> None:
-        self.moment, self.world = moment, moment.start.twin()
+    def __init__(self, clip: Clip, genome: Genome) -> None:
+        self.clip, self.world = clip, clip.start.twin()
         self.failure: str | None = None
         """Such as "hit the left wall"."""
         self.cost = 0.0
         """The weight of that failure."""
-        if moment.heirs is None:
+        if clip.successors is None:
             self.world.fleet.genes[:] = genome[:, None]
             self.world.brains_changed()
         else:
-            self.world.fleet.genes[:, moment.seat] = genome
-        self._watch = Watch(self.world)
+            self.world.fleet.genes[:, clip.seat] = genome
+        self._detector = FailureDetector(self.world)
 
     @property
     def is_over(self) -> bool:
-        return self.failure is not None or bool(self.world.fleet.fate[self.moment.seat])
+        return self.failure is not None or bool(self.world.fleet.fate[self.clip.seat])
 
     def advance(self, ticks: int) -> None:
         """A failure that does not end a life is noticed when these ticks are over."""
         while ticks > 0 and not self.is_over:
-            self._watch.replace_the_dead(self.moment.heirs)
+            self._detector.replace_the_dead(self.clip.successors)
             ticks -= self.world.advance(ticks)
-            for seat, failure in self._watch.news():
-                if seat == self.moment.seat:
+            for seat, failure in self._detector.new_failures():
+                if seat == self.clip.seat:
                     self.failure, self.cost = failure.what, failure.weight
 
 
-class Album:
+class SnapshotBuffer:
     """Snapshots of the last few seconds of a world."""
 
     def __init__(self, world: Scenario) -> None:
@@ -127,27 +127,27 @@ class Album:
         self.interval = -(-self.lead // SNAPSHOTS)
         self.snapshots: deque[Scenario] = deque(maxlen=SNAPSHOTS + 1)
 
-    def snap(self) -> None:
+    def take_snapshot(self) -> None:
         self.snapshots.append(self.world.twin())
 
-    def moments(self, seat: int, what: str, heirs: Floats | None = None) -> Iterator[Moment]:
+    def clips(self, seat: int, what: str, successors: Floats | None = None) -> Iterator[Clip]:
         """From each snapshot of the life that has just failed in `seat`, the oldest first."""
         now = self.world.fleet
         for snapshot in self.snapshots:
             then = snapshot.fleet
             if seat < len(then) and then.past_tally[TICKS, seat] == now.past_tally[TICKS, seat]:
                 ticks = int(now.tally[TICKS, seat] - then.tally[TICKS, seat] + SEQUEL * self.lead)
-                fits = heirs is None or len(then) == len(now)
-                yield Moment(snapshot, seat, ticks, what, heirs if fits else then.genes)
+                fits = successors is None or len(then) == len(now)
+                yield Clip(snapshot, seat, ticks, what, successors if fits else then.genes)
 
 
-class Lookback:
+class FailureRecorder:
     """Follows one seat of a live fleet, in which each UFO has its own brain. It never changes the world."""
 
     def __init__(self, world: Scenario, seat: int) -> None:
         self.world, self.seat = world, seat
-        self._album, self._faults = Album(world), faults_of(type(world))(world)
-        self._moment: Moment | None = None
+        self._buffer, self._faults = SnapshotBuffer(world), faults_of(type(world))(world)
+        self._clip: Clip | None = None
         self._life, self._due, self._settings = -1.0, 0.0, world.settings
         self.note()
 
@@ -161,22 +161,22 @@ class Lookback:
         fleet = self.world.fleet
         age, life = fleet.tally[TICKS, self.seat], fleet.past_tally[TICKS, self.seat]
         if life != self._life:
-            self._life, self._due, self._told = life, 0, self._faults.count()[:, self.seat]
+            self._life, self._due, self._reported = life, 0, self._faults.count()[:, self.seat]
         is_changed = self.world.settings is not self._settings  # perhaps by a new wall, which is the cause
         if (age >= self._due or is_changed) and not fleet.fate.any():
-            self._album.snap()
+            self._buffer.take_snapshot()
             self._settings = self.world.settings
-            self._due = age + self._album.interval
+            self._due = age + self._buffer.interval
 
-    def moment(self) -> Moment | None:
+    def clip(self) -> Clip | None:
         """The seat's latest failure that a replay repeats, or None. Ask before the dead are replaced too."""
         fleet, seat = self.world.fleet, self.seat
         if fleet.past_tally[TICKS, seat] == self._life:
-            before, self._told = self._told, self._faults.count()[:, seat]
-            if (self._told > before).any():
-                what = self._faults.describe(seat, int((self._told - before).argmax())).what
-                moments = self._album.moments(seat, what, fleet.genes.copy())
-                if len(fleet) > LIVE_COMPANY:
-                    moments = (one.close_up(LIVE_COMPANY) for one in moments)
-                self._moment = next((one for one in moments if one.repeats()), self._moment)
-        return self._moment
+            before, self._reported = self._reported, self._faults.count()[:, seat]
+            if (self._reported > before).any():
+                what = self._faults.describe(seat, int((self._reported - before).argmax())).what
+                clips = self._buffer.clips(seat, what, fleet.genes.copy())
+                if len(fleet) > LIVE_CLIP_SIZE:
+                    clips = (one.close_up(LIVE_CLIP_SIZE) for one in clips)
+                self._clip = next((one for one in clips if one.repeats()), self._clip)
+        return self._clip
