@@ -65,7 +65,7 @@ def test_the_living_count_for_the_championship(scenario):
     run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
     run.advance(TICKS)
     run.fleet.fitness[3] = 1e6
-    assert np.array_equal(run.champions.champion().genome, run.fleet.genes[:, 3])
+    assert np.array_equal(run.fittest_life().genome, run.fleet.genes[:, 3])
 
 
 def test_evolution_goes_on_from_an_adopted_brain(scenario):

@@ -107,11 +107,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[seats]
         counted = {name: events[name][seats].astype(int).tolist() for name in self._interface.counted}
         infos = {agent: {name: counted[name][k] for name in counted} for k, agent in enumerate(agents)}
-        dead = fleet.fate.nonzero()[0].tolist()
         if self._view:
-            self._view.note_deaths(dead)
-        for seat in dead:
-            world.spawn(seat)
+            self._view.note_deaths(world.dead_seats())
+        world.respawn_dead()
         over = self._ticks >= self._exam.ticks
         self.agents = [] if over else agents
         pay = dict(zip(agents, rewards.tolist(), strict=True))

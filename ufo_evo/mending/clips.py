@@ -34,15 +34,13 @@ class FailureDetector:
 
     def replace_the_dead(self, successors: Floats | None = None) -> None:
         """Each keeps its brain, or takes its column of `successors`."""
-        world = self.world
-        dead = world.fleet.fate.nonzero()[0].tolist()
-        for seat in dead:
-            if successors is not None:
-                world.fleet.genes[:, seat] = successors[:, seat]
-            world.spawn(seat)
+
+        def before_birth(seat: int) -> None:
             self.reported[:, seat] = 0
-        if dead and world.generational:
-            world.brains_changed()
+            if successors is not None:
+                self.world.fleet.genes[:, seat] = successors[:, seat]
+
+        self.world.respawn_dead(before_birth)
 
 
 @dataclass(frozen=True, eq=False)

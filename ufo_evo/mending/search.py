@@ -3,22 +3,19 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
+from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.faults import faults_of
 from ufo_evo.network import Genome
-from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads
+from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
-
-if TYPE_CHECKING:
-    from cmaes import CMA
 
 CANDIDATES = 16
 REPLAYS = 8  # in a generation
@@ -44,7 +41,7 @@ class LocalSearch:
         self.clips = clips
         self.habit: list[Clip] = []
         """A clip that must be mended, and then its variations."""
-        self.cma: CMA | None = None
+        self.cma: CmaOptimiser | None = None
         self.means: deque[Doubles] = deque(maxlen=AVERAGED)
 
     def genome_at(self, place: Doubles) -> Genome:
@@ -68,19 +65,19 @@ class LocalSearch:
     def advance(self) -> None:
         """One generation."""
         cma = self.cma = self.cma or self._begin()
-        places = ask(cma, mirrored=False)
-        cma.tell(list(zip(places, -self._merits(places), strict=True)))
-        self.means.append(cma.mean.copy())
+        places = cma.ask()
+        cma.tell(places, self._merits(places))
+        self.means.append(cma.mean)
 
-    def _begin(self) -> "CMA":
+    def _begin(self) -> CmaOptimiser:
         """With the step whose best tries do best: small for a good brain, and large for a poor one."""
-        from cmaes import CMA  # it loads SciPy's statistics, which would double the window's start
-
         dimensions = max(len(self.directions), 2)  # the fewest that the library takes
         tries = np.multiply.outer(STEPS, self.rng.normal(size=(CANDIDATES, dimensions)))
         merits = np.sort(self._merits(tries.reshape(-1, dimensions)).reshape(len(STEPS), -1))
         step = STEPS[merits[:, -CANDIDATES // 4 :].mean(axis=1).argmax()]
-        return CMA(np.zeros(dimensions), step, population_size=CANDIDATES, seed=self.rng.integers(2**32))
+        cma = CmaOptimiser(np.zeros(dimensions), step, CANDIDATES)
+        cma.seed(int(self.rng.integers(2**32)))
+        return cma
 
     def _merits(self, places: Doubles) -> Doubles:
         """Ordinary flying and the replays count alike. In a replay, not to fail comes before fitness."""

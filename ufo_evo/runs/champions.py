@@ -1,13 +1,12 @@
-"""Who is the champion of a living fleet. Only a life that was lived on equal terms can take the title."""
+"""Ranks the lives of a fleet, and remembers the best that have ended."""
 
 from collections.abc import Callable
 from heapq import nlargest
 
 import numpy as np
 
-from ufo_evo.evolution.pool import Individual, Pool
+from ufo_evo.evolution.pool import Individual
 from ufo_evo.runs.base import State
-from ufo_evo.runs.flights import Flights
 from ufo_evo.runs.packing import pack_individual, unpack_individual
 from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import TICKS, Fleet, Ufo
@@ -19,10 +18,8 @@ def fittest(*rivals: Individual | None) -> Individual | None:
 
 
 class ChampionTracker:
-    def __init__(
-        self, world: World, pool: Pool, flights: Flights, own_fitness: Callable[[Ufo], float] | None
-    ) -> None:
-        self.world, self.pool, self.flights, self.own_fitness = world, pool, flights, own_fitness
+    def __init__(self, world: World, own_fitness: Callable[[Ufo], float] | None) -> None:
+        self.world, self.own_fitness = world, own_fitness
         self.best: Individual | None = None
         """The best life that neither the pool nor the fleet can be trusted to keep."""
         self.provisional: Individual | None = None
@@ -30,6 +27,9 @@ class ChampionTracker:
 
     def fitness(self, fleet: Fleet, seat: int) -> float:
         return self.own_fitness(fleet[seat]) if self.own_fitness else fleet.fitness.item(seat)
+
+    def life_in(self, fleet: Fleet, seat: int) -> Individual:
+        return fleet.individual(seat, self.fitness(fleet, seat))
 
     def leading_seats(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[int]:
         """The `count` fittest of those that have flown `min_ticks`, best first. A guest is no rival."""
@@ -48,35 +48,8 @@ class ChampionTracker:
     def leader(self, fleet: Fleet, min_ticks: int = 0) -> Individual | None:
         return fittest(*self.leaders(fleet, 1, min_ticks))
 
-    def champion(self) -> Individual:
-        champion = self._proven() or self.provisional or self.leader(self.world.fleet)
-        assert champion
-        return champion
-
-    def _proven(self) -> Individual | None:
-        world, s = self.world, self.world.settings
-        if world.generational:  # its pool may hold lives that were cut short
-            return fittest(self.best, None if s.frozen else self.leader(world.fleet, self.flights.full))
-        # A newborn's fitness says nothing yet, and may be higher than any that can be earned.
-        living = None if s.frozen and world.immortal_when_frozen else self.leader(world.fleet, s.ticks(1))
-        return fittest(self.best, *self.pool.members[:1], living)
-
     def offer(self, rival: Individual | None) -> None:
         self.best = fittest(self.best, rival)
-
-    def record_best(self) -> None:
-        """Remember the champion, before the lives or the pool that hold it change."""
-        self.offer(self.leader(self.flights.flown_out().fleet) if self.world.generational else self._proven())
-        if not self.best and self.world.settings.frozen and self.world.immortal_when_frozen:
-            self.provisional = fittest(self.provisional, self.leader(self.world.fleet))
-
-    def record_winner(self) -> None:
-        """If the holder flew too, the winner takes over whatever its score: the task may have changed."""
-        winner = self.leader(self.flights.flown_out().fleet)
-        if fittest(winner, self.best) is winner or (
-            not self.world.settings.frozen and self.seat_of(self.best) is not None
-        ):
-            self.best = winner
 
     def seat_of(self, individual: Individual | None) -> int | None:
         """Where that brain is flying now, if it is."""

@@ -5,26 +5,22 @@ from copy import deepcopy
 from functools import cached_property
 
 import numpy as np
-from cmaes import CMA
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from ufo_evo.errors import InputError
+from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run, State, Stopped
 from ufo_evo.runs.champions import fittest
 from ufo_evo.runs.packing import pack_individual, unpack_individual
-from ufo_evo.runs.trials import ShouldStop, as_genome, ask, fly_lesson, in_threads, ticks_flown
+from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads, ticks_flown
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
-
-# The library's own __getstate__ rounds its covariance to a symmetric one, which would change a resumed run.
-# Its generator is seeded anew in each generation, and its record of scores only serves a rule for stopping.
-UNSAVED = ("_rng", "_funhist_values")
 
 
 class CmaRun(Run):
@@ -47,20 +43,21 @@ class CmaRun(Run):
 
     def _search_from(self, genome: Genome) -> None:
         s = self.settings
-        self.cma = CMA(genome.astype(np.float64), s.cma_sigma, population_size=s.cma_candidates)
-        self.average = self.cma.mean.copy()
+        self.cma = CmaOptimiser(genome.astype(np.float64), s.cma_sigma, s.cma_candidates, s.cma_mirrored)
+        self.average = self.cma.mean
         """Of the recent means. Noisy scores make the mean wander round the best place, and this less so."""
         self._validated: Individual | None = None
 
     def train_a_little(self) -> None:
         """One generation, whole or not at all, so that a run stopped in it resumes as an unbroken one."""
-        before = deepcopy(vars(self.cma)), self.average, self._validated
+        before = deepcopy(self.cma.state()), self.average, self._validated
         try:
             ticks, row = self._search()
             if (self.generation + 1) % self.settings.validate_every == 0:
                 self.best = self.champion()
         except (Stopped, KeyboardInterrupt, InputError):
-            self.cma.__dict__, self.average, self._validated = before
+            state, self.average, self._validated = before
+            self.cma.restore(state)
             raise
         self.ticks += ticks
         self._record(*row)
@@ -71,20 +68,16 @@ class CmaRun(Run):
         worlds = self._lessons(Purpose.LESSON, self.generation)
         # Linear algebra split over threads would round differently on a different number of cores.
         with self.blas.limit(limits=1):
-            self.cma.reseed_rng(int(rng.integers(2**32)))
-            candidates = ask(self.cma, self.settings.cma_mirrored)
+            self.cma.seed(int(rng.integers(2**32)))
+            candidates = self.cma.ask()
             scores, totals, ticks = self._fly([(genome, world) for genome in candidates for world in worlds])
             scores = scores.reshape(len(candidates), -1).mean(axis=1)
-            self.cma.tell(list(zip(candidates, -self._merits(scores), strict=True)))
+            self.cma.tell(candidates, scores)
         kept = 1 - 1 / min(self.settings.cma_averaging, self.generation / 4 + 1)
         self.average, self._validated = kept * self.average + (1 - kept) * self.cma.mean, None
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
         return ticks, row
-
-    def _merits(self, scores: Doubles) -> Doubles:
-        """A step is judged against its opposite. If both won they would cancel, and the search shrink."""
-        return scores - scores[::-1] if self.settings.cma_mirrored else scores
 
     def champion(self) -> Individual:
         """Of the given brain, the search's average and its earlier ones, the best on the validation seeds."""
@@ -147,13 +140,13 @@ class CmaRun(Run):
 
     def state(self) -> State:
         return {
-            **{f"cma.{name}": value for name, value in vars(self.cma).items() if name not in UNSAVED},
+            **self.cma.state(),
             "average": self.average,
             **pack_individual("best", self.best),
         }
 
     def restore(self, state: State) -> None:
-        vars(self.cma).update({name[4:]: value for name, value in state.items() if name.startswith("cma.")})
+        self.cma.restore(state)
         self.average = state["average"]
         self.best = unpack_individual("best", state)
         self._validated = None

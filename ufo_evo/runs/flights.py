@@ -68,6 +68,15 @@ class Flights:
             return self.world.fleet.tally.sum(axis=1)
         return self.ends[-1] - self.ends[0]
 
+    def recent_span(self) -> str:
+        s = self.world.settings
+        ticks = self.recent()[TICKS] / s.population
+        return (
+            "This flight so far"
+            if ticks == self.flown
+            else f"The last {ticks / s.tick_rate:,.0f} seconds of whole flights"
+        )
+
     def state(self) -> State:
         return {"flights": np.array([self.uncounted, *self.ends])}
 
@@ -85,7 +94,7 @@ class UnevenFlights(Flights):
 
     @property
     def full(self) -> int:
-        """A racer whose fitness never falls can be ranked at any age."""
+        """A life whose fitness never falls can be ranked at any age."""
         return self.world.settings.generation_ticks if self.world.fitness_can_fall else 1
 
     @property
@@ -111,3 +120,6 @@ class UnevenFlights(Flights):
     def recent(self) -> Doubles:
         """The tallies of the last whole flight, or of the present one if there is none."""
         return self.ends[-1] - self.ends[0] if len(self.ends) > 1 else self.world.fleet.tally.sum(axis=1)
+
+    def recent_span(self) -> str:
+        return "The last whole flight" if len(self.ends) > 1 else "This flight so far"

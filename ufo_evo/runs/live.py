@@ -9,20 +9,20 @@ import numpy as np
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.history import RecentTotals
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
 from ufo_evo.runs.champions import ChampionTracker, fittest
-from ufo_evo.runs.flights import Flights, UnevenFlights
+from ufo_evo.runs.continuous import Continuous
+from ufo_evo.runs.generational import Generational
 from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
+from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
-from ufo_evo.runs.turnover import replace_generation
 from ufo_evo.runs.validation import pick_champion
 from ufo_evo.scenarios.base import Advice
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
-from ufo_evo.sim.fleet import SERIAL, TICKS, TIME_UP, Doubles, Fleet
+from ufo_evo.sim.fleet import Doubles, Fleet
 
 
 class LiveRun(Run):
@@ -31,15 +31,12 @@ class LiveRun(Run):
         settings, self.default_budget = self.settings, (self.settings.ticks(DEFAULT_SECONDS), None)
         self.world = self.scenario(settings, stream(settings.seed, Purpose.WORLD))
         self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
-        self.meter = RecentTotals(settings.ticks(settings.recent_seconds), self.fleet.totals())
+        self.champions = ChampionTracker(self.world, self.ga.custom.get("fitness"))
+        kind = Generational if self.world.generational else Continuous
+        self.replacement: Replacement = kind(self.world, self.ga, self.champions)
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
-        self.flights = (UnevenFlights if self.world.ends_one_by_one else Flights)(self.world)
-        self.champions = ChampionTracker(
-            self.world, self.ga.pool, self.flights, self.ga.custom.get("fitness")
-        )
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
-        self._totals = (0, self.fleet.totals())
         self._aftermath: str | None = None
         self._seat_newcomers()
 
@@ -54,75 +51,25 @@ class LiveRun(Run):
         self._replace_the_dead(last_generation)
         while self.ticks < end and len(self.history) != last_generation:
             self._apply_due_changes()
-            snapshot = self.meter.next_tick(self.ticks)
-            retirement = self._next_retirement()
-            pause = min(end, snapshot, retirement or end, self.planned[0].tick if self.planned else end)
-            self.ticks += self.world.advance(pause - self.ticks)
-            if self.ticks == retirement and not self.fleet.fate[: self.settings.population].any():
-                self.fleet.fate[self.ga.rng.integers(self.settings.population)] = TIME_UP  # which is no death
-            if self.ticks == snapshot:
-                self.meter.snapshots.append(self.totals())
-                if self.settings.frozen and self.world.immortal_when_frozen:
-                    self.champions.record_best()
+            pause = min(end, self.planned[0].tick) if self.planned else end
+            self.ticks += self.replacement.advance(self.ticks, pause - self.ticks)
             self._replace_the_dead(last_generation)
 
-    def _ticks_since_birth(self) -> int:
-        return int(self.fleet.tally[TICKS, : self.settings.population].min())
-
-    def _next_retirement(self) -> int | None:
-        """Its tick, unless somebody dies first. Without it, a fleet that stops dying would stop evolving."""
-        s = self.settings
-        if not s.retire_seconds or s.frozen or self.world.generational:
-            return None
-        return self.ticks + max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
-
-    def _rank_the_living(self) -> None:
-        """Before the first birth of each second. Without it, the best could not breed until they died."""
-        s = self.settings
-        if s.living_in_pool and not s.frozen and self._ticks_since_birth() > self.ticks % s.tick_rate:
-            leaders = self.champions.leaders(self.fleet, s.pool_size, min_ticks=s.tick_rate)
-            self.ga.pool.update(set(self.fleet.pedigree[SERIAL].tolist()), leaders)
-
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
-        world, ga = self.world, self.ga
-        fleet, frozen = world.fleet, self.settings.frozen
-        dead = fleet.fate.nonzero()[0].tolist()
+        def finish_generation() -> bool:
+            self._finish_generation()
+            return self.generation == last_generation
+
+        dead = self.world.dead_seats()
         if dead and self.on_deaths:
             self.on_deaths(dead)
-        if dead and world.generational:
-            return self._replace_everyone()
-        if dead and dead[0] < self.settings.population:
-            self._rank_the_living()
-        for seat in dead:
-            if last_generation is not None and len(self.history) == last_generation:
-                return  # the rest of this tick's dead wait for the next `advance`
-            if not frozen and seat < self.settings.population:
-                self._offer_to_pool(seat)
-                fleet.seat(seat, ga.breed())
-            elif seat < self.settings.population:
-                self.champions.offer(fleet.individual(seat, self.fitness(seat)))
-            world.spawn(seat)
-            if ga.generation_is_over:
-                self._finish_generation()
-
-    def _replace_everyone(self) -> None:
-        self.flights.close(self.totals())
-        replace_generation(self.flights, self.champions, self.ga)
-        if not self.settings.frozen:
-            self._finish_generation()
-        self.world.restart()
-        self.world.brains_changed()
+        if dead and self.generation != last_generation:
+            self.replacement.replace(dead, self.ticks, finish_generation)
 
     def end_generation(self) -> None:
         """Breed now, in a generational scenario."""
         self.world.end_lives()
         self._replace_the_dead()
-
-    def _offer_to_pool(self, seat: int) -> None:
-        fitness = self.fitness(seat)
-        self.ga.pool.remove(self.fleet.pedigree.item(SERIAL, seat))  # if it entered while it lived
-        if self.ga.pool.admits(fitness):
-            self.ga.pool.add(self.fleet.individual(seat, fitness))
 
     def _finish_generation(self) -> None:
         pool = self.ga.pool
@@ -134,7 +81,7 @@ class LiveRun(Run):
             self.fleet.seat(seat, self.ga.newcomer())
         self.world.brains_changed()
         if self.settings.frozen:
-            self.champions.record_best()
+            self.replacement.record_best()
 
     def admit_guest(self) -> int:
         """Add a seat with an empty brain, for a pilot who writes its wish before each tick."""
@@ -148,11 +95,16 @@ class LiveRun(Run):
     def dismiss_guest(self) -> None:
         self.world.use(self.fleet.take(range(self.settings.population)))
 
-    def fitness(self, seat: int) -> float:
-        return self.champions.fitness(self.world.fleet, seat)
-
     def fittest_seat(self) -> int:
         return self.champions.leading_seats(self.fleet, 1)[0]
+
+    def fittest_life(self) -> Individual:
+        """Of the whole run. Before any can be ranked fairly, it is the one that leads."""
+        life = (
+            self.replacement.fittest_life() or self.champions.provisional or self.champions.leader(self.fleet)
+        )
+        assert life
+        return life
 
     def champion(self) -> Individual:
         return self.champion_later()()
@@ -160,13 +112,13 @@ class LiveRun(Run):
     def champion_later(self) -> Callable[[], Individual]:
         if self.settings.tests_champion and "fitness" not in self.custom and self.ticks:
             return self.test_in(self.settings)
-        fittest_life = self.champions.champion()
+        fittest_life = self.fittest_life()
         return lambda: fittest_life
 
     def test_in(self, world: Settings) -> Callable[[], Individual]:
         """A function that gives the best in `world` of the fittest life, a loaded brain and the pool."""
         founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
-        candidates = [self.champions.champion(), *founder, *self.ga.pool.members]
+        candidates = [self.fittest_life(), *founder, *self.ga.pool.members]
         return partial(pick_champion, world, candidates, self.should_stop)
 
     def best_at_hand(self) -> Genome:
@@ -201,14 +153,10 @@ class LiveRun(Run):
         return hope + s.ticks(s.stall_seconds)
 
     def totals(self) -> Doubles:
-        # Summed once a tick at most: a huge fleet ends many generations in one.
-        if self._totals[0] != self.ticks:
-            self._totals = (self.ticks, self.fleet.totals(slice(self.settings.population)))
-        return self._totals[1]
+        return self.replacement.totals()
 
     def recent_counts(self) -> dict[str, float]:
-        world = self.world
-        return world.counts(self.flights.recent() if world.generational else self.meter.recent(self.totals()))
+        return self.world.counts(self.replacement.recent())
 
     def recent(self) -> dict[str, float]:
         return self.world.measure(self.recent_counts())
@@ -216,10 +164,8 @@ class LiveRun(Run):
     def adopt(self, genome: Genome) -> None:
         """Give every UFO `genome` and a new life. The pool is emptied, or its old parents would take over."""
         if self.ticks:
-            self.champions.record_best()
-            if self.world.generational:
-                self.flights.close(self.totals())
-            self.world.restart()
+            self.replacement.record_best()
+            self.replacement.abandon_lives()
         else:
             self.champions.best = None
         self.champions.provisional = None
@@ -262,7 +208,7 @@ class LiveRun(Run):
         old = getattr(self.settings, change.key)
         toggles_evolution = change.key == "frozen" and change.value != old
         if toggles_evolution and self.ticks:
-            self.champions.record_best()
+            self.replacement.record_best()
         self.settings = self.settings.model_copy(update={change.key: type(old)(change.value)})
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
@@ -286,8 +232,7 @@ class LiveRun(Run):
         self.world.brains_changed()
 
     def take_on_new_rules(self) -> None:
-        self.flights.close(self.totals())
-        self.world.restart()
+        self.replacement.abandon_lives()
         self.world.brains_changed()
 
     def train_a_little(self) -> None:
@@ -306,8 +251,7 @@ class LiveRun(Run):
             **pack_individual("founder", founder),
             **self.world.state(),
             **self.champions.state(),
-            **self.flights.state(),
-            "meter": np.array(self.meter.snapshots),
+            **self.replacement.state(),
             "world_rng": self.world.rng.bit_generator.state,
             "breeding_rng": self.ga.rng.bit_generator.state,
             "births": self.ga.births,
@@ -326,9 +270,7 @@ class LiveRun(Run):
         self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
         self.world.restore(state)
         self.champions.restore(state)
-        self.flights.restore(state)
-        self.meter.snapshots.clear()
-        self.meter.snapshots.extend(state["meter"])
+        self.replacement.restore(state)
         self.world.rng.bit_generator.state = state["world_rng"]
         self.ga.rng.bit_generator.state = state["breeding_rng"]
         self.ga.births = state["births"]

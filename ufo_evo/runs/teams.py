@@ -42,10 +42,9 @@ class TeamWorld:
     def tick(self) -> None:
         world = self.world
         self._for_each_team(lambda world: world.advance(1))
-        if dead := [] if world.generational else world.fleet.fate.nonzero()[0].tolist():
-            self.on_deaths(dead)
-        for seat in dead:
-            world.spawn(seat)
+        if not world.generational:  # whose flight stays over
+            self.on_deaths(world.dead_seats())
+            world.respawn_dead()
 
     def _for_each_team(self, work: Callable[[World], object]) -> None:
         shared = {name: array for name, array in self.world.fleet.arrays.items() if name not in OWN}

@@ -1,9 +1,9 @@
-"""What every search by trials needs: drawing candidates, and flying them on several cores."""
+"""What every search by trials needs: flying candidates on several cores."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,9 +13,6 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
-
-if TYPE_CHECKING:  # it loads SciPy, which is slow
-    from cmaes import CMA
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -30,13 +27,6 @@ def smaller_fleet(settings: Settings) -> Settings:
     fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
     shares = {key: count * fleet // settings.population for key, count in counts.items()}
     return settings.replace(population=fleet, seconds=None, **shares)
-
-
-def ask(cma: "CMA", mirrored: bool) -> Doubles:
-    """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
-    mirrors = cma.population_size // 2 if mirrored else 0
-    drawn = np.array([cma.ask() for _ in range(cma.population_size - mirrors)])
-    return np.concatenate([drawn, 2 * cma.mean - drawn[:mirrors][::-1]])
 
 
 def as_genome(weights: Doubles | Genome) -> Genome:

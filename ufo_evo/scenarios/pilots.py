@@ -43,15 +43,10 @@ class Pilot:
         while ticks > 0 and not should_stop():
             self.steer()
             ticks -= world.advance(min(slice_ticks, ticks))
-            ended = world.fleet.fate.nonzero()[0].tolist()
-            for seat in ended:
-                self.board(seat)
-                world.spawn(seat)
-            if ended and world.generational:
-                world.brains_changed()
+            world.respawn_dead(self.board)
 
     def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
-        """A race is flown once and to its end, whatever `ticks` is, so that every life is whole."""
+        """Lives that end one by one are flown once and to the last, whatever `ticks` is."""
         world = self.world
         if not world.ends_one_by_one:
             return self.fly(ticks, should_stop)

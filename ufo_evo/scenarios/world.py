@@ -1,7 +1,7 @@
 """A world: a fleet with its senses, motion and fitness. It knows nothing of evolution, or of who flies it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
@@ -27,9 +27,9 @@ class World(ABC):
     generational: ClassVar[bool] = False
     """True if the whole fleet is replaced at once; otherwise each death is replaced as it happens."""
     ends_one_by_one: ClassVar[bool] = False
-    """True if a generation's lives end one by one. Each gets its `Fleet.fate` when the last has ended."""
+    """True if a generation's lives end at different times. All get their `Fleet.fate` at the last."""
     fitness_can_fall: ClassVar[bool] = False
-    """In a race: true if a life cannot be ranked until it is over."""
+    """With `ends_one_by_one`: true if a life cannot be ranked until it is over."""
     immortal_when_frozen: ClassVar[bool] = False
     """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
     batch: ClassVar[int | None] = None
@@ -96,6 +96,18 @@ class World(ABC):
         begin_life(fleet.tally, fleet.past_tally, fleet.velocity, fleet.wish, seat)
         fleet.fate[seat] = ALIVE
         self.place(seat)
+
+    def dead_seats(self) -> list[int]:
+        return self.fleet.fate.nonzero()[0].tolist()
+
+    def respawn_dead(self, before_birth: Callable[[int], None] = lambda seat: None) -> None:
+        """Give each dead seat a new life. `before_birth` gets the seat first, and may change its brain."""
+        dead = self.dead_seats()
+        for seat in dead:
+            before_birth(seat)
+            self.spawn(seat)
+        if dead and self.generational:
+            self.brains_changed()
 
     def restart(self) -> None:
         for seat in range(len(self.fleet)):

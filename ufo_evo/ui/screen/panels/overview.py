@@ -5,7 +5,6 @@ from functools import partial
 
 from ufo_evo.analysis.evaluate import Score
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
 from ufo_evo.ui.gui import Column
@@ -64,7 +63,7 @@ class Overview(Panel):
         self._draw_speed(column)
         draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 315, 80), 240))
         run, counts = learning.run, learning.run.recent_counts()
-        column.heading(_span_text(run, counts))
+        column.heading(run.replacement.recent_span(run.ticks))
         _draw_measures(column, run.world, run.world.measures[1:3], counts)
         draw_families(column, learning)
         draw_milestones(column, learning)
@@ -78,7 +77,7 @@ class Overview(Panel):
             column.row(
                 "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
             )
-            column.row(look_of(run.world).best_label, f"{brief(run.champions.champion().fitness)} {unit}")
+            column.row(look_of(run.world).best_label, f"{brief(run.fittest_life().fitness)} {unit}")
         self._draw_speed(column)
 
         measures = run.world.measures
@@ -91,7 +90,9 @@ class Overview(Panel):
             _draw_measures(column, run.world, measures, *state.player.counts())
         else:
             counts = run.recent_counts()
-            column.heading("The best brain so far, flying" if search else _span_text(run, counts))
+            column.heading(
+                "The best brain so far, flying" if search else run.replacement.recent_span(run.ticks)
+            )
             _draw_measures(column, run.world, measures, counts)
         if warning := search.ending if search else run.world.map_trouble():
             column.take(6)
@@ -115,17 +116,6 @@ def _draw_head(column: Column, run: Run, search: BackgroundSearch | None) -> Non
     gui.term(head.move_to(width=head.width // 2), title)
     gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, middle))
     gui.text(right, 24, TEXT, True, head.width // 2, midright=(head.right, middle))
-
-
-def _span_text(run: LiveRun, counts: Counts) -> str:
-    """The time that `counts` really cover, which grows and shrinks in steps."""
-    ticks = counts["ticks"] / run.settings.population
-    seconds = f"{ticks / run.settings.tick_rate:,.0f} seconds"
-    if run.world.ends_one_by_one:
-        return "The last whole flight" if len(run.flights.ends) > 1 else "This flight so far"
-    if run.world.generational:
-        return "This flight so far" if ticks == run.flights.flown else f"The last {seconds} of whole flights"
-    return "Since the start" if ticks >= run.ticks else f"The last {seconds}"
 
 
 def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure], *columns: Counts) -> None:

@@ -1,0 +1,108 @@
+"""Continuous replacement: each UFO that dies is replaced at once by a child of the pool."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ufo_evo.evolution.genetic import GeneticAlgorithm
+from ufo_evo.evolution.pool import Individual
+from ufo_evo.history import RecentTotals
+from ufo_evo.runs.base import State
+from ufo_evo.runs.champions import ChampionTracker, fittest
+from ufo_evo.runs.replacement import Replacement
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.sim.fleet import SERIAL, TICKS, TIME_UP, Doubles
+
+
+class Continuous(Replacement):
+    def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
+        super().__init__(world, ga, champions)
+        self._totals: Doubles | None = None
+        self._recent = RecentTotals(world.settings.ticks(world.settings.recent_seconds), self.totals())
+
+    def replace(self, dead: list[int], now: int, finish_generation: Callable[[], bool]) -> None:
+        world, ga, s = self.world, self.ga, self.world.settings
+        if dead[0] < s.population:
+            self._rank_the_living(now)
+        for seat in dead:
+            if seat < s.population and s.frozen:
+                self.champions.offer(self.champions.life_in(world.fleet, seat))
+            elif seat < s.population:
+                self._offer_to_pool(seat)
+                world.fleet.seat(seat, ga.breed())
+            world.spawn(seat)
+            if ga.generation_is_over and finish_generation():
+                return  # the rest of this tick's dead wait for the next call
+
+    def _offer_to_pool(self, seat: int) -> None:
+        fleet, pool = self.world.fleet, self.ga.pool
+        pool.remove(fleet.pedigree.item(SERIAL, seat))  # if it entered while it lived
+        if pool.admits(fitness := self.champions.fitness(fleet, seat)):
+            pool.add(fleet.individual(seat, fitness))
+
+    def _rank_the_living(self, now: int) -> None:
+        """Before the first birth of each second. Without it, the best could not breed until they died."""
+        s, fleet = self.world.settings, self.world.fleet
+        if s.living_in_pool and not s.frozen and self._ticks_since_birth() > now % s.tick_rate:
+            leaders = self.champions.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
+            self.ga.pool.update(set(fleet.pedigree[SERIAL].tolist()), leaders)
+
+    def advance(self, now: int, ticks: int) -> int:
+        """Stops early for a retirement, and to note the totals."""
+        s, fate = self.world.settings, self.world.fleet.fate
+        snapshot, retirement = self._recent.next_tick(now) - now, self._ticks_to_retirement()
+        done, self._totals = self.world.advance(min(ticks, snapshot, retirement or ticks)), None
+        if done == retirement and not fate[: s.population].any():
+            fate[self.ga.rng.integers(s.population)] = TIME_UP  # which counts as no death
+        if done == snapshot:
+            self._recent.snapshots.append(self.totals())
+            if self._is_immortal:
+                self.record_best()
+        return done
+
+    def _ticks_to_retirement(self) -> int | None:
+        """Unless somebody dies first. Without it, a fleet that stops dying would stop evolving."""
+        s = self.world.settings
+        if s.frozen or not s.retire_seconds:
+            return None
+        return max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
+
+    def _ticks_since_birth(self) -> int:
+        return int(self.world.fleet.tally[TICKS, : self.world.settings.population].min())
+
+    @property
+    def _is_immortal(self) -> bool:
+        return self.world.settings.frozen and self.world.immortal_when_frozen
+
+    def fittest_life(self) -> Individual | None:
+        # A newborn's fitness says nothing yet, and may be higher than any that can be earned.
+        second = self.world.settings.ticks(1)
+        living = None if self._is_immortal else self.champions.leader(self.world.fleet, second)
+        return fittest(self.champions.best, *self.ga.pool.members[:1], living)
+
+    def record_best(self) -> None:
+        champions = self.champions
+        champions.offer(self.fittest_life())
+        if self._is_immortal and not champions.best:
+            champions.provisional = fittest(champions.provisional, champions.leader(self.world.fleet))
+
+    def totals(self) -> Doubles:
+        if self._totals is None:  # summed once a tick at most: a huge fleet ends many generations in one
+            self._totals = super().totals()
+        return self._totals
+
+    def recent(self) -> Doubles:
+        return self._recent.recent(self.totals())
+
+    def recent_span(self, now: int) -> str:
+        s = self.world.settings
+        ticks = self.recent()[TICKS] / s.population
+        return "Since the start" if ticks >= now else f"The last {ticks / s.tick_rate:,.0f} seconds"
+
+    def state(self) -> State:
+        return {"meter": np.array(self._recent.snapshots)}
+
+    def restore(self, state: State) -> None:
+        self._totals = None
+        self._recent.snapshots.clear()
+        self._recent.snapshots.extend(state["meter"])

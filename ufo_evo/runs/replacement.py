@@ -1,0 +1,54 @@
+"""How a living fleet gets new brains. continuous.py and generational.py are the two ways."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from ufo_evo.evolution.genetic import GeneticAlgorithm
+from ufo_evo.evolution.pool import Individual
+from ufo_evo.runs.base import State
+from ufo_evo.runs.champions import ChampionTracker
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.sim.fleet import Doubles
+
+
+class Replacement(ABC):
+    def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
+        self.world, self.ga, self.champions = world, ga, champions
+
+    def totals(self) -> Doubles:
+        """Each tally, summed over every life of the evolving seats."""
+        return self.world.fleet.totals(slice(self.world.settings.population))
+
+    def advance(self, now: int, ticks: int) -> int:
+        """Run up to `ticks` ticks from the run's tick `now`, and return how many were run."""
+        return self.world.advance(ticks)
+
+    @abstractmethod
+    def replace(self, dead: list[int], now: int, finish_generation: Callable[[], bool]) -> None:
+        """Give the seats of the `dead` new lives. `finish_generation` returns True to stop there for now."""
+
+    def abandon_lives(self) -> None:
+        """End every life without ranking it, and start again."""
+        self.world.restart()
+
+    @abstractmethod
+    def fittest_life(self) -> Individual | None:
+        """The best of the whole run among those that can be ranked fairly, if any can."""
+
+    @abstractmethod
+    def record_best(self) -> None:
+        """Remember the fittest life, before the lives or the pool that hold it change."""
+
+    @abstractmethod
+    def recent(self) -> Doubles:
+        """The tallies that the recent measures cover."""
+
+    @abstractmethod
+    def recent_span(self, now: int) -> str:
+        """The time that `recent` covers, in words."""
+
+    @abstractmethod
+    def state(self) -> State: ...
+
+    @abstractmethod
+    def restore(self, state: State) -> None: ...
