@@ -20,7 +20,7 @@ from tests.helpers import ROOT
 from ufo_evo import training
 from ufo_evo.runs import progress
 from ufo_evo.runs.cma import CmaRun
-from ufo_evo.runs.live import LiveRun
+from ufo_evo.runs.continuous import Continuous
 from ufo_evo.store.checkpoint import read_checkpoint
 
 AFTERWARDS = """
@@ -120,7 +120,7 @@ def impatient(monkeypatch):
 @pytest.mark.parametrize(
     ("values", "place"),
     [
-        ({"seconds": 120}, (LiveRun, "_offer_to_pool", 100)),
+        ({"seconds": 120}, (Continuous, "_offer_to_pool", 100)),
         (
             {"optimizer": "cma", "generations": 4, "trial_seconds": 1, "validation_rounds": 1},
             (CmaRun, "_search", 3),
@@ -145,14 +145,14 @@ def test_an_interrupt_returns_the_start_of_the_run_which_resumes_unbroken(cli, m
 
 def test_a_second_interrupt_raises_and_saves_no_half_tick(monkeypatch):
     monkeypatch.setattr("ufo_evo.store.folder.CHECKPOINT_SECONDS", 1000)
-    press_ctrl_c(monkeypatch, LiveRun, "_offer_to_pool", 100, times=2)
+    press_ctrl_c(monkeypatch, Continuous, "_offer_to_pool", 100, times=2)
     with pytest.raises(KeyboardInterrupt):
         ufo_evo.evolve(seed=1, out="run")
     assert read_checkpoint(Path("run")).revive().ticks == 0
 
 
 def test_a_second_interrupt_in_the_pause_stops_a_loop(monkeypatch):
-    press_ctrl_c(monkeypatch, LiveRun, "_offer_to_pool", 1)
+    press_ctrl_c(monkeypatch, Continuous, "_offer_to_pool", 1)
     press_ctrl_c(monkeypatch, training.time, "sleep", 1)
     with pytest.raises(KeyboardInterrupt), pytest.warns(RuntimeWarning, match="Interrupt again"):
         [ufo_evo.evolve(seed=seed, seconds=30) for seed in range(2)]

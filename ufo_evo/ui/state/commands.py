@@ -10,9 +10,9 @@ from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
+from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.state.player import PLAYERS
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
 from ufo_evo.ui.state.then_and_now import ThenAndNow
@@ -194,14 +194,15 @@ def returned(state: State) -> str:
 
 
 def fly(state: State) -> str:
-    if not (kind := PLAYERS.get(state.run.scenario)):
+    controls, kind, _ = interaction_of(state.run.scenario)
+    if not kind or not controls:
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
         return "You have landed"
     state.clear_arena()
     set_speed(state, 1)
-    state.player, state.pacer.paused, state.tab = kind(state.run), False, FIRST_TAB
+    state.player, state.pacer.paused, state.tab = kind(state.run, controls), False, FIRST_TAB
     state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
     return state.player.greeting
 

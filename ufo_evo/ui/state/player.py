@@ -4,11 +4,9 @@ import numpy as np
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.ui.figures import Counts, fate_text
-from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS, PlayerControls
+from ufo_evo.ui.state.player_controls import PlayerControls
 
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
@@ -18,10 +16,10 @@ class Player:
     world: Scenario
     greeting = f"Your saucer is marked 'you': {PlayerControls.how}"
 
-    def __init__(self, run: LiveRun) -> None:
+    def __init__(self, run: LiveRun, controls: type[PlayerControls]) -> None:
         self.run, self.world = run, run.world
         self.seat = run.admit_guest()
-        self.player_controls = PLAYER_CONTROLS[run.scenario](run.world, self.seat)
+        self.player_controls = controls(run.world, self.seat)
         self._fleet_before = run.totals()
         run.log_event("the player took off")
 
@@ -56,8 +54,8 @@ class CrowdPlayer(Player):
     world: Crowd
     greeting = f"{Player.greeting}. It is for the crowd to get out of your way"
 
-    def __init__(self, run: LiveRun) -> None:
-        super().__init__(run)
+    def __init__(self, run: LiveRun, controls: type[PlayerControls]) -> None:
+        super().__init__(run, controls)
         self.world.fleet.agents[self.seat].top_speed = CHARGE * self.world.settings.max_speed
         run.fleet.tally[:, self.seat] = 0  # to appear at its goal is no delivery
         self._touches, self._touching = 0, np.zeros(self.seat, bool)
@@ -78,7 +76,3 @@ class CrowdPlayer(Player):
         """The world books a touch to the agent touched. And a player who stands still is not stuck."""
         own, fleet = super().counts()
         return {**own, "touches": self._touches, "stuck": 0}, fleet
-
-
-PLAYERS: dict[type[Scenario], type[Player]] = {Classic: Player, Traffic: Player, Crowd: CrowdPlayer}
-"""Where a guest can join the fleet of a run."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.seek import Seek
@@ -111,12 +110,3 @@ class CourseControls(SeekControls):
         if self.target is None:
             return -self._push[1] or COASTING
         return 2 * abs(self._way) / (FULL_THROTTLE_AT * self.world.settings.radius) - 1
-
-
-PLAYER_CONTROLS: dict[type[Scenario], type[PlayerControls]] = {
-    Classic: PlayerControls,
-    Traffic: TrafficControls,
-    Crowd: CrowdControls,
-    Seek: SeekControls,
-    Course: CourseControls,
-}

@@ -16,7 +16,8 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.state.player_controls import PLAYER_CONTROLS, PlayerControls
+from ufo_evo.ui.state.interactions import interaction_of
+from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.stage import Stage
 
 MOST_TEAMS = 8  # there are no more colours that can be told apart
@@ -79,8 +80,8 @@ class Race(Stage):
         self.ticks = -self.settings.ticks(COUNTDOWN_SECONDS if self.has_player or not self._past else 1)
         if self.player_controls:  # the keys that are down stay down
             self.player_controls.world = self.heat.world
-        elif self.has_player:
-            self.player_controls = PLAYER_CONTROLS[self.scenario](self.heat.world, len(self._team_of) - 1)
+        elif self.has_player and (controls := interaction_of(self.scenario).controls):
+            self.player_controls = controls(self.heat.world, len(self._team_of) - 1)
 
     @property
     def world(self) -> Scenario:

@@ -11,26 +11,21 @@ from typing import NamedTuple
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.classic import Classic
-from ufo_evo.scenarios.course import Course
-from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import keep_brain
 from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.state.birth_inspector import BirthInspector
 from ufo_evo.ui.state.brain_list import BrainList
-from ufo_evo.ui.state.course_follower import CourseFollower
-from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.exam_scores import ExamScores
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.follower import Follower
+from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.mending import Mending, Replays
-from ufo_evo.ui.state.own_follower import OwnFollower
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
-from ufo_evo.ui.state.player import PLAYERS, Player
+from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
@@ -41,7 +36,6 @@ LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
 FASTEST_EFFECTS = 30  # times real time; above it, minutes of deaths would be on the screen at once
 CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
-FOLLOWERS: dict[type, type[Follower]] = {Crowd: CrowdFollower, Course: CourseFollower, Own: OwnFollower}
 
 
 class Notice(NamedTuple):
@@ -110,7 +104,7 @@ class State:
 
     @property
     def can_fly(self) -> bool:
-        return self.run.scenario in PLAYERS
+        return interaction_of(self.run.scenario).player is not None
 
     @property
     def can_breed(self) -> bool:
@@ -254,7 +248,7 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        kind = next((FOLLOWERS[one] for one in self.run.scenario.__mro__ if one in FOLLOWERS), Follower)
+        kind = interaction_of(self.run.scenario).follower
         self.follower = (
             None if seat is None else kind(self.run.world, self.camera, seat, self.birth_inspector.births)
         )
