@@ -26,7 +26,7 @@ MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes
 
 
 def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
-    """The only way from a name to a scenario. Settings carry the name, so a worker process can repeat it."""
+    """Looks up a scenario. Settings carry only its name, so a worker process can do the same."""
     if isinstance(name, OwnName):
         return name.scenario
     if isinstance(name, str) and (scenario := known_scenarios().get(name)):
@@ -42,12 +42,12 @@ def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
 
 
 def known_scenarios() -> dict[str, type[Scenario]]:
-    """The built-in ones, and the worlds that the user has named."""
+    """Returns the built-in scenarios and the user's loaded worlds, by name."""
     return {**SCENARIOS, **NAMED}
 
 
 def refuse_other_labels(source: str, name: str, inputs: Sequence[str], outputs: Sequence[str]) -> None:
-    """A user's world may have been edited since `source` was evolved in it."""
+    """Raises if a user's world has changed its inputs or outputs since `source` was evolved in it."""
     scenario = scenario_named(name)
     for key, then, now in (("inputs", inputs, scenario.inputs), ("outputs", outputs, scenario.outputs)):
         if scenario.code_digest and list(then) != list(now):

@@ -26,7 +26,7 @@ class ArenaSettings(Settings):
         return self.width or BASE_SIZE[0] * growth, self.height or BASE_SIZE[1] * growth
 
     def wall_distances(self, place: Floats) -> Floats:
-        """To the left, right, top and bottom wall, px."""
+        """Returns the distances from `place` to the left, right, top and bottom wall, px."""
         (x, y), (width, height) = place, self.size
         return np.array([x, width - x, y, height - y], np.float32)
 

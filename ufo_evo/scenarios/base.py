@@ -27,12 +27,12 @@ class Measure(NamedTuple):
         return float(np.clip(value, *self.limits))
 
     def text(self, value: float, counts: Mapping[str, float] | None = None) -> str:
-        """A dash, if `counts` show that there was nothing to divide by."""
+        """Formats `value`, or returns a dash if `counts` show that there was nothing to divide by."""
         return "-" if counts and self.per and not counts[self.per] else f"{value:z,.{self.decimals}f}"
 
 
 class Advice(NamedTuple):
-    """What is amiss, and its cure in the words of the command line and in those of the window."""
+    """A problem with a run, and its fix worded for the command line and for the window."""
 
     trouble: str
     by_flags: str
@@ -95,7 +95,7 @@ class Scenario(World):
 
     @classmethod
     def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> Advice | None:
-        """What to try when these `rows` of the history gained nothing. None if that is no failure."""
+        """Returns advice for when these history `rows` gained nothing, or None if that is no failure."""
         return None
 
     def lesson_score(self) -> float:

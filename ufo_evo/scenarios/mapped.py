@@ -29,7 +29,7 @@ class MapSettings(Settings):
     offered: ClassVar[tuple[str, ...]] = ()
     """The shipped maps that suit the scenario."""
     fixed_stations: ClassVar[str] = ""
-    """If any, the only stations that it has use for. The pencil just moves them."""
+    """If set, the only stations that the scenario uses. The pencil can only move them."""
 
     map: str = choice(USUAL_MAP, "The walls and stations")
     map_name: str = choice("crossing", "What to call the map, if not by its file's name", "free")
@@ -50,7 +50,7 @@ class MapSettings(Settings):
         return settings
 
     def adapted(self, drawing: Drawing) -> tuple[Self, Drawing]:
-        """Supply what a picture does not say: here, its scale."""
+        """Returns the settings and the drawing, with what a picture lacks filled in: here, its scale."""
         if not self.cell and (pixels := pixels_in_a_cell(drawing, self.cell_side, self.agents)) > 1:
             return self.model_copy(update={"cell": self.cell_side / pixels}), drawing
         return self, drawing
@@ -60,7 +60,7 @@ class MapSettings(Settings):
         (check_unfinished if self.drawn else check_fit)(drawing, self.cell_side, self.agents)
 
     def replace(self, source: str = "settings", /, **values: object) -> Self:
-        """Another map does not inherit this one's name, nor its being a drawing."""
+        """Returns a copy with `values`. A new map resets `map_name` and `drawn`."""
         kept = self.model_dump(exclude={"map_name", "drawn"} if "map" in values else None)
         return self.from_layers((source, kept | values))
 
@@ -76,7 +76,7 @@ class MapSettings(Settings):
         return self.replace(source, map=grid.text, map_name=name, cell=self.cell_side, drawn=True)
 
     def moved_to(self, given: Path | str, source: str, **values: object) -> Self:
-        """On another map: at a scale that has room for everyone, and as a drawing if it is unfinished."""
+        """Returns settings on the map `given`, scaled to fit everyone, and `drawn` if it is unfinished."""
         values |= {"map": given, "cell": None}
         try:
             return self.replace(source, **values)
@@ -120,7 +120,7 @@ class MapSettings(Settings):
 
 
 def _with_grid(layers: tuple[Layer, ...]) -> tuple[Drawing | None, tuple[Layer, ...]]:
-    """Read the map that counts, and put its grid and its name in the layer that gave it."""
+    """Reads the last map given in `layers`, and puts its grid and its name in that layer."""
     giver = source, values = last_to_give("map", layers)
     if not values:
         return None, layers

@@ -38,7 +38,7 @@ class Pilot:
         """Overwrite `fleet.wish`."""
 
     def fly(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
-        """In slices, because a kernel hears neither Ctrl-C nor `should_stop`."""
+        """Runs `ticks` ticks in short slices, because a kernel cannot notice Ctrl-C or `should_stop`."""
         world, slice_ticks = self.world, 1 if self.steers else self.world.slice_ticks
         while ticks > 0 and not should_stop():
             self.steer()
@@ -46,7 +46,7 @@ class Pilot:
             world.respawn_dead(self.board)
 
     def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
-        """Lives that end one by one are flown once and to the last, whatever `ticks` is."""
+        """Like `fly`, but if lives end one by one it ignores `ticks` and runs until the last has ended."""
         world = self.world
         if not world.ends_one_by_one:
             return self.fly(ticks, should_stop)

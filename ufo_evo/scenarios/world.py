@@ -33,7 +33,7 @@ class World(ABC):
     immortal_when_frozen: ClassVar[bool] = False
     """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
     batch: ClassVar[int | None] = None
-    """Runs of the network that go together, if that is not one for each UFO."""
+    """Columns in one batch of the forward pass, if that is not one for each UFO."""
 
     settings: Settings
     fleet: Fleet
@@ -54,7 +54,7 @@ class World(ABC):
         return Topology(layers, settings.activation, bias=settings.bias)
 
     def configure(self, settings: Settings) -> None:
-        """Take on `settings`, at the start, after a change and on resuming. A subclass sets `size`."""
+        """Applies `settings`: at the start, after a change and on resuming. A subclass sets `size`."""
         self.settings = settings
 
     @abstractmethod
@@ -71,7 +71,7 @@ class World(ABC):
 
     @property
     def slice_ticks(self) -> int:
-        """As many ticks as take a moment."""
+        """The number of ticks that take a few milliseconds to compute."""
         return max(WORK_IN_A_SLICE // (len(self.fleet) * max(self.topology.size, 200)), 1)
 
     @property
@@ -79,11 +79,11 @@ class World(ABC):
         return False
 
     def end_lives(self) -> None:
-        """Cut the flight short."""
+        """Ends every life now."""
         self.fleet.fate[:] = TIME_UP
 
     def use(self, fleet: Fleet) -> None:
-        """Take on `fleet`, and group its arrays for the kernels."""
+        """Makes `fleet` this world's fleet, and groups its arrays for the kernels."""
         self.fleet = fleet
         self.signals = make_signals(self.topology, self.batch or len(fleet))
         self.bodies = Bodies(fleet.position, fleet.velocity, fleet.wish)
@@ -118,14 +118,14 @@ class World(ABC):
         return {}
 
     def restore(self, state: dict[str, Any]) -> None:  # noqa: B027
-        """Take back what `state` gave."""
+        """Restores what `state` returned."""
 
     def redrawn(self) -> str | None:
         """Called after a stroke has changed the map. Returns what that did to the fleet, if anything."""
         return None
 
     def map_trouble(self) -> str | None:
-        """What is amiss on a map that is being drawn."""
+        """Returns a warning about a map that is being drawn, or None."""
         return None
 
     def brains_changed(self) -> None:

@@ -98,7 +98,7 @@ def think(bodies: Bodies, brains: Brains, near: Neighbours, found: Floats, rules
 
 @step
 def look_around(position: Floats, near: Neighbours, found: Floats, rules: Rules) -> None:
-    """With nobody in sight, a UFO's nearest is itself, at the edge of its sight."""
+    """Fills `found`. With nobody in sight, a UFO counts as its own nearest, at the edge of sight."""
     for i in range(position.shape[1]):
         x, y = position[0, i], position[1, i]
         nearest, least, too_close = i, rules.sight * rules.sight, 0

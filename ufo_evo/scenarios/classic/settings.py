@@ -14,7 +14,7 @@ RESTING_OUTPUT = 4.4  # of a new network, root mean square: enough to take three
 
 
 def weight_range_for(hidden: Sequence[int], activation: Activation) -> float:
-    """With this, a first fleet is about equally restless whatever its network. Each layer scales a signal."""
+    """Returns the weight range at which new networks of this shape output about RESTING_OUTPUT."""
     ranges, spread = np.arange(1, 101) / 10, np.linspace(-1.66, 1.66, 25)[:, None]  # of variance 1
     variance = gain = ranges**2 / 3  # of a neuron's sum when nothing is sensed: only its bias
     for neurons in hidden:

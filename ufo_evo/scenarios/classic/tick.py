@@ -38,7 +38,7 @@ def think(fleet: Fleet, seat: int, s: ClassicSettings) -> None:
 
 
 def asked_velocity(outputs: Floats, s: ClassicSettings) -> Floats:
-    """px/s. The dead zone lets a UFO hold still, where a small bias would be a slow drift into a wall."""
+    """Returns px/s. The dead zone lets a UFO hold still, where a small bias would drift it into a wall."""
     velocity = outputs * s.output_gain
     if speed := np.hypot(*velocity):
         velocity *= max(1 - s.dead_zone / speed, 0)

@@ -21,7 +21,7 @@ def random_track(rng: Generator) -> str:
 
 
 def _walk(rng: Generator, rows: int, columns: int) -> Walk:
-    """Over a lattice, until it is boxed in by its own path. Some walks are mostly straights."""
+    """Returns a random walk on a lattice, which ends when it is boxed in. Some are mostly straight."""
     walk, straightness = [(int(rng.integers(rows)), int(rng.integers(columns)))], rng.choice([1, 3, 20])
     last = (0, 0)
     while True:
@@ -51,9 +51,9 @@ def _right_angled(rng: Generator, walk: Walk) -> Cells:
         room = cells[lows[stop, 0] : highs[stop, 0], lows[stop, 1] : highs[stop, 1]]
         onward = walk[neighbour][0] - walk[stop][0], walk[neighbour][1] - walk[stop][1]
         room = np.rot90(room, [(1, 0), (0, -1), (-1, 0), (0, 1)].index(onward))  # the dead end comes first
-        room[rng.choice([0, 0, 1]), slice(None) if rng.random() < 0.4 else rng.integers(room.shape[1])] = ord(
-            digit
-        )
+        row = rng.choice([0, 0, 1])
+        column = slice(None) if rng.random() < 0.4 else rng.integers(room.shape[1])
+        room[row, column] = ord(digit)
     return cells
 
 

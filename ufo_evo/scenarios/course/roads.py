@@ -51,7 +51,7 @@ def _parsed(start: str, shape: tuple[int, ...], source: str) -> tuple[Spot, floa
 
 
 def _likeliest_road(light: Mask) -> Mask:
-    """The largest piece of ink, or a larger loop of paper between two outlines. A mere scrap is neither."""
+    """Returns the largest dark shape, or a larger light loop between two outlines. Scraps are ignored."""
     paper = light if rim(light).mean() > 0.5 else ~light
     loops = [
         piece
@@ -70,7 +70,7 @@ def _without_markings(road: Mask) -> Mask:
 
 
 def _resampled(road: Mask, source: str) -> Mask:
-    """At the scale of a typed track, with a wall around it."""
+    """Returns the road resized to the scale of a typed track, with a wall around it."""
     width, is_loop = _width(road), _holes(road).any()
     for across in ROAD_CELLS:
         rows, columns = (max(round(side * across / width), 1) for side in road.shape)
@@ -96,7 +96,7 @@ def _resized(road: Mask, rows: int, columns: int) -> Mask:
 
 
 def _lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
-    """A wall across the road, with the start before it and the finish behind. None if that makes no lap."""
+    """Makes a lap: a wall across the road, between the start and the finish. None if there is no loop."""
     from scipy.ndimage import label
 
     along_rows = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
@@ -120,7 +120,7 @@ def _lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
 
 
 def _end_to_end(road: Mask, spot: Spot | None) -> Cells:
-    """From `spot`, or else from the end nearer the top left, to the farthest end."""
+    """Makes a track from `spot`, or else from the end nearer the top left, to the farthest end."""
 
     def away_from(origin: Spot) -> Floats:
         here = np.zeros_like(road)
@@ -157,7 +157,7 @@ def _nearest(cells: Mask, point: np.ndarray) -> Spot:
 
 
 def _width(road: Mask) -> float:
-    """On average, a point of a band is a quarter of its width from the nearer side."""
+    """Estimates the width: on average, a point of a band is a quarter of it from the nearer side."""
     from scipy.ndimage import distance_transform_edt
 
     return 4 * float(distance_transform_edt(np.pad(road, 1))[1:-1, 1:-1][road].mean() - 0.5)

@@ -69,7 +69,7 @@ class Course(CourseWorld, Scenario):
 
     @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
-        """Clones that all set off alike would be one sample, so each gets a start of its own."""
+        """Returns a trial's settings. Starts vary, since clones that all start alike would be one sample."""
         s = CourseSettings.of(settings)
         track = {"map": random_track(rng), "map_name": GENERATED} if s.generated else {}
         return s.replace(varied_starts=True, **track)

@@ -69,7 +69,7 @@ class CourseSettings(MapSettings):
         return super().replace(source, **_on_its_map(values))
 
     def adapted(self, drawing: Drawing) -> tuple[Self, Drawing]:
-        """A picture becomes a grid with stations, which uses up `start`."""
+        """Turns a picture into a grid with stations, and clears `start`, which only a picture needs."""
         if drawing.is_picture:
             drawing = track_from(drawing, self.start)
             return self.model_copy(update={"map": drawing.text, "start": None}), drawing
@@ -126,7 +126,7 @@ class CourseSettings(MapSettings):
 
     @property
     def whiskers(self) -> list[tuple[float, float]]:
-        """From left to right: degrees anticlockwise from the heading, and px."""
+        """Each whisker's (degrees anticlockwise from the heading, length in px), from left to right."""
         left = [(self.side_angle, self.side_reach), (self.front_angle, self.front_reach)]
         return [*left, *((-angle, reach) for angle, reach in reversed(left))]
 
@@ -139,5 +139,5 @@ class CourseSettings(MapSettings):
 
 
 def _on_its_map(values: Mapping[str, object]) -> Mapping[str, object]:
-    """A map that is given later than `generated` is the one to drive."""
+    """Turns `generated` off if `values` give a map, so that a later map overrides it."""
     return {"generated": False, **values} if "map" in values else values

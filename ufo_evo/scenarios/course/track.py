@@ -54,11 +54,11 @@ class Track:
     """If the line cannot be reached, the route leads to the farthest floor that can."""
     start: complex
     heading: float
-    """At the start, in degrees anticlockwise on the screen."""
+    """The heading at the start, in degrees anticlockwise on the screen."""
     leeway: float
     """How far from the start a craft may be put, px."""
     length: float
-    """Of the route, px."""
+    """The length of the route, px."""
 
     @staticmethod
     @lru_cache(maxsize=16)
@@ -121,7 +121,7 @@ def _far_end(free: Mask, out: Floats) -> Mask:
 
 
 def _heading(route: Route, walls: Walls, start: complex, radius: float) -> float:
-    """Towards the farthest cell of the route's first stretch that is in plain sight."""
+    """Returns the heading to the farthest cell of the route's first stretch that is in plain sight."""
     row, column, aim = int(start.imag // route.cell), int(start.real // route.cell), start
     for _ in range(int(LOOK_AHEAD * radius / route.cell) + 1):
         down, right = divmod(int(route.ways[row, column]), 3)

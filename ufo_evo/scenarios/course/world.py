@@ -48,14 +48,13 @@ class CourseWorld(World):
         return run_ticks(ticks, self.bodies, self.craft, self.lives, self.brains, self.rules)
 
     def observe(self) -> None:
-        """Those whose lives have ended too, so that one can ask what they felt last."""
-        steer(
-            self.bodies, self.craft._replace(state=np.zeros_like(self.fleet.state)), self.brains, self.rules
-        )
+        """Senses and thinks for every craft, even an ended one, so that its last inputs can be shown."""
+        all_driving = self.craft._replace(state=np.zeros_like(self.fleet.state))
+        steer(self.bodies, all_driving, self.brains, self.rules)
 
     @property
     def slice_ticks(self) -> int:
-        """Whiskers cost more than a small brain does."""
+        """A tenth of the usual, since whiskers cost more than a small brain does."""
         return max(super().slice_ticks // 10, 1)
 
     @property
@@ -66,14 +65,14 @@ class CourseWorld(World):
         self.fleet.fate[:] = np.take(tick.FATES, self.fleet.state)
 
     def wished_velocity(self, seat: int) -> Floats:
-        """Where the present turn would point it in a tenth of a second."""
+        """Returns the velocity that the present turn would give it in a tenth of a second."""
         s, (turn, throttle) = self.settings, self.fleet.wish[:, seat].tolist()
         heading = self.fleet.heading[seat] + s.turn * turn * s.tick_rate / 10
         velocity = rect((throttle + 1) / 2 * s.step * s.tick_rate, -radians(heading))
         return np.array([velocity.real, velocity.imag], np.float32)
 
     def redrawn(self) -> str | None:
-        """Each craft is scored by where it stands on the new route."""
+        """Rescores each craft by its place on the new route, and crashes any that a new wall hits."""
         fleet, track, s = self.fleet, self.track, self.settings
         state, tally = fleet.state, fleet.tally
         places = [vector(fleet.position, seat) for seat in range(len(fleet))]
@@ -92,6 +91,6 @@ class CourseWorld(World):
         return f"The new wall wrecked {is_hit.sum():,} craft." if is_hit.any() else None
 
     def map_trouble(self) -> str | None:
-        return (
-            "The finish is cut off, so the craft drive as far as they can." if self.track.is_cut_off else None
-        )
+        if self.track.is_cut_off:
+            return "The finish is cut off, so the craft drive as far as they can."
+        return None

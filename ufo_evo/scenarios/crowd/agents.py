@@ -20,9 +20,8 @@ TALLIES = (
     "overlap_depth",
     "corrections",
 )
-DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRECTIONS = range(
-    3, 11
-)  # their rows
+# Their rows, after the shared ones.
+DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRECTIONS = range(3, 11)
 
 # Errands. A roamer gets a new trip with each delivery; a visitor makes one, and then stays, as the parked do.
 ROAM, VISIT, STAY = range(3)
@@ -36,19 +35,19 @@ FIELDS = [
     ("aim", int),  # the cell that it heads for
     ("next_look", float),  # radii until it takes aim again
     ("left", float),  # px to the goal, as the crow flies
-    ("straight", float),  # and to the aim
+    ("straight", float),  # px to the aim
     ("preferred", complex),  # the velocity that its route asks for
     ("course", complex),  # that velocity, after settling and detours
-    ("former_course", complex),  # a step before
-    ("intent", complex),  # and after giving way; what the others see
-    ("asked", complex),  # by its pilot
-    ("granted", complex),  # by the guard
+    ("former_course", complex),  # `course` a step before
+    ("intent", complex),  # `course` after giving way; what the others see
+    ("asked", complex),  # the velocity that its pilot asked for
+    ("granted", complex),  # the velocity that the guard allowed
     ("age", float),  # seconds since it set out
-    ("lead", float),  # px gained since it last got anywhere
-    ("moved", complex),  # and its displacement since then
+    ("lead", float),  # px gained since it last made headway
+    ("moved", complex),  # its displacement since then
     ("waited", float),  # moments since then
-    ("insisting", float),  # moments for which it still will
-    ("backing", float),  # moments for which it still backs off
+    ("insisting", float),  # moments left of insisting on its right of way
+    ("backing", float),  # moments left of backing off
     ("tries", int),  # times that it has given up insisting
     ("claim", float),  # its right of way: the age of whoever insists, or 0
     ("side", float),  # of its detour: 1 for the right, -1 for the left, 0 for none
@@ -57,13 +56,13 @@ FIELDS = [
     ("circled", float),  # moments for which it has looked for a place in that heap
     ("settled", float),  # the distance from the goal at which it has settled, px, or 0
     ("company", float),  # from 0 when alone to 1 in a moving crowd
-    ("gained", float),  # for the score: radii along its route since it last got anywhere
+    ("gained", float),  # for the score: radii along its route since it last made progress
     ("idled", float),  # and moments since then
     ("overlap", float),  # the deepest that its present overlap has been, radii
     ("yields", bool),
-    ("piloted", bool),  # not by its brain
+    ("piloted", bool),  # flown by a pilot, and not by its brain
     ("unguarded", bool),
-    ("wary", bool),  # of an agent in sight that does not yield
+    ("wary", bool),  # it sees an agent that does not yield
     ("dodging", bool),
     ("touched", bool),
 ]

@@ -21,7 +21,7 @@ OUTPUTS = ("push along", "push across")
 GAINS = ("pull", "haste", "calm")
 
 TIGHT = np.float32(0.15)  # the gap at which tightness is half its highest
-LANE = np.float32(2.4)  # a course that misses by more radii is no threat
+LANE = np.float32(2.4)  # a path that misses by more radii is no threat
 TINY = np.float32(1e-3)
 SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the genes
 AT_REST = 1e-3  # of the top speed
@@ -55,7 +55,7 @@ def stir(me: Agent, other: Agent) -> float:
 def answer(
     me: Agent, velocity: complex, pushes: complex, pull: float, haste: float, calm: float, dt: float
 ) -> complex:
-    """The velocity to ask for. Alone, an agent gets its wish. It is stable for any `dt`."""
+    """Returns the velocity to ask for, px/s. Alone, an agent tends to its intent. Stable for any `dt`."""
     target = me.intent * (1 + pull * me.company) + pushes * me.top_speed
     if not length(target) < 1e30:  # a network may overflow
         target = 0j
@@ -71,13 +71,12 @@ def answer(
 def pushes_on(
     seat: int, brain: NeuralNetwork, velocities: list[complex], agents: Agents, seen: Seen
 ) -> complex:
-    """Their sum, in top speeds. It also sets `company`."""
+    """Returns the sum of the network's pushes on `seat`, in top speeds. It also sets `company`."""
     me, total = agents[seat], 0j
     for thing in seen:
         closeness = closeness_of(me, thing, agents)
-        if (
-            thing.seat == WALL
-        ):  # these come last. They count only in company, or a lone agent might refuse a door
+        # Walls come last in `seen`. They count only in company, or a lone agent might refuse a door.
+        if thing.seat == WALL:
             weight = closeness * me.company
         else:
             weight = closeness * stir(me, agents[thing.seat])

@@ -6,7 +6,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain import LANE, TIGHT, TINY, answer, closeness_of, stir
 from ufo_evo.scenarios.crowd.dodge import dodge
-from ufo_evo.scenarios.crowd.manners import make_up_mind
+from ufo_evo.scenarios.crowd.manners import set_intent
 from ufo_evo.scenarios.crowd.sight import WALL, Seen, look
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import ONE, ZERO, Brains
@@ -17,18 +17,13 @@ from ufo_evo.sim.pairs import BATCH, TOWARDS, Pairs, add_pushes, in_frame, write
 from ufo_evo.sim.plane import vector
 from ufo_evo.sim.walls import Walls
 
-CLOSENESS, TIGHTNESS, MINE, ITS, MY_WISH, ITS_WISH, THREAT, THREAT_SIDE = (
-    0,
-    1,
-    2,
-    4,
-    6,
-    8,
-    10,
-    11,
-)  # input rows
+# Rows of the inputs. A vector takes two.
+CLOSENESS, TIGHTNESS = 0, 1
+MINE, ITS, MY_WISH, ITS_WISH = 2, 4, 6, 8
+THREAT, THREAT_SIDE = 10, 11
 IS_WALL, UNYIELDING, LARGER, FIRST = range(12, 16)
-FACT_ROWS, GAP = 10, 1  # the four vectors have the same rows in `Pairs.facts`; the gap waits in its input's
+FACT_ROWS = 10  # the four vectors have the same rows in `Pairs.facts`
+GAP = 1  # the input row that holds the gap until `sense` turns it into tightness
 
 
 @kernel
@@ -54,7 +49,7 @@ def steer(
             me.course = me.intent = me.preferred
             continue
         in_sight = seen[: look(seat, position, agents, near, walls, seen)]
-        if not make_up_mind(seat, agents, in_sight):
+        if not set_intent(seat, agents, in_sight):
             continue
         for thing in in_sight:
             closeness, is_wall = closeness_of(me, thing, agents), thing.seat == WALL

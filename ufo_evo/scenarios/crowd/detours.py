@@ -14,19 +14,19 @@ WEDGED_AFTER = 2.0  # moments
 
 @step
 def turned(vector: complex, angle: float) -> complex:
-    """To the right, by `angle` radians."""
+    """Returns `vector` turned to the right by `angle` radians."""
     return vector * complex(cos(angle), sin(angle))
 
 
 @step
 def bars(me: Agent, other: Agent) -> bool:
-    """One who stands on its goal is to be gathered at, and not to be circled."""
+    """Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled."""
     return not other.yields and other.intent == 0 and not share_a_goal(me, other)
 
 
 @step
 def go_round(me: Agent, wish: complex, agents: Agents, seen: Seen) -> complex:
-    """`wish`, turned past the end of any row in its way. It keeps to one side until the row is passed."""
+    """Returns `wish` turned past the end of any row in its way, keeping to one side until it is passed."""
     nearest, least, walls = 0j, inf, 0j
     for thing in seen:
         if thing.seat == WALL:
@@ -44,25 +44,23 @@ def go_round(me: Agent, wish: complex, agents: Agents, seen: Seen) -> complex:
         me.side, me.turned_back = 1 if right <= left else -1, 0
     if me.left < me.turned_back - me.radius:
         me.turned_back = 0
-    if (
-        me.turned_back
-    ):  # follow the row: the way may look clear again only because the dead end is out of sight
+    if me.turned_back:  # follow the row: the way may look clear only because the dead end is out of sight
         wish = nearest * length(wish)
     turn = turn_clear(me, wish, me.side, False, agents, seen)
     if turn == 0:
         me.side = 0
     elif turn > TURNING_BACK and not me.turned_back:
         me.turned_back = me.left
-    course = turned(wish, me.side * turn)
-    meets_wall = dot(walls, unit(course)) > 0.1 and dot(walls, nearest) < 0.5
+    detour = turned(wish, me.side * turn)
+    meets_wall = dot(walls, unit(detour)) > 0.1 and dot(walls, nearest) < 0.5
     if meets_wall and least < TOUCHING * me.radius and me.waited > WEDGED_AFTER:
         me.side, me.waited = -me.side, 0
-    return course
+    return detour
 
 
 @step
 def turn_clear(me: Agent, wish: complex, side: float, of_heap: bool, agents: Agents, seen: Seen) -> float:
-    """The least angle to one side that points clear of those who stand, or of the heap at its goal."""
+    """Returns the least turn to `side`, in radians, that clears those who stand, or the goal's heap."""
     turn, grew = 0.0, wish != 0
     while grew and turn < 2 * pi:
         grew = False

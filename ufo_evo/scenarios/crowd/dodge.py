@@ -16,7 +16,7 @@ DANGER, SWERVE, DELAY = 8.0, 0.5, 0.3  # what each costs in the choice of a way
 
 @kernel
 def dodge(seat: int, asked: complex, velocity: Floats, agents: Agents, seen: Seen) -> complex:
-    """`asked`, if that is safe. Otherwise the best of standing and of running each of WAYS ways."""
+    """Returns `asked` if it is safe, or else the best of standing still and of running in WAYS directions."""
     me = agents[seat]
     danger = _danger(me, asked, velocity, agents, seen)
     if danger == 0:

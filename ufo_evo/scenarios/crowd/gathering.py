@@ -20,7 +20,7 @@ SETTLE_AFTER = 4.0  # moments of getting no closer
 
 @step
 def gather(me: Agent, agents: Agents, seen: Seen) -> complex:
-    """Its wish."""
+    """Returns the velocity to prefer near a shared goal: the route's, a turn round the heap, or 0."""
     if me.errand == ROAM:
         return me.preferred
     if me.settled and me.left < me.settled + SLACK * me.radius:

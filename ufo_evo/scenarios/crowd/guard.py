@@ -35,7 +35,7 @@ def guard(
     walls: Walls,
     close: Seen,
 ) -> complex:
-    """The allowed velocity that is nearest to `asked`. `close` is working room."""
+    """Returns the allowed velocity that is nearest to `asked`. `close` is a scratch buffer."""
     here, skin = vector(position, seat), SKIN * agents[seat].radius
     count = _find_close(seat, length(asked) * dt + skin, position, agents, near, walls, close)
     velocity = asked

@@ -27,11 +27,11 @@ class Rules(NamedTuple):
     search_radius: np.float32
     stride: np.float32  # the most that an agent moves in a step, px
     shove_penalty: float
-    mortals: int  # the seats, from the first, whose brains are replaced
+    evolving_seats: int  # the seats, from the first, whose brains are replaced
 
 
 class Minds(NamedTuple):
-    """The fleet's own arrays, and working room for one agent at a time."""
+    """The arrays that `CrowdFleet` adds, and a scratch buffer for what one agent sees."""
 
     agents: Agents
     dice: Generators
@@ -61,7 +61,7 @@ def run_ticks(
             steer(bodies, agents, brains, near, walls, pairs, seen, rules.dt)
         for seat in range(len(agents)):
             lives.tally[TICKS, seat] += 1
-            if seat < rules.mortals:
+            if seat < rules.evolving_seats:
                 lives.energy[seat] -= rules.steps * rules.dt
                 if lives.energy[seat] < SPENT:
                     lives.fate[seat], death = TIME_UP, True
@@ -71,7 +71,7 @@ def run_ticks(
 
 @step
 def _all_asleep(bodies: Bodies, agents: Agents) -> bool:
-    """Then a step would change nothing, and training skips most of a solved puzzle."""
+    """Whether all are at rest at their goals. A step would change nothing, so training skips it."""
     for seat in range(len(agents)):
         me, moves = agents[seat], vector(bodies.wish, seat) != 0 or vector(bodies.velocity, seat) != 0
         if moves or me.errand != STAY or me.intent != 0 or me.course != 0:

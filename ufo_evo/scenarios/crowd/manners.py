@@ -1,4 +1,4 @@
-"""Written rules for the rare moments that an average score cannot teach. They change what an agent wishes.
+"""Written rules for the rare situations that an average score cannot teach. They change an agent's wish.
 
 This file has the right of way, and calls the others. `seen` holds what the agent sees (see sight.py).
 """
@@ -18,8 +18,8 @@ HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on
 
 
 @kernel
-def make_up_mind(seat: int, agents: Agents, seen: Seen) -> bool:
-    """Set `course`, `intent` and `claim`. Returns whether the brain has a say."""
+def set_intent(seat: int, agents: Agents, seen: Seen) -> bool:
+    """Sets `course`, `intent` and `claim`. Returns whether the brain's pushes are to be added."""
     me = agents[seat]
     me.former_course, me.wary, me.dodging, is_pressed = me.course, False, False, False
     for thing in seen:
@@ -61,7 +61,7 @@ def give_way(me: Agent, agents: Agents, seen: Seen) -> None:
 
 @step
 def part(me: Agent, seen: Seen) -> None:
-    """One who overlaps another wishes only to get clear."""
+    """If `me` overlaps others, makes its only intent to move away from them."""
     away = 0j
     for thing in seen:
         if thing.gap < 0 and thing.seat != WALL:
@@ -71,8 +71,8 @@ def part(me: Agent, seen: Seen) -> None:
 
 
 @kernel
-def keep_time(me: Agent, dt: float) -> None:
-    """One who gets nowhere insists. If that does not help, it backs off and loses its seniority."""
+def update_timers(me: Agent, dt: float) -> None:
+    """Advances the timers. A blocked agent insists; if that fails, it backs off and loses its seniority."""
     moments = dt * me.top_speed / me.radius
     me.age += dt
     me.insisting, me.backing = max(me.insisting - moments, 0.0), max(me.backing - moments, 0.0)
@@ -90,7 +90,7 @@ def keep_time(me: Agent, dt: float) -> None:
     elif me.waited > INSIST_AFTER:
         me.insisting = INSIST_FOR
 
-    # Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
+    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
     if me.course != 0 and me.course != me.preferred:
         me.circled += moments
     if me.turned_back:

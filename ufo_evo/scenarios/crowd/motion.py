@@ -3,7 +3,7 @@
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import CORRECTIONS, OVERLAP_DEPTH, OVERLAPS, TOUCHES, Agent, Agents
 from ufo_evo.scenarios.crowd.guard import guard
-from ufo_evo.scenarios.crowd.manners import keep_time
+from ufo_evo.scenarios.crowd.manners import update_timers
 from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.crowd.trips import count_progress
 from ufo_evo.sim.fleet import DISTANCE, VELOCITY_CHANGE, Bodies, Doubles, Lives
@@ -26,7 +26,7 @@ def grant(
 
 @kernel
 def move(seat: int, me: Agent, bodies: Bodies, lives: Lives, shove_penalty: float, dt: float) -> None:
-    """Fitness is the distance gained along its routes, px, less a penalty for being held back."""
+    """Moves one agent. Its fitness gains the px made along its route, less a penalty for being held back."""
     (position, velocity, _), tally, held_back = bodies, lives.tally, length(me.asked - me.granted) * dt
     tally[DISTANCE, seat] += length(me.granted) * dt
     tally[VELOCITY_CHANGE, seat] += length(me.granted - vector(velocity, seat))
@@ -35,14 +35,14 @@ def move(seat: int, me: Agent, bodies: Bodies, lives: Lives, shove_penalty: floa
     position[0, seat], position[1, seat] = there.real, there.imag
     velocity[0, seat], velocity[1, seat] = me.granted.real, me.granted.imag
     lives.fitness[seat] += count_progress(seat, me, dt, tally) - shove_penalty * held_back
-    keep_time(me, dt)
+    update_timers(me, dt)
 
 
 @kernel
 def count_contacts(
     seat: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, tally: Doubles
 ) -> None:
-    """A touch is by one who does not yield. An overlap is with one who does, or with a wall."""
+    """Counts touches (by an agent that does not yield) and overlaps (with one that does, or a wall)."""
     me, here = agents[seat], vector(position, seat)
     if not me.yields:
         return

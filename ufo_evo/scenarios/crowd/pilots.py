@@ -1,4 +1,4 @@
-"""Crowd's baselines. They get the same routes as a brain, and none of its written manners."""
+"""Crowd's baselines. They get the same routes as a brain, and none of its written rules."""
 
 from typing import NamedTuple
 
@@ -67,12 +67,12 @@ class Orca(RvoPilot, GuardAlone):
         # For the same reason it sees, whatever the sizes, any gap that two could close in a tick.
         gap = max((tuning.sight - 2) * s.radius, 2 * agents["top_speed"].max() * tick)
         for place, me in zip(self.fleet.position.T.tolist(), agents, strict=True):
-            radius = me.radius * (1 + tuning.padding + tuning.berth * (not me.yields))
+            radius = me.radius * (1 + tuning.padding + (0 if me.yields else tuning.berth))
             sight = me.radius + gap + world.scene.largest_radius
             self.rvo.add_agent(tuple(place), sight, round(tuning.neighbours), *horizons, radius, me.top_speed)
 
     def wishes(self) -> Floats:
-        """The noise scales the wish, so that those who have arrived stand still."""
+        """Returns the preferred velocities (2, seat). Noise multiplies them, so the arrived stand still."""
         agents, tuning = self.fleet.agents, self.tuning
         if self.next_draw < 1e-6:
             self.next_draw = self.noise_lasts

@@ -23,7 +23,7 @@ Side = Callable[[complex], bool]
 
 
 def draw_sizes(s: CrowdSettings, rng: Generator) -> tuple[float, float]:
-    """A radius and a top speed."""
+    """Returns a random radius (px) and top speed (px/s)."""
     size, speed = rng.uniform(-1, 1, 2).tolist()
     return s.radius * s.radius_spread**size, s.max_speed * s.speed_spread**speed
 
@@ -40,7 +40,9 @@ def make_puzzle(s: CrowdSettings, rng: Generator) -> Scene:
     starts, goals = _free_spots(grid, rng), _free_spots(grid, rng)
     roles = []
     for seat, (radius, speed) in enumerate(sizes):
-        side = (-1) ** (seat * both_ways) if s.puzzle == "door" else 0
+        side = 0
+        if s.puzzle == "door":
+            side = -1 if both_ways and seat % 2 else 1
         start = _take(starts, lambda spot, side=side: (spot.real - middle) * side <= 0)  # type: ignore[misc]
         goal = _take(goals, lambda spot, side=side: (spot.real - middle) * side >= 0)  # type: ignore[misc]
         roles.append(Role(start * cell, goal * cell, radius, speed))
@@ -54,11 +56,8 @@ def _box(area: float, rng: Generator) -> Cells:
 
 def _door(area: float, rng: Generator) -> Cells:
     """Two rooms, and between them a door or a short passage."""
-    room, thickness, width = (
-        _box(0.75 * area, rng).T,
-        int(rng.choice([1, 1, 2, 3, 6])),
-        int(rng.integers(WIDTH, 6)),
-    )
+    room = _box(0.75 * area, rng).T
+    thickness, width = int(rng.choice([1, 1, 2, 3, 6])), int(rng.integers(WIDTH, 6))
     wall = np.full((len(room), thickness), WALL, np.uint8)
     top = rng.integers(len(room) - width + 1)
     wall[top : top + width] = FLOOR
@@ -110,7 +109,7 @@ def _free_spots(grid: Map, rng: Generator) -> Spots:
 
 
 def _take(spots: Spots, suits: Side) -> complex:
-    """The first spot that suits. Those that it would overlap are removed."""
+    """Returns the first spot that suits, and removes from `spots` all that it would overlap."""
     taken = next(filter(suits, spots))
     spots[:] = [spot for spot in spots if abs(spot - taken) > 1.1 * WIDTH]
     return taken

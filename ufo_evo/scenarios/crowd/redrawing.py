@@ -23,7 +23,7 @@ def places_of(fleet: CrowdFleet) -> Places:
 
 
 def cells_under(places: Places, scene: Scene) -> Ints:
-    """Their numbers, row by row. A place off the map gets the nearest."""
+    """Returns the flat index of the cell under each place. A place off the map gets the nearest."""
     shape, side = scene.space.roomy.shape, scene.ground.routes.cell
     rows, columns = (places.imag / side).astype(np.int64), (places.real / side).astype(np.int64)
     return np.ravel_multi_index((rows, columns), shape, mode="clip")
@@ -85,9 +85,8 @@ def reroute(fleet: CrowdFleet, travellers: Mask, before: Scene, scene: Scene, rn
     destinations[destinations == GOAL] = rng.integers(len(routes.fields), size=(destinations == GOAL).sum())
     agents["destination"][goes], agents["errand"][goes], agents["settled"][goes] = destinations, ROAM, 0
     starts, sizes, cells = routes.starts[destinations], np.diff(routes.starts), len(routes.roomy)
-    areas = (
-        np.repeat(np.arange(len(sizes)), sizes) * cells + routes.spots
-    )  # destination and cell as one number
+    # Each (destination, cell) as one number.
+    areas = np.repeat(np.arange(len(sizes)), sizes) * cells + routes.spots
     still_fits = np.isin(destinations * cells + cells_under(agents["goal"][goes], scene), areas)
     new_goals = scene.space.centres(routes.spots[starts + rng.integers(sizes[destinations])]) * routes.cell
     agents["goal"][goes] = np.where(still_fits, agents["goal"][goes], new_goals)

@@ -46,7 +46,7 @@ class Crowd(CrowdWorld, Scenario):
 
     @classmethod
     def first_guess(cls, topology: Topology) -> Genome:
-        """No pushes, and a velocity that follows the wish within about a moment."""
+        """Returns a genome with no pushes, whose velocity follows the wish within about a moment."""
         genome = super().first_guess(topology)
         genome[-3:] = 1, 0.5, 1
         return genome
@@ -57,7 +57,7 @@ class Crowd(CrowdWorld, Scenario):
 
     @classmethod
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        """Many puzzles too, at full length, so that the champion is one that leaves nobody stuck."""
+        """Adds many puzzles at full length, so that the champion is one that leaves nobody stuck."""
         s = CrowdSettings.of(settings)
         return [*lessons(s, rng), *(puzzle(s, rng, kind) for kind in PUZZLES * PUZZLES_IN_A_ROUND)]
 
@@ -72,17 +72,13 @@ class Crowd(CrowdWorld, Scenario):
         cover = pi * (agents["radius"] ** 2).sum() / (self.size[0] * self.size[1])
         is_light = self.scene.space.map.floor.all() and cover < LIGHT_COVER and agents["yields"].all()
         moment = s.radius / s.max_speed
+        acceleration_penalty = s.acceleration_penalty * (1 if is_light else 0.1)
         costs = (
             s.correction_penalty * counts["corrections"] / s.max_speed
-            + s.acceleration_penalty
-            * (1 if is_light else 0.1)
-            * moment
-            * counts["velocity_change"]
-            / s.max_speed
+            + acceleration_penalty * moment * counts["velocity_change"] / s.max_speed
             + s.touch_penalty * moment * counts["touches"]
         )
         weight = 2.0 if is_light and not self.scene.roles else 1.0
         is_stuck = self.not_arrived and s.trial_seconds >= 0.999 * PUZZLE_MOMENTS * moment
-        return weight * (counts["progress"] - costs) / max(
-            counts["travelling"], moment
-        ) - STUCK_PENALTY * bool(is_stuck)
+        score = weight * (counts["progress"] - costs) / max(counts["travelling"], moment)
+        return score - STUCK_PENALTY if is_stuck else score

@@ -21,13 +21,13 @@ SEEN = np.dtype((np.record, [("towards", complex), ("gap", float), ("seat", int)
 Seen = NDArray[np.record]
 
 
-def room_to_look(agents: int, walls: Walls) -> Seen:
+def seen_buffer(agents: int, walls: Walls) -> Seen:
     return np.empty(agents + MOST_WALLS + walls.longest_list, SEEN)
 
 
 @step
 def direction_to(offset: complex, distance: float, seat: int, other: int) -> complex:
-    """Two on one point get opposite directions from their seats, such that any number there can all part."""
+    """Returns `offset` as a unit vector. Agents on one point get directions by seat, so all can part."""
     if distance:
         return scaled(offset, 1 / distance)
     return unit(GOLDEN_TURN ** float(other) - GOLDEN_TURN ** float(seat))

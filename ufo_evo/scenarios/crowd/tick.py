@@ -10,11 +10,11 @@ import numpy as np
 from ufo_evo.scenarios.crowd.agents import CrowdFleet
 from ufo_evo.scenarios.crowd.brain import answer, pushes_on
 from ufo_evo.scenarios.crowd.dodge import dodge
-from ufo_evo.scenarios.crowd.manners import make_up_mind
+from ufo_evo.scenarios.crowd.manners import set_intent
 from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.sight import look, room_to_look
+from ufo_evo.scenarios.crowd.sight import look, seen_buffer
 from ufo_evo.scenarios.crowd.trips import follow_route
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
 from ufo_evo.sim.neighbours import Neighbours, all_pairs
@@ -36,7 +36,7 @@ def tick(fleet: CrowdFleet, s: CrowdSettings, ground: Ground) -> None:
     dt = 1 / s.tick_rate / steps
     for _ in range(steps):
         for seat in seats:
-            grant(seat, bodies, agents, everyone, walls, room_to_look(len(fleet), walls), dt)
+            grant(seat, bodies, agents, everyone, walls, seen_buffer(len(fleet), walls), dt)
         for seat in seats:
             move(seat, agents[seat], bodies, lives, s.shove_penalty, dt)
         for seat in seats:
@@ -50,7 +50,7 @@ def tick(fleet: CrowdFleet, s: CrowdSettings, ground: Ground) -> None:
 
 
 def steer(fleet: CrowdFleet, near: Neighbours, walls: Walls, dt: float) -> None:
-    """Written manners adjust each wish, the brain adds its pushes, and a dodge has the last word."""
+    """Fills `wish`: the written rules set each intent, the brain adds pushes, and a dodge may override."""
     agents, velocities = fleet.agents, [complex(*velocity) for velocity in fleet.velocity.T]
     answers = {}
     for seat, me in enumerate(agents):
@@ -59,9 +59,9 @@ def steer(fleet: CrowdFleet, near: Neighbours, walls: Walls, dt: float) -> None:
             if not me.piloted:
                 fleet.wish[:, seat] = me.preferred.real, me.preferred.imag
             continue
-        seen, brain, me.company = room_to_look(len(fleet), walls), fleet[seat].brain, 0
+        seen, brain, me.company = seen_buffer(len(fleet), walls), fleet[seat].brain, 0
         seen = seen[: look(seat, fleet.position, agents, near, walls, seen)]
-        pushes = pushes_on(seat, brain, velocities, agents, seen) if make_up_mind(seat, agents, seen) else 0j
+        pushes = pushes_on(seat, brain, velocities, agents, seen) if set_intent(seat, agents, seen) else 0j
         pull, haste, calm = brain.gains.values()
         answers[seat] = answer(me, velocities[seat], pushes, pull, haste, calm, dt), seen
     for seat, (asked, seen) in answers.items():

@@ -12,10 +12,7 @@ from ufo_evo.sim.walls import way_is_clear
 REACH, HOME, EASE = 1.5, 0.15, 2.0  # radii from the goal: a delivery, being there, and slowing down for it
 LOOK_EVERY = 1.0  # radii between two aims
 RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it aims from scratch
-STUCK_AFTER, ANYWHERE = (
-    100.0,
-    2.0,
-)  # an agent is stuck if it gains less than this many radii in so many moments
+STUCK_AFTER, LEAST_GAIN = 100.0, 2.0  # stuck: gaining under LEAST_GAIN radii in STUCK_AFTER moments
 
 
 @kernel
@@ -78,6 +75,6 @@ def count_progress(seat: int, me: Agent, dt: float, tally: Doubles) -> float:
         me.aim, me.next_look = NO_AIM, 0
     me.gained += gain / me.radius
     me.idled += moments
-    if me.gained > ANYWHERE:
+    if me.gained > LEAST_GAIN:
         me.gained = me.idled = 0
     return gain

@@ -18,7 +18,7 @@ from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
 from ufo_evo.scenarios.crowd.redrawing import are_shut_in, in_new_walls, nearest_room, places_of, reroute
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, room_to_look
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, seen_buffer
 from ufo_evo.scenarios.crowd.tick import steps_in
 from ufo_evo.scenarios.crowd.trips import follow_route, set_out
 from ufo_evo.scenarios.world import World
@@ -62,18 +62,16 @@ class CrowdWorld(World):
             self.scene = (
                 first_scene if s.map == first_map else Scene.on_map(s, default_rng(0), REDRAWN_PATCHES)
             )
-            self.minds = self.minds._replace(seen=room_to_look(len(self.fleet), self.scene.ground.walls))
+            self.minds = self.minds._replace(seen=seen_buffer(len(self.fleet), self.scene.ground.walls))
         self.settings = s
         self._rules: Rules | None = None
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
         f = self.fleet
-        self.minds = Minds(f.agents, f.dice, room_to_look(len(f), self.scene.ground.walls))
-        self.search, self.pairs = (
-            NeighbourSearch(f.position),
-            Pairs.room(FACT_ROWS, self.topology.size, clones=False),
-        )
+        self.minds = Minds(f.agents, f.dice, seen_buffer(len(f), self.scene.ground.walls))
+        self.search = NeighbourSearch(f.position)
+        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
         self._rules, self._vacancies = None, None
 
     @property
@@ -84,8 +82,9 @@ class CrowdWorld(World):
     def _rules_for(self, seconds: float) -> Rules:
         s, agents, steps = self.settings, self.fleet.agents, steps_in(seconds, self.fleet)
         reach = agents["radius"].max() * (2 + (SIGHT if agents["yields"].all() else FAR_SIGHT))
-        stride, mortals = agents["top_speed"].max() * seconds / steps, 0 if s.frozen else s.population
-        return Rules(steps, seconds / steps, np.float32(reach), np.float32(stride), s.shove_penalty, mortals)
+        stride = np.float32(agents["top_speed"].max() * seconds / steps)
+        evolving_seats = 0 if s.frozen else s.population
+        return Rules(steps, seconds / steps, np.float32(reach), stride, s.shove_penalty, evolving_seats)
 
     def restart(self) -> None:
         self.fleet.position[:], self._vacancies = NOWHERE, None
@@ -104,7 +103,7 @@ class CrowdWorld(World):
             self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
 
     def ended_in_jam(self, seat: int) -> bool:
-        """A jam of poor brains would grow to hold everyone, and then no brain could show its worth."""
+        """Whether the life ended in a jam. Left there, poor brains would trap everyone, good ones too."""
         me = self.fleet.agents[seat]
         seconds = me.idled * me.radius / me.top_speed
         return (
@@ -121,10 +120,8 @@ class CrowdWorld(World):
         me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
         me.heap = self.scene.heap_at(seat) if is_staged else 0
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
-        fleet.position[:, seat], fleet.dice[seat] = (
-            (role.start.real, role.start.imag),
-            self.rng.bit_generator.random_raw(),
-        )
+        fleet.position[:, seat] = role.start.real, role.start.imag
+        fleet.dice[seat] = self.rng.bit_generator.random_raw()
         if me.errand == ROAM and len(ground.routes.fields):
             set_out(seat, me, fleet.dice, ground)
         me.age = self.rng.random() / s.tick_rate  # so that no two have set out at once
@@ -138,12 +135,8 @@ class CrowdWorld(World):
         goal = None if s.drawn and are_shut_in(np.array([start]), self.scene) else start
         if after <= 0:
             return Role(start, goal, min(s.radius, self.scene.largest_radius), s.max_speed, yields=False)
-        return Role(
-            start,
-            None if after <= s.parked else goal,
-            *draw_sizes(s, self.rng),
-            not 0 < after - s.parked <= s.unyielding,
-        )
+        is_parked, is_unyielding = after <= s.parked, 0 < after - s.parked <= s.unyielding
+        return Role(start, None if is_parked else goal, *draw_sizes(s, self.rng), yields=not is_unyielding)
 
     @property
     def vacancies(self) -> Vacancies:
@@ -170,9 +163,8 @@ class CrowdWorld(World):
         fleet, s, before = self.fleet, self.settings, self._former_scene
         buried, places = in_new_walls(fleet, before, self.scene), places_of(fleet)
         for seat in buried:
-            spot = places[seat] = nearest_room(
-                seat, places, fleet.agents["radius"], self.scene
-            ) or self._free_spot(seat)
+            spot = nearest_room(seat, places, fleet.agents["radius"], self.scene) or self._free_spot(seat)
+            places[seat] = spot
             self.vacancies.move(seat, (spot.real, spot.imag))
             if fleet.agents[seat].errand == STAY:
                 fleet.agents[seat].goal = spot

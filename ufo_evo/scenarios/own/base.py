@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.scenarios.own.pen import Pen
 
-FLYING, CRASHED, FINISHED, LATE = range(4)  # how a life stands
+FLYING, CRASHED, FINISHED, LATE = range(4)  # the status of a life
 
 
 class Given(NamedTuple):
@@ -37,9 +37,9 @@ class OwnWorld:
     size: ClassVar[tuple[float, float]] = (1000, 600)
     """The arena's width and height, px. It has no walls but those that `step` gives it."""
     radius: ClassVar[float] = 12
-    """Of a saucer as it is drawn, px."""
+    """The radius of a saucer as it is drawn, px."""
     unit: ClassVar[str] = "points"
-    """Of the reward."""
+    """The unit of the reward."""
     settings: ClassVar[Mapping[str, Any]] = {}
     """This world's defaults, such as population, hidden and life_seconds."""
 
@@ -75,7 +75,7 @@ class OwnWorld:
 
     @property
     def alive(self) -> NDArray[np.bool_]:
-        """(count,). The others stay where they are, and earn nothing more."""
+        """(count,): who is still flying. The others stay where they are, and earn nothing more."""
         return self._given.ends == FLYING
 
     @property
@@ -90,7 +90,7 @@ class OwnWorld:
 
     @property
     def rng(self) -> Generator:
-        """The only source of chance, so that one seed gives one history."""
+        """The only random generator to use, so that one seed gives one history."""
         return self._given.rng
 
     def _end(self, who: ArrayLike, how: int) -> None:

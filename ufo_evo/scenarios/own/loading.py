@@ -15,8 +15,8 @@ from uuid import uuid4
 from ufo_evo.errors import InputError
 from ufo_evo.reading import path_from, read_text
 from ufo_evo.scenarios.own.base import OwnWorld
-from ufo_evo.scenarios.own.mistakes import blamed
-from ufo_evo.scenarios.own.needs import faults_of
+from ufo_evo.scenarios.own.mistakes import user_error
+from ufo_evo.scenarios.own.needs import problems_of
 from ufo_evo.scenarios.own.outside import methods_of
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.scenario import Own, OwnSettings
@@ -38,7 +38,7 @@ class Source(NamedTuple):
 
 
 class OwnName(str):
-    """The name of a world, which brings that very world along: in settings, in a brain, to a worker."""
+    """A world's name that also carries its code, so that settings, brains and workers get that world."""
 
     scenario: type[Own]
     origin: Source | type[OwnWorld]
@@ -54,7 +54,7 @@ def is_own(value: object) -> bool:
 
 
 def own_world(given: Any, source: str) -> OwnName:
-    """The world in a file, which this runs, or that of a class."""
+    """Loads a world from a class or from a file, which it runs, and returns the world's name."""
     origin: Source | type[OwnWorld]
     if not isinstance(given, type):
         path = path_from(given, source, "scenario")
@@ -77,7 +77,7 @@ def _made(origin: Source | type[OwnWorld], token: str) -> OwnName:
 
 
 def _run(file: Source, token: str) -> type[OwnWorld]:
-    """The one world that `file` defines. Its module's name is its own, whatever the file is called."""
+    """Runs `file` as a module with a unique name, and returns the one world that it defines."""
     module = sys.modules[f"own_world_{token}"] = ModuleType(f"own_world_{token}")
     module.__file__ = str(Path(file.folder, Path(file.given).name))
     if file.folder not in sys.path:
@@ -85,7 +85,7 @@ def _run(file: Source, token: str) -> type[OwnWorld]:
     try:
         exec(compile(file.text, file.given, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise blamed(error, [file.given], file.given) from error
+        raise user_error(error, [file.given], file.given) from error
     classes = {one: None for one in vars(module).values() if isinstance(one, type)}
     own = [one for one in classes if issubclass(one, OwnWorld) and one.__module__ == module.__name__]
     worlds = [one for one in own if not any(one in other.__mro__[1:] for other in own)]
@@ -106,7 +106,7 @@ def _text_of(kind: type[OwnWorld]) -> str:
 
 
 def _place_of(kind: type[OwnWorld], file: str, text: str, attribute: str = "") -> str:
-    """Of the class, or of the line in it that sets `attribute`."""
+    """Returns "file, line N" for the class, or for the line in it that sets `attribute`."""
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.ClassDef) and node.name == kind.__name__:
             lines = (
@@ -128,7 +128,7 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
     def place(attribute: str = "") -> str:
         return _place_of(kind, file, text, attribute)
 
-    for attribute, fault in faults_of(kind):
+    for attribute, fault in problems_of(kind):
         raise InputError(f"{place(attribute)}: {fault}")
     given = {key: list(value) if isinstance(value, tuple) else value for key, value in kind.settings.items()}
     defaults = OwnSettings.defaults | given | {"scenario": name}
@@ -137,7 +137,7 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
     )
     settings = settings_class.from_layers((place("settings"), given))
     rules = Rules(kind, place())
-    rules.rehearse(settings.population, settings.tick_rate)
+    rules.dry_run(settings.population, settings.tick_rate)
     members = {
         "rules": rules,
         "settings_class": settings_class,
@@ -150,7 +150,7 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
 
 
 def _code_digest(kind: type[OwnWorld], text: str) -> str:
-    """Comments and layout make no difference to it."""
+    """Returns a hash of the world's code that ignores comments and layout."""
     codes = [method.__code__ for method in methods_of(kind)]
     gist = [
         (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, Real)]) for code in codes

@@ -8,7 +8,7 @@ from types import CodeType
 
 from ufo_evo.errors import InputError
 
-# By a pattern in the exception, where Python's or NumPy's own advice is missing or misleads.
+# Advice by a pattern in the exception's text, where Python's or NumPy's own is missing or misleads.
 CURES = {
     "truth value of an array": "with a row for each UFO, use np.where for 'if', & for 'and', and | for 'or'",
     r"\bPen\b": "use circle(centre, radius, colour), box(corner, size, colour), line(start, end, colour) or "
@@ -24,7 +24,7 @@ def place_of(error: BaseException, files: Collection[str]) -> str | None:
     return next((f"{file}, line {line}" for file, line in reversed(steps) if file in files), None)
 
 
-def blamed(error: BaseException, files: Collection[str], otherwise: str) -> InputError:
+def user_error(error: BaseException, files: Collection[str], otherwise: str) -> InputError:
     words = error.msg if isinstance(error, SyntaxError) else " ".join(str(error).split())
     what = f"{type(error).__name__}: {words:.300}".removesuffix(": ")
     cure = next((cure for sign, cure in CURES.items() if re.search(sign, words)), "correct that line")
@@ -42,7 +42,7 @@ def place_in(code: CodeType, operation: str = "", name: str | None = None) -> st
 
 
 def instructions(code: CodeType) -> Iterator[tuple[int, dis.Instruction]]:
-    """Each with its line. Those of inner functions and comprehensions are among them."""
+    """Yields (line, instruction) for `code`, including its inner functions and comprehensions."""
     for step in dis.get_instructions(code):
         yield (step.positions and step.positions.lineno) or code.co_firstlineno, step
         if isinstance(step.argval, CodeType):

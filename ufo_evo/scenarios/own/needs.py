@@ -1,4 +1,4 @@
-"""What the class of a user's world must have, and the slips that would otherwise pass in silence."""
+"""Checks of a user's world class: what it must have, and mistakes that would otherwise go unnoticed."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -11,11 +11,12 @@ from ufo_evo.scenarios.own.outside import methods_of
 from ufo_evo.scenarios.own.scenario import OwnSettings
 
 MAX_INPUTS, MAX_OUTPUTS = 1000, 16
-HOOKS = {"start": "start", "setup": "start", "reset": "start", "draw": "draw", "render": "draw"}  # by guess
+# Names that a user might guess, and the method that each one means.
+HOOKS = {"start": "start", "setup": "start", "reset": "start", "draw": "draw", "render": "draw"}
 
 
-def faults_of(kind: type[OwnWorld]) -> Iterator[tuple[str, str]]:
-    """Each attribute that is wrong, and a message with its cure."""
+def problems_of(kind: type[OwnWorld]) -> Iterator[tuple[str, str]]:
+    """Yields each attribute that is wrong, with a message that says how to fix it."""
     for attribute, (fits, cure) in _NEEDS.items():
         if not fits(value := getattr(kind, attribute, None)):
             if value is None or value is getattr(OwnWorld, attribute, None):

@@ -22,27 +22,28 @@ CURE = "keep what changes in an attribute that start sets, and draw chance from 
 
 
 def methods_of(kind: type[OwnWorld]) -> list[FunctionType]:
-    """All that the user wrote for `kind` and its parents."""
+    """Returns every method that the user wrote for `kind` and its parents."""
     members = (member for one in kind.__mro__ if one is not OwnWorld for member in vars(one).values())
     functions = (getattr(member, "fget", getattr(member, "__func__", member)) for member in members)
     return [function for function in functions if isfunction(function)]
 
 
 class Outside:
-    """The values of its class and its module that a world's code reaches."""
+    """Watches the class attributes and module variables that a world's code reads, for changes."""
 
     def __init__(self, kind: type[OwnWorld]) -> None:
         self._things: dict[str, tuple[str, Callable[[], Any]]] = {}
         functions = methods_of(kind)
-        for function in functions:  # which grows
+        for function in functions:  # the list grows as helper functions are found
+            module = function.__globals__
             for place, name, fetch in _reached(function, kind):
                 thing = fetch()
                 if isinstance(getattr(thing, "__self__", None), GENERATORS):
                     raise InputError(f"{place}: {name} does not follow the run's seed; use self.rng")
                 if not callable(thing):
                     self._things.setdefault(name, (place, fetch))
-                elif isfunction(thing) and thing.__globals__ is function.__globals__:
-                    functions += [thing] * (thing not in functions)
+                elif isfunction(thing) and thing.__globals__ is module and thing not in functions:
+                    functions.append(thing)
         self._contents = {name: _content(fetch()) for name, (_, fetch) in self._things.items()}
 
     def check(self) -> None:

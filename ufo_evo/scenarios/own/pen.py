@@ -51,7 +51,7 @@ class Pen:
         self._count += len(numbers)
         if self._count > MOST_SHAPES:
             raise ValueError(f"a frame takes {MOST_SHAPES:,} shapes at most")
-        # One that is nowhere is left out: it may be that of a UFO whose numbers no longer matter.
+        # A shape with NaN or infinite numbers is left out: it may belong to a UFO whose life is over.
         self._shapes.append(Shapes(kind, numbers[np.isfinite(numbers).all(axis=1)], _checked(colour), words))
 
 

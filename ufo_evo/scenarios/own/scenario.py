@@ -18,7 +18,7 @@ from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.own import base
 from ufo_evo.scenarios.own.base import FLYING, LATE
 from ufo_evo.scenarios.own.pen import Shapes
-from ufo_evo.scenarios.own.rules import Instant, Outcome, Rules, generator
+from ufo_evo.scenarios.own.rules import Outcome, Rules, Snapshot, generator
 from ufo_evo.scenarios.own.state import Arrays, packed, unpacked
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings, setting
@@ -41,7 +41,7 @@ class OwnSettings(Settings):
     @field_validator("scenario")
     @classmethod
     def _with_its_world(cls, name: str) -> str:
-        """The `OwnName`, which pydantic would turn into plain text."""
+        """Keeps the `OwnName`, which pydantic would turn into a plain string."""
         return cls.defaults["scenario"]
 
     @property
@@ -88,7 +88,7 @@ class Own(Scenario):
     cma_generations = 30
 
     def __init__(self, settings: Settings, rng: Generator) -> None:
-        self._instant = Instant({}, {}, 0)
+        self._snapshot = Snapshot({}, {}, 0)
         self._seed = 0
         self._is_begun = False
         super().__init__(settings, rng)
@@ -114,13 +114,13 @@ class Own(Scenario):
         return min(super().slice_ticks, max(SLICE // (self.settings.population + 2000), 1))
 
     def place(self, seat: int) -> None:
-        """The first seat's turn begins the flight of all. One that was still going begins again."""
+        """Placing seat 0 starts the whole fleet's flight. An unfinished one restarts from its seed."""
         if seat:
             return
         if not self.has_living:
             self._seed = int(self.rng.integers(2**63))
         self.fleet.end[:], self.fleet.fitness[:], self._is_begun = FLYING, 0, False
-        # A mistake waits for the next tick. Here, between two generations, a run could not be saved.
+        # An error is raised by the next tick: here, between two generations, the run could not be saved.
         with suppress(InputError):
             self._begin_if_due()
 
@@ -131,7 +131,7 @@ class Own(Scenario):
                 raise InputError(
                     f"{self.rules.place}: a life cannot end before its first tick; end it in step"
                 )
-            self._take_on(outcome)
+            self._apply(outcome)
             self._is_begun = True
 
     def end_lives(self) -> None:
@@ -150,8 +150,8 @@ class Own(Scenario):
             except InputError:
                 if not done:
                     raise
-                return done  # they count; the next call meets the mistake again
-            if self._instant.ticks >= self.settings.generation_ticks or not self.has_living:
+                return done  # the ticks so far count; the next call raises the error again
+            if self._snapshot.ticks >= self.settings.generation_ticks or not self.has_living:
                 self.end_lives()
                 return done + 1
         return ticks
@@ -160,31 +160,29 @@ class Own(Scenario):
         fleet, s = self.fleet, self.settings
         outputs = np.zeros((s.population, len(self.outputs)))
         outputs[fleet.row] = fleet.orders.T
-        outcome = self.rules.tick(self._instant, self._ends(), outputs, s.tick_rate, rng)
+        outcome = self.rules.tick(self._snapshot, self._ends(), outputs, s.tick_rate, rng)
         flying, before, tally = fleet.end == FLYING, fleet.position.copy(), fleet.tally
-        self._take_on(outcome)
+        self._apply(outcome)
         velocity = (fleet.position - before) * s.tick_rate
         tally[TICKS] += flying
         tally[DISTANCE] += np.hypot(*velocity) / s.tick_rate
         tally[VELOCITY_CHANGE] += np.hypot(*(velocity - fleet.velocity)) * flying
         tally[REWARD] += outcome.reward[fleet.row]
-        tally[LIVES], tally[CRASHES], tally[FINISHES] = (
-            1,
-            fleet.end == base.CRASHED,
-            fleet.end == base.FINISHED,
-        )
+        tally[LIVES] = 1
+        tally[CRASHES] = fleet.end == base.CRASHED
+        tally[FINISHES] = fleet.end == base.FINISHED
         fleet.velocity[:], fleet.fitness[:] = velocity, tally[REWARD]
         self.observe()
 
     def _ends(self) -> Flags:
-        """By the user's rows. A UFO that an excerpt leaves out has left the flight."""
+        """Returns each life's status, by the user's rows. A UFO that an excerpt leaves out is LATE."""
         ends = np.full(self.settings.population, LATE, np.int8)
         ends[self.fleet.row] = self.fleet.end
         return ends
 
-    def _take_on(self, outcome: Outcome) -> None:
-        fleet, self._instant = self.fleet, outcome.instant
-        fleet.position[:] = outcome.instant.values["position"][fleet.row].T
+    def _apply(self, outcome: Outcome) -> None:
+        fleet, self._snapshot = self.fleet, outcome.snapshot
+        fleet.position[:] = outcome.snapshot.values["position"][fleet.row].T
         fleet.end[:] = outcome.ends[fleet.row]
         # The last senses of a life stay, for the inspector.
         np.copyto(fleet.sensed, outcome.senses[fleet.row].T, where=fleet.end == FLYING)
@@ -194,14 +192,14 @@ class Own(Scenario):
         self.signals[0, : len(self.inputs), :seats] = fleet.sensed
         forward(fleet.genes, self.plan, self.signals, seats)
         outputs = self.signals[-1, : len(self.outputs), :seats]
-        fleet.orders[:] = np.where((fleet.end == FLYING) & (outputs == outputs), outputs, 0)  # NaN: overflow
+        fleet.orders[:] = np.where((fleet.end == FLYING) & ~np.isnan(outputs), outputs, 0)  # NaN: overflow
 
     def wished_velocity(self, seat: int) -> Floats:
         """Only the user knows what the outputs mean, so this is the velocity that they led to."""
         return self.fleet.velocity[:, seat].copy()
 
     def shapes(self) -> list[Shapes]:
-        return self.rules.shapes(self._instant, self._ends(), self.settings.tick_rate)
+        return self.rules.shapes(self._snapshot, self._ends(), self.settings.tick_rate)
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         lives = max(counts["lives"], 1)
@@ -214,12 +212,12 @@ class Own(Scenario):
 
     def state(self) -> dict[str, Any]:
         arrays: Arrays = {}
-        flight = packed((*self._instant, self._seed, self._is_begun), arrays, "world.")
+        flight = packed((*self._snapshot, self._seed, self._is_begun), arrays, "world.")
         return {"world": flight, **arrays}
 
     def restore(self, state: dict[str, Any]) -> None:
-        values, chance, ticks, self._seed, self._is_begun = unpacked(state["world"], state)
-        self._instant = Instant(values, chance, ticks)
+        values, rng_state, ticks, self._seed, self._is_begun = unpacked(state["world"], state)
+        self._snapshot = Snapshot(values, rng_state, ticks)
 
 
 def _blank_world(settings: Settings) -> Own:

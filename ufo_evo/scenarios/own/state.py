@@ -13,7 +13,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def copied(value: Any) -> Any:
-    """Raises a TypeError, with the type's name, for what a checkpoint cannot hold."""
+    """Returns a deep copy. Raises a TypeError with the type's name if a checkpoint cannot hold it."""
     kind = type(value)
     if kind is np.ndarray or isinstance(value, np.generic):
         if value.dtype.hasobject:
@@ -37,7 +37,7 @@ def changeable_parts(value: Any) -> Iterator[Any]:
 
 
 def packed(value: Any, arrays: Arrays, prefix: str) -> Any:
-    """As JSON can hold it. Its arrays are added to `arrays`, under names that begin with `prefix`."""
+    """Returns `value` in JSON's types. Its arrays go into `arrays`, under names that begin with `prefix`."""
     if type(value) in PLAIN:
         return value
     if isinstance(value, np.ndarray | np.generic):

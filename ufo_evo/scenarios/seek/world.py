@@ -65,7 +65,7 @@ class Seek(Scenario):
         steer(self.bodies, self.fleet.heading, self.brains, self.rules)
 
     def wished_velocity(self, seat: int) -> Floats:
-        """Where the present turn would point it in a quarter of a second."""
+        """Returns the velocity that the present turn would give it in a quarter of a second."""
         turned = self.rules.turn * self.fleet.wish[0, seat] * self.settings.tick_rate / 4
         angle = math.radians(self.fleet.heading[seat] + turned)
         return np.array([math.cos(angle), -math.sin(angle)], np.float32) * np.float32(self.rules.speed)
@@ -78,6 +78,6 @@ class Seek(Scenario):
 
     @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
-        """A target that training never saw, anywhere in the arena."""
+        """Returns settings with a random target anywhere in the arena, which training never saw."""
         s = SeekSettings.of(settings)
         return s.replace(target_x=rng.uniform(0, s.width), target_y=rng.uniform(0, s.height))

@@ -21,7 +21,7 @@ OUTPUTS = ("push along", "push across")
 GAINS = ("pull", "drag")
 
 TIGHT = np.float32(0.1)  # of the radius: the gap at which tightness is half its highest
-LANE = np.float32(1.2)  # of the contact distance: a course that misses by more is no threat
+LANE = np.float32(1.2)  # of the contact distance: a path that misses by more is no threat
 WALL_DEPTH = np.float32(0.5)  # of the radius: how far behind a wall its stand-in has its centre
 TINY = np.float32(1e-3)
 TO_WALLS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)], np.float32)
@@ -43,7 +43,7 @@ def steer(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:
 
 
 def in_sight(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> list[tuple[Floats, Floats]]:
-    """The offset and velocity of each neighbour. A wall is a UFO that stands in it, sticking out a little."""
+    """Returns each neighbour's offset and velocity. A wall counts as a still UFO, sunk into it."""
     here, near = fleet.position[:, seat], plain_neighbours(fleet.position, seat, s.sight)
     ufos = [(fleet.position[:, other] - here, fleet.velocity[:, other]) for other in near]
     walls = zip(np.maximum(s.wall_distances(here) + WALL_DEPTH * s.radius, 1), TO_WALLS, strict=True)

@@ -102,7 +102,7 @@ def touch(position: Floats, near: Neighbours, touching: Flags, tally: Doubles, r
 def drain(touching: Flags, lives: Lives, rules: Rules) -> bool:
     """Returns whether anyone died."""
     (energy, _, fate, _), death = lives, False
-    for i in range(min(rules.mortals, len(energy))):
+    for i in range(min(rules.evolving_seats, len(energy))):
         energy[i] -= rules.ageing_per_tick + (rules.damage_per_tick if touching[i] else 0)
         if energy[i] < SPENT:
             fate[i] = WALL if touching[i] >= TOUCHES_WALL else COLLISION if touching[i] else TIME_UP

@@ -17,7 +17,7 @@ def anywhere(size: Point, margin: float, rng: Generator) -> Point:
 
 
 def _off_centre(s: TrafficSettings, axis: int, rng: Generator) -> Point:
-    """A start near the middle would make a trip too short to count."""
+    """Returns a random start away from the middle, where a trip would be too short to count."""
     middle = s.size[axis] / 2
     while True:
         point = anywhere(s.size, s.waypoint_margin, rng)

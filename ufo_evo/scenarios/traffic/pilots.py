@@ -55,9 +55,8 @@ class Orca(RvoPilot, Straight):
         self.rvo.set_agent_defaults(
             s.sight, NEIGHBOURS, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
         )
-        self.rvo.add_obstacle(
-            [(0, 0), (0, height), (width, height), (width, 0)]
-        )  # clockwise: the inside is free
+        corners = [(0, 0), (0, height), (width, height), (width, 0)]  # clockwise: the inside is free
+        self.rvo.add_obstacle(corners)
         self.rvo.process_obstacles()
         for position in world.fleet.position.T.tolist():
             self.rvo.add_agent(tuple(position))

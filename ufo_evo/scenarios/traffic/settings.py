@@ -86,7 +86,7 @@ class Rules(NamedTuple):
     dt: np.float32
     ageing_per_tick: float
     damage_per_tick: float
-    mortals: int  # the seats, from the first, that can die
+    evolving_seats: int  # the seats, from the first, that can die; 0 with evolution off
     shuttle: bool
 
     @classmethod
@@ -94,5 +94,5 @@ class Rules(NamedTuple):
         lengths = (*s.size, s.radius, s.sight, s.search_radius, s.reach, s.waypoint_margin, s.safety_margin)
         motion = (s.max_speed, s.max_acceleration / s.tick_rate, s.max_speed / s.tick_rate, 1 / s.tick_rate)
         drains = (s.ageing / s.tick_rate, s.damage / s.tick_rate)
-        mortals = 0 if s.frozen else s.population
-        return cls._make([*map(np.float32, lengths + motion), *drains, mortals, s.layout != "random"])
+        evolving_seats = 0 if s.frozen else s.population
+        return cls._make([*map(np.float32, lengths + motion), *drains, evolving_seats, s.layout != "random"])

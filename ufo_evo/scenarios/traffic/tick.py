@@ -36,7 +36,7 @@ def tick(fleet: TrafficFleet, s: TrafficSettings) -> None:
 
 
 def move(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:
-    """Fitness is the distance gained towards the waypoints, px."""
+    """Accelerates towards the wish, and adds the px gained towards the waypoint to the fitness."""
     velocity, asked = fleet.velocity[:, seat], shorten(fleet.wish[:, seat], s.max_speed)
     granted = velocity + shorten(asked - velocity, s.max_acceleration / s.tick_rate)
     heading = shorten(fleet.waypoint[:, seat] - fleet.position[:, seat], 1)

@@ -59,10 +59,8 @@ class Traffic(Scenario):
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
         f = self.fleet
-        self.trips, self.search = (
-            Trips(f.waypoint, f.origin, f.route, f.touching),
-            NeighbourSearch(f.position),
-        )
+        self.trips = Trips(f.waypoint, f.origin, f.route, f.touching)
+        self.search = NeighbourSearch(f.position)
         self.vacancies, self.pairs = None, Pairs.room(FACT_ROWS, self.topology.size, clones=False)
 
     def restart(self) -> None:
@@ -130,30 +128,30 @@ class Traffic(Scenario):
 
     @classmethod
     def first_guess(cls, topology: Topology) -> Genome:
-        """No pushes, a full pull and as much drag: straight at the waypoint."""
+        """Returns a genome that flies straight at the waypoint: no pushes, a full pull and as much drag."""
         genome = super().first_guess(topology)
         genome[-len(brain.GAINS) :] = 1
         return genome
 
     @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
-        """No real crowd is perfectly symmetric, and ORCA deadlocks in one that is."""
+        """Jitters the starts: real crowds are never perfectly symmetric, and ORCA deadlocks if one is."""
         return settings.replace(start_jitter=max(TrafficSettings.of(settings).start_jitter, 1))
 
     @classmethod
     def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        """Small arenas: light traffic, a dense crowd for long enough to jam, a knot and a squeeze."""
-        knot = str(rng.choice(["hub", "crossing", "depot"]))
+        """Returns small trials: light traffic, a dense crowd that can jam, meeting paths and a funnel."""
+        meeting = str(rng.choice(["hub", "crossing", "depot"]))
         return [
             _trial(settings, "random", 24, (1050, 650), 1),
             _trial(settings, "random", 72, (980, 700), 2),
-            _trial(settings, knot, 32, (900, 800), 1),
+            _trial(settings, meeting, 32, (900, 800), 1),
             _trial(settings, "funnel", int(rng.integers(8, 21)), (1000, 800), 0.6),
         ]
 
     @classmethod
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        """The full arena too: some brains gridlock only in a large crowd, and only after a while."""
+        """Adds full-size arenas: some brains gridlock only in a large crowd, and only after a while."""
         full_size = [_trial(settings, "random", count, BASE_SIZE, 8) for count in (80, 200)]
         return [*full_size, *cls.lessons(settings, rng)[2:]]
 
