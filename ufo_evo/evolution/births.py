@@ -18,29 +18,29 @@ from ufo_evo.settings import Settings
 
 @dataclass(frozen=True)
 class Birth:
-    """The moment between the choice of two parents and their crossing."""
+    """A record of one birth, taken after the parents are picked and before they are crossed."""
 
     settings: Settings
     pool: list[Individual]
     ranks: tuple[int, int]
-    """Of the mother and the father."""
+    """The mother's and the father's ranks in the pool."""
     cross: Crossover
     rng_state: Mapping[str, Any]
 
     @property
     def parents(self) -> list[Individual]:
-        """A mere copy has no father."""
+        """The mother and the father, or only the mother if there is no crossover."""
         return [self.pool[rank] for rank in self.ranks[: 1 if self.cross is copy_mother else 2]]
 
     @cached_property
     def chances(self) -> Fitness:
-        """For each member of the pool, that of being one parent of this child. They add up to 1."""
+        """Each pool member's chance of being a parent of this child. They add up to 1."""
         first, second = CHANCES[self.settings.selection](self.pool, self.settings)
         return first if len(self.parents) == 1 else (first + first @ second) / 2
 
     @cached_property
     def from_father(self) -> NDArray[np.bool_]:
-        """The same crossover again, on marked genes, since real parents often share some."""
+        """Which genes are the father's. It repeats the crossover on marks, as real parents share genes."""
         rng, marks = np.random.default_rng(0), np.zeros_like(self.pool[0].genome)
         rng.bit_generator.state = self.rng_state
         return self.cross(marks, marks + 1, rng) == 1
@@ -52,13 +52,13 @@ class Birth:
 
 
 class Births(dict[int, Birth]):
-    """By the child's serial number."""
+    """Records of births, by the child's serial number."""
 
     def __init__(self, ga: GeneticAlgorithm) -> None:
         self.ga = ga
 
     def note(self, first: int, second: int) -> None:
-        """For `GeneticAlgorithm.on_parents`."""
+        """Records the next child's birth. Meant for `GeneticAlgorithm.on_parents`."""
         ga = self.ga
         self[ga.births + 1] = Birth(
             ga.settings, ga.pool.members.copy(), (first, second), ga.cross, ga.rng.bit_generator.state

@@ -27,7 +27,7 @@ class CmaOptimiser:
         self._cma.reseed_rng(seed)
 
     def ask(self) -> Vectors:
-        """(candidate, gene). If mirrored, the last is the opposite of the first, and so on inwards."""
+        """Returns (candidate, gene). If mirrored, the last is the opposite of the first, and so on."""
         mirrors = self._cma.population_size // 2 if self._mirrored else 0
         drawn = np.array([self._cma.ask() for _ in range(self._cma.population_size - mirrors)])
         return np.concatenate([drawn, 2 * self.mean - drawn[:mirrors][::-1]])

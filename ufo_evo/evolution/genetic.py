@@ -30,7 +30,7 @@ class GeneticAlgorithm:
         self.births = 0
         self.children_this_generation = 0
         self.on_parents: Callable[[int, int], None] = lambda first, second: None
-        """Told the ranks of each pair that is picked, so that the window can show a birth."""
+        """Called with the ranks of each pair that is picked, so that the window can show a birth."""
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:

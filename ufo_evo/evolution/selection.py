@@ -53,7 +53,7 @@ def alike(fitness: Fitness, rng: Generator, size: int, pool: Pool) -> tuple[int,
 
 
 def _most_alike(members: Sequence[Individual], mother: int) -> int:
-    """Her twins come last, since crossing with one would give nothing new."""
+    """Returns the rank nearest to the mother in genes. Exact copies come last: they add nothing new."""
     genomes = np.array([member.genome for member in members])
     distance = np.abs(genomes - genomes[mother]).sum(axis=1, dtype=float)
     distance[distance == 0] = distance.max() + 1

@@ -60,7 +60,7 @@ class Run(ABC):
 
     @property
     def deadline(self) -> int | None:
-        """The tick at which training stops: the budget's, or else where it gives up on a stall."""
+        """The tick at which training stops: the end of the budget, or where it gives up on a stall."""
         return self.budget[0]
 
     @property
@@ -115,22 +115,22 @@ class Run(ABC):
 
     @abstractmethod
     def best_at_hand(self) -> Genome:
-        """For when `champion` was cut short: this flies nothing, and calls no user's function."""
+        """Returns a fallback for an interrupted `champion`, with no flights or calls of user code."""
 
     @abstractmethod
     def remember(self, champion: Individual) -> None:
         """Keep `champion`, which this run has already scored, until a better one comes."""
 
     def recall_start(self, genome: Genome) -> None:  # noqa: B027
-        """Remind a resumed run of the brain that it was given, if its checkpoint does not hold that."""
+        """Gives a resumed run the brain that it started from, if its checkpoint does not hold that."""
 
     @abstractmethod
     def take_on_new_rules(self) -> None:
-        """The world's code has changed. The brains stay, and what they were flying begins again."""
+        """Called when the world's code has changed. The brains stay, and their flights start again."""
 
     @abstractmethod
     def recent(self) -> dict[str, float]:
-        """The scenario's measures of late. Unlike the pool average, they can fall."""
+        """Returns the scenario's measures over the recent past. Unlike the pool average, they can fall."""
 
     @property
     @abstractmethod

@@ -13,7 +13,7 @@ from ufo_evo.sim.fleet import TICKS, Fleet, Ufo
 
 
 def fittest(*rivals: Individual | None) -> Individual | None:
-    """A tie favours the earlier."""
+    """Returns the fittest of `rivals`, skipping None. A tie favours the earlier."""
     return max(filter(None, rivals), key=lambda rival: rival.fitness, default=None)
 
 
@@ -21,9 +21,9 @@ class ChampionTracker:
     def __init__(self, world: World, own_fitness: Callable[[Ufo], float] | None) -> None:
         self.world, self.own_fitness = world, own_fitness
         self.best: Individual | None = None
-        """The best life that neither the pool nor the fleet can be trusted to keep."""
+        """The best life so far, kept here because the pool and the fleet may lose it."""
         self.provisional: Individual | None = None
-        """The best of lives that cannot end, until there is a real one."""
+        """The best of the lives that cannot end (evolution is off), used until there is a `best`."""
 
     def fitness(self, fleet: Fleet, seat: int) -> float:
         return self.own_fitness(fleet[seat]) if self.own_fitness else fleet.fitness.item(seat)
@@ -32,7 +32,7 @@ class ChampionTracker:
         return fleet.individual(seat, self.fitness(fleet, seat))
 
     def leading_seats(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[int]:
-        """The `count` fittest of those that have flown `min_ticks`, best first. A guest is no rival."""
+        """Returns the `count` fittest seats that have flown `min_ticks`, best first, without the guest."""
         seats = np.flatnonzero(fleet.tally[TICKS, : self.world.settings.population] >= min_ticks)
         if self.own_fitness:
             return nlargest(count, seats.tolist(), key=lambda seat: self.fitness(fleet, seat))
@@ -52,7 +52,7 @@ class ChampionTracker:
         self.best = fittest(self.best, rival)
 
     def seat_of(self, individual: Individual | None) -> int | None:
-        """Where that brain is flying now, if it is."""
+        """Returns the first seat that has this individual's genome, or None."""
         if individual is None:
             return None
         seats = np.flatnonzero((self.world.fleet.genes == individual.genome[:, None]).all(axis=0))

@@ -45,11 +45,11 @@ class CmaRun(Run):
         s = self.settings
         self.cma = CmaOptimiser(genome.astype(np.float64), s.cma_sigma, s.cma_candidates, s.cma_mirrored)
         self.average = self.cma.mean
-        """Of the recent means. Noisy scores make the mean wander round the best place, and this less so."""
+        """A running average of the mean, which wanders less than the mean does under noisy scores."""
         self._validated: Individual | None = None
 
     def train_a_little(self) -> None:
-        """One generation, whole or not at all, so that a run stopped in it resumes as an unbroken one."""
+        """Runs one generation, whole or not at all, so that a stopped run resumes as an unbroken one."""
         before = deepcopy(self.cma.state()), self.average, self._validated
         try:
             ticks, row = self._search()
@@ -63,7 +63,7 @@ class CmaRun(Run):
         self._record(*row)
 
     def _search(self) -> tuple[int, list[float]]:
-        """The ticks flown, and the history's row. All candidates fly the same starts, to rule out luck."""
+        """Returns the ticks flown and the history's row. All candidates get the same starts, against luck."""
         rng = stream(self.settings.seed, Purpose.LESSON, self.generation)
         worlds = self._lessons(Purpose.LESSON, self.generation)
         # Linear algebra split over threads would round differently on a different number of cores.
@@ -80,7 +80,7 @@ class CmaRun(Run):
         return ticks, row
 
     def champion(self) -> Individual:
-        """Of the given brain, the search's average and its earlier ones, the best on the validation seeds."""
+        """Returns the best in validation of the given brain, the search's average and its earlier ones."""
         if self.founder is not None:
             self.remember(self._validate(self.founder.astype(np.float64)))
             self.founder = None
@@ -117,7 +117,7 @@ class CmaRun(Run):
         ]
 
     def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles, int]:
-        """Each trial's score, and the tallies and ticks of all."""
+        """Flies `trials`, and returns each one's score, the summed tallies and the total ticks."""
 
         def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles, int]:
             world = fly_lesson(trial[1], as_genome(trial[0]), should_stop)

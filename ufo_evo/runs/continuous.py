@@ -41,7 +41,7 @@ class Continuous(Replacement):
             pool.add(fleet.individual(seat, fitness))
 
     def _rank_the_living(self, now: int) -> None:
-        """Before the first birth of each second. Without it, the best could not breed until they died."""
+        """Adds the fittest living to the pool, before each second's first birth, so that they can breed."""
         s, fleet = self.world.settings, self.world.fleet
         if s.living_in_pool and not s.frozen and self._ticks_since_birth() > now % s.tick_rate:
             leaders = self.champions.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
@@ -61,7 +61,7 @@ class Continuous(Replacement):
         return done
 
     def _ticks_to_retirement(self) -> int | None:
-        """Unless somebody dies first. Without it, a fleet that stops dying would stop evolving."""
+        """Ticks until a UFO is retired if none dies first, so that a fleet that stops dying still evolves."""
         s = self.world.settings
         if s.frozen or not s.retire_seconds:
             return None

@@ -13,7 +13,7 @@ BARELY = 0.1  # of a full flight
 
 
 class Flights:
-    """The whole fleet takes off together, so all lives in a flight are of one age."""
+    """Tracks flights that end on a timer. The fleet takes off together, so all lives are of one age."""
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
@@ -94,7 +94,7 @@ class UnevenFlights(Flights):
 
     @property
     def full(self) -> int:
-        """A life whose fitness never falls can be ranked at any age."""
+        """A whole flight if fitness can fall; otherwise 1, as a life can then be ranked at any age."""
         return self.world.settings.generation_ticks if self.world.fitness_can_fall else 1
 
     @property

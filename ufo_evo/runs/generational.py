@@ -30,7 +30,7 @@ class Generational(Replacement):
         self.world.brains_changed()
 
     def _record_winner(self) -> None:
-        """If the best so far flew too, the winner takes over with any score: the task may have changed."""
+        """Updates the best. If it flew too, the winner replaces it with any score: the task may be new."""
         champions = self.champions
         winner = champions.leader(self.flights.flown_out().fleet)
         flew_too = not self.world.settings.frozen and champions.seat_of(champions.best) is not None
@@ -58,7 +58,7 @@ class Generational(Replacement):
         super().abandon_lives()
 
     def fittest_life(self) -> Individual | None:
-        """Never from the pool, which may hold lives that were cut short."""
+        """Returns the best life, but never from the pool, which may hold lives that were cut short."""
         if self.world.settings.frozen:
             return self.champions.best
         return fittest(self.champions.best, self.champions.leader(self.world.fleet, self.flights.full))

@@ -14,7 +14,7 @@ from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
 from ufo_evo.runs.champions import ChampionTracker, fittest
 from ufo_evo.runs.continuous import Continuous
 from ufo_evo.runs.generational import Generational
-from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individuals
+from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individual, unpack_individuals
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
 from ufo_evo.runs.validation import pick_champion
@@ -37,7 +37,7 @@ class LiveRun(Run):
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
-        self._aftermath: str | None = None
+        self._stroke_notice: str | None = None
         self._seat_newcomers()
 
     @property
@@ -99,10 +99,9 @@ class LiveRun(Run):
         return self.champions.leading_seats(self.fleet, 1)[0]
 
     def fittest_life(self) -> Individual:
-        """Of the whole run. Before any can be ranked fairly, it is the one that leads."""
-        life = (
-            self.replacement.fittest_life() or self.champions.provisional or self.champions.leader(self.fleet)
-        )
+        """Returns the best life of the whole run or, before any can be ranked fairly, the present leader."""
+        life = self.replacement.fittest_life() or self.champions.provisional
+        life = life or self.champions.leader(self.fleet)
         assert life
         return life
 
@@ -116,7 +115,7 @@ class LiveRun(Run):
         return lambda: fittest_life
 
     def test_in(self, world: Settings) -> Callable[[], Individual]:
-        """A function that gives the best in `world` of the fittest life, a loaded brain and the pool."""
+        """Returns a function that tests the fittest life, a loaded brain and the pool in `world`."""
         founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
         candidates = [self.fittest_life(), *founder, *self.ga.pool.members]
         return partial(pick_champion, world, candidates, self.should_stop)
@@ -148,9 +147,9 @@ class LiveRun(Run):
         s, wait = self.settings, self.wait()
         if self.budget[0] is not None or wait.is_bounded:
             return self.budget[0]
-        # Any change, even one still to come, may be the cure.
-        hope = max([self.ticks - wait.ticks, *(change.tick for change in self.recipe.changes)])
-        return hope + s.ticks(s.stall_seconds)
+        # The wait counts from the last change, even a planned one, since any change may end the stall.
+        wait_start = max([self.ticks - wait.ticks, *(change.tick for change in self.recipe.changes)])
+        return wait_start + s.ticks(s.stall_seconds)
 
     def totals(self) -> Doubles:
         return self.replacement.totals()
@@ -190,7 +189,7 @@ class LiveRun(Run):
         change = Change(tick=self.ticks, key=STROKE, value=stroke)
         self.settings.after(change, "the pencil")  # refuses a bad one before it is recorded
         self.plan(change)
-        return self._aftermath
+        return self._stroke_notice
 
     def plan(self, change: Change) -> None:
         self._replace_the_dead()  # a change comes after a tick's births, as it will when the run is repeated
@@ -213,19 +212,19 @@ class LiveRun(Run):
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
         if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
-            self._begin_new_lives()
+            self._respawn_all()
         self.log_event(f"{change.key}: {old} to {change.value}".lower())
 
     def _apply_stroke(self, change: Change) -> None:
         self.settings = self.settings.after(change)
         self.world.configure(self.settings)
-        self._aftermath = self.world.redrawn()
+        self._stroke_notice = self.world.redrawn()
         if self.world.ends_one_by_one:  # a score on the old track says nothing of the new
             self.champions.best = None
         self.log_event("the map was redrawn")
 
-    def _begin_new_lives(self) -> None:
-        """Lives that could not end would fill the pool with scores that no mortal can beat."""
+    def _respawn_all(self) -> None:
+        """Respawns everyone. Lives that could not end would fill the pool with unbeatable scores."""
         self.champions.provisional = None
         for seat in range(self.settings.population):
             self.world.spawn(seat)
@@ -267,7 +266,8 @@ class LiveRun(Run):
         self.world.use(self.fleet)  # drops all that the world had worked out from the old arrays
         for member in unpack_individuals("pool", state):
             self.ga.pool.add(member)
-        self.ga.founder = next((founder.genome for founder in unpack_individuals("founder", state)), None)
+        founder = unpack_individual("founder", state)
+        self.ga.founder = founder.genome if founder else None
         self.world.restore(state)
         self.champions.restore(state)
         self.replacement.restore(state)

@@ -10,7 +10,7 @@ QUIET_SECONDS, REFRESH_SECONDS = 2.0, 0.5
 
 
 def _is_watched() -> bool:
-    """A notebook's stream is no terminal, though it handles a carriage return like one."""
+    """Whether stderr is a terminal, or a notebook's stream, which handles a carriage return too."""
     return bool(sys.stderr) and (sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"))
 
 

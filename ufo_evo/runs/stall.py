@@ -1,4 +1,4 @@
-"""Why a run gets nowhere: its generations do no better, or the wait for the next may be in vain."""
+"""Advice for a run that makes no progress: its generations do not improve, or the next may never end."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ PLATEAU, LEAST_GAIN = 25, 0.01  # generations in which the best fitness must gro
 
 
 def plateau(history: History, scenario: type[Scenario], settings: Settings) -> Advice | None:
-    """What to try, if the run has stopped improving. Any change may be the cure, so the count starts anew."""
+    """Returns advice if the run has stopped improving. Any change of settings restarts the count."""
     changed = next((event.generation for event in reversed(history.events) if not event.is_speed), 0)
     if len(history) - changed <= PLATEAU:
         return None
@@ -29,7 +29,7 @@ class GenerationWait:
     settings: Settings
     generational: bool
     ticks: int
-    """Since the last generation ended."""
+    """Ticks since the last generation ended."""
     usual: int
     """Ticks that the last generation took."""
     births: int

@@ -1,7 +1,7 @@
 """Teams with different brains in one world.
 
 A world has one shape of network and one set of senses, so each team has a world of its own. Before a tick
-they all take on the shared state, and after it each gives back the seats of its team.
+the shared arrays are copied into each, and after it each team's seats are copied back.
 """
 
 from collections.abc import Callable, Sequence
@@ -42,7 +42,7 @@ class TeamWorld:
     def tick(self) -> None:
         world = self.world
         self._for_each_team(lambda world: world.advance(1))
-        if not world.generational:  # whose flight stays over
+        if not world.generational:  # a generational flight is not restarted
             self.on_deaths(world.dead_seats())
             world.respawn_dead()
 

@@ -23,7 +23,7 @@ HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
 
 def smaller_fleet(settings: Settings) -> Settings:
-    """For flights of the usual length that the user can wait for."""
+    """Returns settings with at most LARGEST_FLEET UFOs and the default length, to keep flights quick."""
     fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
     shares = {key: count * fleet // settings.population for key, count in counts.items()}
     return settings.replace(population=fleet, seconds=None, **shares)
@@ -38,12 +38,12 @@ def trial_ticks(world: Scenario) -> int:
 
 
 def ticks_flown(world: Scenario) -> int:
-    """In a trial that is over."""
+    """Returns the ticks that a finished trial took."""
     return int(world.fleet.tally[TICKS].max()) if world.ends_one_by_one else trial_ticks(world)
 
 
 def fly_lesson(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:
-    """A twin of `start`, after a whole fleet of `genome` has flown one trial in it."""
+    """Returns a copy of `start` in which a whole fleet of `genome` has flown one trial."""
     world = start.twin()
     Pilot(world, genome).fly_trial(trial_ticks(world), should_stop)
     return world
@@ -55,7 +55,7 @@ def in_threads(
     jobs: int,
     should_stop: ShouldStop = lambda: False,
 ) -> list[Outcome]:
-    """The outcomes in order, or `Stopped`. Threads are enough: the kernels release the GIL."""
+    """Returns `work` of each task, in order, or raises `Stopped`. The kernels release the GIL."""
     abandoned = Event()
 
     def is_over() -> bool:
@@ -74,5 +74,5 @@ def in_threads(
             while wait(futures, timeout=0.2).not_done:
                 pass  # on Windows, a wait with no timeout is deaf to Ctrl-C
         finally:
-            abandoned.set()  # only this thread hears it
+            abandoned.set()  # Ctrl-C reaches only this thread, so tell the others
     return [future.result() for future in futures]

@@ -52,7 +52,7 @@ def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) ->
 
 
 class TestFlights:
-    """The starts of one round."""
+    """The starting worlds of one round, in which each candidate flies."""
 
     def __init__(self, settings: Settings, round_: Round, number: int, should_stop: ShouldStop) -> None:
         s, self.should_stop = smaller_fleet(settings).replace(frozen=True), should_stop

@@ -1,4 +1,4 @@
-"""A random generator for each UFO (SplitMix64), so that what one draws never depends on the others' luck."""
+"""A random generator for each UFO (SplitMix64), so that what one draws never depends on the others."""
 
 import numpy as np
 from numpy.typing import NDArray

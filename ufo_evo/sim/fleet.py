@@ -19,7 +19,7 @@ Flags = NDArray[np.int8]
 # Values of `Fleet.fate`.
 ALIVE, WALL, COLLISION, TIME_UP, FINISH = range(5)
 CAUSES = (None, "wall", "collision", "time", "finish")
-SPENT = 1e-6  # energy this low is none: 60 steps of 100/60 must not leave a rounding error alive
+SPENT = 1e-6  # counts as no energy, so that a rounding error cannot keep a UFO alive
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
 SHARED_TALLIES = ("ticks", "distance", "velocity_change")

@@ -61,7 +61,7 @@ def forward(genes: Floats, plan: Ints, signals: Floats, columns: int) -> None:
                 elif activation == RELU:
                     total = np.maximum(total, ZERO)
                 store(outputs, neuron, column, total)
-            if activation == TANH:  # which no processor has for lanes
+            if activation == TANH:  # one at a time: no processor has a vector tanh
                 for column in range(columns):
                     outputs[neuron, column] = math.tanh(outputs[neuron, column])
             first += weights

@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parent.parent
-DIGITS, UNUSED_SECONDS = 16, 30 * 86_400  # of a cache folder's name; and before it is removed
+DIGITS, UNUSED_SECONDS = 16, 30 * 86_400  # the length of a cache folder's name; and its life when unused
 # No fastmath, which would make results depend on the CPU. No runtime (`_nrt`), so a kernel cannot allocate:
 # it gets its working room from the caller, and in return counts no references and compiles sooner.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
@@ -68,7 +68,7 @@ def kernel(function: Function) -> Function:
 
 
 def _type_of(value: object, declared: object) -> object:
-    """A declared float stays one even if the first call brings a 0, or later calls would be cut to ints."""
+    """Returns Numba's type for `value`. A declared float stays one even if 0 is passed, not an int."""
     if isinstance(value, tuple):
         members = map(_type_of, value, type(value).__annotations__.values())
         return numba.types.BaseTuple.from_types(list(members), type(value))

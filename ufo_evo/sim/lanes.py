@@ -60,7 +60,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 def _spread(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-    """`value` in every lane, unless it is lanes already."""
+    """Returns `value` copied to every lane, unless it is lanes already."""
     if isinstance(value.type, ir.VectorType):
         return value
     first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _WORD(0))
@@ -72,8 +72,8 @@ def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) 
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
 
 
-def _teach(function: object, kinds: Sequence[Any], result: Any, emit: Callable[..., ir.Value]) -> None:
-    """`function` of values of `kinds` gives `result`, by the instructions of `emit(builder, *lanes)`."""
+def _register(function: object, kinds: Sequence[Any], result: Any, emit: Callable[..., ir.Value]) -> None:
+    """Tells Numba that `function` of `kinds` returns `result`, compiled by `emit(builder, *lanes)`."""
 
     def check(*given: Any) -> Any:
         return result if list(given) == list(kinds) else None
@@ -87,11 +87,11 @@ def _teach(function: object, kinds: Sequence[Any], result: Any, emit: Callable[.
 for _kinds in [(_LANES, _LANES), (_LANES, types.float32), (types.float32, _LANES)]:
     for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
         for _operator in (_name, f"i{_name}"):
-            _teach(getattr(operator, _operator), _kinds, _LANES, getattr(ir.IRBuilder, _instruction))
-    _teach(np.maximum, _kinds, _LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", y, x), y, x))
-_teach(abs, [_LANES], _LANES, lambda b, x: _call(b, f"fabs.v{LANES}f32", _VECTOR, x))
-_teach(np.sqrt, [_LANES], _LANES, lambda b, x: _call(b, f"sqrt.v{LANES}f32", _VECTOR, x))
-_teach(
+            _register(getattr(operator, _operator), _kinds, _LANES, getattr(ir.IRBuilder, _instruction))
+    _register(np.maximum, _kinds, _LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", y, x), y, x))
+_register(abs, [_LANES], _LANES, lambda b, x: _call(b, f"fabs.v{LANES}f32", _VECTOR, x))
+_register(np.sqrt, [_LANES], _LANES, lambda b, x: _call(b, f"sqrt.v{LANES}f32", _VECTOR, x))
+_register(
     bits_below,
     [_LANES, types.float32],
     types.int64,

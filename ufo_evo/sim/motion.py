@@ -22,7 +22,7 @@ def cut_to_length(x: np.float32, y: np.float32, limit: np.float32) -> tuple[np.f
 
 
 def plain_travel(fleet: Fleet, seat: int, granted: Floats) -> None:
-    """What `travel` does for each UFO."""
+    """Does what `travel` does, for one UFO and in plain code."""
     dt = 1 / fleet.tick_rate
     fleet.tally[TICKS, seat] += 1
     fleet.tally[DISTANCE, seat] += np.hypot(*granted) * dt

@@ -1,4 +1,4 @@
-"""Who is near whom. `plain_neighbours` says it; two compiled searches give the same lists."""
+"""Neighbour search. `plain_neighbours` defines it; two compiled searches give the same lists."""
 
 from math import sqrt
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class NeighbourSearch:
 def refresh(
     near: Neighbours, position: Floats, done: int, ticks: int, radius: np.float32, stride: np.float32
 ) -> None:
-    """Call it after each tick's move. One search looks far enough to serve for several ticks."""
+    """Refills a small fleet's lists when due; call it after each move. A search serves several ticks."""
     if position.shape[1] < GRID_FROM and done % REUSE_TICKS == 0:
         ahead = min(ticks - done, REUSE_TICKS) - 1
         _test_all_pairs(position, np.float32(radius + 2 * stride * ahead + 1), near)
@@ -83,7 +83,7 @@ overload(_lowest_bit)(lambda bits: lambda bits: trailing_zeros(bits))  # one ins
 
 @kernel
 def _test_all_pairs(position: Floats, radius: np.float32, near: Neighbours) -> None:
-    """A branch for each pair would be too slow, so 64 answers are gathered as bits and then read off."""
+    """Fills `near`. A branch for each pair is too slow, so 64 tests are gathered as bits and then read."""
     count, found = position.shape[1], np.uint32(0)
     for i in range(count):
         x, y = position[0, i], position[1, i]

@@ -19,7 +19,7 @@ TOWARDS = 0  # the first two rows of `Pairs.facts`
 
 
 class Pairs(NamedTuple):
-    """Working room for one batch."""
+    """Scratch arrays for one batch."""
 
     facts: Floats
     """(row, pair). The offset to the neighbour, which sensing makes a unit vector; then the scenario's."""

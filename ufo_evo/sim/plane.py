@@ -38,7 +38,7 @@ def scaled(a: complex, factor: float) -> complex:
 
 @step
 def unit(a: complex) -> complex:
-    """0 stays 0."""
+    """Returns `a` scaled to length 1, or 0 if it is 0."""
     return scaled(a, 1 / max(length(a), 1e-30))
 
 

@@ -1,4 +1,4 @@
-"""Room for a newborn, found in a time that does not grow with the fleet."""
+"""Finds a free spot for a newborn, in a time that does not grow with the fleet."""
 
 from math import sqrt
 
@@ -35,7 +35,7 @@ class Vacancies:
 
 @step
 def _cell(first: Ints, side: float, x: np.float32, y: np.float32) -> tuple[int, int]:
-    """A UFO that has left the arena belongs to the nearest cell."""
+    """Returns the (row, column) of a point's cell, or of the nearest if it is outside the arena."""
     rows, columns = first.shape
     return min(max(int(y / side), 0), rows - 1), min(max(int(x / side), 0), columns - 1)
 

@@ -1,4 +1,4 @@
-"""Walls as segments, sorted into square buckets so that a question costs the same on a map of any size."""
+"""Walls as segments, sorted into square buckets so that a query costs the same on a map of any size."""
 
 from typing import NamedTuple
 
