@@ -73,9 +73,8 @@ def evolve(
         if not callable(fitness):
             raise InputError(f"evolve: fitness cannot be {fitness!r:.40}; give a function of one Ufo")
         custom["fitness"] = fitness
-    setup = training_setup(
-        *_layers("evolve", config, settings | {"scenario": scenario, "brain": brain})
-    ).seeded()
+    layers = _layers("evolve", config, settings | {"scenario": scenario, "brain": brain})
+    setup = training_setup(*layers).seeded()
     if custom and setup.settings.optimizer != "ga":
         raise InputError(f'evolve: only the genetic algorithm uses your {min(custom)}; use optimizer="ga"')
     if progress not in (None, True, False):

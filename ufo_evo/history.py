@@ -20,12 +20,12 @@ class Event(NamedTuple):
 
     @property
     def is_speed(self) -> bool:
-        """A new speed is recorded like any change, though the history does not depend on it."""
+        """Whether this is a change of speed, which is recorded but has no effect on the history."""
         return self.text.startswith("speed:")
 
 
 class History:
-    """Eight bytes a number, because a large fleet passes thousands of generations a minute."""
+    """A row for each generation, in a flat array: a large fleet passes thousands of them a minute."""
 
     def __init__(self, measures: Sequence[str]) -> None:
         self.columns = (*COLUMNS, *(f"recent_{key}" for key in measures))
@@ -60,7 +60,7 @@ class History:
         return rows[np.union1d(evenly, self._extremes)]
 
     def _rows(self) -> Doubles:
-        """Not a copy: `values` cannot grow while it exists."""
+        """Returns a view, (generation, column). `values` cannot grow while the view exists."""
         return np.frombuffer(self.values).reshape(-1, len(self.columns))
 
 

@@ -61,9 +61,9 @@ class Settings(BaseModel):
     defaults: ClassVar[dict[str, Any]] = {}
     """A scenario's own defaults for the fields below."""
     cma_defaults: ClassVar[dict[str, Any]] = {}
-    """Those that differ when the optimizer is cma."""
+    """Defaults that differ when the optimizer is cma."""
     original: ClassVar[dict[str, Any]] = {}
-    """Those that differ when the preset is original."""
+    """Defaults that differ when the preset is original."""
     other_changes: ClassVar[tuple[str, ...]] = ()
     """Keys of a `Change` that are no settings. `after` knows what they do."""
 
@@ -171,7 +171,7 @@ class Settings(BaseModel):
 
     @classmethod
     def of(cls, settings: "Settings") -> Self:
-        """`settings`, known to be of this class, with its type."""
+        """Returns `settings`, after asserting that they are of this class, for the type checker."""
         assert isinstance(settings, cls)
         return settings
 
@@ -182,7 +182,7 @@ class Settings(BaseModel):
 
     @property
     def generation_ticks(self) -> int:
-        """In a scenario whose generations end on a timer; 0 if there is none, or it is off."""
+        """The ticks in a generation that ends on a timer; 0 if there is no timer, or it is off."""
         return 0
 
     @property

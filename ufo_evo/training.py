@@ -30,7 +30,7 @@ class Interrupts:
 
     @contextmanager
     def noted(self) -> Iterator[None]:
-        """Only the main thread hears signals, and a program that has its own handler keeps it."""
+        """Counts Ctrl-Cs in the block, but only on the main thread and if there is no other handler."""
         is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
         if not is_usual or threading.current_thread() is not threading.main_thread():
             yield
@@ -43,7 +43,7 @@ class Interrupts:
 
     @contextmanager
     def survived(self) -> Iterator[None]:
-        """Ends a block that was cut short, unless it was by the second Ctrl-C."""
+        """Suppresses `Stopped` and KeyboardInterrupt, unless there has been a second Ctrl-C."""
         try:
             yield
         except (Stopped, KeyboardInterrupt):
@@ -92,7 +92,7 @@ def train(run: Run, folder: RunFolder | None, interrupts: Interrupts, progress: 
         champion = Brain._of(run.settings, run.best_at_hand(), origin)
     history = [run.history[index] for index in range(run.generation)]
 
-    again = " Interrupt again at once to stop the program." * bool(interrupts.count)
+    again = " Interrupt again at once to stop the program." if interrupts.count else ""
     interrupted = f"Interrupted at generation {run.generation:,}, so the result is unfinished.{again}"
     _warn(interrupted if is_interrupted else run.shortfall())
     if interrupts.count:

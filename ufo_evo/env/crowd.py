@@ -1,4 +1,4 @@
-"""What an outside learner sees of crowd, and what it is paid."""
+"""Crowd's observations and rewards for an outside learner."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ class CrowdInterface(Interface):
     size = OWN + SLOTS * SLOT + MOST_WALLS * WALL_SLOT
     counted = ("deliveries", "touches", "stuck")
     adapts_to = ("tick_rate",)
-    PROGRESS_PAY = 0.01  # for each radius
+    PROGRESS_REWARD = 0.01  # for each radius
     AWAY_COST = 0.002  # for each moment
 
     def __init__(self, world: Scenario) -> None:
@@ -38,7 +38,7 @@ class CrowdInterface(Interface):
 
     @property
     def possible_seats(self) -> Ints:
-        """Each puzzle draws anew who stands in its row."""
+        """Every seat in a puzzle, since each one draws anew who stands in its row."""
         return self.seats if self.world.settings.puzzle == "none" else np.arange(len(self.world.fleet))
 
     def ask(self, actions: Floats) -> None:
@@ -80,11 +80,11 @@ class CrowdInterface(Interface):
         gained = events["progress"] * agents["top_speed"] - events["corrections"]  # px
         # One who stays wishes to move only while it is away from home.
         away = (agents["errand"] == STAY) * abs(agents["preferred"]) / self.world.settings.tick_rate
-        shaping = (self.PROGRESS_PAY * gained - self.AWAY_COST * away) / agents["radius"]
+        shaping = (self.PROGRESS_REWARD * gained - self.AWAY_COST * away) / agents["radius"]
         return events["deliveries"] - events["touches"] + shaping
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
-        """Stages the observed scene in a scratch world, where nobody has a past, and asks the kernel."""
+        """Rebuilds the observed scene in a scratch world of new agents, and returns the kernel's action."""
         scratch, fleet, agents = self._scratch, self._scratch.fleet, self._scratch.fleet.agents
         own, slots, walls = np.split(observation.astype(float), [self.OWN, self.OWN + self.SLOTS * self.SLOT])
         slots, walls = slots.reshape(-1, self.SLOT), walls.reshape(-1, self.WALL_SLOT)
@@ -106,10 +106,8 @@ class CrowdInterface(Interface):
         fleet.position[:, seats] = slots[:, 1:3].T * (slots[:, 3] * self.far + me.radius + others["radius"])
         fleet.velocity[:, seats] = slots[:, 4:6].T * self.fastest
 
-        scene, tangents = (
-            scratch.scene,
-            self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius),
-        )
+        scene = scratch.scene
+        tangents = self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius)
         scratch.scene = scene._replace(ground=scene.ground._replace(walls=tangents))
         scratch.configure(scratch.settings)  # how far it looks depends on who is there
         scratch.senses()

@@ -1,4 +1,4 @@
-"""What an outside learner sees of each scenario, and what it is paid."""
+"""Each scenario's observations and rewards for an outside learner."""
 
 from abc import ABC, abstractmethod
 
@@ -29,11 +29,11 @@ class Interface(ABC):
     def __init__(self, world: Scenario) -> None:
         self.world = world
         self.seats: Ints = np.arange(len(world.fleet))
-        """Those that the learner flies."""
+        """The seats that the learner flies."""
 
     @property
     def possible_seats(self) -> Ints:
-        """Those that it flies in any episode."""
+        """The seats that the learner may fly in any episode."""
         return self.seats
 
     @property
@@ -68,10 +68,8 @@ class ClassicInterface(Interface):
         return max(1, self.world.settings.direction_gain, self.world.settings.wall_gain)
 
     def observations(self) -> Floats:
-        seen = self.world.signals[0, : self.size] * (
-            self.world.fleet.tally[TICKS] > 0
-        )  # a newborn has not sensed
-        return seen.T.copy()
+        has_sensed = self.world.fleet.tally[TICKS] > 0  # a newborn has not
+        return (self.world.signals[0, : self.size] * has_sensed).T.copy()
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         return 0 - events["wall_deaths"] - events["collision_deaths"]
@@ -87,7 +85,7 @@ class TrafficInterface(Interface):
     OWN = 8
     size = OWN + 5 * SLOTS
     counted = ("deliveries", "contacts", "wall_contacts")
-    PROGRESS_PAY = 0.001  # for each px
+    PROGRESS_REWARD = 0.001  # for each px
 
     def __init__(self, world: Scenario) -> None:
         super().__init__(world)
@@ -107,10 +105,10 @@ class TrafficInterface(Interface):
         return np.concatenate([*own, slots], axis=1).clip(-1, 1).astype(np.float32)
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
-        return events["deliveries"] - events["contacts"] + self.PROGRESS_PAY * events["fitness"]
+        return events["deliveries"] - events["contacts"] + self.PROGRESS_REWARD * events["fitness"]
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
-        """Stages the observed scene in a scratch world, and asks the real kernel."""
+        """Rebuilds the observed scene in a scratch world, and returns the kernel's action."""
         fleet, s = self._scratch.fleet, self.world.settings
         size, (near, far) = np.array(s.size), observation[4:8].reshape(2, 2).T
         place = np.where(near < 1, near * s.sight, np.where(far < 1, size - far * s.sight, size / 2))

@@ -71,11 +71,8 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def _begin(self, episode: int, purpose: Purpose = Purpose.WORLD) -> None:
-        scenario, settings, rng = (
-            self._exam.scenario,
-            self._exam.settings,
-            stream(self._seed, purpose, episode),
-        )
+        scenario, settings = self._exam.scenario, self._exam.settings
+        rng = stream(self._seed, purpose, episode)
         self._world = scenario(scenario.exam(settings, rng) if purpose == Purpose.EXAM else settings, rng)
         self._interface = INTERFACES[self._exam.settings.scenario](self._world)
         self._ticks = 0
@@ -112,8 +109,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         world.respawn_dead()
         over = self._ticks >= self._exam.ticks
         self.agents = [] if over else agents
-        pay = dict(zip(agents, rewards.tolist(), strict=True))
-        return self._observations(), pay, dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
+        reward_of = dict(zip(agents, rewards.tolist(), strict=True))
+        terminated, truncated = dict.fromkeys(agents, False), dict.fromkeys(agents, over)
+        return self._observations(), reward_of, terminated, truncated, infos
 
     def _checked(self, actions: Mapping[str, ArrayLike]) -> Floats:
         try:

@@ -1,4 +1,4 @@
-"""Tells an untouched export, which can always be written again, from a user's work, which cannot."""
+"""A checksum that tells an unedited export, which is safe to overwrite, from a file with a user's work."""
 
 from hashlib import sha256
 

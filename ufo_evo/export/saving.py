@@ -11,7 +11,7 @@ MAX_EXPORT_BYTES = 64 * 2**20
 
 
 def save(code: str, out: Path) -> Path | None:
-    """Returns the new name of the file that was at `out`, if that had to be kept."""
+    """Writes `code` to `out`. Returns the new name of the file that was there, if it had to be kept."""
     with writing(out):
         if out.exists() and not out.is_file():
             raise InputError(f"{out}: this is a folder or a device; give --out a file name, or leave it out")

@@ -13,7 +13,7 @@ from ufo_evo.store.brain import Brain, shortest
 
 
 def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
-    """`suffix` is that of the file to be, which may choose a form of module."""
+    """Returns the exported code. `suffix` is the output file's, which may choose a form of module."""
     _check_support(brain, language)
     network, settings = brain._network, make_settings(("the brain", brain._values))
     is_library = language.has_library(brain.scenario)

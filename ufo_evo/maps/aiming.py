@@ -1,5 +1,5 @@
 """Following a route. An agent aims at the furthest cell of its field's path that it can reach in a straight
-line, so its route is taut for its own radius.
+line, so it cuts corners as closely as its own radius allows.
 """
 
 from math import inf
@@ -23,7 +23,7 @@ def centre(routes: Routes, cell: int) -> complex:
 
 @kernel
 def next_cell(routes: Routes, destination: int, cell: int) -> int:
-    """The same cell, at the end of the way."""
+    """Returns the next cell on the way to `destination`, or the same cell at the end of the way."""
     way = int(routes.fields[destination, cell])
     return cell + (way // 3 - 1) * routes.columns + way % 3 - 1
 

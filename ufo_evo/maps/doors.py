@@ -1,4 +1,4 @@
-"""What agents of some width cannot get to on a map, and the door that is to blame."""
+"""Finds the parts of a map that agents of some width cannot reach, and the door that is too narrow."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from ufo_evo.maps.grid import Mask
 from ufo_evo.maps.space import Space
 
-NOOK = 4  # squares of an agent's width; a part of the floor that is no larger is not missed
+NOOK = 4  # squares of an agent's width; a cut-off part that is no larger is ignored
 
 
 class Door(NamedTuple):

@@ -19,7 +19,7 @@ UNREACHED = 2**31 - 1
 
 
 def fields_to(space: Space, targets: Sequence[Ints]) -> NDArray[np.uint8]:
-    """(target, cell). Ways keep to roomy cells, and from the rest of the floor they lead back to those."""
+    """Returns a way for each (target, cell). Ways keep to roomy cells, and elsewhere lead back to those."""
     columns, size = space.roomy.shape[1], space.roomy.size
     roomy, tight = _open_ways(space.roomy), _open_ways(space.map.floor)
     rim = np.flatnonzero(roomy != tight)
@@ -28,7 +28,7 @@ def fields_to(space: Space, targets: Sequence[Ints]) -> NDArray[np.uint8]:
     for field, target in zip(fields, targets, strict=True):
         distance[:] = UNREACHED
         _spread(target, roomy, columns, field, distance, queues)
-        distance[distance != UNREACHED] = 0  # so that no squeeze takes the place of a roomy way
+        distance[distance != UNREACHED] = 0  # so that no narrow shortcut replaces a roomy way
         _spread(rim[distance[rim] == 0], tight, columns, field, distance, queues)
     return fields
 

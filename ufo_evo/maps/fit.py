@@ -41,7 +41,7 @@ def check_fit(drawing: Drawing, cell: float, agents: Agents) -> None:
 
 
 def check_unfinished(drawing: Drawing, cell: float, agents: Agents) -> None:
-    """A map that is being drawn may be in pieces, for as long as they have room for everyone together."""
+    """Checks a map that is being drawn. It may be in pieces, if together they have room for everyone."""
     room = capacity(drawing.text, cell, agents.largest_radius, anywhere=True)
     if problem := _scale(Map.of(drawing.text), cell, agents):
         raise InputError(f"{drawing.source}: {problem}")
@@ -157,6 +157,6 @@ def _widen(radius: float, cells: int) -> str:
 
 
 def _rounded(value: float, way: Callable[[float], int]) -> float:
-    """To three digits."""
+    """Rounds to three significant digits, by `way` (floor or ceil)."""
     unit = 10.0 ** (floor(log10(value)) - 2)
     return way(value / unit) * unit

@@ -30,7 +30,7 @@ def find_map(given: object, source: str, folder: Path = Path()) -> Path | str:
 
 
 def read_map(given: object, source: str) -> Drawing:
-    """`source` is where `given` came from."""
+    """Reads a file, a shipped map or a grid's text. `source` says where `given` came from, for errors."""
     path = find_map(given, source)
     if isinstance(path, str):
         return read_grid(path, f"{source}: map")

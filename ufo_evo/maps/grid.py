@@ -22,7 +22,7 @@ class Map:
     @staticmethod
     @lru_cache(maxsize=16)
     def of(text: str) -> "Map":
-        """The opposite of `text`. What a user wrote goes through `read_map` instead."""
+        """Parses what `text` returns. What a user wrote goes through `read_map` instead."""
         rows = text.split()
         return Map(np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1))
 

@@ -45,7 +45,7 @@ def read_picture(path: Path) -> Drawing:
 
 
 def _tones(picture: "Picture") -> Tones:
-    """As the picture looks on white paper. If nothing shows there, whatever is opaque is black."""
+    """Returns the grey levels on white paper. If nothing shows there, whatever is opaque is black."""
     from PIL import Image
 
     if picture.mode.startswith("I;16"):  # `convert` would clip these, not scale them

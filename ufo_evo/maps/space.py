@@ -91,10 +91,10 @@ class Space:
 
     @property
     def trip_stations(self) -> list[str]:
-        """Those that trips go between. On an unfinished drawing, fewer than the map has."""
+        """The stations that trips go between. On an unfinished drawing, fewer than the map has."""
         return self.reached_stations if len(self.reached_stations) > 1 else []
 
     @cached_property
     def used_cells(self) -> Ints:
-        """Their numbers, row by row."""
+        """The flat indices of the `used` cells."""
         return np.flatnonzero(self.used)

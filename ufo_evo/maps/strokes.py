@@ -12,7 +12,7 @@ _RUN = re.compile(r"([1-9][0-9]{0,3}),([1-9][0-9]{0,3}):([#.1-9]+)")
 
 
 def stroke_between(before: Map, after: Map) -> str:
-    """Empty if the two are alike."""
+    """Returns the stroke that turns `before` into `after`; empty if they are the same."""
     changed = Map(np.where(before.cells == after.cells, np.uint8(ord("-")), after.cells)).text.split()
     return " ".join(
         f"{line},{run.start() + 1}:{run[0]}"

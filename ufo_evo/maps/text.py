@@ -70,7 +70,7 @@ def _filled(lines: Rows) -> Rows:
 
 
 def _is_title(line: str) -> bool:
-    """Words, or what underlines them. A slip among walls is no word, so that it is reported."""
+    """Whether `line` is words or an underline. A typo among walls is no word, so that it is reported."""
     letters = set("".join(_WORD.findall(line.lstrip().removeprefix("#"))).lower())
     return (len(letters) > 1 and not letters <= set("xsfeg")) or not line.strip("-=~,; \t")
 
@@ -122,7 +122,7 @@ def _joined(line: str, separator: str, source: str, number: int) -> str:
 
 
 def _alphabet(cells: str) -> Alphabet:
-    """One sign for wall and one for the finish, since a second, such as an X among #, may mark anything."""
+    """Picks one sign for wall and one for the finish: a second, like an X among #, could mean anything."""
 
     def commonest(signs: tuple[str, ...]) -> str:
         return max(signs, key=lambda cases: sum(map(cells.count, cases)))
@@ -153,7 +153,7 @@ def _clean(rows: Rows, source: str, alphabet: Alphabet) -> Drawing:
 
 
 def _stride(rows: Rows, indent: int, source: str, has_floor: bool) -> int:
-    """Over 1 if there are spaces between the cells. Without a sign for floor, spaces may be a maze's ways."""
+    """Returns the characters a cell, over 1 if spaced out. With no sign for floor, spaces may be floor."""
     gaps = Counter(spaced[1] for line in rows.values() if (spaced := _SPACED.fullmatch(line, indent)))
     if not gaps:
         return 1
