@@ -297,7 +297,7 @@ def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
     for name in ("tick 0", "tick 1", "Race"):
         app.click(name)
     app.state.advance(500)
-    assert app.state.stage.is_over
+    assert app.state.mode.is_over
     app.press("Esc", "Tab")
     app.click("own.Hunt")
     assert fingerprint(app.run) == before

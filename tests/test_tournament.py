@@ -217,11 +217,11 @@ def test_brains_of_a_users_world_need_its_file_named(cli, no_chart):
 
 
 def test_watch_races_the_best_eight_in_the_same_world(cli, no_chart, monkeypatch):
-    stages = []
+    modes = []
 
     def one_frame(app):
         app.frame()
-        stages.append(app.state.stage)
+        modes.append(app.state.mode)
         app.close()
 
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
@@ -229,5 +229,5 @@ def test_watch_races_the_best_eight_in_the_same_world(cli, no_chart, monkeypatch
     for seed in range(9):
         save_random(f"{seed}.json", seed=seed, hidden=[seed + 1], step=9.0)
     result = cli(f"tournament . {QUICK} --json --watch --step 2").json
-    assert stages[0].names == list(by_name(result))[:8]
-    assert {settings.step for settings, _ in stages[0]._teams} == {2}
+    assert modes[0].names == list(by_name(result))[:8]
+    assert {settings.step for settings, _ in modes[0]._teams} == {2}

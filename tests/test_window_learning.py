@@ -56,17 +56,17 @@ def test_then_and_now_flies_the_first_brains_and_the_present_ones_from_one_start
     watch(app, 90)
     before, first = fingerprint(app.run), run_of().fleet
     app.press("V")
-    stage = app.state.stage
-    stage.rewind()
-    then, now = (flight.run.fleet for flight in stage.flights)
+    mode = app.state.mode
+    mode.rewind()
+    then, now = (flight.run.fleet for flight in mode.flights)
     assert np.array_equal(then.genes, first.genes) and np.array_equal(now.genes, app.run.fleet.genes)
     assert np.array_equal(then.position, first.position) and np.array_equal(now.position, first.position)
     app.state.advance(900)
-    old, new = (len(flight.deaths) for flight in stage.flights)
+    old, new = (len(flight.deaths) for flight in mode.flights)
     assert old > 2 * new
     assert {"Then: generation 1", f"{old} deaths", f"{new} deaths"} <= set(app.words())
     app.press("V")
-    assert (app.state.stage, fingerprint(app.run)) == (None, before)
+    assert (app.state.mode, fingerprint(app.run)) == (None, before)
 
 
 def test_frames_go_on_while_the_top_performer_is_tested(open_app, monkeypatch):

@@ -18,18 +18,18 @@ def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_
     app.click("M")
     assert "still being mended" in app.press("M")
     wait_until(lambda: app.frame() or not app.state.mending)
-    stage = app.state.stage
-    assert stage, app.notice
-    stage.advance(stage.clip.ticks - stage.ticks)
-    assert [bool(take.replay.failure) for take in stage.takes] == [True, False]
-    assert (stage.takes[0].genome == old).all()
-    assert (ufo_evo.load_brain(stage.path).weights == stage.takes[1].genome).all()
+    mode = app.state.mode
+    assert mode, app.notice
+    mode.advance(mode.clip.ticks - mode.ticks)
+    assert [bool(flight.replay.failure) for flight in mode.flights] == [True, False]
+    assert (mode.flights[0].genome == old).all()
+    assert (ufo_evo.load_brain(mode.path).weights == mode.flights[1].genome).all()
     assert "The mended brain: gets through" in app.words()
-    assert f"In your moment it {stage.clip.what}. The mended brain gets through it." in app.words()
+    assert f"In your moment it {mode.clip.what}. The mended brain gets through it." in app.words()
     app.press("P", "R")
-    assert (app.state.stage, stage.ticks) == (stage, 0)
+    assert (app.state.mode, mode.ticks) == (mode, 0)
     app.press("Esc")
-    assert (app.state.stage, app.state.running, fingerprint(app.run)) == (None, True, before)
+    assert (app.state.mode, app.state.running, fingerprint(app.run)) == (None, True, before)
 
 
 def test_a_death_that_was_watched_can_be_mended_at_any_speed(open_app):

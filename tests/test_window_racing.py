@@ -26,10 +26,10 @@ def row_of(app, name):
 
 
 def finish(app):
-    while not app.state.stage.is_over:
+    while not app.state.mode.is_over:
         app.state.advance(200)
         app.frame()
-    return app.state.stage
+    return app.state.mode
 
 
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
@@ -53,12 +53,12 @@ def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rou
     app.click("tick 1")
     app.click("Race")
     standings = finish(app).standings()
-    assert len({brain.layers for brain in app.state.stage.brains.values()}) == 2
+    assert len({brain.layers for brain in app.state.mode.brains.values()}) == 2
     assert standings[0].name == "champion"
     assert standings[1].counts["collision_deaths"] > standings[0].counts["collision_deaths"]
     assert "champion wins" in app.words()
     app.press("Esc")
-    assert (app.state.stage, fingerprint(app.run)) == (None, before)
+    assert (app.state.mode, fingerprint(app.run)) == (None, before)
 
 
 def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, short_rounds):
@@ -66,7 +66,7 @@ def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, 
     app.press("K")
     app.click("tick 0")
     app.click("Race them yourself")
-    first, start = app.state.stage, app.state.stage.world.fleet[-1].position
+    first, start = app.state.mode, app.state.mode.world.fleet[-1].position
     assert "none yet" in app.words()
     assert "real time" in app.press("-")
     app.send(pygame.KEYDOWN, key=pygame.K_UP)
@@ -74,7 +74,7 @@ def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, 
     assert first.world.fleet[-1].position != start
     score = next(one.score for one in finish(app).standings() if one.name == "you")
     app.press("R")
-    assert (app.state.stage.number, app.state.stage.best) == (1, score)
+    assert (app.state.mode.number, app.state.mode.best) == (1, score)
 
 
 def test_a_stored_best_is_read_and_a_broken_file_is_a_notice_and_is_kept(open_app, short_rounds):
@@ -83,7 +83,7 @@ def test_a_stored_best_is_read_and_a_broken_file_is_a_notice_and_is_kept(open_ap
     app.press("K")
     app.click("tick 0")
     app.click("Race them yourself")
-    assert app.state.stage.best == 30.0
+    assert app.state.mode.best == 30.0
     Path("logs/records.json").write_text("{oops")
     finish(app)
     assert ("records.json" in app.notice, Path("logs/records.json").read_text()) == (True, "{oops")
@@ -125,7 +125,7 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
     app = open_app()
     app.send(pygame.DROPFILE, file="class/b")
     app.click("Race")
-    assert (app.state.stage.names, app.state.stage.settings.scenario) == (["ada", "bo"], "seek")
+    assert (app.state.mode.names, app.state.mode.settings.scenario) == (["ada", "bo"], "seek")
 
 
 def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
@@ -145,7 +145,7 @@ def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
     app.send(pygame.DROPFILE, file="class")
     app.click("Race")
     assert len({one.score for one in finish(app).standings()}) == 1
-    assert app.state.stage.out_of_place == ["bo"]
+    assert app.state.mode.out_of_place == ["bo"]
 
 
 def test_typing_after_k_names_the_brain_and_fires_no_shortcut(open_app):

@@ -50,7 +50,7 @@ class App:
         for event in pygame.event.get():
             self.events.handle(event)
         with state.pausing_on_mistakes():
-            state.pacer.work(state.advance, (state.stage or state.run.settings).tick_rate)
+            state.pacer.work(state.advance, (state.mode or state.run.settings).tick_rate)
         with state.pausing_on_mistakes():
             state.keep_up()
         with state.pausing_on_mistakes():

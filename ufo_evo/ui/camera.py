@@ -10,7 +10,7 @@ Point = tuple[float, float]
 
 
 def as_pairs(points: ArrayLike) -> Doubles:
-    """Complex numbers (...) to (..., 2)."""
+    """Converts complex numbers, of shape (...), to x and y, of shape (..., 2)."""
     return np.asarray(points, complex)[..., None].view(float)
 
 
@@ -40,19 +40,19 @@ class Camera:
         )
 
     def to_screen(self, points: ArrayLike) -> Doubles:
-        """(..., 2) to (..., 2)."""
+        """Converts points (..., 2) from world pixels to window pixels."""
         return (np.asarray(points) - self.centre) * self.scale + self.viewport.center
 
     def to_world(self, point: Point) -> Doubles:
         return np.subtract(point, self.viewport.center) / self.scale + self.centre
 
     def frame(self, margin: float = 0) -> Rect:
-        """The arena, less `margin` world pixels on each side."""
+        """Returns the arena's rectangle in the window, less `margin` world pixels on each side."""
         (left, top), (right, bottom) = self.to_screen([(margin, margin), self.size - margin]).round().tolist()
         return Rect(left, top, right - left, bottom - top)
 
     def zoom_by(self, factor: float, pivot: Point) -> None:
-        """What is under `pivot` stays there."""
+        """Zooms so that what is under `pivot` stays there."""
         before = self.to_world(pivot)
         self.zoom = max(self.zoom * min(factor, self.closest / self.scale), 1.0)
         self.look_at(self.centre + before - self.to_world(pivot))

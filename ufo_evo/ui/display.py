@@ -16,7 +16,7 @@ USUAL_HEIGHT = 740  # points
 
 
 def has_display() -> bool:
-    """With no display SDL quietly picks a driver that shows nothing. That counts only if it was asked for."""
+    """With no display, SDL quietly picks a driver that shows nothing. It counts only if asked for."""
     asked = os.environ.get("SDL_VIDEODRIVER")
     try:
         pygame.display.init()
@@ -52,7 +52,7 @@ class Display:
         return pointer[0] * self.density, pointer[1] * self.density
 
     def scale_for(self, ui_scale: float | None) -> float:
-        """Pixels to a point: as asked, or else by the window's height, as far as the layout has room."""
+        """Returns pixels per point: `ui_scale`, or else by the window's height, capped so the layout fits."""
         width, height = self.window.size
         wanted = ui_scale or max(height / USUAL_HEIGHT, 1)
         return self.density * min(wanted, width / LEAST_ROOM[0], height / LEAST_ROOM[1])

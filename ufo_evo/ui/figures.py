@@ -10,12 +10,12 @@ FATES = {"wall": "hit the wall", "collision": "worn down by collisions", "time":
 
 
 def fate_text(ufo: Ufo) -> str | None:
-    """None while it lives."""
+    """Returns how the UFO died, or None while it lives."""
     return FATES.get(ufo.cause_of_death or "")
 
 
 def measure_text(world: Scenario, measure: Measure, counts: Counts) -> str:
-    """Seconds per death, with no death, is only a bound, and a rate with nothing to divide by is a dash."""
+    """Formats a measure. With no death, seconds per death gets a ">"; a rate with no divisor is a dash."""
     is_bound = measure is world.measures[0] and world.failures and not any(map(counts.get, world.failures))
     return (">" if is_bound else "") + measure.text(world.measure(counts)[measure.key], counts)
 
@@ -26,7 +26,7 @@ def clock_text(seconds: float) -> str:
 
 
 def brief(value: float) -> str:
-    """About three significant digits."""
+    """Formats `value` to about three significant digits."""
     if not abs(value) < 1e7:
         return f"{value:.0e}"
     return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"

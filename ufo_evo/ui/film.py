@@ -32,7 +32,7 @@ MOST_PIXELS = 500_000_000  # all frames are held in memory
 
 
 def count_frames(source: str, seconds: float | None, speed: float, pixels: int, panels: int = 1) -> int:
-    """For `seconds` of simulated time. Refuses a film that cannot be made."""
+    """Returns the frames for `seconds` of simulated time. Refuses a film that cannot be made."""
     for key, value, (low, high) in (("speed", speed, SPEEDS), ("pixels", pixels, WIDTHS)):
         if not (isinstance(value, Real) and low <= float(value) <= high):
             raise InputError(
@@ -101,7 +101,7 @@ def write_gif(path: Path, gif: bytes) -> None:
 
 
 def as_gif(frames: Sequence[Image.Image]) -> bytes:
-    """One palette for all frames, and no dithering, so that what stands still costs nothing."""
+    """Encodes with one palette and no dithering, so that pixels that stand still take no space."""
     samples = frames[:: len(frames) // 6 + 1]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
     for index, sample in enumerate(samples):

@@ -8,7 +8,7 @@ from ufo_evo.reading import ASSETS, read_text
 
 @lru_cache(maxsize=512)
 def explanation(label: str) -> str | None:
-    """That of the longest term that `label` begins with."""
+    """Returns the glossary's line for the longest term that `label` begins with, if any."""
     terms = [term for term in _glossary() if label.lower().startswith(term)]
     return _glossary()[max(terms, key=len)] if terms else None
 

@@ -31,7 +31,7 @@ class Gui:
         self.hint: tuple[Rect, str] | None = None
         """What the pointer is on, and a line that explains it."""
         self.clicked_at: Point | None = None
-        """There, no hint covers the click's notice."""
+        """Until the pointer moves from here no hint is shown, since it would cover the click's notice."""
 
     def px(self, points: float) -> int:
         return max(round(points * self.scale), 1)
@@ -54,7 +54,7 @@ class Gui:
             self.hint = rect, text
 
     def term(self, rect: Rect, label: str) -> None:
-        """`rect` shows something that the glossary may know by `label`."""
+        """If the pointer is in `rect`, shows the glossary's line for `label` as the hint."""
         if rect.collidepoint(self.pointer):
             self.explain(rect, explanation(label))
 

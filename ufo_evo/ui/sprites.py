@@ -25,7 +25,7 @@ def _sheet() -> pygame.Surface:
 
 @lru_cache(maxsize=128)
 def saucer(kind: int, frame: int, diameter: int) -> pygame.Surface:
-    """With a hull `diameter` px wide."""
+    """Returns a saucer's picture, with a hull `diameter` px wide."""
     cell, side = _sheet().width // FRAMES, round(diameter / HULL_SHARE)
     return pygame.transform.smoothscale(
         _sheet().subsurface(frame * cell, kind * cell, cell, cell), (side, side)

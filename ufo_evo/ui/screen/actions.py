@@ -17,7 +17,7 @@ from ufo_evo.ui.state.then_and_now import ThenAndNow
 
 class Action(NamedTuple):
     label: str
-    """Of its button in the toolbar. Empty if its button is elsewhere."""
+    """The text of its toolbar button. Empty if its button is elsewhere."""
     help: str
     act: Callable[[], str | None]
     """Returns the notice to show."""
@@ -32,7 +32,7 @@ Actions = dict[str, Action]  # by key
 
 
 def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions]:
-    """By task, as things stand now."""
+    """Returns the actions for the present state, grouped by task."""
 
     def action(
         label: str, text: str, command: Callable[[State], str], applies: bool = True, is_lit: bool = False
@@ -41,7 +41,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
 
     def panels(*keys: str) -> Actions:
         return {
-            one.key: Action(one.name * (not one.has_tab), one.help, one.toggle, one.applies, one.is_shown)
+            one.key: Action("" if one.has_tab else one.name, one.help, one.toggle, one.applies, one.is_shown)
             for one in tabs.panels
             if one.key in keys
         }
@@ -58,13 +58,13 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
     }
     if state.is_drawing:
         files = map_files
-    elif state.has_map and not state.stage:
+    elif state.has_map and not state.mode:
         files = {key: action._replace(other_label=map_files[key].label) for key, action in files.items()}
-    elif state.stage:
+    elif state.mode:
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
     fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, state.can_fly, bool(state.player))
-    if isinstance(race := state.stage, Race):
+    if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
         enter = partial(racing.race_again, has_player=not race.has_player)
         fly = action(
@@ -74,9 +74,9 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             interaction_of(race.scenario).controls is not None,
             race.has_player,
         )
-    elif isinstance(state.stage, Replays | ThenAndNow):
-        restart = Action("Replay", "The same again, from its start", state.stage.rewind)
-    has_speeds = not (state.stage and state.player_controls)
+    elif isinstance(state.mode, Replays | ThenAndNow):
+        restart = Action("Replay", "The same again, from its start", state.mode.rewind)
+    has_speeds = not (state.mode and state.player_controls)
     return {
         "Time": {
             "Space": breed if state.can_breed else pause,
@@ -106,7 +106,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 "Back",
                 "Go back to the run that you left",
                 commands.back,
-                state.can_go_back and not state.stage,
+                state.can_go_back and not state.mode,
             ),
             "Tab": action("", "Switch scenario; each run waits for you", commands.switch),
         },

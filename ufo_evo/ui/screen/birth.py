@@ -45,8 +45,8 @@ def draw_birth(gui: Gui, state: State, rect: Rect) -> None:
         column.paragraph(_why_no_birth(state, child), TEXT, 13)
         return _Strips(gui, child.genome).draw(column.take(44), child.genome, f"#{child.serial}", TEXT)
     shown = state.birth_inspector.step if state.pacer.paused else len(STEPS)
-    story = _Story(gui, birth, child, state.run.scenario.fitness_unit, shown)
-    parts = story.pool, story.selection, story.crossover, story.mutation, story.result
+    steps = _BirthSteps(gui, birth, child, state.run.scenario.fitness_unit, shown)
+    parts = steps.pool, steps.selection, steps.crossover, steps.mutation, steps.result
     for number, (title, points, draw) in enumerate(zip(STEPS, ROWS, parts, strict=True), 1):
         row = column.take(points)
         words = Column(gui, row.move_to(width=WORDS * row.width - gui.px(12)))
@@ -61,7 +61,8 @@ def _draw_head(gui: Gui, state: State, row: Rect, child: Individual, has_steps: 
     is_last = not has_steps or (state.pacer.paused and state.birth_inspector.step == len(STEPS))
     onward = "Next birth" if is_last else "Next step" if state.pacer.paused else "Step by step"
     buttons = [("G", "Close", watching.toggle_birth), (".", onward, watching.step_through)]
-    buttons += [("", "Back", watching.step_back)] * has_steps
+    if has_steps:
+        buttons.append(("", "Back", watching.step_back))
     if state.run.settings.mutation != "none" and 0 < state.run.settings.mutation_chance < 1:
         buttons.append(("", "Next mutant", partial(watching.await_birth, mutant=True)))
     right = row.right
@@ -96,9 +97,8 @@ class _Strips:
         self, row: Rect, genome: Genome, label: str, colour: Colour, used: np.ndarray | None = None
     ) -> None:
         """Genes that are not `used` are dimmed."""
-        strength = np.minimum(np.abs(genome) / self.full, 1) * (
-            1 if used is None else np.where(used, 1, 0.22)
-        )
+        dimming = 1 if used is None else np.where(used, 1, 0.22)
+        strength = np.minimum(np.abs(genome) / self.full, 1) * dimming
         hues = np.where(genome[:, None] > 0, SKY, ORANGE)
         self.gui.text(label, 11, colour, True, topleft=row.topleft)
         self.paint(self.place(row), WELL + (hues - np.array(WELL)) * strength[:, None])
@@ -119,8 +119,8 @@ class _Strips:
                 self.gui.surface.fill(PANEL, (x, rect.top, 1, rect.height))
 
 
-class _Story:
-    """Each step draws its picture, and returns its words."""
+class _BirthSteps:
+    """The steps of one birth. Each step's method draws its picture, and returns its caption."""
 
     def __init__(self, gui: Gui, birth: Birth, child: Individual, unit: str, shown: int) -> None:
         self.gui, self.birth, self.child, self.unit, self.shown = gui, birth, child, unit, shown
@@ -130,15 +130,15 @@ class _Story:
     def pool(self, rect: Rect) -> str:
         gui, birth = self.gui, self.birth
         bars = Rect(rect.left, rect.top + gui.px(15), rect.width, rect.height - gui.px(22))
-        picked = dict(zip(birth.ranks, ROLE_COLOURS[: len(birth.parents) * (self.shown > 1)], strict=False))
+        ranks = birth.ranks[: len(birth.parents)] if self.shown > 1 else ()
+        picked = dict(zip(ranks, ROLE_COLOURS, strict=False))
         edges = np.linspace(bars.left, bars.right, len(birth.pool) + 1).round().tolist()
         gui.surface.fill(WELL, bars)
         for rank, (member, chance) in enumerate(zip(birth.pool, birth.chances.tolist(), strict=True)):
             slot = Rect(edges[rank], bars.top, max(edges[rank + 1] - edges[rank], 1), bars.height)
             height = max(bars.height * chance / birth.chances.max(), gui.px(3 if rank in picked else 1))
-            bar = slot.move_to(width=slot.width - 2 * (slot.width > 5), height=height).move_to(
-                bottom=bars.bottom
-            )
+            width = slot.width - 2 if slot.width > 5 else slot.width
+            bar = slot.move_to(width=width, height=height).move_to(bottom=bars.bottom)
             gui.surface.fill(picked.get(rank, blend(EDGE, DIM, 0.35)), bar)
             if bar.width > gui.px(34) and height > gui.px(16):
                 gui.text(_percent(chance), 10, WELL if rank in picked else TEXT, midbottom=bar.midbottom)
@@ -172,9 +172,8 @@ class _Story:
         if len(birth.parents) == 1:
             return "None: the child starts as a copy of its mother."
         shares = f"{genes - fathers:,} genes are the mother's, and {fathers:,} the father's."
-        return (
-            f"{'A coin is tossed for each' if birth.settings.crossover == 'uniform' else 'One cut'}: {shares}"
-        )
+        method = "A coin is tossed for each" if birth.settings.crossover == "uniform" else "One cut"
+        return f"{method}: {shares}"
 
     def mutation(self, rect: Rect) -> str:
         s, changed = self.birth.settings, self.child.genome != self.birth.crossed

@@ -46,7 +46,7 @@ def draw_brain_list(gui: Gui, state: State, brain_list: BrainList, arena: Rect) 
     foot = Rect(head.left, column.rect.bottom - gui.px(26), head.width, gui.px(26))
     race = partial(racing.race_the_ticked, state)
     right = _buttons(gui, foot, {"Race": partial(race, False), "Race them yourself": partial(race, True)})
-    more = f". The wheel shows all {len(brain_list.entries)}" * (len(brain_list.entries) > rows)
+    more = f". The wheel shows all {len(brain_list.entries)}" if len(brain_list.entries) > rows else ""
     gui.text(f"{len(brain_list.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
 
 
@@ -61,11 +61,10 @@ def _draw_naming(gui: Gui, state: State, brain_list: BrainList, row: Rect) -> No
     field = row.move_to(width=0.5 * row.width).move_to(right=right)
     gui.controls["name"] = Control(field, lambda _: setattr(brain_list, "name", brain_list.name or ""))
     gui.box(field, WELL, EDGE if brain_list.name is None else SKY)
-    text, colour = (
-        ("Type a name for this run's top performer", DIM)
-        if brain_list.name is None
-        else (f"{brain_list.name}|", TEXT)
-    )
+    if brain_list.name is None:
+        text, colour = "Type a name for this run's top performer", DIM
+    else:
+        text, colour = f"{brain_list.name}|", TEXT
     gui.text(text, 13, colour, room=field.width - gui.px(16), midleft=(field.left + gui.px(8), field.centery))
 
 
@@ -80,29 +79,29 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
     gui.controls[f"tick {index}"] = Control(clickable, lambda _: brain_list.tick(entry))
     box = Rect(0, 0, gui.px(16), gui.px(16)).move_to(midleft=(row.left + gui.px(6), row.centery))
     gui.box(box, SKY if is_ticked else WELL, DIM)
-    gui.text("✓" * is_ticked, 12, WELL, True, center=box.center)
+    gui.text("✓" if is_ticked else "", 12, WELL, True, center=box.center)
     name = f"{entry.name} on {entry.map_name}" if entry.map_name else entry.name
     cell("Name", cut_short(name, 34), YELLOW if is_ticked else TEXT)
     cell("Kind", "this run" if is_open else entry.kind)
     cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == brain_list.scenario else DIM)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
-    cell("Exam score", _mark(state, entry), TEXT)
+    cell("Exam score", _exam_score_text(state, entry), TEXT)
     acts: dict[str, Callable[[], str | None]] = {"Load": partial(racing.load, state, entry.path)}
     if entry.kind == RUN and not is_open:
         acts = {"Reopen": partial(racing.reopen, state, entry)} | acts
     _buttons(gui, row.inflate(0, -gui.px(4)), acts, f" {index}")
 
 
-def _mark(state: State, entry: Entry) -> str:
+def _exam_score_text(state: State, entry: Entry) -> str:
     if entry not in state.exam_scores.scores:
-        return "..." * (entry.scenario == state.session.scenario)
+        return "..." if entry.scenario == state.session.scenario else ""
     score = state.exam_scores.scores[entry]
-    return f"{'>' * score.is_bound}{brief(score.score)}" if score else "-"
+    return f"{'>' if score.is_bound else ''}{brief(score.score)}" if score else "-"
 
 
 def _buttons(gui: Gui, row: Rect, acts: dict[str, Callable[[], str | None]], suffix: str = "") -> int:
-    """At the right end of `row`. Returns where the room beside them ends."""
+    """Draws buttons at the right end of `row`. Returns the x at which the free room beside them ends."""
     right = row.right
     for label, act in reversed(acts.items()):
         rect = row.move_to(width=gui.button_width(label)).move_to(right=right)

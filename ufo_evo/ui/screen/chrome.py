@@ -27,7 +27,7 @@ SEARCH_HELP = "Under CMA-ES, though, all fly the best brain so far: none leads, 
 
 
 def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
-    world = state.stage.world if state.stage else state.run.world
+    world = state.mode.world if state.mode else state.run.world
     gui.surface.fill(PANEL, bar)
     icon = saucer(ORDINARY, 0, gui.px(22))
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
@@ -55,7 +55,8 @@ def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
                 left, top = gui.px(10), top + gui.px(28)
             buttons.append((key, Rect(left, top, width, gui.px(24)), action))
             left += width + gap
-        left += 3 * gap * bool(shown)
+        if shown:
+            left += 3 * gap
     bar = Rect(area.left, area.bottom - top - gui.px(38), area.width, top + gui.px(38))
     gui.surface.fill(PANEL, bar)
     for key, rect, action in buttons:
@@ -73,7 +74,7 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
 
 
 def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:
-    """Within `area`, as near to its `subject` as may be."""
+    """Draws `text` within `area`, as near to `subject` as possible."""
     image = gui.letters(text, 12, VOID, wrap=area.width - gui.px(30))
     image = image.subsurface(image.get_bounding_rect())
     box = image.get_rect().inflate(gui.px(16), gui.px(12))

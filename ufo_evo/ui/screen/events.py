@@ -1,4 +1,4 @@
-"""Hands each event to whoever it is for: a control, a panel, the arena's tool or a shortcut."""
+"""Routes each event to a control, a panel, the arena's tool or a shortcut."""
 
 from pathlib import Path
 

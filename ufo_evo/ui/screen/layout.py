@@ -19,17 +19,17 @@ from ufo_evo.ui.screen.sketching import draw_pencil
 from ufo_evo.ui.screen.then_and_now import ThenAndNowScreen
 from ufo_evo.ui.state.drawing import why_no_strokes
 from ufo_evo.ui.state.mending import Replays
+from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.stage import Stage
 from ufo_evo.ui.state.then_and_now import ThenAndNow
 from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
 INSPECTOR_SECONDS = 0.04
-StageScreen = ReplayScreen | RaceScreen | ThenAndNowScreen
-STAGE_SCREENS: dict[type[Stage], Callable[[Any], StageScreen]] = {
+ModeScreen = ReplayScreen | RaceScreen | ThenAndNowScreen
+MODE_SCREENS: dict[type[Mode], Callable[[Any], ModeScreen]] = {
     Replays: ReplayScreen,
     Race: RaceScreen,
     ThenAndNow: ThenAndNowScreen,
@@ -40,12 +40,12 @@ class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
-        self._staged: StageScreen | None = None
+        self._mode_screen: ModeScreen | None = None
         self._show_run()
 
     @property
     def view_in_arena(self) -> View:
-        return self._staged.view if isinstance(self._staged, RaceScreen) else self.view
+        return self._mode_screen.view if isinstance(self._mode_screen, RaceScreen) else self.view
 
     @property
     def tasks(self) -> dict[str, Actions]:
@@ -103,13 +103,13 @@ class Screen:
             arena, below = arena.move_to(height=arena.height - gui.px(birth.HEIGHT)), arena
             birth.draw_birth(gui, state, below.move_to(top=arena.bottom, height=below.height - arena.height))
         state.camera.viewport = arena
-        if not state.stage:
-            self._staged = None
+        if not state.mode:
+            self._mode_screen = None
             self._draw_run(arena, now)
-        elif not self._staged or self._staged.stage is not state.stage:
-            self._staged = STAGE_SCREENS[type(state.stage)](state.stage)
-        if self._staged:
-            self._staged.draw(gui, arena, now)
+        elif not self._mode_screen or self._mode_screen.mode is not state.mode:
+            self._mode_screen = MODE_SCREENS[type(state.mode)](state.mode)
+        if self._mode_screen:
+            self._mode_screen.draw(gui, arena, now)
         if state.brain_list:
             draw_brain_list(gui, state, state.brain_list, arena)
         if state.mending:

@@ -14,8 +14,8 @@ def colour_of(race: Race, team: int) -> Colour:
 
 
 class RaceScreen:
-    def __init__(self, stage: Race) -> None:
-        self.stage, self.view = stage, self._new_view(stage)
+    def __init__(self, mode: Race) -> None:
+        self.mode, self.view = mode, self._new_view(mode)
 
     @staticmethod
     def _new_view(race: Race) -> View:
@@ -25,7 +25,7 @@ class RaceScreen:
         return view
 
     def draw(self, gui: Gui, arena: Rect, now: float) -> None:
-        race = self.stage
+        race = self.mode
         if self.view.world is not race.world:
             self.view = self._new_view(race)
         if race.player_controls:

@@ -23,35 +23,35 @@ def draw_progress(gui: Gui, arena: Rect, mending: Mending) -> None:
 
 
 class ReplayScreen:
-    def __init__(self, stage: Replays) -> None:
-        self.stage, self._views = stage, dict[ReplayedFlight, View]()
-        paths = np.concatenate([take.whole_path for take in stage.takes])
+    def __init__(self, mode: Replays) -> None:
+        self.mode, self._views = mode, dict[ReplayedFlight, View]()
+        paths = np.concatenate([flight.whole_path for flight in mode.flights])
         self._least, self._most = paths.min(axis=0), paths.max(axis=0)
 
     def draw(self, gui: Gui, arena: Rect, now: float) -> None:
         gui.surface.fill(PANEL, arena)
         width, head = (arena.width - gui.px(6)) // 2, gui.px(34)
-        for take, left in zip(self.stage.takes, (arena.left, arena.right - width), strict=True):
-            failure = take.replay.failure
-            outcome = failure or ("gets through" if self.stage.is_at_end or take.replay.is_over else "")
+        for flight, left in zip(self.mode.flights, (arena.left, arena.right - width), strict=True):
+            failure = flight.replay.failure
+            outcome = failure or ("gets through" if self.mode.is_at_end or flight.replay.is_over else "")
             colour = ORANGE if failure else blend(GREEN, TEXT, 0.4) if outcome else TEXT
-            title = f"{take.title}: {outcome}" if outcome else take.title
+            title = f"{flight.title}: {outcome}" if outcome else flight.title
             gui.text(
                 title, 15, colour, True, width - gui.px(10), center=(left + width // 2, arena.top + head // 2)
             )
-            view = self._view_of(take, Rect(left, arena.top + head, width, arena.height - head))
-            view.draw(gui, take.camera.viewport, now)
-            gui.surface.set_clip(take.camera.viewport)
-            if len(path := take.camera.to_screen(take.path).tolist()) > 1:
+            view = self._view_of(flight, Rect(left, arena.top + head, width, arena.height - head))
+            view.draw(gui, flight.camera.viewport, now)
+            gui.surface.set_clip(flight.camera.viewport)
+            if len(path := flight.camera.to_screen(flight.path).tolist()) > 1:
                 pygame.draw.lines(gui.surface, colour, False, path, gui.px(2))
-            view.tag(gui, self.stage.clip.seat, f"#{self.stage.serial}", colour)
+            view.tag(gui, self.mode.clip.seat, f"#{self.mode.serial}", colour)
             gui.surface.set_clip(None)
 
-    def _view_of(self, take: ReplayedFlight, viewport: Rect) -> View:
-        """Both stand still over the same part of the world."""
-        if take not in self._views or self._views[take].world is not take.replay.world:
-            self._views[take] = view_of(take.replay.world, take.camera)
-        view, camera = self._views[take], take.camera
+    def _view_of(self, flight: ReplayedFlight, viewport: Rect) -> View:
+        """Returns the flight's view. Both flights' cameras stand still over the same part of the world."""
+        if flight not in self._views or self._views[flight].world is not flight.replay.world:
+            self._views[flight] = view_of(flight.replay.world, flight.camera)
+        view, camera = self._views[flight], flight.camera
         half = (self._most - self._least) / 2 + MARGIN * view.radius
         camera.viewport, camera.zoom = viewport, 1
         camera.zoom = max(min(np.divide(viewport.size, 2 * half).min(), camera.closest) / camera.scale, 1)

@@ -41,7 +41,7 @@ def draw_pencil(gui: Gui, state: State) -> None:
 
 
 def _outline(cells: Mask) -> Segments:
-    """In cells. It is traced within their own box, because the map may be large."""
+    """Returns the outline of `cells`, in cells. Only their bounding box is traced: the map may be large."""
     rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
     if not len(rows):
         return np.empty((0, 2), complex)

@@ -64,7 +64,7 @@ class Look(Tool):
                 self.state.follower.steers_camera = False
 
     def release(self, point: Point) -> str | None:
-        if self._panning or self.state.stage:
+        if self._panning or self.state.mode:
             return None
         state, seat = self.state, self.view.seat_at(point)
         if seat is not None and seat < state.run.settings.population:
@@ -124,7 +124,7 @@ class Browse(Tool):
 
 class Pan(Look):
     def release(self, point: Point) -> None:
-        """It is never a click."""
+        """Does nothing: with the middle or right button, a release is never a click."""
 
 
 class Pen(Tool):

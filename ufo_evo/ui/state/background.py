@@ -30,10 +30,10 @@ class Background:
             then()
 
     @property
-    def has_news(self) -> bool:
+    def has_finished_job(self) -> bool:
         return bool(self._jobs) and self._jobs[0][0].done()
 
-    def take_news(self) -> str | None:
+    def finish_oldest(self) -> str | None:
         """Finish the oldest job, waiting for it if need be. Returns its notice."""
         job, then = self._jobs.popleft()
         return then(job.result())
@@ -43,7 +43,7 @@ class Background:
         failures = []
         while self._jobs:
             try:
-                self.take_news()
+                self.finish_oldest()
             except InputError as error:
                 failures.append(error)
         if failures:

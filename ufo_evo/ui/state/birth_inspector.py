@@ -19,7 +19,7 @@ class BirthInspector:
             run.ga.on_parents = self.births.note
         self.is_open = False
         self.chose_the_child = False
-        """Nobody was followed when it opened, so nobody is once it closes."""
+        """True if nobody was followed when it opened. Closing it then stops following."""
         self.step = len(STEPS)
         """How many of STEPS are shown while the run is paused."""
         self.awaited: int | None = None
@@ -27,7 +27,7 @@ class BirthInspector:
         self.awaits_mutant = False
 
     def newest_child(self) -> int:
-        """Its seat."""
+        """Returns the seat of the UFO that was born last."""
         return int(self.run.fleet.pedigree[SERIAL].argmax())
 
     def awaited_child(self, after: int) -> int | None:

@@ -17,7 +17,7 @@ class BrainList:
         self.refresh()
 
     def refresh(self) -> None:
-        """What was dropped on it comes first, and then this scenario's."""
+        """Lists the brains anew: those dropped on the window first, then this scenario's, then the rest."""
         found = sorted(
             [*shipped_brains(), *own_brains(self._runs)], key=lambda one: one.scenario != self.scenario
         )
@@ -34,7 +34,7 @@ class BrainList:
         return entry.path.resolve() in self.ticked
 
     def tick(self, entry: Entry) -> str | None:
-        """Or untick. Returns why it cannot be."""
+        """Ticks or unticks `entry`. Returns a notice if it cannot be ticked."""
         if self.ticked.pop(entry.path.resolve(), None):
             return None
         if others := {one.scenario for one in self.ticked.values()} - {entry.scenario}:

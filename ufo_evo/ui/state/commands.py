@@ -39,15 +39,15 @@ def breed(state: State) -> str:
 def step(state: State) -> str:
     state.pacer.paused = True
     state.advance(1)
-    return "Stepped one tick" if state.stage else f"Stepped to tick {state.run.ticks:,}"
+    return "Stepped one tick" if state.mode else f"Stepped to tick {state.run.ticks:,}"
 
 
 def set_speed(state: State, speed: float) -> str:
-    if state.stage and state.player_controls:
+    if state.mode and state.player_controls:
         return "Your round is flown in real time"
     if speed != state.pacer.speed:
         state.pacer.speed = speed
-        if not state.stage:
+        if not state.mode:
             state.run.log_event(f"speed: {speed_text(speed)}")
     return f"Speed: {'as fast as this machine allows' if speed == SPEEDS[-1] else speed_text(speed)}"
 
@@ -93,15 +93,13 @@ def _keep(state: State, brain: Brain) -> str:
 def load_newest(state: State) -> str:
     state.session.finish_saving()
     path = newest_kept(state.run.settings.scenario)
-    return (
-        load(state, path)
-        if path
-        else f"There is no saved {state.run.settings.scenario} brain yet: S saves one"
-    )
+    if not path:
+        return f"There is no saved {state.run.settings.scenario} brain yet: S saves one"
+    return load(state, path)
 
 
 def load(state: State, path: Path) -> str:
-    """Into a new run: in this one, the brain could take over only if the pool were thrown away."""
+    """Starts a new run from the brain. It could take over this run only if the pool were thrown away."""
     setup = state.session.setup_with(find_brain(path, state.session.scenario))
     discard = state.session.is_barely_begun
     with state.changing_run() as session:
@@ -141,13 +139,13 @@ def use_preset(state: State, preset: str) -> str:
 
 
 def then_and_now(state: State) -> str:
-    if isinstance(state.stage, ThenAndNow):
-        state.stage = None
+    if isinstance(state.mode, ThenAndNow):
+        state.mode = None
         return "Back to the run"
     if not state.learning:
         return "Then and now is for classic's genetic algorithm"
     state.clear_arena()
-    state.stage = ThenAndNow(state.run)
+    state.mode = ThenAndNow(state.run)
     return "The run waits meanwhile. V goes back to it"
 
 
@@ -169,11 +167,11 @@ def back(state: State) -> str:
 
 
 def switch(state: State, scenario: str | None = None) -> str:
-    """To the run that was left in `scenario`, or else to a new one."""
+    """Switches to the run that was left in `scenario`, or else to a new one."""
     before, trouble = state.session.scenario, None
     scenario = scenario or state.session.next_scenario()
     if scenario == before:
-        state.stage = None
+        state.mode = None
         return f"This is {scenario} already"
     with state.changing_run() as session:
         if session.left[scenario]:
@@ -229,7 +227,7 @@ def toggle_field(state: State) -> str:
 def whole_arena(state: State) -> str:
     if state.follower:
         state.follower.leave_zoom_alone()
-    (state.stage if isinstance(state.stage, Race) else state).camera.show_all()
+    (state.mode if isinstance(state.mode, Race) else state).camera.show_all()
     return "The whole arena: the wheel zooms, and dragging pans"
 
 
@@ -243,8 +241,8 @@ def leave(state: State) -> str:
         state.shows_help = False
     elif state.shows_birth:
         state.close_birth()
-    elif state.stage or state.brain_list:
-        state.stage = state.brain_list = None
+    elif state.mode or state.brain_list:
+        state.mode = state.brain_list = None
     elif state.is_drawing:
         state.tab = FIRST_TAB
     elif state.follower:

@@ -40,6 +40,6 @@ class CourseFollower(Follower):
         ]
 
     def field_points(self) -> Doubles:
-        """Only those in plain sight."""
+        """Returns only the points that no wall hides from the craft."""
         points, walls, here = super().field_points(), self.scene.track.walls, complex(*self.ufo.position)
         return points[[way_is_clear(walls, here, complex(*point), 0.0) for point in points.tolist()]]

@@ -21,7 +21,7 @@ LONG_ENOUGH = 1e6  # seconds, for its velocity to become the one that it steers 
 
 
 def rule_in_force(me: Agent) -> str | None:
-    """The written rule that has the last word on where it goes, if any."""
+    """Returns the name of the written rule that overrides the agent's brain, if any."""
     rules = {
         "does not yield": not me.yields,
         "dodging": me.dodging,
@@ -65,7 +65,7 @@ class CrowdFollower(Follower):
         self.wish = self.world.wished_velocity(self.seat)  # asked again, its manners could answer otherwise
 
     def note_deaths(self, seats: list[int]) -> None:
-        """The next frame shows the new brain."""
+        """Does nothing: the body lasts, and the next frame shows its new brain."""
 
     def surroundings(self, distance: Doubles) -> Ints:
         agents = self.world.fleet.agents
@@ -86,7 +86,7 @@ class CrowdFollower(Follower):
         ]
 
     def field(self) -> tuple[Doubles, Doubles]:
-        """Only where it could stand, each with the route from there. One copy of it goes to each point."""
+        """Puts a copy of the agent on each spot where it could stand, steered by the route from there."""
         spots, ground, others = self._free_spots(), self.scene.scene.ground, len(self.scene.fleet) - 1
         probe = self.scene.excerpt([0] * len(spots) + list(range(others + 1)))
         fleet, (agents, dice, seen) = probe.fleet, probe.minds

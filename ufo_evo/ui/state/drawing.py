@@ -51,7 +51,7 @@ def open_newest_map(state: State) -> str:
 
 
 def open_file(state: State, path: Path) -> str:
-    """In this scenario if it has a map; else in the one that the file is named after, or the first."""
+    """Opens a map in this scenario if it has maps; else in the one the file is named after, or the first."""
     session, mapped = state.session, mapped_scenarios()
     scenario = next(
         (name for name in (session.scenario, path.stem.split("-")[-1]) if name in mapped), mapped[0]
@@ -86,6 +86,5 @@ def _open(state: State, scenario: str, given: Path | str, label: str, **values: 
     with state.changing_run():
         session.begin(setup._replace(settings=settings))
     trouble = state.run.world.map_trouble()
-    return f"A new {scenario} run, on {label}. {trouble or ''} {WAY_BACK * is_same}".replace(
-        "  ", " "
-    ).strip()
+    notice = f"A new {scenario} run, on {label}. {trouble or ''} {WAY_BACK if is_same else ''}"
+    return notice.replace("  ", " ").strip()

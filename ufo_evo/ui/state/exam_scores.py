@@ -22,9 +22,9 @@ class ExamScores:
         self._worker: Worker | None = None
 
     def keep_up(self, entries: Sequence[Entry], world: Settings) -> None:
-        """Another process examines those of `entries` that fit `world`. Another world voids the scores."""
+        """Has another process examine the `entries` that fit `world`. A new `world` clears the scores."""
         if self._worker:
-            self.scores.update(self._worker.news())
+            self.scores.update(self._worker.receive())
         if entries is self._entries and world is self._world:
             return
         self.stop()

@@ -22,10 +22,10 @@ class Examiner:
 
     def catch_up(self) -> str | None:
         """Take in the scores. Returns a notice if a pilot has met a mistake in a user's own world."""
-        for news in self._worker.news():
-            if isinstance(news, InputError):
-                return f"The exam has stopped. {news}"
-            self.scores[news.pilot] = news
+        for message in self._worker.receive():
+            if isinstance(message, InputError):
+                return f"The exam has stopped. {message}"
+            self.scores[message.pilot] = message
         return None
 
     def stop(self) -> None:

@@ -1,4 +1,4 @@
-"""Following one UFO. Every question is put to a scratch copy of its surroundings, never to the run."""
+"""Following one UFO. All that is shown is worked out on a scratch copy, so the run never changes."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -38,13 +38,13 @@ class Follower:
         self._zooming = True
         self.refresh()
         self.failure_clip: Clip | None = None
-        """Its last failure."""
+        """The clip of its last failure."""
         self.recorder = None if self.fate or len(world.fleet) > MOST_MENDED else FailureRecorder(world, seat)
         if self.fate and world.generational:  # it was found where its life ended
             self.failure_clip = flown_again(world, seat)
 
     def watch(self) -> Clip | None:
-        """Call it whenever `recorder` is due, and before the dead are replaced. Returns a new mishap."""
+        """Returns the clip of a new failure. Call it when `recorder` is due, and before any respawn."""
         if not (recorder := self.recorder):
             return None
         known, self.failure_clip = self.failure_clip, recorder.clip()
@@ -68,12 +68,12 @@ class Follower:
 
     @property
     def remark(self) -> str | None:
-        """For its tag in the arena."""
+        """The words after its number on its tag in the arena."""
         return self.fate
 
     @property
     def close_up(self) -> float:
-        """Window points to a world pixel."""
+        """How far to zoom in on it, in window points per world pixel."""
         return 1.1
 
     @property
@@ -99,7 +99,7 @@ class Follower:
         return near[distance[near].argsort()][:MOST_NEIGHBOURS]
 
     def facts(self) -> list[Fact]:
-        """What the inspector says of it first."""
+        """Returns the first rows of the inspector."""
         facts = [
             Fact("State", f"Dead: {self.fate}" if self.fate else "alive", bool(self.fate)),
             Fact("Age", f"{self.ufo.age:,.1f} s"),
@@ -148,7 +148,7 @@ class Follower:
 
 
 def flown_again(world: Scenario, seat: int) -> Clip | None:
-    """The failure of `seat`, if any, when a generational world's present flight is flown from its start."""
+    """Replays a generational world's present flight from its start. Returns the failure of `seat`, if any."""
     world = world.twin()
     world.restart()
     world.brains_changed()

@@ -30,7 +30,7 @@ class Curve:
         return self.points[-1][1] if self.points else None
 
     def note(self) -> None:
-        """Points get further apart, so that a long run has few."""
+        """Adds a point if one is due. Points get further apart, so that a long run has few."""
         last = self.points[-1][0] if self.points else 0
         if self.run.seconds >= max(last + 0.5, 1.005 * last, FIRST_SECONDS):
             self.points.append((self.run.seconds, self.run.recent()["seconds_per_death"]))
@@ -46,7 +46,7 @@ class Learning:
         if run.settings.population <= LARGEST_CONTROL:
             self.control = Curve(LiveRun(run.settings.replace(selection="none", frozen=False)))
         self._last_death = dict.fromkeys((WALL, COLLISION), run.seconds)
-        self._news: str | None = None
+        self._new_milestone: str | None = None
 
     @property
     def times_control(self) -> float | None:
@@ -54,7 +54,7 @@ class Learning:
         return ours / theirs if ours and theirs else None
 
     def families(self) -> tuple[Ints, Ints]:
-        """Those of the living, and their sizes, the largest first."""
+        """Returns the families of the living UFOs and their sizes, the largest first."""
         names, sizes = np.unique(
             self.run.fleet.pedigree[FAMILY, : self.run.settings.population], return_counts=True
         )
@@ -78,8 +78,8 @@ class Learning:
         if len(self.curve.points) > known:
             self._check_calm()
             self._check_evolution()
-        news, self._news = self._news, None
-        return news
+        milestone, self._new_milestone = self._new_milestone, None
+        return milestone
 
     def _advance_control(self) -> None:
         control, stop = self.control, time.perf_counter() + CONTROL_WORK
@@ -90,18 +90,18 @@ class Learning:
 
     def _check_calm(self) -> None:
         since = {fate: self.run.seconds - second for fate, second in self._last_death.items()}
-        self._pass("Ten seconds with no wall death", since[WALL] >= 10)
-        self._pass("Ten seconds with no death at all", min(since.values()) >= 10)
-        self._pass(STOPPED_DYING, min(since.values()) >= CALM_SECONDS)
+        self._reach("Ten seconds with no wall death", since[WALL] >= 10)
+        self._reach("Ten seconds with no death at all", min(since.values()) >= 10)
+        self._reach(STOPPED_DYING, min(since.values()) >= CALM_SECONDS)
 
     def _check_evolution(self) -> None:
-        """Clones of a loaded brain begin with all of these."""
+        """Checks the milestones of evolution, unless a brain was loaded: its clones begin with them all."""
         if self.run.ga.founder is None and self.run.seconds >= 10:
             for times in (2, 10):
-                self._pass(f"Lasts {times} times as long as the control", (self.times_control or 0) >= times)
+                self._reach(f"Lasts {times} times as long as the control", (self.times_control or 0) >= times)
             largest, fleet = self.families()[1][0], self.run.settings.population
-            self._pass("One family is half of the fleet", 2 * largest >= fleet > 2)
+            self._reach("One family is half of the fleet", 2 * largest >= fleet > 2)
 
-    def _pass(self, milestone: str, is_passed: bool) -> None:
+    def _reach(self, milestone: str, is_passed: bool) -> None:
         if is_passed and milestone not in self.milestones:
-            self.milestones[milestone], self._news = self.run.seconds, milestone
+            self.milestones[milestone], self._new_milestone = self.run.seconds, milestone

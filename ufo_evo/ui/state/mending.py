@@ -1,4 +1,4 @@
-"""Mending the followed UFO's habit in another process, and then its moment again with both brains."""
+"""Mending the followed UFO's habit in another process, and then replaying its clip with both brains."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.state.stage import Stage
+from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.worker import Worker
 
 HOLD_SECONDS = 1.5  # at the end of a replay, before it begins again
@@ -31,13 +31,13 @@ class Mending:
 
     def catch_up(self) -> None:
         """Raises if the work has ended without a result."""
-        for news in self._worker.news():
-            if isinstance(news, InputError):
-                raise news
-            if isinstance(news, Mended):
-                self.result = news
+        for message in self._worker.receive():
+            if isinstance(message, InputError):
+                raise message
+            if isinstance(message, Mended):
+                self.result = message
             else:
-                self.share, self.words = news
+                self.share, self.words = message
         if self._worker.is_over and not self.result:
             raise InputError("The mending stopped, because its process ended; the terminal may say why")
 
@@ -46,17 +46,17 @@ class Mending:
 
 
 def _mend(send: Callable[[Any], None], is_stopped: Callable[[], bool], clip: Clip) -> None:
-    def tell(share: float, words: str) -> None:
+    def report_progress(share: float, words: str) -> None:
         if is_stopped():
             raise SystemExit
         send((share, words))
 
     settings, jobs = smaller_fleet(clip.start.settings), max(cpu_count() - 1, 1)  # one core is the window's
-    send(mend_brain(settings, clip.genome, clip=clip, jobs=jobs, on_progress=tell))
+    send(mend_brain(settings, clip.genome, clip=clip, jobs=jobs, on_progress=report_progress))
 
 
 class ReplayedFlight:
-    """The moment as one brain flies it."""
+    """The clip as one brain flies it."""
 
     def __init__(self, clip: Clip, genome: Genome, title: str) -> None:
         self.clip, self.genome, self.title = clip, genome, title
@@ -78,16 +78,16 @@ class ReplayedFlight:
 
     @property
     def path(self) -> Doubles:
-        """(tick, 2), px."""
+        """Its positions so far, (tick, 2), in world pixels."""
         return np.array(self._places)
 
 
-class Replays(Stage):
+class Replays(Mode):
     def __init__(self, clip: Clip, serial: int, mended: Mended, path: Path) -> None:
         """`path` is where the mended brain was saved."""
         super().__init__(clip.start.settings.tick_rate)
         self.clip, self.serial, self.mended, self.path = clip, serial, mended, path
-        self.takes = (
+        self.flights = (
             ReplayedFlight(clip, clip.genome, "The old brain"),
             ReplayedFlight(clip, mended.genome, "The mended brain"),
         )
@@ -102,13 +102,13 @@ class Replays(Stage):
         return self.ticks >= self.clip.ticks
 
     def advance(self, ticks: int) -> None:
-        for take in self.takes:
-            take.advance(min(ticks, self.clip.ticks - self.ticks))
+        for flight in self.flights:
+            flight.advance(min(ticks, self.clip.ticks - self.ticks))
         self.ticks += ticks
         if self.ticks > self.clip.ticks + HOLD_SECONDS * self.tick_rate:
             self.rewind()
 
     def rewind(self) -> None:
         self.ticks = 0
-        for take in self.takes:
-            take.rewind()
+        for flight in self.flights:
+            flight.rewind()

@@ -28,7 +28,7 @@ class Pacer:
         self._frames: deque[tuple[float, float]] = deque(maxlen=60)  # wall and simulated seconds
 
     def work(self, advance: Callable[[int], None], tick_rate: int) -> None:
-        """Run the ticks that are due, or as many as fit in this frame. Those that do not fit are forgiven."""
+        """Run the ticks that are due, or as many as fit in this frame. Those that do not fit are dropped."""
         now = time.perf_counter()
         stop = now + max(FRAME - self._drawing - 2 * SLICE, LEAST_WORK)
         self._owed = (

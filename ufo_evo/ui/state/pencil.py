@@ -18,7 +18,7 @@ class Pencil:
         """In cells."""
         self.sketch: Sketch | StationSketch | None = None
         self._strokes: deque[tuple[str, str]] = deque(maxlen=MOST_UNDONE)
-        """The map before and after each. They go by the map and not the run, so they outlast a restart."""
+        """The map's text before and after each stroke. Undo matches by map, so it outlasts a restart."""
 
     def press(self, settings: MapSettings, point: complex, tip: str) -> None:
         grid, width = Map.of(settings.map), self.widths[tip]

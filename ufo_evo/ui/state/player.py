@@ -29,7 +29,7 @@ class Player:
 
     @property
     def least_scale(self) -> float:
-        """Window pixels to a world pixel that it takes to fly."""
+        """The least zoom that is needed to fly, in window pixels per world pixel."""
         return 0.0
 
     def advance(self, last_generation: int | None) -> None:
@@ -38,7 +38,7 @@ class Player:
         self.run.advance(1, last_generation)
 
     def death_notice(self) -> str:
-        """For the tick on which the saucer dies, before the next takes its seat."""
+        """Call it on the tick on which the saucer dies, before the next takes its seat."""
         ufo = self.run.fleet[self.seat]
         return f"You died after {ufo.age:,.1f} s: {fate_text(ufo)}. Your new saucer is marked 'you'"
 
@@ -73,6 +73,6 @@ class CrowdPlayer(Player):
         self._touching = touching
 
     def counts(self) -> tuple[Counts, Counts]:
-        """The world books a touch to the agent touched. And a player who stands still is not stuck."""
+        """Uses its own count of touches, which the world gives to the one touched. It is never stuck."""
         own, fleet = super().counts()
         return {**own, "touches": self._touches, "stuck": 0}, fleet

@@ -32,7 +32,7 @@ class PlayerControls:
         """Where the pointer is in the world, if it moved more recently than an arrow key."""
 
     def steer(self) -> None:
-        """Before each tick."""
+        """Sets the seat's wish. Call it before each tick."""
         self.world.fleet.wish[:, self.seat] = self.wish()
 
     @property

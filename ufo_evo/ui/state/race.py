@@ -17,8 +17,8 @@ from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
 from ufo_evo.ui.state.interactions import interaction_of
+from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.player_controls import PlayerControls
-from ufo_evo.ui.state.stage import Stage
 
 MOST_TEAMS = 8  # there are no more colours that can be told apart
 ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
@@ -35,7 +35,7 @@ class Standing(NamedTuple):
     counts: Counts
 
 
-class Race(Stage):
+class Race(Mode):
     player_controls: PlayerControls | None
 
     def __init__(
@@ -44,13 +44,14 @@ class Race(Stage):
         """Each `number` is another start. The player has the last team, and the last seat."""
         super().__init__(settings.tick_rate)
         self.given, self.brains, self.has_player, self.number = settings, brains, has_player, number
-        self.scenario, self.names = scenario_named(settings.scenario), [*brains, *[YOU] * has_player]
+        self.scenario = scenario_named(settings.scenario)
+        self.names = [*brains, YOU] if has_player else [*brains]
         s = smaller_fleet(settings)
         each = max(s.population // len(brains), 1)
         each = min(each, 4) if self.scenario.generational else each
-        self._team_of = np.append(np.tile(np.arange(len(brains)), each), [len(brains)] * has_player).astype(
-            int
-        )
+        self._team_of = np.tile(np.arange(len(brains)), each)
+        if has_player:
+            self._team_of = np.append(self._team_of, len(brains))
         values: dict[str, float] = dict.fromkeys(s.model_dump(include=HEAD_COUNTS), 0)
         if isinstance(s, MapSettings):  # the same for all, whatever their size
             values["cell"] = s.cell_side

@@ -41,7 +41,7 @@ def add_to_brain_list(state: State, path: Path) -> str:
 
 
 def save_as(state: State) -> str:
-    """With no name yet, it asks for one."""
+    """Saves the top performer under the name that was typed, or asks for a name."""
     brain_list = state.brain_list
     assert brain_list
     if not brain_list.name:
@@ -59,7 +59,7 @@ def save_as(state: State) -> str:
 
 
 def load(state: State, path: Path) -> str:
-    """In the brain's own scenario."""
+    """Starts a new run from the brain, in the brain's own scenario."""
     if (brain := read_brain(path)).scenario == state.session.scenario:
         return commands.load(state, path)
     setup = make_setup(("the window", {"brain": brain, "seed": state.session.seed}))
@@ -69,7 +69,7 @@ def load(state: State, path: Path) -> str:
 
 
 def reopen(state: State, entry: Entry) -> str:
-    """Paused, since the user may only want a look, and evolving on would replace its champion."""
+    """Resumes a run, paused: the user may only want a look, and evolving on would replace its champion."""
     with state.changing_run() as session:
         session.reopen(entry.path.parent)
     state.pacer.paused = True
@@ -88,14 +88,14 @@ def race_the_ticked(state: State, has_player: bool) -> str:
 
 
 def race(state: State, brains: Mapping[str, Brain], has_player: bool = False) -> str:
-    """In the world of the run, if that is of the brains' scenario."""
+    """Starts a race: in the run's world if that is of the brains' scenario, and else in the default one."""
     scenario, session = next(iter(brains.values())).scenario, state.session
     settings = state.run.settings if scenario == session.scenario else session.setup_for(scenario).settings
     return _start(state, settings, brains, has_player, 0)
 
 
 def race_again(state: State, has_player: bool | None = None) -> str:
-    last = state.stage
+    last = state.mode
     assert isinstance(last, Race)
     flies = last.has_player if has_player is None else has_player
     return _start(state, last.given, last.brains, flies, last.number + 1)
@@ -106,10 +106,10 @@ def _start(
 ) -> str:
     if has_player and not interaction_of(scenario_named(settings.scenario)).controls:
         return f"There is no saucer to fly in {settings.scenario}"
-    stage = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
+    mode = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
     state.clear_arena()
-    state.stage = stage
-    if not stage.player_controls:
+    state.mode = mode
+    if not mode.player_controls:
         return "Each brain flies a team of its colour. Esc goes back to the run"
-    stage.best = best_score(stage.settings)
-    return f"Yours is marked 'you': {stage.player_controls.how}"
+    mode.best = best_score(mode.settings)
+    return f"Yours is marked 'you': {mode.player_controls.how}"

@@ -1,4 +1,4 @@
-"""CMA-ES behind the window. Another process resumes the run's folder, as `train` would, and sends its news.
+"""CMA-ES behind the window. Another process resumes the run's folder, as `train` would, and reports back.
 
 A thread would share Python's lock with the drawing, and both would crawl.
 """
@@ -35,25 +35,25 @@ class BackgroundSearch:
         self._worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
 
     def catch_up(self, is_paused: bool) -> str | None:
-        """Take in the news. Returns a notice."""
+        """Takes in the process's messages. Returns a notice."""
         self._held.value = is_paused or not self.is_on
         notice = None
-        for news in self._worker.news():
-            if isinstance(news, dict):
-                self.run.history.values.extend(news.values())
-                self.run.ticks = news["ticks"]
-            elif isinstance(news, Brain):
-                self.best = max(self.best, news, key=lambda brain: brain._origin["fitness"])
+        for message in self._worker.receive():
+            if isinstance(message, dict):
+                self.run.history.values.extend(message.values())
+                self.run.ticks = message["ticks"]
+            elif isinstance(message, Brain):
+                self.best = max(self.best, message, key=lambda brain: brain._origin["fitness"])
             else:
-                notice = str(news)
+                notice = str(message)
         if self._worker.is_over and not self.ending:
             notice = self.ending = self._why_over(notice)
         return notice
 
-    def _why_over(self, last_words: str | None) -> str:
+    def _why_over(self, last_notice: str | None) -> str:
         if self.run.progress >= 1:
             return "The search has reached its limit. S saves its best brain, and R starts another."
-        return f"The search has stopped: {last_words or 'its process ended'}. R starts another."
+        return f"The search has stopped: {last_notice or 'its process ended'}. R starts another."
 
     def stop(self) -> None:
         """Returns once the run is saved."""

@@ -42,12 +42,12 @@ class Session:
 
     @property
     def kept_run(self) -> Run:
-        """The one that evolves, and that the folder holds."""
+        """The run that evolves, and that the folder holds."""
         return self.folder.run
 
     @property
     def is_barely_begun(self) -> bool:
-        """A new run that the user has not named, changed, saved from or let evolve."""
+        """True for a new run that the user has not named, changed, saved from or let evolve."""
         is_untouched = self.folder.is_disposable and not self.search and not self.run.recipe.changes
         return is_untouched and self.run.seconds < BARELY_SECONDS
 
@@ -64,7 +64,7 @@ class Session:
             self.folder.save(with_champion)
 
     def finish_saving(self) -> None:
-        """Before reading what may still be on its way to the disk."""
+        """Waits for saves in the background. Call it before reading their files."""
         if self.background:
             self.behind_splash(self.background.wait, "The top performer is still being tested.")
             self.background.finish()
@@ -88,7 +88,7 @@ class Session:
     def start(self, behind_splash: Callable[..., Any]) -> None:
         """Starting a run may compile for many seconds, so `behind_splash` is given that work to do."""
         self.behind_splash = behind_splash
-        self._take_up(self.folder)
+        self._start_folder(self.folder)
 
     def begin(self, setup: Setup, discard: bool = False) -> None:
         """Save or `discard` this run, and start another. If either fails, this one goes on."""
@@ -122,14 +122,14 @@ class Session:
 
     def _leave_for(self, folder: RunFolder, discard: bool = False) -> None:
         before, search, scenario = self.folder, self.search, self.scenario
-        self._take_up(folder)
+        self._start_folder(folder)
         if search:
             self.behind_splash(search.stop)
         self.background.afterwards(before.discard if discard else before.release)
         if not discard:
             self.left[scenario].append(before.path)
 
-    def _take_up(self, folder: RunFolder) -> None:
+    def _start_folder(self, folder: RunFolder) -> None:
         try:
             self.behind_splash(folder.start)
         except InputError:
@@ -146,7 +146,7 @@ class Session:
         self.folder, self.run, self.search = folder, run, search
 
     def again(self) -> Setup:
-        """This run from the start, with the settings now in force and the brain that it began from."""
+        """Returns the setup to restart this run: the settings now in force, and the brain it began from."""
         run, brain = self.run, self.folder.setup.brain
         if not brain and self.search:
             brain = read_brain(start) if (start := self.folder.path / START).exists() else None

@@ -23,13 +23,13 @@ from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.mending import Mending, Replays
+from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import Player
 from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
-from ufo_evo.ui.state.stage import Stage
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
 LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
@@ -47,7 +47,7 @@ class Notice(NamedTuple):
 class State:
     camera: Camera
     follower: Follower | None
-    stage: Stage | None
+    mode: Mode | None
     brain_list: BrainList | None
     learning: Learning | None
 
@@ -76,12 +76,12 @@ class State:
 
     @property
     def pacer(self) -> Pacer:
-        return self.stage.pacer if self.stage else self._pacer
+        return self.mode.pacer if self.mode else self._pacer
 
     @property
     def player_controls(self) -> PlayerControls | None:
-        """Of whatever the user is flying."""
-        flier = self.stage if isinstance(self.stage, Race) else self.player
+        """The controls of whatever the user is flying, in a race or in the run."""
+        flier = self.mode if isinstance(self.mode, Race) else self.player
         return flier.player_controls if flier else None
 
     @property
@@ -90,8 +90,8 @@ class State:
 
     @property
     def has_something_open(self) -> bool:
-        """Over the arena, or in its place."""
-        return self.is_drawing or self.shows_birth or bool(self.stage or self.brain_list)
+        """True if something is shown over the arena, or in its place."""
+        return self.is_drawing or self.shows_birth or bool(self.mode or self.brain_list)
 
     @property
     def can_mend(self) -> bool:
@@ -99,7 +99,7 @@ class State:
 
     @property
     def shows_clones(self) -> bool:
-        """Then there is no fittest to point out."""
+        """True if the fleet is frozen clones of one brain, so that there is no fittest to point out."""
         return self.run.settings.frozen and self.run.ga.founder is not None and not self.run.ga.pool.members
 
     @property
@@ -108,7 +108,7 @@ class State:
 
     @property
     def can_breed(self) -> bool:
-        return self.run.world.generational and not self.session.search and not self.stage
+        return self.run.world.generational and not self.session.search and not self.mode
 
     @property
     def can_crowd(self) -> bool:
@@ -120,11 +120,11 @@ class State:
 
     @property
     def is_drawing(self) -> bool:
-        return self.tab == PENCIL_TAB and not self.follower and not self.stage and not self.brain_list
+        return self.tab == PENCIL_TAB and not self.follower and not self.mode and not self.brain_list
 
     @property
     def awaits_a_track(self) -> bool:
-        """A new run on solid wall, whose craft would only win prizes for going nowhere."""
+        """True for a new run on solid wall. It waits, or its craft would be rewarded for going nowhere."""
         return self.is_drawing and not self.run.ticks and "." not in MapSettings.of(self.run.settings).map
 
     @property
@@ -133,14 +133,14 @@ class State:
 
     @contextmanager
     def changing_run(self) -> Iterator[Session]:
-        """Whichever run the session has afterwards is shown."""
+        """Lets the block change the session's run, and then shows whichever run it has."""
         self.land()  # a saved run has no seat for the player
         yield self.session
         self._show_run()
 
     def _show_run(self) -> None:
         self.camera = Camera(self.run.world.size)
-        self.follower = self.stage = self.brain_list = None
+        self.follower = self.mode = self.brain_list = None
         self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
         self.birth_inspector, self.learning = BirthInspector(self.run), None
         if self.run.scenario is Classic and not self.session.search:
@@ -153,10 +153,10 @@ class State:
         return complex(*self.camera.to_world(point)) / MapSettings.of(self.run.settings).cell_side
 
     def clear_arena(self) -> None:
-        """Of all but the run itself."""
+        """Closes everything but the run itself."""
         self.land()
         self.follow(None)
-        self.stage = self.brain_list = None
+        self.mode = self.brain_list = None
 
     def close_birth(self) -> None:
         self.birth_inspector.is_open, self.birth_inspector.awaited = False, None
@@ -177,7 +177,7 @@ class State:
 
     @contextmanager
     def pausing_on_mistakes(self) -> Iterator[None]:
-        """For those in the code of a user's own world. The notice stays until another takes its place."""
+        """Pauses on an error in a user's own world. The notice stays until another takes its place."""
         try:
             yield
         except InputError as error:
@@ -193,8 +193,8 @@ class State:
         self.notice = Notice()
 
     def advance(self, ticks: int) -> None:
-        if self.stage:
-            return self.stage.advance(ticks)
+        if self.mode:
+            return self.mode.advance(ticks)
         if self.awaits_a_track:
             return
         run, search = self.run, self.session.search
@@ -215,7 +215,7 @@ class State:
         self.birth_inspector.forget_the_dead()
 
     def _advance_run(self, until: int) -> None:
-        """While a living UFO is followed, in steps, so that its last seconds are kept for mending."""
+        """Advances to tick `until`; in steps while a birth is awaited or a UFO's last seconds are kept."""
         run, birth_inspector = self.run, self.birth_inspector
         while (
             birth_inspector.awaited is not None
@@ -254,15 +254,15 @@ class State:
         )
         self.birth_inspector.awaited = None
         if self.follower:
-            self.stage = self.brain_list = None
+            self.mode = self.brain_list = None
         else:
             self.birth_inspector.is_open = False
 
     def keep_up(self) -> None:
-        """With all that goes on in the background."""
+        """Takes in the results of all background work. Called in each frame."""
         self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
-        while self.session.background.has_news:
-            self.do(self.session.background.take_news)
+        while self.session.background.has_finished_job:
+            self.do(self.session.background.finish_oldest)
         self._say_milestone()
         self._keep_exam_current()
         self.exam_scores.keep_up(self.brain_list.entries if self.brain_list else (), self.run.settings)
@@ -270,14 +270,15 @@ class State:
         self.do(self._keep_the_players_score)
 
     def _say_milestone(self) -> None:
-        """It never hides another notice: the Run tab lists it too."""
+        """Announces a new milestone, unless that would hide another notice. The Run tab lists it too."""
         milestone = self.learning and self.learning.keep_up()
         if milestone and (self.notice.text.startswith("Milestone") or time.monotonic() > self.notice.until):
-            onward = f". N goes on with {CROWDED} UFOs" * (milestone == STOPPED_DYING and self.can_crowd)
-            self.notify(f"Milestone: {milestone}{onward}")
+            if milestone == STOPPED_DYING and self.can_crowd:
+                milestone += f". N goes on with {CROWDED} UFOs"
+            self.notify(f"Milestone: {milestone}")
 
     def _keep_the_players_score(self) -> None:
-        race = self.stage
+        race = self.mode
         if isinstance(race, Race) and race.has_player and race.is_over and not race.is_recorded:
             race.is_recorded = True
             keep_score(race.settings, next(one.score for one in race.standings() if one.name == YOU))
@@ -296,7 +297,7 @@ class State:
             return f"#{mending.serial}: {mending.result.verdict}"
         self.follow(None)
         path = keep_brain(mending.result.brain, "mended")
-        self.stage = Replays(mending.clip, mending.serial, mending.result, path)
+        self.mode = Replays(mending.clip, mending.serial, mending.result, path)
         return "The same moment again, with the old brain and the mended one. Esc goes back"
 
     def _keep_exam_current(self) -> None:

@@ -4,12 +4,12 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Ufo
-from ufo_evo.ui.state.stage import Stage
+from ufo_evo.ui.state.mode import Mode
 
 FLIGHT_SECONDS, HOLD_SECONDS = 15, 4
 
 
-class Flight:
+class ComparedFlight:
     def __init__(self, title: str, run: LiveRun) -> None:
         self.title, self.run = title, run
         self.deaths: list[tuple[str | None, tuple[float, float]]] = []
@@ -20,7 +20,7 @@ class Flight:
         self.deaths += [(ufo.cause_of_death, ufo.position) for ufo in dead]
 
 
-class ThenAndNow(Stage):
+class ThenAndNow(Mode):
     def __init__(self, run: LiveRun) -> None:
         super().__init__(run.settings.tick_rate)
         self.run = run
@@ -41,8 +41,8 @@ class ThenAndNow(Stage):
             now.fleet.seat(seat, run.fleet.individual(seat, 0))
         now.world.brains_changed()
         self.flights = (
-            Flight("Then: generation 1", then),
-            Flight(f"Now: generation {max(run.generation, 1):,}", now),
+            ComparedFlight("Then: generation 1", then),
+            ComparedFlight(f"Now: generation {max(run.generation, 1):,}", now),
         )
         self.ticks = 0
 

@@ -15,49 +15,49 @@ from ufo_evo.errors import InputError
 
 class Worker:
     def __init__(self, work: Callable[..., None], *arguments: Any) -> None:
-        """Calls `work(send, is_stopped, *arguments)`. An InputError that it raises is its last news."""
+        """Calls `work(send, is_stopped, *arguments)`. An InputError that it raises is its last message."""
         context = multiprocessing.get_context("spawn")
-        self._line, far_end = context.Pipe()
+        self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_work, args=(far_end, work, *arguments), daemon=True)
         self._process.start()
         far_end.close()
         self.is_over = False
 
-    def news(self) -> list[Any]:
-        """What it has sent since the last call."""
-        news = []
+    def receive(self) -> list[Any]:
+        """Returns the messages that it has sent since the last call."""
+        messages = []
         try:
-            while not self.is_over and self._line.poll():
-                news.append(self._line.recv())
+            while not self.is_over and self._pipe.poll():
+                messages.append(self._pipe.recv())
         except (EOFError, OSError):
             self.is_over = True
-        return news
+        return messages
 
     def ask_to_stop(self) -> None:
-        self._line.close()
+        self._pipe.close()
         self.is_over = True
 
     def join(self) -> None:
         self._process.join()
 
     def kill(self) -> None:
-        """For work that has nothing to save."""
+        """Ends the process at once. For work that has nothing to save."""
         self.ask_to_stop()
         self._process.kill()
         self.join()
 
 
-def _work(line: Connection, work: Callable[..., None], *arguments: Any) -> None:
+def _work(pipe: Connection, work: Callable[..., None], *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then stops this
 
-    def send(news: Any) -> None:
+    def send(message: Any) -> None:
         with suppress(OSError):  # nobody listens any more
-            line.send(news)
+            pipe.send(message)
 
     def is_stopped() -> bool:
-        """The window sends nothing, so any stir means that it has hung up, or has been killed."""
+        """The window sends nothing, so a readable pipe means that it has closed its end, or died."""
         try:
-            return line.poll()
+            return pipe.poll()
         except OSError:
             return True
 

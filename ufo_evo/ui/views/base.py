@@ -47,6 +47,7 @@ class View:
         "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery."
     )
     best_label = "Best fitness"
+    has_floor = False  # if it has, stars are drawn only around the arena
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""
 
@@ -95,7 +96,7 @@ class View:
     def draw(
         self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
     ) -> None:
-        """`now`, in seconds, only animates."""
+        """Draws one frame. `now`, in seconds, is used only for animation."""
         surface, camera = gui.surface, self.camera
         camera.viewport = viewport
         camera.look_at(camera.centre)
@@ -115,7 +116,7 @@ class View:
         surface.set_clip(None)
 
     def draw_death(self, gui: Gui) -> None:
-        """An excerpt whose first seat has just died, over whatever is drawn already."""
+        """Draws an excerpt whose first seat has just died, over whatever is drawn already."""
         places = self.camera.to_screen(self.world.fleet.position.T)
         kinds = np.where(np.arange(len(places)), ORDINARY, HURT)
         self.draw_ground(gui)
@@ -126,9 +127,13 @@ class View:
         return ((x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)).nonzero()[0]
 
     def draw_sky(self, gui: Gui) -> None:
-        viewport = self.camera.viewport
-        gui.surface.blit(starfield(viewport.size, self.nebula), viewport)
-        for strip in border_strips(viewport, self.camera.frame()):
+        view = self.camera.viewport
+        stars, outside = starfield(view.size, self.nebula), border_strips(view, self.camera.frame())
+        if self.has_floor:
+            gui.surface.blits([(stars, strip, strip.move(-view.left, -view.top)) for strip in outside])
+            return
+        gui.surface.blit(stars, view)
+        for strip in outside:
             gui.surface.fill(VOID, strip)
 
     def draw_ground(self, gui: Gui) -> None:
@@ -166,7 +171,7 @@ class View:
         gui.surface.fblits(zip([images[pick] for pick in picks], corners, strict=True))
 
     def dots(self, gui: Gui, places: Doubles, diameter: int, colour: Colour) -> None:
-        """Written straight into the pixels, which is far quicker than thousands of blits."""
+        """Draws dots straight into the pixels, which is far quicker than thousands of blits."""
         side, view = min(max(diameter, 1), SMALLEST_SPRITE), self.camera.viewport
         x, y = (places - side / 2).astype(np.int64).T
         inside = (x >= view.left) & (x <= view.right - side) & (y >= view.top) & (y <= view.bottom - side)
@@ -177,7 +182,7 @@ class View:
         pixels[corners[:, None] + (dy * row + dx)] = gui.surface.map_rgb(colour) & 0xFFFFFFFF
 
     def tag(self, gui: Gui, seat: int, text: str, colour: Colour) -> None:
-        """A ring and a label."""
+        """Draws a ring around the UFO in `seat`, with a label."""
         x, y = self.camera.to_screen(self.world.fleet.position[:, seat]).tolist()
         radius, view = max(1.45 * self.radii.item(seat) * self.camera.scale, gui.px(7)), self.camera.viewport
         if view.collidepoint(x, y):
@@ -191,7 +196,7 @@ class View:
             gui.surface.blit(label, rect)
 
     def draw_senses(self, gui: Gui) -> None:
-        """What the first seat has in sight. Meant for the view of an excerpt."""
+        """Draws what the first seat has in sight. Meant for the view of an excerpt."""
         places = self.camera.to_screen(self.world.fleet.position.T).tolist()
         for seat in self.sensed():
             pygame.draw.aaline(gui.surface, TEXT, places[0], places[seat])

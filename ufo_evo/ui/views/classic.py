@@ -36,7 +36,7 @@ class ClassicView(View):
         return max(self.world.settings.damage_range / 2, 5)
 
     def hurt(self) -> NDArray[np.bool_]:
-        """Those that lost energy since the last frame in which time passed."""
+        """Returns, for each UFO, whether it lost energy since the last frame in which time passed."""
         fleet = self.world.fleet
         if len(self._energy) != len(fleet):
             self._hurt = super().hurt()
@@ -56,9 +56,7 @@ class ClassicView(View):
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         plain = seats
-        if (
-            not self.paint and self.world.fleet.pedigree[FAMILY].any()
-        ):  # brains that were bred, not handed out
+        if not self.paint and self.world.fleet.pedigree[FAMILY].any():  # the brains were bred, not loaded
             stands_out = (kinds[seats] == HURT) | (kinds[seats] == PLAYER)
             self.draw_families(gui, places, seats[~stands_out], now)
             plain = seats[stands_out]

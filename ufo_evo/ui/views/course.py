@@ -15,9 +15,9 @@ from ufo_evo.scenarios.course.track import Track
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import LEADER, starfield
+from ufo_evo.ui.sprites import LEADER
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
-from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
+from ufo_evo.ui.views.base import MOST_DETAILS, View
 from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
 
 Points = NDArray[np.complex128]
@@ -28,8 +28,8 @@ FLIGHTS_REMEMBERED, MOST_CROSSES, MOST_WHISKERS = 3, 150, 30
 CLOSEST = 40  # px that a radius can be zoomed to
 
 
-class Flight(NamedTuple):
-    """What stays on the track of one that is over."""
+class PastFlight(NamedTuple):
+    """What stays drawn on the track after a flight is over."""
 
     crashes: Doubles
     best_trail: Points
@@ -37,6 +37,7 @@ class Flight(NamedTuple):
 
 class CourseView(View):
     world: Course
+    has_floor = True
     goal = "Feel the way from 1 to the chequered line"
     legend = (
         "A craft knows only its speed and how much of each whisker is free. A whisker turns orange as a wall "
@@ -50,7 +51,7 @@ class CourseView(View):
         camera.closest = CLOSEST / self.radius
         self.effects.backdrop = FLOOR_COLOUR
         self._map_layer: tuple[Track, MapLayer] | None = None
-        self._past: deque[Flight] = deque(maxlen=FLIGHTS_REMEMBERED)
+        self._past: deque[PastFlight] = deque(maxlen=FLIGHTS_REMEMBERED)
         self._were_driving = np.zeros(len(world.fleet), bool)
 
     @property
@@ -76,12 +77,7 @@ class CourseView(View):
         return f"leader {fleet.tally[ROUTE, seat]:.0%}"
 
     def note_deaths(self, seats: list[int]) -> None:
-        self._past.append(Flight(self._crashes(), self._trail(int(self.world.fleet.fitness.argmax()))))
-
-    def draw_sky(self, gui: Gui) -> None:
-        view = self.camera.viewport
-        for strip in border_strips(view, self.camera.frame()):
-            gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
+        self._past.append(PastFlight(self._crashes(), self._trail(int(self.world.fleet.fitness.argmax()))))
 
     def draw_ground(self, gui: Gui) -> None:
         self.map_layer.draw(gui, self.camera)
@@ -111,7 +107,7 @@ class CourseView(View):
             self._draw_craft(gui, seat, YELLOW)
 
     def draw_death(self, gui: Gui) -> None:
-        """The track is there already, and may have been redrawn since."""
+        """Draws only the craft: the track is there already, and may have been redrawn since."""
         self._draw_craft(gui, 0, STATE_COLOURS.get(self.world.fleet.state[0], DIM))
 
     def draw_senses(self, gui: Gui) -> None:
@@ -134,14 +130,14 @@ class CourseView(View):
         self._were_driving = fleet.state == DRIVING
 
     def _trail(self, seat: int) -> Points:
-        """From the fleet's own record, so it is whole however many ticks pass between two frames."""
+        """Returns the path that the fleet recorded, which is whole however many ticks a frame takes."""
         fleet = self.world.fleet
         dropped = -(-int(fleet.tally[TICKS, seat]) // CRUMB_TICKS)
         x, y = fleet.trail[np.arange(max(dropped - CRUMBS, 0), dropped) % CRUMBS, :, seat].T
         return np.append(x + 1j * y, complex(*fleet[seat].position))
 
     def _draw_trail(self, gui: Gui, trail: Points, colour: Colour, width: int) -> None:
-        """Its corners are cut, and it fades towards its tail."""
+        """Draws `trail` with rounded corners, fading towards its tail."""
         middles = np.column_stack([3 * trail[:-1] + trail[1:], trail[:-1] + 3 * trail[1:]]).ravel() / 4
         path = self.camera.to_screen(as_pairs(np.concatenate([trail[:1], middles, trail[-1:]]))).tolist()
         for back in range(len(path) - 1, 0, -1):

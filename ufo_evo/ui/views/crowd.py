@@ -1,4 +1,4 @@
-"""crowd: a deck with walls and stations, and agents at their own sizes in the colour of where they go."""
+"""crowd: a floor with walls and stations, and agents at their own sizes in the colour of where they go."""
 
 from functools import cached_property
 
@@ -16,9 +16,9 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import FRAMES, PLAYER, starfield
+from ufo_evo.ui.sprites import FRAMES, PLAYER
 from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
-from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE, border_strips
+from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE
 from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
 from ufo_evo.ui.views.skins import STUBBORN, Skins
 from ufo_evo.ui.views.trips import MOST_NEW_EFFECTS, TripView
@@ -31,6 +31,7 @@ MOST_CORNERS = 150  # of a route that are drawn; in a large maze it has many tho
 
 class CrowdView(TripView):
     world: Crowd
+    has_floor = True
     goal = "Get there, among walls and strangers"
     legend = (
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
@@ -53,7 +54,7 @@ class CrowdView(TripView):
     ) -> None:
         if self._scene is not self.world.scene:  # the map was redrawn
             self._scene, self._routes = self.world.scene, {}
-            vars(self).pop("deck", None)
+            vars(self).pop("map_layer", None)
             if self.skins.stations != self._scene.space.trip_stations:
                 self.skins, self._pictures = Skins(self.world), {}
         super().draw(gui, viewport, now, leader, guest)
@@ -75,14 +76,9 @@ class CrowdView(TripView):
         return self.world.fleet.agents["radius"]
 
     def note_deaths(self, seats: list[int]) -> None:
-        """Mostly only a brain has gone, and its body flies on."""
+        """Marks only the lives that ended in a jam. In the others the body flies on, with a new brain."""
         for seat in filter(self.world.ended_in_jam, seats[:MOST_NEW_EFFECTS]):
             self.effects.add("wall", self.world.fleet[seat].position)
-
-    def draw_sky(self, gui: Gui) -> None:
-        view = self.camera.viewport
-        for strip in border_strips(view, self.camera.frame()):
-            gui.surface.blit(starfield(view.size, self.nebula), strip, strip.move(-view.left, -view.top))
 
     def draw_ground(self, gui: Gui) -> None:
         self.map_layer.draw(gui, self.camera)
@@ -105,7 +101,7 @@ class CrowdView(TripView):
         diameters = (
             (2 * self.camera.scale * self.radii[seats]).round().clip(1, LARGEST_SPRITE).astype(np.int64)
         )
-        if are_dots:  # which would hide a sign, as a sign would hide a saucer
+        if are_dots:  # signs go over dots, which would hide them, but under saucers
             self._draw_dots(gui, places[seats], worn, diameters)
             self.map_layer.draw_signs(gui, self.camera)
         else:
@@ -123,7 +119,8 @@ class CrowdView(TripView):
         looks = worn * (SMALLEST_SPRITE + 1) + diameters.clip(2, SMALLEST_SPRITE)
         for which in np.flatnonzero(np.bincount(looks))[::-1].tolist():
             skin, diameter = divmod(which, SMALLEST_SPRITE + 1)
-            diameter += 2 * (skin == STUBBORN)  # a dot has no shape to tell them by
+            if skin == STUBBORN:  # a dot has no shape to tell them by
+                diameter += 2
             self.dots(gui, places[looks == which], diameter, self.skins.all[skin].colour)
 
     def _draw_saucers(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints, frames: Ints) -> None:
@@ -152,7 +149,7 @@ class CrowdView(TripView):
         self.draw_destination(gui, as_pairs(me.goal), REACH * me.radius, colour)
 
     def _corners_ahead(self, me: Agent) -> list[complex]:
-        """From the corner that it is heading for."""
+        """Returns the corners of its route, from the one that it is heading for."""
         (walls, routes, _), aim, corners = self.world.scene.ground, int(me.aim), list[complex]()
         while aim > GOAL:
             if len(corners) == MOST_CORNERS:

@@ -46,10 +46,8 @@ class Effects:
         places = camera.to_screen([effect.place for effect in self.showing]).tolist()
         for (kind, _, began), (x, y) in zip(self.showing, places, strict=True):
             age = (now - began) / SECONDS
-            colour, reach = (
-                blend(COLOURS[kind], self.backdrop, age**2),
-                max(radius, 3) * (0.5 + 1.2 * age**0.5),
-            )
+            colour = blend(COLOURS[kind], self.backdrop, age**2)
+            reach = max(radius, 3) * (0.5 + 1.2 * age**0.5)
             line = max(round(radius / 6 * (1 - age)), 1)
             if kind == "collision":
                 turn, inner = rect(reach, began), 0.3 + 0.6 * age

@@ -89,7 +89,7 @@ class MapLayer:
 
 @lru_cache(maxsize=64)
 def thumbnail(text: str, room: tuple[int, int]) -> pygame.Surface:
-    """The map whose text that is, as large as fits `room` px."""
+    """Returns a picture of the map in `text`, as large as fits `room` px."""
     palette = _palette()[PLAIN]
     for digit, colour in STATION_COLOURS.items():
         palette[ord(digit)] = pygame.Surface((1, 1), depth=32).map_rgb(colour) & 0xFFFFFFFF
@@ -99,14 +99,14 @@ def thumbnail(text: str, room: tuple[int, int]) -> pygame.Surface:
 
 
 def _bands(pixels: range, side: float, offsets: tuple[int, ...]) -> tuple[dict[int, Ints], Ints]:
-    """Runs of pixels that look alike: by offset, the padded cell that far from each; and their lengths."""
+    """Groups `pixels` into runs that look alike. Returns their padded cells at each offset, and lengths."""
     cells = (np.add.outer(offsets, np.arange(pixels.start, pixels.stop) + 0.5) // side).astype(np.int64) + 1
     starts = np.flatnonzero(np.diff(cells, prepend=-9).any(axis=0))
     return dict(zip(offsets, cells[:, starts], strict=True)), np.diff(starts, append=len(pixels))
 
 
 def _palette() -> NDArray[np.uint32]:
-    """(shade, character): a pixel's value."""
+    """Returns the pixel values, indexed by (shade, the cell's character)."""
     palette, pixel = np.zeros((5, 256), np.uint32), pygame.Surface((1, 1), depth=32).map_rgb
     stations = {ord(digit): blend(FLOOR_COLOUR, colour, 0.3) for digit, colour in STATION_COLOURS.items()}
     for character, colour in {FLOOR: FLOOR_COLOUR, WALL: WALL_COLOUR, **stations}.items():

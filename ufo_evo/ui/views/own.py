@@ -96,7 +96,7 @@ class OwnView(View):
                 pygame.draw.aacircle(surface, ink, start, radius, width)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        """One that has crashed is gone, unless it is singled out. Those are drawn on top of the heap."""
+        """Leaves out crashed UFOs, unless they are highlighted. Highlighted ones are drawn on top."""
         self._mark_ends()
         is_shown = (self.world.fleet.end[seats] != CRASHED) | (kinds[seats] != ORDINARY)
         shown = seats[is_shown]
@@ -109,7 +109,7 @@ class OwnView(View):
 
 @cache
 def own_view(scenario: type[Own]) -> type[View]:
-    """Its goal is the first line of the user's docstring."""
+    """Returns a view class whose goal is the first line of the user's docstring."""
     kind = scenario.rules.kind
     goal = (getdoc(kind) or "").partition("\n")[0].removesuffix(".") if kind.__doc__ else ""
     return type(f"{kind.__name__}View", (OwnView,), {"goal": goal})

@@ -49,9 +49,8 @@ class Skins:
             Skin(HURT, (255, 90, 60)),
         ]
         for digit in self.stations:
-            self.all.append(
-                Skin(TRAVELLER, STATION_COLOURS[digit], digit * (len(self.stations) > PLAIN_STATIONS))
-            )
+            number = digit if len(self.stations) > PLAIN_STATIONS else ""
+            self.all.append(Skin(TRAVELLER, STATION_COLOURS[digit], number))
         for bearing in range(0 if self.stations else BEARINGS):
             quarter, share = divmod(4 * bearing, BEARINGS)
             self.all.append(Skin(TRAVELLER, blend(COMPASS[quarter], COMPASS[quarter - 3], share / BEARINGS)))
@@ -61,7 +60,7 @@ class Skins:
             self.all += [Skin(TRAVELLER, colour) for colour in colours]
 
     def worn(self) -> Ints:
-        """Each seat's place in `all`. With no stations, a traveller has the colour of its route's bearing."""
+        """Returns each seat's index in `all`. With no stations, a traveller is coloured by its bearing."""
         if self._painted is not None:
             return self._painted
         agents = self.world.fleet.agents

@@ -36,7 +36,7 @@ class TripView(View):
                 self.effects.add(kind, (x, y))
 
     def draw_goals(self, gui: Gui, goals: ArrayLike, size: float, colour: Colour) -> None:
-        """Diamonds. `goals` (goal, 2) and `size` are in world pixels."""
+        """Draws diamonds. `goals` (goal, 2) and `size` are in world pixels."""
         places, size = self.camera.to_screen(goals), max(size * self.camera.scale, 2)
         for x, y in places[self.on_screen(places)][:MOST_DETAILS].tolist():
             pygame.draw.aalines(
@@ -52,7 +52,7 @@ class TripView(View):
         top_speed: float,
         colours: Iterable[Colour],
     ) -> None:
-        """Each reaches back as far as its UFO flies in `seconds`."""
+        """Draws a wake behind each UFO, as long as the way that it flies in `seconds`."""
         velocity = self.world.fleet.velocity.T[seats] * self.camera.scale
         side = velocity[:, ::-1] * (1, -1) * (0.45 * self.radii[seats, None] / top_speed)
         wakes = np.stack([side, -side, -seconds * velocity], axis=1) + places[seats, None]

@@ -1,4 +1,4 @@
-"""What a tab of the side panel is."""
+"""The base class of the side panel's tabs."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -9,7 +9,7 @@ from ufo_evo.ui.state.shown import FIRST_TAB, State
 
 
 class Panel(ABC):
-    """It keeps what only it needs, such as how far it is scrolled, and takes its own input."""
+    """A tab. It keeps the state that only it needs, such as its scrolling, and handles its own input."""
 
     name: ClassVar[str]
     key: ClassVar[str] = ""
@@ -31,17 +31,17 @@ class Panel(ABC):
 
     @property
     def is_shown(self) -> bool:
-        return self.state.tab == self.name and not self.state.follower and not self.state.stage
+        return self.state.tab == self.name and not self.state.follower and not self.state.mode
 
     def open(self) -> str:
-        """A click on its tab. Returns the notice to show."""
+        """Handles a click on its tab. Returns the notice to show."""
         self.state.follow(None)
-        self.state.stage = self.state.brain_list = None
+        self.state.mode = self.state.brain_list = None
         self.state.tab = self.name
         return self.greeting
 
     def toggle(self) -> str:
-        """Its key opens it, and pressed again goes back to the first tab."""
+        """Handles its key: opens it, or if it is open goes back to the first tab."""
         if not self.is_shown:
             return self.open()
         self.state.tab = FIRST_TAB

@@ -1,4 +1,4 @@
-"""The live chart: small plots over the generations, with a mark for each change."""
+"""The live chart: small plots over the generations, with a line at each event."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def draw_chart(run: Run, column: Column) -> None:
     plots = list(
         zip(("pool_average", f"recent_{score.key}", "diversity"), titles, (SKY, ORANGE, PURPLE), strict=True)
     )
-    if isinstance(run, LiveRun):  # the one that can be trusted comes first
+    if isinstance(run, LiveRun):  # the recent score comes first, since it can be trusted
         plots[:2] = plots[1::-1]
     column.take(6)
     if why := run.stall(in_window=True):
@@ -57,12 +57,12 @@ def draw_chart(run: Run, column: Column) -> None:
 
 
 def _progress_text(run: Run) -> str:
-    """Until there is a curve, it says what the wait is for."""
+    """Returns the generation or, until there is a curve, how many births the next one needs."""
     if run.generation >= 2 or not isinstance(run, LiveRun) or run.world.generational:
         return f"generation {run.generation:,}"
     pool = run.ga.pool
     births = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
-    return f"generation {run.generation + 1} ends in {births} more birth{'s' * (births > 1)}"
+    return f"generation {run.generation + 1} ends in {births} more {'births' if births > 1 else 'birth'}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 
 from pygame import Rect
 
@@ -34,7 +35,7 @@ class Draw(Panel):
 
     @property
     def applies(self) -> bool:
-        return self.state.has_map and not self.state.stage
+        return self.state.has_map and not self.state.mode
 
     def open(self) -> str:
         if not self.state.has_map:
@@ -65,9 +66,9 @@ class Draw(Panel):
         self._draw_maps(column, self._first, s)
         if self._own:
             rows = max(int((column.rect.height / column.gui.scale - 25) / TILE), 1)
-            hidden = max(-(-len(self._own) // IN_A_ROW) - rows, 0)
+            hidden = max(ceil(len(self._own) / IN_A_ROW) - rows, 0)
             self._first_row = min(max(self._first_row, 0), hidden)
-            column.heading("Your maps" + " (the wheel shows more)" * bool(hidden))
+            column.heading("Your maps (the wheel shows more)" if hidden else "Your maps")
             self._draw_maps(column, self._own[self._first_row * IN_A_ROW :][: rows * IN_A_ROW], s)
 
     def _draw_tips(self, column: Column, s: MapSettings) -> None:

@@ -66,30 +66,20 @@ class Inspector(Panel):
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 
         column.take(3)
-        column.buttons(
-            ("G", "Its birth", lambda: watching.toggle_birth(state)),
-            *[("M", "Mend this habit", lambda: commands.mend(state))] * state.can_mend,
-        )
-        runs = len(follower.senses)
-        column.heading(
-            "Its network"
-            + (
-                f": {follower.why_no_senses}"
-                if not runs
-                else f": the nearest of {runs} in sight"
-                if runs > 1
-                else ""
-            )
-        )
-        inputs = (
-            follower.senses[follower.senses[:, 0].argmax()]
-            if runs
-            else np.zeros(len(scene.inputs), np.float32)
-        )
+        buttons = [("G", "Its birth", lambda: watching.toggle_birth(state))]
+        if state.can_mend:
+            buttons.append(("M", "Mend this habit", lambda: commands.mend(state)))
+        column.buttons(*buttons)
+        if seen := len(follower.senses):
+            column.heading(f"Its network: the nearest of {seen} in sight" if seen > 1 else "Its network")
+            inputs = follower.senses[follower.senses[:, 0].argmax()]
+        else:
+            column.heading(f"Its network: {follower.why_no_senses}")
+            inputs = np.zeros(len(scene.inputs), np.float32)
         height = min(column.rect.height - gui.px(19 * len(scene.outputs) + 30), gui.px(300))
         outputs = _draw_network(gui, column.take_pixels(height), follower, inputs)
         for label, value in zip(scene.outputs, outputs.tolist(), strict=True):
-            column.row(f"Output: {label}", f"{value:+z.2f}" if runs else "unused")
+            column.row(f"Output: {label}", f"{value:+z.2f}" if seen else "unused")
         column.paragraph("Blue is positive, orange negative; brighter is stronger.", size=10)
 
 

@@ -24,9 +24,10 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
     gui.term(row, TITLE)
     counts = learning.run.recent_counts()
     is_bound = not counts["wall_deaths"] + counts["collision_deaths"]
-    gui.text(f"{'>' * is_bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
+    bound = ">" if is_bound else ""
+    gui.text(f"{bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
     if times:
-        text = f"{times:,.{int(times < 10)}f} x the control"
+        text = f"{times:,.{1 if times < 10 else 0}f} x the control"
         gui.term(gui.text(text, 13, midright=row.midright), "The control")
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
@@ -35,7 +36,7 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
 
 
 def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
-    """The score rises by powers of ten, so its axis does too."""
+    """Plots both curves on a logarithmic axis, because the score rises by powers of ten."""
     gui.term(rect, "The control")
     foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(15))
     gui.surface.fill(WELL, rect)
@@ -69,7 +70,7 @@ def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
 
 
 def _smoothed(points: list[tuple[float, float]], span: float) -> list[tuple[float, float]]:
-    """One point for each of STEPS parts of the `span`: a good fleet's few deaths make its score jump."""
+    """Averages to one point for each of STEPS parts of `span`: with few deaths, the score jumps."""
     seconds, scores = np.array(points).T
     _, part, sizes = np.unique((seconds / span * STEPS).astype(int), return_inverse=True, return_counts=True)
     return list(zip(np.bincount(part, seconds) / sizes, sizes / np.bincount(part, 1 / scores), strict=True))
@@ -92,7 +93,7 @@ def draw_families(column: Column, learning: Learning) -> None:
 
 
 def draw_milestones(column: Column, learning: Learning) -> None:
-    """The newest, as many as fit."""
+    """Lists as many of the newest milestones as fit."""
     rows = (column.rect.height - column.gui.px(25)) // column.gui.px(19)
     if rows > 0:
         column.heading("Milestones")

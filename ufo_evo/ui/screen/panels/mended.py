@@ -16,18 +16,18 @@ class MendedReport(Panel):
 
     @property
     def is_shown(self) -> bool:
-        return isinstance(self.state.stage, Replays)
+        return isinstance(self.state.mode, Replays)
 
     def draw(self, column: Column) -> None:
-        state, stage = self.state, self.state.stage
-        assert isinstance(stage, Replays)
-        mended, exam, head = stage.mended, stage.mended.exam, column.take(28)
-        column.gui.text(f"UFO #{stage.serial}, mended", 17, TEXT, True, head.width, midleft=head.midleft)
+        state, mode = self.state, self.state.mode
+        assert isinstance(mode, Replays)
+        mended, exam, head = mode.mended, mode.mended.exam, column.take(28)
+        column.gui.text(f"UFO #{mode.serial}, mended", 17, TEXT, True, head.width, midleft=head.midleft)
         column.paragraph(mended.verdict, YELLOW, 13)
         if mended.cure:
             column.paragraph(f"The known cure: {mended.cure}.")
         outcome = "gets through it" if mended.survives_clip else "still fails there"
-        column.paragraph(f"In your moment it {stage.clip.what}. The mended brain {outcome}.", TEXT)
+        column.paragraph(f"In your moment it {mode.clip.what}. The mended brain {outcome}.", TEXT)
         column.heading("A fleet of the old brain")
         for finding in mended.findings[:MOST_FINDINGS] or [f"It had no {mended.noun}."]:
             column.paragraph(finding, TEXT)
@@ -39,8 +39,8 @@ class MendedReport(Panel):
                 measure.label, *(measure.text(one.measures[measure.key], one.counts) for one in scores)
             )
         column.take(10)
-        column.buttons(("", "New run from it", partial(racing.load, state, stage.path)))
+        column.buttons(("", "New run from it", partial(racing.load, state, mode.path)))
         column.buttons(("", "Back to the run", partial(commands.leave, state)))
         column.paragraph(
-            f"It is saved in {stage.path.parent}, and K lists it. The run waits, and is as it was."
+            f"It is saved in {mode.path.parent}, and K lists it. The run waits, and is as it was."
         )

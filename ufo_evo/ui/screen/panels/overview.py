@@ -33,7 +33,7 @@ class Overview(Panel):
         if not state.learning or state.player or state.examiner:
             return self._draw_figures(column)
         is_success = STOPPED_DYING in state.learning.milestones and state.can_crowd
-        column.rect.height -= column.gui.px(33 + 29 * is_success)
+        column.rect.height -= column.gui.px(62 if is_success else 33)
         foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom + column.gui.px(4)))
         if is_success:
             foot.buttons(
@@ -56,7 +56,7 @@ class Overview(Panel):
         speed, frames = pacer.rates
         real = "paused" if pacer.paused else f"{speed:,.{1 if speed < 10 else 0}f}x real"
         column.row(f"Speed {speed_text(pacer.speed)}", f"{real}, {frames:.0f} fps")
-        rules = ", original rules" * (s.preset == "original")
+        rules = ", original rules" if s.preset == "original" else ""
         column.row(f"{s.population:,} UFOs{rules}", f"seed {s.seed}", colour=DIM)
 
     def _draw_learning(self, column: Column, learning: Learning) -> None:
@@ -81,7 +81,7 @@ class Overview(Panel):
         self._draw_speed(column)
 
         measures = run.world.measures
-        if state.examiner:  # which has them all, so in a low window the last ones here make room for it
+        if state.examiner:  # the exam lists every measure too, so in a low window these give way to it
             spare = column.rect.height / column.gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
             measures = measures[: max(int(spare / 19), 1)]
         if state.player:
@@ -106,12 +106,11 @@ class Overview(Panel):
 def _draw_head(column: Column, run: Run, search: BackgroundSearch | None) -> None:
     gui, head, is_off = column.gui, column.take(48), not search.is_on if search else run.settings.frozen
     title = "CMA-ES generation" if search else "Generation"
-    gui.text(title + ": evolution is off" * is_off, 11, YELLOW if is_off else DIM, topleft=head.topleft)
+    caption = f"{title}: evolution is off" if is_off else title
+    gui.text(caption, 11, YELLOW if is_off else DIM, topleft=head.topleft)
     gui.text("Budget spent" if search else "Simulated time", 11, DIM, topright=head.topright)
-    middle, right = (
-        head.top + gui.px(29),
-        f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds),
-    )
+    middle = head.top + gui.px(29)
+    right = f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds)
     gui.term(head, "Budget spent" if search else "Simulated time")
     gui.term(head.move_to(width=head.width // 2), title)
     gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, middle))
@@ -124,7 +123,7 @@ def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure],
 
 
 def _draw_exam(examiner: Examiner, column: Column) -> None:
-    """A column for each pilot; dots while it is still flying."""
+    """Draws a column for each pilot, with dots while it is still flying."""
     gui, exam, scores = column.gui, examiner.exam, examiner.scores
 
     def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:

@@ -58,7 +58,7 @@ class PoolList(Panel):
                 f"#{member.serial}",
                 brief(member.fitness),
                 parents_text(member),
-                "yes" * member.mutated,
+                "yes" if member.mutated else "",
             )
             line(cells, YELLOW if rank == 1 else TEXT, shaded=rank % 2 == 1)
         if len(pool.members) > rows:

@@ -17,17 +17,18 @@ class Scoreboard(Panel):
 
     @property
     def is_shown(self) -> bool:
-        return isinstance(self.state.stage, Race)
+        return isinstance(self.state.mode, Race)
 
     def draw(self, column: Column) -> None:
-        gui, race = column.gui, self.state.stage
+        gui, race = column.gui, self.state.mode
         assert isinstance(race, Race)
         head, standings, world = column.take(30), race.standings(), race.world
         gui.text(f"Round {race.number + 1}", 17, TEXT, True, midleft=head.midleft)
         gui.text(race.progress, 17, YELLOW, True, midright=head.midright)
         column.row(cut_short(race.settings.title, 30), f"{len(world.fleet):,} UFOs", colour=DIM)
         column.heading(race.score_label)
-        details = [one for one in world.measures if one.label != race.score_label][bool(world.failures) :][:2]
+        others = [one for one in world.measures if one.label != race.score_label]
+        details = others[1:3] if world.failures else others[:2]
         for standing in standings:
             row, colour = column.take(ROW), colour_of(race, standing.team)
             row.height -= gui.px(3)

@@ -12,12 +12,12 @@ class ThenAndNowFigures(Panel):
 
     @property
     def is_shown(self) -> bool:
-        return isinstance(self.state.stage, ThenAndNow)
+        return isinstance(self.state.mode, ThenAndNow)
 
     def draw(self, column: Column) -> None:
-        stage = self.state.stage
-        assert isinstance(stage, ThenAndNow)
-        runs = [flight.run for flight in stage.flights]
+        mode = self.state.mode
+        assert isinstance(mode, ThenAndNow)
+        runs = [flight.run for flight in mode.flights]
         column.heading(self.name)
         column.paragraph(
             "The brains that this run began with, and those that are flying now. Both fleets start from "
@@ -27,5 +27,5 @@ class ThenAndNowFigures(Panel):
         column.take(6)
         column.row(f"After {runs[0].seconds:.0f} of {FLIGHT_SECONDS} s", "Then", "Now", colour=YELLOW)
         counts = [run.world.counts(run.totals()) for run in runs]
-        for measure in stage.world.measures[:4]:
-            column.row(measure.label, *(measure_text(stage.world, measure, one) for one in counts))
+        for measure in mode.world.measures[:4]:
+            column.row(measure.label, *(measure_text(mode.world, measure, one) for one in counts))

@@ -65,7 +65,7 @@ class Tuning(Panel):
         return None if option == EVOLUTION[self._is_off] else commands.toggle_evolution(self.state)
 
     def _text_sizes(self) -> dict[str, float | None]:
-        """Smallest first, and only those that differ in a window of this size."""
+        """Returns the text sizes that look different in a window of this size, smallest first."""
         scale_for = self.display.scale_for
         sizes: dict[str, float | None] = {"auto": None}
         for name, size in {"max": inf, **{f"{size:g}x": size for size in UI_SCALES}}.items():

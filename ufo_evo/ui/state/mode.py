@@ -1,4 +1,4 @@
-"""A stage takes the arena for a while, and the run waits."""
+"""A mode, such as a race or a replay, takes over the arena for a while. The run waits meanwhile."""
 
 from abc import ABC, abstractmethod
 
@@ -6,14 +6,14 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.ui.state.pacer import Pacer
 
 
-class Stage(ABC):
+class Mode(ABC):
     def __init__(self, tick_rate: int) -> None:
         self.tick_rate, self.pacer = tick_rate, Pacer()
 
     @property
     @abstractmethod
     def world(self) -> Scenario:
-        """It need not be of the run's scenario."""
+        """The world that it shows, which need not be of the run's scenario."""
 
     @abstractmethod
     def advance(self, ticks: int) -> None: ...
