@@ -11,29 +11,30 @@ from ufo_evo.network import Floats, Genome
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import TICKS
 
-SNAPSHOTS = 4  # in the lead of a failure
-SEQUEL = 0.75  # of the lead: a replay goes on for this long, so that to put a failure off is not to avoid it
+SNAPSHOTS = 4  # in the lead, which is the time from a clip's start to its failure
+OVERRUN = 0.75  # of the lead: a replay goes on this long past the failure, so that a delayed one counts too
 LIVE_CLIP_SIZE = 100  # UFOs in a live fleet's clip: to fly more again would hold up a frame
 
 
 class FailureDetector:
-    """Tells each failure in a world once."""
+    """Reports each failure in a world once."""
 
     def __init__(self, world: Scenario) -> None:
         self.world, self.faults = world, faults_of(type(world))(world)
         self.reported = self.faults.count()
 
     def new_failures(self) -> Iterator[tuple[int, Failure]]:
-        """The seats that have failed since the last call. Ask before the dead are replaced."""
+        """Yields the seat and the failure for each since the last call. Call it before any respawn."""
         before, self.reported = self.reported, self.faults.count()
         if (self.reported > before).any():
             rise = self.reported - before
             for seat in np.flatnonzero(rise.max(axis=0) > 0).tolist():
                 failure = self.faults.describe(seat, int(rise[:, seat].argmax()))
-                yield from [(seat, failure)] * int(rise[:, seat].max())
+                for _ in range(int(rise[:, seat].max())):
+                    yield seat, failure
 
     def replace_the_dead(self, successors: Floats | None = None) -> None:
-        """Each keeps its brain, or takes its column of `successors`."""
+        """Respawns the dead. Each keeps its brain, or takes its column of `successors` (gene, UFO)."""
 
         def before_birth(seat: int) -> None:
             self.reported[:, seat] = 0
@@ -77,7 +78,7 @@ class Clip:
         return self.flown_by(self.genome).failure == self.what
 
     def close_up(self, clip_size: int | None = None) -> "Clip":
-        """With only the nearest UFOs, which is quicker to fly."""
+        """Returns the clip with only the nearest UFOs, which is quicker to fly."""
         position, clip_size = self.start.fleet.position, clip_size or faults_of(type(self.start)).clip_size
         distances = np.hypot(*(position - position[:, [self.seat]]))
         distances[self.seat] = -1
@@ -129,12 +130,12 @@ class SnapshotBuffer:
         self.snapshots.append(self.world.twin())
 
     def clips(self, seat: int, what: str, successors: Floats | None = None) -> Iterator[Clip]:
-        """From each snapshot of the life that has just failed in `seat`, the oldest first."""
+        """Yields a clip from each snapshot of the life that has just failed in `seat`, the oldest first."""
         now = self.world.fleet
         for snapshot in self.snapshots:
             then = snapshot.fleet
             if seat < len(then) and then.past_tally[TICKS, seat] == now.past_tally[TICKS, seat]:
-                ticks = int(now.tally[TICKS, seat] - then.tally[TICKS, seat] + SEQUEL * self.lead)
+                ticks = int(now.tally[TICKS, seat] - then.tally[TICKS, seat] + OVERRUN * self.lead)
                 fits = successors is None or len(then) == len(now)
                 yield Clip(snapshot, seat, ticks, what, successors if fits else then.genes)
 
@@ -155,7 +156,7 @@ class FailureRecorder:
         return max(int(self._due - self.world.fleet.tally[TICKS, self.seat]), 1)
 
     def note(self) -> None:
-        """Call it between two advances, as often as you like. It takes a snapshot if one is due."""
+        """Takes a snapshot if one is due. Call it between two advances, as often as you like."""
         fleet = self.world.fleet
         age, life = fleet.tally[TICKS, self.seat], fleet.past_tally[TICKS, self.seat]
         if life != self._life:
@@ -167,7 +168,7 @@ class FailureRecorder:
             self._due = age + self._buffer.interval
 
     def clip(self) -> Clip | None:
-        """The seat's latest failure that a replay repeats, or None. Ask before the dead are replaced too."""
+        """Returns the seat's latest failure that a replay repeats, or None. Call it before a respawn too."""
         fleet, seat = self.world.fleet, self.seat
         if fleet.past_tally[TICKS, seat] == self._life:
             before, self._reported = self._reported, self._faults.count()[:, seat]

@@ -1,4 +1,4 @@
-"""The ways in which a brain's weights can change that matter to what it does.
+"""The directions in which a change to a brain's weights matters to what it does.
 
 A step of one size in every weight changes some habits wildly and others hardly at all. A search along these
 directions is gentler, and has few dimensions however large the brain is.
@@ -16,11 +16,12 @@ MOST_WEIGHTS = 1000  # of a larger brain, those nearest the outputs
 MOST_DIRECTIONS = 40
 MOST_INPUTS = 300
 NUDGE = 0.01
-FAINT, UNHEARD = 0.03, 1e-3  # of the strongest effect: a weaker one is scaled up no further, or is dropped
+WEAK = 0.03  # of the strongest effect: a weaker one is scaled up no further
+NEGLIGIBLE = 1e-3  # of the strongest effect: a weaker one is dropped
 
 
 def sensed(seats: Iterable[tuple[Scenario, int]]) -> Floats:
-    """(sample, input): what the networks in these seats are given."""
+    """Returns the inputs (sample, input) that the networks in these seats are given."""
     rows = np.concatenate(
         [world.excerpt(np.roll(range(len(world.fleet)), -seat).tolist()).senses() for world, seat in seats]
     )
@@ -28,7 +29,7 @@ def sensed(seats: Iterable[tuple[Scenario, int]]) -> Floats:
 
 
 def directions(network: NeuralNetwork, inputs: Floats) -> Doubles:
-    """(direction, gene). A step of 1 along any changes the outputs for `inputs` by about their own size."""
+    """Returns (direction, gene). A unit step on any changes the outputs for `inputs` by about their size."""
     topology, genome = network.topology, network.genome
     weights = topology.size - len(topology.gains)
     free = range(max(weights - MOST_WEIGHTS, 0), weights)
@@ -43,13 +44,13 @@ def directions(network: NeuralNetwork, inputs: Floats) -> Doubles:
     with np.errstate(all="ignore"):  # huge weights overflow
         effects = np.array([outputs(gene, NUDGE) - outputs(gene, -NUDGE) for gene in free]) / (2 * NUDGE)
         effects, usual = (np.nan_to_num(one).astype(float) for one in (effects, network(inputs)))
-    ways, strengths, _ = np.linalg.svd(effects, full_matrices=False)
+    vectors, strengths, _ = np.linalg.svd(effects, full_matrices=False)
     if strengths[0]:
-        count = min(np.count_nonzero(strengths > UNHEARD * strengths[0]), MOST_DIRECTIONS)
+        count = min(np.count_nonzero(strengths > NEGLIGIBLE * strengths[0]), MOST_DIRECTIONS)
         size = max(float(np.linalg.norm(usual)), 0.1 * usual.size**0.5)
-        ways = ways[:, :count] * size / np.maximum(strengths[:count], FAINT * strengths[0])
-    steps = np.zeros((min(ways.shape[1], MOST_DIRECTIONS), topology.size))
-    steps[:, free] = ways.T[:MOST_DIRECTIONS]
+        vectors = vectors[:, :count] * size / np.maximum(strengths[:count], WEAK * strengths[0])
+    steps = np.zeros((min(vectors.shape[1], MOST_DIRECTIONS), topology.size))
+    steps[:, free] = vectors.T[:MOST_DIRECTIONS]
     gains = np.zeros((len(topology.gains), topology.size))
     gains[:, weights:] = np.diag(np.maximum(abs(genome[weights:]), 0.1))
     return np.concatenate([steps, gains])

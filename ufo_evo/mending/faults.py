@@ -1,4 +1,4 @@
-"""What it is to fail in each scenario, and how to say it. A scenario with no entry gets `Faults` itself."""
+"""What counts as a failure in each scenario, and its wording. One with no entry gets `Faults` itself."""
 
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
@@ -26,7 +26,7 @@ class Failure(NamedTuple):
     what: str
     """What one UFO did: "hit the left wall"."""
     where: str
-    """It goes on from "412 of 430 deaths were": "at the left wall"."""
+    """The words that follow "412 of 430 deaths were", such as "at the left wall"."""
     when: str = ""
     """A circumstance: "with another UFO in sight"."""
     weight: float = 1
@@ -60,11 +60,11 @@ class Faults:
         self.world = world
 
     def count(self) -> Doubles:
-        """(kind, UFO): the failures of each present life."""
+        """Returns how often each present life has failed, (kind, UFO)."""
         return np.equal.outer((WALL, COLLISION), self.world.fleet.fate).astype(float)
 
     def describe(self, seat: int, kind: int) -> Failure:
-        """Called just after `count` rose."""
+        """Words the failure of `kind` in `seat`. Call it just after `count` rose."""
         return (Failure("hit a wall", "at a wall"), Failure("collided", "in collisions"))[kind]
 
     @staticmethod
@@ -74,7 +74,7 @@ class Faults:
 
     @staticmethod
     def known_cure(network: NeuralNetwork) -> Genome:
-        """A known cure for a brain with biases. If it does the brain no harm, every candidate gets it too."""
+        """Returns the genome after a fix by rule; it needs biases. If harmless, all candidates get it."""
         return network.genome
 
     def tallies(self, *names: str) -> Doubles:
@@ -89,7 +89,7 @@ class Faults:
         position = self.world.fleet.position
         return int(np.count_nonzero(np.hypot(*(position - position[:, [seat]])) < self.world.sight)) - 1
 
-    def throng(self, seat: int) -> str:
+    def crowding(self, seat: int) -> str:
         return "with three or more others in sight" if self.in_sight(seat) >= 3 else "with few others near"
 
 
@@ -105,7 +105,7 @@ class ClassicFaults(Faults):
 
     @staticmethod
     def known_cure(network: NeuralNetwork) -> Genome:
-        """The slightest blind drift ends at a wall."""
+        """Makes it hold still when it senses nothing, since the slightest drift ends at a wall."""
         still = replace(network, genome=network.genome.copy())
         still.matrices[-1][:, -1] += network(np.zeros(len(Classic.inputs)))  # a bias is subtracted
         return still.genome
@@ -113,7 +113,7 @@ class ClassicFaults(Faults):
     def describe(self, seat: int, kind: int) -> Failure:
         if kind:
             is_newborn = self.world.fleet[seat].age < self.lead_seconds
-            when = "just after birth" if is_newborn else self.throng(seat)
+            when = "just after birth" if is_newborn else self.crowding(seat)
             return Failure("stayed too close to another UFO", "in collisions", when)
         wall = f"the {self.nearest_side(seat)} wall"
         when = "with another UFO in sight" if self.in_sight(seat) else "with no other UFO in sight"
@@ -166,7 +166,7 @@ class TrafficFaults(BusyFaults):
 
     def describe(self, seat: int, kind: int) -> Failure:
         other = "another UFO" if kind else f"the {self.nearest_side(seat)} wall"
-        return Failure(f"touched {other}", f"with {other}", self.throng(seat))
+        return Failure(f"touched {other}", f"with {other}", self.crowding(seat))
 
 
 class CrowdFaults(BusyFaults):
@@ -181,8 +181,8 @@ class CrowdFaults(BusyFaults):
     def describe(self, seat: int, kind: int) -> Failure:
         if kind:
             toucher = "one that does not yield"
-            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.throng(seat))
-        return Failure("got stuck", "agents that got stuck", self.throng(seat))
+            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.crowding(seat))
+        return Failure("got stuck", "agents that got stuck", self.crowding(seat))
 
 
 class CourseFaults(Faults):

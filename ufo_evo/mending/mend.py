@@ -1,4 +1,4 @@
-"""A mend from start to end: examine the brain, search near it, pick one try, and examine that one."""
+"""A mend from start to end: examine the brain, search near it, pick one candidate, and examine that."""
 
 from collections.abc import Callable
 from math import ceil
@@ -12,7 +12,7 @@ from ufo_evo.mending.directions import directions, sensed
 from ufo_evo.mending.faults import Faults, OwnFaults, faults_of
 from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.search import LocalSearch
-from ufo_evo.mending.survey import Flight, Plan, findings, survey
+from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.trials import as_genome, in_threads
 from ufo_evo.scenarios import scenario_named
@@ -23,7 +23,7 @@ from ufo_evo.settings import Settings
 ROUND = 8  # generations between two surveys
 CLIPS = 32  # from one survey
 QUICK_SHARE = 0.5  # of the generations, when somebody waits for one clip to be mended
-STUBBORN_SHARE = 2  # and at most, for as long as no try gets through it
+LONGEST_SHARE = 2  # and at most, for as long as no candidate gets through that clip
 QUICK_SECONDS = 60  # the longest trial of the exam then
 SURVEYS, SEARCH = range(2)  # streams of the seed
 
@@ -52,15 +52,15 @@ def mend_brain(
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
     least = most = faults.generations if generations is None else generations
     if clip:
-        least, most = round(QUICK_SHARE * most), STUBBORN_SHARE * most
+        least, most = round(QUICK_SHARE * most), LONGEST_SHARE * most
     exam = Exam.of(settings.replace(seconds=seconds), trials)
 
-    def sit(name: str, genome: Genome) -> FlightResults:
+    def examine(name: str, genome: Genome) -> FlightResults:
         plans = (Plan(exam.world(trial), genome, exam.ticks) for trial in range(exam.trials))
         return FlightResults.of(name, in_threads(survey, plans, jobs))
 
     on_progress(0, "looking for failures")
-    best, aided, before = genome, None, sit("before", genome)
+    best, cured_genome, before = genome, None, examine("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
     if before.failures or clip or faults in (Faults, OwnFaults):
         # Linear algebra split over threads would round differently on a different number of cores.
@@ -74,30 +74,32 @@ def mend_brain(
                     mender.consider(mender.search.genome)
                     if clip and generation >= least and not clip.fails(mender.best):
                         break
-        best, aided = mender.best, mender.aided
+        best, cured_genome = mender.best, mender.cured_genome
     on_progress(0.9, "sitting the exam")
-    after = before if best is genome else sit("after", best)
-    cured = None if aided is None else after if aided is best else sit("cured", aided)
-    # The search can undo the cure, by more than its short surveys show.
-    if cured and aided is not None and _cost(cured, aided, clip) < _cost(after, best, clip):
-        best, after = aided, cured
+    after = before if best is genome else examine("after", best)
+    cured = None
+    if cured_genome is not None:
+        cured = after if cured_genome is best else examine("cured", cured_genome)
+        # The search can undo the cure, by more than its short surveys show.
+        if _cost(cured, cured_genome, clip) < _cost(after, best, clip):
+            best, after = cured_genome, cured
     is_better = after.beats(before)
     kept = best if is_better else genome
     survives = not clip.fails(kept) if clip else None
     on_progress(1, "done")
-    found = findings(before.ways, faults.noun)
+    found = findings(before.by_kind, faults.noun)
     return Mended(
         kept, is_better, found, faults.noun, exam, before, after, cured if is_better else None, survives
     )
 
 
 def _cost(results: FlightResults, genome: Genome, clip: Clip | None) -> float:
-    """To fail in the user's own clip counts as much as twice the failures."""
+    """Returns the cost of `results`, doubled if `genome` fails in the user's own clip."""
     return results.cost() * (2 if clip and clip.fails(genome) else 1)
 
 
 class Mender:
-    """Its surveys feed the search with failures, and pick among its tries. The exam has other starts."""
+    """Runs surveys, which give the search its clips and pick among its brains. The exam has other starts."""
 
     def __init__(
         self, settings: Settings, genome: Genome, clip: Clip | None, jobs: int, may_cure: bool = True
@@ -110,12 +112,12 @@ class Mender:
         self.old = FlightResults.of("old", flights)
         self.best, self.rank = genome, self._rank(genome, flights)
         self.search = self._search_near(genome, flights)
-        self.aided: Genome | None = None
+        self.cured_genome: Genome | None = None
         """The brain after the known cure alone, if the search uses that cure."""
         if may_cure and self.faults.cure and self.topology.bias:
-            self.consider(aided := self._known_cure(genome))
-            if self.best is aided:
-                self.aided, self.search.cure = aided, self._known_cure
+            self.consider(cured_genome := self._known_cure(genome))
+            if self.best is cured_genome:
+                self.cured_genome, self.search.cure = cured_genome, self._known_cure
                 del self.search.clips[: len(_clips_of(flights))]  # they are of the habit that is cured
         if clip:
             self.search.focus_on(clip)
@@ -126,20 +128,18 @@ class Mender:
         if (rank := self._rank(genome, flights)) >= self.rank:
             self.best, self.rank = genome, rank
 
-    def _rank(self, genome: Genome, flights: list[Flight]) -> tuple[float, ...]:
-        results, survives = (
-            FlightResults.of("new", flights),
-            self.clip is not None and not self.clip.fails(genome),
-        )
+    def _rank(self, genome: Genome, flights: list[SurveyFlight]) -> tuple[float, ...]:
+        results = FlightResults.of("new", flights)
+        survives = self.clip is not None and not self.clip.fails(genome)
         return results.is_no_worse_than(self.old), survives, -results.cost(weighted=True), *results.merits
 
-    def _search_near(self, genome: Genome, flights: list[Flight]) -> LocalSearch:
+    def _search_near(self, genome: Genome, flights: list[SurveyFlight]) -> LocalSearch:
         worlds, clips = [*self.starts[:5], *(flight.world for flight in flights[:5])], _clips_of(flights)
         seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
         seats += [(one.start, one.seat) for one in (*clips, self.clip) if one]
-        ways = directions(NeuralNetwork(self.topology, genome), sensed(seats))
+        steps = directions(NeuralNetwork(self.topology, genome), sensed(seats))
         rng = stream(self.settings.seed, Purpose.MEND, SEARCH)
-        return LocalSearch(self.settings, genome, ways, clips, rng, self.jobs)
+        return LocalSearch(self.settings, genome, steps, clips, rng, self.jobs)
 
     def _known_cure(self, genome: Genome) -> Genome:
         return as_genome(self.faults.known_cure(NeuralNetwork(self.topology, genome)))
@@ -148,7 +148,7 @@ class Mender:
         rng = stream(self.settings.seed, Purpose.MEND, SURVEYS, index)
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
-    def _survey(self, genome: Genome) -> list[Flight]:
+    def _survey(self, genome: Genome) -> list[SurveyFlight]:
         shares, whole = self.faults.surveys, self.settings.ticks(self.scenario.exam_seconds)
         plans = [
             Plan(start, genome, ceil(share * whole), ceil(CLIPS * share / sum(shares)))
@@ -157,5 +157,5 @@ class Mender:
         return in_threads(survey, plans, self.jobs)
 
 
-def _clips_of(flights: list[Flight]) -> list[Clip]:
+def _clips_of(flights: list[SurveyFlight]) -> list[Clip]:
     return [clip for flight in flights for clip in flight.clips]

@@ -11,7 +11,7 @@ import numpy as np
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
 from ufo_evo.mending.faults import Failure, faults_of
-from ufo_evo.mending.survey import Flight
+from ufo_evo.mending.survey import SurveyFlight
 from ufo_evo.network import Genome
 from ufo_evo.store.brain import Brain
 
@@ -24,12 +24,12 @@ class FlightResults(NamedTuple):
 
     score: Score
     trial_failures: list[int]
-    ways: Counter[Failure]
+    by_kind: Counter[Failure]
     roughness: float
     """The scenario's side effect, in multiples of a slight one: 1 at the least."""
 
     @classmethod
-    def of(cls, name: str, flights: Sequence[Flight]) -> Self:
+    def of(cls, name: str, flights: Sequence[SurveyFlight]) -> Self:
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
         failures = [flight.failures for flight in flights]
@@ -42,8 +42,8 @@ class FlightResults(NamedTuple):
         return sum(self.trial_failures)
 
     def cost(self, weighted: bool = False) -> float:
-        """Failures and their price in one figure: half the failures are worth four times the roughness."""
-        failures = sum(count * (way.weight if weighted else 1) for way, count in self.ways.items())
+        """Combines failures and roughness: halving the failures is worth four times the roughness."""
+        failures = sum(count * (failure.weight if weighted else 1) for failure, count in self.by_kind.items())
         return (failures + 1) * sqrt(self.roughness)
 
     @property
@@ -51,22 +51,24 @@ class FlightResults(NamedTuple):
         """The score, and then what breaks a tie in it. Higher is better."""
         return [merit.overall for merit in self.score.merits]
 
-    def decider(self, other: "FlightResults") -> int:
-        """The first of the `merits` in which the two differ."""
+    def deciding_merit(self, other: "FlightResults") -> int:
+        """Returns the index of the first of the `merits` in which the two differ."""
         return int(np.argmax(np.not_equal(self.merits, other.merits)))
 
     def is_no_worse_than(self, other: "FlightResults") -> bool:
-        return self.failures <= other.failures and self.merits >= other.merits and not self.overpays(other)
+        return (
+            self.failures <= other.failures and self.merits >= other.merits and not self.is_too_rough(other)
+        )
 
-    def overpays(self, other: "FlightResults") -> bool:
-        """Rougher by more than its fewer failures are worth. A little more is always allowed."""
+    def is_too_rough(self, other: "FlightResults") -> bool:
+        """True if it is rougher by more than its fewer failures are worth. A little is always allowed."""
         return self.roughness > ROUGHER * other.roughness and self.cost() > other.cost()
 
     def beats(self, other: "FlightResults") -> bool:
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
         # The roots of counts are about equally noisy, however large the counts are.
         fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
-        ours, theirs = (results.score.merits[self.decider(other)].samples for results in (self, other))
+        ours, theirs = (results.score.merits[self.deciding_merit(other)].samples for results in (self, other))
         higher = np.subtract(ours, theirs)
         return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
 
@@ -78,13 +80,13 @@ class FlightResults(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mended:
-    """It can be pickled."""
+    """The result of a mend. It can be pickled."""
 
     genome: Genome
     """The mended brain if `is_better`, and otherwise the old one."""
     is_better: bool
     findings: list[str]
-    """Sentences on how the old brain fails, the commonest way first."""
+    """Sentences on how the old brain fails, the commonest first."""
     noun: str
     """What the failures are called, such as "deaths"."""
     exam: Exam
@@ -107,32 +109,32 @@ class Mended:
 
     @property
     def verdict(self) -> str:
-        """One sentence."""
+        """One sentence on whether the brain is better, and why."""
         before, after, scenario = self.before, self.after, self.exam.scenario
         if self.is_better and after.failures < before.failures:
             aside = f" (to {self.cured.failures:,} by a known cure alone)" if self.cured else ""
             fall = f"{self.noun} fell from {before.failures:,} to {after.failures:,}"
-            return f"Better: {fall}{aside}{self._price}."
+            return f"Better: {fall}{aside}{self._side_effect_text}."
         if self.is_better:
-            key = [scenario.measures[0].key, *scenario.tie_breakers][after.decider(before)]
+            key = [scenario.measures[0].key, *scenario.tie_breakers][after.deciding_merit(before)]
             measure = next(measure for measure in scenario.measures if measure.key == key)
             old, new = (measure.text(results.score.measures[key]) for results in (before, after))
-            return f'Better: "{measure.label}" went from {old} to {new}{self._price}.'
+            return f'Better: "{measure.label}" went from {old} to {new}{self._side_effect_text}.'
         if after is before:
             why = "no try did better" if self.findings else "there is no failure to mend"
-        elif after.overpays(before):
-            why = f"the best try gained little{self._price}"
+        elif after.is_too_rough(before):
+            why = f"the best try gained little{self._side_effect_text}"
         elif after.is_no_worse_than(before):
             why = "the gain is within the noise"
+        elif after.failures > before.failures:
+            why = f"the best try had more {self.noun}"
         else:
-            why = (
-                f"the best try had more {self.noun}" if after.failures > before.failures else "the score fell"
-            )
+            why = "the score fell"
         return f"No better: {why}, so the brain is kept as it was."
 
     @property
-    def _price(self) -> str:
-        """The side effect, if it grew by much."""
+    def _side_effect_text(self) -> str:
+        """A clause on the side effect if it grew by much, and otherwise ""."""
         effect = faults_of(self.exam.scenario).side_effect
         if not effect or self.after.roughness <= ROUGHER * self.before.roughness:
             return ""

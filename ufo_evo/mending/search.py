@@ -39,7 +39,7 @@ class LocalSearch:
         self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
         self.cure: Callable[[Genome], Genome] = lambda genome: genome
         self.clips = clips
-        self.habit: list[Clip] = []
+        self.focus: list[Clip] = []
         """A clip that must be mended, and then its variations."""
         self.cma: CmaOptimiser | None = None
         self.means: deque[Doubles] = deque(maxlen=AVERAGED)
@@ -49,18 +49,18 @@ class LocalSearch:
 
     @property
     def genome(self) -> Genome:
-        """The middle of the search, averaged, because noisy merits make it wander round the best place."""
+        """The average of the last few generations' means, since noise makes each wander around the best."""
         return self.genome_at(np.mean(self.means, axis=0))
 
     def focus_on(self, clip: Clip) -> None:
-        """For a variation, a slightly different brain flies the first part of the clip."""
+        """Trains on `clip`, and on variations in which a slightly different brain flies its first part."""
         close_up = clip.close_up()
-        self.habit = [close_up if close_up.repeats() else clip]
+        self.focus = [close_up if close_up.repeats() else clip]
         for _ in range(VARIATIONS):
             replay = close_up.replay(self.genome_at(self.rng.normal(0, STEPS[-1], len(self.directions))))
             replay.advance(int(self.rng.uniform(0, clip.ticks / 4)))
             if not replay.is_over and not replay.world.fleet.fate.any():
-                self.habit.append(replace(close_up, start=replay.world))
+                self.focus.append(replace(close_up, start=replay.world))
 
     def advance(self) -> None:
         """One generation."""
@@ -70,7 +70,7 @@ class LocalSearch:
         self.means.append(cma.mean)
 
     def _begin(self) -> CmaOptimiser:
-        """With the step whose best tries do best: small for a good brain, and large for a poor one."""
+        """Starts CMA-ES with the step whose best samples do best: small for a good brain, else large."""
         dimensions = max(len(self.directions), 2)  # the fewest that the library takes
         tries = np.multiply.outer(STEPS, self.rng.normal(size=(CANDIDATES, dimensions)))
         merits = np.sort(self._merits(tries.reshape(-1, dimensions)).reshape(len(STEPS), -1))
@@ -80,27 +80,27 @@ class LocalSearch:
         return cma
 
     def _merits(self, places: Doubles) -> Doubles:
-        """Ordinary flying and the replays count alike. In a replay, not to fail comes before fitness."""
+        """Scores each candidate. Trials and replays count alike; in a replay, not failing beats fitness."""
         starts = self._ordinary_starts()
-        clips = self.habit[:1] + self._some(self.habit[1:], REPLAYS // 2 - 1)
-        clips += self._some(self.clips[-MEMORY:], REPLAYS - len(clips))
+        clips = self.focus[:1] + self._sample(self.focus[1:], REPLAYS // 2 - 1)
+        clips += self._sample(self.clips[-MEMORY:], REPLAYS - len(clips))
 
         def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[float, float]]]:
             score = sum(fly_lesson(start, genome, should_stop).lesson_score() for start in starts)
             return score, [_outcome(clip, genome) for clip in clips]
 
         scores, outcomes = zip(*in_threads(fly, map(self.genome_at, places), self.jobs), strict=True)
-        merits = _standard(np.array(scores))
+        merits = _z_scores(np.array(scores))
         if clips:
             costs, fitness = np.array(outcomes).transpose(2, 0, 1)
-            merits += _standard((_standard(fitness) / 8 - costs).sum(axis=1))
+            merits += _z_scores((_z_scores(fitness) / 8 - costs).sum(axis=1))
         return merits
 
     def _ordinary_starts(self) -> list[Scenario]:
         trials = faults_of(self.scenario).ordinary(self.scenario, self.settings, self.rng)
         return list(map(self.scenario, trials, self.rng.spawn(len(trials))))
 
-    def _some(self, clips: Sequence[Clip], count: int) -> list[Clip]:
+    def _sample(self, clips: Sequence[Clip], count: int) -> list[Clip]:
         return [clips[index] for index in self.rng.permutation(len(clips))[:count]]
 
 
@@ -109,6 +109,6 @@ def _outcome(clip: Clip, genome: Genome) -> tuple[float, float]:
     return replay.cost, replay.world.fleet.fitness[clip.seat]
 
 
-def _standard(values: Doubles) -> Doubles:
-    """In standard deviations from the mean of the candidates, who are the first axis."""
+def _z_scores(values: Doubles) -> Doubles:
+    """Returns `values` in standard deviations from the mean over the candidates, the first axis."""
     return (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-9)

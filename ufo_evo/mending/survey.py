@@ -16,7 +16,7 @@ MOST_FINDINGS = 4
 
 
 @dataclass
-class Flight:
+class SurveyFlight:
     world: Scenario
     """As the flight left it."""
     failures: Counter[Failure] = field(default_factory=Counter)
@@ -31,13 +31,12 @@ class Plan(NamedTuple):
     """How many to bring back, at most."""
 
 
-def survey(plan: Plan, should_stop: ShouldStop) -> Flight:
+def survey(plan: Plan, should_stop: ShouldStop) -> SurveyFlight:
     world = plan.start.twin()
     Pilot(world, plan.genome)
-    flight, detector, buffer = Flight(world), FailureDetector(world), SnapshotBuffer(world)
-    ticks = (
-        world.settings.generation_ticks if world.ends_one_by_one else plan.ticks
-    )  # a race is flown to its end
+    flight, detector, buffer = SurveyFlight(world), FailureDetector(world), SnapshotBuffer(world)
+    # Where lives end one by one, a flight is flown to its end.
+    ticks = world.settings.generation_ticks if world.ends_one_by_one else plan.ticks
     flown = due = tries = 0
     while flown < ticks and not should_stop():
         if flown >= due:
@@ -58,7 +57,7 @@ def survey(plan: Plan, should_stop: ShouldStop) -> Flight:
 
 
 def findings(failures: Counter[Failure], noun: str) -> list[str]:
-    """Sentences, the commonest failure first."""
+    """Returns sentences on how the brain fails, the commonest failure first."""
     places: dict[str, Counter[str]] = {}
     for failure, count in failures.most_common():
         places.setdefault(failure.where, Counter())[failure.when] += count
