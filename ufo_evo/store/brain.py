@@ -114,13 +114,11 @@ class Brain:
 
     @property
     def _beside_still(self) -> str:
-        """What its test flights showed, if it had any."""
+        """Its deaths in its test flights beside those of standing still, in words; or "" with no test."""
         ours, still = self._origin.get("test_deaths"), self._origin.get("still_deaths")
-        return (
-            ""
-            if None in (ours, still)
-            else f"{ours:,} death{'s' * (ours != 1)}; standing still had {still:,}"
-        )
+        if None in (ours, still):
+            return ""
+        return f"{ours:,} {'death' if ours == 1 else 'deaths'}; standing still had {still:,}"
 
     @classmethod
     def _of(cls, settings: Settings, genome: Genome, origin: dict[str, Any] | None = None) -> Self:
@@ -154,7 +152,7 @@ class Brain:
 
 @dataclass(frozen=True)
 class HasChampion:
-    """As much of a `Result` as it takes to stand for a brain."""
+    """The base of `Result`, so that a result is accepted wherever a brain is."""
 
     champion: Brain
 

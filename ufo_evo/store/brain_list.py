@@ -37,22 +37,21 @@ def shipped_brains() -> list[Entry]:
 
 
 def own_brains(runs: Path) -> list[Entry]:
-    """From `logs`, `runs`, the present folder, and the folders of runs in that; newest first."""
-    classes = (path.parent.parent for path in Path().glob(f"*/*/{LATEST}"))
-    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs, *classes))
-    return entries_of(
-        newest_first({path: 0 for folder in folders for path in brain_files(folder)})[:MOST_LISTED]
-    )
+    """Lists the brains in `logs`, `runs`, the present folder and its folders of runs, newest first."""
+    parents = (path.parent.parent for path in Path().glob(f"*/*/{LATEST}"))
+    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs, *parents))
+    paths = dict.fromkeys(path for folder in folders for path in brain_files(folder))
+    return entries_of(newest_first(paths)[:MOST_LISTED])
 
 
 def brain_files(folder: Path) -> list[Path]:
-    """Its own, and the champions of the runs in it."""
+    """Returns the folder's own brain files, and the champions of the runs in it."""
     own = [folder / CHAMPION] if (folder / LATEST).exists() else folder.glob("*.json")
     return sorted([*own, *folder.glob(f"*/{CHAMPION}")])
 
 
 def entries_of(paths: Iterable[Path]) -> list[Entry]:
-    """Each is only glanced at, since there may be hundreds. What is no brain is left out."""
+    """Reads each file without validating it, since there may be hundreds. What is no brain is left out."""
     entries = []
     for path in paths:
         with suppress(
@@ -63,25 +62,16 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
                 scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
                 kind = RUN if path.name == CHAMPION and (path.parent / LATEST).exists() else SAVED
                 name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
-                entries.append(
-                    Entry(
-                        path,
-                        name,
-                        kind,
-                        scenario,
-                        path.stat().st_mtime,
-                        score,
-                        _map_name(path.parent) if kind == RUN else "",
-                    )
-                )
+                map_name = _map_name(path.parent) if kind == RUN else ""
+                entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name))
     return entries
 
 
 def _name(path: Path, kind: str, scenario: str) -> str:
     name = (path.resolve().parent.name if path.name == CHAMPION else path.stem).removesuffix(f"-{scenario}")
-    return (
-        f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}" if (stamp := STAMP.fullmatch(name)) else name
-    )
+    if stamp := STAMP.fullmatch(name):
+        return f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}"
+    return name
 
 
 def _map_name(run: Path) -> str:
@@ -94,7 +84,7 @@ def _map_name(run: Path) -> str:
 
 
 def keep_as(brain: Brain, name: str) -> Path:
-    """Where L looks too."""
+    """Saves `brain` as `name` among the saved brains, where the window's L key looks too."""
     if not re.fullmatch(rf"\w[\w .+-]{{0,{LONGEST_NAME - 1}}}", name := name.strip()):
         raise InputError(
             f"The name cannot be {name!r}; use up to {LONGEST_NAME} letters, digits, spaces, dots or dashes"

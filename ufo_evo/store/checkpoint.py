@@ -103,9 +103,8 @@ def read_checkpoint(folder: Path) -> Checkpoint:
                 refuse_other_labels(source, settings.scenario, state["inputs"], state["outputs"])
             return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
     if (folder / SETTINGS).exists():
-        raise InputError(
-            f"{folder}: {LATEST} and {PREVIOUS} are both damaged or missing; "
-            f"repeat the run with --config {quoted(folder / SETTINGS)}"
-            + (f", or go on from --brain {quoted(folder / CHAMPION)}" * (folder / CHAMPION).exists())
-        )
+        cure = f"repeat the run with --config {quoted(folder / SETTINGS)}"
+        if (folder / CHAMPION).exists():
+            cure += f", or go on from --brain {quoted(folder / CHAMPION)}"
+        raise InputError(f"{folder}: {LATEST} and {PREVIOUS} are both damaged or missing; {cure}")
     raise InputError(f"{folder}: there is no {LATEST} here; give the folder of a run")

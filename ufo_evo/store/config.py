@@ -75,7 +75,7 @@ def read_config(name: str | PathLike[str]) -> Layer:
 
 
 def _refuse_headers(path: Path, values: dict[str, Any]) -> None:
-    """In TOML a header takes in every key after it, which hides them from us."""
+    """Refuses TOML headers: one takes in every key after it, so those settings would be missed."""
     for key, value in values.items():
         tables = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
         if tables and key != "changes":

@@ -77,7 +77,7 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
 
 
 def backup_name(path: Path) -> Path:
-    """Claims `<name>.<number>.bak`. With its own suffix, a tool that reads the folder would find it twice."""
+    """Claims `<name>.<number>.bak`. With the original suffix, a tool would read the backup too."""
     with writing(path):
         for number in count(1):
             backup = path.with_name(f"{path.name}.{number}.bak")
@@ -88,13 +88,13 @@ def backup_name(path: Path) -> Path:
 
 
 def newest_first(paths: Iterable[Path]) -> list[Path]:
-    """Those that are files. An empty one is only a name that has been claimed."""
+    """Returns the files among `paths`, newest first, without empty ones: those are only claimed names."""
     files = [path for path in paths if path.is_file() and path.stat().st_size]
     return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Returns `rows` as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def inert(cell: Any) -> Any:
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

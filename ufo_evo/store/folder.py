@@ -43,7 +43,7 @@ Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
 
 def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
-    """A `Run.should_stop` that leaves a moment to finish, so that a quick validation is still saved."""
+    """Returns a `Run.should_stop` that waits GRACE_SECONDS, so that a quick validation is still saved."""
     first_asked = cache(time.monotonic)
     return lambda: is_asked_to_stop() and first_asked() + GRACE_SECONDS <= time.monotonic()
 
@@ -146,7 +146,7 @@ class RunFolder:
             try:
                 with path.open("ab") as file:
                     file.write(line.encode())
-            except OSError:  # this is the middle of a tick: the next `save` mends it, or says why it cannot
+            except OSError:  # this is the middle of a tick: the next `save` repairs it, or says why it cannot
                 self._broken_logs.add(path.name)
 
     def save_if_due(self) -> str | None:
@@ -170,10 +170,10 @@ class RunFolder:
             lambda: self._write_settings(self.run.recipe),
             self._save_checkpoint,
             self._save_drawing,
-            *[self.save_champion] * with_champion,
+            *([self.save_champion] if with_champion else []),
             lambda: write_text(self.path / EVENTS, events_text(self.run.history)),
-            lambda: self._mend(GA_LOG),
-            lambda: self._mend(HISTORY),
+            lambda: self._repair(GA_LOG),
+            lambda: self._repair(HISTORY),
         ]
         for save in saves:
             try:
@@ -189,7 +189,7 @@ class RunFolder:
         self._due = max(self._due, began + (time.monotonic() - began) / CHECKPOINT_SHARE)
 
     def _save_drawing(self) -> None:
-        """The map as the pencil has left it."""
+        """Saves the map as the pencil has left it."""
         now, recipe = self.run.settings, self.run.recipe
         if isinstance(now, MapSettings) and now.map != (self.drawing or MapSettings.of(recipe).map):
             self.back_up_edited_drawing(self.drawing or now.map)
@@ -213,7 +213,7 @@ class RunFolder:
         write_text(self.path / CHAMPION, brain._as_json())
         self._champion_due = began + took / CHAMPION_SHARE
 
-    def _mend(self, log: str) -> None:
+    def _repair(self, log: str) -> None:
         if log in self._broken_logs:
             write_text(self.path / log, whole_log(log, self.run.history))
             self._broken_logs.remove(log)

@@ -26,7 +26,7 @@ def history_line(row: Mapping[str, float]) -> str:
 
 
 def whole_log(name: str, history: History) -> str:
-    """What appending each generation's line has made of GA_LOG or HISTORY."""
+    """Returns the whole text of GA_LOG or HISTORY, as appending each generation's line would give it."""
     rows = (history[index] for index in range(len(history)))
     if name == GA_LOG:
         return "".join(map(ga_log_line, rows))

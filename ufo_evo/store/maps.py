@@ -43,7 +43,7 @@ def is_kept(settings: MapSettings) -> bool:
 
 
 def first_maps(settings: MapSettings) -> list[Choice]:
-    """A track is more easily cut from solid wall than built."""
+    """Returns the blank and the shipped maps. Tracks get a solid one too: cutting is easier than building."""
     blanks = {"empty": FLOOR} | ({"solid": WALL} if settings.fixed_stations else {})
     shape = Map.of(settings.default("map")).cells.shape
     return [
@@ -58,16 +58,16 @@ def own_maps(scenario: str, runs: Path) -> list[Choice]:
     drawings = newest_first([*runs.glob(f"*-{scenario}/{DRAWING}"), runs / DRAWING])[:MOST_LISTED]
     for path in [*saved, *drawings]:
         with suppress(InputError, OSError):  # dropped on the window, it would be told what is wrong
-            text, moment = read_map(path, str(path)).text, path.stat().st_mtime
+            text, written = read_map(path, str(path)).text, path.stat().st_mtime
             kind, name = ("saved", path.stem) if path in saved else ("unsaved", "drawing")
-            is_today = time.localtime(moment)[:3] == time.localtime()[:3]
-            label = time.strftime(f"{kind} {'%H:%M' if is_today else '%d %b'}", time.localtime(moment))
-            choices.setdefault(text, (moment, Choice(label, name, text)))
+            is_today = time.localtime(written)[:3] == time.localtime()[:3]
+            label = time.strftime(f"{kind} {'%H:%M' if is_today else '%d %b'}", time.localtime(written))
+            choices.setdefault(text, (written, Choice(label, name, text)))
     return [choice for _, choice in sorted(choices.values(), reverse=True)]
 
 
 def _blank(shape: tuple[int, ...], ground: int) -> Map:
-    """With a station at each end."""
+    """Returns a map that is all `ground`, with a station at each end."""
     cells, middle = np.full(shape, ground, np.uint8), slice(shape[0] // 2 - 1, shape[0] // 2 + 2)
     cells[middle, 1:4], cells[middle, -4:-1] = ord("1"), ord("2")
     return Map(cells)

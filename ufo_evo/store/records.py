@@ -32,7 +32,7 @@ def keep_score(settings: Settings, score: float) -> None:
 
 
 def _world_of(settings: Settings) -> str:
-    """A map goes by its cells, since its name stays when it is drawn on."""
+    """Returns a record's key. A map is known by its cells, since its name stays when it is drawn on."""
     if isinstance(settings, MapSettings):
         return f"{settings.scenario} on map {sha256(settings.map.encode()).hexdigest()[:8]}"
     return settings.scenario

@@ -31,7 +31,7 @@ def resume(path: Path, *layers: Layer) -> RunFolder:
     folder = RunFolder(path)
     try:
         if any((path / name).exists() for name in RESULTS):
-            _go_on(folder, read_checkpoint(path), layers)
+            _from_checkpoint(folder, read_checkpoint(path), layers)
         else:  # stopped before its first tick
             folder.begin_with(training_setup(read_config(path / SETTINGS), *layers).seeded())
     except InputError:
@@ -40,7 +40,7 @@ def resume(path: Path, *layers: Layer) -> RunFolder:
     return folder
 
 
-def _go_on(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> None:
+def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> None:
     path = folder.path
     edits, planned = _edits(path / SETTINGS, checkpoint)
     own = (path / SETTINGS).resolve()
@@ -82,10 +82,9 @@ def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> It
         with writing(champion):
             backup = shutil.copyfile(champion, backup_name(champion))
         yield f"The world's code has changed. The champion of its old rules is kept as {backup}"
-    drawn = (
-        now.map if isinstance(now, MapSettings) and now.map != MapSettings.of(checkpoint.recipe).map else None
-    )
-    if drawn and (edited := folder.back_up_edited_drawing(drawn)):
+    if not isinstance(now, MapSettings) or now.map == MapSettings.of(checkpoint.recipe).map:
+        return
+    if edited := folder.back_up_edited_drawing(now.map):
         yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
@@ -121,7 +120,7 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
 
 
 def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
-    """The checkpoint's map counts. Any that is named must be its first, and so must the run's copy."""
+    """Drops the map settings from `layers`. They, and the run's copy, must match the run's first map."""
     copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {first.map_name})"
 
     def copy_is_whole() -> bool:
@@ -141,7 +140,7 @@ def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> 
 
 
 def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> dict[str, Any]:
-    """The settings that `layers` change, if all of them may."""
+    """Returns the settings that `layers` change. Refuses any that a resumed run cannot change."""
     now = checkpoint.settings
     may_change = now.keys_with("free") + (now.keys_with("live") if now.optimizer == "ga" else [])
 
