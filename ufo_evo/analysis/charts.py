@@ -30,18 +30,18 @@ LOOK = {
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
 }
-MARK_LABEL: dict[str, Any] = {
+EVENT_LABEL: dict[str, Any] = {
     "rotation": 90,
     "va": "top",
     "ha": "right",
     "size": 8,
     "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},  # it may cross the curve
 }
-MAX_LABELS, MAX_MARKS, MAX_RANKED = 10, 100, 60
+MAX_LABELS, MAX_EVENTS, MAX_RANKED = 10, 100, 60
 
 
 class InlineFigure(Figure):
-    """A notebook shows a plain Figure as a picture only once pyplot has been used."""
+    """A Figure that a notebook shows as a picture even if pyplot has never been used."""
 
     def _repr_png_(self) -> bytes:
         self.savefig(picture := io.BytesIO(), format="png")
@@ -65,7 +65,7 @@ def chart(path: Path | None, width: float, height: float) -> Iterator[Figure]:
 
 
 def _label_plainly(axis: Axis) -> None:
-    """A log axis labels itself in TeX, which LOOK does not parse."""
+    """Labels a log axis with plain numbers. Its own labels are TeX, which LOOK turns off."""
     axis.set_major_locator(LogLocator(subs=(1, 3)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())
@@ -89,12 +89,12 @@ def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:
             axis.plot(report.history["generation"], report.history[key], color=ORANGE)
             axis.set_title(column_title(key)[0].upper() + column_title(key)[1:])
         labelled = -np.inf
-        for event in [event for event in report.events if not event.is_speed][-MAX_MARKS:]:
+        for event in [event for event in report.events if not event.is_speed][-MAX_EVENTS:]:
             for axis in axes:
                 axis.axvline(event.generation, color=GREY, linestyle=":")
             if event.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
                 labelled, place = event.generation, axes[0].get_xaxis_transform()
-                axes[0].text(labelled, 0.98, event.text[:36], transform=place, **MARK_LABEL)
+                axes[0].text(labelled, 0.98, event.text[:36], transform=place, **EVENT_LABEL)
         axes[-1].set_xlabel("Generation")
     return figure
 
@@ -144,7 +144,7 @@ def draw_tournament(
         axis.set_yticks(range(len(names)), names)
         axis.set_ylim(len(names) - 0.5, -0.5)
         axis.set_xlabel(f"{exam.scenario.measures[0].label} (higher is better)")
-        best = f", the best {MAX_RANKED}" * (len(standings) > MAX_RANKED)
+        best = f", the best {MAX_RANKED}" if len(standings) > MAX_RANKED else ""
         figure.suptitle(f"{exam.settings.title}, {exam.extent}{best}: scores with their 95% intervals")
 
 

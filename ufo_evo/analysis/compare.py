@@ -90,7 +90,7 @@ def _medians(rows: Sequence[dict[str, float]]) -> dict[str, float]:
 
 
 def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
-    """Times per death span orders of magnitude, so they are averaged, and compared, as logarithms."""
+    """Summarises each variant. Times per death span orders of magnitude, so their logarithms are used."""
     to_scale, from_scale = (log, exp) if exam.scenario.failures else (float, float)
     groups: dict[str, list[Outcome]] = {}
     for outcome in outcomes:

@@ -60,7 +60,7 @@ def shared_world(brains: Sequence[Brain], settings: type[Settings]) -> dict[str,
 
 
 def read_brains(given: Sequence[str], skip: Skip) -> dict[Path, Brain]:
-    """Of the files and folders that were given, each file once."""
+    """Reads the brains in the files and folders that were given, each file once."""
     files: dict[str, Path] = {}
     for path in [Path(name) for name in given if name != SHIPPED]:
         try:
@@ -90,13 +90,13 @@ def _files_in(path: Path, skip: Skip) -> list[Path]:
     # Work that was handed in under another name, or in a folder of its own, must not vanish unseen.
     used = {*files, *(file.parent for file in files)}
     if not is_run and (others := [other.name for other in inside if other not in used]):
-        listed = ", ".join(others[:8]) + f" and {len(others) - 8:,} more" * (len(others) > 8)
+        listed = ", ".join(others[:8]) + (f" and {len(others) - 8:,} more" if len(others) > 8 else "")
         skip(path, f"{listed} in {path}: a folder brings only its .json files and its runs; name any other")
     return files
 
 
 def usual_scenario(brains: Collection[Brain]) -> str:
-    """That of the most brains; of two with as many, the one that came first."""
+    """Returns the commonest scenario among `brains`; in a tie, the one that came first."""
     votes = Counter(brain.scenario for brain in brains)
     return max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
 
@@ -104,7 +104,7 @@ def usual_scenario(brains: Collection[Brain]) -> str:
 def admit(
     brains: dict[Path, Brain], has_shipped: bool, world: Settings, imposed: Collection[str], skip: Skip
 ) -> list[Entrant]:
-    """Those that can fly in `world`."""
+    """Returns an entrant for each brain that can fly in `world`, and tells `skip` of the others."""
     admitted = {}
     for path, brain in brains.items():
         if brain.scenario != world.scenario:
@@ -115,7 +115,7 @@ def admit(
             admitted[path] = brain, fair_settings(brain, world, imposed)
         except InputError as error:
             skip(path, str(error))
-    names = distinct_names(list(admitted), [SHIPPED] * has_shipped)
+    names = distinct_names(list(admitted), [SHIPPED] if has_shipped else [])
     entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]
     if has_shipped:
         try:
@@ -143,5 +143,5 @@ def _ever_longer_names(path: Path) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """A file's name may hold a new line, a terminal's escape, or bytes that are no text."""
+    """Escapes what a file's name may hold: a new line, a terminal's escape, or bytes that are no text."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

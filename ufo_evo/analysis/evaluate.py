@@ -20,7 +20,7 @@ from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
-FIRST_HOMES = {"orca": "traffic"}  # what a shared baseline meant while it had only one scenario
+DEFAULT_SCENARIOS = {"orca": "traffic"}  # for a baseline that several scenarios have, if none is named
 MAX_TRIALS = 10_000
 
 
@@ -86,12 +86,12 @@ class Exam:
     @property
     def extent(self) -> str:
         if self.scenario.ends_one_by_one:
-            return f"{self.trials} flight{'s' * (self.trials > 1)}"
+            return "1 flight" if self.trials == 1 else f"{self.trials} flights"
         return f"{self.trials} x {self.settings.seconds:g} s"
 
     @property
     def first_trial(self) -> Settings:
-        """Its map may be a generated one."""
+        """The settings of the first trial, whose map may be a generated one."""
         return self.scenario.exam(self.settings, stream(self.settings.seed, Purpose.EXAM, 0))
 
     def world(self, trial: int) -> Scenario:
@@ -155,30 +155,30 @@ class Exam:
 
 
 def world_only(file: Layer) -> Layer:
-    """A run's settings.toml gives the world; its budget and seed were for training."""
+    """Drops the budget and the seed from a run's settings.toml, since they were for training."""
     source, values = file
     return source, {k: v for k, v in values.items() if k not in ("seconds", "generations", "seed")}
 
 
 def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome | None]:
     """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
-    homes = [
+    owners = [
         name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines
     ]
-    if not homes or not isinstance(pilot, str):
+    if not owners or not isinstance(pilot, str):
         setup = make_setup(*layers, ("evaluate", {"brain": pilot}))
         return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
     if not last_to_give("scenario", layers)[1]:
-        default = FIRST_HOMES.get(pilot, Settings.default("scenario"))
-        if len(homes) > 1 and default not in homes:
+        default = DEFAULT_SCENARIOS.get(pilot, Settings.default("scenario"))
+        if len(owners) > 1 and default not in owners:
             raise InputError(
-                f"{pilot}: this is a baseline of {' and '.join(homes)}; choose one with --scenario"
+                f"{pilot}: this is a baseline of {' and '.join(owners)}; choose one with --scenario"
             )
-        layers = (*layers, (pilot, {"scenario": default if default in homes else homes[0]}))
+        layers = (*layers, (pilot, {"scenario": default if default in owners else owners[0]}))
     baselines = scenario_in(*layers).baselines
     if pilot not in baselines:
         raise InputError(
-            f"{pilot}: this is a baseline of {' and '.join(homes)}, not of "
+            f"{pilot}: this is a baseline of {' and '.join(owners)}, not of "
             f"{last_to_give('scenario', layers)[1]['scenario']}; use one of {', '.join(baselines)}"
         )
     if lack := baselines[pilot].missing():

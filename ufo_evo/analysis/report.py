@@ -1,4 +1,4 @@
-"""What a run's folder, or a bare ga_log.txt, has to say."""
+"""Reads a run's folder, or a bare ga_log.txt, for `report`."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -23,8 +23,9 @@ class Result(HasChampion):
         return f"<Result of {self._summary()}>"
 
     def _summary(self) -> str:
-        count = f"{len(self.history):,} generation{'s' * (len(self.history) != 1)}"
-        return f"{self.champion.scenario}, seed {self.seed}: {count}" + ", interrupted" * self.interrupted
+        count = "1 generation" if len(self.history) == 1 else f"{len(self.history):,} generations"
+        text = f"{self.champion.scenario}, seed {self.seed}: {count}"
+        return f"{text}, interrupted" if self.interrupted else text
 
     def chart(self) -> "Figure":
         """What `report` draws, as a new figure that pyplot knows nothing of."""

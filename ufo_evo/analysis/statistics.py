@@ -38,7 +38,7 @@ def time_per_event(seconds: float, events: Sequence[float]) -> tuple[float, Inte
 
 
 def is_rarer(events: float, seconds: float, other_events: float, other_seconds: float) -> bool:
-    """The exact test of two Poisson rates: could chance alone have split the events so unevenly?"""
+    """True if the first rate of events is lower beyond chance, by the exact test of two Poisson rates."""
     from scipy.special import bdtr
 
     return bool(bdtr(events, round(events + other_events), seconds / (seconds + other_seconds)) < 0.025)

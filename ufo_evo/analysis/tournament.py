@@ -47,7 +47,7 @@ class Standing:
         }
 
 
-def sit_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Generator[Score, None, None]:
+def examine_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Generator[Score, None, None]:
     """The baselines' scores, and then the entrants'. Baselines are slow, so they must not come last."""
     tasks = [delayed(exam.sit)(name) for name in exam.baselines()]
     tasks += [delayed(Exam(one.settings, exam.trials).sit)(one.name, one.brain.weights) for one in entrants]
@@ -59,7 +59,7 @@ def _order(score: Score) -> list[float]:
 
 
 def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
-    """By more than the noise, start for start. A handful of deaths can look steady by chance."""
+    """True if `one` is better beyond the noise, start for start, and its failures are rarer beyond chance."""
     if _order(one) <= _order(other):
         return False
     mine, theirs = next(
@@ -67,12 +67,9 @@ def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
     )
     if verdict(np.subtract(mine.samples, theirs.samples).tolist()) != "better":
         return False
-    tallies = [
-        figure
-        for counts in (one.counts, other.counts)
-        for figure in (sum(counts[key] for key in failures), counts["ufo_seconds"])
-    ]
-    return not failures or is_rarer(*tallies)
+    # A handful of deaths can look steady by chance, so their rates are tested too.
+    fewer, more = (sum(score.counts[key] for key in failures) for score in (one, other))
+    return not failures or is_rarer(fewer, one.counts["ufo_seconds"], more, other.counts["ufo_seconds"])
 
 
 def rank(

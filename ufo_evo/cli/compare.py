@@ -156,7 +156,8 @@ def _in_words(summaries: list[Summary], baselines: list[Score], exam: Exam, seed
             one,
             one.against_first,
             one.against_control,
-            first.text(one.recent) + f" ({one.recent_against_control})" * bool(one.recent_against_control),
+            first.text(one.recent)
+            + (f" ({one.recent_against_control})" if one.recent_against_control else ""),
             f"{one.pool_average:,.1f}",
             _span(one.generations),
         )

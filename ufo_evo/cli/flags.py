@@ -66,9 +66,8 @@ class Parser(argparse.ArgumentParser):
 
     def read(self, arguments: list[str], intermixed: bool = False) -> argparse.Namespace:
         """If `intermixed`, a list of files may have flags in the middle of it."""
-        options, strays = (self.parse_known_intermixed_args if intermixed else self.parse_known_args)(
-            arguments
-        )
+        parse = self.parse_known_intermixed_args if intermixed else self.parse_known_args
+        options, strays = parse(arguments)
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
@@ -156,7 +155,7 @@ def flag_values(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def world_flag(settings: Settings) -> str:
-    """What a suggested command needs at its end, in a user's own world."""
+    """Returns the --scenario flag that a suggested command needs in a user's own world, or else ""."""
     name = settings.scenario
     file = name.origin if isinstance(name, OwnName) else None
     return f" --scenario {quoted(file.given)}" if isinstance(file, Source) else ""

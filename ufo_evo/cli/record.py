@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
     seconds = make_setup((SOURCE, {"seconds": flag_values(options).get("seconds")})).settings.seconds
     if options.out.suffix.lower() != ".gif":
         raise InputError(f"{options.out}: the name must end in .gif")
-    frames = count_frames(SOURCE, seconds, options.speed, options.pixels, 1 + options.before_after)
+    frames = count_frames(SOURCE, seconds, options.speed, options.pixels, 2 if options.before_after else 1)
     if options.before_after and not options.skip:
         raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
     brains = [values.get("brain") for _, values in layers_of(options)]
@@ -56,16 +56,16 @@ def main(arguments: list[str]) -> int:
 
     with progress_bar() as bar:
 
-        def take() -> list[Image]:
-            return list(
-                bar.track(film(run, frames, options.speed, options.pixels), frames, description="filming")
-            )
+        def film_frames() -> list[Image]:
+            pictures = film(run, frames, options.speed, options.pixels)
+            return list(bar.track(pictures, frames, description="filming"))
 
         end = run.ticks + run.settings.ticks(options.skip)
-        before = take() if options.before_after else []
-        for _ in bar.track(range(run.ticks, end, 60), description="evolving") if end > run.ticks else ():
-            run.advance(min(60, end - run.ticks))
-        pictures = list(map(side_by_side, before, take())) if before else take()
+        before = film_frames() if options.before_after else []
+        if end > run.ticks:
+            for _ in bar.track(range(run.ticks, end, 60), description="evolving"):
+                run.advance(min(60, end - run.ticks))
+        pictures = list(map(side_by_side, before, film_frames())) if before else film_frames()
     write_gif(options.out, as_gif(pictures))
     print(f"{options.out}: {frames} frames, {options.out.stat().st_size / 1e6:.1f} MB")
     return 0
@@ -74,7 +74,8 @@ def main(arguments: list[str]) -> int:
 def _run_to_film(options: Namespace) -> LiveRun:
     if options.resume:
         is_own = isinstance(flag_values(options).get("scenario"), OwnName)
-        if options.config or flag_values(options).keys() - {"seconds", *["scenario"] * is_own}:
+        allowed = {"seconds", "scenario"} if is_own else {"seconds"}
+        if options.config or flag_values(options).keys() - allowed:
             raise InputError(
                 f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings"
             )

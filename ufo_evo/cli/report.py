@@ -40,12 +40,9 @@ def main(arguments: list[str]) -> int:
 
 
 def _cell(column: str, row: dict[str, float]) -> str:
-    measure = measure_in(column)
-    return (
-        measure._replace(decimals=2).text(row[column], counts_behind(row))
-        if measure
-        else f"{row[column]:,.2f}"
-    )
+    if measure := measure_in(column):
+        return measure._replace(decimals=2).text(row[column], counts_behind(row))
+    return f"{row[column]:,.2f}"
 
 
 def _in_words(report: Report) -> str:

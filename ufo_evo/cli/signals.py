@@ -1,4 +1,4 @@
-"""Three ways to meet Ctrl-C, SIGTERM and SIGHUP. Each ends in exit status 128 plus the signal."""
+"""Three ways to handle Ctrl-C, SIGTERM and SIGHUP. Each ends in exit status 128 plus the signal."""
 
 import os
 import signal
@@ -40,7 +40,7 @@ def exit_on_signal() -> AbstractContextManager[None]:
 
 
 def start_workers(start: Callable[[], Generator[Outcome, None, None]]) -> Generator[Outcome, None, None]:
-    """For use inside `exit_on_signal`. A signal waits: workers that are half started cannot be stopped."""
+    """Holds signals back in `start`: half-started workers cannot be stopped. Use inside `exit_on_signal`."""
     with deferred_signals() as signals:
         outcomes = start()
     if signals:
@@ -55,10 +55,10 @@ def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractC
     """
 
     def quit_now(number: int) -> None:
-        # Past every buffer and lock, since the signal may have come while one was in use.
-        has_bar = bar is not None and bar.console.is_terminal
+        # It bypasses every buffer and lock, since the signal may have come while one was in use.
+        cursor = SHOW_CURSOR if bar is not None and bar.console.is_terminal else ""
         with suppress(OSError):
-            os.write(2, (SHOW_CURSOR * has_bar + farewell + "\n").encode(sys.stderr.encoding, "replace"))
+            os.write(2, (cursor + farewell + "\n").encode(sys.stderr.encoding, "replace"))
         os._exit(128 + number)
 
     return _handled_by(quit_now)

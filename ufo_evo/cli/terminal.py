@@ -26,7 +26,7 @@ def progress_bar() -> Progress:
 
 
 def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Never narrowed to fit the terminal, which would cut digits off."""
+    """Returns a Markdown table. It is never narrowed to fit the terminal, which would cut digits off."""
     table = Table(box=box.MARKDOWN, show_edge=False, pad_edge=False)
     for index, title in enumerate(header):
         table.add_column(title, justify="right" if index else "left")

@@ -20,7 +20,7 @@ from ufo_evo.analysis.entrants import (
     usual_scenario,
 )
 from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, world_only
-from ufo_evo.analysis.tournament import Standing, rank, sit_all
+from ufo_evo.analysis.tournament import Standing, examine_all, rank
 from ufo_evo.cli.evaluate import describe, remark_on_baselines, remark_on_world
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, within
 from ufo_evo.cli.signals import deferred_signals, exit_on_signal, start_workers
@@ -66,12 +66,12 @@ def main(arguments: list[str]) -> int:
         skipped.append({"file": str(path), "reason": printable(why)})
         remark(f"Skipped {printable(why)}")
 
-    exam, entrants = _enrol(options, skip)
+    exam, entrants = _exam_and_entrants(options, skip)
     out = claim_results(options.out, "tournament", "result", options.config)
     remark_on_baselines(exam)
     count = len(exam.baselines())
     with exit_on_signal(), progress_bar() as bar:
-        flights = start_workers(lambda: sit_all(entrants, exam, options.jobs))
+        flights = start_workers(lambda: examine_all(entrants, exam, options.jobs))
         scores = list(bar.track(flights, count + len(entrants), description="flying"))
     baselines = scores[:count]
     standings = rank(entrants, scores[count:], baselines, exam.scenario.failures)
@@ -100,7 +100,7 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _enrol(options: Namespace, skip: Skip) -> tuple[Exam, list[Entrant]]:
+def _exam_and_entrants(options: Namespace, skip: Skip) -> tuple[Exam, list[Entrant]]:
     *files, flags = layers_of(options)
     if shape := [key for key in SHAPE if key in flags[1]]:
         raise InputError(f"{SOURCE}: each brain has its own {shape[0]}; leave out --{shape[0]}")
@@ -167,7 +167,7 @@ def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> 
 
     def figures(one: Score) -> list[str]:
         return [
-            "over " * one.is_bound + first.text(one.score),
+            ("over " if one.is_bound else "") + first.text(one.score),
             interval_text(one.interval, first.decimals),
             *(measure.text(one.measures[measure.key], one.counts) for measure in others),
         ]

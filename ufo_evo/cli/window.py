@@ -65,7 +65,7 @@ def show(
     session: "Session", signals: list[int], seconds: float | None = None, generations: int | None = None,
     racers: Mapping[str, Brain] | None = None,
 ) -> None:  # fmt: skip
-    """Until the window closes. It opens on a race, if there are `racers`."""
+    """Runs the window until it closes. It opens on a race, if there are `racers`."""
     from ufo_evo.ui.app import Abandoned, App
     from ufo_evo.ui.state.racing import race
 
