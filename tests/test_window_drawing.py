@@ -9,6 +9,7 @@ from tests.helpers import fingerprint
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.maps.grid import Map
 from ufo_evo.scenarios import mapped_scenarios
+from ufo_evo.ui.views.map_layer import WALL_COLOUR
 
 
 def row(app, index):
@@ -164,3 +165,14 @@ def test_the_list_names_the_map_of_each_run(open_app):
         "river",
         "a drawing",
     }
+
+
+def test_a_wall_that_was_drawn_is_on_the_screen(drawing):
+    def colour():
+        drawing.words()
+        place = drawing.state.camera.to_screen((8.5 * drawing.cell, 2.5 * drawing.cell))
+        return drawing.display.surface.get_at(place.astype(int).tolist())[:3]
+
+    assert colour() != WALL_COLOUR
+    drawing.drag((5, 2), (11, 2))
+    assert colour() == WALL_COLOUR
