@@ -1,9 +1,8 @@
-"""Frame times of the real window at 1x, and the wait for its first frame. It needs a display, such as:
+"""Frame times of the real window at 1x. It needs a display, such as:
 
 xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/frames.py [SCENARIO ...]
 """
 
-import subprocess
 import sys
 import time
 from contextlib import chdir, closing
@@ -22,11 +21,6 @@ POPULATIONS = {
     **dict.fromkeys(("classic", "traffic", "seek"), (80, 200, 10_000)),
     "crowd": (100, 2000, 10_000),
 }
-FIRST_FRAME = """
-import os, ufo_evo.cli, ufo_evo.ui.app as ui
-ui.App.main_loop = lambda app: (app.frame(), os._exit(0))
-ufo_evo.cli.main([])
-"""
 
 
 def measure(scenario: str, population: int) -> None:
@@ -55,12 +49,6 @@ def main() -> None:
         for scenario in scenarios:
             for population in POPULATIONS[scenario]:
                 measure(scenario, population)
-        waits = []
-        for _ in range(5):
-            began = time.perf_counter()
-            subprocess.run([sys.executable, "-c", FIRST_FRAME], check=True, stderr=subprocess.DEVNULL)
-            waits.append(time.perf_counter() - began)
-        print(f"from launch to the first frame of the fleet: {np.median(waits):.2f} s")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from PIL import Image
 import ufo_evo
 from tests.helpers import fingerprint, launch, lines_in, run_of, wait_until
 from ufo_evo.ui.screen.keys import shortcut
-from ufo_evo.ui.state.shown import Notice
+from ufo_evo.ui.state.notice import Notice
 
 
 def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario):

@@ -11,8 +11,9 @@ from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.session import Session
-from ufo_evo.ui.state.shown import Notice, State
+from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, blend
 from ufo_evo.ui.views import look_of
 

@@ -65,13 +65,15 @@ class Screen:
     def catch_up(self) -> None:
         """Called after input, which may have changed anything, even the run."""
         self._panel_due = 0
+        self._show_run_if_new()
+
+    def _show_run_if_new(self) -> None:
         if self.view.world is not self.state.run.world:
             self._show_run()
 
     def draw(self) -> None:
         state, gui, now = self.state, self.gui, time.monotonic()
-        if self.view.world is not state.run.world:  # a command that waited for a test has begun a run
-            self._show_run()
+        self._show_run_if_new()  # a command that waited for a test may have begun one
         if now < self._panel_due and not state.shows_help and not state.shows_birth:
             remark = state.follower and state.follower.remark
             self._draw_arena(self._arena, now)  # the rest is still in the window's surface
@@ -114,7 +116,7 @@ class Screen:
             draw_brain_list(gui, state, state.brain_list, arena)
         if state.mending:
             draw_progress(gui, arena, state.mending)
-        if now < state.notice.until and not state.shows_help:
+        if state.notice.is_showing and not state.shows_help:
             chrome.draw_notice(gui, arena, state.notice)
 
     def _draw_run(self, arena: Rect, now: float) -> None:

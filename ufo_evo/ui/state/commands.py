@@ -78,11 +78,16 @@ def save(state: State) -> str:
     return state.session.with_champion(partial(_keep, state))
 
 
+def saved_notice(brain: Brain, path: Path) -> str:
+    test = f". In a test it had {brain._beside_still}" if brain._beside_still else ""
+    return f"Saved the top performer to {path}{test}"
+
+
 def _keep(state: State, brain: Brain) -> str:
     fitness, unit = brief(brain._origin["fitness"]), state.run.scenario.fitness_unit
     score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
     if brain._beside_still:
-        return f"Saved the top performer to {keep_brain(brain)}. In a test it had {brain._beside_still}"
+        return saved_notice(brain, keep_brain(brain))
     notice, s = f"Saved the top performer ({score}) to {keep_brain(brain)}", state.run.settings
     if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
         state.maps_saved += 1

@@ -53,7 +53,7 @@ def save_as(state: State) -> str:
         path = keep_as(brain, name)
         brain_list.name = None
         brain_list.refresh()
-        return f"Saved the top performer to {path}"
+        return commands.saved_notice(brain, path)
 
     return state.session.with_champion(keep)
 

@@ -1,12 +1,10 @@
 """The state being shown: a run, and how the user is looking at it."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
@@ -24,6 +22,7 @@ from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.mode import Mode
+from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
 from ufo_evo.ui.state.player import Player
@@ -31,17 +30,9 @@ from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
 
-NOTICE_SECONDS, URGENT_SECONDS = 4, 12
-LETTERS_A_SECOND = 12  # a long notice stays until it can have been read
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
 FASTEST_EFFECTS = 30  # times real time; above it, minutes of deaths would be on the screen at once
 CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
-
-
-class Notice(NamedTuple):
-    text: str = ""
-    is_urgent: bool = False
-    until: float = 0.0
 
 
 class State:
@@ -186,8 +177,7 @@ class State:
 
     def notify(self, text: str | None, is_urgent: bool = False) -> None:
         if text:
-            seconds = URGENT_SECONDS if is_urgent else max(NOTICE_SECONDS, len(text) / LETTERS_A_SECOND)
-            self.notice = Notice(text, is_urgent, time.monotonic() + seconds)
+            self.notice = Notice.from_now(text, is_urgent)
 
     def dismiss_notice(self) -> None:
         self.notice = Notice()
@@ -272,7 +262,7 @@ class State:
     def _say_milestone(self) -> None:
         """Announces a new milestone, unless that would hide another notice. The Run tab lists it too."""
         milestone = self.learning and self.learning.keep_up()
-        if milestone and (self.notice.text.startswith("Milestone") or time.monotonic() > self.notice.until):
+        if milestone and (self.notice.text.startswith("Milestone") or not self.notice.is_showing):
             if milestone == STOPPED_DYING and self.can_crowd:
                 milestone += f". N goes on with {CROWDED} UFOs"
             self.notify(f"Milestone: {milestone}")
