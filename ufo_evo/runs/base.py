@@ -1,7 +1,7 @@
 """What the command line, the files and the API need of a run, whichever optimiser drives it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ufo_evo.evolution.custom import Custom
@@ -26,11 +26,13 @@ class Stopped(Exception):
 
 class Run(ABC):
     default_budget: Budget
+    species: Sequence["Run"]
+    """A run for each species that evolves in this world. This one is among them."""
 
-    def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
-        self.recipe = settings
+    def __init__(self, recipe: Settings, settings: Settings, custom: Custom | None = None) -> None:
+        self.recipe = recipe
         """The settings at the start, with the changes since: enough to repeat the run."""
-        self.settings = settings.replace(changes=[])
+        self.settings = settings
         """The settings now in force."""
         self.custom = dict(custom or {})
         self.scenario = scenario_named(settings.scenario)

@@ -25,7 +25,8 @@ from ufo_evo.sim.fleet import Doubles
 
 class CmaRun(Run):
     def __init__(self, settings: Settings, jobs: int | None = None) -> None:
-        super().__init__(settings)
+        super().__init__(settings, settings.replace(changes=[]))
+        self.species = [self]
         self.default_budget = None, self.scenario.cma_generations
         self.jobs = jobs or cpu_count()
         self.blas = ThreadpoolController()

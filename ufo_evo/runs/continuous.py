@@ -18,6 +18,7 @@ class Continuous(Replacement):
     def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
         super().__init__(world, ga, champions)
         self._totals: Doubles | None = None
+        self._retirement: int | None = None
         self._recent = RecentTotals(world.settings.ticks(world.settings.recent_seconds), self.totals())
 
     def replace(self, dead: list[int], now: int, finish_generation: Callable[[], bool]) -> None:
@@ -47,25 +48,22 @@ class Continuous(Replacement):
             leaders = self.champions.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(fleet.pedigree[SERIAL].tolist()), leaders)
 
-    def advance(self, now: int, ticks: int) -> int:
-        """Stops early for a retirement, and to note the totals."""
-        s, fate = self.world.settings, self.world.fleet.fate
-        snapshot, retirement = self._recent.next_tick(now) - now, self._ticks_to_retirement()
-        done, self._totals = self.world.advance(min(ticks, snapshot, retirement or ticks)), None
-        if done == retirement and not fate[: s.population].any():
+    def limit(self, now: int, ticks: int) -> int:
+        """Stops early to note the totals, and to retire a UFO: a fleet that stops dying must evolve too."""
+        s, self._retirement = self.world.settings, None
+        if s.retire_seconds and not s.frozen:
+            self._retirement = now + max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
+            ticks = min(ticks, self._retirement - now)
+        return min(ticks, self._recent.next_tick(now) - now)
+
+    def advanced(self, now: int) -> None:
+        s, fate, self._totals = self.world.settings, self.world.fleet.fate, None
+        if now == self._retirement and not fate[: s.population].any():
             fate[self.ga.rng.integers(s.population)] = TIME_UP  # which counts as no death
-        if done == snapshot:
+        if now % self._recent.interval == 0:
             self._recent.snapshots.append(self.totals())
             if self._is_immortal:
                 self.record_best()
-        return done
-
-    def _ticks_to_retirement(self) -> int | None:
-        """Ticks until a UFO is retired if none dies first, so that a fleet that stops dying still evolves."""
-        s = self.world.settings
-        if s.frozen or not s.retire_seconds:
-            return None
-        return max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
 
     def _ticks_since_birth(self) -> int:
         return int(self.world.fleet.tally[TICKS, : self.world.settings.population].min())

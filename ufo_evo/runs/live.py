@@ -18,7 +18,8 @@ from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_indiv
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
 from ufo_evo.runs.validation import pick_champion
-from ufo_evo.scenarios.base import Advice
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.base import Advice, Scenario
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
@@ -26,11 +27,25 @@ from ufo_evo.sim.fleet import Doubles, Fleet
 
 
 class LiveRun(Run):
-    def __init__(self, settings: Settings, custom: Custom | None = None) -> None:
-        super().__init__(settings, custom)
-        settings, self.default_budget = self.settings, (self.settings.ticks(DEFAULT_SECONDS), None)
-        self.world = self.scenario(settings, stream(settings.seed, Purpose.WORLD))
-        self.ga = GeneticAlgorithm(self.topology, settings, stream(settings.seed, Purpose.BREEDING), custom)
+    """The evolution of one species. The runs of those that share its world advance and change with it."""
+
+    species: list["LiveRun"]
+    world: Scenario
+
+    def __init__(
+        self, recipe: Settings, custom: Custom | None = None, first: "LiveRun | None" = None
+    ) -> None:
+        """The run of a world's first species makes those of the others, and passes itself as `first`."""
+        if first:
+            self.species, self.world = first.species, first.world.species[len(first.species)]
+        else:
+            scenario, rng = scenario_named(recipe.scenario), stream(recipe.seed, Purpose.WORLD)
+            self.species, self.world = [], scenario(recipe.replace(changes=[]), rng)
+        super().__init__(recipe, self.world.settings, custom)
+        rng = stream(recipe.seed, Purpose.BREEDING, *([len(self.species)] if first else []))
+        self.species.append(self)
+        self.default_budget = recipe.ticks(DEFAULT_SECONDS), None
+        self.ga = GeneticAlgorithm(self.topology, self.settings, rng, custom)
         self.champions = ChampionTracker(self.world, self.ga.custom.get("fitness"))
         kind = Generational if self.world.generational else Continuous
         self.replacement: Replacement = kind(self.world, self.ga, self.champions)
@@ -39,6 +54,8 @@ class LiveRun(Run):
         """Called with the seats of a tick's dead, before any is replaced."""
         self._stroke_notice: str | None = None
         self._seat_newcomers()
+        while not first and len(self.species) < len(self.world.species):
+            LiveRun(recipe, custom, self)
 
     @property
     def fleet(self) -> Fleet:
@@ -50,12 +67,22 @@ class LiveRun(Run):
         end = self.ticks + ticks
         self._replace_the_dead(last_generation)
         while self.ticks < end and len(self.history) != last_generation:
-            self._apply_due_changes()
-            pause = min(end, self.planned[0].tick) if self.planned else end
-            self.ticks += self.replacement.advance(self.ticks, pause - self.ticks)
+            for run in self.species:
+                run._apply_due_changes()
+            ticks = (min(end, self.planned[0].tick) if self.planned else end) - self.ticks
+            for run in self.species:
+                ticks = run.replacement.limit(run.ticks, ticks)
+            done = self.world.advance(ticks)
+            for run in self.species:
+                run.ticks += done
+                run.replacement.advanced(run.ticks)
             self._replace_the_dead(last_generation)
 
     def _replace_the_dead(self, last_generation: int | None = None) -> None:
+        for run in self.species:
+            run._replace_own_dead(last_generation if run is self else None)
+
+    def _replace_own_dead(self, last_generation: int | None) -> None:
         def finish_generation() -> bool:
             self._finish_generation()
             return self.generation == last_generation
@@ -193,9 +220,11 @@ class LiveRun(Run):
 
     def plan(self, change: Change) -> None:
         self._replace_the_dead()  # a change comes after a tick's births, as it will when the run is repeated
-        self.recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
-        insort(self.planned, change, key=lambda planned: planned.tick)
-        self._apply_due_changes()
+        recipe = self.recipe.replace(changes=[*self.recipe.changes, change])
+        for run in self.species:
+            run.recipe = recipe
+            insort(run.planned, change, key=lambda planned: planned.tick)
+            run._apply_due_changes()
 
     def _apply_due_changes(self) -> None:
         while self.planned and self.planned[0].tick <= self.ticks:

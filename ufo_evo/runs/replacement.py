@@ -19,9 +19,12 @@ class Replacement(ABC):
         """Each tally, summed over every life of the evolving seats."""
         return self.world.fleet.totals(slice(self.world.settings.population))
 
-    def advance(self, now: int, ticks: int) -> int:
-        """Run up to `ticks` ticks from the run's tick `now`, and return how many were run."""
-        return self.world.advance(ticks)
+    def limit(self, now: int, ticks: int) -> int:
+        """How many of `ticks` the world may run from the run's tick `now`, before `advanced` is called."""
+        return ticks
+
+    def advanced(self, now: int) -> None:  # noqa: B027
+        """Called when the world has run up to the tick `now`."""
 
     @abstractmethod
     def replace(self, dead: list[int], now: int, finish_generation: Callable[[], bool]) -> None:

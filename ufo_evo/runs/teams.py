@@ -1,7 +1,7 @@
-"""Teams with different brains in one world.
+"""Teams with different brains in one arena.
 
-A world has one shape of network and one set of senses, so each team has a world of its own. Before a tick
-the shared arrays are copied into each, and after it each team's seats are copied back.
+Each team is a species: a world with its own settings and network. A kernel flies one shape of network, so
+before a tick the shared arrays are copied into each, and after it each team's seats are copied back.
 """
 
 from collections.abc import Callable, Sequence

@@ -42,8 +42,7 @@ class Pilot:
         world, slice_ticks = self.world, 1 if self.steers else self.world.slice_ticks
         while ticks > 0 and not should_stop():
             self.steer()
-            ticks -= world.advance(min(slice_ticks, ticks))
-            world.respawn_dead(self.board)
+            ticks -= world.step(min(slice_ticks, ticks), before_birth=self.board)
 
     def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Like `fly`, but if lives end one by one it ignores `ticks` and runs until the last has ended."""

@@ -53,6 +53,14 @@ class World(ABC):
         layers = (len(cls.inputs), *settings.hidden, len(cls.outputs))
         return Topology(layers, settings.activation, bias=settings.bias)
 
+    @property
+    def species(self) -> Sequence[Self]:
+        """The worlds that share this one's arena and clock, each with its own settings, network and fleet.
+
+        This one is among them, and to advance any is to advance all.
+        """
+        return [self]
+
     def configure(self, settings: Settings) -> None:
         """Applies `settings`: at the start, after a change and on resuming. A subclass sets `size`."""
         self.settings = settings
@@ -108,6 +116,18 @@ class World(ABC):
             self.spawn(seat)
         if dead and self.generational:
             self.brains_changed()
+
+    def step(
+        self,
+        ticks: int,
+        before_respawn: Callable[[], object] = lambda: None,
+        before_birth: Callable[[int], None] = lambda seat: None,
+    ) -> int:
+        """`advance`, and then `respawn_dead`. `before_respawn` can look at the dead."""
+        done = self.advance(ticks)
+        before_respawn()
+        self.respawn_dead(before_birth)
+        return done
 
     def restart(self) -> None:
         for seat in range(len(self.fleet)):
