@@ -10,11 +10,11 @@ from ufo_evo.scenarios.crowd.manners import EMERGENCY
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.film import still
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.interactions.crowd_follower import CrowdFollower
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.sprites import PARKED, TRAVELLER, UNYIELDING
-from ufo_evo.ui.state.crowd_follower import CrowdFollower
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.theme import STATION_COLOURS
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.map_layer import WALL_COLOUR, MapLayer
 
 

@@ -151,7 +151,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if self.render_mode is None:
             return None
         from ufo_evo.ui.film import still
-        from ufo_evo.ui.views import view_of
+        from ufo_evo.ui.looks import view_of
 
         self._view = self._view or view_of(self._world)
         return np.array(still(self._view, PICTURE_WIDTH, self._ticks / self._world.settings.tick_rate))

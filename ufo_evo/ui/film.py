@@ -19,8 +19,8 @@ from ufo_evo.store.files import replacing
 from ufo_evo.store.layout import path_to_save
 from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.theme import DIM, PANEL, TEXT
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 FRAME_RATE = 20

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ufo_evo.ui.display import Display
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels import Tabs
 from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands, drawing, racing, watching
-from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, State
@@ -71,7 +71,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "Fly",
             "A new round, with you in it or out of it",
             enter,
-            interaction_of(race.scenario).controls is not None,
+            look_of(race.scenario).controls is not None,
             race.has_player,
         )
     elif isinstance(state.mode, Replays | ThenAndNow):

@@ -8,6 +8,7 @@ from pygame import Rect
 from ufo_evo.scenarios import known_scenarios
 from ufo_evo.store.layout import GA_LOG
 from ufo_evo.ui.gui import Column, Control, Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
@@ -15,7 +16,6 @@ from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, blend
-from ufo_evo.ui.views import look_of
 
 HELP_ROW = 19  # points
 MOUSE_HELP = (
@@ -40,7 +40,7 @@ def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
         )
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
-    goal, room = look_of(world).goal, bar.right - left - gui.px(8)
+    goal, room = view_of(world).goal, bar.right - left - gui.px(8)
     if gui.letters(goal, 10, DIM).width <= room:  # any smaller, it could not be read
         gui.text(goal, 13, DIM, room=room, midright=(bar.right - gui.px(8), bar.centery))
 

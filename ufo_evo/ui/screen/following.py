@@ -4,9 +4,9 @@ import numpy as np
 import pygame
 
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.state.follower import FIELD_STEPS, Follower
+from ufo_evo.ui.interactions.follower import FIELD_STEPS, Follower
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.theme import DIMMED, GREEN, SKY, SPACE, TEXT, Colour, blend
-from ufo_evo.ui.views import view_of
 
 
 def draw_followed(gui: Gui, follower: Follower, with_field: bool) -> None:

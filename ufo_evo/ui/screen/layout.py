@@ -8,6 +8,7 @@ from pygame import Rect
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.screen import birth, chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.brain_list import draw_brain_list
@@ -23,7 +24,6 @@ from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.then_and_now import ThenAndNow
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything

@@ -3,9 +3,9 @@
 from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.theme import EDGE, PANEL, TEAM_COLOURS, TEXT, YELLOW, Colour
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 

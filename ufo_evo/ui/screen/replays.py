@@ -5,9 +5,9 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.state.mending import Mending, ReplayedFlight, Replays
 from ufo_evo.ui.theme import EDGE, GREEN, ORANGE, PANEL, RAISED, SKY, TEXT, blend
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 
 MARGIN = 7  # radii around the two paths

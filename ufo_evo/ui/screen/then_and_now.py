@@ -4,9 +4,9 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.state.then_and_now import ComparedFlight, ThenAndNow
 from ufo_evo.ui.theme import PANEL, SPACE, TEXT, blend
-from ufo_evo.ui.views import view_of
 from ufo_evo.ui.views.base import View
 from ufo_evo.ui.views.effects import COLOURS
 

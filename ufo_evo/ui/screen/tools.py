@@ -6,10 +6,10 @@ import pygame
 
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Point
+from ufo_evo.ui.interactions.player_controls import PlayerControls
 from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.drawing import why_no_strokes
-from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.sketch import ERASER
 from ufo_evo.ui.views.base import View
@@ -50,7 +50,7 @@ class Tool:
             self.state.follower.leave_zoom_alone()
 
 
-class Look(Tool):
+class Select(Tool):
     """A click follows a UFO or lets it go, and a drag pans."""
 
     def press(self, point: Point) -> None:
@@ -76,7 +76,7 @@ class Look(Tool):
         return None
 
 
-class Steer(Look):
+class Steer(Select):
     """The pointer leads the player's saucer, or the arrow keys push it."""
 
     def __init__(self, state: State, view: View, player_controls: PlayerControls) -> None:
@@ -122,7 +122,7 @@ class Browse(Tool):
         return True
 
 
-class Pan(Look):
+class Pan(Select):
     def release(self, point: Point) -> None:
         """Does nothing: with the middle or right button, a release is never a click."""
 
@@ -152,4 +152,4 @@ def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool
         return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
     if state.player_controls and button == pygame.BUTTON_LEFT:
         return Steer(state, view, state.player_controls)
-    return Look(state, view) if button == pygame.BUTTON_LEFT else Pan(state, view)
+    return Select(state, view) if button == pygame.BUTTON_LEFT else Pan(state, view)

@@ -10,7 +10,7 @@ from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
-from ufo_evo.ui.state.interactions import interaction_of
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.race import Race
@@ -197,15 +197,15 @@ def returned(state: State) -> str:
 
 
 def fly(state: State) -> str:
-    controls, kind, _ = interaction_of(state.run.scenario)
-    if not kind or not controls:
+    look = look_of(state.run.scenario)
+    if not look.player or not look.controls:
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
         return "You have landed"
     state.clear_arena()
     set_speed(state, 1)
-    state.player, state.pacer.paused, state.tab = kind(state.run, controls), False, FIRST_TAB
+    state.player, state.pacer.paused, state.tab = look.player(state.run, look.controls), False, FIRST_TAB
     state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
     return state.player.greeting
 

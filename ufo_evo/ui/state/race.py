@@ -16,9 +16,9 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.state.interactions import interaction_of
+from ufo_evo.ui.interactions.player_controls import PlayerControls
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mode import Mode
-from ufo_evo.ui.state.player_controls import PlayerControls
 
 MOST_TEAMS = 8  # there are no more colours that can be told apart
 ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
@@ -81,7 +81,7 @@ class Race(Mode):
         self.ticks = -self.settings.ticks(COUNTDOWN_SECONDS if self.has_player or not self._past else 1)
         if self.player_controls:  # the keys that are down stay down
             self.player_controls.world = self.heat.world
-        elif self.has_player and (controls := interaction_of(self.scenario).controls):
+        elif self.has_player and (controls := look_of(self.scenario).controls):
             self.player_controls = controls(self.heat.world, len(self._team_of) - 1)
 
     @property

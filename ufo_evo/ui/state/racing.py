@@ -10,9 +10,9 @@ from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.brain_list import Entry, brain_files, entries_of, keep_as
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.records import best_score
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.brain_list import BrainList
-from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.shown import State
 
@@ -104,7 +104,7 @@ def race_again(state: State, has_player: bool | None = None) -> str:
 def _start(
     state: State, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int
 ) -> str:
-    if has_player and not interaction_of(scenario_named(settings.scenario)).controls:
+    if has_player and not look_of(scenario_named(settings.scenario)).controls:
         return f"There is no saucer to fly in {settings.scenario}"
     mode = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
     state.clear_arena()

@@ -13,20 +13,20 @@ from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.brain import keep_brain
 from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.camera import Camera, Point
+from ufo_evo.ui.interactions.follower import Follower
+from ufo_evo.ui.interactions.player import Player
+from ufo_evo.ui.interactions.player_controls import PlayerControls
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.birth_inspector import BirthInspector
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.exam_scores import ExamScores
 from ufo_evo.ui.state.examiner import Examiner
-from ufo_evo.ui.state.follower import Follower
-from ufo_evo.ui.state.interactions import interaction_of
 from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.mending import Mending, Replays
 from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
-from ufo_evo.ui.state.player import Player
-from ufo_evo.ui.state.player_controls import PlayerControls
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.session import Session
 
@@ -95,7 +95,7 @@ class State:
 
     @property
     def can_fly(self) -> bool:
-        return interaction_of(self.run.scenario).player is not None
+        return look_of(self.run.scenario).player is not None
 
     @property
     def can_breed(self) -> bool:
@@ -238,7 +238,7 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        kind = interaction_of(self.run.scenario).follower
+        kind = look_of(self.run.scenario).follower
         self.follower = (
             None if seat is None else kind(self.run.world, self.camera, seat, self.birth_inspector.births)
         )

@@ -46,7 +46,6 @@ class View:
         "An orange saucer is being hurt, and an arc around it is the energy that it has left. Sparks mark a "
         "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery."
     )
-    best_label = "Best fitness"
     has_floor = False  # if it has, stars are drawn only around the arena
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""

@@ -24,7 +24,6 @@ class ClassicView(View):
         "A saucer has its mother's colour, and turns orange while it is hurt; the arc is its energy. Sparks "
         "mark a death by collision, a cross one at the wall, and a shrinking ring a retirement."
     )
-    best_label = "Best life"
     sliders: ClassVar = {"smoothing": ("Smoothing", [step / 20 for step in range(20)])}
 
     def __init__(self, world: Scenario, camera: Camera) -> None:

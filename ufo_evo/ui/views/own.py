@@ -1,8 +1,6 @@
 """A user's own world: the shapes that it draws, and plain saucers."""
 
 from contextlib import suppress
-from functools import cache
-from inspect import getdoc
 
 import numpy as np
 import pygame
@@ -36,7 +34,8 @@ class OwnView(View):
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         self._ends = self.world.fleet.end.copy()
-        self._can_draw = True
+        self._can_draw, kind = True, self.world.rules.kind
+        self.goal = (kind.__doc__ or "").strip().partition("\n")[0].removesuffix(".")
 
     @property
     def radius(self) -> float:
@@ -105,11 +104,3 @@ class OwnView(View):
     def draw_death(self, gui: Gui) -> None:
         with suppress(InputError):  # the living world's view reports it
             super().draw_death(gui)
-
-
-@cache
-def own_view(scenario: type[Own]) -> type[View]:
-    """Returns a view class whose goal is the first line of the user's docstring."""
-    kind = scenario.rules.kind
-    goal = (getdoc(kind) or "").partition("\n")[0].removesuffix(".") if kind.__doc__ else ""
-    return type(f"{kind.__name__}View", (OwnView,), {"goal": goal})

@@ -19,8 +19,6 @@ MOST_NEW_EFFECTS = 6  # of one kind in a frame
 
 
 class TripView(View):
-    best_label = "Best progress"
-
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         self._counts: dict[str, Doubles] = {}

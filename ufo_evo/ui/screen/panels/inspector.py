@@ -9,10 +9,10 @@ from pygame import Rect
 from ufo_evo.network import Floats
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.interactions.follower import Follower
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.pool import parents_text
 from ufo_evo.ui.state import commands, watching
-from ufo_evo.ui.state.follower import Follower
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, SKY, TEXT, WELL, YELLOW, Colour, blend
 
 MOST_NEURONS = 16  # drawn in one layer

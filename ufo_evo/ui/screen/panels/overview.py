@@ -18,7 +18,6 @@ from ufo_evo.ui.state.pacer import speed_text
 from ufo_evo.ui.state.search import BackgroundSearch
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
-from ufo_evo.ui.views import look_of
 
 EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; and each measure
 
@@ -77,7 +76,7 @@ class Overview(Panel):
             column.row(
                 "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
             )
-            column.row(look_of(run.world).best_label, f"{brief(run.fittest_life().fitness)} {unit}")
+            column.row("Best fitness", f"{brief(run.fittest_life().fitness)} {unit}")
         self._draw_speed(column)
 
         measures = run.world.measures

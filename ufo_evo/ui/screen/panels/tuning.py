@@ -4,12 +4,12 @@ from functools import partial
 from math import inf, log
 
 from ufo_evo.ui.gui import Column
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
 from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.views import look_of
 
 EVOLUTION = ("evolution on", "evolution off")
 CHANCES = [step / 20 for step in range(21)]
@@ -46,11 +46,11 @@ class Tuning(Panel):
         draw_chart(state.session.kept_run, column)
 
     def _draw_operators(self, column: Column) -> None:
-        settings, look = self.state.run.settings, look_of(self.state.run.world)
+        settings, view = self.state.run.settings, look_of(self.state.run.scenario).view
         for key in ("selection", "mutation"):
             column.row(key.capitalize())
             column.choice(key, settings.choices(key), getattr(settings, key), partial(self._change, key))
-        for key, (title, stops) in ({"mutation_chance": ("Mutation chance", CHANCES)} | look.sliders).items():
+        for key, (title, stops) in ({"mutation_chance": ("Mutation chance", CHANCES)} | view.sliders).items():
             column.slider(title, stops, getattr(settings, key), partial(self._change, key))
 
     @property

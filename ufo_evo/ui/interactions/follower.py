@@ -8,13 +8,26 @@ import numpy as np
 from ufo_evo.evolution.births import Birth
 from ufo_evo.mending.clips import Clip, FailureRecorder
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.course import Course
+from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, FINISHED, IDLE, LATE, ROUTE
+from ufo_evo.scenarios.own import base as own
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
+from ufo_evo.sim.walls import way_is_clear
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import fate_text
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
 MOST_MENDED = 2000  # UFOs in a fleet whose last seconds are kept, in several copies
+COURSE_ENDINGS = {
+    CRASHED: "crashed",
+    FINISHED: "finished",
+    DEAD_END: "got as far as it could",
+    IDLE: "stopped gaining ground",
+    LATE: "ran out of time",
+}
+OWN_ENDINGS = {own.CRASHED: "crashed", own.FINISHED: "finished", own.LATE: "ran out of time"}
 
 
 class Fact(NamedTuple):
@@ -40,7 +53,7 @@ class Follower:
         self.failure_clip: Clip | None = None
         """The clip of its last failure."""
         self.recorder = None if self.fate or len(world.fleet) > MOST_MENDED else FailureRecorder(world, seat)
-        if self.fate and world.generational:  # it was found where its life ended
+        if self.fate and world.ends_one_by_one:  # it was clicked where its life had ended
             self.failure_clip = flown_again(world, seat)
 
     def watch(self) -> Clip | None:
@@ -147,8 +160,60 @@ class Follower:
         return points, np.array(wishes)
 
 
+class CourseFollower(Follower):
+    """Follows a craft, whose life may end long before its flight does."""
+
+    world: Course
+    scene: Course
+
+    @property
+    def fate(self) -> str | None:
+        fleet = self.scene.fleet
+        return COURSE_ENDINGS.get(
+            fleet.state.item(0), "called back to the start" if fleet.fate.item(0) else None
+        )
+
+    @property
+    def close_up(self) -> float:
+        return 10 / self.world.settings.radius
+
+    @property
+    def field_radius(self) -> float:
+        return 12 * self.world.settings.radius
+
+    def facts(self) -> list[Fact]:
+        return [
+            Fact("State", self.fate or "driving", bool(self.fate)),
+            Fact("Driven for", f"{self.ufo.age:,.1f} s"),
+            Fact("Route gained", f"{self.scene.fleet.tally[ROUTE, 0]:.0%}"),
+        ]
+
+    def field_points(self) -> Doubles:
+        """Returns only the points that no wall hides from the craft."""
+        points, walls, here = super().field_points(), self.scene.track.walls, complex(*self.ufo.position)
+        return points[[way_is_clear(walls, here, complex(*point), 0.0) for point in points.tolist()]]
+
+
+class OwnFollower(Follower):
+    world: Own
+    scene: Own
+    wish_label = "Velocity (green arrow)"
+    has_field = False  # only the user knows what the outputs mean
+
+    @property
+    def fate(self) -> str | None:
+        return OWN_ENDINGS.get(self.scene.fleet.end.item(0))
+
+    @property
+    def close_up(self) -> float:
+        return 0.0  # what it senses may be anywhere in the arena
+
+    def facts(self) -> list[Fact]:
+        return [Fact("State", self.fate or "flying", bool(self.fate)), *super().facts()[1:]]
+
+
 def flown_again(world: Scenario, seat: int) -> Clip | None:
-    """Replays a generational world's present flight from its start. Returns the failure of `seat`, if any."""
+    """Replays the world's present flight from its start. Returns the failure of `seat`, if any."""
     world = world.twin()
     world.restart()
     world.brains_changed()

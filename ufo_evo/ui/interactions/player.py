@@ -6,7 +6,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.ui.figures import Counts, fate_text
-from ufo_evo.ui.state.player_controls import PlayerControls
+from ufo_evo.ui.interactions.player_controls import PlayerControls
 
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this

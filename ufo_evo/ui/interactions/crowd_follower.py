@@ -13,7 +13,7 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.neighbours import Neighbours
 from ufo_evo.sim.walls import clearance, way_is_clear
 from ufo_evo.ui.camera import as_pairs
-from ufo_evo.ui.state.follower import Fact, Follower
+from ufo_evo.ui.interactions.follower import Fact, Follower
 
 CLOSE_UP_RADIUS = 23  # points
 HELD_BACK = 0.05  # of the top speed; the guard's smaller corrections go unmentioned
