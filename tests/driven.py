@@ -8,6 +8,7 @@ import pygame
 from ufo_evo.ui import gui
 from ufo_evo.ui.app import App
 from ufo_evo.ui.screen.keys import NAMED
+from ufo_evo.ui.state.polling import poll
 
 
 class Driven(App):
@@ -39,7 +40,7 @@ class Driven(App):
         """Wait for the test of the top performer, and for what comes after it."""
         while background := self.state.session.background:
             background.wait()
-            self.state.keep_up()
+            poll(self.state)
 
     def press(self, *names):
         for name in names:

@@ -145,7 +145,7 @@ def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scena
 
 def test_a_frozen_brain_is_shown_beside_the_baselines(open_app):
     app = open_app("seek", brain="champion", frozen=True)
-    wait_until(lambda: app.frame() or all(app.state.examiner.scores.values()))
+    wait_until(lambda: app.frame() or len(app.state.examiner.scores) == len(app.state.examiner.pilots))
     assert (
         app.state.examiner.scores["this brain"].score
         == ufo_evo.evaluate("champion", scenario="seek")["score"]

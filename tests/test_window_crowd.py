@@ -116,7 +116,5 @@ def test_the_player_charges_is_credited_with_its_touches_and_stops_at_a_wall(ope
 
 def test_a_large_crowd_s_exam_keeps_its_shares():
     run = run_of("crowd", population=1000, parked=500, unyielding=300)
-    examiner = Examiner(run.settings, run.fleet.genes[:, 0])
-    examiner.stop()
-    settings = examiner.exam.settings
+    settings = Examiner(run).exam.settings
     assert (settings.population, settings.parked, settings.unyielding) == (200, 100, 60)

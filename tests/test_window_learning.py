@@ -12,6 +12,7 @@ from ufo_evo.runs import live
 from ufo_evo.store.brain import newest_kept
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.ui.state.polling import poll
 
 
 def watch(app, seconds):
@@ -19,9 +20,9 @@ def watch(app, seconds):
     app.state.pacer.paused = True
     for _ in range(seconds):
         app.state.advance(60)
-        app.state.keep_up()
+        poll(app.state)
     while app.state.learning.control.run.ticks < app.run.ticks:
-        app.state.keep_up()
+        poll(app.state)
 
 
 def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(open_app):

@@ -131,10 +131,10 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
 def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
     app = open_app("seek")
     app.press("P", "K")
-    wait_until(lambda: app.frame() or len(app.state.exam_scores.scores) == 2)
+    wait_until(lambda: app.frame() or len(app.state.examiner.scores) == 2)
     shipped, own = app.state.brain_list.entries[:2]
     for entry in (shipped, own):
-        assert app.state.exam_scores.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
+        assert app.state.examiner.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
     assert "..." not in app.words()
 
 

@@ -14,6 +14,7 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.screen.chrome import draw_splash
 from ufo_evo.ui.screen.events import CLOSING, Events
 from ufo_evo.ui.screen.layout import Screen
+from ufo_evo.ui.state.polling import poll
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 
@@ -52,14 +53,14 @@ class App:
         with state.pausing_on_mistakes():
             state.pacer.work(state.advance, (state.mode or state.run.settings).tick_rate)
         with state.pausing_on_mistakes():
-            state.keep_up()
+            poll(state)
         with state.pausing_on_mistakes():
             self.screen.draw()
         self.display.window.flip()
 
     def close(self) -> None:
         with closing(self.state.session):
-            self.state.stop_helpers()
+            self.state.stop_workers()
             self.display.window.destroy()
             gc.unfreeze()
 

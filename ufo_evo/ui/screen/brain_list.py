@@ -94,9 +94,9 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
 
 
 def _exam_score_text(state: State, entry: Entry) -> str:
-    if entry not in state.exam_scores.scores:
+    if not state.examiner or entry not in state.examiner.scores:
         return "..." if entry.scenario == state.session.scenario else ""
-    score = state.exam_scores.scores[entry]
+    score = state.examiner.scores[entry]
     return f"{'>' if score.is_bound else ''}{brief(score.score)}" if score else "-"
 
 

@@ -70,7 +70,7 @@ class Learning:
             ):
                 self._last_death[fate] = self.run.seconds
 
-    def keep_up(self) -> str | None:
+    def update(self) -> str | None:
         """Called in each frame. Returns a milestone that has just been passed."""
         self._advance_control()
         known = len(self.curve.points)

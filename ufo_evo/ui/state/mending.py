@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from joblib import cpu_count
@@ -17,7 +16,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.state.mode import Mode
-from ufo_evo.ui.state.worker import Worker
+from ufo_evo.ui.state.worker import Send, Worker
 
 HOLD_SECONDS = 1.5  # at the end of a replay, before it begins again
 
@@ -27,25 +26,22 @@ class Mending:
         self.clip, self.serial = clip, serial
         self.share, self.words = 0.0, "getting ready"
         self.result: Mended | None = None
-        self._worker = Worker(_mend, clip)
+        self.worker = Worker(_mend, clip)
 
-    def catch_up(self) -> None:
+    def update(self) -> None:
         """Raises if the work has ended without a result."""
-        for message in self._worker.receive():
+        for message in self.worker.receive():
             if isinstance(message, InputError):
                 raise message
             if isinstance(message, Mended):
                 self.result = message
             else:
                 self.share, self.words = message
-        if self._worker.is_over and not self.result:
+        if self.worker.is_over and not self.result:
             raise InputError("The mending stopped, because its process ended; the terminal may say why")
 
-    def stop(self) -> None:
-        self._worker.kill()
 
-
-def _mend(send: Callable[[Any], None], is_stopped: Callable[[], bool], clip: Clip) -> None:
+def _mend(send: Send, is_stopped: Callable[[], bool], clip: Clip) -> None:
     def report_progress(share: float, words: str) -> None:
         if is_stopped():
             raise SystemExit

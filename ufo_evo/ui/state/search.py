@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from ctypes import c_bool
 from pathlib import Path
-from typing import Any
 
 from joblib import cpu_count
 
@@ -17,7 +16,7 @@ from ufo_evo.runs.base import Stopped
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.resume import resume
-from ufo_evo.ui.state.worker import Worker
+from ufo_evo.ui.state.worker import Send, Worker
 
 VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
 
@@ -32,13 +31,13 @@ class BackgroundSearch:
         """`ending` says why the search is over, once it is."""
         folder.release()
         self._held = multiprocessing.get_context("spawn").RawValue(c_bool)
-        self._worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
+        self.worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
 
-    def catch_up(self, is_paused: bool) -> str | None:
+    def update(self, is_paused: bool) -> str | None:
         """Takes in the process's messages. Returns a notice."""
         self._held.value = is_paused or not self.is_on
         notice = None
-        for message in self._worker.receive():
+        for message in self.worker.receive():
             if isinstance(message, dict):
                 self.run.history.values.extend(message.values())
                 self.run.ticks = message["ticks"]
@@ -46,24 +45,14 @@ class BackgroundSearch:
                 self.best = max(self.best, message, key=lambda brain: brain._origin["fitness"])
             else:
                 notice = str(message)
-        if self._worker.is_over and not self.ending:
-            notice = self.ending = self._why_over(notice)
+        if self.worker.is_over and not self.ending:
+            stopped = f"has stopped: {notice or 'its process ended'}"
+            why = "has reached its limit" if self.run.progress >= 1 else stopped
+            notice = self.ending = f"The search {why}. S saves its best brain, and R starts another."
         return notice
 
-    def _why_over(self, last_notice: str | None) -> str:
-        if self.run.progress >= 1:
-            return "The search has reached its limit. S saves its best brain, and R starts another."
-        return f"The search has stopped: {last_notice or 'its process ended'}. R starts another."
 
-    def stop(self) -> None:
-        """Returns once the run is saved."""
-        self._worker.ask_to_stop()
-        self._worker.join()
-
-
-def _search(
-    send: Callable[[Any], None], is_stopped: Callable[[], bool], path: Path, held: c_bool, scenario: str
-) -> None:
+def _search(send: Send, is_stopped: Callable[[], bool], path: Path, held: c_bool, scenario: str) -> None:
     """`scenario` brings a user's own world to this process."""
     if is_stopped():
         return

@@ -69,19 +69,19 @@ class Session:
             self.behind_splash(self.background.wait, "The top performer is still being tested.")
             self.background.finish()
 
-    def keep_up(self, is_paused: bool) -> str | None:
+    def poll(self, is_paused: bool) -> str | None:
         """Called in each frame. Returns an urgent notice."""
         if not self.search:
             return self.folder.save_if_due()
         best = self.search.best
-        notice = self.search.catch_up(is_paused)
+        notice = self.search.update(is_paused)
         if self.search.best is not best:
             self.run.hand_over(self.search.best.weights)
         return notice
 
     def close(self) -> None:
         with ExitStack() as cleanup:  # last first, and each even if another fails
-            cleanup.callback(self.search.stop if self.search else self.folder.release)
+            cleanup.callback(self.search.worker.stop if self.search else self.folder.release)
             cleanup.callback(self.background.finish)
             self.save()
 
@@ -124,7 +124,7 @@ class Session:
         before, search, scenario = self.folder, self.search, self.scenario
         self._start_folder(folder)
         if search:
-            self.behind_splash(search.stop)
+            self.behind_splash(search.worker.stop)
         self.background.afterwards(before.discard if discard else before.release)
         if not discard:
             self.left[scenario].append(before.path)

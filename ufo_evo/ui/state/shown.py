@@ -10,8 +10,6 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.store.brain import keep_brain
-from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.interactions.follower import Follower
 from ufo_evo.ui.interactions.player import Player
@@ -19,15 +17,14 @@ from ufo_evo.ui.interactions.player_controls import PlayerControls
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.birth_inspector import BirthInspector
 from ufo_evo.ui.state.brain_list import BrainList
-from ufo_evo.ui.state.exam_scores import ExamScores
 from ufo_evo.ui.state.examiner import Examiner
-from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
-from ufo_evo.ui.state.mending import Mending, Replays
+from ufo_evo.ui.state.learning import Learning
+from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
-from ufo_evo.ui.state.race import YOU, Race
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.session import Session
 
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
@@ -55,7 +52,6 @@ class State:
         self.pencil, self.maps_saved = Pencil(), 0
         self.examiner: Examiner | None = None
         self.mending: Mending | None = None
-        self.exam_scores = ExamScores()
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
         self._zoom_before_following = 1.0
         self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # by run, for when it is back
@@ -85,17 +81,14 @@ class State:
         return self.is_drawing or self.shows_birth or bool(self.mode or self.brain_list)
 
     @property
-    def can_mend(self) -> bool:
-        return bool(self.follower and self.follower.failure_clip) and not self.mending
-
-    @property
     def shows_clones(self) -> bool:
         """True if the fleet is frozen clones of one brain, so that there is no fittest to point out."""
         return self.run.settings.frozen and self.run.ga.founder is not None and not self.run.ga.pool.members
 
     @property
-    def can_fly(self) -> bool:
-        return look_of(self.run.scenario).player is not None
+    def shows_exam(self) -> bool:
+        """False while drawing, since each stroke would start the exam anew."""
+        return self.shows_clones and not self.session.search and not self.is_drawing
 
     @property
     def can_breed(self) -> bool:
@@ -248,73 +241,12 @@ class State:
         else:
             self.birth_inspector.is_open = False
 
-    def keep_up(self) -> None:
-        """Takes in the results of all background work. Called in each frame."""
-        self.notify(self.session.keep_up(self.pacer.paused), is_urgent=True)
-        while self.session.background.has_finished_job:
-            self.do(self.session.background.finish_oldest)
-        self._say_milestone()
-        self._keep_exam_current()
-        self.exam_scores.keep_up(self.brain_list.entries if self.brain_list else (), self.run.settings)
-        self.do(self._keep_up_with_mending)
-        self.do(self._keep_the_players_score)
-
-    def _say_milestone(self) -> None:
-        """Announces a new milestone, unless that would hide another notice. The Run tab lists it too."""
-        milestone = self.learning and self.learning.keep_up()
-        if milestone and (self.notice.text.startswith("Milestone") or not self.notice.is_showing):
-            if milestone == STOPPED_DYING and self.can_crowd:
-                milestone += f". N goes on with {CROWDED} UFOs"
-            self.notify(f"Milestone: {milestone}")
-
-    def _keep_the_players_score(self) -> None:
-        race = self.mode
-        if isinstance(race, Race) and race.has_player and race.is_over and not race.is_recorded:
-            race.is_recorded = True
-            keep_score(race.settings, next(one.score for one in race.standings() if one.name == YOU))
-            race.best = best_score(race.settings)
-
-    def _keep_up_with_mending(self) -> str | None:
-        if not (mending := self.mending):
-            return None
-        self.mending = None  # for good, if it has failed
-        mending.catch_up()
-        if not mending.result or self.has_something_open or self.player:  # it can wait
-            self.mending = mending
-            return None
-        mending.stop()
-        if not mending.result.is_better:
-            return f"#{mending.serial}: {mending.result.verdict}"
-        self.follow(None)
-        path = keep_brain(mending.result.brain, "mended")
-        self.mode = Replays(mending.clip, mending.serial, mending.result, path)
-        return "The same moment again, with the old brain and the mended one. Esc goes back"
-
-    def _keep_exam_current(self) -> None:
-        """A frozen fleet of one loaded brain is shown beside the baselines."""
-        run = self.run
-        is_due = self.shows_clones and not self.session.search
-        genome = run.ga.founder if is_due and not self.is_drawing else None  # each stroke would start it anew
-        if self.examiner and (
-            self.examiner.genome is not genome or self.examiner.settings is not run.settings
-        ):
-            self._stop_exam()
-        if genome is not None and not self.examiner:
-            self.examiner = Examiner(run.settings, genome)
-        if self.examiner:
-            self.notify(self.examiner.catch_up(), is_urgent=True)
-
-    def stop_helpers(self) -> None:
+    def stop_workers(self) -> None:
         self.running = False
-        self._stop_exam()
-        self.exam_scores.stop()
-        if self.mending:
-            self.mending.stop()
-
-    def _stop_exam(self) -> None:
         if self.examiner:
             self.examiner.stop()
-            self.examiner = None
+        if self.mending:
+            self.mending.worker.kill()
 
     def _note_deaths(self, seats: list[int]) -> None:
         if self.pacer.speed <= FASTEST_EFFECTS:

@@ -12,6 +12,8 @@ from typing import Any
 
 from ufo_evo.errors import InputError
 
+Send = Callable[[Any], None]
+
 
 class Worker:
     def __init__(self, work: Callable[..., None], *arguments: Any) -> None:
@@ -33,18 +35,16 @@ class Worker:
             self.is_over = True
         return messages
 
-    def ask_to_stop(self) -> None:
+    def stop(self) -> None:
+        """Asks the work to end, and waits until it has."""
         self._pipe.close()
         self.is_over = True
-
-    def join(self) -> None:
         self._process.join()
 
     def kill(self) -> None:
         """Ends the process at once. For work that has nothing to save."""
-        self.ask_to_stop()
         self._process.kill()
-        self.join()
+        self.stop()
 
 
 def _work(pipe: Connection, work: Callable[..., None], *arguments: Any) -> None:

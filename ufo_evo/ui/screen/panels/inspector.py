@@ -67,7 +67,7 @@ class Inspector(Panel):
 
         column.take(3)
         buttons = [("G", "Its birth", lambda: watching.toggle_birth(state))]
-        if state.can_mend:
+        if follower.failure_clip and not state.mending:
             buttons.append(("M", "Mend this habit", lambda: commands.mend(state)))
         column.buttons(*buttons)
         if seen := len(follower.senses):

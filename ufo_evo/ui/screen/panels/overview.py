@@ -29,7 +29,7 @@ class Overview(Panel):
     def draw(self, column: Column) -> None:
         state = self.state
         _draw_head(column, state.session.kept_run, state.session.search)
-        if not state.learning or state.player or state.examiner:
+        if not state.learning or state.player or state.shows_exam:
             return self._draw_figures(column)
         is_success = STOPPED_DYING in state.learning.milestones and state.can_crowd
         column.rect.height -= column.gui.px(62 if is_success else 33)
@@ -80,7 +80,7 @@ class Overview(Panel):
         self._draw_speed(column)
 
         measures = run.world.measures
-        if state.examiner:  # the exam lists every measure too, so in a low window these give way to it
+        if state.shows_exam:  # the exam lists every measure too, so in a low window these give way to it
             spare = column.rect.height / column.gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
             measures = measures[: max(int(spare / 19), 1)]
         if state.player:
@@ -96,7 +96,7 @@ class Overview(Panel):
         if warning := search.ending if search else run.world.map_trouble():
             column.take(6)
             column.paragraph(warning, YELLOW)
-        if state.examiner:
+        if state.shows_exam and state.examiner:
             _draw_exam(state.examiner, column)
         else:
             draw_chart(state.session.kept_run, column)
@@ -123,7 +123,11 @@ def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure],
 
 def _draw_exam(examiner: Examiner, column: Column) -> None:
     """Draws a column for each pilot, with dots while it is still flying."""
-    gui, exam, scores = column.gui, examiner.exam, examiner.scores
+    gui, exam, scores = (
+        column.gui,
+        examiner.exam,
+        {name: examiner.scores.get(name) for name in examiner.pilots},
+    )
 
     def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:
         if label:
