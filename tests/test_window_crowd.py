@@ -12,7 +12,7 @@ from ufo_evo.ui.film import still
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.interactions.crowd_follower import CrowdFollower
 from ufo_evo.ui.looks import view_of
-from ufo_evo.ui.sprites import PARKED, TRAVELLER, UNYIELDING
+from ufo_evo.ui.sprites import PAINTED, PARKED, UNYIELDING
 from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.theme import STATION_COLOURS
 from ufo_evo.ui.views.map_layer import WALL_COLOUR, MapLayer
@@ -36,9 +36,9 @@ def test_walls_are_drawn_where_they_are_at_any_zoom(zoom):
 
 def test_shape_tells_the_kind_and_colour_the_station():
     world = run_of("crowd", population=9, parked=2, unyielding=3).world
-    skins = view_of(world).skins
-    worn = [skins.all[one] for one in skins.worn()]
-    assert [one.row for one in worn] == [TRAVELLER] * 4 + [UNYIELDING] * 3 + [PARKED] * 2
+    skins, indices = view_of(world).skins()
+    worn = [skins[one] for one in indices]
+    assert [one.row for one in worn] == [PAINTED] * 4 + [UNYIELDING] * 3 + [PARKED] * 2
     stations = [STATION_COLOURS["1234"[one]] for one in world.fleet.agents["destination"][:4]]
     assert [one.colour for one in worn[:4]] == stations
 

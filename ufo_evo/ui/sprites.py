@@ -1,18 +1,20 @@
 """Pictures, made once for each size: saucers, the starfield and the border's stripes."""
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from ufo_evo.reading import ASSETS
-from ufo_evo.ui.theme import ORANGE, SPACE, VERMILION, Colour, blend
+from ufo_evo.ui.theme import ORANGE, SPACE, TEXT, VERMILION, VOID, Colour, blend, lettering
 
-ORDINARY, HURT, LEADER, PLAYER, TRAVELLER, PARKED, UNYIELDING = range(7)  # rows of the sheet
+ORDINARY, HURT, LEADER, PLAYER, PAINTED, PARKED, UNYIELDING = range(7)  # rows of the sheet
 FRAMES = 4
 GAUGE_STEPS = 16
 GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 HULL_SHARE = 0.8  # of a cell in the sheet
+LEAST_NUMBERED = 16  # px across
 
 
 @cache
@@ -32,13 +34,27 @@ def saucer(kind: int, frame: int, diameter: int) -> pygame.Surface:
     )
 
 
-@lru_cache(maxsize=256)
-def painted_saucer(colour: Colour, frame: int, diameter: int) -> pygame.Surface:
-    image, gleam = saucer(TRAVELLER, frame, diameter).copy(), saucer(TRAVELLER, frame, diameter).copy()
-    image.fill(colour, special_flags=pygame.BLEND_RGB_MULT)
-    gleam.fill(GLEAM, special_flags=pygame.BLEND_RGB_SUB)
-    image.blit(gleam, special_flags=pygame.BLEND_RGB_ADD)
-    return image
+class Skin(NamedTuple):
+    """What a UFO looks like. Its `colour` is that of its dot, and is painted on a PAINTED saucer."""
+
+    row: int  # of the sheet
+    colour: Colour
+    number: str = ""
+
+    def picture(self, diameter: int, frame: int) -> pygame.Surface:
+        plain = saucer(self.row, frame, diameter)
+        if self.row != PAINTED:
+            return plain
+        image, gleam = plain.copy(), plain.copy()
+        image.fill(self.colour, special_flags=pygame.BLEND_RGB_MULT)
+        gleam.fill(GLEAM, special_flags=pygame.BLEND_RGB_SUB)
+        image.blit(gleam, special_flags=pygame.BLEND_RGB_ADD)
+        if self.number and diameter >= LEAST_NUMBERED:
+            middle = image.get_rect().center
+            number = lettering(self.number, round(0.5 * diameter), VOID, True)
+            pygame.draw.aacircle(image, blend(self.colour, TEXT, 0.3), middle, 0.29 * diameter)
+            image.blit(number, number.get_rect(center=middle))
+        return image
 
 
 @lru_cache(maxsize=2 * GAUGE_STEPS)

@@ -1,27 +1,34 @@
 """Draws a world: sky, ground, fleet and effects."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.sim.fleet import FAMILY, Doubles, Ints
+from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PLAYER, painted_saucer, saucer, starfield
-from ufo_evo.ui.theme import EDGE, FAMILY_COLOURS, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
+from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PAINTED, PLAYER, UNYIELDING, Skin, starfield
+from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.effects import Effects
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
 LARGEST_SPRITE = 1000
 MOST_SPRITES = 3000
 MOST_DETAILS = 400  # UFOs on screen, above which energy arcs and the like are left out
-DOT_COLOURS = {ORDINARY: blend(SPACE, SKY, 0.85), HURT: ORANGE, LEADER: YELLOW, PLAYER: TEXT}
+SKINS = [
+    Skin(ORDINARY, blend(SPACE, SKY, 0.85)),
+    Skin(HURT, ORANGE),
+    Skin(LEADER, YELLOW),
+    Skin(PLAYER, TEXT),
+]
+MOST_NEW_EFFECTS = 6  # of one kind in a frame
 
 
 def border_strips(outer: Rect, inner: Rect) -> list[Rect]:
@@ -47,6 +54,7 @@ class View:
         "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery."
     )
     has_floor = False  # if it has, stars are drawn only around the arena
+    least_dot = 1  # px
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""
 
@@ -57,16 +65,14 @@ class View:
         self.followed: int | None = None
         self.paint: Sequence[Colour] = ()
         """In a race, each seat's colour."""
+        self._pictures: dict[tuple[Skin, int, int], pygame.Surface] = {}
+        self._pictures_scale = 0.0
+        self._counts: dict[str, NDArray[Any]] = {}
 
     @property
     def radius(self) -> float:
         """A UFO's size, in world pixels; the largest, if they differ."""
         return 25.0
-
-    @property
-    def diameter(self) -> int:
-        """In window pixels."""
-        return min(round(2 * self.radius * self.camera.scale), LARGEST_SPRITE)
 
     @property
     def radii(self) -> Doubles:
@@ -86,6 +92,14 @@ class View:
         for seat in seats[:20]:
             ufo = self.world.fleet[seat]
             self.effects.add(ufo.cause_of_death or "time", ufo.position)
+
+    def note_events(self, kind: str, counts: NDArray[Any], places: Floats | Doubles) -> None:
+        """Adds an effect for each seat whose count has risen since the last frame. `places` is (2, UFO)."""
+        before, self._counts[kind] = self._counts.get(kind, counts[:0]), counts.copy()
+        if len(before) == len(counts):
+            risen = places.T[counts > before]
+            for x, y in risen[self.on_screen(self.camera.to_screen(risen))[:MOST_NEW_EFFECTS]].tolist():
+                self.effects.add(kind, (x, y))
 
     def seat_at(self, point: Point) -> int | None:
         gap = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
@@ -111,7 +125,7 @@ class View:
         self.draw_fleet(gui, places, kinds, self.on_screen(places), now)
         for seat, kind in marked.items():
             if seat != self.followed:  # which has a tag of its own
-                self.tag(gui, seat, "you" if kind == PLAYER else self.leader_text(seat), DOT_COLOURS[kind])
+                self.tag(gui, seat, "you" if kind == PLAYER else self.leader_text(seat), SKINS[kind].colour)
         surface.set_clip(None)
 
     def draw_death(self, gui: Gui) -> None:
@@ -139,35 +153,45 @@ class View:
         pygame.draw.rect(gui.surface, EDGE, self.camera.frame(), 1)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        diameter = self.diameter
-        if self.paint:
-            for seat in seats.tolist():
-                image = painted_saucer(self.paint[seat], (seat + int(now * 7)) % FRAMES, max(diameter, 4))
-                gui.surface.blit(image, image.get_rect(center=places[seat].tolist()))
-            return
-        if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
-            for kind in (ORDINARY, HURT, LEADER, PLAYER):
-                self.dots(gui, places[seats[kinds[seats] == kind]], diameter, DOT_COLOURS[kind])
-            return
-        images = [saucer(kind, frame, diameter) for kind in range(PLAYER + 1) for frame in range(FRAMES)]
-        picks = kinds[seats] * FRAMES + (seats + int(now * 7)) % FRAMES
-        corners = (places[seats] - images[0].width / 2).round().tolist()
-        gui.surface.fblits(zip([images[pick] for pick in picks.tolist()], corners, strict=True))
+        self.draw_saucers(gui, places, seats, SKINS, kinds[seats], now)
 
-    def draw_families(self, gui: Gui, places: Doubles, seats: Ints, now: float) -> None:
-        """Each saucer in the colour of its family."""
-        hues, diameter = self.world.fleet.pedigree[FAMILY, seats] % len(FAMILY_COLOURS), self.diameter
-        if diameter < SMALLEST_SPRITE or len(seats) > MOST_SPRITES:
-            for hue, colour in enumerate(FAMILY_COLOURS):
-                self.dots(gui, places[seats[hues == hue]], diameter, colour)
-            return
-        picks = (hues * FRAMES + (seats + int(now * 7)) % FRAMES).tolist()
-        images = {
-            pick: painted_saucer(FAMILY_COLOURS[pick // FRAMES], pick % FRAMES, diameter)
-            for pick in set(picks)
-        }
-        corners = (places[seats] - saucer(ORDINARY, 0, diameter).width / 2).round().tolist()
-        gui.surface.fblits(zip([images[pick] for pick in picks], corners, strict=True))
+    def are_dots(self, seats: Ints) -> bool:
+        return 2 * self.radius * self.camera.scale < SMALLEST_SPRITE - 0.5 or len(seats) > MOST_SPRITES
+
+    def draw_saucers(
+        self, gui: Gui, places: Doubles, seats: Ints, skins: Sequence[Skin], worn: Ints, now: float
+    ) -> None:
+        """`worn` has an index into `skins` for each of `seats`. In a race, the teams' colours overrule it."""
+        if self.paint:
+            skins, worn = [Skin(PAINTED, colour) for colour in self.paint], seats
+        sizes = (2 * self.camera.scale * self.radii[seats]).round().clip(1, LARGEST_SPRITE).astype(np.int64)
+        if self.are_dots(seats):
+            return self._draw_as_dots(gui, places[seats], skins, worn, sizes)
+        if self._pictures_scale != self.camera.scale:
+            self._pictures_scale, self._pictures = self.camera.scale, {}
+        # One number for each picture, so that the work in Python is by picture, and not by UFO.
+        looks = (sizes * FRAMES + (seats + int(now * 7)) % FRAMES) * len(skins) + worn
+        looks, picks = np.unique(looks, return_inverse=True)
+        images = []
+        for look in looks.tolist():
+            rest, skin = divmod(look, len(skins))
+            if (key := (skins[skin], *divmod(rest, FRAMES))) not in self._pictures:
+                self._pictures[key] = Skin.picture(*key)
+            images.append(self._pictures[key])
+        corners = places[seats] - np.array([image.width / 2 for image in images])[picks, None]
+        gui.surface.fblits(
+            zip([images[pick] for pick in picks.tolist()], corners.round().tolist(), strict=True)
+        )
+
+    def _draw_as_dots(
+        self, gui: Gui, places: Doubles, skins: Sequence[Skin], worn: Ints, sizes: Ints
+    ) -> None:
+        looks = worn * (SMALLEST_SPRITE + 1) + sizes.clip(self.least_dot, SMALLEST_SPRITE)
+        for look in np.flatnonzero(np.bincount(looks)).tolist():
+            skin, size = divmod(look, SMALLEST_SPRITE + 1)
+            if skins[skin].row == UNYIELDING:  # a dot has no shape to tell them by
+                size += 2
+            self.dots(gui, places[looks == look], size, skins[skin].colour)
 
     def dots(self, gui: Gui, places: Doubles, diameter: int, colour: Colour) -> None:
         """Draws dots straight into the pixels, which is far quicker than thousands of blits."""

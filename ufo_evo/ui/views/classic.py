@@ -12,9 +12,11 @@ from ufo_evo.sim.fleet import FAMILY, Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import GAUGE_STEPS, HURT, PLAYER, gauge, stripes
-from ufo_evo.ui.theme import VERMILION
-from ufo_evo.ui.views.base import MOST_DETAILS, View, border_strips
+from ufo_evo.ui.sprites import GAUGE_STEPS, HURT, PAINTED, PLAYER, Skin, gauge, stripes
+from ufo_evo.ui.theme import FAMILY_COLOURS, VERMILION
+from ufo_evo.ui.views.base import MOST_DETAILS, SKINS, View, border_strips
+
+FAMILY_SKINS = [Skin(PAINTED, colour) for colour in FAMILY_COLOURS]
 
 
 class ClassicView(View):
@@ -54,12 +56,12 @@ class ClassicView(View):
         pygame.draw.rect(gui.surface, VERMILION, safe.clip(view.inflate(20, 20)), gui.px(1))
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        plain = seats
-        if not self.paint and self.world.fleet.pedigree[FAMILY].any():  # the brains were bred, not loaded
-            stands_out = (kinds[seats] == HURT) | (kinds[seats] == PLAYER)
-            self.draw_families(gui, places, seats[~stands_out], now)
-            plain = seats[stands_out]
-        super().draw_fleet(gui, places, kinds, plain, now)
+        skins, worn, families = SKINS, kinds[seats], self.world.fleet.pedigree[FAMILY]
+        if families.any():  # the brains were bred, not loaded
+            by_family = families[seats] % len(FAMILY_SKINS)
+            worn = np.where((worn == HURT) | (worn == PLAYER), len(FAMILY_SKINS) + worn, by_family)
+            skins = FAMILY_SKINS + SKINS
+        self.draw_saucers(gui, places, seats, skins, worn, now)
         radius = round(1.22 * self.radius * self.camera.scale)
         if 7 < radius < 200 and len(seats) <= MOST_DETAILS:
             shares = self.world.fleet.energy[seats] / self.world.settings.energy

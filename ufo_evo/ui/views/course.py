@@ -18,6 +18,7 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import LEADER
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
+from ufo_evo.ui.views.effects import draw_cross
 from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
 
 Points = NDArray[np.complex128]
@@ -52,7 +53,6 @@ class CourseView(View):
         self.effects.backdrop = FLOOR_COLOUR
         self._map_layer: tuple[Track, MapLayer] | None = None
         self._past: deque[PastFlight] = deque(maxlen=FLIGHTS_REMEMBERED)
-        self._were_driving = np.zeros(len(world.fleet), bool)
 
     @property
     def radius(self) -> float:
@@ -88,7 +88,7 @@ class CourseView(View):
         for age, flight in zip(range(len(self._past), 0, -1), self._past, strict=True):
             self._draw_crosses(gui, flight.crashes, blend(FLOOR_COLOUR, VERMILION, 0.85 - 0.18 * age), 0.6)
         self._draw_crosses(gui, self._crashes(), blend(VERMILION, TEXT, 0.2), 0.8)
-        self._spark_new_crashes()
+        self.note_events("collision", self.world.fleet.state == CRASHED, self.world.fleet.position)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         state, leaders = self.world.fleet.state, np.flatnonzero(kinds == LEADER)
@@ -123,12 +123,6 @@ class CourseView(View):
         fleet = self.world.fleet
         return fleet.position.T[fleet.state == CRASHED][:MOST_CROSSES].astype(float)
 
-    def _spark_new_crashes(self) -> None:
-        fleet = self.world.fleet
-        for seat in np.flatnonzero(self._were_driving & (fleet.state == CRASHED))[:MOST_WHISKERS].tolist():
-            self.effects.add("collision", fleet[seat].position)
-        self._were_driving = fleet.state == DRIVING
-
     def _trail(self, seat: int) -> Points:
         """Returns the path that the fleet recorded, which is whole however many ticks a frame takes."""
         fleet = self.world.fleet
@@ -160,9 +154,8 @@ class CourseView(View):
 
     def _draw_crosses(self, gui: Gui, places: Doubles, colour: Colour, radii: float) -> None:
         arm = max(radii * self.radius * self.camera.scale, gui.px(2))
-        for x, y in self.camera.to_screen(places).tolist():
-            for rise in (-arm, arm):
-                pygame.draw.aaline(gui.surface, colour, (x - arm, y - rise), (x + arm, y + rise), gui.px(2))
+        for middle in self.camera.to_screen(places).tolist():
+            draw_cross(gui.surface, colour, middle, arm, gui.px(2))
 
     def _draw_whiskers(self, gui: Gui, seats: Ints, strength: float) -> None:
         if not len(seats):
@@ -178,12 +171,8 @@ class CourseView(View):
                 colour = blend(ORANGE, blend(SKY, TEXT, 0.3), 2 * share - 0.6)
                 pygame.draw.aaline(gui.surface, blend(FLOOR_COLOUR, colour, strength), root, tip)
                 if share < 1:
-                    pygame.draw.aacircle(
-                        gui.surface,
-                        blend(FLOOR_COLOUR, colour, strength + 0.3),
-                        tip,
-                        gui.px(1 + 2 * strength),
-                    )
+                    ink = blend(FLOOR_COLOUR, colour, strength + 0.3)
+                    pygame.draw.aacircle(gui.surface, ink, tip, gui.px(1 + 2 * strength))
 
     def _draw_craft(self, gui: Gui, seat: int, colour: Colour) -> None:
         fleet, s = self.world.fleet, self.world.settings

@@ -1,10 +1,7 @@
-"""crowd: a floor with walls and stations, and agents at their own sizes in the colour of where they go."""
-
-from functools import cached_property
+"""crowd: a floor with walls and stations. An agent's shape says what it is, and its colour where it goes."""
 
 import numpy as np
 import pygame
-from pygame import Rect
 
 from ufo_evo.maps.aiming import GOAL, centre, take_aim
 from ufo_evo.scenarios.base import Scenario
@@ -16,22 +13,24 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import FRAMES, PLAYER
-from ufo_evo.ui.theme import DIM, GREEN, SKY, TEXT, Colour, blend
-from ufo_evo.ui.views.base import LARGEST_SPRITE, MOST_DETAILS, MOST_SPRITES, SMALLEST_SPRITE
+from ufo_evo.ui.sprites import HURT, PAINTED, PARKED, PLAYER, UNYIELDING, Skin
+from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, SKY, STATION_COLOURS, TEXT, Colour, blend
+from ufo_evo.ui.views.base import MOST_DETAILS, MOST_NEW_EFFECTS, MOST_SPRITES, SMALLEST_SPRITE
 from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
-from ufo_evo.ui.views.skins import STUBBORN, Skins
-from ufo_evo.ui.views.trips import MOST_NEW_EFFECTS, TripView
+from ufo_evo.ui.views.trips import TripView
 
 WAKE = 3.2  # radii, at top speed
 CLOSEST = 70  # px that a radius can be zoomed to
 MOST_GOALS = 100  # agents, above which their goals would only be clutter
 MOST_CORNERS = 150  # of a route that are drawn; in a large maze it has many thousands
+COMPASS, BEARINGS = (SKY, GREEN, ORANGE, PURPLE), 12  # east, south, west, north; and the hues between
+PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
+OTHER_SKINS = [Skin(PARKED, (120, 130, 150)), Skin(HURT, (255, 90, 60)), Skin(UNYIELDING, TEXT)]
 
 
 class CrowdView(TripView):
     world: Crowd
-    has_floor = True
+    has_floor, least_dot = True, 2
     goal = "Get there, among walls and strangers"
     legend = (
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
@@ -44,28 +43,46 @@ class CrowdView(TripView):
         super().__init__(world, camera)
         camera.closest = CLOSEST / self.radius
         self.effects.backdrop = blend(FLOOR_COLOUR, DIM, 0.3)  # as light as a station's floor
-        self._pictures: dict[int, pygame.Surface] = {}
-        self._pictures_scale, self._scene = 0.0, self.world.scene
         self._last_goals = np.empty((0, 2))
+        self._show_scene()
+
+    def _show_scene(self) -> None:
+        """Makes all that depends on the map."""
+        scene = self._scene = self.world.scene
         self._routes: dict[bool, tuple[object, list[complex]]] = {}
+        self._stations = [] if scene.roles else scene.space.trip_stations
+        self._map_layer: MapLayer | None = None
 
-    def draw(
-        self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
-    ) -> None:
-        if self._scene is not self.world.scene:  # the map was redrawn
-            self._scene, self._routes = self.world.scene, {}
-            vars(self).pop("map_layer", None)
-            if self.skins.stations != self._scene.space.trip_stations:
-                self.skins, self._pictures = Skins(self.world), {}
-        super().draw(gui, viewport, now, leader, guest)
-
-    @cached_property
+    @property
     def map_layer(self) -> MapLayer:
-        return MapLayer(self.world.scene.space.map, self.world.scene.ground.routes.cell)
+        """Made only when it is needed, since the followed agent gets a new view in each frame."""
+        self._map_layer = self._map_layer or MapLayer(self._scene.space.map, self._scene.ground.routes.cell)
+        return self._map_layer
 
-    @cached_property
-    def skins(self) -> Skins:
-        return Skins(self.world, self.paint)
+    def skins(self) -> tuple[list[Skin], Ints]:
+        """Returns the skins, and each seat's index in them. With no stations, colour goes by bearing."""
+        agents = self.world.fleet.agents
+        if self._stations:
+            is_numbered = len(self._stations) > PLAIN_STATIONS
+            skins = [
+                Skin(PAINTED, STATION_COLOURS[one], one if is_numbered else "") for one in self._stations
+            ]
+            worn = agents["destination"].astype(np.int64)
+        else:
+            steps = (divmod(4 * bearing, BEARINGS) for bearing in range(BEARINGS))
+            skins = [Skin(PAINTED, blend(COMPASS[n], COMPASS[n - 3], rest / BEARINGS)) for n, rest in steps]
+            worn = (np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)).round().astype(
+                np.int64
+            ) % BEARINGS
+        for index, wearers in enumerate((agents["errand"] == STAY, agents["touched"], ~agents["yields"])):
+            worn[wearers] = len(skins) + index
+        return skins + OTHER_SKINS, worn
+
+    def are_dots(self, seats: Ints) -> bool:
+        """Goes by a middling agent, not the largest."""
+        return (
+            2 * self.world.settings.radius * self.camera.scale < SMALLEST_SPRITE or len(seats) > MOST_SPRITES
+        )
 
     @property
     def radius(self) -> float:
@@ -81,60 +98,39 @@ class CrowdView(TripView):
             self.effects.add("wall", self.world.fleet[seat].position)
 
     def draw_ground(self, gui: Gui) -> None:
+        if self._scene is not self.world.scene:  # the map was redrawn
+            self._show_scene()
         self.map_layer.draw(gui, self.camera)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
-        fleet, s, worn = self.world.fleet, self.world.settings, self.skins.worn()[seats]
-        self._note_events(seats)
-        are_dots = 2 * s.radius * self.camera.scale < SMALLEST_SPRITE or len(seats) > MOST_SPRITES
-        if not self.skins.stations and len(fleet) <= MOST_GOALS:
+        fleet, s, (skins, worn) = self.world.fleet, self.world.settings, self.skins()
+        self._note_events()
+        are_dots = self.are_dots(seats)
+        if not self._stations and len(fleet) <= MOST_GOALS:
             goals = fleet.agents["goal"][fleet.agents["errand"] != STAY]
             self.draw_goals(gui, as_pairs(goals), 0.4 * s.radius, blend(FLOOR_COLOUR, DIM, 0.7))
         if len(seats) <= MOST_DETAILS and not are_dots:
-            wakes = [blend(FLOOR_COLOUR, skin.colour, 0.3) for skin in self.skins.all]
-            seconds = WAKE * s.radius / s.max_speed
-            self.draw_wakes(gui, places, seats, seconds, s.max_speed, (wakes[one] for one in worn.tolist()))
+            inks = [
+                blend(FLOOR_COLOUR, colour, 0.3) for colour in self.paint or (one.colour for one in skins)
+            ]
+            wakes = [inks[one] for one in (seats if self.paint else worn[seats]).tolist()]
+            self.draw_wakes(gui, places, seats, WAKE * s.radius / s.max_speed, s.max_speed, wakes)
         if self.followed is not None:
             self._draw_trip(gui, self.followed, blend(GREEN, TEXT, 0.3))
         if kinds[-1] == PLAYER:
             self._draw_trip(gui, len(fleet) - 1, TEXT)
-        diameters = (
-            (2 * self.camera.scale * self.radii[seats]).round().clip(1, LARGEST_SPRITE).astype(np.int64)
-        )
-        if are_dots:  # signs go over dots, which would hide them, but under saucers
-            self._draw_dots(gui, places[seats], worn, diameters)
+        if not are_dots:  # signs go under saucers, but over dots, which would hide them
             self.map_layer.draw_signs(gui, self.camera)
-        else:
+        self.draw_saucers(gui, places, seats, skins, worn[seats], now)
+        if are_dots:
             self.map_layer.draw_signs(gui, self.camera)
-            self._draw_saucers(gui, places[seats], worn, diameters, (seats + int(now * 7)) % FRAMES)
 
-    def _note_events(self, seats: Ints) -> None:
+    def _note_events(self) -> None:
         fleet = self.world.fleet
         deliveries, touches = (fleet.tally[row] + fleet.past_tally[row] for row in (DELIVERIES, TOUCHES))
-        self.note_events("delivery", deliveries, self._last_goals.T, seats)
-        self.note_events("collision", touches, fleet.position, seats)
+        self.note_events("delivery", deliveries, self._last_goals.T)
+        self.note_events("collision", touches, fleet.position)
         self._last_goals = as_pairs(fleet.agents["goal"].copy())
-
-    def _draw_dots(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints) -> None:
-        looks = worn * (SMALLEST_SPRITE + 1) + diameters.clip(2, SMALLEST_SPRITE)
-        for which in np.flatnonzero(np.bincount(looks))[::-1].tolist():
-            skin, diameter = divmod(which, SMALLEST_SPRITE + 1)
-            if skin == STUBBORN:  # a dot has no shape to tell them by
-                diameter += 2
-            self.dots(gui, places[looks == which], diameter, self.skins.all[skin].colour)
-
-    def _draw_saucers(self, gui: Gui, places: Doubles, worn: Ints, diameters: Ints, frames: Ints) -> None:
-        pictures, skins = self._pictures, self.skins.all
-        if self._pictures_scale != self.camera.scale:
-            self._pictures_scale = self.camera.scale
-            pictures.clear()
-        looks = ((diameters * FRAMES + frames) * len(skins) + worn).tolist()
-        for which in set(looks).difference(pictures):
-            rest, skin = divmod(which, len(skins))
-            pictures[which] = skins[skin].picture(*divmod(rest, FRAMES))
-        images = [pictures[which] for which in looks]
-        corners = (places - np.array([image.width for image in images])[:, None] / 2).round().tolist()
-        gui.surface.fblits(zip(images, corners, strict=True))
 
     def _draw_trip(self, gui: Gui, seat: int, colour: Colour) -> None:
         fleet = self.world.fleet
@@ -145,8 +141,7 @@ class CrowdView(TripView):
         if self._routes.get(is_guest, [None])[0] != key:
             self._routes[is_guest] = key, self._corners_ahead(me)
         corners = [complex(*fleet[seat].position), *self._routes[is_guest][1]]
-        self.draw_route(gui, as_pairs(corners), colour, gui.px(2))
-        self.draw_destination(gui, as_pairs(me.goal), REACH * me.radius, colour)
+        self.draw_route(gui, as_pairs(corners), as_pairs(me.goal), REACH * me.radius, colour)
 
     def _corners_ahead(self, me: Agent) -> list[complex]:
         """Returns the corners of its route, from the one that it is heading for."""

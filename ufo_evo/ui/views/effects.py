@@ -7,13 +7,19 @@ from typing import NamedTuple
 import pygame
 
 from ufo_evo.ui.camera import Camera, Point
-from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, blend
+from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, SPACE, TEXT, Colour, blend
 
 SECONDS = 0.8
 MOST = 120  # at once; at high speed the rest would only hide the fleet
 FEW, TINY_RADIUS = 40, 4  # the most at once, among UFOs of a smaller radius than this, px
 RAYS = [rect(1 + ray % 2 / 3, ray * pi / 5) for ray in range(10)]
 COLOURS = {"collision": ORANGE, "wall": PURPLE, "time": DIM, "delivery": blend(GREEN, TEXT, 0.25)}
+
+
+def draw_cross(surface: pygame.Surface, colour: Colour, middle: Point, arm: float, width: int) -> None:
+    x, y = middle
+    for rise in (-arm, arm):
+        pygame.draw.aaline(surface, colour, (x - arm, y - rise), (x + arm, y + rise), width)
 
 
 class Effect(NamedTuple):
@@ -52,16 +58,10 @@ class Effects:
             if kind == "collision":
                 turn, inner = rect(reach, began), 0.3 + 0.6 * age
                 for ray in RAYS:
-                    tip = ray * turn
-                    dx, dy = tip.real, tip.imag
-                    pygame.draw.line(
-                        surface, colour, (x + dx * inner, y + dy * inner), (x + dx, y + dy), line + 1
-                    )
+                    tip, root = complex(x, y) + ray * turn, complex(x, y) + ray * turn * inner
+                    pygame.draw.line(surface, colour, (root.real, root.imag), (tip.real, tip.imag), line + 1)
             elif kind == "wall":
-                for dy in (-0.6 * reach, 0.6 * reach):
-                    pygame.draw.line(
-                        surface, colour, (x - 0.6 * reach, y - dy), (x + 0.6 * reach, y + dy), line + 2
-                    )
+                draw_cross(surface, colour, (x, y), 0.6 * reach, line + 2)
             else:  # a delivery ripples out; an old UFO fades in on itself
                 size = reach if kind == "delivery" else max(radius * (1 - age), 1)
                 pygame.draw.aacircle(surface, colour, (x, y), size, line)

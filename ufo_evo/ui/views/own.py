@@ -21,7 +21,6 @@ from ufo_evo.ui.views.base import View
 RED = (235, 64, 64)  # the theme's vermilion turns brown when it is dimmed
 PALETTE = dict(zip(COLOURS, (TEXT, DIM, RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE), strict=True))
 FARTHEST = 10_000  # px on the screen; pygame is slow with larger shapes, or refuses them
-MOST_SPARKS = 20
 
 
 class OwnView(View):
@@ -33,7 +32,6 @@ class OwnView(View):
 
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
-        self._ends = self.world.fleet.end.copy()
         self._can_draw, kind = True, self.world.rules.kind
         self.goal = (kind.__doc__ or "").strip().partition("\n")[0].removesuffix(".")
 
@@ -46,16 +44,8 @@ class OwnView(View):
 
     def _mark_ends(self) -> None:
         fleet = self.world.fleet
-        for end, effect in ((CRASHED, "collision"), (FINISHED, "delivery")):
-            for seat in np.flatnonzero((fleet.end == end) & (self._ends != end))[:MOST_SPARKS].tolist():
-                self.effects.add(effect, fleet[seat].position)
-        self._ends = fleet.end.copy()
-
-    def seat_at(self, point: tuple[float, float]) -> int | None:
-        fleet, scale = self.world.fleet, self.camera.scale
-        gap = np.hypot(*(self.camera.to_screen(fleet.position.T) - point).T) - self.radius * scale
-        gap[fleet.end == CRASHED] = np.inf
-        return int(gap.argmin()) if gap.min() < 6 else None
+        self.note_events("collision", fleet.end == CRASHED, fleet.position)
+        self.note_events("delivery", fleet.end == FINISHED, fleet.position)
 
     def draw_ground(self, gui: Gui) -> None:
         """A mistake in the user's `draw` is raised once. After that the world is shown without its things."""

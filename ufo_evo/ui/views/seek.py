@@ -36,9 +36,6 @@ class SeekView(View):
     def radius(self) -> float:
         return 7.0
 
-    def leader_text(self, seat: int) -> str:
-        return f"fittest {self.world.fleet.fitness[seat]:.0f}"
-
     def clicked_at(self, place: Doubles) -> dict[str, float]:
         x, y = place.round().clip(0, self.world.size).tolist()
         return {"target_x": x, "target_y": y}

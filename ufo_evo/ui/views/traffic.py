@@ -35,8 +35,8 @@ class TrafficView(TripView):
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         fleet, wake = self.world.fleet, blend(SPACE, SKY, 0.22)
-        self.note_events("delivery", fleet.tally[DELIVERIES], fleet.origin, seats)
-        self.note_events("collision", fleet.tally[CONTACTS], fleet.position, seats)
+        self.note_events("delivery", fleet.tally[DELIVERIES], fleet.origin)
+        self.note_events("collision", fleet.tally[CONTACTS], fleet.position)
         if len(seats) <= MOST_DETAILS:
             self.draw_goals(gui, fleet.waypoint.T, 7, GREEN)
             self.draw_wakes(gui, places, seats, WAKE_SECONDS, self.world.settings.max_speed, repeat(wake))
@@ -45,9 +45,8 @@ class TrafficView(TripView):
         super().draw_fleet(gui, places, kinds, seats, now)
 
     def _draw_trip(self, gui: Gui, seat: int, colour: Colour) -> None:
-        fleet = self.world.fleet
-        self.draw_route(gui, [fleet.position[:, seat], fleet.waypoint[:, seat]], colour)
-        self.draw_destination(gui, fleet.waypoint[:, seat], self.world.settings.reach, colour)
+        here, goal = self.world.fleet.position[:, seat], self.world.fleet.waypoint[:, seat]
+        self.draw_route(gui, [here, goal], goal, self.world.settings.reach, colour)
 
     def draw_senses(self, gui: Gui) -> None:
         self._draw_trip(gui, 0, GREEN)

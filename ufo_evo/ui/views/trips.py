@@ -7,31 +7,15 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
-from ufo_evo.network import Floats
-from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.theme import SPACE, Colour, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 
-MOST_NEW_EFFECTS = 6  # of one kind in a frame
-
 
 class TripView(View):
-    def __init__(self, world: Scenario, camera: Camera) -> None:
-        super().__init__(world, camera)
-        self._counts: dict[str, Doubles] = {}
-
     def leader_text(self, seat: int) -> str:
         return "fittest"
-
-    def note_events(self, kind: str, counts: Doubles, places: Floats | Doubles, seats: Ints) -> None:
-        """An effect for each of `seats` whose count has risen since the last frame. `places` is (2, UFO)."""
-        before, self._counts[kind] = self._counts.get(kind, counts[:0]), counts.copy()
-        if len(before) == len(counts):
-            for x, y in places.T[seats[counts[seats] > before[seats]][:MOST_NEW_EFFECTS]].tolist():
-                self.effects.add(kind, (x, y))
 
     def draw_goals(self, gui: Gui, goals: ArrayLike, size: float, colour: Colour) -> None:
         """Draws diamonds. `goals` (goal, 2) and `size` are in world pixels."""
@@ -57,13 +41,11 @@ class TripView(View):
         for wake, colour in zip(wakes.tolist(), colours, strict=False):
             pygame.draw.polygon(gui.surface, colour, wake)
 
-    def draw_route(self, gui: Gui, corners: ArrayLike, colour: Colour, width: int = 1) -> None:
-        """`corners` (corner, 2) are in world pixels."""
+    def draw_route(self, gui: Gui, corners: ArrayLike, goal: ArrayLike, reach: float, colour: Colour) -> None:
+        """Draws a line through `corners` (corner, 2), and a ring at `goal`. All are in world pixels."""
         points, view = self.camera.to_screen(corners).tolist(), self.camera.viewport.inflate(20, 20)
         for start, end in pairwise(points):
             if view.clipline(start, end):
-                pygame.draw.aaline(gui.surface, blend(SPACE, colour, 0.7), start, end, width)
-
-    def draw_destination(self, gui: Gui, place: ArrayLike, reach: float, colour: Colour) -> None:
-        middle, radius = self.camera.to_screen(place).tolist(), max(reach * self.camera.scale, 4)
+                pygame.draw.aaline(gui.surface, blend(SPACE, colour, 0.7), start, end, gui.px(2))
+        middle, radius = self.camera.to_screen(goal).tolist(), max(reach * self.camera.scale, 4)
         pygame.draw.aacircle(gui.surface, colour, middle, radius, gui.px(2))
