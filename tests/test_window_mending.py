@@ -7,7 +7,7 @@ from tests.helpers import fingerprint, wait_until
 from ufo_evo.scenarios.course.tick import CRASHED
 
 
-def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_app):
+def test_m_mends_in_the_background_and_replays_the_clip_with_both_brains(open_app):
     app = open_app("course", map="river")
     assert "nothing to mend" in app.press("P", "M")
     while not (crashed := np.flatnonzero(app.run.fleet.state == CRASHED).tolist()):
@@ -25,7 +25,7 @@ def test_m_mends_in_the_background_and_replays_the_moment_with_both_brains(open_
     assert (mode.flights[0].genome == old).all()
     assert (ufo_evo.load_brain(mode.path).weights == mode.flights[1].genome).all()
     assert "The mended brain: gets through" in app.words()
-    assert f"In your moment it {mode.clip.what}. The mended brain gets through it." in app.words()
+    assert f"In this replay it {mode.clip.what}. The mended brain gets through it." in app.words()
     app.press("P", "R")
     assert (app.state.mode, mode.ticks) == (mode, 0)
     app.press("Esc")

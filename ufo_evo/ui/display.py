@@ -57,17 +57,17 @@ class Display:
         wanted = ui_scale or max(height / USUAL_HEIGHT, 1)
         return self.density * min(wanted, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
 
-    def toggle_full_screen(self) -> bool:
-        """Returns whether the window now fills the screen."""
+    def toggle_full_screen(self) -> str:
+        """Returns the notice to show."""
         self._is_full_screen = not self._is_full_screen
         if self._is_full_screen:
             self.window.set_fullscreen(desktop=True)
-        else:
-            self.window.set_windowed()
-        return self._is_full_screen
+            return "Full screen: F11 goes back"
+        self.window.set_windowed()
+        return "Back in a window"
 
-    def screenshot(self, label: str) -> Path:
+    def screenshot(self, label: str) -> str:
         path = claim_name(LOGS / "screenshots", label, ".png", Path.touch)
         with replacing(path) as draft, draft.open("wb") as file:
             pygame.image.save(self.surface, file, "png")
-        return path
+        return f"Screenshot saved to {path}"

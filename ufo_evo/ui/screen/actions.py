@@ -7,12 +7,10 @@ from typing import NamedTuple
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels import Tabs
-from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands, drawing, racing, watching
-from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, State
-from ufo_evo.ui.state.then_and_now import ThenAndNow
+from ufo_evo.ui.state.side_by_side import SideBySide
 
 
 class Action(NamedTuple):
@@ -80,7 +78,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             look_of(race.scenario).controls is not None,
             race.has_player,
         )
-    elif isinstance(state.mode, Replays | ThenAndNow):
+    elif isinstance(state.mode, SideBySide):
         restart = Action("Replay", "The same again, from its start", state.mode.rewind)
     has_speeds = not (state.mode and state.player_controls)
     return {
@@ -132,8 +130,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "Z": action("Fit", "Show the whole arena", commands.whole_arena, not state.brain_list),
         },
         "Window": {
-            "C": Action("", "Save a screenshot", partial(screenshot, state, display)),
-            "F11": Action("", "Full screen, or back", partial(full_screen, display)),
+            "C": Action("", "Save a screenshot", partial(display.screenshot, state.session.scenario)),
+            "F11": Action("", "Full screen, or back", display.toggle_full_screen),
             "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
             "Esc": action(
                 "Close" if state.has_something_open or state.follower else "Quit",

@@ -12,6 +12,7 @@ from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.screen.actions import Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
@@ -72,6 +73,15 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     rect = image.get_rect(midbottom=(arena.centerx, arena.bottom - gui.px(18)))
     gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_urgent else EDGE)
     gui.surface.blit(image, rect)
+
+
+def draw_progress(gui: Gui, arena: Rect, mending: Mending) -> None:
+    pill = Rect(0, 0, gui.px(330), gui.px(28)).move_to(midtop=(arena.centerx, arena.top + gui.px(8)))
+    gui.box(pill, RAISED, EDGE)
+    bar = pill.inflate(-gui.px(10), 0).move_to(top=pill.bottom - gui.px(5), height=gui.px(2))
+    gui.surface.fill(SKY, bar.move_to(width=bar.width * mending.share))
+    text = f"Mending #{mending.serial}: {mending.words}"
+    gui.text(text, 12, room=bar.width, center=(pill.centerx, pill.centery - gui.px(1)))
 
 
 def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:

@@ -1,8 +1,6 @@
 """Lays the window out, and draws each part in its place."""
 
 import time
-from collections.abc import Callable
-from typing import Any
 
 from pygame import Rect
 
@@ -15,32 +13,23 @@ from ufo_evo.ui.screen.brain_list import draw_brain_list
 from ufo_evo.ui.screen.following import draw_followed
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
 from ufo_evo.ui.screen.race import RaceScreen
-from ufo_evo.ui.screen.replays import ReplayScreen, draw_progress
+from ufo_evo.ui.screen.side_by_side import SideBySideScreen
 from ufo_evo.ui.screen.sketching import draw_pencil
-from ufo_evo.ui.screen.then_and_now import ThenAndNowScreen
 from ufo_evo.ui.state.drawing import why_no_strokes
-from ufo_evo.ui.state.mending import Replays
-from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.then_and_now import ThenAndNow
+from ufo_evo.ui.state.side_by_side import SideBySide
 from ufo_evo.ui.views.base import View
 
 PANEL_SECONDS = 0.1  # between redraws of the figures and buttons, while nobody touches anything
 INSPECTOR_SECONDS = 0.04
-ModeScreen = ReplayScreen | RaceScreen | ThenAndNowScreen
-MODE_SCREENS: dict[type[Mode], Callable[[Any], ModeScreen]] = {
-    Replays: ReplayScreen,
-    Race: RaceScreen,
-    ThenAndNow: ThenAndNowScreen,
-}
 
 
 class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
-        self._mode_screen: ModeScreen | None = None
+        self._mode_screen: RaceScreen | SideBySideScreen | None = None
         self._show_run()
 
     @property
@@ -65,20 +54,15 @@ class Screen:
     def catch_up(self) -> None:
         """Called after input, which may have changed anything, even the run."""
         self._panel_due = 0
-        self._show_run_if_new()
-
-    def _show_run_if_new(self) -> None:
         if self.view.world is not self.state.run.world:
             self._show_run()
 
     def draw(self) -> None:
         state, gui, now = self.state, self.gui, time.monotonic()
-        self._show_run_if_new()  # a command that waited for a test may have begun one
+        if self.view.world is not state.run.world:  # a command that waited for a test may have begun a run
+            self._show_run()
         if now < self._panel_due and not state.shows_help and not state.shows_birth:
-            remark = state.follower and state.follower.remark
             self._draw_arena(self._arena, now)  # the rest is still in the window's surface
-            if state.follower and state.follower.remark != remark:  # or the panel would contradict the tag
-                self.tabs.draw(gui, self._panel)
         else:
             self._panel_due = now + (INSPECTOR_SECONDS if state.follower else PANEL_SECONDS)
             self._draw_all(now)
@@ -109,13 +93,16 @@ class Screen:
             self._mode_screen = None
             self._draw_run(arena, now)
         elif not self._mode_screen or self._mode_screen.mode is not state.mode:
-            self._mode_screen = MODE_SCREENS[type(state.mode)](state.mode)
+            if isinstance(state.mode, Race):
+                self._mode_screen = RaceScreen(state.mode)
+            elif isinstance(state.mode, SideBySide):
+                self._mode_screen = SideBySideScreen(state.mode)
         if self._mode_screen:
             self._mode_screen.draw(gui, arena, now)
         if state.brain_list:
             draw_brain_list(gui, state, state.brain_list, arena)
         if state.mending:
-            draw_progress(gui, arena, state.mending)
+            chrome.draw_progress(gui, arena, state.mending)
         if state.notice.is_showing and not state.shows_help:
             chrome.draw_notice(gui, arena, state.notice)
 

@@ -15,7 +15,7 @@ from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
-from ufo_evo.ui.state.then_and_now import ThenAndNow
+from ufo_evo.ui.state.side_by_side import ThenAndNow
 
 WAY_BACK = "B goes back to the run that you left"
 

@@ -6,9 +6,9 @@ from ufo_evo.store.brain import keep_brain
 from ufo_evo.store.records import best_score, keep_score
 from ufo_evo.ui.state.examiner import Entrant, Examiner
 from ufo_evo.ui.state.learning import STOPPED_DYING
-from ufo_evo.ui.state.mending import Replays
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.shown import CROWDED, State
+from ufo_evo.ui.state.side_by_side import Replays
 
 
 def poll(state: State) -> None:

@@ -7,35 +7,28 @@ from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.draw import Draw
 from ufo_evo.ui.screen.panels.inspector import Inspector
-from ufo_evo.ui.screen.panels.mended import MendedReport
 from ufo_evo.ui.screen.panels.overview import Overview
 from ufo_evo.ui.screen.panels.pool import PoolList
-from ufo_evo.ui.screen.panels.scoreboard import Scoreboard
-from ufo_evo.ui.screen.panels.then_and_now import ThenAndNowFigures
+from ufo_evo.ui.screen.panels.scoreboard import draw_scoreboard
 from ufo_evo.ui.screen.panels.tuning import Tuning
+from ufo_evo.ui.screen.side_by_side import draw_mend_report, draw_then_and_now
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.side_by_side import Replays, ThenAndNow
 from ufo_evo.ui.theme import PANEL
 
 WIDTH = 310  # points
-PANELS: tuple[type[Panel], ...] = (
-    Overview,
-    Tuning,
-    PoolList,
-    Inspector,
-    Draw,
-    MendedReport,
-    Scoreboard,
-    ThenAndNowFigures,
-)
+PANELS: tuple[type[Panel], ...] = (Overview, Tuning, PoolList, Inspector, Draw)
 
 
 class Tabs:
     def __init__(self, state: State, display: Display) -> None:
+        self.state = state
         self.panels = [kind(state, display) for kind in PANELS]
 
     @property
     def shown(self) -> Panel:
-        return next(panel for panel in self.panels if panel.is_shown)
+        return next((panel for panel in self.panels if panel.is_shown), self.panels[0])
 
     def draw(self, gui: Gui, rect: Rect) -> None:
         gui.surface.fill(PANEL, rect)
@@ -47,5 +40,13 @@ class Tabs:
             tab = Rect(bar.left + index * width, bar.centery - gui.px(12), width - gap, gui.px(24))
             gui.button(panel.name, tab, panel.name, panel.open, panel.key, panel.is_shown)
         gui.surface.set_clip(rect)
-        self.shown.draw(column)
+        match self.state.mode:
+            case Race() as race:
+                draw_scoreboard(column, race)
+            case Replays() as replays:
+                draw_mend_report(column, self.state, replays)
+            case ThenAndNow() as then_and_now:
+                draw_then_and_now(column, then_and_now)
+            case _:
+                self.shown.draw(column)
         gui.surface.set_clip(None)

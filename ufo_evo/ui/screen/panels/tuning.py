@@ -7,7 +7,6 @@ from ufo_evo.ui.gui import Column
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
-from ufo_evo.ui.screen.window import full_screen, screenshot
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 
@@ -40,8 +39,8 @@ class Tuning(Panel):
         )
         column.choice("size", list(sizes), chosen, self._resize)
         column.buttons(
-            ("C", "Screenshot", partial(screenshot, state, self.display)),
-            ("F11", "Full screen", partial(full_screen, self.display)),
+            ("C", "Screenshot", partial(self.display.screenshot, state.session.scenario)),
+            ("F11", "Full screen", self.display.toggle_full_screen),
         )
         draw_chart(state.session.kept_run, column)
 
