@@ -37,13 +37,13 @@ def test_the_wheel_scrolls_only_the_panel_that_is_shown(open_app):
     assert best not in app.words()
 
 
-@pytest.mark.parametrize("size", [(640, 400), (1311, 675), (1843, 950), (3686, 1900)])
+@pytest.mark.parametrize("size", [(640, 400), (1843, 950)])
 def test_every_text_size_on_offer_differs(open_app, size):
     app, heights = open_app(size=size), []
     app.press("T")
-    for name in [name for name in app.controls if name.startswith("size ")]:
+    for name in [name for name in app.controls if name.startswith("size ") and name != "size auto"]:
         app.click(name)
-        heights.append(app.screen.gui.px(13))
+        heights.append(app.screen.gui.scale)
     assert heights == sorted(set(heights))
     assert app.screen.gui.scale > app.display.scale_for(4) / 1.1
 

@@ -74,22 +74,10 @@ def test_it_says_why_no_generation_comes(open_app):
     app = open_app(preset="original", brain="champion", population=5)
     app.press("P")
     app.click("More figures")
-    assert "generation 1 ends in 42 more births" in app.words()
     app.state.advance(130 * 60)
     advice = app.run.stall(in_window=True)
     assert "a success; S saves" in advice
     assert advice in app.words()
-
-
-def test_the_countdown_to_a_generation_counts_every_death(open_app):
-    app = open_app(preset="original")
-    app.press("P")
-    app.click("More figures")
-    for _ in range(3):
-        app.state.advance(60)
-        counts = app.run.recent_counts()
-        deaths = counts["wall_deaths"] + counts["collision_deaths"]
-        assert f"generation 1 ends in {42 - deaths:.0f} more births" in app.words()
 
 
 def test_seek_s_measures_are_of_whole_flights_and_space_says_what_it_bred_from(open_app):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import pygame
@@ -11,6 +12,10 @@ from pygame import Rect
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.glossary import explanation
 from ufo_evo.ui.theme import DIM, EDGE, RAISED, SKY, TEXT, WELL, Colour, lettering
+
+CELL_ROW = 17  # points
+Act = Callable[[], str | None]  # returns the notice to show
+Button = tuple[str, str, Act]  # its key, if any, and its label
 
 
 class Control(NamedTuple):
@@ -88,21 +93,19 @@ class Gui:
             pygame.draw.rect(self.surface, outline, rect, 1, border_radius=self.px(5))
 
     def button_width(self, label: str, key: str = "") -> int:
-        return (
-            self.letters(label, 12).width
-            + self.px(16)
-            + (self.letters(key, 11, SKY, True).width + self.px(6) if key else 0)
-        )
+        cap = self.letters(key, 11, SKY, True).width + self.px(6) if key else 0
+        return cap + self.letters(label, 12).width + self.px(16)
 
-    def button(
-        self,
-        name: str,
-        rect: Rect,
-        label: str,
-        act: Callable[[], str | None],
-        key: str = "",
-        on: bool = False,
-    ) -> None:
+    def buttons_at_right(self, row: Rect, buttons: Sequence[Button], name: str = "{}") -> int:
+        """Draws them from right to left, each called `name` with its key or label. Returns the x reached."""
+        right = row.right
+        for key, label, act in buttons:
+            rect = row.move_to(width=self.button_width(label, key)).move_to(right=right)
+            self.button(name.format(key or label), rect, label, act, key)
+            right = rect.left - self.px(4)
+        return right
+
+    def button(self, name: str, rect: Rect, label: str, act: Act, key: str = "", on: bool = False) -> None:
         self.controls[name] = Control(rect, lambda along: act())
         self.box(rect, SKY if on else EDGE if rect.collidepoint(self.pointer) else RAISED)
         if key:
@@ -145,6 +148,14 @@ class Column:
             ).left
         self.gui.text(label, 13, DIM, room=right - row.left - self.gui.px(6), midleft=row.midleft)
 
+    def cells(self, texts: Sequence[str], colour: Colour = TEXT, edges: Sequence[float] = ()) -> None:
+        """A row of a table. `edges` are shares of the width; with none, the columns are equal."""
+        row, edges = self.take(CELL_ROW), edges or [n / len(texts) for n in range(len(texts) + 1)]
+        for text, (left, right) in zip(texts, pairwise(edges), strict=True):
+            cell = row.move_to(left=row.left + left * row.width, width=(right - left) * row.width - 2)
+            self.gui.term(cell, text)
+            self.gui.text(text, 11, colour, room=cell.width - self.gui.px(2), midright=cell.midright)
+
     def paragraph(self, text: str, colour: Colour = DIM, size: float = 12) -> None:
         image = self.gui.letters(text, size, colour, wrap=self.rect.width)
         self.gui.surface.blit(image, self.take_pixels(image.height + self.gui.px(5)))
@@ -172,8 +183,8 @@ class Column:
             self.gui.term(rect, f"{name} {option}")
             left += width * stretch
 
-    def buttons(self, *buttons: tuple[str, str, Callable[[], str | None]]) -> None:
-        """A row of equal buttons, each given as its key (or none), its label and what it does."""
+    def buttons(self, *buttons: Button) -> None:
+        """A row of equal buttons."""
         row, gap = self.take(29), self.gui.px(3)
         width = (row.width + gap) // len(buttons)
         for index, (key, label, act) in enumerate(buttons):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ufo_evo.ui.display import Display
+from ufo_evo.ui.gui import Act
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels import Tabs
 from ufo_evo.ui.state import commands, drawing, racing, watching
@@ -17,13 +18,10 @@ class Action(NamedTuple):
     label: str
     """The text of its toolbar button. Empty if its button is elsewhere."""
     help: str
-    act: Callable[[], str | None]
-    """Returns the notice to show."""
+    act: Act
     applies: bool = True
     """If not, it is shown nowhere, and its key says why."""
     is_lit: bool = False
-    other_label: str = ""
-    """Its button has room for this too, so that a click never moves the next one under the pointer."""
 
 
 Actions = dict[str, Action]  # by key
@@ -50,14 +48,11 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         "S": action("Save", "Save the top performer's brain", commands.save),
         "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
     }
-    map_files = {
-        "S": action("Save map", "Save the map", drawing.save_map),
-        "L": action("Load map", "Start a new run on the newest saved map", drawing.open_newest_map),
-    }
     if state.is_drawing:
-        files = map_files
-    elif state.has_map and not state.mode:
-        files = {key: action._replace(other_label=map_files[key].label) for key, action in files.items()}
+        files = {
+            "S": action("Save", "Save the map", drawing.save_map),
+            "L": action("Load", "Start a new run on the newest saved map", drawing.open_newest_map),
+        }
     elif state.mode:
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
@@ -71,15 +66,11 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
     if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
         enter = partial(racing.race_again, has_player=not race.has_player)
-        fly = action(
-            "Fly",
-            "A new round, with you in it or out of it",
-            enter,
-            look_of(race.scenario).controls is not None,
-            race.has_player,
-        )
+        can_fly = look_of(race.scenario).controls is not None
+        fly = action("Fly", "A new round, with or without you", enter, can_fly, race.has_player)
     elif isinstance(state.mode, SideBySide):
         restart = Action("Replay", "The same again, from its start", state.mode.rewind)
+    slower, faster = (partial(commands.shift_speed, steps=steps) for steps in (-1, 1))
     has_speeds = not (state.mode and state.player_controls)
     return {
         "Time": {
@@ -90,8 +81,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 "Run one tick, or the next step of a birth",
                 watching.step_through if state.shows_birth else commands.step,
             ),
-            "-": action("Slower", "Slower, down to 0.1x", commands.slower, has_speeds),
-            "+": action("Faster", "Faster, up to all that the machine can do", commands.faster, has_speeds),
+            "-": action("Slower", "Slower, down to 0.1x", slower, has_speeds),
+            "+": action("Faster", "Faster, up to all that the machine can do", faster, has_speeds),
             "E": action("", "Evolution on or off", commands.toggle_evolution),
         },
         "Runs": {

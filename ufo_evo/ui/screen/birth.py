@@ -65,11 +65,8 @@ def _draw_head(gui: Gui, state: State, row: Rect, child: Individual, has_steps: 
         buttons.append(("", "Back", watching.step_back))
     if state.run.settings.mutation != "none" and 0 < state.run.settings.mutation_chance < 1:
         buttons.append(("", "Next mutant", partial(watching.await_birth, mutant=True)))
-    right = row.right
-    for key, label, command in buttons:
-        button = Rect(0, 0, gui.button_width(label, key), gui.px(24)).move_to(topright=(right, row.top))
-        gui.button(f"birth {key or label}", button, label, partial(command, state), key)
-        right = button.left - gui.px(4)
+    acts = [(key, label, partial(command, state)) for key, label, command in buttons]
+    right = gui.buttons_at_right(row.move_to(height=gui.px(24)), acts, "birth {}")
     middle = row.top + gui.px(12)
     gui.text(f"How #{child.serial} was made", 15, TEXT, True, right - row.left, midleft=(row.left, middle))
 
@@ -140,10 +137,10 @@ class _BirthSteps:
             width = slot.width - 2 if slot.width > 5 else slot.width
             bar = slot.move_to(width=width, height=height).move_to(bottom=bars.bottom)
             gui.surface.fill(picked.get(rank, blend(EDGE, DIM, 0.35)), bar)
-            if bar.width > gui.px(34) and height > gui.px(16):
-                gui.text(_percent(chance), 10, WELL if rank in picked else TEXT, midbottom=bar.midbottom)
-            elif bar.width > gui.px(34):
-                gui.text(_percent(chance), 10, TEXT, midbottom=bar.midtop)
+            if bar.width > gui.px(34):
+                is_inside = height > gui.px(16)
+                ink = WELL if is_inside and rank in picked else TEXT
+                gui.text(_percent(chance), 10, ink, midbottom=bar.midbottom if is_inside else bar.midtop)
             if slot.collidepoint(gui.pointer):
                 gui.explain(slot, f"Number {rank + 1} in the pool: {self._about(member, chance)}")
         gui.text(f"best: {self._about(birth.pool[0], birth.chances[0])}", 10, DIM, topleft=rect.topleft)

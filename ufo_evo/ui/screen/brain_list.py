@@ -1,7 +1,6 @@
 """Over the arena: the list of brains."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -9,7 +8,7 @@ from pygame import Rect
 
 from ufo_evo.store.brain_list import RUN, SHIPPED, Entry
 from ufo_evo.ui.figures import brief, cut_short
-from ufo_evo.ui.gui import Column, Control, Gui
+from ufo_evo.ui.gui import Button, Column, Control, Gui
 from ufo_evo.ui.state import racing
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.shown import State
@@ -45,7 +44,11 @@ def draw_brain_list(gui: Gui, state: State, brain_list: BrainList, arena: Rect) 
         _draw_entry(gui, state, brain_list, column.take(ROW), entry, index)
     foot = Rect(head.left, column.rect.bottom - gui.px(26), head.width, gui.px(26))
     race = partial(racing.race_the_ticked, state)
-    right = _buttons(gui, foot, {"Race": partial(race, False), "Race them yourself": partial(race, True)})
+    races: list[Button] = [
+        ("", "Race them yourself", partial(race, True)),
+        ("", "Race", partial(race, False)),
+    ]
+    right = gui.buttons_at_right(foot, races)
     more = f". The wheel shows all {len(brain_list.entries)}" if len(brain_list.entries) > rows else ""
     gui.text(f"{len(brain_list.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
 
@@ -57,7 +60,7 @@ def _room(gui: Gui, title: str, row: Rect) -> int:
 
 def _draw_naming(gui: Gui, state: State, brain_list: BrainList, row: Rect) -> None:
     gui.text("Brains", 17, TEXT, True, midleft=row.midleft)
-    right = _buttons(gui, row, {"Save": partial(racing.save_as, state)})
+    right = gui.buttons_at_right(row, [("", "Save", partial(racing.save_as, state))])
     field = row.move_to(width=0.5 * row.width).move_to(right=right)
     gui.controls["name"] = Control(field, lambda _: setattr(brain_list, "name", brain_list.name or ""))
     gui.box(field, WELL, EDGE if brain_list.name is None else SKY)
@@ -87,10 +90,10 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
     cell("Exam score", _exam_score_text(state, entry), TEXT)
-    acts: dict[str, Callable[[], str | None]] = {"Load": partial(racing.load, state, entry.path)}
+    buttons: list[Button] = [("", "Load", partial(racing.load, state, entry.path))]
     if entry.kind == RUN and not is_open:
-        acts = {"Reopen": partial(racing.reopen, state, entry)} | acts
-    _buttons(gui, row.inflate(0, -gui.px(4)), acts, f" {index}")
+        buttons.append(("", "Reopen", partial(racing.reopen, state, entry)))
+    gui.buttons_at_right(row.inflate(0, -gui.px(4)), buttons, f"{{}} {index}")
 
 
 def _exam_score_text(state: State, entry: Entry) -> str:
@@ -98,13 +101,3 @@ def _exam_score_text(state: State, entry: Entry) -> str:
         return "..." if entry.scenario == state.session.scenario else ""
     score = state.examiner.scores[entry]
     return f"{'>' if score.is_bound else ''}{brief(score.score)}" if score else "-"
-
-
-def _buttons(gui: Gui, row: Rect, acts: dict[str, Callable[[], str | None]], suffix: str = "") -> int:
-    """Draws buttons at the right end of `row`. Returns the x at which the free room beside them ends."""
-    right = row.right
-    for label, act in reversed(acts.items()):
-        rect = row.move_to(width=gui.button_width(label)).move_to(right=right)
-        gui.button(label + suffix, rect, label, act)
-        right = rect.left - gui.px(4)
-    return right

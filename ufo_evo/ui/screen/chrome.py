@@ -52,7 +52,7 @@ def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
     for actions in tasks.values():
         shown = {key: action for key, action in actions.items() if action.label and action.applies}
         for key, action in shown.items():
-            width = max(gui.button_width(label, key) for label in (action.label, action.other_label))
+            width = gui.button_width(action.label, key)
             if left + width > area.width - gap:
                 left, top = gui.px(10), top + gui.px(28)
             buttons.append((key, Rect(left, top, width, gui.px(24)), action))

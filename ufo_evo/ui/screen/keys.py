@@ -11,7 +11,6 @@ NAMED = {
     pygame.K_ESCAPE: "Esc",
     pygame.K_F1: "H",
     pygame.K_F11: "F11",
-    pygame.K_F12: "C",
     pygame.K_KP_PLUS: "+",
     pygame.K_KP_MINUS: "-",
     pygame.K_KP_PERIOD: ".",

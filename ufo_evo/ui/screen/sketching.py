@@ -4,12 +4,11 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask
+from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.sim.walls import Segments
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.state.pencil import STATION_TIP, dab, station_at
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.sketch import STATION_TIP, dab, station_at
 from ufo_evo.ui.theme import STATION_COLOURS, TEXT, blend
 from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, RIM
 
@@ -34,16 +33,7 @@ def draw_pencil(gui: Gui, state: State) -> None:
         point = state.cell_at(gui.pointer)
         held = station_at(grid, point) if pencil.tip == STATION_TIP else None
         tip = grid.cells == ord(held) if held else dab(grid, point, pencil.widths[pencil.tip])
-        outline = _outline(tip) * s.cell_side
+        outline = Map.with_floor(tip).outline * s.cell_side
         for start, end in camera.to_screen(np.stack([outline.real, outline.imag], -1)).tolist():
             pygame.draw.line(surface, TEXT, start, end, gui.px(2))
     surface.set_clip(None)
-
-
-def _outline(cells: Mask) -> Segments:
-    """Returns the outline of `cells`, in cells. Only their bounding box is traced: the map may be large."""
-    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
-    if not len(rows):
-        return np.empty((0, 2), complex)
-    box = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return Map(np.where(box, np.uint8(FLOOR), np.uint8(WALL))).outline + complex(columns[0], rows[0])

@@ -10,8 +10,8 @@ from ufo_evo.ui.interactions.player_controls import PlayerControls
 from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.drawing import why_no_strokes
+from ufo_evo.ui.state.pencil import ERASER
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.sketch import ERASER
 from ufo_evo.ui.views.base import View
 
 CLICK_SLACK = 5  # px that the pointer may stray before a click becomes a drag
@@ -51,10 +51,14 @@ class Tool:
 
 
 class Select(Tool):
-    """A click follows a UFO or lets it go, and a drag pans."""
+    """A click follows a UFO or stops following it, and a drag pans."""
+
+    def __init__(self, state: State, view: View, only_pans: bool = False) -> None:
+        super().__init__(state, view)
+        self._panning = only_pans
 
     def press(self, point: Point) -> None:
-        self._pressed_at, self._panning = point, False
+        self._pressed_at = point
 
     def drag(self, start: Point, end: Point) -> None:
         self._panning = self._panning or dist(end, self._pressed_at) > CLICK_SLACK
@@ -122,11 +126,6 @@ class Browse(Tool):
         return True
 
 
-class Pan(Select):
-    def release(self, point: Point) -> None:
-        """Does nothing: with the middle or right button, a release is never a click."""
-
-
 class Pen(Tool):
     """The stroke is shown as it is made, and the world gets it when the button comes up."""
 
@@ -152,4 +151,4 @@ def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool
         return Pen(state, view, state.pencil.tip if button == pygame.BUTTON_LEFT else ERASER)
     if state.player_controls and button == pygame.BUTTON_LEFT:
         return Steer(state, view, state.player_controls)
-    return Select(state, view) if button == pygame.BUTTON_LEFT else Pan(state, view)
+    return Select(state, view, only_pans=button != pygame.BUTTON_LEFT)

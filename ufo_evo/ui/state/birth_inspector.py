@@ -30,9 +30,11 @@ class BirthInspector:
         """Returns the seat of the UFO that was born last."""
         return int(self.run.fleet.pedigree[SERIAL].argmax())
 
-    def awaited_child(self, after: int) -> int | None:
+    def awaited_child(self) -> int | None:
+        if self.awaited is None:
+            return None
         serials, are_mutants = self.run.fleet.pedigree[[SERIAL, MUTATED]]
-        seats = np.flatnonzero((serials > after) & (are_mutants >= self.awaits_mutant))
+        seats = np.flatnonzero((serials > self.awaited) & (are_mutants >= self.awaits_mutant))
         return int(seats[0]) if len(seats) else None
 
     def forget_the_dead(self) -> None:

@@ -52,12 +52,8 @@ def set_speed(state: State, speed: float) -> str:
     return f"Speed: {'as fast as this machine allows' if speed == SPEEDS[-1] else speed_text(speed)}"
 
 
-def faster(state: State) -> str:
-    return set_speed(state, SPEEDS[min(SPEEDS.index(state.pacer.speed) + 1, len(SPEEDS) - 1)])
-
-
-def slower(state: State) -> str:
-    return set_speed(state, SPEEDS[max(SPEEDS.index(state.pacer.speed) - 1, 0)])
+def shift_speed(state: State, steps: int) -> str:
+    return set_speed(state, SPEEDS[min(max(SPEEDS.index(state.pacer.speed) + steps, 0), len(SPEEDS) - 1)])
 
 
 def change(state: State, /, **values: float | str) -> str:
@@ -78,19 +74,17 @@ def save(state: State) -> str:
     return state.session.with_champion(partial(_keep, state))
 
 
-def saved_notice(brain: Brain, path: Path) -> str:
-    test = f". In a test it had {brain._beside_still}" if brain._beside_still else ""
-    return f"Saved the top performer to {path}{test}"
+def saved_notice(state: State, brain: Brain, path: Path) -> str:
+    if brain._beside_still:
+        return f"Saved the top performer to {path}. In a test it had {brain._beside_still}"
+    fitness, unit = brief(brain._origin["fitness"]), state.run.scenario.fitness_unit
+    score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
+    return f"Saved the top performer ({score}) to {path}"
 
 
 def _keep(state: State, brain: Brain) -> str:
-    fitness, unit = brief(brain._origin["fitness"]), state.run.scenario.fitness_unit
-    score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
-    if brain._beside_still:
-        return saved_notice(brain, keep_brain(brain))
-    notice, s = f"Saved the top performer ({score}) to {keep_brain(brain)}", state.run.settings
+    notice, s = saved_notice(state, brain, keep_brain(brain)), state.run.settings
     if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
-        state.maps_saved += 1
         return f"{notice}, and your map to {keep_map(s)}"
     return notice
 
@@ -107,8 +101,7 @@ def load(state: State, path: Path) -> str:
     """Starts a new run from the brain. It could take over this run only if the pool were thrown away."""
     setup = state.session.setup_with(find_brain(path, state.session.scenario))
     discard = state.session.is_barely_begun
-    with state.changing_run() as session:
-        session.begin(setup, discard)
+    state.begin(setup, discard)
     state.run.log_event(f"loaded {path.name}")
     s, notice = state.run.settings, f"A new run, in which every UFO has the brain {path.name}."
     if isinstance(s, MapSettings) and s.is_on_its_map:
@@ -124,8 +117,7 @@ def crowd_the_arena(state: State) -> str:
     def go_on(best: Individual) -> str:
         if state.run is not run or not state.running:
             return ""
-        with state.changing_run() as session:
-            session.begin(Setup(crowded.replace(seed=session.seed), Brain._of(crowded, best.genome)))
+        state.begin(Setup(crowded.replace(seed=state.session.seed), Brain._of(crowded, best.genome)))
         return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
     # The best among few may only stand still, and its clones would die out in a crowd.
@@ -137,9 +129,7 @@ def use_preset(state: State, preset: str) -> str:
     s = state.session.kept_run.settings
     if preset == s.preset:
         return f"This run has the {preset} rules already"
-    setup = state.session.setup_for(s.scenario, preset=preset, population=s.population)
-    with state.changing_run() as session:
-        session.begin(setup)
+    state.begin(state.session.setup_for(s.scenario, preset=preset, population=s.population))
     return f"A new run with the {preset} rules. {WAY_BACK}"
 
 
@@ -156,8 +146,7 @@ def then_and_now(state: State) -> str:
 
 def restart(state: State) -> str:
     setup = state.session.again()
-    with state.changing_run() as session:
-        session.begin(setup)
+    state.begin(setup)
     start = " from the loaded brain" if setup.brain else ""
     return f"Restarted{start} with seed {state.run.settings.seed}. {WAY_BACK}"
 

@@ -10,8 +10,8 @@ from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.maps import Choice, keep_map, saved_maps
 from ufo_evo.ui.state.commands import WAY_BACK
+from ufo_evo.ui.state.pencil import ERASER, STATION_TIP, WALL_TIP
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.state.sketch import ERASER, STATION_TIP, WALL_TIP
 
 CUT_A_TRACK = "Drag from 1 to 2 to cut a track. The craft wait for your first stroke."
 MOVE_THE_START = "To start elsewhere, drag 1 with the pencil (D)."
@@ -35,7 +35,6 @@ def undo(state: State) -> str:
 def save_map(state: State) -> str:
     s = MapSettings.of(state.run.settings)
     path = keep_map(s)
-    state.maps_saved += 1
     flags = f"--scenario {s.scenario} --map {quoted(path)}"
     if state.run.world.map_trouble():
         flags += " --drawn"
@@ -71,8 +70,7 @@ def open_choice(state: State, choice: Choice) -> str:
 
 def leave_the_search(state: State) -> str:
     setup = state.session.again()
-    with state.changing_run() as session:
-        session.begin(setup._replace(settings=setup.settings.replace(optimizer="ga")))
+    state.begin(setup._replace(settings=setup.settings.replace(optimizer="ga")))
     return f"A new run, with the genetic algorithm. {WAY_BACK}"
 
 
@@ -83,8 +81,7 @@ def _open(state: State, scenario: str, given: Path | str, label: str, **values: 
     if not (s := MapSettings.of(setup.settings)).is_on_its_map:
         raise InputError(f"{label}: a puzzle takes the place of any map; start again without --puzzle")
     settings = s.moved_to(given, label, **values)
-    with state.changing_run():
-        session.begin(setup._replace(settings=settings))
+    state.begin(setup._replace(settings=settings))
     trouble = state.run.world.map_trouble()
     notice = f"A new {scenario} run, on {label}. {trouble or ''} {WAY_BACK if is_same else ''}"
     return notice.replace("  ", " ").strip()

@@ -8,7 +8,6 @@ from ufo_evo.scenarios import scenario_named
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.brain_list import Entry, brain_files, entries_of, keep_as
-from ufo_evo.store.config import make_setup
 from ufo_evo.store.records import best_score
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state import commands
@@ -53,7 +52,7 @@ def save_as(state: State) -> str:
         path = keep_as(brain, name)
         brain_list.name = None
         brain_list.refresh()
-        return commands.saved_notice(brain, path)
+        return commands.saved_notice(state, brain, path)
 
     return state.session.with_champion(keep)
 
@@ -62,9 +61,7 @@ def load(state: State, path: Path) -> str:
     """Starts a new run from the brain, in the brain's own scenario."""
     if (brain := read_brain(path)).scenario == state.session.scenario:
         return commands.load(state, path)
-    setup = make_setup(("the window", {"brain": brain, "seed": state.session.seed}))
-    with state.changing_run() as session:
-        session.begin(setup, session.is_barely_begun)
+    state.begin(state.session.setup_for(brain.scenario, brain=brain), state.session.is_barely_begun)
     return f"A new {brain.scenario} run, in which every UFO has {path.name}"
 
 

@@ -10,6 +10,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.store.config import Setup
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.interactions.follower import Follower
 from ufo_evo.ui.interactions.player import Player
@@ -49,7 +50,7 @@ class State:
         self.running, self.shows_help, self.shows_field = True, False, True
         self.tab, self.notice = FIRST_TAB, Notice()
         self.player: Player | None = None
-        self.pencil, self.maps_saved = Pencil(), 0
+        self.pencil = Pencil()
         self.examiner: Examiner | None = None
         self.mending: Mending | None = None
         self.on_deaths: Callable[[list[int]], None] = lambda seats: None
@@ -122,6 +123,11 @@ class State:
         yield self.session
         self._show_run()
 
+    def begin(self, setup: Setup, discard: bool = False) -> None:
+        """Saves or discards this run, and shows a new one."""
+        with self.changing_run() as session:
+            session.begin(setup, discard)
+
     def _show_run(self) -> None:
         self.camera = Camera(self.run.world.size)
         self.follower = self.mode = self.brain_list = None
@@ -181,45 +187,36 @@ class State:
         if self.awaits_a_track:
             return
         run, search = self.run, self.session.search
-        left = inf if self.last_second is None or search else run.settings.ticks(self.last_second) - run.ticks
+        until = inf if self.last_second is None or search else run.settings.ticks(self.last_second)
         if search:  # which stops by itself
             is_over = bool(search.ending) and (self.last_second, self.last_generation) != (None, None)
         else:
-            is_over = left <= 0 or (
+            is_over = run.ticks >= until or (
                 self.last_generation is not None and run.generation >= self.last_generation
             )
+        ticks = int(min(ticks, until - run.ticks))
         if is_over:
             self.running = False
         elif self.player:
-            for _ in range(int(min(ticks, left))):
+            for _ in range(ticks):
                 self.player.advance(self.last_generation)
         else:
-            self._advance_run(run.ticks + int(min(ticks, left)))
+            self._advance_run(run.ticks + ticks)
         self.birth_inspector.forget_the_dead()
 
     def _advance_run(self, until: int) -> None:
         """Advances to tick `until`; in steps while a birth is awaited or a UFO's last seconds are kept."""
-        run, birth_inspector = self.run, self.birth_inspector
-        while (
-            birth_inspector.awaited is not None
-            and run.ticks < until
-            and run.generation != self.last_generation
-        ):
-            run.advance(1, self.last_generation)
-            if (seat := birth_inspector.awaited_child(birth_inspector.awaited)) is not None:
-                self.follow(seat)
-                self.pacer.paused, birth_inspector.step = True, 1
-                return self.dismiss_notice()
-        while (
-            self.follower
-            and self.follower.recorder
-            and run.ticks < until
-            and run.generation != self.last_generation
-        ):
-            run.advance(min(self.follower.recorder.ticks_until_due, until - run.ticks), self.last_generation)
+        run, births = self.run, self.birth_inspector
+        while run.ticks < until and run.generation != self.last_generation:
+            ticks = 1 if births.awaited is not None else until - run.ticks
+            if self.follower and self.follower.recorder:
+                ticks = min(self.follower.recorder.ticks_until_due, ticks)
+            run.advance(ticks, self.last_generation)
             self._look_for_failure()
-        if run.ticks < until:
-            run.advance(until - run.ticks, self.last_generation)
+            if (seat := births.awaited_child()) is not None:
+                self.follow(seat)
+                self.pacer.paused, births.step = True, 1
+                return self.dismiss_notice()
 
     def _look_for_failure(self) -> None:
         if self.follower and (failure_clip := self.follower.watch()):
@@ -231,10 +228,8 @@ class State:
             self.camera.keep_to_arena()
         elif not self.follower:
             self._zoom_before_following = self.camera.zoom
-        kind = look_of(self.run.scenario).follower
-        self.follower = (
-            None if seat is None else kind(self.run.world, self.camera, seat, self.birth_inspector.births)
-        )
+        kind, births = look_of(self.run.scenario).follower, self.birth_inspector.births
+        self.follower = None if seat is None else kind(self.run.world, self.camera, seat, births)
         self.birth_inspector.awaited = None
         if self.follower:
             self.mode = self.brain_list = None

@@ -18,9 +18,10 @@ class Panel(ABC):
     greeting: ClassVar[str]
     has_tab: ClassVar[bool] = True
     """If not, its button is in the toolbar."""
+    rows_a_notch: ClassVar[int] = 3
 
     def __init__(self, state: State, display: Display) -> None:
-        self.state, self.display = state, display
+        self.state, self.display, self._first_row = state, display, 0
 
     @abstractmethod
     def draw(self, column: Column) -> None: ...
@@ -47,5 +48,10 @@ class Panel(ABC):
         self.state.tab = FIRST_TAB
         return f"{self.name} is closed"
 
-    def wheel(self, notches: float) -> None:  # noqa: B027 (most have nothing to scroll)
-        """The wheel turned over the panel."""
+    def wheel(self, notches: float) -> None:
+        self._first_row -= self.rows_a_notch * int(notches)
+
+    def first_row(self, rows: int, room: int) -> int:
+        """Returns how far a list of `rows` is scrolled, if there is `room` for so many."""
+        self._first_row = max(min(self._first_row, rows - room), 0)
+        return self._first_row

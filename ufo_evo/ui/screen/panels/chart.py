@@ -1,7 +1,5 @@
 """The live chart: small plots over the generations, with a line at each event."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pygame
 from pygame import Rect
@@ -20,14 +18,18 @@ LEAST_HEIGHT = 46  # points that a plot needs, with its title
 def draw_chart(run: Run, column: Column) -> None:
     """Fills the rest of `column`."""
     gui, score = column.gui, run.scenario.measures[0]
-    titles = f"Pool average, {run.scenario.fitness_unit}", f"Recent: {score.label}", "Diversity of the pool"
-    if not isinstance(run, LiveRun):
-        titles = "Candidates' mean score", f"Candidates: {score.label}", "Spread of the candidates"
-    plots = list(
-        zip(("pool_average", f"recent_{score.key}", "diversity"), titles, (SKY, ORANGE, PURPLE), strict=True)
-    )
     if isinstance(run, LiveRun):  # the recent score comes first, since it can be trusted
-        plots[:2] = plots[1::-1]
+        plots = [
+            (f"recent_{score.key}", f"Recent: {score.label}", ORANGE),
+            ("pool_average", f"Pool average, {run.scenario.fitness_unit}", SKY),
+            ("diversity", "Diversity of the pool", PURPLE),
+        ]
+    else:
+        plots = [
+            ("pool_average", "Candidates' mean score", SKY),
+            (f"recent_{score.key}", f"Candidates: {score.label}", ORANGE),
+            ("diversity", "Spread of the candidates", PURPLE),
+        ]
     column.take(6)
     if why := run.stall(in_window=True):
         column.paragraph(why, YELLOW)
@@ -49,20 +51,11 @@ def draw_chart(run: Run, column: Column) -> None:
             top = plot.rect.bottom - gui.px(4) if event.is_speed else plot.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
     foot = column.take(18)
-    end = gui.text(_progress_text(run), 10, DIM, midright=foot.midright)
+    end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
     changes = [event for event in events if not event.is_speed]
     if changes and run.generation >= 2:
         text = cut_short(changes[-1].text, MOST_LETTERS)
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
-
-
-def _progress_text(run: Run) -> str:
-    """Returns the generation or, until there is a curve, how many births the next one needs."""
-    if run.generation >= 2 or not isinstance(run, LiveRun) or run.world.generational:
-        return f"generation {run.generation:,}"
-    pool = run.ga.pool
-    births = pool.size + 1 - run.ga.children_this_generation + (not pool.members)  # the first breeds no child
-    return f"generation {run.generation + 1} ends in {births} more {'births' if births > 1 else 'birth'}"
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
@@ -73,9 +66,7 @@ def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour)
     low, high = (0.0 if values.min() >= 0 else float(values.min())), float(values.max())
     headroom = min(gui.px(12), rect.height // 3)  # for the label
     heights = (values - low) / (high - low or 1) * (rect.height - 3 - headroom)
-    points: Sequence[Sequence[float]] = np.stack(
-        [rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1
-    ).tolist()
+    points = np.stack([rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1).tolist()
     floor = [(rect.right - 1, rect.bottom - 1), (rect.left, rect.bottom - 1)]
     pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
     pygame.draw.aalines(gui.surface, colour, False, points)

@@ -8,13 +8,13 @@ from pygame import Rect
 
 from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.store.maps import Choice, first_maps, own_maps
+from ufo_evo.store.maps import Choice, first_maps, own_maps, saved_maps
 from ufo_evo.ui.figures import measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.state import drawing
+from ufo_evo.ui.state.pencil import ERASER, STATION_TIP, TIPS, WALL_TIP
 from ufo_evo.ui.state.shown import PENCIL_TAB
-from ufo_evo.ui.state.sketch import ERASER, STATION_TIP, TIPS, WALL_TIP
 from ufo_evo.ui.theme import DIM, YELLOW
 from ufo_evo.ui.views.map_layer import thumbnail
 
@@ -31,7 +31,7 @@ class Draw(Panel):
     name, key, help, has_tab = PENCIL_TAB, "D", "Draw walls and stations, or open a map", False
     greeting = "Drag in the arena to draw. The world goes on as you do"
     _listed_for: object = None
-    _first_row = 0
+    rows_a_notch = 1
 
     @property
     def applies(self) -> bool:
@@ -45,12 +45,9 @@ class Draw(Panel):
         self._listed_for = None
         return drawing.why_no_strokes(self.state) or self.greeting
 
-    def wheel(self, notches: float) -> None:
-        self._first_row -= int(notches)
-
     def draw(self, column: Column) -> None:
         state, run, s = self.state, self.state.run, MapSettings.of(self.state.run.settings)
-        if self._listed_for != (now := (state.session.folder.path, state.maps_saved)):
+        if self._listed_for != (now := (state.session.folder.path, saved_maps(s.scenario)[:1])):
             self._listed_for, self._first_row = now, 0
             self._first, self._own = first_maps(s), own_maps(s.scenario, state.session.parent)
         score = run.world.measures[0]
@@ -66,10 +63,10 @@ class Draw(Panel):
         self._draw_maps(column, self._first, s)
         if self._own:
             rows = max(int((column.rect.height / column.gui.scale - 25) / TILE), 1)
-            hidden = max(ceil(len(self._own) / IN_A_ROW) - rows, 0)
-            self._first_row = min(max(self._first_row, 0), hidden)
-            column.heading("Your maps (the wheel shows more)" if hidden else "Your maps")
-            self._draw_maps(column, self._own[self._first_row * IN_A_ROW :][: rows * IN_A_ROW], s)
+            all_rows = ceil(len(self._own) / IN_A_ROW)
+            first = self.first_row(all_rows, rows)
+            column.heading("Your maps (scroll for more)" if all_rows > rows else "Your maps")
+            self._draw_maps(column, self._own[first * IN_A_ROW :][: rows * IN_A_ROW], s)
 
     def _draw_tips(self, column: Column, s: MapSettings) -> None:
         state, pencil = self.state, self.state.pencil

@@ -17,7 +17,7 @@ from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
 from ufo_evo.ui.state.pacer import speed_text
 from ufo_evo.ui.state.search import BackgroundSearch
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB
-from ufo_evo.ui.theme import DIM, TEXT, YELLOW, Colour
+from ufo_evo.ui.theme import DIM, TEXT, YELLOW
 
 EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; and each measure
 
@@ -129,31 +129,22 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
         {name: examiner.scores.get(name) for name in examiner.pilots},
     )
 
-    def line(label: str, cells: Sequence[str], colour: Colour = TEXT) -> None:
-        if label:
-            gui.term(column.rect.move_to(height=gui.px(33)), label)
-            gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
-        row = column.take(17)
-        width = row.width // len(cells)
-        for place, cell in enumerate(cells, 1):
-            gui.text(
-                cell, 12, colour, room=width - gui.px(5), midright=(row.left + place * width, row.centery)
-            )
+    def line(label: str, cells: Sequence[str]) -> None:
+        gui.term(column.rect.move_to(height=gui.px(EXAM_ROW)), label)
+        gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
+        column.cells(cells)
 
     column.heading(f"Exam: {exam.extent}, {exam.settings.population} UFOs")
-    line("", list(scores), YELLOW)
+    column.cells(list(scores), YELLOW)
     for index, measure in enumerate(exam.scenario.measures):
-        line(
-            measure.label,
-            [
-                measure.text(one.measures[measure.key], one.counts) if one else "..."
-                for one in scores.values()
-            ],
-        )
+        texts = [
+            measure.text(one.measures[measure.key], one.counts) if one else "..." for one in scores.values()
+        ]
+        line(measure.label, texts)
         if not index:
             lows, highs = zip(*map(_interval, scores.values()), strict=True)
             line("95% interval", lows)
-            line("", highs)
+            column.cells(highs)
 
 
 def _interval(score: Score | None) -> tuple[str, str]:

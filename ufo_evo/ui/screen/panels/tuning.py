@@ -1,7 +1,7 @@
 """The Tune tab: live settings."""
 
 from functools import partial
-from math import inf, log
+from math import inf
 
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.looks import look_of
@@ -12,8 +12,7 @@ from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 
 EVOLUTION = ("evolution on", "evolution off")
 CHANCES = [step / 20 for step in range(21)]
-UI_SCALES = (0.75, 1, 1.25, 1.5, 2, 3)
-LEAST_STEP = 1.09  # between two text sizes, or they would look alike
+TEXT_SIZES = {"auto": None, **{f"{size:g}x": size for size in (0.75, 1, 1.25, 1.5, 2, 3)}, "max": inf}
 
 
 class Tuning(Panel):
@@ -33,11 +32,10 @@ class Tuning(Panel):
             self._draw_operators(column)
         column.slider("Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state), speed_text)
         column.row("Text size")
-        sizes = self._text_sizes()
-        chosen = next(
-            (name for name, size in sizes.items() if self.display.scale_for(size) == column.gui.scale), ""
-        )
-        column.choice("size", list(sizes), chosen, self._resize)
+        room = self.display.scale_for(inf) / self.display.density
+        sizes = [name for name, size in TEXT_SIZES.items() if not size or size < room or size == inf]
+        chosen = next((name for name in sizes if TEXT_SIZES[name] == state.ui_scale), "")
+        column.choice("size", sizes, chosen, self._resize)
         column.buttons(
             ("C", "Screenshot", partial(self.display.screenshot, state.session.scenario)),
             ("F11", "Full screen", self.display.toggle_full_screen),
@@ -63,19 +61,6 @@ class Tuning(Panel):
     def _switch(self, option: str) -> str | None:
         return None if option == EVOLUTION[self._is_off] else commands.toggle_evolution(self.state)
 
-    def _text_sizes(self) -> dict[str, float | None]:
-        """Returns the text sizes that look different in a window of this size, smallest first."""
-        scale_for = self.display.scale_for
-        sizes: dict[str, float | None] = {"auto": None}
-        for name, size in {"max": inf, **{f"{size:g}x": size for size in UI_SCALES}}.items():
-            if all(
-                abs(log(scale_for(size) / scale_for(other))) > log(LEAST_STEP) for other in sizes.values()
-            ):
-                sizes[name] = size
-        return dict(sorted(sizes.items(), key=lambda item: scale_for(item[1])))
-
     def _resize(self, name: str) -> str:
-        self.state.ui_scale = self._text_sizes().get(name)
-        return (
-            "Text size: the largest that this window has room for" if name == "max" else f"Text size: {name}"
-        )
+        self.state.ui_scale = TEXT_SIZES[name]
+        return f"Text size: {name}"
