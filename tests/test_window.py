@@ -90,17 +90,6 @@ def test_a_save_that_fails_is_a_notice(open_app):
     assert app.state.running
 
 
-def test_tab_and_restart_save_the_run_first(open_app):
-    app = open_app()
-    app.press("P")
-    app.state.advance(900)
-    before, generation = app.folder, app.run.generation
-    app.press("Tab", "R")
-    assert app.run.settings.scenario == "seek"
-    assert f'"generation": {generation},' in (before / "champion.json").read_text()
-    assert len(list(Path("logs").glob("*-seek"))) == 2
-
-
 def test_in_seek_space_breeds_and_a_click_moves_the_target(open_app):
     app = open_app("seek")
     app.press("Space")

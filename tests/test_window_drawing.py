@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pygame
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.helpers import fingerprint
 from ufo_evo.maps.formats import SHIPPED
@@ -154,6 +155,30 @@ def test_craft_on_solid_wall_wait_for_the_first_stroke(open_app):
     app.drag((4, 12), (20, 12))
     app.state.advance(50)
     assert app.run.ticks >= 50
+    app.press("K")
+    app.click("tick 0")
+    app.click("Race them yourself")
+    assert "course on drawing-redrawn" in app.words()
+    assert not any("solid" in text for text in app.words())
+
+
+def test_a_click_on_a_pictured_lap_starts_a_new_run_there(open_app):
+    picture = Image.new("L", (100, 60), 255)
+    ImageDraw.Draw(picture).ellipse((4, 4, 95, 55), outline=0, width=8)
+    picture.save("ring.png")
+    app = open_app("course", map="ring.png")
+    first, folder = app.run.world.track, app.folder
+    rows, columns = first.grid.cells.shape
+    app.press("P", "D")
+    app.click("tip station")
+    app.drag((columns // 2, rows // 2))
+    assert app.folder == folder
+    for cell in [(3, rows // 2), (columns // 2, rows - 4)]:
+        assert "A new run" in app.drag(cell)
+        track = app.run.world.track
+        assert abs(track.start / app.cell - complex(*cell)) < 5
+        assert track.length == pytest.approx(first.length, rel=0.05)
+    assert app.run.settings.title == "course on ring"
 
 
 def test_the_list_names_the_map_of_each_run(open_app):

@@ -73,6 +73,8 @@ def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, 
     app.state.advance(-first.ticks + 20)
     assert first.world.fleet[-1].position != start
     score = next(one.score for one in finish(app).standings() if one.name == "you")
+    assert "none yet" not in app.words()
+    assert (first.best, f"{score:,.1f}" in app.words()) == (score, True)
     app.press("R")
     assert (app.state.mode.number, app.state.mode.best) == (1, score)
 

@@ -35,7 +35,7 @@ def track_from(picture: Drawing, start: str | None) -> Drawing:
     spot = None
     if pixel:
         spot = _nearest(road, (pixel - corner + 0.5) * np.subtract(road.shape, 2) / (end - corner) + 0.5)
-    cells = _lap(road, spot, heading)
+    cells = lap(road, spot, heading)
     text = Map(_end_to_end(road, spot) if cells is None else cells).text
     return Drawing(text, f"the track made of {source}", tuple(range(1, len(road) + 1)))
 
@@ -95,7 +95,7 @@ def _resized(road: Mask, rows: int, columns: int) -> Mask:
     return road
 
 
-def _lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
+def lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
     """Makes a lap: a wall across the road, between the start and the finish. None if there is no loop."""
     from scipy.ndimage import label
 

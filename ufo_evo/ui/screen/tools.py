@@ -9,8 +9,8 @@ from ufo_evo.ui.camera import Point
 from ufo_evo.ui.interactions.player_controls import PlayerControls
 from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.brain_list import BrainList
-from ufo_evo.ui.state.drawing import why_no_strokes
-from ufo_evo.ui.state.pencil import ERASER
+from ufo_evo.ui.state.drawing import start_lap_at, why_no_strokes
+from ufo_evo.ui.state.pencil import ERASER, StationSketch
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.views.base import View
 
@@ -141,7 +141,13 @@ class Pen(Tool):
             sketch.extend(self.state.cell_at(end))
 
     def release(self, point: Point) -> str | None:
-        return self.state.pencil.release(self.state.run)
+        state, sketch = self.state, self.state.pencil.sketch
+        notice = state.pencil.release(state.run)
+        if (
+            isinstance(sketch, StationSketch) and not sketch.digit
+        ):  # no station was held, and none can be added
+            return start_lap_at(state, state.cell_at(point)) or notice
+        return notice
 
 
 def tool_for(state: State, view: View, button: int = pygame.BUTTON_LEFT) -> Tool:

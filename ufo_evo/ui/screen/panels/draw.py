@@ -81,7 +81,9 @@ class Draw(Panel):
             ("", "Save the map", partial(drawing.save_map, state)),
         )
         hint = HINTS[pencil.tip]
-        if pencil.tip == STATION_TIP and not s.fixed_stations:
+        if pencil.tip == STATION_TIP and s.fixed_stations:
+            hint += " On a lap, click the road to start a new run from there."
+        elif pencil.tip == STATION_TIP:
             hint += " Click to add one, or to remove one."
         trouble = drawing.CUT_A_TRACK if state.awaits_a_track else state.run.world.map_trouble()
         Column(column.gui, column.take(48)).paragraph(trouble or hint, YELLOW if trouble else DIM)
