@@ -5,29 +5,28 @@ from typing import NamedTuple
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.interactions import player_controls
+from ufo_evo.ui.interactions import player
 from ufo_evo.ui.interactions.crowd_follower import CrowdFollower
 from ufo_evo.ui.interactions.follower import CourseFollower, Follower, OwnFollower
-from ufo_evo.ui.interactions.player import CrowdPlayer, Player
 from ufo_evo.ui.views import classic, course, crowd, own, seek, traffic
 from ufo_evo.ui.views.base import View
 
 
 class Look(NamedTuple):
     view: type[View] = View
-    controls: type[player_controls.PlayerControls] | None = None
+    controls: type[player.PlayerControls] | None = None
     """For flying in a race."""
-    player: type[Player] | None = None
+    guest: type[player.Player] | None = None
     """For flying among the fleet of a run, with those controls."""
     follower: type[Follower] = Follower
 
 
 LOOKS = {
-    "classic": Look(classic.ClassicView, player_controls.PlayerControls, Player),
-    "seek": Look(seek.SeekView, player_controls.SeekControls),
-    "traffic": Look(traffic.TrafficView, player_controls.TrafficControls, Player),
-    "crowd": Look(crowd.CrowdView, player_controls.CrowdControls, CrowdPlayer, CrowdFollower),
-    "course": Look(course.CourseView, player_controls.CourseControls, follower=CourseFollower),
+    "classic": Look(classic.ClassicView, player.PlayerControls, player.Player),
+    "seek": Look(seek.SeekView, player.SeekControls),
+    "traffic": Look(traffic.TrafficView, player.TrafficControls, player.Player),
+    "crowd": Look(crowd.CrowdView, player.CrowdControls, player.CrowdPlayer, CrowdFollower),
+    "course": Look(course.CourseView, player.CourseControls, follower=CourseFollower),
 }
 
 

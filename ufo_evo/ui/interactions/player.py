@@ -1,15 +1,119 @@
-"""The player's saucer: a guest seat in the fleet, which never enters the pool."""
+"""The player's controls, and their saucer: a guest seat in the fleet, which never enters the pool."""
+
+from cmath import phase
+from math import degrees
 
 import numpy as np
 
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.seek import Seek
+from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.figures import Counts, fate_text
-from ufo_evo.ui.interactions.player_controls import PlayerControls
 
+EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
+KEY_TURN = 200  # degrees a second, at most: a brain can turn faster than fingers can follow
+COASTING, FULL_THROTTLE_AT = -0.2, 20  # a throttle; and radii between the craft and the pointer
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
+
+
+class PlayerControls:
+    """Turns the arrow keys or the pointer into the wish of a seat. A subclass narrows the type of `world`."""
+
+    world: Scenario
+    how = "use the arrow keys, or lead it with the mouse"
+
+    def __init__(self, world: Scenario, seat: int) -> None:
+        self.world, self.seat = world, seat
+        self.pushes: set[tuple[int, int]] = set()
+        """The direction of each arrow key that is down."""
+        self.target: Doubles | None = None
+        """Where the pointer is in the world, if it moved more recently than an arrow key."""
+
+    def steer(self) -> None:
+        """Sets the seat's wish. Call it before each tick."""
+        self.world.fleet.wish[:, self.seat] = self.wish()
+
+    @property
+    def top_speed(self) -> float:
+        return ArenaSettings.of(self.world.settings).max_speed
+
+    def wish(self) -> Doubles:
+        if self.target is None:
+            return self._push * self.top_speed
+        wish = (self.target - self.world.fleet.position[:, self.seat]) * self._ease
+        return wish * self.top_speed / max(np.abs(wish).max(), self.top_speed)
+
+    @property
+    def _push(self) -> Doubles:
+        return np.sum([(0, 0), *self.pushes], axis=0, dtype=float)
+
+    @property
+    def _ease(self) -> float:
+        return min(EASE, self.world.settings.tick_rate / 2)  # or a long tick would overshoot
+
+
+class TrafficControls(PlayerControls):
+    world: Traffic
+
+    def wish(self) -> Doubles:
+        """Traffic's walls stop nobody, so brake in time: the saucer may scrape a wall, but not pass it."""
+        fleet, s, wish = self.world.fleet, self.world.settings, super().wish()
+        position, velocity = fleet.position[:, self.seat], fleet.velocity[:, self.seat]
+        room = np.array([position, self.world.size - position]) - s.radius / 2  # (back or forth, axis)
+        back, forth = np.minimum(room * self._ease, np.sqrt(np.abs(room) * s.max_acceleration))
+        # Both axes share one engine. If braking takes half of it, nothing is spent on turning.
+        braking = np.abs(velocity - velocity.clip(-back, forth)) * s.tick_rate > s.max_acceleration / 2
+        if braking.any():
+            wish = velocity.astype(float)
+        return wish.clip(-back, forth)
+
+
+class CrowdControls(PlayerControls):
+    world: Crowd
+
+    def steer(self) -> None:
+        self.world.fleet.agents[self.seat].piloted = True
+        super().steer()
+
+    @property
+    def top_speed(self) -> float:
+        return float(self.world.fleet.agents[self.seat].top_speed)
+
+
+class SeekControls(PlayerControls):
+    world: Seek | Course
+    how = "turn with the left and right keys, or lead it with the mouse"
+
+    def wish(self) -> Doubles:
+        s = self.world.settings
+        if self.target is None:
+            turn = -self._push[0] * KEY_TURN / s.tick_rate
+        else:
+            turn = (-degrees(phase(self._way)) - self.world.fleet.heading[self.seat] + 180) % 360 - 180
+        return np.array([turn / max(s.turn, 1e-9), self.throttle()]).clip(-1, 1)
+
+    def throttle(self) -> float:
+        return 0.0
+
+    @property
+    def _way(self) -> complex:
+        return complex(*np.asarray(self.target) - self.world.fleet.position[:, self.seat])
+
+
+class CourseControls(SeekControls):
+    world: Course
+    how = "left and right turn, up and down set the speed; or lead it with the mouse"
+
+    def throttle(self) -> float:
+        if self.target is None:
+            return -self._push[1] or COASTING
+        return 2 * abs(self._way) / (FULL_THROTTLE_AT * self.world.settings.radius) - 1
 
 
 class Player:

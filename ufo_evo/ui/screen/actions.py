@@ -56,13 +56,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
     elif state.mode:
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
-    fly = action(
-        "Fly",
-        "Fly a saucer: arrow keys or mouse",
-        commands.fly,
-        look_of(state.run.scenario).player is not None,
-        bool(state.player),
-    )
+    can_fly = look_of(state.run.scenario).guest is not None
+    fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, can_fly, bool(state.player))
     if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
         enter = partial(racing.race_again, has_player=not race.has_player)

@@ -6,7 +6,7 @@ import pygame
 
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.ui.camera import Point
-from ufo_evo.ui.interactions.player_controls import PlayerControls
+from ufo_evo.ui.interactions.player import PlayerControls
 from ufo_evo.ui.state import commands, racing
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.drawing import start_lap_at, why_no_strokes

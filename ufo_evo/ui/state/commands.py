@@ -187,14 +187,14 @@ def returned(state: State) -> str:
 
 def fly(state: State) -> str:
     look = look_of(state.run.scenario)
-    if not look.player or not look.controls:
+    if not look.guest or not look.controls:
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
         return "You have landed"
     state.clear_arena()
     set_speed(state, 1)
-    state.player, state.pacer.paused, state.tab = look.player(state.run, look.controls), False, FIRST_TAB
+    state.player, state.pacer.paused, state.tab = look.guest(state.run, look.controls), False, FIRST_TAB
     state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
     return state.player.greeting
 

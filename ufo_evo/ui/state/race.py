@@ -16,7 +16,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.interactions.player_controls import PlayerControls
+from ufo_evo.ui.interactions.player import PlayerControls
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mode import Mode
 

@@ -13,8 +13,7 @@ from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.config import Setup
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.interactions.follower import Follower
-from ufo_evo.ui.interactions.player import Player
-from ufo_evo.ui.interactions.player_controls import PlayerControls
+from ufo_evo.ui.interactions.player import Player, PlayerControls
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.birth_inspector import BirthInspector
 from ufo_evo.ui.state.brain_list import BrainList
