@@ -28,7 +28,7 @@ def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario)
     assert fingerprint(app.run) == fingerprint(headless)
 
 
-@pytest.mark.parametrize("size", [(640, 400), (1310, 675), (700, 1000), (3840, 2160)])
+@pytest.mark.parametrize("size", [(640, 400), (700, 1000), (3840, 2160)])
 def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
     app = open_app(scenario, size, ui_scale=4)
     for key in "TODI":

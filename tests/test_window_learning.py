@@ -44,7 +44,7 @@ def test_a_fleet_that_stops_dying_is_told_so_and_goes_on_with_200(open_app):
     watch(app, 20)
     assert (app.notice.startswith("Milestone: Ten seconds"), "N" in app.controls) == (True, False)
     watch(app, 15)
-    assert app.notice == "Milestone: The fleet has stopped dying. N goes on with 200 UFOs"
+    assert app.notice == "Milestone: The fleet has stopped dying. N continues with 200 UFOs"
     app.words()
     app.click("N")
     assert (ufo_evo.load_brain("champion").weights == app.run.fleet.genes.T).all(axis=1).sum() == 200

@@ -1,4 +1,4 @@
-"""Mending the followed UFO's habit, and the replay that follows."""
+"""Mending the followed UFO's brain, and the replay that follows."""
 
 import numpy as np
 

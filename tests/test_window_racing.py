@@ -48,7 +48,7 @@ def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rou
     app.press("P", "K")
     before = fingerprint(app.run)
     app.click("Race")
-    assert "Tick two" in app.notice
+    assert "Select two" in app.notice
     app.click("tick 0")
     app.click("tick 1")
     app.click("Race")

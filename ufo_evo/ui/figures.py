@@ -6,7 +6,7 @@ from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.sim.fleet import Ufo
 
 Counts = Mapping[str, float]
-FATES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "its time was up"}
+FATES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "ran out of time"}
 
 
 def fate_text(ufo: Ufo) -> str | None:

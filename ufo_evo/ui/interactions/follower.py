@@ -23,8 +23,8 @@ MOST_MENDED = 2000  # UFOs in a fleet whose last seconds are kept, in several co
 COURSE_ENDINGS = {
     CRASHED: "crashed",
     FINISHED: "finished",
-    DEAD_END: "got as far as it could",
-    IDLE: "stopped gaining ground",
+    DEAD_END: "reached a dead end",
+    IDLE: "made no progress",
     LATE: "ran out of time",
 }
 OWN_ENDINGS = {own.CRASHED: "crashed", own.FINISHED: "finished", own.LATE: "ran out of time"}
@@ -41,7 +41,7 @@ class Follower:
 
     world: Scenario
     scene: Scenario
-    wish_label = "Asks for (green arrow)"
+    wish_label = "Desired velocity (green)"
     has_field = True
 
     def __init__(self, world: Scenario, camera: Camera, seat: int, births: Mapping[int, Birth]) -> None:
@@ -169,9 +169,7 @@ class CourseFollower(Follower):
     @property
     def fate(self) -> str | None:
         fleet = self.scene.fleet
-        return COURSE_ENDINGS.get(
-            fleet.state.item(0), "called back to the start" if fleet.fate.item(0) else None
-        )
+        return COURSE_ENDINGS.get(fleet.state.item(0), "generation ended" if fleet.fate.item(0) else None)
 
     @property
     def close_up(self) -> float:

@@ -42,7 +42,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             if one.key in keys
         }
 
-    pause = action("Pause", "Pause or go on", commands.pause, is_lit=state.pacer.paused)
+    pause = action("Pause", "Pause or resume", commands.pause, is_lit=state.pacer.paused)
     breed = action("Breed", "Breed the next generation now", commands.breed)
     files = {
         "S": action("Save", "Save the top performer's brain", commands.save),
@@ -77,7 +77,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 watching.step_through if state.shows_birth else commands.step,
             ),
             "-": action("Slower", "Slower, down to 0.1x", slower, has_speeds),
-            "+": action("Faster", "Faster, up to all that the machine can do", faster, has_speeds),
+            "+": action("Faster", "Faster, up to as fast as possible", faster, has_speeds),
             "E": action("", "Evolution on or off", commands.toggle_evolution),
         },
         "Runs": {
@@ -90,7 +90,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             ),
             "R": restart,
             "N": action(
-                "", f"Go on with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
+                "", f"Continue with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
             ),
             "B": action(
                 "Back",
@@ -98,12 +98,12 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 commands.back,
                 state.can_go_back and not state.mode,
             ),
-            "Tab": action("", "Switch scenario; each run waits for you", commands.switch),
+            "Tab": action("", "Switch scenario; each run is kept", commands.switch),
         },
         "Take part": {
             "F": fly,
             **panels("D"),
-            "M": action("", "Mend the followed UFO's brain after it fails", commands.mend),
+            "M": action("", "Mend: retrain the followed UFO's brain after it fails", commands.mend),
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
         },
         "Look": {

@@ -24,12 +24,12 @@ PICKS = {
     "alike": "Alike: the mother is the best of {size} drawn at random, the father the one most like her.",
     "roulette": "Roulette: the fitter, the likelier.",
     "tournament": "Tournament: each parent is the best of {size} drawn at random.",
-    "best": "Best: always the top of the pool.",
+    "best": "Best: always the fittest in the pool.",
 }
 MUTATIONS = {
-    "swap": "changed places",
+    "swap": "were swapped",
     "mixed": "were flipped, redrawn or scaled",
-    "gaussian": "got some noise",
+    "gaussian": "got Gaussian noise",
 }
 
 
@@ -146,7 +146,7 @@ class _BirthSteps:
         gui.text(f"best: {self._about(birth.pool[0], birth.chances[0])}", 10, DIM, topleft=rect.topleft)
         gui.text(f"last: {self._about(birth.pool[-1], birth.chances[-1])}", 10, DIM, topright=rect.topright)
         rule = PICKS.get(birth.settings.selection, "").format(size=birth.settings.tournament_size)
-        return f"Its {len(birth.pool)} lives, best first. A bar is one's chance in each pick. {rule}"
+        return f"{len(birth.pool)} individuals, best first. A bar is the chance of being picked. {rule}"
 
     def selection(self, rect: Rect) -> str:
         birth, halves = self.birth, Column(self.gui, rect)
@@ -169,7 +169,7 @@ class _BirthSteps:
         if len(birth.parents) == 1:
             return "None: the child starts as a copy of its mother."
         shares = f"{genes - fathers:,} genes are the mother's, and {fathers:,} the father's."
-        method = "A coin is tossed for each" if birth.settings.crossover == "uniform" else "One cut"
+        method = "Uniform" if birth.settings.crossover == "uniform" else "One-point"
         return f"{method}: {shares}"
 
     def mutation(self, rect: Rect) -> str:

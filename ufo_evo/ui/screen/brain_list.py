@@ -22,7 +22,7 @@ TITLES = {
     "Scenario": 0.39,
     "Date": 0.49,
     "Training score": 0.62,
-    "Exam score": 0.74,
+    "Test score": 0.74,
 }
 BUTTONS = 0.85
 
@@ -49,8 +49,10 @@ def draw_brain_list(gui: Gui, state: State, brain_list: BrainList, arena: Rect) 
         ("", "Race", partial(race, False)),
     ]
     right = gui.buttons_at_right(foot, races)
-    more = f". The wheel shows all {len(brain_list.entries)}" if len(brain_list.entries) > rows else ""
-    gui.text(f"{len(brain_list.ticked)} ticked{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft)
+    more = f". Scroll to see all {len(brain_list.entries)}" if len(brain_list.entries) > rows else ""
+    gui.text(
+        f"{len(brain_list.ticked)} selected{more}", 12, DIM, room=right - foot.left, midleft=foot.midleft
+    )
 
 
 def _room(gui: Gui, title: str, row: Rect) -> int:
@@ -89,7 +91,7 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
     cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == brain_list.scenario else DIM)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
-    cell("Exam score", _exam_score_text(state, entry), TEXT)
+    cell("Test score", _exam_score_text(state, entry), TEXT)
     buttons: list[Button] = [("", "Load", partial(racing.load, state, entry.path))]
     if entry.kind == RUN and not is_open:
         buttons.append(("", "Reopen", partial(racing.reopen, state, entry)))

@@ -20,7 +20,7 @@ from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT
 
 HELP_ROW = 19  # points
 MOUSE_HELP = (
-    "Point at a term or a figure to have it explained. Click a UFO to follow it, and empty space to let go. "
+    "Point at a term or a number for an explanation. Click a UFO to follow it, and empty space to deselect. "
     "The wheel zooms, and dragging pans. Drop a brain or a map on the window to start a new run from it."
 )
 CHART_HELP = "Trust the recent score, which can fall. The pool average rises even by luck."

@@ -112,7 +112,7 @@ def draw_mend_report(column: Column, state: State, mode: Replays) -> None:
     column.heading("A fleet of the old brain")
     for finding in mended.findings[:MOST_FINDINGS] or [f"It had no {mended.noun}."]:
         column.paragraph(finding, TEXT)
-    column.heading(f"Exam on new starts: {exam.extent}")
+    column.heading(f"Test on new starts: {exam.extent}")
     column.row("", "Old", "Mended", colour=DIM)
     scores = mended.before.score, mended.after.score
     for measure in exam.scenario.measures[:MOST_MEASURES]:

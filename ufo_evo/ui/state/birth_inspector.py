@@ -6,7 +6,7 @@ from ufo_evo.evolution.births import Births
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import MUTATED, SERIAL
 
-STEPS = ("The pool", "Selection", "Crossover", "Mutation", "The child")
+STEPS = ("Mating pool", "Selection", "Crossover", "Mutation", "The child")
 LARGEST_FLEET = 10_000  # each birth holds on to the pool of its time
 SPARE = 200  # births that may pile up, beyond two for each UFO, before those of the dead are dropped
 

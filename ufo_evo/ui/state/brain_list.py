@@ -38,9 +38,9 @@ class BrainList:
         if self.ticked.pop(entry.path.resolve(), None):
             return None
         if others := {one.scenario for one in self.ticked.values()} - {entry.scenario}:
-            return f"A race is in one scenario: untick the {others.pop()} brains first"
+            return f"A race is in one scenario: deselect the {others.pop()} brains first"
         if len(self.ticked) == MOST_TEAMS:
-            return f"A race takes {MOST_TEAMS} teams: untick one first"
+            return f"A race takes {MOST_TEAMS} teams: deselect one first"
         self.ticked[entry.path.resolve()] = entry
         return None
 

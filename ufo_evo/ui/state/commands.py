@@ -65,7 +65,7 @@ def change(state: State, /, **values: float | str) -> str:
 def toggle_evolution(state: State) -> str:
     if search := state.session.search:
         search.is_on = not search.is_on
-        return search.ending or ("The search goes on" if search.is_on else "The search waits")
+        return search.ending or ("The search has resumed" if search.is_on else "The search is paused")
     change(state, frozen=not state.run.settings.frozen)
     return "Evolution is off: every UFO keeps its brain" if state.run.settings.frozen else "Evolution is on"
 
@@ -111,7 +111,7 @@ def load(state: State, path: Path) -> str:
 
 def crowd_the_arena(state: State) -> str:
     if not state.can_crowd:
-        return f"N goes on with {CROWDED} UFOs, in a classic run that has fewer"
+        return f"N continues with {CROWDED} UFOs, in a classic run that has fewer"
     run, crowded = state.run, state.run.settings.replace(population=CROWDED, frozen=False)
 
     def go_on(best: Individual) -> str:
@@ -141,7 +141,7 @@ def then_and_now(state: State) -> str:
         return "Then and now is for classic's genetic algorithm"
     state.clear_arena()
     state.mode = ThenAndNow(state.run)
-    return "The run waits meanwhile. V goes back to it"
+    return "The run is paused meanwhile. V goes back to it"
 
 
 def restart(state: State) -> str:
@@ -177,7 +177,7 @@ def switch(state: State, scenario: str | None = None) -> str:
         session.begin(session.setup_for(scenario))
     if trouble:
         raise InputError(f"This is a new {scenario} run, because the last cannot be resumed. {trouble}")
-    return f"Now in {scenario}. The {before} run waits where you left it"
+    return f"Now in {scenario}. The {before} run is saved where you left it"
 
 
 def returned(state: State) -> str:
@@ -206,7 +206,7 @@ def mend(state: State) -> str:
         return "There is nothing to mend yet: click a UFO, and follow it until it fails"
     state.mending = Mending(clip, state.follower.serial)
     state.follow(None)
-    return f"Mending the brain that {clip.what}. The run goes on meanwhile"
+    return f"Mending the brain that {clip.what}. The run continues meanwhile"
 
 
 def toggle_field(state: State) -> str:

@@ -30,7 +30,7 @@ class Examiner:
         """Takes in new scores, and starts on the `entrants` that have none."""
         for message in self._worker.receive() if self._worker else ():
             if isinstance(message, InputError):
-                raise InputError(f"The exam has stopped. {message}")
+                raise InputError(f"The test has stopped. {message}")
             self.scores.update(message)
         if entrants != self._entrants:
             self.stop()

@@ -24,7 +24,7 @@ def _announce_milestone(state: State) -> str | None:
     milestone = state.learning and state.learning.update()
     if not milestone or (state.notice.is_showing and not state.notice.text.startswith("Milestone")):
         return None
-    onward = f". N goes on with {CROWDED} UFOs" if milestone == STOPPED_DYING and state.can_crowd else ""
+    onward = f". N continues with {CROWDED} UFOs" if milestone == STOPPED_DYING and state.can_crowd else ""
     return f"Milestone: {milestone}{onward}"
 
 

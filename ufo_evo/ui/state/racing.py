@@ -24,7 +24,7 @@ def toggle_brain_list(state: State) -> str:
     state.session.save()  # so that this run's champion is up to date
     state.brain_list = BrainList(state.session.scenario, state.session.parent)
     state.session.background.afterwards(state.brain_list.refresh)
-    return "Tick some brains to race them. Dropped files and folders join the list, and Esc closes it"
+    return "Select brains to race them. Dropped files and folders join the list, and Esc closes it"
 
 
 def add_to_brain_list(state: State, path: Path) -> str:
@@ -36,7 +36,7 @@ def add_to_brain_list(state: State, path: Path) -> str:
         toggle_brain_list(state)
     assert state.brain_list
     state.brain_list.add(entries)
-    return f"Added {len(entries):,} from {path.name}; {len(state.brain_list.ticked)} are ticked"
+    return f"Added {len(entries):,} from {path.name}; {len(state.brain_list.ticked)} are selected"
 
 
 def save_as(state: State) -> str:
@@ -70,7 +70,7 @@ def reopen(state: State, entry: Entry) -> str:
     with state.changing_run() as session:
         session.reopen(entry.path.parent)
     state.pacer.paused = True
-    return f"{commands.returned(state)}. It is paused: P lets it evolve on"
+    return f"{commands.returned(state)}. It is paused: P resumes it"
 
 
 def race_the_ticked(state: State, has_player: bool) -> str:
@@ -80,7 +80,7 @@ def race_the_ticked(state: State, has_player: bool) -> str:
         is_taken = entry.name in brains or entry.name == YOU
         brains[f"{entry.name} ({len(brains) + 1})" if is_taken else entry.name] = read_brain(entry.path)
     if len(brains) + has_player < 2:
-        return "Tick two brains or more" if not has_player else "Tick a brain to race against"
+        return "Select two brains or more" if not has_player else "Select a brain to race against"
     return race(state, brains, has_player)
 
 

@@ -219,7 +219,7 @@ class State:
 
     def _look_for_failure(self) -> None:
         if self.follower and (failure_clip := self.follower.watch()):
-            self.notify(f"#{self.follower.serial} {failure_clip.what}. M mends that habit")
+            self.notify(f"#{self.follower.serial} {failure_clip.what}. M retrains its brain to avoid that")
 
     def follow(self, seat: int | None) -> None:
         if self.follower and seat is None:

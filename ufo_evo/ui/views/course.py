@@ -39,11 +39,11 @@ class PastFlight(NamedTuple):
 class CourseView(View):
     world: Course
     has_floor = True
-    goal = "Feel the way from 1 to the chequered line"
+    goal = "Drive from 1 to the chequered line"
     legend = (
-        "A craft knows only its speed and how much of each whisker is free. A whisker turns orange as a wall "
-        "comes near. The leader is yellow, and the faint line is the last generation's best. A cross marks a "
-        "crash, and fades over three generations. Grey craft stopped gaining ground; green ones finished. "
+        "A craft senses only its speed and the distance to a wall along each whisker, which turns orange as "
+        "a wall comes near. The leader is yellow, and the faint line is the last generation's best. A cross "
+        "marks a crash, and fades over three generations. Grey craft made no progress; green ones finished. "
         "Fitness is the percent of the route gained, and up to 100 more for finishing fast."
     )
 

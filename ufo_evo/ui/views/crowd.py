@@ -31,12 +31,12 @@ OTHER_SKINS = [Skin(PARKED, (120, 130, 150)), Skin(HURT, (255, 90, 60)), Skin(UN
 class CrowdView(TripView):
     world: Crowd
     has_floor, least_dot = True, 2
-    goal = "Get there, among walls and strangers"
+    goal = "Reach your goal, avoiding walls and other agents"
     legend = (
         "A saucer has the colour of the numbered station that it is going to, or else of its bearing. A grey "
         "square is parked, has arrived or is shut in. A white star does not yield: sparks mark its touch. A "
         "diamond is a goal and a ripple a delivery. Every few seconds a child's brain takes over each body. "
-        "If that was in a jam, it vanishes in a cross and starts elsewhere. The guard stops all overlap."
+        "If that was in a jam, it vanishes in a cross and starts elsewhere. A guard prevents overlap."
     )
 
     def __init__(self, world: Scenario, camera: Camera) -> None:

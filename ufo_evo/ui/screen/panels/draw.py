@@ -29,7 +29,7 @@ HINTS = {
 
 class Draw(Panel):
     name, key, help, has_tab = PENCIL_TAB, "D", "Draw walls and stations, or open a map", False
-    greeting = "Drag in the arena to draw. The world goes on as you do"
+    greeting = "Drag in the arena to draw. The simulation keeps running"
     _listed_for: object = None
     rows_a_notch = 1
 

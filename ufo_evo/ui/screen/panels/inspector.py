@@ -34,7 +34,7 @@ class Inspector(Panel):
 
     def open(self) -> str:
         if self._follows_the_living:
-            return "Click any other UFO to follow it, or empty space to let go"
+            return "Click any other UFO to follow it, or empty space to deselect"
         self.state.follow(self.state.run.fittest_seat())
         return self.greeting
 
@@ -60,7 +60,7 @@ class Inspector(Panel):
         column.row("Parents", parents_text(individual))
         column.row("Mutated", "yes" if individual.mutated else "no")
         is_dead_zone = getattr(scene.settings, "dead_zone", 0) and abs(follower.wish).max() < 0.5
-        wish = "rest (too weak)" if is_dead_zone else "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish)
+        wish = "0 (dead zone)" if is_dead_zone else "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish)
         column.row(follower.wish_label, wish)
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
@@ -68,7 +68,7 @@ class Inspector(Panel):
         column.take(3)
         buttons = [("G", "Its birth", lambda: watching.toggle_birth(state))]
         if follower.failure_clip and not state.mending:
-            buttons.append(("M", "Mend this habit", lambda: commands.mend(state)))
+            buttons.append(("M", "Mend its brain", lambda: commands.mend(state)))
         column.buttons(*buttons)
         if seen := len(follower.senses):
             column.heading(f"Its network: the nearest of {seen} in sight" if seen > 1 else "Its network")

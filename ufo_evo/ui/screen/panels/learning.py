@@ -19,7 +19,7 @@ TITLE = "UFO-seconds per death"
 def draw_score(column: Column, learning: Learning, height: float) -> None:
     """`height` is the chart's, in points."""
     gui, times = column.gui, learning.times_control
-    column.heading("How long a UFO lasts")
+    column.heading("Mean lifetime")
     row, level = column.take(30), learning.curve.level
     gui.term(row, TITLE)
     counts = learning.run.recent_counts()
@@ -32,7 +32,7 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
     speeds = np.hypot(*learning.run.fleet.velocity)
-    column.row("Holding still", f"{np.count_nonzero(speeds < 1):,} of {len(speeds):,}")
+    column.row("Standing still", f"{np.count_nonzero(speeds < 1):,} of {len(speeds):,}")
 
 
 def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:

@@ -36,7 +36,7 @@ class Overview(Panel):
         foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom + column.gui.px(4)))
         if is_success:
             foot.buttons(
-                ("N", f"Success! Go on with {CROWDED} UFOs", partial(commands.crowd_the_arena, state))
+                ("N", f"Success! Continue with {CROWDED} UFOs", partial(commands.crowd_the_arena, state))
             )
         if self._shows_all:
             self._draw_figures(column)
@@ -70,7 +70,7 @@ class Overview(Panel):
     def _draw_figures(self, column: Column) -> None:
         state, run, search = self.state, self.state.run, self.state.session.search
         if search:
-            column.row("Best score on the validation starts", brief(search.best._origin["fitness"]))
+            column.row("Best validation score", brief(search.best._origin["fitness"]))
         else:
             unit = run.scenario.fitness_unit
             column.row(
@@ -107,10 +107,10 @@ def _draw_head(column: Column, run: Run, search: BackgroundSearch | None) -> Non
     title = "CMA-ES generation" if search else "Generation"
     caption = f"{title}: evolution is off" if is_off else title
     gui.text(caption, 11, YELLOW if is_off else DIM, topleft=head.topleft)
-    gui.text("Budget spent" if search else "Simulated time", 11, DIM, topright=head.topright)
+    gui.text("Progress" if search else "Simulated time", 11, DIM, topright=head.topright)
     middle = head.top + gui.px(29)
     right = f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds)
-    gui.term(head, "Budget spent" if search else "Simulated time")
+    gui.term(head, "Progress" if search else "Simulated time")
     gui.term(head.move_to(width=head.width // 2), title)
     gui.text(f"{run.generation:,}", 24, TEXT, True, head.width // 2, midleft=(head.left, middle))
     gui.text(right, 24, TEXT, True, head.width // 2, midright=(head.right, middle))
@@ -134,7 +134,7 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
         gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
         column.cells(cells)
 
-    column.heading(f"Exam: {exam.extent}, {exam.settings.population} UFOs")
+    column.heading(f"Test: {exam.extent}, {exam.settings.population} UFOs")
     column.cells(list(scores), YELLOW)
     for index, measure in enumerate(exam.scenario.measures):
         texts = [

@@ -17,8 +17,8 @@ def parents_text(individual: Individual) -> str:
 
 
 class PoolList(Panel):
-    name, key, help = "Pool", "O", "List the pool of parents"
-    greeting = "The pool"
+    name, key, help = "Pool", "O", "List the mating pool"
+    greeting = "The mating pool: the fittest UFOs, from which parents are picked"
 
     def draw(self, column: Column) -> None:
         gui, run, pool = column.gui, self.state.run, self.state.run.ga.pool
@@ -42,7 +42,7 @@ class PoolList(Panel):
             cells = str(rank), f"#{member.serial}", brief(member.fitness), parents_text(member), mutant
             column.cells(cells, YELLOW if rank == 1 else TEXT, EDGES)
         if len(pool.members) > rows:
-            gui.text("Turn the wheel for more", 10, DIM, center=column.take(CELL_ROW).center)
+            gui.text("Scroll for more", 10, DIM, center=column.take(CELL_ROW).center)
         elif not pool.members:
             when = "after its first second" if run.settings.living_in_pool else "when its life ends"
             column.paragraph(f"The pool is empty. A UFO joins it {when}.")
