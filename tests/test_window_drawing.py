@@ -158,7 +158,7 @@ def test_craft_on_solid_wall_wait_for_the_first_stroke(open_app):
     app.press("K")
     app.click("tick 0")
     app.click("Race them yourself")
-    assert app.state.mode.settings.title in app.words()
+    assert "course on drawing" in app.words()
     assert not any("solid" in text for text in app.words())
 
 
