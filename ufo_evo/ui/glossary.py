@@ -5,14 +5,11 @@ from functools import lru_cache
 
 from ufo_evo.reading import ASSETS, read_text
 
+GLOSSARY: dict[str, str] = tomllib.loads(read_text(ASSETS / "glossary.toml", max_megabytes=1))
+
 
 @lru_cache(maxsize=512)
 def explanation(label: str) -> str | None:
     """Returns the glossary's line for the longest term that `label` begins with, if any."""
-    terms = [term for term in _glossary() if label.lower().startswith(term)]
-    return _glossary()[max(terms, key=len)] if terms else None
-
-
-@lru_cache(maxsize=1)
-def _glossary() -> dict[str, str]:
-    return tomllib.loads(read_text(ASSETS / "glossary.toml", max_megabytes=1))
+    terms = [term for term in GLOSSARY if label.lower().startswith(term)]
+    return GLOSSARY[max(terms, key=len)] if terms else None

@@ -8,6 +8,7 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
+from ufo_evo.maps.grid import Map
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints
@@ -17,6 +18,7 @@ from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import FRAMES, HURT, LEADER, ORDINARY, PAINTED, PLAYER, UNYIELDING, Skin, starfield
 from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.effects import Effects
+from ufo_evo.ui.views.map_layer import MapLayer
 
 SMALLEST_SPRITE = 9  # px; anything smaller is drawn as a dot
 LARGEST_SPRITE = 1000
@@ -67,6 +69,7 @@ class View:
         """In a race, each seat's colour."""
         self._pictures: dict[tuple[Skin, int, int], pygame.Surface] = {}
         self._pictures_scale = 0.0
+        self._map_layer: MapLayer | None = None
         self._counts: dict[str, NDArray[Any]] = {}
 
     @property
@@ -92,6 +95,12 @@ class View:
         for seat in seats[:20]:
             ufo = self.world.fleet[seat]
             self.effects.add(ufo.cause_of_death or "time", ufo.position)
+
+    def map_layer(self, grid: Map, cell: float) -> MapLayer:
+        """Returns the picture of `grid`, which is made when it is first needed and after each stroke."""
+        if not self._map_layer or self._map_layer.grid is not grid:
+            self._map_layer = MapLayer(grid, cell)
+        return self._map_layer
 
     def note_events(self, kind: str, counts: NDArray[Any], places: Floats | Doubles) -> None:
         """Adds an effect for each seat whose count has risen since the last frame. `places` is (2, UFO)."""

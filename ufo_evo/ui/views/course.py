@@ -19,7 +19,7 @@ from ufo_evo.ui.sprites import LEADER
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 from ufo_evo.ui.views.effects import draw_cross
-from ufo_evo.ui.views.map_layer import FLOOR_COLOUR, MapLayer
+from ufo_evo.ui.views.map_layer import FLOOR_COLOUR
 
 Points = NDArray[np.complex128]
 HULL = np.array([1.35, 0.2 + 0.5j, -0.9 + 0.95j, -0.5, -0.9 - 0.95j, 0.2 - 0.5j])  # points along +x
@@ -32,6 +32,7 @@ CLOSEST = 40  # px that a radius can be zoomed to
 class PastFlight(NamedTuple):
     """What stays drawn on the track after a flight is over."""
 
+    track: Track
     crashes: Doubles
     best_trail: Points
 
@@ -51,22 +52,11 @@ class CourseView(View):
         super().__init__(world, camera)
         camera.closest = CLOSEST / self.radius
         self.effects.backdrop = FLOOR_COLOUR
-        self._map_layer: tuple[Track, MapLayer] | None = None
         self._past: deque[PastFlight] = deque(maxlen=FLIGHTS_REMEMBERED)
 
     @property
     def radius(self) -> float:
         return self.world.settings.radius
-
-    @property
-    def map_layer(self) -> MapLayer:
-        """Made anew when the track is redrawn. What happened on the old one is then forgotten."""
-        track = self.world.track
-        if not self._map_layer or self._map_layer[0] is not track:
-            if self._map_layer:
-                self._past.clear()
-            self._map_layer = track, MapLayer(track.grid, track.route.cell)
-        return self._map_layer[1]
 
     def leader_text(self, seat: int) -> str:
         fleet = self.world.fleet
@@ -77,12 +67,17 @@ class CourseView(View):
         return f"leader {fleet.tally[ROUTE, seat]:.0%}"
 
     def note_deaths(self, seats: list[int]) -> None:
-        self._past.append(PastFlight(self._crashes(), self._trail(int(self.world.fleet.fitness.argmax()))))
+        best = int(self.world.fleet.fitness.argmax())
+        self._past.append(PastFlight(self.world.track, self._crashes(), self._trail(best)))
 
     def draw_ground(self, gui: Gui) -> None:
-        self.map_layer.draw(gui, self.camera)
+        track = self.world.track
+        if self._past and self._past[0].track is not track:  # it was redrawn
+            self._past.clear()
+        layer = self.map_layer(track.grid, track.route.cell)
+        layer.draw(gui, self.camera)
         self._draw_finish(gui)
-        self.map_layer.draw_signs(gui, self.camera)
+        layer.draw_signs(gui, self.camera)
         if self._past:
             self._draw_trail(gui, self._past[-1].best_trail, blend(FLOOR_COLOUR, YELLOW, 0.3), 1)
         for age, flight in zip(range(len(self._past), 0, -1), self._past, strict=True):

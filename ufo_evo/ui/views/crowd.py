@@ -44,20 +44,15 @@ class CrowdView(TripView):
         camera.closest = CLOSEST / self.radius
         self.effects.backdrop = blend(FLOOR_COLOUR, DIM, 0.3)  # as light as a station's floor
         self._last_goals = np.empty((0, 2))
-        self._show_scene()
-
-    def _show_scene(self) -> None:
-        """Makes all that depends on the map."""
-        scene = self._scene = self.world.scene
         self._routes: dict[bool, tuple[object, list[complex]]] = {}
-        self._stations = [] if scene.roles else scene.space.trip_stations
-        self._map_layer: MapLayer | None = None
 
     @property
-    def map_layer(self) -> MapLayer:
-        """Made only when it is needed, since the followed agent gets a new view in each frame."""
-        self._map_layer = self._map_layer or MapLayer(self._scene.space.map, self._scene.ground.routes.cell)
-        return self._map_layer
+    def _layer(self) -> MapLayer:
+        return self.map_layer(self.world.scene.space.map, self.world.scene.ground.routes.cell)
+
+    @property
+    def _stations(self) -> list[str]:
+        return [] if self.world.scene.roles else self.world.scene.space.trip_stations
 
     def skins(self) -> tuple[list[Skin], Ints]:
         """Returns the skins, and each seat's index in them. With no stations, colour goes by bearing."""
@@ -98,9 +93,7 @@ class CrowdView(TripView):
             self.effects.add("wall", self.world.fleet[seat].position)
 
     def draw_ground(self, gui: Gui) -> None:
-        if self._scene is not self.world.scene:  # the map was redrawn
-            self._show_scene()
-        self.map_layer.draw(gui, self.camera)
+        self._layer.draw(gui, self.camera)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         fleet, s, (skins, worn) = self.world.fleet, self.world.settings, self.skins()
@@ -120,10 +113,10 @@ class CrowdView(TripView):
         if kinds[-1] == PLAYER:
             self._draw_trip(gui, len(fleet) - 1, TEXT)
         if not are_dots:  # signs go under saucers, but over dots, which would hide them
-            self.map_layer.draw_signs(gui, self.camera)
+            self._layer.draw_signs(gui, self.camera)
         self.draw_saucers(gui, places, seats, skins, worn[seats], now)
         if are_dots:
-            self.map_layer.draw_signs(gui, self.camera)
+            self._layer.draw_signs(gui, self.camera)
 
     def _note_events(self) -> None:
         fleet = self.world.fleet
@@ -137,7 +130,7 @@ class CrowdView(TripView):
         me = fleet.agents[seat]
         if me.errand == STAY and me.preferred == 0:
             return
-        key, is_guest = (me.goal, me.aim), seat >= self.world.settings.population
+        key, is_guest = (me.goal, me.aim, self.world.settings.map), seat >= self.world.settings.population
         if self._routes.get(is_guest, [None])[0] != key:
             self._routes[is_guest] = key, self._corners_ahead(me)
         corners = [complex(*fleet[seat].position), *self._routes[is_guest][1]]
