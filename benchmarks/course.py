@@ -51,7 +51,7 @@ def learning() -> None:
     for name, maps in sets.items():
         runs = [run_on(track, seed) for track, seed in zip(maps, SEEDS, strict=True)]
         firsts = [first_finish(run, 100) or np.inf for run in runs]
-        exams = [Exam.of(run.settings, 2).sit("", run.champion().genome).score for run in runs]
+        exams = [Exam.of(run.settings, 2).run("", run.champion().genome).score for run in runs]
         counts = (sum(first <= limit for first in firsts) for limit in (30, 100))
         rows.append([name, f"{median(firsts):g}", *map(str, counts), f"{np.mean(exams):.0f}"])
     head = ["Track", "First finish, median", "Seeds by 30", "by 100", "Champion at 100 finishes, %"]

@@ -64,7 +64,7 @@ def evolve(seed: int, values: dict[str, Any]) -> Outcome:
         run.advance(run.settings.ticks(second) - run.ticks)
         curve.append(run.recent()["seconds_per_death"])
     exam = Exam.of(run.settings.replace(seed=None))  # what `evaluate` does
-    return Outcome(curve, run.recent()["jitter"], exam.sit("top", run.champion().genome), exam.sit("still"))
+    return Outcome(curve, run.recent()["jitter"], exam.run("top", run.champion().genome), exam.run("still"))
 
 
 def figures(outcomes: list[Outcome]) -> dict[str, str]:

@@ -43,7 +43,7 @@ def main(brain: str = "champion") -> None:
         exam = Exam.of(setup.settings)
         assert setup.genome is not None
         print(f"{layout}, {population} UFOs")
-        for score in (exam.sit("brain", setup.genome), exam.sit("orca"), exam.sit("straight")):
+        for score in (exam.run("brain", setup.genome), exam.run("orca"), exam.run("straight")):
             print(
                 f"  {score.pilot:<9}",
                 *(f"{key} {value:.2f} " for key, value in score.measures.items()),

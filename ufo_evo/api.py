@@ -114,7 +114,7 @@ def evaluate(
     """Score a brain, or a baseline by name. Returns what `evaluate --json` prints, without the baselines."""
     chosen, name, genome = candidate(brain, *_layers("evaluate", config, settings))
     exam = Exam.of(chosen, trials)
-    result = exam.as_dict([exam.sit(name, genome)])
+    result = exam.as_dict([exam.run(name, genome)])
     del result["baselines"]
     return result
 

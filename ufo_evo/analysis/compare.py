@@ -70,7 +70,7 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
         run.train_a_little()
     brain = Brain._champion_of(run)
     own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
-    recent, score = run.recent().get(run.scenario.measures[0].key, 0.0), own.sit(name, brain.weights)
+    recent, score = run.recent().get(run.scenario.measures[0].key, 0.0), own.run(name, brain.weights)
     return Outcome(name, seed, run.generation, run.pool_average, recent, score, run.shortfall())
 
 

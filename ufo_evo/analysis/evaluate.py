@@ -57,7 +57,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Exam:
-    """Every pilot that sits one exam gets the same starts."""
+    """Every pilot that takes one exam gets the same starts."""
 
     settings: Settings
     trials: int
@@ -98,7 +98,7 @@ class Exam:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
-    def sit(
+    def run(
         self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] | None = None
     ) -> Score:
         """Fly `genome`, or else the baseline called `name`. Lives still going at the end count too."""

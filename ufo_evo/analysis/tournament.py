@@ -1,4 +1,4 @@
-"""Brains that sit the same exam, ranked only as far as the noise allows."""
+"""Brains that take the same exam, ranked only as far as the noise allows."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -49,8 +49,8 @@ class Standing:
 
 def examine_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Generator[Score, None, None]:
     """The baselines' scores, and then the entrants'. Baselines are slow, so they must not come last."""
-    tasks = [delayed(exam.sit)(name) for name in exam.baselines()]
-    tasks += [delayed(Exam(one.settings, exam.trials).sit)(one.name, one.brain.weights) for one in entrants]
+    tasks = [delayed(exam.run)(name) for name in exam.baselines()]
+    tasks += [delayed(Exam(one.settings, exam.trials).run)(one.name, one.brain.weights) for one in entrants]
     return Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)(tasks)
 
 

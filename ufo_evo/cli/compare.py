@@ -61,7 +61,7 @@ def main(arguments: list[str]) -> int:
     with exit_on_signal(), progress_bar() as bar:
         runs = start_workers(lambda: run_variants(variants, seeds, exam, options.jobs))
         outcomes = list(bar.track(runs, len(variants) * len(seeds), description="training and examining"))
-        baselines = [exam.sit(name) for name in bar.track(exam.baselines(), description="baselines")]
+        baselines = [exam.run(name) for name in bar.track(exam.baselines(), description="baselines")]
     summaries = summarise(outcomes, exam)
     text = _in_words(summaries, baselines, exam, seeds)
     write_text(out / TABLE, text + "\n")

@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> int:
         scores = []
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
             bar.update(task, description=f"flying {pilot}")
-            scores.append(exam.sit(pilot, weights, lambda: bar.advance(task)))
+            scores.append(exam.run(pilot, weights, lambda: bar.advance(task)))
     if not options.no_baselines:
         remark_on_baselines(exam)
     print(json.dumps(exam.as_dict(scores)) if options.json else _in_words(exam, scores))

@@ -50,10 +50,10 @@ def _examine(
         if is_stopped():
             return
         if isinstance(one, str):
-            send({one: exam.sit(one, genome if one == THIS_BRAIN else None)})
+            send({one: exam.run(one, genome if one == THIS_BRAIN else None)})
             continue
         try:
             brain = read_brain(one.path)
-            send({one: Exam.of(fair_settings(brain, exam.settings)).sit(one.name, brain.weights)})
+            send({one: Exam.of(fair_settings(brain, exam.settings)).run(one.name, brain.weights)})
         except InputError:
             send({one: None})
