@@ -26,20 +26,13 @@ __all__ = [
     "mend",
     "parallel_env",
 ]
-_HOMES = {
-    "Brain": "store.brain",
-    "InputError": "errors",
-    "OwnWorld": "scenarios.own.base",
-    "Pen": "scenarios.own.pen",
-    "Ufo": "sim.fleet",
-}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that the command line loads only what its command needs."""
     if name not in __all__:
         raise AttributeError(f"module 'ufo_evo' has no attribute {name!r}")
-    return getattr(import_module(f"ufo_evo.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module("ufo_evo.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufo_evo.analysis.evaluate import Exam, candidate, world_only
+from ufo_evo.analysis.evaluate import Exam, candidate
 from ufo_evo.analysis.result import Result as Result
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
@@ -18,12 +18,13 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.loading import is_own, own_world
+from ufo_evo.scenarios.own.pen import Pen as Pen
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike, find_brain
-from ufo_evo.store.config import make_setup, read_config, training_setup
+from ufo_evo.store.config import make_setup, read_config, training_setup, world_only
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.training import Interrupts, train
+from ufo_evo.training import noted_interrupts, train
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
     from ufo_evo.env.parallel import FleetEnv
@@ -77,10 +78,7 @@ def evolve(
     setup = training_setup(*layers).seeded()
     if custom and setup.settings.optimizer != "ga":
         raise InputError(f'evolve: only the genetic algorithm uses your {min(custom)}; use optimizer="ga"')
-    if progress not in (None, True, False):
-        raise InputError(f"evolve: progress cannot be {progress!r:.40}; use True, False or None")
-    interrupts = Interrupts()
-    with interrupts.noted(), ExitStack() as cleanup:
+    with noted_interrupts() as interrupts, ExitStack() as cleanup:
         folder = None
         if out:
             folder = RunFolder.create(setup, path_from(out, "evolve", "out", "give a folder's name"), custom)
@@ -98,9 +96,9 @@ def film(
     """
     from ufo_evo.ui.film import Film, count_frames
 
-    *files, given = _layers("film", config, settings)
+    layers = world_only(_layers("film", config, settings))
     fixed: dict[str, Any] = {"brain": brain, "frozen": True, "optimizer": "ga", "changes": []}
-    chosen, found = make_setup(("film", {"seed": 0}), *map(world_only, files), given, ("film", fixed))
+    chosen, found = make_setup(("film", {"seed": 0}), *layers, ("film", fixed))
     assert found
     frames = count_frames("film", chosen.seconds, speed, pixels)
     run = make_run(chosen, found.weights)
@@ -112,7 +110,7 @@ def evaluate(
     brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
 ) -> dict[str, Any]:
     """Score a brain, or a baseline by name. Returns what `evaluate --json` prints, without the baselines."""
-    chosen, name, genome = candidate(brain, *_layers("evaluate", config, settings))
+    chosen, name, genome = candidate(brain, *world_only(_layers("evaluate", config, settings)))
     exam = Exam.of(chosen, trials)
     result = exam.as_dict([exam.run(name, genome)])
     del result["baselines"]
@@ -123,8 +121,7 @@ def mend(
     brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
 ) -> Mended:
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
-    *files, given = _layers("mend", config, settings)
-    chosen, found = make_setup(*map(world_only, files), given, ("mend", {"brain": brain}))
+    chosen, found = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
     assert found
     return mend_brain(
         chosen, found.weights, generations=chosen.generations, seconds=chosen.seconds, trials=trials

@@ -1,11 +1,11 @@
-"""The loop behind `evolve`: it shows progress, and an interrupt ends it between two ticks."""
+"""The training loop, and what `evolve` adds to it: a progress line, warnings, and a clean interrupt."""
 
 import signal
 import threading
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from ufo_evo.analysis.result import Result
 from ufo_evo.errors import InputError
@@ -17,38 +17,31 @@ from ufo_evo.store.folder import RunFolder, after_grace
 PAUSE_SECONDS = 1.0  # after an interrupt, so that a second can stop a loop of runs
 
 
-class Interrupts:
-    """The first Ctrl-C is only noted. The second raises, as usual."""
+def train_in_steps(run: Run, folder: RunFolder | None, must_stop: Callable[[], bool]) -> Iterator[str | None]:
+    """Trains until the budget is spent. Yields after each step: a notice if saving has begun to fail."""
+    run.should_stop = after_grace(must_stop)
+    with suppress(Stopped):
+        while run.progress < 1 and not must_stop():
+            run.train_a_little()
+            yield folder.save_if_due() if folder else None
 
-    def __init__(self) -> None:
-        self.count = 0
 
-    def _note(self, *_: object) -> None:
-        self.count += 1
-        if self.count > 1:
+@contextmanager
+def noted_interrupts() -> Iterator[list[int]]:
+    """The first Ctrl-C is only noted in the list, and the second raises. A handler of the caller's stays."""
+    interrupts: list[int] = []
+
+    def note(number: int, frame: object) -> None:
+        interrupts.append(number)
+        if len(interrupts) > 1:
             raise KeyboardInterrupt
 
-    @contextmanager
-    def noted(self) -> Iterator[None]:
-        """Counts Ctrl-Cs in the block, but only on the main thread and if there is no other handler."""
+    with ExitStack() as cleanup:
         is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        if not is_usual or threading.current_thread() is not threading.main_thread():
-            yield
-            return
-        signal.signal(signal.SIGINT, self._note)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    @contextmanager
-    def survived(self) -> Iterator[None]:
-        """Suppresses `Stopped` and KeyboardInterrupt, unless there has been a second Ctrl-C."""
-        try:
-            yield
-        except (Stopped, KeyboardInterrupt):
-            if self.count > 1:
-                raise KeyboardInterrupt from None
+        if is_usual and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, note)
+            cleanup.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+        yield interrupts
 
 
 def _warn(text: str | None) -> None:
@@ -56,15 +49,13 @@ def _warn(text: str | None) -> None:
         warnings.warn(f"evolve: {text}", RuntimeWarning, stacklevel=4)
 
 
-def train(run: Run, folder: RunFolder | None, interrupts: Interrupts, progress: bool | None) -> Result:
-    is_cut = False
-    run.should_stop = after_grace(lambda: is_cut or interrupts.count > 0)
+def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: bool | None) -> Result:
+    is_cut, champion = False, None
     try:
-        with closing(ProgressLine(run, progress)) as line, suppress(Stopped):
-            while run.progress < 1 and not interrupts.count:
-                run.train_a_little()
+        with closing(ProgressLine(run, progress)) as line:
+            for notice in train_in_steps(run, folder, lambda: is_cut or bool(interrupts)):
                 line.update()
-                if folder and (notice := folder.save_if_due()):
+                if notice:
                     line.close()
                     _warn(notice)
     except KeyboardInterrupt:  # perhaps in the middle of a tick, which no checkpoint may hold
@@ -74,27 +65,31 @@ def train(run: Run, folder: RunFolder | None, interrupts: Interrupts, progress: 
             with suppress(InputError):
                 folder.save()
         raise
-    if folder:
-        try:
-            with interrupts.survived():
-                (folder.save_champion if is_cut else folder.save)()
-        except InputError as error:  # raising would lose the result too
-            _warn(str(error))
-    if interrupts.count > 1:
+    with suppress(Stopped, KeyboardInterrupt):
+        if folder:
+            folder.champion = None  # an earlier one must not pass for the last
+            try:
+                if is_cut:
+                    folder.save_champion()
+                else:
+                    folder.save()
+            except InputError as error:  # raising would lose the result too
+                _warn(str(error))
+            champion = folder.champion
+        if not champion and len(interrupts) < 2:
+            champion = Brain._champion_of(run)
+    if len(interrupts) > 1:
         raise KeyboardInterrupt
 
-    champion = None
-    with interrupts.survived():
-        champion = Brain._champion_of(run)
-    is_interrupted = is_cut or interrupts.count > 0 or not champion
+    is_interrupted = is_cut or bool(interrupts) or not champion
     if not champion:
         origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
         champion = Brain._of(run.settings, run.best_at_hand(), origin)
     history = [run.history[index] for index in range(run.generation)]
 
-    again = " Interrupt again at once to stop the program." if interrupts.count else ""
+    again = " Interrupt again at once to stop the program." if interrupts else ""
     interrupted = f"Interrupted at generation {run.generation:,}, so the result is unfinished.{again}"
     _warn(interrupted if is_interrupted else run.shortfall())
-    if interrupts.count:
+    if interrupts:
         time.sleep(PAUSE_SECONDS)
     return Result(champion, run.settings.seed or 0, history, interrupted=is_interrupted)

@@ -17,7 +17,6 @@ from ufo_evo.analysis.compare import CONTROL, Summary
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.report import Report, column_title
 from ufo_evo.analysis.tournament import Standing
-from ufo_evo.scenarios.base import Scenario
 from ufo_evo.store.files import replacing
 
 BLUE, PALE_BLUE, ORANGE, GREY = "#0072b2", "#56b4e9", "#d55e00", "#777777"
@@ -38,6 +37,7 @@ EVENT_LABEL: dict[str, Any] = {
     "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},  # it may cross the curve
 }
 MAX_LABELS, MAX_EVENTS, MAX_RANKED = 10, 100, 60
+Row = tuple[str, Score, str]  # a name, its score and its colour
 
 
 class InlineFigure(Figure):
@@ -99,54 +99,44 @@ def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:
     return figure
 
 
-def draw_comparison(
-    summaries: Sequence[Summary], baselines: Sequence[Score], scenario: type[Scenario], path: Path
-) -> None:
-    with chart(path, 8, 1.4 + 0.45 * (len(summaries) + len(baselines))) as figure:
-        axis = figure.subplots()
-        for row, summary in enumerate(summaries):
-            colour = GREY if summary.variant == CONTROL else BLUE
-            spread = np.linspace(-0.18, 0.18, len(summary.scores))
-            axis.plot(summary.scores, row + spread, ".", color=colour, alpha=0.35)
-            axis.plot(np.array(summary.interval, float), [row, row], color=colour, linewidth=2.5)
-            axis.plot(summary.score, row, "o", color=colour)
-        for row, baseline in enumerate(baselines, len(summaries)):
-            axis.plot(baseline.score, row, "D", color=ORANGE)
-        names = [one.variant[-40:] for one in summaries] + [f"baseline: {one.pilot}" for one in baselines]
-        axis.set_yticks(range(len(names)), names)
-        axis.set_ylim(len(names) - 0.5, -0.5)
-        if scenario.failures:
-            axis.set_xscale("log")
-        axis.set_xlabel(f"{scenario.measures[0].label} (higher is better)")
-        axis.set_title("Champions: a dot a seed, with the mean and its 95% interval")
+def draw_comparison(summaries: Sequence[Summary], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
+    rows = [(_shortened(one.pilot), one, GREY if one.pilot == CONTROL else BLUE) for one in summaries]
+    _draw_scores("Champions: a dot a seed, with the mean and its 95% interval", rows, baselines, exam, path)
 
 
-def draw_tournament(
-    standings: Sequence[Standing], baselines: Sequence[Score], exam: Exam, path: Path
-) -> None:
-    rows = [(one.score, BLUE if one.rank == 1 else PALE_BLUE, "o") for one in standings[:MAX_RANKED]]
-    names = [f"{_shortened(one.name)}  ({one.place})" for one in standings[:MAX_RANKED]]
-    rows += [(one, ORANGE, "D") for one in baselines]
-    names += [f"baseline: {one.pilot}" for one in baselines]
-    with chart(path, 9, 1.5 + 0.28 * len(rows)) as figure:
+def draw_tournament(ranking: Sequence[Standing], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
+    rows = [
+        (f"{_shortened(one.name)}  ({one.place})", one.score, BLUE if one.rank == 1 else PALE_BLUE)
+        for one in ranking[:MAX_RANKED]
+    ]
+    best = f", the best {MAX_RANKED}" if len(ranking) > MAX_RANKED else ""
+    title = f"{exam.settings.title}, {exam.extent}{best}: scores with their 95% intervals"
+    _draw_scores(title, rows, baselines, exam, path)
+
+
+def _draw_scores(title: str, rows: Sequence[Row], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
+    rows = [*rows, *((f"baseline: {one.pilot}", one, ORANGE) for one in baselines)]
+    with chart(path, 9, 1.5 + 0.32 * len(rows)) as figure:
         axis = figure.subplots()
         if exam.scenario.failures:
             axis.set_xscale("log")
-        for row, (score, colour, marker) in enumerate(rows):
+        for row, (_, score, colour) in enumerate(rows):
             axis.plot(np.array(score.interval, float), [row, row], color=colour, linewidth=2.5)
-            axis.plot(score.score, row, "|" if score.is_bound else marker, color=colour, markeredgewidth=2)
+            axis.plot(score.score, row, "|" if score.is_bound else "o", color=colour, markeredgewidth=2)
+            if isinstance(score, Summary):
+                spread = np.linspace(-0.18, 0.18, len(score.scores))
+                axis.plot(score.scores, row + spread, ".", color=colour, alpha=0.35)
         edge = axis.set_xlim(axis.get_xlim())[1]
-        for row, (score, colour, _) in enumerate(rows):
+        for row, (_, score, colour) in enumerate(rows):
             low, high = score.interval
             if low is not None and high is None:
                 axis.plot([low, edge], [row, row], color=colour, linewidth=2.5)
                 axis.plot(edge, row, ">", color=colour, markersize=8, clip_on=False)
-        axis.set_yticks(range(len(names)), names)
-        axis.set_ylim(len(names) - 0.5, -0.5)
+        axis.set_yticks(range(len(rows)), [name for name, _, _ in rows])
+        axis.set_ylim(len(rows) - 0.5, -0.5)
         axis.set_xlabel(f"{exam.scenario.measures[0].label} (higher is better)")
-        best = f", the best {MAX_RANKED}" if len(standings) > MAX_RANKED else ""
-        figure.suptitle(f"{exam.settings.title}, {exam.extent}{best}: scores with their 95% intervals")
+        figure.suptitle(title)
 
 
 def _shortened(name: str) -> str:
-    return name if len(name) <= 36 else f"{name[:17]}…{name[-18:]}"
+    return name if len(name) <= 40 else f"{name[:19]}…{name[-20:]}"

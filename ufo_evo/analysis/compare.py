@@ -1,14 +1,14 @@
 """Variants of the settings, trained on the same seeds and budget, and judged by the same exam."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from math import exp, log
+from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from ufo_evo.analysis.evaluate import Exam, Score
-from ufo_evo.analysis.statistics import Interval, mean_interval, verdict
+from ufo_evo.analysis.statistics import mean_interval, verdict
 from ufo_evo.errors import InputError
 from ufo_evo.runs import make_run
 from ufo_evo.store.brain import Brain
@@ -32,15 +32,12 @@ class Outcome:
     """Why it has fewer generations than expected, if it has."""
 
 
-@dataclass(frozen=True)
-class Summary:
-    variant: str
-    score: float
-    interval: Interval
+@dataclass(frozen=True, kw_only=True)
+class Summary(Score):
+    """One variant over all seeds: the mean of the scores, and the medians of the other figures."""
+
     scores: list[float]
     pool_average: float
-    measures: dict[str, float]
-    """Medians over the seeds."""
     against_first: str
     against_control: str
     recent: float
@@ -49,8 +46,10 @@ class Summary:
     generations: list[int]
     stalls: list[str | None]
     """Like `scores` and `generations`, one for each seed."""
-    counts: dict[str, float]
-    """Medians of the tallies behind `measures`."""
+
+    def as_dict(self) -> dict[str, Any]:
+        unlisted = ("pilot", "is_bound", "counts", "merits")
+        return {"variant": self.pilot} | {k: v for k, v in asdict(self).items() if k not in unlisted}
 
 
 def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
@@ -64,7 +63,7 @@ def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
     return variants | {CONTROL: Setup(control)}
 
 
-def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcome:
+def train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcome:
     run = make_run(setup.settings.replace(seed=seed), setup.genome, jobs=1)
     while run.progress < 1:
         run.train_a_little()
@@ -72,17 +71,6 @@ def _train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcom
     own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
     recent, score = run.recent().get(run.scenario.measures[0].key, 0.0), own.run(name, brain.weights)
     return Outcome(name, seed, run.generation, run.pool_average, recent, score, run.shortfall())
-
-
-def run_variants(
-    variants: dict[str, Setup], seeds: Sequence[int], exam: Exam, jobs: int | None
-) -> Generator[Outcome, None, None]:
-    tasks = [
-        delayed(_train_and_examine)(name, setup, seed, exam)
-        for name, setup in variants.items()
-        for seed in seeds
-    ]
-    return Parallel(n_jobs=jobs or -1, return_as="generator")(tasks)
 
 
 def _medians(rows: Sequence[dict[str, float]]) -> dict[str, float]:
@@ -109,9 +97,10 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
         low, high = (None if end is None else score.clipped(from_scale(end)) for end in ends)
         summaries.append(
             Summary(
-                variant=name,
+                pilot=name,
                 score=from_scale(np.mean(scaled[name])),
                 interval=(low, high),
+                is_bound=False,
                 scores=[outcome.exam.score for outcome in group],
                 pool_average=float(np.median([outcome.pool_average for outcome in group])),
                 measures=_medians([outcome.exam.measures for outcome in group]),

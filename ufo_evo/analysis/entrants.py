@@ -2,16 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
-from ufo_evo.scenarios import make_settings
-from ufo_evo.settings import Settings
+from ufo_evo.scenarios import make_settings, scenario_named
+from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.store.brain import Brain, find_brain, read_brain
 from ufo_evo.store.brain_list import brain_files
+from ufo_evo.store.config import make_setup, without, world_only, world_under
 from ufo_evo.store.layout import CHAMPION, LATEST
 
 SHIPPED = "champion"
@@ -59,23 +61,27 @@ def shared_world(brains: Sequence[Brain], settings: type[Settings]) -> dict[str,
     return {"map_name": "unnamed", "drawn": any(values.get("drawn", ()))} | shared
 
 
-def read_brains(given: Sequence[str], skip: Skip) -> dict[Path, Brain]:
+@contextmanager
+def _skipping(path: Path, skip: Skip) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        skip(path, str(error))
+
+
+def _read_brains(given: Sequence[str], skip: Skip) -> dict[Path, Brain]:
     """Reads the brains in the files and folders that were given, each file once."""
     files: dict[str, Path] = {}
     for path in [Path(name) for name in given if name != SHIPPED]:
-        try:
+        with _skipping(path, skip):
             for file in _files_in(path, skip):
                 files.setdefault(os.path.realpath(file), file)
-        except InputError as error:
-            skip(path, str(error))
     if len(files) > MAX_ENTRANTS:
         raise InputError(f"tournament: that is {len(files):,} files; give at most {MAX_ENTRANTS:,}")
     brains = {}
     for file in files.values():
-        try:
+        with _skipping(file, skip):
             brains[file] = read_brain(file)
-        except InputError as error:
-            skip(file, str(error))
     return brains
 
 
@@ -95,35 +101,36 @@ def _files_in(path: Path, skip: Skip) -> list[Path]:
     return files
 
 
-def usual_scenario(brains: Collection[Brain]) -> str:
-    """Returns the commonest scenario among `brains`; in a tie, the one that came first."""
-    votes = Counter(brain.scenario for brain in brains)
-    return max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
+def admit(entries: Sequence[str], layers: Sequence[Layer], skip: Skip) -> tuple[Settings, list[Entrant]]:
+    """Returns the world of a tournament, and the brains among `entries` that can fly in it."""
+    source, flags = layers[-1]
+    if shape := [key for key in SHAPE if key in flags]:
+        raise InputError(f"{source}: each brain has its own {shape[0]}; leave out --{shape[0]}")
+    # A run's settings.toml may name the brain that the run began from, which has no say in the world.
+    layers = without(world_only(layers), "brain")
+    brains = _read_brains(entries, skip)
+    votes = Counter(brain.scenario for brain in brains.values())
+    scenario = max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
+    if last_to_give("scenario", layers)[1]:
+        scenario = make_setup(*layers).settings.scenario
+    rivals = [brain for brain in brains.values() if brain.scenario == scenario]
+    shared = world_under(shared_world(rivals, scenario_named(scenario).settings_class), layers)
+    world = make_setup(("the brains", {"scenario": scenario} | shared), *layers).settings
 
-
-def admit(
-    brains: dict[Path, Brain], has_shipped: bool, world: Settings, imposed: Collection[str], skip: Skip
-) -> list[Entrant]:
-    """Returns an entrant for each brain that can fly in `world`, and tells `skip` of the others."""
-    admitted = {}
+    admitted, shipped = {}, []
     for path, brain in brains.items():
-        if brain.scenario != world.scenario:
-            cure = "--scenario chooses which brains are ranked"
-            skip(path, f"{path}: this brain's scenario is {brain.scenario}, not {world.scenario}; {cure}")
-            continue
-        try:
-            admitted[path] = brain, fair_settings(brain, world, imposed)
-        except InputError as error:
-            skip(path, str(error))
-    names = distinct_names(list(admitted), [SHIPPED] if has_shipped else [])
-    entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]
-    if has_shipped:
-        try:
+        with _skipping(path, skip):
+            if brain.scenario != scenario:
+                cure = "--scenario chooses which brains are ranked"
+                raise InputError(f"{path}: this brain's scenario is {brain.scenario}, not {scenario}; {cure}")
+            admitted[path] = brain, fair_settings(brain, world, flags)
+    if SHIPPED in entries:
+        with _skipping(Path(SHIPPED), skip):
             brain = find_brain(SHIPPED, world.scenario, SHIPPED)
-            entrants.append(Entrant(SHIPPED, brain, fair_settings(brain, world, imposed)))
-        except InputError as error:
-            skip(Path(SHIPPED), str(error))
-    return entrants
+            shipped.append(Entrant(SHIPPED, brain, fair_settings(brain, world, flags)))
+    names = distinct_names(list(admitted), [one.name for one in shipped])
+    entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]
+    return world, entrants + shipped
 
 
 def distinct_names(paths: Sequence[Path], taken: Sequence[str] = ()) -> list[str]:

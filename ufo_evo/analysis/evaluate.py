@@ -10,7 +10,7 @@ import numpy as np
 from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_named
+from ufo_evo.scenarios import SCENARIOS, scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -20,7 +20,7 @@ from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
-DEFAULT_SCENARIOS = {"orca": "traffic"}  # for a baseline that several scenarios have, if none is named
+DEFAULT_SCENARIOS = {"orca": "traffic", "random": "classic"}  # for baselines that several scenarios have
 MAX_TRIALS = 10_000
 
 
@@ -99,17 +99,16 @@ class Exam:
         return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
     def run(
-        self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] | None = None
+        self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] = lambda: None
     ) -> Score:
-        """Fly `genome`, or else the baseline called `name`. Lives still going at the end count too."""
+        """Flies `genome`, or else the baseline called `name`. Lives still going at the end count too."""
         totals = []
         for trial in range(self.trials):
             world = self.world(trial)
             pilot = self.scenario.baselines[name](world) if genome is None else Pilot(world, genome)
             pilot.fly_trial(self.ticks)
             totals.append(world.fleet.totals())
-            if on_trial:
-                on_trial()
+            on_trial()
         return self.score_of(name, world, totals)
 
     @staticmethod
@@ -124,7 +123,7 @@ class Exam:
                 for by, sign in {key: 1, **world.tie_breakers}.items()
             ]
             ends = mean_interval(merits[0].samples)
-            low, high = (end and world.measures[0].clipped(end) for end in ends)
+            low, high = (None if end is None else world.measures[0].clipped(end) for end in ends)
             return Score(name, measures[key], (low, high), False, measures, together, merits)
         events = [sum(counts[failure] for failure in world.failures) for counts in trials]
         score, interval = time_per_event(together["ufo_seconds"], events)
@@ -144,43 +143,27 @@ class Exam:
 
     def as_dict(self, scores: list[Score]) -> dict[str, Any]:
         """The first score at the top level, and the others under `baselines`."""
-        return {
-            "format_version": VERSION,
-            **self.as_heading(),
-            **scores[0].as_dict(),
-            "baselines": {
-                score.pilot: score.as_dict() for score in scores if score.pilot in self.scenario.baselines
-            },
-        }
-
-
-def world_only(file: Layer) -> Layer:
-    """Drops the budget and the seed from a run's settings.toml, since they were for training."""
-    source, values = file
-    return source, {k: v for k, v in values.items() if k not in ("seconds", "generations", "seed")}
+        baselines = {one.pilot: one.as_dict() for one in scores if one.pilot in self.scenario.baselines}
+        return {"format_version": VERSION, **self.as_heading(), **scores[0].as_dict(), "baselines": baselines}
 
 
 def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome | None]:
     """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
-    owners = [
-        name for name, scenario in SCENARIOS.items() if isinstance(pilot, str) and pilot in scenario.baselines
-    ]
-    if not owners or not isinstance(pilot, str):
+    name = pilot if isinstance(pilot, str) else "brain"
+    owners = [key for key, scenario in SCENARIOS.items() if name in scenario.baselines]
+    if not owners:
         setup = make_setup(*layers, ("evaluate", {"brain": pilot}))
-        return setup.settings, pilot if isinstance(pilot, str) else "brain", setup.genome
+        return setup.settings, name, setup.genome
+    whose = f"{name}: this is a baseline of {' and '.join(owners)}"
     if not last_to_give("scenario", layers)[1]:
-        default = DEFAULT_SCENARIOS.get(pilot, Settings.default("scenario"))
-        if len(owners) > 1 and default not in owners:
-            raise InputError(
-                f"{pilot}: this is a baseline of {' and '.join(owners)}; choose one with --scenario"
-            )
-        layers = (*layers, (pilot, {"scenario": default if default in owners else owners[0]}))
-    baselines = scenario_in(*layers).baselines
-    if pilot not in baselines:
-        raise InputError(
-            f"{pilot}: this is a baseline of {' and '.join(owners)}, not of "
-            f"{last_to_give('scenario', layers)[1]['scenario']}; use one of {', '.join(baselines)}"
-        )
-    if lack := baselines[pilot].missing():
-        raise InputError(f"{pilot}: {lack}")
-    return make_setup(*layers).settings, pilot, None
+        default = owners[0] if len(owners) == 1 else DEFAULT_SCENARIOS.get(name)
+        if not default:
+            raise InputError(f"{whose}; choose one with --scenario")
+        layers = (*layers, (name, {"scenario": default}))
+    settings = make_setup(*layers).settings
+    baselines = scenario_named(settings.scenario).baselines
+    if name not in baselines:
+        raise InputError(f"{whose}, not of {settings.scenario}; use one of {', '.join(baselines)}")
+    if lack := baselines[name].missing():
+        raise InputError(f"{name}: {lack}")
+    return settings, name, None

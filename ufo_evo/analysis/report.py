@@ -32,13 +32,11 @@ class Report:
         log = path / GA_LOG if path.is_dir() else path
         if not (runs := read_ga_log(log)):
             raise InputError(f"{log}: it holds no generation. {_why_none(log)}")
-        if not path.is_dir():
-            return cls(runs)
-        report = cls(
-            runs,
-            read_history(path / HISTORY) if (path / HISTORY).exists() else {},
-            read_events(path / EVENTS) if (path / EVENTS).exists() else [],
-        )
+        report = cls(runs)
+        if (path / HISTORY).exists():
+            report.history = read_history(path / HISTORY)
+        if (path / EVENTS).exists():
+            report.events = read_events(path / EVENTS)
         with suppress(InputError):  # the logs are worth a report without it
             report.champion_fitness = read_brain(path / CHAMPION)._origin.get("fitness")
         return report

@@ -1,14 +1,13 @@
 """Brains that take the same exam, ranked only as far as the noise allows."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from ufo_evo.analysis.entrants import Entrant, overruled
-from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.evaluate import Score
 from ufo_evo.analysis.statistics import is_rarer, verdict
 
 
@@ -45,13 +44,6 @@ class Standing:
             "beaten_baselines": self.beaten_baselines,
             "overruled": overruled(brain, self.entrant.settings),
         }
-
-
-def examine_all(entrants: Sequence[Entrant], exam: Exam, jobs: int | None) -> Generator[Score, None, None]:
-    """The baselines' scores, and then the entrants'. Baselines are slow, so they must not come last."""
-    tasks = [delayed(exam.run)(name) for name in exam.baselines()]
-    tasks += [delayed(Exam(one.settings, exam.trials).run)(one.name, one.brain.weights) for one in entrants]
-    return Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)(tasks)
 
 
 def _order(score: Score) -> list[float]:

@@ -1,10 +1,8 @@
 """The commands. Each module has a `main(arguments)`, and is imported only when it is asked for."""
 
-import codecs
 import io
 import os
 import sys
-import unicodedata
 from difflib import get_close_matches
 from importlib import import_module
 
@@ -23,10 +21,9 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
-    codecs.register_error("ufo_evo", _spell_plainly)
     streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
     for stream in streams:
-        stream.reconfigure(errors="ufo_evo")
+        stream.reconfigure(errors="backslashreplace")  # for what the encoding lacks
     try:
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)
@@ -60,10 +57,3 @@ def _run(arguments: list[str]) -> int:
                 cure = f"to run your own world, use --scenario {command}"
             raise InputError(f"the command line: {command!r} is not a command; {cure}")
     return import_module(f"ufo_evo.cli.{command}").main(arguments)
-
-
-def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
-    """For what the output's encoding lacks: a superscript becomes a digit, and the rest an escape."""
-    assert isinstance(error, UnicodeEncodeError)
-    plain = unicodedata.normalize("NFKC", error.object[error.start : error.end])
-    return plain.encode("ascii", "backslashreplace").decode(), error.end

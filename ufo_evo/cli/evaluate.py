@@ -1,37 +1,33 @@
 """Clone a brain into a whole fleet and fly it beside the baselines, with evolution off, on unseen seeds."""
 
 import json
+from collections.abc import Iterable, Sequence
 
-from ufo_evo.analysis.evaluate import MAX_TRIALS, Exam, Score, candidate, world_only
-from ufo_evo.cli.flags import Parser, layers_of, within
+from ufo_evo.analysis.evaluate import Exam, Score, candidate
+from ufo_evo.cli.flags import Parser, layers_of
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import interval_text, progress_bar, remark, table_text
+from ufo_evo.cli.terminal import progress_bar, remark, table_of_columns
 from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios.base import Measure
 from ufo_evo.settings import Settings
+from ufo_evo.store.config import world_only
 
 
 def main(arguments: list[str]) -> int:
     baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
-    lengths = ", ".join(
-        f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.ends_one_by_one
-    )
+    lengths = [f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.ends_one_by_one]
     parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
-    parser.add_argument(
-        "pilot", metavar="BRAIN", help="a brain file, a run's folder, `champion` or a baseline"
-    )
-    parser.add_argument(
-        "--trials", type=within(int, 1, MAX_TRIALS), metavar="N", help="fleets flown (5; seek 100, course 20)"
-    )
+    parser.add_argument("pilot", metavar="BRAIN", help="a file, a run's folder, `champion` or a baseline")
+    parser.add_trials()
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()
     parser.add_settings(
         ("scenario", "population", "layout", "generated"),
-        seconds=f"simulated seconds in a trial ({lengths})",
+        seconds=f"simulated seconds in a trial ({', '.join(lengths)})",
         seed="picks the exam's starts, which training never uses (0)",
     )
     options = parser.read(arguments)
-    *files, flags = layers_of(options)
-    settings, name, genome = candidate(options.pilot, *map(world_only, files), flags)
+    settings, name, genome = candidate(options.pilot, *world_only(layers_of(options)))
     exam = Exam.of(settings, options.trials)
     remark_on_world(exam, settings)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
@@ -62,25 +58,31 @@ def remark_on_baselines(exam: Exam) -> None:
 
 def describe(exam: Exam) -> str:
     s = exam.first_trial
-    return f"{s.title}: {exam.extent} with {s.population:,} UFOs, evolution off"
+    return (
+        f"{s.title}: {exam.extent} with {s.population:,} UFOs, evolution off, exam seed {exam.settings.seed}"
+    )
 
 
-def score_rows(exam: Exam, scores: list[Score]) -> list[list[str]]:
-    first, *others = exam.scenario.measures
-    return [
-        [first.label, *(("over " if one.is_bound else "") + first.text(one.score) for one in scores)],
-        ["  95% interval", *(interval_text(one.interval, first.decimals) for one in scores)],
-        *(
-            [measure.label, *(measure.text(one.measures[measure.key], one.counts) for one in scores)]
-            for measure in others
-        ),
-    ]
+def score_cells(one: Score, measures: Sequence[Measure], **remarks: str) -> dict[str, str]:
+    """Returns a table's cells by title: the score, its interval, any `remarks`, and the other measures."""
+    first, *others = measures
+    low, high = one.interval
+    interval = "too few to tell"
+    if low is not None:
+        interval = first.text(low) + (" or more" if high is None else f" to {first.text(high)}")
+    cells = {first.label: ("over " if one.is_bound else "") + first.text(one.score), "95% interval": interval}
+    rest = {measure.label: measure.text(one.measures[measure.key], one.counts) for measure in others}
+    return cells | remarks | rest
+
+
+def bound_note(scores: Iterable[Score]) -> str:
+    has_bound = any(one.is_bound for one in scores)
+    return '\n\n"over": nobody died, so the score is a 95% lower bound.' if has_bound else ""
 
 
 def _in_words(exam: Exam, scores: list[Score]) -> str:
-    rows = score_rows(exam, scores)
-    names = [one.pilot if len(one.pilot) < 24 else f"...{one.pilot[-20:]}" for one in scores]
-    text = f"{describe(exam)}, exam seed {exam.settings.seed}\n\n{table_text(['', *names], rows)}"
-    if any(one.is_bound for one in scores):
-        text += '\n\n"over": nobody died, so the score is a 95% lower bound.'
-    return text
+    columns = {}
+    for one in scores:
+        name = one.pilot if len(one.pilot) < 24 else f"...{one.pilot[-20:]}"
+        columns[name] = score_cells(one, exam.scenario.measures)
+    return f"{describe(exam)}\n\n{table_of_columns(columns)}{bound_note(scores)}"

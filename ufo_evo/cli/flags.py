@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ufo_evo.analysis.evaluate import MAX_TRIALS
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.scenarios import SCENARIOS
@@ -18,7 +19,6 @@ from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.resume import resume
 
 SOURCE = "the command line"
-MAX_JOBS = 1024
 
 
 def owners(key: str) -> dict[str, type[Settings]]:
@@ -64,10 +64,8 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{SOURCE}: {message}" + ("" if "; " in message else f"; see {self.prog} --help"))
 
-    def read(self, arguments: list[str], intermixed: bool = False) -> argparse.Namespace:
-        """If `intermixed`, a list of files may have flags in the middle of it."""
-        parse = self.parse_known_intermixed_args if intermixed else self.parse_known_args
-        options, strays = parse(arguments)
+    def read(self, arguments: list[str]) -> argparse.Namespace:
+        options, strays = self.parse_known_intermixed_args(arguments)
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
@@ -81,7 +79,18 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--json", action="store_true", help="print one JSON object")
 
     def add_jobs(self) -> None:
-        self.add_argument("--jobs", type=within(int, 1, MAX_JOBS), metavar="N", help="cores to use (all)")
+        self.add_argument("--jobs", type=within(int, 1, 1024), metavar="N", help="cores to use (all)")
+
+    def add_trials(self, least: int = 1) -> None:
+        about = "starts in the exam (5; seek 100, course 20)"
+        self.add_argument("--trials", type=within(int, least, MAX_TRIALS), metavar="N", help=about)
+
+    def add_results_options(self, command: str) -> None:
+        about = f"for the table, CSV and chart (logs/<time>-{command})"
+        self.add_argument("--out", type=Path, metavar="DIR", help=about)
+        self.add_trials()
+        self.add_json()
+        self.add_jobs()
 
     def add_brain(self) -> None:
         self.add_argument(
@@ -95,21 +104,15 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, listed: Collection[str] | None = None, **helps: str) -> None:
         """A flag for every setting. If `listed` is given, --help shows only those, `helps` and the map."""
-        self.add_argument(
-            "--config",
-            metavar="FILE",
-            help="settings in TOML, or original, cures or tuned; flags override them",
-        )
+        self.add_argument("--config", metavar="FILE", help="settings in TOML, or original, cures or tuned")
         groups: dict[str, Any] = {}
-        for key in dict.fromkeys(
-            key for scenario in SCENARIOS.values() for key in scenario.settings_class.model_fields
-        ):
-            if key == "changes":
-                continue
+        keys = [key for one in SCENARIOS.values() for key in one.settings_class.model_fields]
+        for key in dict.fromkeys(key for key in keys if key != "changes"):
             owned = owners(key)
             owner = next(iter(owned.values()))
             title = "settings" if len(owned) == len(SCENARIOS) else f"settings of {' and '.join(owned)}"
-            group = groups[title] = groups.get(title) or self.add_argument_group(title)
+            if title not in groups:
+                groups[title] = self.add_argument_group(title)
             shown = listed is None or key in (*listed, *helps, "map")
             options: dict[str, Any] = {
                 "dest": f"setting.{key}",
@@ -122,7 +125,7 @@ class Parser(argparse.ArgumentParser):
                 options |= {"nargs": "*", "metavar": "N"}
             else:
                 options["metavar"] = "NAME" if owner.kind(key) is str else "N"
-            group.add_argument(f"--{key.replace('_', '-')}", **options)
+            groups[title].add_argument(f"--{key.replace('_', '-')}", **options)
         if listed is not None:
             self.epilog = "Every other setting has a flag too: `python -m ufo_evo train --help` lists them."
 

@@ -3,29 +3,22 @@
 import json
 from pathlib import Path
 
-from ufo_evo.analysis.evaluate import MAX_TRIALS, world_only
-from ufo_evo.cli.evaluate import describe, score_rows
-from ufo_evo.cli.flags import SOURCE, Parser, layers_of, within
+from ufo_evo.cli.evaluate import describe, score_cells
+from ufo_evo.cli.flags import SOURCE, Parser, layers_of
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, table_text
+from ufo_evo.cli.terminal import progress_bar, table_of_columns
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended
-from ufo_evo.store.config import make_setup
-from ufo_evo.store.files import check_writable, writing
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.config import make_setup, world_only
+from ufo_evo.store.layout import check_output
 
 
 def main(arguments: list[str]) -> int:
     parser = Parser("mend", __doc__, "BRAIN --out FILE")
     parser.add_argument("pilot", metavar="BRAIN", help="a brain file, a run's folder or `champion`")
     parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="a new file for the brain")
-    parser.add_argument(
-        "--trials",
-        type=within(int, 2, MAX_TRIALS),
-        metavar="N",
-        help="fleets flown in the exam, as in evaluate",
-    )
+    parser.add_trials(least=2)
     parser.add_json()
     parser.add_jobs()
     parser.add_settings(
@@ -35,15 +28,12 @@ def main(arguments: list[str]) -> int:
         seed="picks the starts of the search, and others for the exam (0)",
     )
     options = parser.read(arguments)
-    *files, flags = layers_of(options)
-    settings, brain = make_setup(*map(world_only, files), flags, (SOURCE, {"brain": options.pilot}))
+    settings, brain = make_setup(*world_only(layers_of(options)), (SOURCE, {"brain": options.pilot}))
     assert brain
     out = options.out
-    refuse_to_replace(out, brain._source, options.config)
-    check_writable(out)
-    with writing(out):
-        if out.exists():
-            raise InputError(f"{out}: it exists already; give --out another name")
+    check_output(out, brain._source, options.config)
+    if out.exists():
+        raise InputError(f"{out}: it exists already; give --out another name")
 
     with progress_bar() as bar, quit_on_signal(bar, "Stopped. Nothing was written."):
         task = bar.add_task("", total=1)
@@ -70,13 +60,12 @@ def _in_words(mended: Mended, out: Path) -> str:
         method = f"A known cure was used as well as the search: {mended.cure}.\n"
     if mended.after is not mended.before:
         columns["after" if mended.is_better else "best try"] = mended.after
-    rows = score_rows(exam, [results.score for results in columns.values()])
-    rows.append([f"All {mended.noun}", *(f"{results.failures:,}" for results in columns.values())])
-    return "\n\n".join(
-        [
-            "\n".join(mended.findings) or f"The brain had no {mended.noun}.",
-            f"{describe(exam)}, exam seed {exam.settings.seed}: starts that the search never saw",
-            table_text(["", *columns], rows),
-            f"{method}{mended.verdict}\n{out} holds the {kept} brain.",
-        ]
+    cells = {
+        title: score_cells(one.score, exam.scenario.measures) | {f"All {mended.noun}": f"{one.failures:,}"}
+        for title, one in columns.items()
+    }
+    findings = "\n".join(mended.findings) or f"The brain had no {mended.noun}."
+    return (
+        f"{findings}\n\n{describe(exam)}: starts that the search never saw\n\n{table_of_columns(cells)}\n\n"
+        f"{method}{mended.verdict}\n{out} holds the {kept} brain."
     )

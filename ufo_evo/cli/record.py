@@ -14,8 +14,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.own.loading import OwnName
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
-from ufo_evo.store.files import check_writable
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.layout import check_output
 from ufo_evo.ui.film import SPEEDS, USUAL_SECONDS, WIDTHS, as_gif, count_frames, film, side_by_side, write_gif
 
 
@@ -48,8 +47,7 @@ def main(arguments: list[str]) -> int:
     if options.before_after and not options.skip:
         raise InputError(f"{SOURCE}: --before-after needs time between the two; add --skip 180")
     brains = [values.get("brain") for _, values in layers_of(options)]
-    refuse_to_replace(options.out, options.config, options.resume, *brains)
-    check_writable(options.out)
+    check_output(options.out, options.config, options.resume, *brains)
     with quit_on_signal():
         run = _run_to_film(options)
     remark(f"{run.settings.title}, seed {run.settings.seed}")

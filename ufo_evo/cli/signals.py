@@ -3,11 +3,13 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TypeVar
 
 from rich.progress import Progress
+
+from ufo_evo.cli.terminal import progress_bar
 
 SHOW_CURSOR = "\x1b[?25h\n"
 Outcome = TypeVar("Outcome")
@@ -34,18 +36,17 @@ def deferred_signals() -> Iterator[list[int]]:
         yield caught
 
 
-def exit_on_signal() -> AbstractContextManager[None]:
-    """A signal raises SystemExit, which stops any worker processes on its way out."""
-    return _handled_by(lambda number: sys.exit(128 + number))
+def run_in_workers(tasks: Sequence[Callable[[], Outcome]], jobs: int | None, label: str) -> list[Outcome]:
+    """Runs `tasks` across cores. A signal raises SystemExit, which stops the workers on its way out."""
+    from joblib import Parallel, delayed
 
-
-def start_workers(start: Callable[[], Generator[Outcome, None, None]]) -> Generator[Outcome, None, None]:
-    """Holds signals back in `start`: half-started workers cannot be stopped. Use inside `exit_on_signal`."""
-    with deferred_signals() as signals:
-        outcomes = start()
-    if signals:
-        outcomes.throw(SystemExit(128 + signals[0]))
-    return outcomes
+    workers = Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)
+    with _handled_by(lambda number: sys.exit(128 + number)), progress_bar() as bar:
+        with deferred_signals() as signals:  # half-started workers cannot be stopped
+            outcomes = workers([delayed(task)() for task in tasks])
+        if signals:
+            outcomes.throw(SystemExit(128 + signals[0]))
+        return list(bar.track(outcomes, len(tasks), description=label))
 
 
 def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractContextManager[None]:

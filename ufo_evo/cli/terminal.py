@@ -1,14 +1,12 @@
 """Output. Results go to stdout; progress and remarks go to stderr, so that --json stays clean."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
-
-from ufo_evo.analysis.statistics import Interval
 
 
 def remark(text: str) -> None:
@@ -38,8 +36,12 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
 
 
-def interval_text(interval: Interval, decimals: int) -> str:
-    low, high = interval
-    if low is None:
-        return "too few to tell"
-    return f"{low:,.{decimals}f} " + ("or more" if high is None else f"to {high:,.{decimals}f}")
+def table_of_rows(rows: Sequence[Mapping[str, str]]) -> str:
+    """Returns a table whose titles are the keys of the first row. Later rows may lack some."""
+    return table_text(list(rows[0]), ([row.get(title, "") for title in rows[0]] for row in rows))
+
+
+def table_of_columns(columns: Mapping[str, Mapping[str, str]]) -> str:
+    """Returns a table with a row for each key that the columns have."""
+    first, *_ = columns.values()
+    return table_text(["", *columns], ([key, *(one[key] for one in columns.values())] for key in first))

@@ -2,7 +2,7 @@
 
 import json
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 from ufo_evo.analysis.report import counts_behind
@@ -10,11 +10,12 @@ from ufo_evo.cli.flags import Parser, claim_folder, world_flag
 from ufo_evo.cli.signals import deferred_signals, quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
-from ufo_evo.runs.base import Run, Stopped
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.brain import Brain
-from ufo_evo.store.folder import RunFolder, after_grace
+from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION
+from ufo_evo.training import train_in_steps
 
 
 def main(arguments: list[str]) -> int:
@@ -44,23 +45,16 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
             task = bar.add_task("getting ready (the first launch compiles)", total=1)
             with quit_on_signal(bar, farewell):
                 run = folder.start(jobs)
-            run.should_stop = after_grace(lambda: bool(signals))
             spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
-            while True:
-                bar.update(
-                    task,
-                    completed=run.progress,
-                    description=f"generation {run.generation}, pool average {run.pool_average:.2f}",
-                )
-                if run.progress >= 1 or signals:
-                    break
-                try:
-                    with suppress(Stopped):
-                        run.train_a_little()
-                except InputError as error:  # in the user's own world; the run is saved on the way out
-                    raise InputError(f"{error}. Then go on with: {go_on}") from None
-                if notice := folder.save_if_due():
-                    remark(notice)
+            bar.update(task, completed=run.progress, description=f"generation {run.generation}")
+            try:
+                for notice in train_in_steps(run, folder, lambda: bool(signals)):
+                    words = f"generation {run.generation}, pool average {run.pool_average:.2f}"
+                    bar.update(task, completed=run.progress, description=words)
+                    if notice:
+                        remark(notice)
+            except InputError as error:  # in the user's own world; the run is saved on the way out
+                raise InputError(f"{error}. Then go on with: {go_on}") from None
             wall_seconds = time.perf_counter() - began
         cleanup.pop_all()
     status = 0
@@ -120,17 +114,11 @@ def _in_words(run: Run, summary: dict[str, Any], champion: Brain | None) -> str:
         "Pool average": f"{run.pool_average:,.2f}{unit}",
         "Champion's fitness": f"{summary['champion_fitness']:,.2f}{unit}",
         "Champion's test": champion._beside_still if champion else "",
-        **{
-            f"{measure.label} (recent)": measure.text(summary["recent"][measure.key], counts)
-            for measure in run.scenario.measures
-            if summary["recent"]
-        },
     }
+    if recent := summary["recent"]:
+        for measure in run.scenario.measures:
+            lines[f"{measure.label} (recent)"] = measure.text(recent[measure.key], counts)
     width = max(map(len, lines))
-    return "\n".join(
-        [
-            *(f"{label:<{width}}  {value}" for label, value in lines.items() if value),
-            f"\nSee what it learned: python -m ufo_evo evaluate {quoted(summary['champion'])}"
-            + world_flag(run.settings),
-        ]
-    )
+    table = "".join(f"{label:<{width}}  {value}\n" for label, value in lines.items() if value)
+    command = f"python -m ufo_evo evaluate {quoted(summary['champion'])}{world_flag(run.settings)}"
+    return f"{table}\nSee what it learned: {command}"

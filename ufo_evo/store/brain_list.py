@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
 from ufo_evo.store.files import LOGS, newest_first
-from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, MAP, SETTINGS
+from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40
@@ -54,16 +53,18 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
     """Reads each file without validating it, since there may be hundreds. What is no brain is left out."""
     entries = []
     for path in paths:
-        with suppress(
-            InputError, OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError
-        ):
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             content = json.loads(read_text(path, max_megabytes=20))
-            if content["format"] == FORMAT:
-                scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
-                kind = RUN if path.name == CHAMPION and (path.parent / LATEST).exists() else SAVED
-                name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
-                map_name = _map_name(path.parent) if kind == RUN else ""
-                entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name))
+            if content["format"] != FORMAT:
+                continue
+            scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
+            kind, map_name = SAVED, ""
+            if path.name == CHAMPION and (path.parent / LATEST).exists():
+                kind, map_name = RUN, str(content.get("world", {}).get("map_name", ""))
+                if (path.parent / DRAWING).exists():
+                    map_name = "a drawing"
+            name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
+            entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name))
     return entries
 
 
@@ -72,15 +73,6 @@ def _name(path: Path, kind: str, scenario: str) -> str:
     if stamp := STAMP.fullmatch(name):
         return f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}"
     return name
-
-
-def _map_name(run: Path) -> str:
-    if (run / DRAWING).exists():
-        return "a drawing"
-    with suppress(InputError, ValueError):
-        if (run / MAP).exists():
-            return str(tomllib.loads(read_text(run / SETTINGS, max_megabytes=1)).get("map_name", ""))
-    return ""
 
 
 def keep_as(brain: Brain, name: str) -> Path:

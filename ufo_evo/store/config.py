@@ -89,23 +89,34 @@ def _refuse_headers(path: Path, values: dict[str, Any]) -> None:
             )
 
 
+def without(layers: Sequence[Layer], *keys: str) -> tuple[Layer, ...]:
+    return tuple((source, {k: v for k, v in values.items() if k not in keys}) for source, values in layers)
+
+
+def world_only(layers: Sequence[Layer]) -> tuple[Layer, ...]:
+    """Drops a settings file's budget and seed, which were for training. The last layer, the flags, stays."""
+    return *without(layers[:-1], "seconds", "generations", "seed"), layers[-1]
+
+
 def make_setup(*layers: Layer) -> Setup:
     """Later layers win. A layer's `brain` brings its settings and its world, which any layer may override."""
     giver, given = last_to_give("brain", layers)
-    layers = tuple((source, {k: v for k, v in values.items() if k != "brain"}) for source, values in layers)
+    layers = without(layers, "brain")
     asked = scenario_in(*layers).settings_class.default("scenario")
-    if not given:
-        _refuse_a_stray_map(asked, layers)
-        return Setup(make_settings(*layers))
-    brain = find_brain(given["brain"], asked, giver)
-    if last_to_give("scenario", layers)[1] and asked != brain.scenario:
-        raise InputError(
-            f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
-            f"use it in {brain.scenario}, or choose a {asked} brain"
-        )
-    if last_to_give("scenario", layers)[1]:
+    brain = find_brain(given["brain"], asked, giver) if given else None
+    if brain and last_to_give("scenario", layers)[1]:
+        if asked != brain.scenario:
+            raise InputError(
+                f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
+                f"use it in {brain.scenario}, or choose a {asked} brain"
+            )
         refuse_other_labels(brain._source, asked, brain.inputs, scenario_named(brain.scenario).outputs)
-    _refuse_a_stray_map(brain.scenario, layers)
+    scenario, mapped = brain.scenario if brain else asked, mapped_scenarios()
+    source, with_map = last_to_give("map", layers)
+    if with_map and scenario not in mapped:
+        raise InputError(f"{source}: {scenario} has no map; use {' or '.join(mapped)}, or no map")
+    if not brain:
+        return Setup(make_settings(*layers))
     settings = make_settings((brain._source, world_under(brain._world, layers) | brain._values), *layers)
     for key in ("hidden", "activation", "bias"):
         if getattr(settings, key) != brain._values[key]:
@@ -114,15 +125,6 @@ def make_setup(*layers: Layer) -> Setup:
                 f"({brain._network.topology}); leave {key} out, or choose another brain"
             )
     return Setup(settings, brain)
-
-
-def _refuse_a_stray_map(scenario: str, layers: Sequence[Layer]) -> None:
-    mapped = mapped_scenarios()
-    source, given = last_to_give("map", layers)
-    if given and scenario not in mapped:
-        raise InputError(
-            f"{source}: {scenario} has no map; use the scenario {' or '.join(mapped)}, or no map"
-        )
 
 
 def world_under(world: Mapping[str, Any], layers: Sequence[Layer]) -> dict[str, Any]:
@@ -135,10 +137,9 @@ def training_setup(*layers: Layer) -> Setup:
     """`make_setup` for a new run."""
     setup = make_setup(*layers)
     s = setup.settings
-    scenario, is_cma = scenario_named(s.scenario), s.optimizer == "cma"
-    weights = scenario.topology_for(s).size
+    weights = scenario_named(s.scenario).topology_for(s).size
     most = MAX_CMA_BYTES // (16 * weights**2)  # the library's update holds two matrices for each candidate
-    if is_cma and s.cma_candidates > most:
+    if s.optimizer == "cma" and s.cma_candidates > most:
         raise InputError(
             f"{sources_of(layers)}: cma_candidates cannot be {s.cma_candidates} with {weights} weights, "
             f"which needs over {MAX_CMA_BYTES / 1e9:g} GB; use {most} or fewer, or fewer neurons"

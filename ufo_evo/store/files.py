@@ -45,17 +45,6 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, rather than after the long work whose result goes to `path`."""
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder; give a file name")
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        probe = path.parent / f".{path.name}.{os.getpid()}.tmp"
-        probe.touch()
-        probe.unlink()
-
-
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")

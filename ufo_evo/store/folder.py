@@ -17,22 +17,11 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, Stopped
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
+from ufo_evo.store import layout
 from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, backup_name, claim_name, write_text, writing
-from ufo_evo.store.layout import (
-    CHAMPION,
-    DRAWING,
-    EVENTS,
-    GA_LOG,
-    HISTORY,
-    LOCK,
-    MAP,
-    RUN_FILES,
-    SETTINGS,
-    START,
-)
 from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
@@ -48,14 +37,6 @@ def after_grace(is_asked_to_stop: Callable[[], bool]) -> Callable[[], bool]:
     return lambda: is_asked_to_stop() and first_asked() + GRACE_SECONDS <= time.monotonic()
 
 
-def _map_in_the_way(path: Path) -> str | None:
-    """The name of a user's own file that a run on a map would replace."""
-    with writing(path):
-        if any((path / name).exists() for name in RUN_FILES):
-            return None
-        return next((name for name in (MAP, DRAWING) if (path / name).exists()), None)
-
-
 class RunFolder:
     """Claimed at once, so that bad input is refused before anything compiles. `start` makes the run."""
 
@@ -69,9 +50,9 @@ class RunFolder:
         self._shared_until = 0
         self.warning: str | None = None
         self.drawing: str | None = None
-        """What this process last wrote to DRAWING."""
+        """What this process last wrote to drawing.txt."""
         self._written: Settings | None = None
-        self._broken_logs = {GA_LOG, HISTORY}
+        self._broken_logs = {layout.GA_LOG, layout.HISTORY}
         self._own_functions: list[str] = []
         self._due = self._champion_due = 0.0
         self._failure: str | None = None
@@ -81,7 +62,7 @@ class RunFolder:
         """How the champion is worked out. The window does that in another thread."""
         self.is_disposable = False
         """True if this process made the folder, under a name of its own choice, and nobody has used it."""
-        self._lock = FileLock(path / LOCK, timeout=0, thread_local=False)
+        self._lock = FileLock(path / layout.LOCK, timeout=0, thread_local=False)
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
             try:
@@ -97,12 +78,11 @@ class RunFolder:
     ) -> Self:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
-        if out and isinstance(settings, MapSettings) and (name := _map_in_the_way(out)):
-            raise InputError(
-                f"{out}: it holds a {name}, where the run would keep its map; choose another --out"
-            )
+        maps = layout.existing(out, layout.MAP, layout.DRAWING) if out else []
+        if out and maps and isinstance(settings, MapSettings) and not layout.existing(out, *layout.RUN_FILES):
+            raise InputError(f"{out}: the run's map would replace its {maps[0]}; choose another --out")
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
-        if taken := [name for name in RUN_FILES if (folder.path / name).exists()]:
+        if taken := layout.existing(folder.path, *layout.RUN_FILES):
             folder.release()
             raise InputError(
                 f"{out}: it holds a run already ({taken[0]}); "
@@ -111,7 +91,7 @@ class RunFolder:
         folder.is_disposable = out is None
         folder.begin_with(setup, custom)
         if setup.brain:
-            write_text(folder.path / START, replace(setup.brain, _world=world_of(settings))._as_json())
+            write_text(folder.path / layout.START, replace(setup.brain, _world=world_of(settings))._as_json())
         folder._write_settings(settings)
         return folder
 
@@ -131,15 +111,17 @@ class RunFolder:
         path = self.path.resolve()
         ours = path.parent.name == LOGS.name and re.fullmatch(r"\d{8}-[\d.]+-\w+", path.name)
         if ours and self.run.scenario.shares_classic_log and self.run.settings.optimizer == "ga":
-            self._shared_log = path.parent / GA_LOG
+            self._shared_log = path.parent / layout.GA_LOG
             with writing(self._shared_log):
                 self._shared_log.open("a").close()
                 # A resumed run repeats the generations since its checkpoint; they are in there already.
-                if (path / GA_LOG).exists() and (own := (path / GA_LOG).read_bytes().splitlines(True)):
-                    self._shared_until = len(own) - (own[-1] not in self._shared_log.read_bytes())
+                own = path / layout.GA_LOG
+                if own.exists() and (lines := own.read_bytes().splitlines(keepends=True)):
+                    has_last = lines[-1] in self._shared_log.read_bytes()
+                    self._shared_until = len(lines) if has_last else len(lines) - 1
 
     def _append(self, row: dict[str, float]) -> None:
-        lines = {self.path / GA_LOG: ga_log_line(row), self.path / HISTORY: history_line(row)}
+        lines = {self.path / layout.GA_LOG: ga_log_line(row), self.path / layout.HISTORY: history_line(row)}
         if self._shared_log and row["generation"] > self._shared_until:
             lines[self._shared_log] = ga_log_line(row)
         for path, line in lines.items():
@@ -171,9 +153,9 @@ class RunFolder:
             self._save_checkpoint,
             self._save_drawing,
             *([self.save_champion] if with_champion else []),
-            lambda: write_text(self.path / EVENTS, events_text(self.run.history)),
-            lambda: self._repair(GA_LOG),
-            lambda: self._repair(HISTORY),
+            lambda: write_text(self.path / layout.EVENTS, events_text(self.run.history)),
+            lambda: self._repair(layout.GA_LOG),
+            lambda: self._repair(layout.HISTORY),
         ]
         for save in saves:
             try:
@@ -193,12 +175,12 @@ class RunFolder:
         now, recipe = self.run.settings, self.run.recipe
         if isinstance(now, MapSettings) and now.map != (self.drawing or MapSettings.of(recipe).map):
             self.back_up_edited_drawing(self.drawing or now.map)
-            write_text(self.path / DRAWING, now.map)
+            write_text(self.path / layout.DRAWING, now.map)
             self.drawing = now.map
 
     def back_up_edited_drawing(self, ours: str) -> Path | None:
-        """Move DRAWING aside if it is not the map `ours`, and return its new name."""
-        path = self.path / DRAWING
+        """Moves drawing.txt aside if it is not the map `ours`, and returns its new name."""
+        path = self.path / layout.DRAWING
         with writing(path):
             is_edited = path.exists() and path.read_bytes() != ours.encode()
             return path.replace(backup_name(path)) if is_edited else None
@@ -210,7 +192,7 @@ class RunFolder:
 
     def _write_champion(self, began: float, brain: Brain) -> None:
         took, self.champion = time.monotonic() - began, brain
-        write_text(self.path / CHAMPION, brain._as_json())
+        write_text(self.path / layout.CHAMPION, brain._as_json())
         self._champion_due = began + took / CHAMPION_SHARE
 
     def _repair(self, log: str) -> None:
@@ -219,11 +201,11 @@ class RunFolder:
             self._broken_logs.remove(log)
 
     def _write_settings(self, recipe: Settings) -> None:
-        if isinstance(recipe, MapSettings) and not (self.path / MAP).exists():
-            write_text(self.path / MAP, recipe.map)
+        if isinstance(recipe, MapSettings) and not (self.path / layout.MAP).exists():
+            write_text(self.path / layout.MAP, recipe.map)
         if recipe != self._written:
-            brain = START if (self.path / START).exists() else None
-            write_text(self.path / SETTINGS, config_text(recipe, brain, self._own_functions))
+            brain = layout.START if (self.path / layout.START).exists() else None
+            write_text(self.path / layout.SETTINGS, config_text(recipe, brain, self._own_functions))
             self._written = recipe
 
     def release(self) -> None:
@@ -233,7 +215,7 @@ class RunFolder:
         """Release the folder and remove it, unless it holds something that the run did not write."""
         self.release()
         with suppress(OSError):
-            for name in (*RUN_FILES, MAP, LOCK):
+            for name in (*layout.RUN_FILES, layout.MAP, layout.LOCK):
                 (self.path / name).unlink(missing_ok=True)
             self.path.rmdir()
 

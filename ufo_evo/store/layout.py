@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import path_from
@@ -17,6 +18,11 @@ RUN_FILES = (SETTINGS, START, *RESULTS)
 """Any of these shows that a folder is taken. MAP does not: it is a likely name for a user's own map."""
 
 
+def existing(folder: Path, *names: str) -> list[str]:
+    """Returns those of `names` that are in `folder`, even as a broken link."""
+    return [name for name in names if os.path.lexists(folder / name)]
+
+
 def refuse_to_replace(out: str | os.PathLike[str], *inputs: str | os.PathLike[str] | None) -> None:
     """Refuse an `out` that is one of a command's `inputs` or of a run's files, under whatever name."""
     for source in filter(None, inputs):
@@ -24,10 +30,23 @@ def refuse_to_replace(out: str | os.PathLike[str], *inputs: str | os.PathLike[st
             raise InputError(f"{out}: this would replace the input {source}; choose another name")
     folders = [Path(source) for source in filter(None, inputs)]
     places = [Path(out), Path(os.path.realpath(out))]
-    for folder in filter(_holds_a_run, [*folders, *(path.parent for path in places + folders)]):
+    for folder in [*folders, *(path.parent for path in places + folders)]:
+        # Not settings.toml or champion.json: a user may give those names to files of their own.
+        if not existing(folder, LOCK, LATEST, PREVIOUS, GA_LOG):
+            continue
         for name in (*RUN_FILES, MAP, DRAWING, LOCK):
             if _same_file(out, folder / name):
                 raise InputError(f"{out}: this is the {name} of the run in {folder}; choose another name")
+
+
+def check_output(out: Path, *inputs: str | os.PathLike[str] | None) -> None:
+    """Fails now, rather than after the long work whose result goes to `out`."""
+    refuse_to_replace(out, *inputs)
+    if out.is_dir():
+        raise InputError(f"{out}: this is a folder; give a file name")
+    with writing(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=out.parent).close()
 
 
 def path_to_save(given: object, overwrite: bool) -> Path:
@@ -38,11 +57,6 @@ def path_to_save(given: object, overwrite: bool) -> Path:
         if not overwrite and path.exists():
             raise InputError(f"{path}: it exists already; choose another name, or pass overwrite=True")
     return path
-
-
-def _holds_a_run(folder: Path) -> bool:
-    # Not settings.toml or champion.json: a user may give those names to files of their own.
-    return any(os.path.lexists(folder / name) for name in (LOCK, LATEST, PREVIOUS, GA_LOG))
 
 
 def _same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:

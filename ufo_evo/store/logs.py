@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from math import isfinite
 from pathlib import Path
 
@@ -75,11 +76,9 @@ def _read_csv(path: Path, *needed: str) -> list[dict[str, str]]:
 
 
 def _number(path: Path, key: str, text: str) -> float:
-    try:
+    with suppress(TypeError, ValueError):
         if isfinite(value := float(text)):
             return value
-    except (TypeError, ValueError):
-        pass
     raise InputError(f"{path}: {key} cannot be {text!r:.40}; use a number, or --resume writes the file anew")
 
 
@@ -91,11 +90,8 @@ def read_history(path: Path) -> dict[str, list[float]]:
 
 
 def read_events(path: Path) -> list[Event]:
-    return [
-        Event(
-            int(_number(path, "tick", row["tick"])),
-            int(_number(path, "generation", row["generation"])),
-            row["event"],
-        )
-        for row in _read_csv(path, "tick", "generation", "event")
-    ]
+    events = []
+    for row in _read_csv(path, "tick", "generation", "event"):
+        tick, generation = (int(_number(path, key, row[key])) for key in ("tick", "generation"))
+        events.append(Event(tick, generation, row["event"]))
+    return events

@@ -16,7 +16,7 @@ from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Change, Layer, last_to_give
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
-from ufo_evo.store.config import Setup, read_config, training_setup
+from ufo_evo.store.config import Setup, read_config, training_setup, without
 from ufo_evo.store.files import backup_name, writing
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION, DAMAGED, DRAWING, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
@@ -134,9 +134,7 @@ def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> 
         named = {key: value for key, value in values.items() if key in MAP_KEYS}
         if named.get("map", copy) != copy and first.replace(source, **named).map != first.map:
             raise InputError(f"{source}: {refusal}; leave it as it was, or start a new run")
-    return tuple(
-        (source, {k: v for k, v in values.items() if k not in MAP_KEYS}) for source, values in layers
-    )
+    return without(layers, *MAP_KEYS)
 
 
 def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> dict[str, Any]:
