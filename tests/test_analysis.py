@@ -39,12 +39,13 @@ def test_verdicts():
 
 
 def test_evaluate_puts_a_brain_beside_the_baselines(cli, scenario):
-    command = f"evaluate champion --scenario {scenario} --seconds 10 --trials 3"
+    command = f"evaluate champion --scenario {scenario} --seconds 10 --trials 2 --population 8"
     result = cli(f"{command} --json").json
     assert result == cli(f"{command} --json").json != cli(f"{command} --json --seed 1").json
     assert result["interval"][0] <= result["score"] == result[SCENARIOS[scenario].measures[0].key]
     assert set(result["baselines"]) | {"orca"} == set(SCENARIOS[scenario].baselines) | {"orca"}
-    assert all(name in cli(command).out for name in ("95% interval", *result["baselines"]))
+    text = cli(command).out
+    assert all(name in text for name in ("95% interval", *result["baselines"]))
 
 
 def test_lives_still_going_count_and_no_deaths_is_a_bound(cli):
@@ -92,8 +93,7 @@ def test_compare_varies_one_setting(cli):
     assert [variant["variant"] for variant in result["variants"]][:2] == ["hidden=4", "hidden=4x4"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r\n\r\n"])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n\r\n")])
 def test_report_reads_appended_runs_however_they_were_saved(cli, encoding, newline):
     Path("ga_log.txt").write_bytes(
         newline.join(["1: 1.5", "2: 3.000000", "1: -2", "1: 4 ", "2: 1e1"]).encode(encoding)

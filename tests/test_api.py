@@ -1,6 +1,6 @@
 import inspect
-import os
 import re
+import runpy
 import subprocess
 import sys
 import tomllib
@@ -55,6 +55,20 @@ def test_evolve_does_what_train_does(cli):
     ufo_evo.evolve(seed=2, seconds=20, out="a")
     cli("train --seed 2 --seconds 20 --out b")
     assert lines_in("a/history.csv") == lines_in("b/history.csv") != []
+
+
+def test_evolve_tests_its_last_champion_once(monkeypatch):
+    monkeypatch.setattr("ufo_evo.store.folder.CHECKPOINT_SECONDS", 1000)
+    tested = []
+    monkeypatch.setattr("ufo_evo.store.brain.beside_still", lambda *arguments: tested.append(1) or {})
+    result = ufo_evo.evolve(seed=2, seconds=20, out="a")
+    assert len(tested) == 1
+    assert np.array_equal(result.champion.weights, ufo_evo.load_brain("a").weights)
+
+
+def test_evaluate_ignores_the_budget_and_seed_of_a_runs_settings():
+    ufo_evo.evolve("seek", seed=2, seconds=20, out="a")
+    assert ufo_evo.evaluate("a", config="a/settings.toml", trials=2) == ufo_evo.evaluate("a", trials=2)
 
 
 def test_own_functions_are_used(cli, scenario):
@@ -135,25 +149,20 @@ def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_o
     assert contents("a") == contents("whole")
 
 
-def run_python(*arguments):
-    environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
-    return subprocess.check_output([sys.executable, *arguments], text=True, env=environment)
-
-
 @pytest.mark.parametrize(
     ("script", "words"), [("own_mutation.py", "nudge one gene"), ("own_fitness.py", "alive and moving")]
 )
-def test_the_examples_run(script, words):
-    assert words in run_python(ROOT / "examples" / script)
+def test_the_examples_run(capsys, script, words):
+    runpy.run_path(ROOT / "examples" / script, run_name="__main__")
+    assert words in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/pettingzoo.md"])
-def test_the_python_in_the_docs_runs(page):
+def test_the_python_in_the_docs_runs(capsys, page):
     if "pettingzoo" in page:
         pytest.importorskip("pettingzoo")
-    assert run_python(
-        "-c", "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
-    )
+    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)), {})
+    assert capsys.readouterr().out
 
 
 def test_shared_code_does_not_branch_on_a_scenario_name():

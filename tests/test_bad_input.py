@@ -53,6 +53,8 @@ BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
         ("report nowhere.txt", ["nowhere.txt"]),
         ("record out.png", [".gif"]),
         ("record out.gif --seconds 1e6", ["limit"]),
+        ("record out.gif --speed nan", ["speed"]),
+        ("record out.gif --pixels 1", ["pixels"]),
         ("export champion", ["--to"]),
         ("export champion --to rust", ["python"]),
     ],

@@ -18,15 +18,14 @@ from PIL import Image
 import ufo_evo
 from tests.helpers import ROOT
 from ufo_evo import training
-from ufo_evo.runs import progress
 from ufo_evo.runs.cma import CmaRun
 from ufo_evo.runs.continuous import Continuous
 from ufo_evo.store.checkpoint import read_checkpoint
 
 AFTERWARDS = """
-import sys, pygame, ufo_evo.runs.progress
+import sys, pygame, ufo_evo.training
 assert "matplotlib.pyplot" not in sys.modules and not pygame.display.get_init()
-ufo_evo.runs.progress.QUIET_SECONDS = 0
+ufo_evo.training.QUIET_SECONDS = 0
 ufo_evo.evolve("traffic", seconds=1);
 """
 
@@ -88,7 +87,7 @@ def test_a_film_that_cannot_be_made_is_refused(values):
     ],
 )
 def test_progress_shows_only_where_it_is_of_use(capsys, monkeypatch, is_terminal, is_long, wanted, shows):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0 if is_long else 1000)
+    monkeypatch.setattr(training, "QUIET_SECONDS", 0 if is_long else 1000)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     ufo_evo.evolve("seek", seed=1, generations=2, progress=wanted)
     out, err = capsys.readouterr()

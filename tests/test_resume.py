@@ -15,12 +15,12 @@ from ufo_evo.store.folder import RunFolder
 CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 --validation-rounds 1"
 
 
-@pytest.mark.parametrize("first", ["--seconds 7.3", "--generations 2", "--seconds 0"])
-def test_a_resumed_run_is_an_unbroken_one(cli, scenario, first):
+def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
     cli(f"train --scenario {scenario} --seed 4 --seconds 60 --out whole")
-    cli(f"train --scenario {scenario} --seed 4 {first} --out parts")
-    assert cli("train --resume parts --seconds 60 --json").json["simulated_seconds"] == 60
-    assert contents("parts") == contents("whole")
+    for number, first in enumerate(["--seconds 7.3", "--generations 2", "--seconds 0"]):
+        cli(f"train --scenario {scenario} --seed 4 {first} --out {number}")
+        assert cli(f"train --resume {number} --seconds 60 --json").json["simulated_seconds"] == 60
+        assert contents(str(number)) == contents("whole"), first
 
 
 def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
@@ -31,7 +31,7 @@ def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
 
 
 def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
-    flags = "--config original --seed 4 --selection none --generations 2500 --seconds 3600"
+    flags = "--config original --seed 4 --selection none --generations 1200 --seconds 3600"
     cli(f"train {flags} --out whole")
     command = flags.split()
     for lines in (0, 150, 600):

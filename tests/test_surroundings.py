@@ -103,7 +103,7 @@ def test_an_output_encoding_that_lacks_a_character_still_gets_the_text(monkeypat
     with pytest.raises(SystemExit, match="0"):
         main(["train", "--help"])
     text = stream.buffer.getvalue().decode(encoding)
-    assert text.count("px/s2") >= 3
+    assert text.count("px/s\\xb2") >= 3
     assert "evaluate 'n\\xe9 1/champion.json'" in text or sys.platform == "win32"
 
 

@@ -1,19 +1,21 @@
 """The training loop, and what `evolve` adds to it: a progress line, warnings, and a clean interrupt."""
 
 import signal
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from math import inf
 
 from ufo_evo.analysis.result import Result
 from ufo_evo.errors import InputError
 from ufo_evo.runs.base import Run, Stopped
-from ufo_evo.runs.progress import ProgressLine
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 
+QUIET_SECONDS, REFRESH_SECONDS = 2.0, 0.5  # before the progress line shows, and between its updates
 PAUSE_SECONDS = 1.0  # after an interrupt, so that a second can stop a loop of runs
 
 
@@ -42,6 +44,42 @@ def noted_interrupts() -> Iterator[list[int]]:
             signal.signal(signal.SIGINT, note)
             cleanup.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
         yield interrupts
+
+
+def _is_watched() -> bool:
+    """Whether stderr is a terminal, or a notebook's stream, which handles a carriage return too."""
+    return bool(sys.stderr) and (sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"))
+
+
+class ProgressLine:
+    """Plain text, since a notebook needs widgets for rich's bar."""
+
+    def __init__(self, run: Run, wanted: bool | None) -> None:
+        """If `wanted` is None, it shows once the run proves long, and only where someone is watching."""
+        self.run, self._began, self._width = run, time.monotonic(), 0
+        self._due = self._began if wanted else inf
+        if wanted is None and _is_watched():
+            self._due = self._began + QUIET_SECONDS
+
+    def update(self) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due, done = now + REFRESH_SECONDS, self.run.progress
+            self._write(f", about {(now - self._began) * (1 / done - 1):,.0f} s left" if 0 < done < 1 else "")
+
+    def close(self) -> None:
+        """Leave the last figures standing, and end the line. A later `update` begins another."""
+        if self._width:
+            self._write("", end="\n")
+            self._width = 0
+
+    def _write(self, tail: str, end: str = "") -> None:
+        run = self.run
+        text = (
+            f"evolve: {int(100 * min(run.progress, 1))}%, generation {run.generation:,}, "
+            f"pool average {run.pool_average:,.2f}{tail}"
+        )
+        self._width = max(self._width, len(text))
+        print(f"\r{text:<{self._width}}", end=end, file=sys.stderr, flush=True)
 
 
 def _warn(text: str | None) -> None:

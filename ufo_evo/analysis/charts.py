@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib import style
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator
 
 from ufo_evo.analysis.compare import CONTROL, Summary
 from ufo_evo.analysis.evaluate import Exam, Score
@@ -54,21 +54,15 @@ def chart(path: Path | None, width: float, height: float) -> Iterator[Figure]:
     with style.context(["tableau-colorblind10", LOOK]):
         figure = InlineFigure((width, height), dpi=110, layout="constrained")
         yield figure
-        for axes in figure.axes:
-            for axis in (axes.xaxis, axes.yaxis):
-                if axis.get_scale() == "log":
-                    _label_plainly(axis)
+        for axis in figure.findobj(Axis):
+            if axis.get_scale() == "log":  # its own labels are TeX, which LOOK turns off
+                axis.set_major_locator(LogLocator(subs=(1, 3)))
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter("")
         if path:
             with replacing(path) as draft, warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
                 figure.savefig(draft, format=path.suffix[1:].lower())
-
-
-def _label_plainly(axis: Axis) -> None:
-    """Labels a log axis with plain numbers. Its own labels are TeX, which LOOK turns off."""
-    axis.set_major_locator(LogLocator(subs=(1, 3)))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axis.set_minor_formatter(NullFormatter())
 
 
 def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:

@@ -11,13 +11,12 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import Layer, Settings, last_to_give
-from ufo_evo.store.brain import Brain, find_brain, read_brain
+from ufo_evo.store.brain import SHAPE, Brain, find_brain, read_brain
 from ufo_evo.store.brain_list import brain_files
 from ufo_evo.store.config import make_setup, without, world_only, world_under
 from ufo_evo.store.layout import CHAMPION, LATEST
 
 SHIPPED = "champion"
-SHAPE = ("hidden", "activation", "bias")
 MAX_ENTRANTS = 1000
 
 Skip = Callable[[Path, str], None]
@@ -45,9 +44,10 @@ def overruled(brain: Brain, settings: Settings) -> dict[str, Any]:
     """The values in the brain's file that `settings` do not follow."""
     asked = {key: brain._values[key] for key in settings.keys_with("flight")} | brain._world
     differing = {key: value for key, value in asked.items() if value != getattr(settings, key)}
-    is_elsewhere = differing.pop("map", None) is not None  # its name stands for it
-    differing = {key: value for key, value in differing.items() if key not in ("map_name", "drawn")}
-    return differing | ({"map_name": asked.get("map_name")} if is_elsewhere else {})
+    changes = {key: value for key, value in differing.items() if key not in ("map", "map_name", "drawn")}
+    if "map" in differing:  # its name stands for it
+        changes["map_name"] = asked.get("map_name")
+    return changes
 
 
 def shared_world(brains: Sequence[Brain], settings: type[Settings]) -> dict[str, Any]:

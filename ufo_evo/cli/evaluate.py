@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
     exam = Exam.of(settings, options.trials)
     remark_on_world(exam, settings)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
-    with progress_bar() as bar, quit_on_signal(bar):
+    with progress_bar() as bar, quit_on_signal():
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
         scores = []
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:

@@ -23,7 +23,8 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--scenario", metavar="NAME", help="whose champion (classic)")
     options = parser.read(arguments)
-    out, suffix = options.out, options.out.suffix.lower() if options.out else ""
+    out = options.out
+    suffix = out.suffix.lower() if out else ""
     language = options.to or SUFFIXES.get(suffix)
     if not language:
         raise InputError(f"{SOURCE}: the language is missing; add --to {'|'.join(LANGUAGES)}")

@@ -23,11 +23,8 @@ SOURCE = "the command line"
 
 def owners(key: str) -> dict[str, type[Settings]]:
     """The settings classes that have `key`, by scenario."""
-    return {
-        name: scenario.settings_class
-        for name, scenario in SCENARIOS.items()
-        if key in scenario.settings_class.model_fields
-    }
+    classes = {name: scenario.settings_class for name, scenario in SCENARIOS.items()}
+    return {name: one for name, one in classes.items() if key in one.model_fields}
 
 
 def parse_value(key: str, text: str) -> Any:
@@ -152,7 +149,8 @@ def flag_values(options: argparse.Namespace) -> dict[str, Any]:
     values = {}
     for name, given in vars(options).items():
         if name.startswith("setting."):
-            key, text = name.removeprefix("setting."), " ".join(given) if isinstance(given, list) else given
+            key = name.removeprefix("setting.")
+            text = " ".join(given) if isinstance(given, list) else given
             values[key] = parse_value(key, text) if type(text) is str else text
     return values | ({"brain": options.brain} if getattr(options, "brain", None) else {})
 

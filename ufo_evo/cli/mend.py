@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> int:
     if out.exists():
         raise InputError(f"{out}: it exists already; give --out another name")
 
-    with progress_bar() as bar, quit_on_signal(bar, "Stopped. Nothing was written."):
+    with progress_bar() as bar, quit_on_signal("Stopped. Nothing was written."):
         task = bar.add_task("", total=1)
         mended = mend_brain(
             settings,

@@ -15,7 +15,7 @@ from ufo_evo.scenarios.own.loading import OwnName
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.layout import check_output
-from ufo_evo.ui.film import SPEEDS, USUAL_SECONDS, WIDTHS, as_gif, count_frames, film, side_by_side, write_gif
+from ufo_evo.ui.film import USUAL_SECONDS, as_gif, count_frames, film, side_by_side, write_gif
 
 
 def main(arguments: list[str]) -> int:
@@ -23,18 +23,14 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("out", type=Path, metavar="OUT.gif")
     parser.add_brain()
     parser.add_argument("--resume", type=Path, metavar="DIR", help="film this run from where it stopped")
-    parser.add_argument(
-        "--speed", type=within(float, *SPEEDS), default=1, metavar="N", help="times real time (1)"
-    )
+    parser.add_argument("--speed", type=float, default=1, metavar="N", help="times real time (1)")
     parser.add_argument(
         "--skip", type=within(float, 0, 1e6), default=0, metavar="N", help="simulated seconds to evolve first"
     )
     parser.add_argument(
         "--before-after", action="store_true", help="show the start beside what follows --skip"
     )
-    parser.add_argument(
-        "--pixels", type=within(int, *WIDTHS), default=640, metavar="N", help="the arena's width (640)"
-    )
+    parser.add_argument("--pixels", type=int, default=640, metavar="N", help="the arena's width (640)")
     parser.add_settings(
         ("scenario", "population", "seed", "frozen"),
         seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)",
@@ -71,9 +67,9 @@ def main(arguments: list[str]) -> int:
 
 def _run_to_film(options: Namespace) -> LiveRun:
     if options.resume:
-        is_own = isinstance(flag_values(options).get("scenario"), OwnName)
-        allowed = {"seconds", "scenario"} if is_own else {"seconds"}
-        if options.config or flag_values(options).keys() - allowed:
+        flags = flag_values(options)
+        allowed = {"seconds", "scenario"} if isinstance(flags.get("scenario"), OwnName) else {"seconds"}
+        if options.config or flags.keys() - allowed:
             raise InputError(
                 f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings"
             )

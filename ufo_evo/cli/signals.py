@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TypeVar
 
-from rich.progress import Progress
-
 from ufo_evo.cli.terminal import progress_bar
 
 SHOW_CURSOR = "\x1b[?25h\n"
@@ -49,7 +47,7 @@ def run_in_workers(tasks: Sequence[Callable[[], Outcome]], jobs: int | None, lab
         return list(bar.track(outcomes, len(tasks), description=label))
 
 
-def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractContextManager[None]:
+def quit_on_signal(farewell: str = "") -> AbstractContextManager[None]:
     """A signal ends the process on the spot. For work that has nothing to save and may be compiling.
 
     An exception would not do: one that is raised inside the compiler's callbacks is ignored.
@@ -57,7 +55,7 @@ def quit_on_signal(bar: Progress | None = None, farewell: str = "") -> AbstractC
 
     def quit_now(number: int) -> None:
         # It bypasses every buffer and lock, since the signal may have come while one was in use.
-        cursor = SHOW_CURSOR if bar is not None and bar.console.is_terminal else ""
+        cursor = SHOW_CURSOR if os.isatty(2) else ""
         with suppress(OSError):
             os.write(2, (cursor + farewell + "\n").encode(sys.stderr.encoding, "replace"))
         os._exit(128 + number)

@@ -43,7 +43,7 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
         cleanup.callback(folder.close)
         with progress_bar() as bar:
             task = bar.add_task("getting ready (the first launch compiles)", total=1)
-            with quit_on_signal(bar, farewell):
+            with quit_on_signal(farewell):
                 run = folder.start(jobs)
             spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
             bar.update(task, completed=run.progress, description=f"generation {run.generation}")

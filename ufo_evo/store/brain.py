@@ -24,6 +24,7 @@ from ufo_evo.store.layout import CHAMPION, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
 
 FORMAT, VERSION = "ufo_evo brain", 2
+SHAPE = ("hidden", "activation", "bias")  # the settings that fix a network's layout
 SAVED_BRAINS = LOGS / "brains"
 CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
 
@@ -166,9 +167,7 @@ def shortest(value: float) -> float:
 
 
 def _brain_values(settings: Settings) -> dict[str, Any]:
-    return settings.model_dump(
-        include={"scenario", "hidden", "activation", "bias", *settings.keys_with("flight")}
-    )
+    return settings.model_dump(include={"scenario", *SHAPE, *settings.keys_with("flight")})
 
 
 def world_of(settings: Settings) -> dict[str, Any]:
@@ -176,10 +175,9 @@ def world_of(settings: Settings) -> dict[str, Any]:
 
 
 def read_brain(path: Path) -> Brain:
+    text = read_text(path, max_megabytes=20)
     try:
-        content = json.loads(read_text(path, max_megabytes=20))
-    except InputError:
-        raise
+        content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not JSON, or it is cut short ({error}); {CURE}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
@@ -189,9 +187,8 @@ def read_brain(path: Path) -> Brain:
         file = _File.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(
-            f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}; {CURE}"
-        ) from None
+        key = ".".join(map(str, problem["loc"]))
+        raise InputError(f"{path}: {key}: {problem['msg'].lower()}; {CURE}") from None
 
     scenario = scenario_named(file.scenario, str(path))
     refuse_other_labels(str(path), file.scenario, file.inputs, file.outputs)
@@ -204,12 +201,7 @@ def read_brain(path: Path) -> Brain:
             raise InputError(f"{path}: {key} cannot hold {min(strays)!r:.40}; remove it")
     if "\n" not in str(file.world.get("map", "\n")):  # a brain from elsewhere must not choose a file to read
         raise InputError(f"{path}: world.map must be the grid itself, not a name; remove it, and use --map")
-    shape = {
-        "scenario": file.scenario,
-        "hidden": file.layers[1:-1],
-        "activation": file.activation,
-        "bias": file.bias,
-    }
+    shape = file.model_dump(include={"scenario", "activation", "bias"}) | {"hidden": file.layers[1:-1]}
     settings = make_settings((str(path), upgrade_settings(file.settings, file.format_version) | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
@@ -226,9 +218,8 @@ def read_brain(path: Path) -> Brain:
     genome = np.array(genes + [file.gains[name] for name in topology.gains], np.float32)
     world = file.world
     if not world and path.name == CHAMPION:  # an older file, whose run still knows
-        world = {
-            key: value for key, value in stored_settings(path.parent).items() if key in kind.world_keys()
-        }
+        stored = stored_settings(path.parent)
+        world = {key: stored[key] for key in stored if key in kind.world_keys()}
     return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path), world)
 
 

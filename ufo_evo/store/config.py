@@ -21,7 +21,7 @@ from ufo_evo.scenarios import (
 )
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
-from ufo_evo.store.brain import Brain, find_brain
+from ufo_evo.store.brain import SHAPE, Brain, find_brain
 from ufo_evo.store.files import check_version
 from ufo_evo.store.layout import MAP
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
@@ -118,7 +118,7 @@ def make_setup(*layers: Layer) -> Setup:
     if not brain:
         return Setup(make_settings(*layers))
     settings = make_settings((brain._source, world_under(brain._world, layers) | brain._values), *layers)
-    for key in ("hidden", "activation", "bias"):
+    for key in SHAPE:
         if getattr(settings, key) != brain._values[key]:
             raise InputError(
                 f"{last_to_give(key, layers)[0]}: {key} does not fit {brain._source} "

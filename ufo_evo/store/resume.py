@@ -122,13 +122,10 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
 def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
     """Drops the map settings from `layers`. They, and the run's copy, must match the run's first map."""
     copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {first.map_name})"
-
-    def copy_is_whole() -> bool:
-        with suppress(InputError):
-            return read_map(copy, str(path)).text == first.map
-        return False
-
-    if copy.exists() and not copy_is_whole():
+    is_edited = copy.exists()
+    with suppress(InputError):
+        is_edited = read_map(copy, str(path)).text != first.map
+    if is_edited:
         raise InputError(f"{copy}: {refusal}; move this edited copy away, and the run writes it anew")
     for source, values in layers:
         named = {key: value for key, value in values.items() if key in MAP_KEYS}
