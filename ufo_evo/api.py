@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, candidate
-from ufo_evo.analysis.result import Result as Result
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
@@ -24,6 +23,7 @@ from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike, find_brain
 from ufo_evo.store.config import make_setup, read_config, training_setup, world_only
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.training import Result as Result
 from ufo_evo.training import noted_interrupts, train
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame

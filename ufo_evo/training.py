@@ -1,4 +1,4 @@
-"""The training loop, and what `evolve` adds to it: a progress line, warnings, and a clean interrupt."""
+"""The training loop, and what `evolve` adds to it: a progress line, a clean interrupt and a `Result`."""
 
 import signal
 import sys
@@ -7,13 +7,18 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from math import inf
+from typing import TYPE_CHECKING
 
-from ufo_evo.analysis.result import Result
+from ufo_evo.analysis.report import Report
 from ufo_evo.errors import InputError
 from ufo_evo.runs.base import Run, Stopped
-from ufo_evo.store.brain import Brain
+from ufo_evo.store.brain import Brain, HasChampion
 from ufo_evo.store.folder import RunFolder, after_grace
+
+if TYPE_CHECKING:  # it is slow to load
+    from matplotlib.figure import Figure
 
 QUIET_SECONDS, REFRESH_SECONDS = 2.0, 0.5  # before the progress line shows, and between its updates
 PAUSE_SECONDS = 1.0  # after an interrupt, so that a second can stop a loop of runs
@@ -85,6 +90,32 @@ class ProgressLine:
 def _warn(text: str | None) -> None:
     if text:  # blames the caller of `evolve`
         warnings.warn(f"evolve: {text}", RuntimeWarning, stacklevel=4)
+
+
+@dataclass(frozen=True, repr=False)
+class Result(HasChampion):
+    """What `evolve` returns. Wherever a brain goes, it stands for its champion."""
+
+    seed: int
+    history: list[dict[str, float]]
+    """A row for each generation, with the columns of history.csv."""
+    interrupted: bool = field(default=False, kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self._summary()}>"
+
+    def _summary(self) -> str:
+        count = "1 generation" if len(self.history) == 1 else f"{len(self.history):,} generations"
+        text = f"{self.champion.scenario}, seed {self.seed}: {count}"
+        return f"{text}, interrupted" if self.interrupted else text
+
+    def chart(self) -> "Figure":
+        """What `report` draws, as a new figure that pyplot knows nothing of."""
+        from ufo_evo.analysis.charts import draw_report
+
+        columns = {key: [row[key] for row in self.history] for key in self.history[0]} if self.history else {}
+        averages = {int(row["generation"]): row["pool_average"] for row in self.history}
+        return draw_report(Report([averages], columns), self._summary())
 
 
 def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: bool | None) -> Result:

@@ -54,7 +54,7 @@ class Summary(Score):
 
 def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
     """`variants`, all on the first one's budget, and the first again with every child random."""
-    (first_name, first), *_ = variants.items()
+    first_name, first = next(iter(variants.items()))
     for name, setup in variants.items():
         for key in ("scenario", "seconds", "generations"):
             if getattr(setup.settings, key) != getattr(first.settings, key):

@@ -46,17 +46,13 @@ class Report:
         return [key for key in self.history if key.startswith("recent_")]
 
     def as_dict(self) -> dict[str, Any]:
+        runs = []
+        for run in self.runs:
+            ends = {"first": run[min(run)], "last": run[max(run)]}
+            runs.append({"generations": max(run), **ends, "highest": max(run.values())})
         return {
             "format_version": 1,
-            "runs": [
-                {
-                    "generations": max(run),
-                    "first": run[min(run)],
-                    "last": run[max(run)],
-                    "highest": max(run.values()),
-                }
-                for run in self.runs
-            ],
+            "runs": runs,
             "last_generation": {key: column[-1] for key, column in self.history.items()},
             "champion_fitness": self.champion_fitness,
             "events": [event._asdict() for event in self.events],

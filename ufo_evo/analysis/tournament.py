@@ -54,9 +54,8 @@ def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
     """True if `one` is better beyond the noise, start for start, and its failures are rarer beyond chance."""
     if _order(one) <= _order(other):
         return False
-    mine, theirs = next(
-        (a, b) for a, b in zip(one.merits, other.merits, strict=True) if a.overall != b.overall
-    )
+    pairs = zip(one.merits, other.merits, strict=True)
+    mine, theirs = next((a, b) for a, b in pairs if a.overall != b.overall)
     if verdict(np.subtract(mine.samples, theirs.samples).tolist()) != "better":
         return False
     # A handful of deaths can look steady by chance, so their rates are tested too.

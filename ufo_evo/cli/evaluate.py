@@ -29,7 +29,7 @@ def main(arguments: list[str]) -> int:
     options = parser.read(arguments)
     settings, name, genome = candidate(options.pilot, *world_only(layers_of(options)))
     exam = Exam.of(settings, options.trials)
-    remark_on_world(exam, settings)
+    remark_on_exam(exam, settings, with_baselines=not options.no_baselines)
     rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
     with progress_bar() as bar, quit_on_signal():
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
@@ -37,22 +37,17 @@ def main(arguments: list[str]) -> int:
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
             bar.update(task, description=f"flying {pilot}")
             scores.append(exam.run(pilot, weights, lambda: bar.advance(task)))
-    if not options.no_baselines:
-        remark_on_baselines(exam)
     print(json.dumps(exam.as_dict(scores)) if options.json else _in_words(exam, scores))
     return 0
 
 
-def remark_on_world(exam: Exam, given: Settings) -> None:
+def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> None:
     if exam.scenario.ends_one_by_one and given.seconds is not None:
         remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
     if getattr(given, "drawn", False) and (trouble := exam.world(0).map_trouble()):
         remark(trouble)
-
-
-def remark_on_baselines(exam: Exam) -> None:
     for rival, baseline in exam.scenario.baselines.items():
-        if baseline.missing():
+        if with_baselines and baseline.missing():
             remark(f"The baseline {rival} is left out: {baseline.missing()}")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from ufo_evo.analysis.entrants import Entrant, admit, overruled, printable
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.tournament import Standing, rank
-from ufo_evo.cli.evaluate import bound_note, describe, remark_on_baselines, remark_on_world, score_cells
+from ufo_evo.cli.evaluate import bound_note, describe, remark_on_exam, score_cells
 from ufo_evo.cli.flags import Parser, layers_of
 from ufo_evo.cli.results import CHART, RESULTS, TABLE, VERSION, claim_results, write_results
 from ufo_evo.cli.signals import deferred_signals, run_in_workers
@@ -47,8 +47,7 @@ def main(arguments: list[str]) -> int:
         raise InputError("tournament: there is no brain to rank; give brain files, runs, or folders of those")
     exam = Exam.of(world, options.trials)
     out = claim_results(options.out, "tournament")
-    remark_on_world(exam, world)
-    remark_on_baselines(exam)
+    remark_on_exam(exam, world)
 
     # The baselines are the slowest, so they go first.
     flights = [partial(exam.run, name) for name in exam.baselines()]

@@ -18,18 +18,7 @@ from ufo_evo.store.layout import DRAWING, GA_LOG
 if TYPE_CHECKING:  # it loads pygame
     from ufo_evo.ui.state.session import Session
 
-LISTED = (
-    "scenario",
-    "preset",
-    "population",
-    "seed",
-    "frozen",
-    "optimizer",
-    "selection",
-    "crossover",
-    "mutation",
-    "ui_scale",
-)
+LISTED = ("scenario", "population", "seed", "frozen", "selection", "crossover", "mutation", "ui_scale")
 
 
 def main(arguments: list[str]) -> int:

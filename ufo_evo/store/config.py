@@ -149,12 +149,10 @@ def training_setup(*layers: Layer) -> Setup:
 
 def config_text(settings: Settings, brain: str | None = None, own_functions: Collection[str] = ()) -> str:
     """Every setting with its help, as TOML that `read_config` takes back. A map goes beside it, in MAP."""
-    use = (
-        f"This file alone does not repeat the run: give it to evolve(config=...), "
-        f"with the run's own Python {' and '.join(sorted(own_functions))}."
-        if own_functions
-        else "Give this file to --config to repeat the run."
-    )
+    use = "Give this file to --config to repeat the run."
+    if own_functions:
+        use = "This file alone does not repeat the run: give it to evolve(config=...), "
+        use += f"with the run's own Python {' and '.join(sorted(own_functions))}."
     if scenario_named(settings.scenario).code_digest:
         use += " Name its world too, with --scenario FILE."
     lines = [f"# {use}", f"format_version = {VERSION}"]

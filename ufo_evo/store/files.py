@@ -57,11 +57,9 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
         folder.mkdir(parents=True, exist_ok=True)
         for attempt in count(1):
             path = folder / f"{stamp}{f'.{attempt}' if attempt > 1 else ''}-{label}{suffix}"
-            try:
+            with suppress(FileExistsError):
                 create(path, exist_ok=False)
-            except FileExistsError:
-                continue
-            break
+                break
     return path
 
 
