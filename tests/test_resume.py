@@ -31,7 +31,7 @@ def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
 
 
 def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
-    flags = "--config original --seed 4 --selection none --generations 1200 --seconds 3600"
+    flags = "--config original --seed 4 --selection none --generations 2500 --seconds 3600"
     cli(f"train {flags} --out whole")
     command = flags.split()
     for lines in (0, 150, 600):
