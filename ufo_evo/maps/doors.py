@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from ufo_evo.maps.grid import Mask
 from ufo_evo.maps.space import Space
@@ -27,33 +28,24 @@ def floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
 
     Nooks and sealed pockets do not count.
     """
-    from scipy.ndimage import distance_transform_cdt, label
-
     floor = Space(space.map, 1).joined_to(space.used)
-    parts = label(floor & ~space.under_used)[0]
+    parts = scipy.ndimage.label(floor & ~space.under_used)[0]
     sizes = np.bincount(parts[parts > 0], minlength=1)
     if sizes[sizes > NOOK * space.width**2].sum() <= tolerated_share * floor.sum():
         return None
-    depth = distance_transform_cdt(np.pad(parts == sizes.argmax(), 1))[1:-1, 1:-1]
+    depth = scipy.ndimage.distance_transform_cdt(np.pad(parts == sizes.argmax(), 1))[1:-1, 1:-1]
     return depth == depth.max()
 
 
 def door_to(space: Space, target: Mask) -> Door | None:
     """The narrowest place on the widest way from the used floor to `target`. None if there is no way."""
-    from scipy.ndimage import binary_dilation
-
     reached = space.under_used
     for width in range(space.width - 1, 0, -1):
         narrower = Space(space.map, width)
         further = narrower.under(narrower.joined_to(space.used))
         if (further & target).any():
-            row, column = np.argwhere(_parts_with(target, further & ~reached) & binary_dilation(reached))[0]
+            beyond = scipy.ndimage.binary_propagation(target & further & ~reached, mask=further & ~reached)
+            row, column = np.argwhere(beyond & scipy.ndimage.binary_dilation(reached))[0]
             return Door(int(row), int(column), width)
         reached = further
     return None
-
-
-def _parts_with(target: Mask, cells: Mask) -> Mask:
-    from scipy.ndimage import binary_propagation
-
-    return binary_propagation(target & cells, mask=cells)

@@ -9,6 +9,7 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -46,12 +47,10 @@ class Routes(NamedTuple):
     @classmethod
     def between_patches(cls, space: Space, cell: float, rng: Generator, most: int = MOST_PATCHES) -> "Routes":
         """Random squares of open floor, which together are about as large as the floor."""
-        from scipy.ndimage import distance_transform_cdt
-
         used, columns = space.used_cells, space.used.shape[1]
         count = min(most, MOST_ENTRIES // space.used.size, len(used))
         hubs, widest = rng.choice(used, count, replace=False), round(sqrt(len(used) / count) / 2)
-        room = distance_transform_cdt(np.pad(space.used, 1))[1:-1, 1:-1].ravel()
+        room = scipy.ndimage.distance_transform_cdt(np.pad(space.used, 1))[1:-1, 1:-1].ravel()
         steps = [np.arange(-half, half + 1) for half in np.minimum(room[hubs] - 1, widest)]
         areas = [
             hub + (columns * step[:, None] + step).ravel() for hub, step in zip(hubs, steps, strict=True)

@@ -1,4 +1,4 @@
-"""Where on a map an agent has room. SciPy is imported late, because it is slow to load.
+"""Where on a map an agent has room. `scipy.ndimage` is slow to load, so it is not imported by name.
 
 An agent needs a square of `width` cells. Cell (row, column) stands for the square around it, which for an
 even width reaches further right and down.
@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from math import ceil
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from ufo_evo.maps.grid import Map, Mask
@@ -34,28 +35,24 @@ class Space:
     @cached_property
     def roomy(self) -> Mask:
         """The cells whose square is all floor."""
-        from scipy.ndimage import minimum_filter
-
-        return minimum_filter(self.map.floor, self.width, mode="constant", origin=self.width % 2 - 1)
+        return scipy.ndimage.minimum_filter(
+            self.map.floor, self.width, mode="constant", origin=self.width % 2 - 1
+        )
 
     @cached_property
     def regions(self) -> Ints:
         """A number for each set of roomy cells that are joined; 0 for the other cells."""
-        from scipy.ndimage import label
-
-        return label(self.roomy)[0]
+        return scipy.ndimage.label(self.roomy)[0]
 
     def overlapping(self, cells: Mask) -> Mask:
         """The roomy cells whose square overlaps any of `cells`."""
-        from scipy.ndimage import maximum_filter
-
-        return self.roomy & maximum_filter(cells, self.width, mode="constant", origin=self.width % 2 - 1)
+        return self.roomy & scipy.ndimage.maximum_filter(
+            cells, self.width, mode="constant", origin=self.width % 2 - 1
+        )
 
     def under(self, cells: Mask) -> Mask:
         """The floor that the squares of these roomy cells cover."""
-        from scipy.ndimage import maximum_filter
-
-        return maximum_filter(cells, self.width, mode="constant")
+        return scipy.ndimage.maximum_filter(cells, self.width, mode="constant")
 
     def centres(self, cells: Ints) -> NDArray[np.complex128]:
         """The middles of the squares of these roomy cells, which are numbered row by row, as x + yj."""

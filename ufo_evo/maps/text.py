@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+import scipy
+
 from ufo_evo.errors import InputError
 from ufo_evo.maps.drawing import LONGEST_SIDE, TOO_LARGE, Drawing, check_size
 from ufo_evo.maps.grid import Map, rim
@@ -171,10 +173,8 @@ def _stride(rows: Rows, indent: int, source: str, has_floor: bool) -> int:
 
 
 def _check_ones_are_wall(drawing: Drawing) -> None:
-    from scipy.ndimage import label
-
     floor = Map.of(drawing.text).floor
-    if rim(floor).mean() > 0.9 and label(~floor)[1] == 1:
+    if rim(floor).mean() > 0.9 and scipy.ndimage.label(~floor)[1] == 1:
         raise InputError(
             f"{drawing.source}: its 1s are one piece with 0s around it, so either could be the wall; "
             "write # for wall and . for floor"

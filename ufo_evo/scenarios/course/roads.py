@@ -1,10 +1,11 @@
-"""From a picture of a road to an ordinary track. SciPy and Pillow are imported late, as they load slowly."""
+"""From a picture of a road to an ordinary track. Pillow is imported late, as it loads slowly."""
 
 import re
 from cmath import rect
 from math import radians
 
 import numpy as np
+import scipy
 
 from ufo_evo.errors import InputError
 from ufo_evo.maps.drawing import LONGEST_SIDE, Drawing
@@ -63,9 +64,7 @@ def _likeliest_road(light: Mask) -> Mask:
 
 
 def _without_markings(road: Mask) -> Mask:
-    from scipy.ndimage import label
-
-    holes = label(_holes(road), np.ones((3, 3)))[0]
+    holes = scipy.ndimage.label(_holes(road), np.ones((3, 3)))[0]
     return road | (holes > 0) & (np.bincount(holes.ravel())[holes] < MARKING * road.sum())
 
 
@@ -97,10 +96,8 @@ def _resized(road: Mask, rows: int, columns: int) -> Mask:
 
 def lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
     """Makes a lap: a wall across the road, between the start and the finish. None if there is no loop."""
-    from scipy.ndimage import label
-
     along_rows = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
-    in_rows, in_columns = label(road, along_rows)[0], label(road, along_rows.T)[0]
+    in_rows, in_columns = scipy.ndimage.label(road, along_rows)[0], scipy.ndimage.label(road, along_rows.T)[0]
     if spot is None:  # the middle of the longest straight
         longest = (runs == np.bincount(runs[road]).argmax() for runs in (in_rows, in_columns))
         straight = max(longest, key=np.count_nonzero)
@@ -145,9 +142,7 @@ def _marked(floor: Mask, start: Spot, finish: Mask) -> Cells:
 
 
 def _roomiest(floor: Mask, among: Mask) -> Spot:
-    from scipy.ndimage import distance_transform_edt
-
-    return divmod(int((distance_transform_edt(floor) * among).argmax()), floor.shape[1])
+    return divmod(int((scipy.ndimage.distance_transform_edt(floor) * among).argmax()), floor.shape[1])
 
 
 def _nearest(cells: Mask, point: np.ndarray) -> Spot:
@@ -158,27 +153,19 @@ def _nearest(cells: Mask, point: np.ndarray) -> Spot:
 
 def _width(road: Mask) -> float:
     """Estimates the width: on average, a point of a band is a quarter of it from the nearer side."""
-    from scipy.ndimage import distance_transform_edt
-
-    return 4 * float(distance_transform_edt(np.pad(road, 1))[1:-1, 1:-1][road].mean() - 0.5)
+    return 4 * float(scipy.ndimage.distance_transform_edt(np.pad(road, 1))[1:-1, 1:-1][road].mean() - 0.5)
 
 
 def _piece(cells: Mask, spot: Spot) -> Mask:
-    from scipy.ndimage import label
-
-    pieces = label(cells)[0]
+    pieces = scipy.ndimage.label(cells)[0]
     return pieces == pieces[spot]
 
 
 def _largest(cells: Mask, most: int) -> list[Mask]:
-    from scipy.ndimage import label
-
-    pieces = label(cells)[0]
+    pieces = scipy.ndimage.label(cells)[0]
     return [pieces == 1 + number for number in np.argsort(-np.bincount(pieces[cells])[1:])[:most]]
 
 
 def _holes(piece: Mask) -> Mask:
-    from scipy.ndimage import label
-
-    others = label(~np.pad(piece, 1), np.ones((3, 3)))[0]
+    others = scipy.ndimage.label(~np.pad(piece, 1), np.ones((3, 3)))[0]
     return ~piece & (others != others[0, 0])[1:-1, 1:-1]

@@ -7,6 +7,7 @@ from math import degrees, inf
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from ufo_evo.maps.fields import field_over
@@ -102,12 +103,10 @@ def _start(space: Space) -> complex:
 
 def _finish_line(grid: Map) -> Mask:
     """Station 2, stretched across its corridor. Whiskers cannot feel a station, so none can aim for one."""
-    from scipy.ndimage import label
-
     station, lines = grid.cells == ord(FINISH), []
     across = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
     for direction in (across, across.T):
-        runs = label(grid.floor, direction)[0]
+        runs = scipy.ndimage.label(grid.floor, direction)[0]
         line = np.isin(runs, runs[station])
         if np.bincount(runs[line]).max() <= LONGEST_LINE and ord(START) not in grid.cells[line]:
             lines.append(line)

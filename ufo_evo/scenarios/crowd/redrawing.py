@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import scipy
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -39,10 +40,8 @@ def are_shut_in(places: Places, scene: Scene) -> Mask:
 
 def in_new_walls(fleet: CrowdFleet, before: Scene, scene: Scene) -> list[int]:
     """The seats that are in a wall, or overlap one."""
-    from scipy.ndimage import maximum_filter
-
     places, floor = places_of(fleet), scene.space.map.floor
-    around = maximum_filter(before.space.map.floor & ~floor, 2 * scene.space.width + 1)
+    around = scipy.ndimage.maximum_filter(before.space.map.floor & ~floor, 2 * scene.space.width + 1)
     is_buried, radii = ~are_on(floor, places, scene), fleet.agents["radius"]
     return [
         seat
