@@ -18,10 +18,6 @@ class Door(NamedTuple):
     width: int
 
 
-def stations_cut_off(space: Space) -> list[str]:
-    return [digit for digit in space.map.stations if digit not in space.reached_stations]
-
-
 @lru_cache(maxsize=16)
 def floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
     """The most open cells of the largest part that is behind narrow doors, if too much is.

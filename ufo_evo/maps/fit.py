@@ -1,14 +1,13 @@
-"""Whether some agents fit a map. A refusal names the place and the cure."""
+"""Whether a `number` of agents, the largest of this `radius`, fit a map. A refusal names the place and the cure."""
 
 from collections.abc import Callable
 from functools import lru_cache
 from math import ceil, floor, log10, pi
-from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.doors import Door, door_to, floor_cut_off, stations_cut_off
+from ufo_evo.maps.doors import Door, door_to, floor_cut_off
 from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
@@ -21,45 +20,39 @@ MOST_LOST = 0.1  # of the floor, behind doors that are too narrow
 SMALL_PICTURE = 200  # pixels across
 
 
-class Agents(NamedTuple):
-    number: int
-    smallest_radius: float
-    largest_radius: float
-
-
-def check_fit(drawing: Drawing, cell: float, agents: Agents) -> None:
-    grid, radius = Map.of(drawing.text), agents.largest_radius
+def check_fit(drawing: Drawing, cell: float, radius: float, number: int) -> None:
+    grid = Map.of(drawing.text)
     space = Space.of(drawing.text, cells_needed(radius, cell))
     problem = (
         _contents(drawing, grid)
-        or _scale(grid, cell, agents)
+        or _scale(grid, cell, radius)
         or _ways(drawing, space, radius)
-        or _room(drawing, cell, agents)
+        or _room(drawing, cell, radius, number)
     )
     if problem:
         raise InputError(f"{drawing.source}: {problem}")
 
 
-def check_unfinished(drawing: Drawing, cell: float, agents: Agents) -> None:
+def check_unfinished(drawing: Drawing, cell: float, radius: float, number: int) -> None:
     """Checks a map that is being drawn. It may be in pieces, if together they have room for everyone."""
-    room = capacity(drawing.text, cell, agents.largest_radius, anywhere=True)
-    if problem := _scale(Map.of(drawing.text), cell, agents):
+    room = capacity(drawing.text, cell, radius, anywhere=True)
+    if problem := _scale(Map.of(drawing.text), cell, radius):
         raise InputError(f"{drawing.source}: {problem}")
-    if room < agents.number:
+    if room < number:
         raise InputError(
-            f"{drawing.source}: that leaves room for {room:,} agents, not {agents.number:,}; "
+            f"{drawing.source}: that leaves room for {room:,} agents, not {number:,}; "
             "erase some wall, or lower population"
         )
 
 
-def cell_with_room(text: str, cell: float, agents: Agents) -> float:
+def cell_with_room(text: str, cell: float, radius: float, number: int) -> float:
     """`cell`, raised until the agents fit. No size helps a map without floor."""
-    while Map.of(text).floor.any() and capacity(text, cell, agents.largest_radius) < agents.number:
+    while Map.of(text).floor.any() and capacity(text, cell, radius) < number:
         cell = _rounded(1.05 * cell, ceil)
     return cell
 
 
-def pixels_in_a_cell(drawing: Drawing, cell: float, agents: Agents) -> int:
+def pixels_in_a_cell(drawing: Drawing, cell: float, radius: float, number: int) -> int:
     """How many of a large picture's pixels to put across `cell`, so that agents are not mere specks on it.
 
     The most that leaves its doors wide enough for two, and its floor half empty.
@@ -70,7 +63,7 @@ def pixels_in_a_cell(drawing: Drawing, cell: float, agents: Agents) -> int:
             if (
                 for_two.used.any()
                 and floor_cut_off(for_two, MOST_LOST / 10) is None
-                and capacity(drawing.text, cell / pixels, agents.largest_radius) >= 2 * agents.number
+                and capacity(drawing.text, cell / pixels, radius) >= 2 * number
             ):
                 return pixels
     return 1
@@ -99,17 +92,16 @@ def _contents(drawing: Drawing, grid: Map) -> str | None:
     return None
 
 
-def _scale(grid: Map, cell: float, agents: Agents) -> str | None:
-    _, smallest, largest = agents
-    if (across := max(grid.size(cell)) / smallest) > MOST_RADII:
+def _scale(grid: Map, cell: float, radius: float) -> str | None:
+    if (across := max(grid.size(cell)) / radius) > MOST_RADII:
         return (
-            f"it is {across:,.0f} of the smallest radius across, over the limit of {MOST_RADII:,}; "
+            f"it is {across:,.0f} radii across, over the limit of {MOST_RADII:,}; "
             f"lower cell to {_rounded(cell * MOST_RADII / across, floor):g} or less, or use larger agents"
         )
-    if (width := cells_needed(largest, cell)) > MOST_CELLS:
+    if (width := cells_needed(radius, cell)) > MOST_CELLS:
         return (
-            f"an agent of radius {largest:g} is {width} cells wide, over the limit of {MOST_CELLS}; "
-            f"{_widen(largest, MOST_CELLS)}, and scale the map down to match"
+            f"an agent of radius {radius:g} is {width} cells wide, over the limit of {MOST_CELLS}; "
+            f"{_widen(radius, MOST_CELLS)}, and scale the map down to match"
         )
     return None
 
@@ -127,7 +119,7 @@ def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
             f"all of its floor is too narrow: an agent of radius {radius:g} needs {space.width} x "
             f"{space.width} cells; {_widen(radius, 1)}"
         )
-    if cut_off := stations_cut_off(space):
+    if cut_off := space.cut_off_stations:
         if door := door_to(space, space.map.cells == ord(cut_off[0])):
             return too_narrow(door, f"station {cut_off[0]}")
         return f"{_station(drawing, cut_off[0])} cannot be reached; open a way to it, or remove it"
@@ -137,13 +129,12 @@ def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
     return None
 
 
-def _room(drawing: Drawing, cell: float, agents: Agents) -> str | None:
-    number, _, radius = agents
+def _room(drawing: Drawing, cell: float, radius: float, number: int) -> str | None:
     if number <= (most := capacity(drawing.text, cell, radius)):
         return None
     return (
         f"it has room for {most:,} agents of radius {radius:g}, not {number:,}; "
-        f"lower population, or raise cell to {cell_with_room(drawing.text, cell, agents):g}"
+        f"lower population, or raise cell to {cell_with_room(drawing.text, cell, radius, number):g}"
     )
 
 

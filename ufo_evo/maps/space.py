@@ -44,12 +44,6 @@ class Space:
         """A number for each set of roomy cells that are joined; 0 for the other cells."""
         return scipy.ndimage.label(self.roomy)[0]
 
-    def overlapping(self, cells: Mask) -> Mask:
-        """The roomy cells whose square overlaps any of `cells`."""
-        return self.roomy & scipy.ndimage.maximum_filter(
-            cells, self.width, mode="constant", origin=self.width % 2 - 1
-        )
-
     def under(self, cells: Mask) -> Mask:
         """The floor that the squares of these roomy cells cover."""
         return scipy.ndimage.maximum_filter(cells, self.width, mode="constant")
@@ -60,7 +54,9 @@ class Space:
         return columns + 1j * rows + (1 - self.width % 2 / 2) * (1 + 1j)
 
     def at_station(self, digit: str) -> Mask:
-        return self.overlapping(self.map.cells == ord(digit))
+        """The roomy cells whose square overlaps the station."""
+        cells, origin = self.map.cells == ord(digit), self.width % 2 - 1
+        return self.roomy & scipy.ndimage.maximum_filter(cells, self.width, mode="constant", origin=origin)
 
     def joined_to(self, cells: Mask) -> Mask:
         """The regions that hold any of `cells`."""
@@ -85,6 +81,10 @@ class Space:
     @cached_property
     def reached_stations(self) -> list[str]:
         return [digit for digit in self.map.stations if (self.at_station(digit) & self.used).any()]
+
+    @property
+    def cut_off_stations(self) -> list[str]:
+        return [digit for digit in self.map.stations if digit not in self.reached_stations]
 
     @property
     def trip_stations(self) -> list[str]:

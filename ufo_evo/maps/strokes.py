@@ -22,7 +22,11 @@ def stroke_between(before: Map, after: Map) -> str:
 
 
 def with_stroke(grid: Map, stroke: object, source: str) -> Map:
-    check_drawable(grid, source)
+    if grid.cells.size > MOST_CELLS:
+        raise InputError(
+            f"{source}: this map has {grid.cells.size:,} cells, and the limit for drawing is {MOST_CELLS:,}; "
+            "start from a smaller one, or edit its file"
+        )
     cells, (rows, columns) = grid.cells.copy(), grid.cells.shape
     for run in map(_RUN.fullmatch, str(stroke).split()):
         if not run or int(run[1]) > rows or int(run[2]) + len(run[3]) - 1 > columns:
@@ -32,11 +36,3 @@ def with_stroke(grid: Map, stroke: object, source: str) -> Map:
             )
         cells[int(run[1]) - 1, int(run[2]) - 1 :][: len(run[3])] = list(run[3].encode())
     return Map(cells)
-
-
-def check_drawable(grid: Map, source: str) -> None:
-    if grid.cells.size > MOST_CELLS:
-        raise InputError(
-            f"{source}: this map has {grid.cells.size:,} cells, and the limit for drawing is {MOST_CELLS:,}; "
-            "start from a smaller one, or edit its file"
-        )

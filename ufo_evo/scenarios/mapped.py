@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 from ufo_evo.errors import InputError
 from ufo_evo.maps.drawing import Drawing
-from ufo_evo.maps.fit import Agents, cell_with_room, check_fit, check_unfinished, pixels_in_a_cell
+from ufo_evo.maps.fit import cell_with_room, check_fit, check_unfinished, pixels_in_a_cell
 from ufo_evo.maps.formats import SHIPPED, find_map, read_map
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.space import Space, cells_needed
@@ -51,13 +51,15 @@ class MapSettings(Settings):
 
     def adapted(self, drawing: Drawing) -> tuple[Self, Drawing]:
         """Returns the settings and the drawing, with what a picture lacks filled in: here, its scale."""
-        if not self.cell and (pixels := pixels_in_a_cell(drawing, self.cell_side, self.agents)) > 1:
-            return self.model_copy(update={"cell": self.cell_side / pixels}), drawing
+        cell, radius = self.cell_side, self.largest_radius
+        if not self.cell and (pixels := pixels_in_a_cell(drawing, cell, radius, self.population)) > 1:
+            return self.model_copy(update={"cell": cell / pixels}), drawing
         return self, drawing
 
     def check(self, drawing: Drawing) -> None:
         """Refuse a map on which the scenario cannot take place."""
-        (check_unfinished if self.drawn else check_fit)(drawing, self.cell_side, self.agents)
+        check = check_unfinished if self.drawn else check_fit
+        check(drawing, self.cell_side, self.largest_radius, self.population)
 
     def replace(self, source: str = "settings", /, **values: object) -> Self:
         """Returns a copy with `values`. A new map resets `map_name` and `drawn`."""
@@ -82,23 +84,16 @@ class MapSettings(Settings):
             return self.replace(source, **values)
         except InputError:
             usual = self.model_copy(update={"cell": None, "map": ""}).cell_side
-            roomier = {"cell": cell_with_room(read_map(given, source).text, usual, self.agents)}
+            text = read_map(given, source).text
+            roomier = {"cell": cell_with_room(text, usual, self.largest_radius, self.population)}
             for cure in (roomier, {"drawn": True}, roomier | {"drawn": True}):
                 with suppress(InputError):
                     return self.replace(source, **values | cure)
             raise
 
     @property
-    def agents(self) -> Agents:
-        return Agents(self.population, self.smallest_radius, self.largest_radius)
-
-    @property
     @abstractmethod
     def largest_radius(self) -> float: ...
-
-    @property
-    def smallest_radius(self) -> float:
-        return self.largest_radius
 
     @property
     def is_on_its_map(self) -> bool:

@@ -12,7 +12,7 @@ from ufo_evo.maps.drawing import LONGEST_SIDE, Drawing
 from ufo_evo.maps.fields import field_over
 from ufo_evo.maps.grid import Cells, Map, Mask, rim
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.course.track import FINISH, START
+from ufo_evo.scenarios.course.track import FINISH, START, straight_runs
 
 Spot = tuple[int, int]  # row, column
 ROAD_CELLS = (5, 8, 12)  # across the road; the first suits the whiskers, and the others keep a narrows open
@@ -96,8 +96,7 @@ def _resized(road: Mask, rows: int, columns: int) -> Mask:
 
 def lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
     """Makes a lap: a wall across the road, between the start and the finish. None if there is no loop."""
-    along_rows = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
-    in_rows, in_columns = scipy.ndimage.label(road, along_rows)[0], scipy.ndimage.label(road, along_rows.T)[0]
+    in_rows, in_columns = straight_runs(road)
     if spot is None:  # the middle of the longest straight
         longest = (runs == np.bincount(runs[road]).argmax() for runs in (in_rows, in_columns))
         straight = max(longest, key=np.count_nonzero)

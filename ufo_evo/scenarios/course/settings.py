@@ -89,7 +89,7 @@ class CourseSettings(MapSettings):
             )
         if self.drawn:
             return
-        check_fit(drawing, self.cell_side, self.agents._replace(number=1))  # craft never meet
+        check_fit(drawing, self.cell_side, self.radius, number=1)  # craft never meet
         if self.track.is_cut_off:
             raise InputError(
                 f"{drawing.source}: the middle of station {START}, where craft start, is cut off from the "

@@ -101,12 +101,16 @@ def _start(space: Space) -> complex:
     return complex(nearest.mean() if is_block else nearest[0])
 
 
+def straight_runs(floor: Mask) -> list[NDArray[np.int32]]:
+    """Numbers each unbroken run of floor: first those along the rows, then those along the columns."""
+    along_rows = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+    return [scipy.ndimage.label(floor, direction)[0] for direction in (along_rows, along_rows.T)]
+
+
 def _finish_line(grid: Map) -> Mask:
     """Station 2, stretched across its corridor. Whiskers cannot feel a station, so none can aim for one."""
     station, lines = grid.cells == ord(FINISH), []
-    across = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
-    for direction in (across, across.T):
-        runs = scipy.ndimage.label(grid.floor, direction)[0]
+    for runs in straight_runs(grid.floor):
         line = np.isin(runs, runs[station])
         if np.bincount(runs[line]).max() <= LONGEST_LINE and ord(START) not in grid.cells[line]:
             lines.append(line)

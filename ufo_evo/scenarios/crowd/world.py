@@ -6,7 +6,6 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from ufo_evo.maps.aiming import NO_AIM, centre
-from ufo_evo.maps.doors import stations_cut_off
 from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.network import Floats, Topology
@@ -175,7 +174,7 @@ class CrowdWorld(World):
 
     def map_trouble(self) -> str | None:
         space, troubles = self.scene.space, []
-        if cut_off := stations_cut_off(space):
+        if cut_off := space.cut_off_stations:
             troubles.append(f"No trip can reach station {' or '.join(cut_off)}.")
             if not space.trip_stations:
                 troubles.append("Trips now go between random places.")

@@ -33,12 +33,8 @@ class SeekSettings(Settings):
 
     @model_validator(mode="after")
     def _check_inside(self) -> Self:
-        for key, extent in {
-            "start_x": "width",
-            "target_x": "width",
-            "start_y": "height",
-            "target_y": "height",
-        }.items():
+        for key in ("start_x", "target_x", "start_y", "target_y"):
+            extent = "width" if key.endswith("x") else "height"
             if getattr(self, key) > getattr(self, extent):
                 raise ValueError(
                     f"{key} = {getattr(self, key):g} is outside the arena; lower it or raise {extent}"
