@@ -6,7 +6,7 @@ from tests.helpers import run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.scenarios.traffic.fleet import DELIVERIES, WALL_CONTACTS
+from ufo_evo.scenarios.traffic.tick import DELIVERIES, WALL_CONTACTS
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.store.config import make_setup
 

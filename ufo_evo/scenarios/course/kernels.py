@@ -6,23 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.course import tick
 from ufo_evo.scenarios.course.settings import CourseSettings
-from ufo_evo.scenarios.course.tick import (
-    CRASHED,
-    CRASHES,
-    CRUMB_TICKS,
-    CRUMBS,
-    DEAD_END,
-    DRIVING,
-    FATES,
-    FINISH_SECONDS,
-    FINISHED,
-    FINISHES,
-    IDLE,
-    LATE,
-    LIVES,
-    ROUTE,
-)
 from ufo_evo.scenarios.course.track import Route, route_left
 from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Lives
 from ufo_evo.sim.forward import ONE, Brains, forward
@@ -73,13 +58,13 @@ def run_ticks(ticks: int, bodies: Bodies, craft: Craft, lives: Lives, brains: Br
     for done in range(1, ticks + 1):
         driving = 0
         for i in range(len(state)):
-            if state[i] == DRIVING:
+            if state[i] == tick.DRIVING:
                 move(bodies, craft, lives.tally, rules, i)
                 score(vector(bodies.position, i), craft, lives, rules, i)
-                driving += state[i] == DRIVING
+                driving += state[i] == tick.DRIVING
         if not driving:
             for i in range(len(state)):
-                lives.fate[i] = FATES[state[i]]
+                lives.fate[i] = tick.FATES[state[i]]
             return done
         steer(bodies, craft, brains, rules)
     return ticks
@@ -88,9 +73,9 @@ def run_ticks(ticks: int, bodies: Bodies, craft: Craft, lives: Lives, brains: Br
 @step
 def move(bodies: Bodies, craft: Craft, tally: Doubles, rules: Rules, i: int) -> None:
     (position, velocity, wish), age = bodies, int(tally[TICKS, i])
-    if age % CRUMB_TICKS == 0:
+    if age % tick.CRUMB_TICKS == 0:
         for axis in range(2):
-            craft.trail[age // CRUMB_TICKS % CRUMBS, axis, i] = position[axis, i]
+            craft.trail[age // tick.CRUMB_TICKS % tick.CRUMBS, axis, i] = position[axis, i]
     turn, throttle = np.float64(clamp(wish[0, i], ONE)), np.float64(clamp(wish[1, i], ONE))
     craft.heading[i] = (craft.heading[i] + rules.turn * turn) % 360
     granted = _towards(craft.heading[i]) * ((throttle + 1) / 2 * rules.step * rules.tick_rate)
@@ -106,35 +91,35 @@ def move(bodies: Bodies, craft: Craft, tally: Doubles, rules: Rules, i: int) -> 
 def score(here: complex, craft: Craft, lives: Lives, rules: Rules, i: int) -> None:
     (_, state, milestone, _), (_, fitness, _, tally) = craft, lives
     left, age = route_left(rules.route, here), tally[TICKS, i]
-    tally[LIVES, i], tally[ROUTE, i] = 1, max(tally[ROUTE, i], 1 - left / rules.length)
-    fitness[i] = 100 * tally[ROUTE, i]
+    tally[tick.LIVES, i], tally[tick.ROUTE, i] = 1, max(tally[tick.ROUTE, i], 1 - left / rules.length)
+    fitness[i] = 100 * tally[tick.ROUTE, i]
     if left < milestone[0, i] - rules.headway:
         milestone[0, i], milestone[1, i] = left, age
     if left == 0:
         fitness[i] += 100 * min(rules.length / (age * rules.step), 1.0)
-        state[i] = DEAD_END if rules.is_cut_off else FINISHED
+        state[i] = tick.DEAD_END if rules.is_cut_off else tick.FINISHED
         if not rules.is_cut_off:
-            tally[FINISHES, i], tally[FINISH_SECONDS, i] = 1, age / rules.tick_rate
+            tally[tick.FINISHES, i], tally[tick.FINISH_SECONDS, i] = 1, age / rules.tick_rate
     elif clearance(rules.walls, here) < rules.radius:
-        state[i], tally[CRASHES, i] = CRASHED, 1
+        state[i], tally[tick.CRASHES, i] = tick.CRASHED, 1
     elif age - milestone[1, i] >= rules.idle_ticks:
-        state[i] = IDLE
+        state[i] = tick.IDLE
     elif age >= rules.life_ticks:
-        state[i] = LATE
+        state[i] = tick.LATE
 
 
 @kernel
 def steer(bodies: Bodies, craft: Craft, brains: Brains, rules: Rules) -> None:
     (position, velocity, wish), (genes, plan, signals), whiskers = bodies, brains, rules.whiskers
     for i in range(len(craft.state)):
-        if craft.state[i] == DRIVING:
+        if craft.state[i] == tick.DRIVING:
             for k in range(len(whiskers)):
                 direction, reach = _towards(craft.heading[i] + whiskers[k, 0]), whiskers[k, 1]
                 signals[0, k, i] = cast_ray(rules.walls, vector(position, i), direction, reach) / reach
             signals[0, len(whiskers), i] = length(vector(velocity, i)) / (rules.step * rules.tick_rate)
     forward(genes, plan, signals, len(craft.state))
     for i in range(len(craft.state)):
-        if craft.state[i] == DRIVING:
+        if craft.state[i] == tick.DRIVING:
             for output in range(2):
                 wish[output, i] = clamp(signals[len(plan), output, i], ONE)
 

@@ -9,10 +9,6 @@ from ufo_evo.network import Floats, Topology
 from ufo_evo.sim.chance import Generators
 from ufo_evo.sim.fleet import Flags, Fleet
 
-TALLIES = ("deliveries", "contacts", "wall_contacts", "crowding")
-DELIVERIES, CONTACTS, WALL_CONTACTS, CROWDING = range(3, 7)  # their rows, after the shared ones
-TOUCHES_UFO, TOUCHES_WALL = 1, 2  # bits of `touching`
-
 
 class Trips(NamedTuple):
     """`TrafficFleet`'s own arrays, as a group for the kernels."""

@@ -3,16 +3,9 @@
 import numpy as np
 
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.traffic import tick
 from ufo_evo.scenarios.traffic.brain_kernels import steer
-from ufo_evo.scenarios.traffic.fleet import (
-    CONTACTS,
-    CROWDING,
-    DELIVERIES,
-    TOUCHES_UFO,
-    TOUCHES_WALL,
-    WALL_CONTACTS,
-    Trips,
-)
+from ufo_evo.scenarios.traffic.fleet import Trips
 from ufo_evo.scenarios.traffic.settings import Rules
 from ufo_evo.sim.chance import draw_two
 from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, Bodies, Doubles, Flags, Lives
@@ -66,7 +59,7 @@ def deliver(position: Floats, trips: Trips, tally: Doubles, rules: Rules) -> Non
     for i in range(len(route)):
         x, y = waypoint[0, i] - position[0, i], waypoint[1, i] - position[1, i]
         if x * x + y * y < rules.reach * rules.reach:
-            tally[DELIVERIES, i] += 1
+            tally[tick.DELIVERIES, i] += 1
             for axis in range(2):
                 origin[axis, i], waypoint[axis, i] = waypoint[axis, i], origin[axis, i]
             if not rules.shuttle:
@@ -90,11 +83,11 @@ def touch(position: Floats, near: Neighbours, touching: Flags, tally: Doubles, r
             nearest = min(nearest, dx * dx + dy * dy)
         gap = np.sqrt(nearest) - (rules.radius + rules.radius)
         wall_gap = min(min(x, y), min(rules.width - x, rules.height - y)) - rules.radius
-        now = TOUCHES_UFO * (gap < 0) + TOUCHES_WALL * (wall_gap < 0)
+        now = tick.TOUCHES_UFO * (gap < 0) + tick.TOUCHES_WALL * (wall_gap < 0)
         if min(gap, wall_gap) < rules.safety_margin:
-            tally[CROWDING, i] += min(ONE - min(gap, wall_gap) / rules.safety_margin, 2) ** 2
-            tally[CONTACTS, i] += now != 0 and touching[i] == 0
-            tally[WALL_CONTACTS, i] += now >= TOUCHES_WALL > touching[i]
+            tally[tick.CROWDING, i] += min(ONE - min(gap, wall_gap) / rules.safety_margin, 2) ** 2
+            tally[tick.CONTACTS, i] += now != 0 and touching[i] == 0
+            tally[tick.WALL_CONTACTS, i] += now >= tick.TOUCHES_WALL > touching[i]
         touching[i] = now
 
 
@@ -105,6 +98,6 @@ def drain(touching: Flags, lives: Lives, rules: Rules) -> bool:
     for i in range(min(rules.evolving_seats, len(energy))):
         energy[i] -= rules.ageing_per_tick + (rules.damage_per_tick if touching[i] else 0)
         if energy[i] < SPENT:
-            fate[i] = WALL if touching[i] >= TOUCHES_WALL else COLLISION if touching[i] else TIME_UP
+            fate[i] = WALL if touching[i] >= tick.TOUCHES_WALL else COLLISION if touching[i] else TIME_UP
             death = True
     return death

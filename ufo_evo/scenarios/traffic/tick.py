@@ -8,20 +8,16 @@ from math import dist
 import numpy as np
 
 from ufo_evo.scenarios.traffic.brain import shorten, steer
-from ufo_evo.scenarios.traffic.fleet import (
-    CONTACTS,
-    CROWDING,
-    DELIVERIES,
-    TOUCHES_UFO,
-    TOUCHES_WALL,
-    WALL_CONTACTS,
-    TrafficFleet,
-)
+from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 from ufo_evo.sim.chance import draw_two
 from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL
 from ufo_evo.sim.motion import plain_travel
 from ufo_evo.sim.neighbours import plain_neighbours
+
+TALLIES = ("deliveries", "contacts", "wall_contacts", "crowding")
+DELIVERIES, CONTACTS, WALL_CONTACTS, CROWDING = range(3, 7)  # their rows, after the shared ones
+TOUCHES_UFO, TOUCHES_WALL = 1, 2  # bits of `touching`
 
 
 def tick(fleet: TrafficFleet, s: TrafficSettings) -> None:

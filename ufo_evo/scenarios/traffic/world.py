@@ -12,11 +12,12 @@ from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
-from ufo_evo.scenarios.traffic.fleet import TALLIES, TrafficFleet, Trips
+from ufo_evo.scenarios.traffic.fleet import TrafficFleet, Trips
 from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
+from ufo_evo.scenarios.traffic.tick import TALLIES
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
 from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours

@@ -7,7 +7,7 @@ import pygame
 from numpy.typing import NDArray
 
 from ufo_evo.scenarios.traffic import Traffic
-from ufo_evo.scenarios.traffic.fleet import CONTACTS, DELIVERIES
+from ufo_evo.scenarios.traffic.tick import CONTACTS, DELIVERIES
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import PLAYER
