@@ -6,10 +6,11 @@ from time import perf_counter_ns
 
 from crowd_flights import crowd_of
 
+from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain_kernels import steer
-from ufo_evo.scenarios.crowd.kernels import Minds
 from ufo_evo.scenarios.crowd.motion import grant
 from ufo_evo.scenarios.crowd.pilots import Orca
+from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import Brains
@@ -21,11 +22,12 @@ from ufo_evo.sim.walls import Walls
 
 @entry
 def _steer_and_guard(
-    bodies: Bodies, minds: Minds, brains: Brains, near: Neighbours, walls: Walls, pairs: Pairs, dt: float
-) -> None:
-    steer(bodies, minds.agents, brains, near, walls, pairs, minds.seen, dt)
-    for seat in range(len(minds.agents)):
-        grant(seat, bodies, minds.agents, near, walls, minds.seen, dt)
+    bodies: Bodies, agents: Agents, brains: Brains, near: Neighbours, walls: Walls, pairs: Pairs, seen: Seen,
+    dt: float,
+) -> None:  # fmt: skip
+    steer(bodies, agents, brains, near, walls, pairs, seen, dt)
+    for seat in range(len(agents)):
+        grant(seat, bodies, agents, near, walls, seen, dt)
 
 
 def _timed(work: Callable[[], object]) -> int:
@@ -37,10 +39,11 @@ def _timed(work: Callable[[], object]) -> int:
 def our_times(pilot: Pilot, ticks: int) -> tuple[float, float]:
     """Steering, with a fresh neighbour search; and a whole tick, which also moves, routes and keeps score."""
     w = crowd_of(pilot)
+    walls = w.scene.ground.walls
 
     def steering() -> None:
         near = find_neighbours(w.fleet.position, w.rules.search_radius)
-        _steer_and_guard(w.bodies, w.minds, w.brains, near, w.scene.ground.walls, w.pairs, w.rules.dt)
+        _steer_and_guard(w.bodies, w.fleet.agents, w.brains, near, walls, w.pairs, w.seen, w.rules.dt)
 
     times = [(_timed(steering), _timed(lambda: w.advance(1))) for _ in range(ticks)]
     alone, whole = (median(column) / len(w.fleet) for column in zip(*times, strict=True))

@@ -67,7 +67,7 @@ class CrowdInterface(Interface):
 
     def _look(self) -> tuple[Ints, Seen]:
         """All that the learner's agents see, as a brain would, and which of them sees each thing."""
-        world, room = self.world, self.world.minds.seen
+        world, room = self.world, self.world.seen
         position, agents, walls = world.fleet.position, world.fleet.agents, world.scene.ground.walls
         near = find_neighbours(position, world.rules.search_radius)
         seen = [

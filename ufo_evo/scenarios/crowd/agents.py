@@ -87,4 +87,4 @@ class CrowdFleet(Fleet):
     def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
         super().__init__(size, topology, tick_rate, tallies)
         self.agents: Agents = np.zeros(size, AGENT)
-        self.dice = np.zeros(size, np.uint64)  # the generators that draw the trips
+        self.dice = np.zeros(size, np.uint64)  # the generators that draw the trips; checkpoints use this name

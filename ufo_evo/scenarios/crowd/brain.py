@@ -18,7 +18,7 @@ INPUTS = (
     "is a wall", "does not yield", "is larger", "set out first",
 )  # fmt: skip
 OUTPUTS = ("push along", "push across")
-GAINS = ("pull", "haste", "calm")
+GAINS = {"pull": 1, "haste": 0.5, "calm": 1}  # with these, the velocity follows the wish within a moment
 
 TIGHT = np.float32(0.15)  # the gap at which tightness is half its highest
 LANE = np.float32(2.4)  # a path that misses by more radii is no threat

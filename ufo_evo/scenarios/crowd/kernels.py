@@ -30,21 +30,13 @@ class Rules(NamedTuple):
     evolving_seats: int  # the seats, from the first, whose brains are replaced
 
 
-class Minds(NamedTuple):
-    """The arrays that `CrowdFleet` adds, and a scratch buffer for what one agent sees."""
-
-    agents: Agents
-    dice: Generators
-    seen: Seen
-
-
 @entry
 def run_ticks(
-    ticks: int, bodies: Bodies, minds: Minds, lives: Lives, brains: Brains, near: Neighbours, pairs: Pairs,
-    ground: Ground, rules: Rules,
+    ticks: int, bodies: Bodies, agents: Agents, generators: Generators, lives: Lives, brains: Brains,
+    near: Neighbours, pairs: Pairs, seen: Seen, ground: Ground, rules: Rules,
 ) -> int:  # fmt: skip
     """Stops after a tick in which a brain's time was up, and returns the number run."""
-    (agents, dice, seen), position, walls = minds, bodies.position, ground.walls
+    position, walls = bodies.position, ground.walls
     done, death = 0, False
     while done < ticks and not death:
         for _ in range(0 if _all_asleep(bodies, agents) else rules.steps):
@@ -57,7 +49,7 @@ def run_ticks(
                 move(seat, agents[seat], bodies, lives, rules.shove_penalty, rules.dt)
             for seat in range(len(agents)):
                 count_contacts(seat, position, agents, near, walls, lives.tally)
-                follow_route(seat, agents[seat], vector(position, seat), dice, ground, lives.tally)
+                follow_route(seat, agents[seat], vector(position, seat), generators, ground, lives.tally)
             steer(bodies, agents, brains, near, walls, pairs, seen, rules.dt)
         for seat in range(len(agents)):
             lives.tally[TICKS, seat] += 1

@@ -7,8 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.network import Genome, Topology
-from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.base import Measure
 from ufo_evo.scenarios.crowd.agents import VISIT
 from ufo_evo.scenarios.crowd.lessons import PUZZLE_MOMENTS, PUZZLES, lessons, puzzle
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca
@@ -21,7 +20,7 @@ PUZZLES_IN_A_ROUND = 8  # of each kind
 STUCK_PENALTY = 10
 
 
-class Crowd(CrowdWorld, Scenario):
+class Crowd(CrowdWorld):
     settings_class = CrowdSettings
     measures = (
         Measure("deliveries_per_minute", "Deliveries per agent-minute", 2),
@@ -43,13 +42,6 @@ class Crowd(CrowdWorld, Scenario):
             "overlap_depth": counts["overlap_depth"] / max(counts["overlaps"], 1),
             "mean_acceleration": counts["velocity_change"] / counts["ufo_seconds"],
         }
-
-    @classmethod
-    def first_guess(cls, topology: Topology) -> Genome:
-        """Returns a genome with no pushes, whose velocity follows the wish within about a moment."""
-        genome = super().first_guess(topology)
-        genome[-3:] = 1, 0.5, 1
-        return genome
 
     @classmethod
     def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:

@@ -16,10 +16,10 @@ STUCK_AFTER, LEAST_GAIN = 100.0, 2.0  # stuck: gaining under LEAST_GAIN radii in
 
 
 @kernel
-def set_out(seat: int, me: Agent, dice: Generators, ground: Ground) -> None:
+def set_out(seat: int, me: Agent, generators: Generators, ground: Ground) -> None:
     """Draw a goal at another destination than the last."""
     _, routes, slack = ground
-    (which, spot), (x, y), count = draw_two(dice, seat), draw_two(dice, seat), len(routes.fields)
+    (which, spot), (x, y), count = draw_two(generators, seat), draw_two(generators, seat), len(routes.fields)
     if me.destination == GOAL:
         me.destination = int(which * count)
     else:
@@ -34,7 +34,7 @@ def set_out(seat: int, me: Agent, dice: Generators, ground: Ground) -> None:
 
 @kernel
 def follow_route(
-    seat: int, me: Agent, here: complex, dice: Generators, ground: Ground, tally: Doubles
+    seat: int, me: Agent, here: complex, generators: Generators, ground: Ground, tally: Doubles
 ) -> None:
     """Deliver, take aim when it is time to, and set `preferred`."""
     walls, routes, _ = ground
@@ -43,7 +43,7 @@ def follow_route(
         if me.errand == VISIT or len(routes.fields) < 2:
             me.errand = STAY
         else:
-            set_out(seat, me, dice, ground)
+            set_out(seat, me, generators, ground)
     if me.next_look <= 0 or (me.aim >= 0 and length(centre(routes, me.aim) - here) < me.radius / 2):
         me.next_look = LOOK_EVERY
         me.aim = take_aim(routes, walls, me.destination, me.aim, here, me.goal, me.radius)

@@ -1,18 +1,15 @@
 """Crowd's world: who starts where, and the calls into its kernels."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.random import Generator, default_rng
 
 from ufo_evo.maps.aiming import NO_AIM, centre
 from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.space import ELBOW_ROOM
-from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.crowd import brain
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, TALLIES, VISIT, CrowdFleet
 from ufo_evo.scenarios.crowd.brain_kernels import FACT_ROWS, steer
-from ufo_evo.scenarios.crowd.kernels import Minds, Rules, run_ticks
+from ufo_evo.scenarios.crowd.kernels import Rules, run_ticks
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
 from ufo_evo.scenarios.crowd.redrawing import are_shut_in, in_new_walls, nearest_room, places_of, reroute
 from ufo_evo.scenarios.crowd.scene import Role, Scene
@@ -20,27 +17,22 @@ from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, seen_buffer
 from ufo_evo.scenarios.crowd.tick import steps_in
 from ufo_evo.scenarios.crowd.trips import follow_route, set_out
-from ufo_evo.scenarios.world import World
+from ufo_evo.scenarios.pairwise import PairwiseScenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Fleet
-from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
-from ufo_evo.sim.pairs import BATCH, Pairs
-from ufo_evo.sim.vacancies import NOWHERE, Vacancies
+from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import clearance
 
 START_TRIES = 10_000
 REDRAWN_PATCHES = 16  # each has a field, which every stroke works out anew
 
 
-class CrowdWorld(World):
+class CrowdWorld(PairwiseScenario):
     settings: CrowdSettings
     fleet: CrowdFleet
     fleet_class = CrowdFleet
     inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
-    immortal_when_frozen = True
-    batch = BATCH
-    minds: Minds
-    _vacancies: Vacancies | None
+    gains, fact_rows = brain.GAINS, FACT_ROWS
 
     def __init__(self, settings: Settings, rng: Generator, scene: Scene | None = None) -> None:
         s = CrowdSettings.of(settings)
@@ -48,10 +40,6 @@ class CrowdWorld(World):
         self.size, self.sight = self.scene.size, (2 + SIGHT) * s.radius
         self.settings, self._first = s, (s.map, self.scene)
         super().__init__(settings, rng)
-
-    @classmethod
-    def topology_for(cls, settings: Settings) -> Topology:
-        return replace(super().topology_for(settings), gains=brain.GAINS)
 
     def configure(self, settings: Settings) -> None:
         s = CrowdSettings.of(settings)
@@ -61,17 +49,13 @@ class CrowdWorld(World):
             self.scene = (
                 first_scene if s.map == first_map else Scene.on_map(s, default_rng(0), REDRAWN_PATCHES)
             )
-            self.minds = self.minds._replace(seen=seen_buffer(len(self.fleet), self.scene.ground.walls))
-        self.settings = s
+            self.seen = seen_buffer(len(self.fleet), self.scene.ground.walls)
+        self.settings, self.spacing = s, 2 * ELBOW_ROOM * self.scene.largest_radius
         self._rules: Rules | None = None
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
-        f = self.fleet
-        self.minds = Minds(f.agents, f.dice, seen_buffer(len(f), self.scene.ground.walls))
-        self.search = NeighbourSearch(f.position)
-        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
-        self._rules, self._vacancies = None, None
+        self.seen, self._rules = seen_buffer(len(fleet), self.scene.ground.walls), None
 
     @property
     def rules(self) -> Rules:
@@ -85,10 +69,6 @@ class CrowdWorld(World):
         evolving_seats = 0 if s.frozen else s.population
         return Rules(steps, seconds / steps, np.float32(reach), stride, s.shove_penalty, evolving_seats)
 
-    def restart(self) -> None:
-        self.fleet.position[:], self._vacancies = NOWHERE, None
-        super().restart()
-
     def spawn(self, seat: int) -> None:
         """A new brain takes over the body where it is, unless that is not on the map or is in a jam."""
         fleet, s = self.fleet, self.settings
@@ -98,8 +78,7 @@ class CrowdWorld(World):
             fleet.past_tally[:, seat] += fleet.tally[:, seat]
             fleet.tally[:, seat], fleet.fate[seat], fleet.energy[seat] = 0, ALIVE, s.life_seconds
         fleet.fitness[seat] = 0
-        if self.pairs.clones and (fleet.genes[:, seat] != fleet.genes[:, seat - 1]).any():
-            self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
+        self.check_clones(seat)
 
     def ended_in_jam(self, seat: int) -> bool:
         """Whether the life ended in a jam. Left there, poor brains would trap everyone, good ones too."""
@@ -137,16 +116,9 @@ class CrowdWorld(World):
         is_parked, is_unyielding = after <= s.parked, 0 < after - s.parked <= s.unyielding
         return Role(start, None if is_parked else goal, *draw_sizes(s, self.rng), yields=not is_unyielding)
 
-    @property
-    def vacancies(self) -> Vacancies:
-        """Shared by all that are placed between two ticks."""
-        spacing = 2 * ELBOW_ROOM * self.scene.largest_radius
-        self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, spacing)
-        return self._vacancies
-
     def _free_spot(self, seat: int) -> complex:
         s, scene, (walls, routes, _) = self.settings, self.scene, self.scene.ground
-        room, vacancies, cells = ELBOW_ROOM * scene.largest_radius, self.vacancies, scene.space.used_cells
+        room, vacancies, cells = ELBOW_ROOM * scene.largest_radius, self.vacancies(), scene.space.used_cells
         if s.drawn and capacity(s.map, s.cell_side, s.largest_radius) < s.population:
             cells = np.flatnonzero(scene.space.roomy)  # some must start shut in
         for _ in range(START_TRIES):
@@ -164,7 +136,7 @@ class CrowdWorld(World):
         for seat in buried:
             spot = nearest_room(seat, places, fleet.agents["radius"], self.scene) or self._free_spot(seat)
             places[seat] = spot
-            self.vacancies.move(seat, (spot.real, spot.imag))
+            self.vacancies().move(seat, (spot.real, spot.imag))
             if fleet.agents[seat].errand == STAY:
                 fleet.agents[seat].goal = spot
         travellers = np.ones(len(fleet), bool)
@@ -184,11 +156,6 @@ class CrowdWorld(World):
             troubles.append(f"Shut in, and waiting for a way out: {_agents(int(shut_in))}.")
         return " ".join(troubles) or None
 
-    def brains_changed(self) -> None:
-        clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
-        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones)
-        super().brains_changed()
-
     def advance(self, ticks: int) -> int:
         return self._run(ticks, self.rules)
 
@@ -199,31 +166,27 @@ class CrowdWorld(World):
     def _run(self, ticks: int, rules: Rules) -> int:
         self._vacancies = None
         ticks, near = self.search.prepare(ticks, rules.search_radius, np.float32(rules.steps * rules.stride))
+        f, pairs, ground = self.fleet, self.pairs, self.scene.ground
         return run_ticks(
             ticks,
             self.bodies,
-            self.minds,
+            f.agents,
+            f.dice,
             self.lives,
             self.brains,
             near,
-            self.pairs,
-            self.scene.ground,
+            pairs,
+            self.seen,
+            ground,
             rules,
         )
 
-    def observe(self) -> None:
-        self._steer(len(self.fleet))
-
-    def _steer(self, count: int) -> int:
-        starts, others = find_neighbours(self.fleet.position, self.rules.search_radius + np.float32(1))
-        near, (agents, _, seen) = Neighbours(starts[: count + 1], others), self.minds
+    def think(self, count: int) -> int:
+        rules, walls = self.rules, self.scene.ground.walls
+        near = self.neighbours(count, rules.search_radius)
         return steer(
-            self.bodies, agents, self.brains, near, self.scene.ground.walls, self.pairs, seen, self.rules.dt
+            self.bodies, self.fleet.agents, self.brains, near, walls, self.pairs, self.seen, rules.dt
         )
-
-    def senses(self) -> Floats:
-        pairs = self._steer(1)
-        return self.signals[0, : len(self.inputs), :pairs].T.copy()
 
 
 def _agents(count: int) -> str:

@@ -18,7 +18,7 @@ INPUTS = (
     "waypoint along", "waypoint across", "threat", "threat side",
 )  # fmt: skip
 OUTPUTS = ("push along", "push across")
-GAINS = ("pull", "drag")
+GAINS = {"pull": 1, "drag": 1}  # with these values and no pushes, it flies straight at the waypoint
 
 TIGHT = np.float32(0.1)  # of the radius: the gap at which tightness is half its highest
 LANE = np.float32(1.2)  # of the contact distance: a path that misses by more is no threat

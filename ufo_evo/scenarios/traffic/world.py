@@ -1,15 +1,14 @@
 """The traffic scenario: its births, its measures and the lessons that CMA-ES trains on."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.scenarios.arena import BASE_SIZE
-from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenarios.pairwise import PairwiseScenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet, Trips
@@ -20,20 +19,18 @@ from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
 from ufo_evo.scenarios.traffic.tick import TALLIES
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
-from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
-from ufo_evo.sim.pairs import BATCH, Pairs
-from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
 
 
-class Traffic(Scenario):
+class Traffic(PairwiseScenario):
     settings: TrafficSettings
     fleet: TrafficFleet
     settings_class = TrafficSettings
     fleet_class = TrafficFleet
     inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
+    gains, fact_rows = brain.GAINS, FACT_ROWS
     measures = (
         Measure("deliveries_per_minute", "Deliveries per UFO-minute", 2),
         Measure("contacts_per_1000", "Contacts per 1,000 deliveries", 1, per="deliveries"),
@@ -42,35 +39,21 @@ class Traffic(Scenario):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
-    immortal_when_frozen = True
-    batch = BATCH
     exam_seconds = 120
     cma_generations = 600
-
-    @classmethod
-    def topology_for(cls, settings: Settings) -> Topology:
-        return replace(super().topology_for(settings), gains=brain.GAINS)
 
     def configure(self, settings: Settings) -> None:
         s = self.settings = TrafficSettings.of(settings)
         self.size, self.sight, self.rules = s.size, s.sight, Rules.of(s)
-        self.vacancies: Vacancies | None = None
-        """Shared by the births between two ticks."""
+        self.spacing, self._vacancies = s.start_spacing, None
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)
         f = self.fleet
         self.trips = Trips(f.waypoint, f.origin, f.route, f.touching)
-        self.search = NeighbourSearch(f.position)
-        self.vacancies, self.pairs = None, Pairs.room(FACT_ROWS, self.topology.size, clones=False)
-
-    def restart(self) -> None:
-        self.fleet.position[:], self.vacancies = NOWHERE, None
-        super().restart()
 
     def place(self, seat: int) -> None:
-        fleet, s, rng = self.fleet, self.settings, self.rng
-        vacancies = self.vacancies = self.vacancies or Vacancies(fleet.position, self.size, s.start_spacing)
+        fleet, s, rng, vacancies = self.fleet, self.settings, self.rng, self.vacancies()
         if self.rules.shuttle:
             spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
             fleet.origin[:, seat] = spot
@@ -87,32 +70,18 @@ class Traffic(Scenario):
             spot = anywhere(self.size, s.birth_margin, rng)
         vacancies.move(seat, spot)
         fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
-        if self.pairs.clones and (fleet.genes[:, seat] != fleet.genes[:, seat - 1]).any():
-            self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones=False)
-
-    def brains_changed(self) -> None:
-        clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
-        self.pairs = Pairs.room(FACT_ROWS, self.topology.size, clones)
-        super().brains_changed()
+        self.check_clones(seat)
 
     def advance(self, ticks: int) -> int:
-        self.vacancies = None
+        self._vacancies = None
         ticks, near = self.search.prepare(ticks, self.rules.search_radius, self.rules.stride)
         return run_ticks(
             ticks, self.bodies, self.trips, self.lives, self.brains, near, self.pairs, self.rules
         )
 
-    def observe(self) -> None:
-        self._steer(len(self.fleet))
-
-    def _steer(self, count: int) -> int:
-        starts, others = find_neighbours(self.fleet.position, self.rules.search_radius + np.float32(1))
-        near = Neighbours(starts[: count + 1], others)
+    def think(self, count: int) -> int:
+        near = self.neighbours(count, self.rules.search_radius)
         return steer(self.bodies, self.fleet.waypoint, self.brains, near, self.pairs, self.rules)
-
-    def senses(self) -> Floats:
-        pairs = self._steer(1)
-        return self.signals[0, : len(self.inputs), :pairs].T.copy()
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         return {
@@ -126,13 +95,6 @@ class Traffic(Scenario):
     def constants(cls, settings: Settings) -> dict[str, float]:
         senses = {name: float(getattr(brain, name)) for name in ("TIGHT", "LANE", "WALL_DEPTH", "TINY")}
         return super().constants(settings) | senses
-
-    @classmethod
-    def first_guess(cls, topology: Topology) -> Genome:
-        """Returns a genome that flies straight at the waypoint: no pushes, a full pull and as much drag."""
-        genome = super().first_guess(topology)
-        genome[-len(brain.GAINS) :] = 1
-        return genome
 
     @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:

@@ -62,7 +62,9 @@ class CrowdFollower(Follower):
     def refresh(self) -> None:
         self.me: Agent = self.world.fleet.agents[[self.seat]][0]
         super().refresh()
-        self.wish = self.world.wished_velocity(self.seat)  # asked again, its manners could answer otherwise
+        self.wish = self.world.wished_velocity(
+            self.seat
+        )  # asked again, its written rules could answer otherwise
 
     def note_deaths(self, seats: list[int]) -> None:
         """Does nothing: the body lasts, and the next frame shows its new brain."""
@@ -89,11 +91,11 @@ class CrowdFollower(Follower):
         """Puts a copy of the agent on each spot where it could stand, steered by the route from there."""
         spots, ground, others = self._free_spots(), self.scene.scene.ground, len(self.scene.fleet) - 1
         probe = self.scene.excerpt([0] * len(spots) + list(range(others + 1)))
-        fleet, (agents, dice, seen) = probe.fleet, probe.minds
+        fleet, agents, seen = probe.fleet, probe.fleet.agents, probe.seen
         fleet.position[:, : len(spots)] = as_pairs(spots).T
         agents["aim"], agents["next_look"] = NO_AIM, 0
         for seat, spot in enumerate(spots):
-            follow_route(seat, agents[seat], spot, dice, ground, fleet.tally)
+            follow_route(seat, agents[seat], spot, fleet.dice, ground, fleet.tally)
         # The copies see its neighbours, but not each other.
         starts = np.arange(len(spots) + 1, dtype=np.uint32) * np.uint32(others)
         near = Neighbours(starts, np.tile(np.arange(len(spots) + 1, len(fleet), dtype=np.uint32), len(spots)))

@@ -149,7 +149,7 @@ class CrowdView(TripView):
 
     def draw_senses(self, gui: Gui) -> None:
         """A line across the gap to each hull and wall that it sees."""
-        world, (agents, _, seen) = self.world, self.world.minds
+        world, agents, seen = self.world, self.world.fleet.agents, self.world.seen
         here, radius = complex(*world.fleet[0].position), agents[0].radius
         if not agents[0].yields:
             return

@@ -1,0 +1,77 @@
+"""What traffic and crowd share: a brain that runs once for each neighbour, and births that look for room."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from ufo_evo.network import Floats, Genome, Topology
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
+from ufo_evo.sim.pairs import BATCH, Pairs
+from ufo_evo.sim.vacancies import NOWHERE, Vacancies
+
+
+class PairwiseScenario(Scenario):
+    gains: ClassVar[Mapping[str, float]]
+    """The genes that follow the network's weights, and where CMA-ES starts each."""
+    fact_rows: ClassVar[int]
+    """The rows of `Pairs.facts`."""
+    immortal_when_frozen = True
+    batch = BATCH
+    spacing: float
+    """The least distance between a newborn and any other, px."""
+    _vacancies: Vacancies | None
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), gains=tuple(cls.gains))
+
+    @classmethod
+    def first_guess(cls, topology: Topology) -> Genome:
+        genome = super().first_guess(topology)
+        genome[-len(cls.gains) :] = list(cls.gains.values())
+        return genome
+
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
+        self.search, self._vacancies = NeighbourSearch(fleet.position), None
+        self.pairs = Pairs.room(self.fact_rows, self.topology.size, clones=False)
+
+    def restart(self) -> None:
+        self.fleet.position[:], self._vacancies = NOWHERE, None
+        super().restart()
+
+    def vacancies(self) -> Vacancies:
+        """Returns the grid that the births between two ticks share. A tick must drop it."""
+        self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, self.spacing)
+        return self._vacancies
+
+    def brains_changed(self) -> None:
+        clones = bool((self.fleet.genes == self.fleet.genes[:, :1]).all())
+        self.pairs = Pairs.room(self.fact_rows, self.topology.size, clones)
+        super().brains_changed()
+
+    def check_clones(self, seat: int) -> None:
+        """Stops running the fleet as clones, which is faster, if the newborn in `seat` is not one."""
+        if self.pairs.clones and (self.fleet.genes[:, seat] != self.fleet.genes[:, seat - 1]).any():
+            self.pairs = Pairs.room(self.fact_rows, self.topology.size, clones=False)
+
+    def neighbours(self, count: int, radius: np.float32) -> Neighbours:
+        starts, others = find_neighbours(self.fleet.position, radius + np.float32(1))
+        return Neighbours(starts[: count + 1], others)
+
+    @abstractmethod
+    def think(self, count: int) -> int:
+        """Fills `wish` for the first `count` seats. Returns how many pairs the last batch held."""
+
+    def observe(self) -> None:
+        self.think(len(self.fleet))
+
+    def senses(self) -> Floats:
+        pairs = self.think(1)
+        return self.signals[0, : len(self.inputs), :pairs].T.copy()
