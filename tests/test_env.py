@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from ufo_evo.env.crowd import CrowdInterface
 from ufo_evo.scenarios import make_settings
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.interface import CrowdInterface
 from ufo_evo.scenarios.pilots import Pilot
 
 pytest.importorskip("pettingzoo")

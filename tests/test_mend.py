@@ -11,10 +11,10 @@ import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.mending.clips import FailureRecorder
-from ufo_evo.mending.faults import Failure
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.survey import findings
+from ufo_evo.scenarios.faults import Failure
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,7 @@ from ufo_evo.training import Result as Result
 from ufo_evo.training import noted_interrupts, train
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
-    from ufo_evo.env.parallel import FleetEnv
+    from ufo_evo.env import FleetEnv
     from ufo_evo.ui.film import Film
 
 FileName = str | PathLike[str]
@@ -146,7 +146,7 @@ def parallel_env(
 ) -> "FleetEnv":
     """A PettingZoo `ParallelEnv` on the scenario's own physics. It needs the `pettingzoo` extra."""
     try:
-        from ufo_evo.env.parallel import FleetEnv
+        from ufo_evo.env import FleetEnv
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f'{error}; in the checkout, run pip install ".[pettingzoo]"') from None
     # A learner gets the original's plain senses and physics, with none of the aids that evolution has.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ufo_evo.mending.faults import Failure, faults_of
 from ufo_evo.network import Floats, Genome
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.faults import Failure
 from ufo_evo.sim.fleet import TICKS
 
 SNAPSHOTS = 4  # in the lead, which is the time from a clip's start to its failure
@@ -20,7 +20,7 @@ class FailureDetector:
     """Reports each failure in a world once."""
 
     def __init__(self, world: Scenario) -> None:
-        self.world, self.faults = world, faults_of(type(world))(world)
+        self.world, self.faults = world, world.faults(world)
         self.reported = self.faults.count()
 
     def new_failures(self) -> Iterator[tuple[int, Failure]]:
@@ -79,7 +79,7 @@ class Clip:
 
     def close_up(self, clip_size: int | None = None) -> "Clip":
         """Returns the clip with only the nearest UFOs, which is quicker to fly."""
-        position, clip_size = self.start.fleet.position, clip_size or faults_of(type(self.start)).clip_size
+        position, clip_size = self.start.fleet.position, clip_size or self.start.faults.clip_size
         distances = np.hypot(*(position - position[:, [self.seat]]))
         distances[self.seat] = -1
         seats = np.argsort(distances, kind="stable")[:clip_size].tolist()
@@ -122,7 +122,7 @@ class SnapshotBuffer:
 
     def __init__(self, world: Scenario) -> None:
         self.world = world
-        self.lead = max(world.settings.ticks(faults_of(type(world)).lead_seconds), 1)
+        self.lead = max(world.settings.ticks(world.faults.lead_seconds), 1)
         self.interval = -(-self.lead // SNAPSHOTS)
         self.snapshots: deque[Scenario] = deque(maxlen=SNAPSHOTS + 1)
 
@@ -145,7 +145,7 @@ class FailureRecorder:
 
     def __init__(self, world: Scenario, seat: int) -> None:
         self.world, self.seat = world, seat
-        self._buffer, self._faults = SnapshotBuffer(world), faults_of(type(world))(world)
+        self._buffer, self._faults = SnapshotBuffer(world), world.faults(world)
         self._clip: Clip | None = None
         self._life, self._due, self._settings = -1.0, 0.0, world.settings
         self.note()

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.directions import directions, sensed
-from ufo_evo.mending.faults import Faults, OwnFaults, faults_of
 from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.search import LocalSearch
 from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
@@ -17,6 +16,7 @@ from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.trials import as_genome, in_threads
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.faults import Faults
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
@@ -47,7 +47,7 @@ def mend_brain(
     Without `may_cure`, the search gets no help from the scenario's known cure.
     """
     scenario, jobs = scenario_named(settings.scenario), jobs or cpu_count()
-    faults = faults_of(scenario)
+    faults = scenario.faults
     if clip and seconds is None:
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
     least = most = faults.generations if generations is None else generations
@@ -62,7 +62,7 @@ def mend_brain(
     on_progress(0, "looking for failures")
     best, cured_genome, before = genome, None, examine("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
-    if before.failures or clip or faults in (Faults, OwnFaults):
+    if before.failures or clip or faults is Faults or scenario.code_digest:
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
             mender = Mender(exam.settings, genome, clip, jobs, may_cure)
@@ -106,7 +106,7 @@ class Mender:
     ) -> None:
         self.settings, self.clip, self.jobs = settings, clip, jobs
         self.scenario = scenario_named(settings.scenario)
-        self.faults, self.topology = faults_of(self.scenario), self.scenario.topology_for(settings)
+        self.faults, self.topology = self.scenario.faults, self.scenario.topology_for(settings)
         self.starts = [self._start(index) for index in range(len(self.faults.surveys))]
         flights = self._survey(genome)
         self.old = FlightResults.of("old", flights)

@@ -10,12 +10,13 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
-from ufo_evo.mending.faults import Failure, faults_of
 from ufo_evo.mending.survey import SurveyFlight
 from ufo_evo.network import Genome
+from ufo_evo.scenarios.faults import Failure
 from ufo_evo.store.brain import Brain
 
 VERSION = 1
+SLIGHT = 10  # px/s² of a side effect, which nobody would notice
 ROUGHER = 1.5  # times; less than this passes without remark
 
 
@@ -33,8 +34,8 @@ class FlightResults(NamedTuple):
         world = flights[0].world
         totals = [flight.world.fleet.totals() for flight in flights]
         failures = [flight.failures for flight in flights]
-        score, effect = Exam.score_of(name, world, totals), faults_of(type(world)).side_effect
-        roughness = 1 + score.measures[effect.key] / effect.slight if effect else 1
+        score, effect = Exam.score_of(name, world, totals), world.faults.side_effect
+        roughness = 1 + score.measures[effect] / SLIGHT if effect else 1
         return cls(score, [one.total() for one in failures], sum(failures, Counter()), roughness)
 
     @property
@@ -105,7 +106,7 @@ class Mended:
     @property
     def cure(self) -> str | None:
         """What was done to the mended brain by a rule, and not found by the search."""
-        return faults_of(self.exam.scenario).cure if self.cured else None
+        return self.exam.scenario.faults.cure if self.cured else None
 
     @property
     def verdict(self) -> str:
@@ -117,9 +118,8 @@ class Mended:
             return f"Better: {fall}{aside}{self._side_effect_text}."
         if self.is_better:
             key = [scenario.measures[0].key, *scenario.tie_breakers][after.deciding_merit(before)]
-            measure = next(measure for measure in scenario.measures if measure.key == key)
-            old, new = (measure.text(results.score.measures[key]) for results in (before, after))
-            return f'Better: "{measure.label}" went from {old} to {new}{self._side_effect_text}.'
+            label, old, new = self._change_in(key)
+            return f'Better: "{label}" went from {old} to {new}{self._side_effect_text}.'
         if after is before:
             why = "no try did better" if self.findings else "there is no failure to mend"
         elif after.is_too_rough(before):
@@ -135,12 +135,17 @@ class Mended:
     @property
     def _side_effect_text(self) -> str:
         """A clause on the side effect if it grew by much, and otherwise ""."""
-        effect = faults_of(self.exam.scenario).side_effect
+        effect = self.exam.scenario.faults.side_effect
         if not effect or self.after.roughness <= ROUGHER * self.before.roughness:
             return ""
-        measure = next(measure for measure in self.exam.scenario.measures if measure.key == effect.key)
-        old, new = (measure.text(results.score.measures[effect.key]) for results in (self.before, self.after))
-        return f", but {measure.label.split(',')[0].lower()} rose from {old} to {new}"
+        label, old, new = self._change_in(effect)
+        return f", but {label.split(',')[0].lower()} rose from {old} to {new}"
+
+    def _change_in(self, key: str) -> tuple[str, str, str]:
+        """Returns a measure's label, and its value before and after as text."""
+        measure = next(measure for measure in self.exam.scenario.measures if measure.key == key)
+        old, new = (measure.text(results.score.measures[key]) for results in (self.before, self.after))
+        return measure.label, old, new
 
     def as_dict(self) -> dict[str, Any]:
         return {

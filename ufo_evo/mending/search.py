@@ -9,7 +9,6 @@ from numpy.random import Generator
 
 from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.mending.clips import Clip
-from ufo_evo.mending.faults import faults_of
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads
 from ufo_evo.scenarios import scenario_named
@@ -97,7 +96,7 @@ class LocalSearch:
         return merits
 
     def _ordinary_starts(self) -> list[Scenario]:
-        trials = faults_of(self.scenario).ordinary(self.scenario, self.settings, self.rng)
+        trials = self.scenario.mending_trials(self.settings, self.rng)
         return list(map(self.scenario, trials, self.rng.spawn(len(trials))))
 
     def _sample(self, clips: Sequence[Clip], count: int) -> list[Clip]:

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ufo_evo.mending.clips import Clip, FailureDetector, SnapshotBuffer
-from ufo_evo.mending.faults import Failure
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.faults import Failure
 from ufo_evo.scenarios.pilots import Pilot
 
 MOST_FINDINGS = 4

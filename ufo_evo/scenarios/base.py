@@ -9,6 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.network import Genome, Topology
+from ufo_evo.scenarios.faults import Faults
+from ufo_evo.scenarios.interface import Interface
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.world import World
 from ufo_evo.settings import Settings
@@ -50,6 +52,9 @@ class Scenario(World):
     """The measures that, in turn, rank brains with the very same score. 1 if higher is better, else -1."""
     fitness_unit: ClassVar[str]
     baselines: ClassVar[Mapping[str, type[Pilot]]]
+    faults: ClassVar[type[Faults]] = Faults
+    interface: ClassVar[type[Interface] | None] = None
+    """Its observations and rewards as a PettingZoo environment, if it is one."""
     shares_classic_log: ClassVar[bool] = False
     exam_seconds: ClassVar[float]
     exam_trials: ClassVar[int] = 5
@@ -91,6 +96,11 @@ class Scenario(World):
     @classmethod
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """The trials in one round of the validation that picks CMA-ES's champion."""
+        return cls.lessons(settings, rng)
+
+    @classmethod
+    def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        """The trials that every candidate flies in one generation of `mend`, beside the replays."""
         return cls.lessons(settings, rng)
 
     @classmethod

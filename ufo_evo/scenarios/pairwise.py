@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.scenarios.base import Scenario
@@ -36,6 +37,12 @@ class PairwiseScenario(Scenario):
         genome = super().first_guess(topology)
         genome[-len(cls.gains) :] = list(cls.gains.values())
         return genome
+
+    @classmethod
+    def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        """Lessons are costly, so this returns the world to mend in and just one, lest the brain forget."""
+        lessons = cls.lessons(settings, rng)
+        return [cls.exam(settings, rng), lessons[rng.integers(len(lessons))]]
 
     def use(self, fleet: Fleet) -> None:
         super().use(fleet)

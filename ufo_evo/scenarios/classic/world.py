@@ -1,19 +1,26 @@
-"""The classic scenario: its births, its measures and its baselines."""
+"""The classic scenario: its births, its measures, its baselines and its ways to fail."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import log
 from typing import ClassVar
 
 import numpy as np
+from numpy.random import Generator
 
+from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.classic import tick
+from ufo_evo.scenarios.classic.interface import ClassicInterface
 from ufo_evo.scenarios.classic.kernels import FOUND_ROWS, TINY, Rules, run_ticks, think
 from ufo_evo.scenarios.classic.settings import ClassicSettings
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
 from ufo_evo.sim.neighbours import NeighbourSearch, find_neighbours
+
+WALL_WEIGHT = 8.0  # for mend: a wall can always be avoided, but a UFO may be born on top of another
 
 
 class Flee(Pilot):
@@ -29,6 +36,29 @@ class Flee(Pilot):
         np.multiply(direction, -self.settings.max_speed, out=self.fleet.wish)
 
 
+class ClassicFaults(Faults):
+    generations = 32
+    surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+    side_effect = "jitter"
+    cure = "the output biases were set so that the UFO holds still when it senses nothing"
+
+    @staticmethod
+    def known_cure(network: NeuralNetwork) -> Genome:
+        """Makes it hold still when it senses nothing, since the slightest drift ends at a wall."""
+        still = replace(network, genome=network.genome.copy())
+        still.matrices[-1][:, -1] += network(np.zeros(len(tick.INPUTS)))  # a bias is subtracted
+        return still.genome
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        if kind:
+            is_newborn = self.world.fleet[seat].age < self.lead_seconds
+            when = "just after birth" if is_newborn else self.crowding(seat)
+            return Failure("stayed too close to another UFO", "in collisions", when)
+        wall = f"the {self.nearest_side(seat)} wall"
+        when = "with another UFO in sight" if self.in_sight(seat) else "with no other UFO in sight"
+        return Failure(f"hit {wall}", f"at {wall}", when, WALL_WEIGHT)
+
+
 class Classic(Scenario):
     settings: ClassicSettings
     settings_class = ClassicSettings
@@ -42,6 +72,7 @@ class Classic(Scenario):
     )
     fitness_unit = "s"
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains, "flee": Flee}
+    faults, interface = ClassicFaults, ClassicInterface
     shares_classic_log = True
     exam_seconds = 600
     failures = tallies
@@ -85,3 +116,7 @@ class Classic(Scenario):
         deaths = counts["collision_deaths"] + self.settings.wall_penalty * counts["wall_deaths"]
         jitter = counts["velocity_change"] / counts["ufo_seconds"]
         return log(counts["ufo_seconds"] / (deaths + 1)) - self.settings.jitter_penalty * log(1 + jitter)
+
+    @classmethod
+    def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        return [settings.replace(trial_seconds=4.0, wall_penalty=WALL_WEIGHT, jitter_penalty=0.25)]

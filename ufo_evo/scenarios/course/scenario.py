@@ -9,7 +9,9 @@ from numpy.random import Generator
 from ufo_evo.scenarios.base import Advice, Measure, Scenario
 from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.settings import GENERATED, CourseSettings
+from ufo_evo.scenarios.course.tick import CRASHED, IDLE, LATE
 from ufo_evo.scenarios.course.world import CourseWorld
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import MAX_POPULATION, Settings
 from ufo_evo.sim.fleet import Doubles
@@ -43,6 +45,28 @@ class WhiskerRule(Pilot):
         self.fleet.wish[:] = turn, k.cruise + k.brake * ahead
 
 
+class CourseFaults(Faults):
+    world: CourseWorld
+    noun = "failures"
+    lead_seconds = 2
+    clip_size = 1
+    generations = 32
+    surveys = (1,) * 10
+
+    def count(self) -> Doubles:
+        return np.equal.outer((CRASHED, IDLE, LATE), self.world.fleet.state).astype(float)
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        tenths = round(10 * self.tallies("route").item(seat))
+        when = f"about {10 * tenths}% of the way along" if tenths else "near the start"
+        if kind:
+            what = "stopped making headway" if kind == 1 else "ran out of time"
+            return Failure(what, f"craft that {what}", when)
+        turn = self.world.fleet.wish[0, seat]
+        steering = "going straight" if abs(turn) < 0.2 else "turning left" if turn > 0 else "turning right"
+        return Failure(f"crashed while {steering}", f"crashes while {steering}", when)
+
+
 class Course(CourseWorld, Scenario):
     settings_class = CourseSettings
     measures = (
@@ -54,6 +78,7 @@ class Course(CourseWorld, Scenario):
     tie_breakers: ClassVar = {"route_percent": 1, "finish_seconds": -1}
     fitness_unit = "points"
     baselines: ClassVar = {"random": RandomBrains, "whiskers": WhiskerRule}
+    faults = CourseFaults
     exam_seconds = 60
     exam_trials = 20
     cma_generations = 100

@@ -9,15 +9,34 @@ from numpy.random import Generator
 
 from ufo_evo.scenarios.base import Measure
 from ufo_evo.scenarios.crowd.agents import VISIT
+from ufo_evo.scenarios.crowd.interface import CrowdInterface
 from ufo_evo.scenarios.crowd.lessons import PUZZLE_MOMENTS, PUZZLES, lessons, puzzle
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.world import CrowdWorld
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles
 
 LIGHT_COVER = 0.08  # of the floor
 PUZZLES_IN_A_ROUND = 8  # of each kind
 STUCK_PENALTY = 10
+
+
+class CrowdFaults(Faults):
+    noun = "failures"
+    lead_seconds = 6
+    clip_size = 24
+    side_effect = "mean_acceleration"
+
+    def count(self) -> Doubles:
+        return self.tallies("stuck", "touches")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        if kind:
+            toucher = "one that does not yield"
+            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.crowding(seat))
+        return Failure("got stuck", "agents that got stuck", self.crowding(seat))
 
 
 class Crowd(CrowdWorld):
@@ -32,6 +51,7 @@ class Crowd(CrowdWorld):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"guard": GuardAlone, "orca": Orca}
+    faults, interface = CrowdFaults, CrowdInterface
     exam_seconds = 60
     cma_generations = 400
 

@@ -15,6 +15,7 @@ from pydantic import field_validator
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.scenarios.own import base
 from ufo_evo.scenarios.own.base import FLYING, LATE
 from ufo_evo.scenarios.own.pen import Shapes
@@ -22,7 +23,17 @@ from ufo_evo.scenarios.own.rules import Outcome, Rules, Snapshot, generator
 from ufo_evo.scenarios.own.state import Arrays, packed, unpacked
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings, setting
-from ufo_evo.sim.fleet import COLLISION, DISTANCE, FINISH, TICKS, TIME_UP, VELOCITY_CHANGE, Flags, Fleet
+from ufo_evo.sim.fleet import (
+    COLLISION,
+    DISTANCE,
+    FINISH,
+    TICKS,
+    TIME_UP,
+    VELOCITY_CHANGE,
+    Doubles,
+    Flags,
+    Fleet,
+)
 from ufo_evo.sim.forward import forward
 
 REWARD, LIVES, CRASHES, FINISHES = range(3, 7)  # rows of the tally, after the shared ones
@@ -69,6 +80,20 @@ class OwnFleet(Fleet):
         self.orders = np.zeros((topology.layers[-1], size), np.float32)  # the outputs, for the next tick
 
 
+class OwnFaults(Faults):
+    noun = "crashes"
+    lead_seconds = 2
+    generations = 16
+    surveys = (1,) * 8
+
+    def count(self) -> Doubles:
+        return self.tallies("crashes")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        is_early = 2 * self.world.fleet.tally[TICKS, seat] < self.world.settings.generation_ticks
+        return Failure("crashed", f"in the {'first' if is_early else 'second'} half of a flight")
+
+
 class Own(Scenario):
     rules: ClassVar[Rules]
     settings: OwnSettings
@@ -82,6 +107,7 @@ class Own(Scenario):
         Measure("finished_percent", "Finished, %", 0, per="lives"),
     )
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains}
+    faults = OwnFaults
     generational = ends_one_by_one = fitness_can_fall = True
     exam_seconds = 10
     exam_trials = 20

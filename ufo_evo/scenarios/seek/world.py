@@ -1,4 +1,4 @@
-"""The seek scenario: its start, its measures and its baselines."""
+"""The seek scenario: its start, its measures, its baselines and its ways to fail."""
 
 import math
 from collections.abc import Mapping
@@ -10,12 +10,16 @@ from numpy.random import Generator
 
 from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.scenarios.seek import tick
 from ufo_evo.scenarios.seek.kernels import Rules, run_ticks, steer
 from ufo_evo.scenarios.seek.settings import SeekSettings
 from ufo_evo.scenarios.seek.tick import SeekFleet
 from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import TICKS, Doubles
+
+EXAM_SECONDS = 10
 
 
 class Straight(Pilot):
@@ -26,6 +30,27 @@ class Straight(Pilot):
 
     def steer(self) -> None:
         self.fleet.wish[0] = -self.world.signals[0, 0] / max(self.settings.turn, 1e-9)
+
+
+class SeekFaults(Faults):
+    noun = "missed targets"
+    lead_seconds = EXAM_SECONDS
+    clip_size = 1
+    generations = 32
+    surveys = (1,) * 100
+
+    def count(self) -> Doubles:
+        s = SeekSettings.of(self.world.settings)
+        allowed = min(s.generation_ticks or np.inf, s.ticks(self.lead_seconds))
+        return (self.world.fleet.tally[TICKS] >= allowed) * (1 - self.tallies("arrivals"))
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        s = SeekSettings.of(self.world.settings)
+        way = complex(s.target_x - s.start_x, s.start_y - s.target_y)
+        bearing = np.angle(way, deg=True) - s.start_heading
+        side = ("ahead of", "to the left of", "behind", "to the right of")[round(bearing / 90) % 4]
+        when = "far from it" if abs(way) > min(s.width, s.height) / 2 else "close to it"
+        return Failure("never reached the target", f"{side} the start", when)
 
 
 class Seek(Scenario):
@@ -40,8 +65,9 @@ class Seek(Scenario):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"random": RandomBrains, "straight": Straight}
+    faults = SeekFaults
     generational = True
-    exam_seconds = 10
+    exam_seconds = EXAM_SECONDS
     exam_trials = 100
 
     @classmethod
@@ -81,3 +107,7 @@ class Seek(Scenario):
         """Returns settings with a random target anywhere in the arena, which training never saw."""
         s = SeekSettings.of(settings)
         return s.replace(target_x=rng.uniform(0, s.width), target_y=rng.uniform(0, s.height))
+
+    @classmethod
+    def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        return [cls.exam(settings.replace(population=1), rng) for _ in range(8)]

@@ -8,20 +8,35 @@ from numpy.random import Generator
 
 from ufo_evo.scenarios.arena import BASE_SIZE
 from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.scenarios.pairwise import PairwiseScenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet, Trips
+from ufo_evo.scenarios.traffic.interface import TrafficInterface
 from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
 from ufo_evo.scenarios.traffic.tick import TALLIES
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.fleet import Doubles, Fleet
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
+
+
+class TrafficFaults(Faults):
+    noun = "contacts"
+    side_effect = "mean_acceleration"
+    surveys = (0.5,) * 5
+
+    def count(self) -> Doubles:
+        return self.tallies("wall_contacts", "contacts")
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        other = "another UFO" if kind else f"the {self.nearest_side(seat)} wall"
+        return Failure(f"touched {other}", f"with {other}", self.crowding(seat))
 
 
 class Traffic(PairwiseScenario):
@@ -39,6 +54,7 @@ class Traffic(PairwiseScenario):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
+    faults, interface = TrafficFaults, TrafficInterface
     exam_seconds = 120
     cma_generations = 600
 

@@ -1,4 +1,4 @@
-"""A PettingZoo `ParallelEnv`: one step is one tick of the scenario's own kernel."""
+"""A scenario as a PettingZoo `ParallelEnv`: one step is one tick of its own kernel."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.env.crowd import CrowdInterface
-from ufo_evo.env.interfaces import ClassicInterface, Interface, TrafficInterface
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
+from ufo_evo.scenarios import SCENARIOS, scenario_named
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Ints
 from ufo_evo.store.brain import BrainLike, find_brain
@@ -21,11 +20,6 @@ from ufo_evo.store.config import Setup, make_setup
 if TYPE_CHECKING:  # pygame is loaded only to render
     from ufo_evo.ui.views.base import View
 
-INTERFACES: dict[str, type[Interface]] = {
-    "classic": ClassicInterface,
-    "traffic": TrafficInterface,
-    "crowd": CrowdInterface,
-}
 PICTURE_WIDTH = 960
 EPISODE_SECONDS = 20
 Observations = dict[str, Floats]
@@ -37,10 +31,9 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
 
     def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
         scenario = setup.settings.scenario
-        if scenario not in INTERFACES:
-            raise InputError(
-                f"parallel_env: scenario cannot be {scenario!r}; use one of {', '.join(INTERFACES)}"
-            )
+        if not (interface := scenario_named(scenario).interface):
+            able = ", ".join(name for name, other in SCENARIOS.items() if other.interface)
+            raise InputError(f"parallel_env: scenario cannot be {scenario!r}; use one of {able}")
         if render_mode not in (None, "rgb_array"):
             raise InputError(
                 f'parallel_env: render_mode cannot be {render_mode!r:.40}; use "rgb_array" or None'
@@ -50,7 +43,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
             settings.replace(seconds=EPISODE_SECONDS) if settings.seconds is None else settings
         )
         self._seed, self._episodes = self._exam.settings.seed, 0
-        self.render_mode = render_mode
+        self._interface_class, self.render_mode = interface, render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
         self._begin(0)
         self.possible_agents = _names(self._interface.possible_seats)
@@ -74,7 +67,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         scenario, settings = self._exam.scenario, self._exam.settings
         rng = stream(self._seed, purpose, episode)
         self._world = scenario(scenario.exam(settings, rng) if purpose == Purpose.EXAM else settings, rng)
-        self._interface = INTERFACES[self._exam.settings.scenario](self._world)
+        self._interface = self._interface_class(self._world)
         self._ticks = 0
         self._view: View | None = None
 
@@ -139,7 +132,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
                     f"policy: this brain needs {key} = {getattr(own, key)}; pass brain=... to parallel_env"
                 )
         world = self._exam.scenario(settings.replace(**needs), stream(0, Purpose.WORLD))
-        interface, genome = INTERFACES[settings.scenario](world), brain.weights
+        interface, genome = self._interface_class(world), brain.weights
         return lambda observation: interface.act(genome, observation).clip(-1, 1)
 
     def scores(self) -> dict[str, float]:

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ufo_evo.env.interfaces import Interface, nearest_first
 from ufo_evo.network import Floats, Genome
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, MOST_WALLS, WALL, Seen, look
+from ufo_evo.scenarios.crowd.world import CrowdWorld
+from ufo_evo.scenarios.interface import Interface, nearest_first
+from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE
@@ -18,7 +18,7 @@ Vectors = NDArray[np.complex128]
 
 
 class CrowdInterface(Interface):
-    world: Crowd
+    world: CrowdWorld
     OWN, SLOTS, SLOT, WALL_SLOT = 7, 24, 11, 4
     size = OWN + SLOTS * SLOT + MOST_WALLS * WALL_SLOT
     counted = ("deliveries", "touches", "stuck")
@@ -26,7 +26,7 @@ class CrowdInterface(Interface):
     PROGRESS_REWARD = 0.01  # for each radius
     AWAY_COST = 0.002  # for each moment
 
-    def __init__(self, world: Scenario) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         s, agents = self.world.settings, self.world.fleet.agents
         # The units of an observation.
@@ -35,11 +35,8 @@ class CrowdInterface(Interface):
         self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.SLOTS)), agents[0].copy()
         self.seats, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
         self.world.observe()  # for the first step of those who do not yield
-
-    @property
-    def possible_seats(self) -> Ints:
-        """Every seat in a puzzle, since each one draws anew who stands in its row."""
-        return self.seats if self.world.settings.puzzle == "none" else np.arange(len(self.world.fleet))
+        if s.puzzle == "none":  # each puzzle draws anew who stands in its row
+            self.possible_seats = self.seats
 
     def ask(self, actions: Floats) -> None:
         fleet = self.world.fleet

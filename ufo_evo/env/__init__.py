@@ -1,1 +1,0 @@
-"""The scenarios as PettingZoo environments. docs/pettingzoo.md has the observations, actions and rewards."""
