@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import run_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd.manners import EMERGENCY
+from ufo_evo.scenarios.crowd.right_of_way import EMERGENCY
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.film import still
 from ufo_evo.ui.gui import Gui

@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from ufo_evo.export.languages import Language
 from ufo_evo.network import Floats, NeuralNetwork
-from ufo_evo.scenarios.crowd import brain, detours, dodge, gathering, guard, manners, sight, tick, trips
+from ufo_evo.scenarios.crowd import brain, detours, dodge, gathering, guard, right_of_way, sight, tick, trips
 from ufo_evo.store.brain import shortest
 
 MOST_NEURONS = 150  # Lua allows 200 variables in a function
@@ -16,7 +16,7 @@ _SHARED = {
     guard: "SKIN",
     brain: "TIGHT LANE TINY AT_REST",
     trips: "REACH HOME EASE",
-    manners: "IN_THE_WAY HEADWAY BREAKTHROUGH INSIST_AFTER INSIST_FOR GIVE_UP_AFTER BACK_OFF_FOR "
+    right_of_way: "IN_THE_WAY HEADWAY BREAKTHROUGH INSIST_AFTER INSIST_FOR GIVE_UP_AFTER BACK_OFF_FOR "
     "EMERGENCY HOP",
     gathering: "LOOSENESS EASING SLACK SETTLE_AFTER",
     detours: "TOUCHING BERTH TURNING_BACK WEDGED_AFTER",

@@ -37,9 +37,9 @@ FIELDS = [
     ("left", float),  # px to the goal, as the crow flies
     ("straight", float),  # px to the aim
     ("preferred", complex),  # the velocity that its route asks for
-    ("course", complex),  # that velocity, after settling and detours
-    ("former_course", complex),  # `course` a step before
-    ("intent", complex),  # `course` after giving way; what the others see
+    ("desired", complex),  # that velocity, after settling and detours
+    ("former_desired", complex),  # `desired` a step before
+    ("intent", complex),  # `desired` after giving way; what the others see
     ("asked", complex),  # the velocity that its pilot asked for
     ("granted", complex),  # the velocity that the guard allowed
     ("age", float),  # seconds since it set out
@@ -73,7 +73,7 @@ Agents = NDArray[np.record]
 
 @kernel
 def rests(agent: Agent) -> bool:
-    return agent.errand == STAY and agent.course == 0
+    return agent.errand == STAY and agent.desired == 0
 
 
 @kernel

@@ -59,8 +59,8 @@ def answer(
     target = me.intent * (1 + pull * me.company) + pushes * me.top_speed
     if not length(target) < 1e30:  # a network may overflow
         target = 0j
-    stops = me.course == 0 and me.former_course != 0  # one who was blocked has no speed to take back
-    velocity += (-velocity if stops else me.course - me.former_course) * min(max(haste, 0.0), 1.0)
+    stops = me.desired == 0 and me.former_desired != 0  # one who was blocked has no speed to take back
+    velocity += (-velocity if stops else me.desired - me.former_desired) * min(max(haste, 0.0), 1.0)
     step = dt * me.top_speed / me.radius
     asked = shorten(
         velocity + (target - velocity) * (step / (step + min(calm * calm, SLOWEST))), me.top_speed

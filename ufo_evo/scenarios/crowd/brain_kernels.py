@@ -6,7 +6,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain import LANE, TIGHT, TINY, answer, closeness_of, stir
 from ufo_evo.scenarios.crowd.dodge import dodge
-from ufo_evo.scenarios.crowd.manners import set_intent
+from ufo_evo.scenarios.crowd.right_of_way import set_intent
 from ufo_evo.scenarios.crowd.sight import WALL, Seen, look
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import ONE, ZERO, Brains
@@ -42,11 +42,11 @@ def steer(
     for seat in range(count):
         me = agents[seat]
         if me.piloted:
-            me.course, me.intent = me.preferred, vector(velocity, seat)
+            me.desired, me.intent = me.preferred, vector(velocity, seat)
             continue
         wish[0, seat] = wish[1, seat] = me.company = 0  # until the last loop, `wish` sums the pushes
         if not me.yields:
-            me.course = me.intent = me.preferred
+            me.desired = me.intent = me.preferred
             continue
         in_sight = seen[: look(seat, position, agents, near, walls, seen)]
         if not set_intent(seat, agents, in_sight):

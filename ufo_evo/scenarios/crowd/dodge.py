@@ -25,7 +25,7 @@ def dodge(seat: int, asked: complex, velocity: Floats, agents: Agents, seen: See
     for way in range(WAYS + 1):
         trial = me.top_speed * complex(cos(2 * pi * way / WAYS), sin(2 * pi * way / WAYS)) * int(way < WAYS)
         swerve = (length(trial - asked) + length(trial - vector(velocity, seat))) / me.top_speed
-        delay = dot(asked - trial, me.course) / me.top_speed**2
+        delay = dot(asked - trial, me.desired) / me.top_speed**2
         cost = DANGER * _danger(me, trial, velocity, agents, seen) + SWERVE * swerve + DELAY * delay
         if cost < least:
             best, least = trial, cost

@@ -92,14 +92,14 @@ class CrowdInterface(Interface):
         me = agents[0]
         me.radius, me.top_speed, me.straight = own[4:] * (self.largest, self.fastest, self.far)
         me.preferred, me.left = complex(*own[2:4]) * me.top_speed, me.straight
-        me.course = me.preferred  # as it was a step ago, for all that it knows
+        me.desired = me.preferred  # as it was a step ago, for all that it knows
         fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
 
         seats = slice(1, 1 + len(slots))
         others = agents[seats]
         others["radius"], others["yields"] = slots[:, 8] * self.largest, slots[:, 9] > 0
         others["age"] += slots[:, 10] / 2
-        others["preferred"] = others["course"] = others["intent"] = _vectors(slots[:, 6:8]) * self.fastest
+        others["preferred"] = others["desired"] = others["intent"] = _vectors(slots[:, 6:8]) * self.fastest
         fleet.position[:, seats] = slots[:, 1:3].T * (slots[:, 3] * self.far + me.radius + others["radius"])
         fleet.velocity[:, seats] = slots[:, 4:6].T * self.fastest
 

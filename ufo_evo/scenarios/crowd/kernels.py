@@ -66,6 +66,6 @@ def _all_asleep(bodies: Bodies, agents: Agents) -> bool:
     """Whether all are at rest at their goals. A step would change nothing, so training skips it."""
     for seat in range(len(agents)):
         me, moves = agents[seat], vector(bodies.wish, seat) != 0 or vector(bodies.velocity, seat) != 0
-        if moves or me.errand != STAY or me.intent != 0 or me.course != 0:
+        if moves or me.errand != STAY or me.intent != 0 or me.desired != 0:
             return False
     return True

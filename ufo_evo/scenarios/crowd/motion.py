@@ -3,7 +3,7 @@
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import CORRECTIONS, OVERLAP_DEPTH, OVERLAPS, TOUCHES, Agent, Agents
 from ufo_evo.scenarios.crowd.guard import guard
-from ufo_evo.scenarios.crowd.manners import update_timers
+from ufo_evo.scenarios.crowd.right_of_way import update_timers
 from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.crowd.trips import count_progress
 from ufo_evo.sim.fleet import DISTANCE, VELOCITY_CHANGE, Bodies, Doubles, Lives

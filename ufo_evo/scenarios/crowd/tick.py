@@ -10,8 +10,8 @@ import numpy as np
 from ufo_evo.scenarios.crowd.agents import CrowdFleet
 from ufo_evo.scenarios.crowd.brain import answer, pushes_on
 from ufo_evo.scenarios.crowd.dodge import dodge
-from ufo_evo.scenarios.crowd.manners import set_intent
 from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
+from ufo_evo.scenarios.crowd.right_of_way import set_intent
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import look, seen_buffer
@@ -55,7 +55,7 @@ def steer(fleet: CrowdFleet, near: Neighbours, walls: Walls, dt: float) -> None:
     answers = {}
     for seat, me in enumerate(agents):
         if me.piloted or not me.yields:
-            me.course, me.intent = me.preferred, velocities[seat] if me.piloted else me.preferred
+            me.desired, me.intent = me.preferred, velocities[seat] if me.piloted else me.preferred
             if not me.piloted:
                 fleet.wish[:, seat] = me.preferred.real, me.preferred.imag
             continue

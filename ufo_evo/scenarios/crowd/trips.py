@@ -64,7 +64,7 @@ def follow_route(
 @kernel
 def count_progress(seat: int, me: Agent, dt: float, tally: Doubles) -> float:
     """Returns the px gained along the route. The tally has it in seconds at top speed."""
-    me.next_look -= max(length(me.granted), length(me.course)) * dt / me.radius
+    me.next_look -= max(length(me.granted), length(me.desired)) * dt / me.radius
     if me.errand == STAY:
         return 0.0
     gain, moments = dot(me.granted, unit(me.preferred)) * dt, dt * me.top_speed / me.radius

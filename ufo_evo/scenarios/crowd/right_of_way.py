@@ -19,17 +19,17 @@ HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on
 
 @kernel
 def set_intent(seat: int, agents: Agents, seen: Seen) -> bool:
-    """Sets `course`, `intent` and `claim`. Returns whether the brain's pushes are to be added."""
+    """Sets `desired`, `intent` and `claim`. Returns whether the brain's pushes are to be added."""
     me = agents[seat]
-    me.former_course, me.wary, me.dodging, is_pressed = me.course, False, False, False
+    me.former_desired, me.wary, me.dodging, is_pressed = me.desired, False, False, False
     for thing in seen:
         if thing.seat != WALL:
             me.wary |= not agents[thing.seat].yields
             is_pressed |= (agents[thing.seat].claim > 0) | (thing.gap < 0)
-    me.intent = me.course = go_round(me, gather(me, agents, seen), agents, seen if me.wary else seen[:0])
-    me.claim = me.age if me.insisting > 0 and me.course != 0 else 0.0
+    me.intent = me.desired = go_round(me, gather(me, agents, seen), agents, seen if me.wary else seen[:0])
+    me.claim = me.age if me.insisting > 0 and me.desired != 0 else 0.0
     if me.backing > 0:
-        me.intent = (me.top_speed * GOLDEN_TURN ** float(seat + me.tries) - me.course) * 0.5
+        me.intent = (me.top_speed * GOLDEN_TURN ** float(seat + me.tries) - me.desired) * 0.5
     if is_pressed:
         give_way(me, agents, seen)
         part(me, seen)
@@ -42,7 +42,7 @@ def give_way(me: Agent, agents: Agents, seen: Seen) -> None:
 
     It takes on that claim, so that those behind it make room too.
     """
-    rank, ahead = me.age if me.course != 0 else 0.0, unit(me.course)
+    rank, ahead = me.age if me.desired != 0 else 0.0, unit(me.desired)
     for thing in seen:
         if thing.seat == WALL or thing.gap > IN_THE_WAY * me.radius:
             continue
@@ -53,7 +53,7 @@ def give_way(me: Agent, agents: Agents, seen: Seen) -> None:
             continue  # or a heap would never come to rest
         me.claim, heading = other.claim - HOP, unit(other.intent)
         if dot(thing.towards, ahead) < -0.3 and dot(heading, ahead) > 0.3:
-            me.intent = me.course  # it is in front, and going the same way
+            me.intent = me.desired  # it is in front, and going the same way
         else:
             aside = 1j * heading if cross(heading, thing.towards) < 0 else -1j * heading
             me.intent = me.top_speed * unit(0.7 * (aside + heading) - thing.towards - ahead)
@@ -77,10 +77,10 @@ def update_timers(me: Agent, dt: float) -> None:
     me.age += dt
     me.insisting, me.backing = max(me.insisting - moments, 0.0), max(me.backing - moments, 0.0)
     # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
-    me.lead = max(me.lead + dot(me.granted, unit(me.course)) * dt, 0.0)
+    me.lead = max(me.lead + dot(me.granted, unit(me.desired)) * dt, 0.0)
     me.moved += me.granted * dt
-    me.waited += dt * length(me.course) / me.radius
-    if me.course == 0:
+    me.waited += dt * length(me.desired) / me.radius
+    if me.desired == 0:
         me.age = me.insisting = me.moved = me.lead = me.waited = 0
     elif min(me.lead, length(me.moved)) > (BREAKTHROUGH if me.insisting else HEADWAY) * me.radius:
         me.moved = me.lead = me.waited = 0
@@ -91,7 +91,7 @@ def update_timers(me: Agent, dt: float) -> None:
         me.insisting = INSIST_FOR
 
     # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
-    if me.course != 0 and me.course != me.preferred:
+    if me.desired != 0 and me.desired != me.preferred:
         me.circled += moments
     if me.turned_back:
         me.turned_back += 0.1 * moments * me.radius
