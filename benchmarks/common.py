@@ -4,11 +4,15 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from statistics import median
 from tempfile import TemporaryDirectory
+from time import perf_counter
 from typing import Any
 
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios.orca import RvoPilot
 
 
 def live_run(**values: Any) -> LiveRun:
@@ -26,3 +30,19 @@ def train(**flags: Any) -> dict[str, Any]:
         assert process.stdout
         summary = json.loads(process.stdout.read())
         return summary | {"megabytes": os.wait4(process.pid, 0)[2].ru_maxrss / 1024}
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    began = perf_counter()
+    work()
+    return perf_counter() - began
+
+
+def rvo_time(pilot: RvoPilot, ticks: int) -> float:
+    """The median ns an agent of RVO2's C++ step alone, without the calls that pass it the state."""
+    times = []
+    for _ in range(ticks):
+        pilot.brief()
+        times.append(seconds_for(pilot.rvo.do_step))
+        pilot.fly(1)
+    return 1e9 * median(times) / len(pilot.fleet)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, geometric_mean
 
+from common import rvo_time
 from crowd_cases import CASES, PLAIN
 from crowd_flights import (
     LIGHT,
@@ -24,7 +25,7 @@ from crowd_flights import (
     stored_tunings,
     total,
 )
-from crowd_timing import our_times, rvo_time
+from crowd_timing import our_times
 from joblib import Parallel, delayed, parallel_config
 from numpy.random import Generator
 

@@ -9,10 +9,10 @@ import subprocess
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
+from common import seconds_for
 from crowd_cases import CASES, MOMENT, PLAIN
 from crowd_flights import counts_of
 from joblib import parallel_config
@@ -80,10 +80,10 @@ class Rvo(Orca):
         super().__init__(world, tuning)
         self.seconds = list[float]()
 
-    def solve(self) -> None:
-        began = perf_counter()
-        super().solve()
-        self.seconds.append(perf_counter() - began)
+    def steer(self) -> None:
+        self.brief()
+        self.seconds.append(seconds_for(self.rvo.do_step))
+        super().steer()
 
 
 @cache

@@ -1,15 +1,13 @@
 """What steering a crowd costs, in ns for each agent: the median over the ticks of a pilot's own flight."""
 
-from collections.abc import Callable
 from statistics import median
-from time import perf_counter_ns
 
+from common import seconds_for
 from crowd_flights import crowd_of
 
 from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.motion import grant
-from ufo_evo.scenarios.crowd.pilots import Orca
 from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.sim.fleet import Bodies
@@ -30,12 +28,6 @@ def _steer_and_guard(
         grant(seat, bodies, agents, near, walls, seen, dt)
 
 
-def _timed(work: Callable[[], object]) -> int:
-    began = perf_counter_ns()
-    work()
-    return perf_counter_ns() - began
-
-
 def our_times(pilot: Pilot, ticks: int) -> tuple[float, float]:
     """Steering, with a fresh neighbour search; and a whole tick, which also moves, routes and keeps score."""
     w = crowd_of(pilot)
@@ -45,17 +37,6 @@ def our_times(pilot: Pilot, ticks: int) -> tuple[float, float]:
         near = find_neighbours(w.fleet.position, w.rules.search_radius)
         _steer_and_guard(w.bodies, w.fleet.agents, w.brains, near, walls, w.pairs, w.seen, w.rules.dt)
 
-    times = [(_timed(steering), _timed(lambda: w.advance(1))) for _ in range(ticks)]
-    alone, whole = (median(column) / len(w.fleet) for column in zip(*times, strict=True))
+    times = [(seconds_for(steering), seconds_for(lambda: w.advance(1))) for _ in range(ticks)]
+    alone, whole = (1e9 * median(column) / len(w.fleet) for column in zip(*times, strict=True))
     return alone, whole
-
-
-def rvo_time(pilot: Pilot, ticks: int) -> float:
-    """Its C++ step alone, without the calls that pass it the state."""
-    assert isinstance(pilot, Orca)
-    times = []
-    for _ in range(ticks):
-        pilot.brief()
-        times.append(_timed(pilot.rvo.do_step))
-        pilot.fly(1)
-    return median(times) / len(pilot.fleet)

@@ -1,9 +1,9 @@
 """The shipped traffic brain against ORCA, on the same unseen starts. It needs the `orca` extra."""
 
 import sys
-import time
-from collections.abc import Callable
 from statistics import median
+
+from common import rvo_time, seconds_for
 
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.network import Genome
@@ -15,23 +15,13 @@ CASES = [("random", 80), ("random", 200), ("ring", 36), ("ring", 80), ("streams"
 TIMED_TICKS = 3600
 
 
-def steering_time(pilot: Pilot, prepare: Callable[[], None], steer: Callable[[], None]) -> float:
-    """Median nanoseconds a UFO for `steer`, called once on each tick of the pilot's own flight."""
-    times = []
-    for _ in range(TIMED_TICKS):
-        prepare()
-        began = time.perf_counter()
-        steer()
-        times.append(time.perf_counter() - began)
-        pilot.fly(1)
-    return median(times) / len(pilot.world.fleet) * 1e9
-
-
 def compare_times(exam: Exam, genome: Genome) -> None:
     """Ours pays for a fresh neighbour search and the calls from Python. ORCA pays for its C++ step alone."""
-    brain, orca = Pilot(exam.world(0), genome), Orca(exam.world(0))
-    ours = steering_time(brain, lambda: None, brain.world.observe)
-    theirs = steering_time(orca, orca.brief, orca.rvo.do_step)
+    brain, times = Pilot(exam.world(0), genome), []
+    for _ in range(TIMED_TICKS):
+        times.append(seconds_for(brain.world.observe))
+        brain.fly(1)
+    ours, theirs = 1e9 * median(times) / len(brain.fleet), rvo_time(Orca(exam.world(0)), TIMED_TICKS)
     print(f"  steering: {ours:.0f} ns a UFO, ORCA {theirs:.0f} ns: {ours / theirs:.2f} of its time")
 
 

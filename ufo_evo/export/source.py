@@ -5,8 +5,8 @@ from textwrap import indent
 
 from ufo_evo.errors import InputError
 from ufo_evo.export import crowd
-from ufo_evo.export.checksum import PROMISE, with_checksum
 from ufo_evo.export.languages import LANGUAGES, Language, notes
+from ufo_evo.export.saving import PROMISE, with_checksum
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.store.brain import Brain, shortest
@@ -24,7 +24,6 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
         ),
     }
     if is_library:
-        _check_size(brain)
         constants, statements = crowd.constants(network), crowd.unrolled(network, language)
         code = language.fill(
             brain.scenario, constants=_constants(constants, language), network=statements, **common
@@ -45,14 +44,6 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     return with_checksum(code, language)
 
 
-def _check_size(brain: Brain) -> None:
-    if (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
-        raise InputError(
-            f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {crowd.MOST_NEURONS} "
-            "at most; train a smaller brain"
-        )
-
-
 def _check_support(brain: Brain, language: Language) -> None:
     if scenario_named(brain.scenario).code_digest:
         raise InputError(
@@ -63,6 +54,11 @@ def _check_support(brain: Brain, language: Language) -> None:
         able = "|".join(name for name, other in LANGUAGES.items() if other.supports(brain.scenario))
         cure = f"use --to {able}" if able else f"add {brain.scenario}.txt to {language.folder}"
         raise InputError(f"{brain._source}: {brain.scenario} has no template in {language.title}; {cure}")
+    if language.has_library(brain.scenario) and (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
+        raise InputError(
+            f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {crowd.MOST_NEURONS} "
+            "at most; train a smaller brain"
+        )
 
 
 def _constants(values: dict[str, float], language: Language) -> str:

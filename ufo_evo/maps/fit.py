@@ -1,4 +1,4 @@
-"""Whether a `number` of agents, the largest of this `radius`, fit a map. A refusal names the place and the cure."""
+"""Whether a `number` of agents of up to some `radius` fit a map. A refusal names the place and the cure."""
 
 from collections.abc import Callable
 from functools import lru_cache

@@ -12,7 +12,6 @@ from ufo_evo.mending.clips import Clip
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads
 from ufo_evo.scenarios import scenario_named
-from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
@@ -80,7 +79,8 @@ class LocalSearch:
 
     def _merits(self, places: Doubles) -> Doubles:
         """Scores each candidate. Trials and replays count alike; in a replay, not failing beats fitness."""
-        starts = self._ordinary_starts()
+        trials = self.scenario.mending_trials(self.settings, self.rng)
+        starts = list(map(self.scenario, trials, self.rng.spawn(len(trials))))
         clips = self.focus[:1] + self._sample(self.focus[1:], REPLAYS // 2 - 1)
         clips += self._sample(self.clips[-MEMORY:], REPLAYS - len(clips))
 
@@ -94,10 +94,6 @@ class LocalSearch:
             costs, fitness = np.array(outcomes).transpose(2, 0, 1)
             merits += _z_scores((_z_scores(fitness) / 8 - costs).sum(axis=1))
         return merits
-
-    def _ordinary_starts(self) -> list[Scenario]:
-        trials = self.scenario.mending_trials(self.settings, self.rng)
-        return list(map(self.scenario, trials, self.rng.spawn(len(trials))))
 
     def _sample(self, clips: Sequence[Clip], count: int) -> list[Clip]:
         return [clips[index] for index in self.rng.permutation(len(clips))[:count]]

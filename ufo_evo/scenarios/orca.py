@@ -40,12 +40,9 @@ class RvoPilot(Pilot, ABC):
             for seat, vector in enumerate(zip(*vectors.tolist(), strict=True)):
                 tell(seat, vector)
 
-    def solve(self) -> None:
-        self.rvo.do_step()
-
     def steer(self) -> None:
         self.brief()
-        self.solve()
+        self.rvo.do_step()
         chosen = [velocity.to_tuple() for velocity in map(self.rvo.get_agent_velocity, self.flown)]
         if chosen:
             self.fleet.wish[:, self.flown] = list(zip(*chosen, strict=True))

@@ -23,8 +23,7 @@ MARKING = 0.01  # of the road's area; a smaller hole in it is paint or noise
 def track_from(picture: Drawing, start: str | None) -> Drawing:
     light, source = Map.of(picture.text).floor, picture.source
     pixel, heading = _parsed(start, light.shape, source) if start is not None else (None, None)
-    road = _piece(light == light[pixel], pixel) if pixel else _likeliest_road(light)
-    road = _without_markings(road)
+    road = _without_markings(_road_at(light, pixel) if pixel else _likeliest_road(light))
     if rim(road).mean() > 0.5 or road.sum() < SHORTEST * _width(road) ** 2:
         where = f"at {picture.place(*pixel)}" if pixel else "to be found"
         raise InputError(
@@ -49,6 +48,11 @@ def _parsed(start: str, shape: tuple[int, ...], source: str) -> tuple[Spot, floa
             f"from 0,0 at the top left to {shape[1] - 1},{shape[0] - 1}"
         )
     return (int(given[2]), int(given[1])), float(given[3]) if given[3] else None
+
+
+def _road_at(light: Mask, pixel: Spot) -> Mask:
+    pieces = scipy.ndimage.label(light == light[pixel])[0]
+    return pieces == pieces[pixel]
 
 
 def _likeliest_road(light: Mask) -> Mask:
@@ -153,11 +157,6 @@ def _nearest(cells: Mask, point: np.ndarray) -> Spot:
 def _width(road: Mask) -> float:
     """Estimates the width: on average, a point of a band is a quarter of it from the nearer side."""
     return 4 * float(scipy.ndimage.distance_transform_edt(np.pad(road, 1))[1:-1, 1:-1][road].mean() - 0.5)
-
-
-def _piece(cells: Mask, spot: Spot) -> Mask:
-    pieces = scipy.ndimage.label(cells)[0]
-    return pieces == pieces[spot]
 
 
 def _largest(cells: Mask, most: int) -> list[Mask]:
