@@ -140,7 +140,7 @@ class Crowd:
                     slots = self._wall_grid.around(me.place, (1 + WALL_SIGHT) * me.radius)
                     _decide(me, _look(me, near), _feel(me, [self._segments[slot] for slot in slots]), dt)
                 else:
-                    me.course = me.intent = me.granted = me.velocity
+                    me.desired = me.intent = me.granted = me.velocity
             for me in minds:
                 _move(me, dt)
 
@@ -165,7 +165,7 @@ class _Mind:
     def __init__(self):
         self.place, self.goal, self.order = complex(HUGE), None, complex(HUGE)
         # Each is the one before it, as changed by: arriving; gathering and detours; giving way; the guard.
-        self.wish = self.preferred = self.course = self.intent = self.granted = 0j
+        self.wish = self.preferred = self.desired = self.intent = self.granted = 0j
         self.escape = None  # its velocity, if it is dodging
         self.age = self.claim = 0.0  # the time since it set out, and its right of way
         self.moved, self.lead, self.waited = 0j, 0.0, 0.0  # since it last got anywhere
@@ -323,14 +323,14 @@ def _unhidden(me, felt):
 
 def _decide(me, seen, felt, dt):
     walls = _unhidden(me, felt) if felt else ()
-    former, wary, is_pressed = me.course, False, False
+    former, wary, is_pressed = me.desired, False, False
     for _, gap, other in seen:
         wary = wary or not other.yields
         is_pressed = is_pressed or other.claim or gap < 0
-    me.intent = me.course = _go_round(me, _gather(me, seen), seen if wary else (), walls)
-    me.claim = me.age if me.insisting and me.course else 0.0
+    me.intent = me.desired = _go_round(me, _gather(me, seen), seen if wary else (), walls)
+    me.claim = me.age if me.insisting and me.desired else 0.0
     if me.backing:
-        me.intent = (me.speed * _heading(GOLDEN_ANGLE * (me.seat + me.tries)) - me.course) / 2
+        me.intent = (me.speed * _heading(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desired) / 2
     if is_pressed:
         _give_way(me, seen)
         _part(me, seen)
@@ -348,20 +348,20 @@ def _decide(me, seen, felt, dt):
 def _move(me, dt):
     """One who gets nowhere insists. If that does not help, it backs off and loses its seniority."""
     if not me.yields:
-        me.age, me.claim = me.age + dt if me.course else 0.0, 0.0
+        me.age, me.claim = me.age + dt if me.desired else 0.0, 0.0
         return
     stride, moments = me.granted * dt, dt * me.speed / me.radius
     me.place, me.velocity, me.velocity_sum = me.place + stride, me.granted, me.velocity_sum + me.granted
     me.intent = me.intent if me.escape is None else me.escape
     me.insisting = me.insisting - moments if me.insisting > moments else 0
     me.backing = me.backing - moments if me.backing > moments else 0
-    if not me.course:
+    if not me.desired:
         me.age = me.insisting = me.moved = me.lead = me.waited = 0
         return
     me.age += dt
     me.moved += stride
-    me.lead = max(me.lead + _dot(stride, me.course) / abs(me.course), 0)  # lost ground is forgiven
-    me.waited += dt * abs(me.course) / me.radius
+    me.lead = max(me.lead + _dot(stride, me.desired) / abs(me.desired), 0)  # lost ground is forgiven
+    me.waited += dt * abs(me.desired) / me.radius
     if min(me.lead, abs(me.moved)) > (BREAKTHROUGH if me.insisting else HEADWAY) * me.radius:
         me.moved = me.lead = me.waited = 0
     elif me.waited > GIVE_UP_AFTER:
@@ -370,7 +370,7 @@ def _move(me, dt):
     elif me.waited > INSIST_AFTER:
         me.insisting = INSIST_FOR
     # Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
-    if me.course != me.preferred:
+    if me.desired != me.preferred:
         me.circled += moments
     if me.turned_back:
         me.detour -= _dot(stride, _unit(me.preferred)) + 0.1 * moments * me.radius
@@ -388,7 +388,7 @@ def _pushes(me, seen, walls):
         stir = max(own_wish, abs(other.intent)) / me.speed  # so that an idle crowd is still
         if closeness <= 0 or not stir:
             continue
-        if _share_a_goal(me, other) and (me.settled or not other.course or other.left >= me.left):
+        if _share_a_goal(me, other) and (me.settled or not other.desired or other.left >= me.left):
             continue
         weight = closeness * (stir * stir if stir < 1 else 1)
         larger, elder = (other.radius - radius) / mean, (other.age > me.age) - (other.age < me.age)
@@ -495,11 +495,11 @@ def _think(i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15)
     return complex(along, across)
 
 
-def _answer(me, former_course, pushes, company, dt):
+def _answer(me, former_desired, pushes, company, dt):
     """The velocity to ask for. Alone, an agent gets its wish."""
     target, step = me.intent * (1 + PULL * company) + pushes * me.speed, dt * me.speed / me.radius
-    stops = former_course and not me.course
-    velocity = me.velocity + HASTE * (-me.velocity if stops else me.course - former_course)
+    stops = former_desired and not me.desired
+    velocity = me.velocity + HASTE * (-me.velocity if stops else me.desired - former_desired)
     asked = _shorten(velocity + (target - velocity) * (step / (step + LAG)), me.speed)
     return 0j if not target and abs(asked) < AT_REST * me.speed else asked
 
@@ -535,7 +535,7 @@ def _guard(me, asked, seen, felt, dt):
 
 def _give_way(me, seen):
     """It steps back and aside for an elder who insists, and takes on that claim, so those behind do too."""
-    rank, ahead = me.age if me.course else 0.0, _unit(me.course)
+    rank, ahead = me.age if me.desired else 0.0, _unit(me.desired)
     for towards, gap, other in seen:
         if gap > IN_THE_WAY * me.radius or other.claim - HOP <= max(rank, me.claim):
             continue
@@ -545,7 +545,7 @@ def _give_way(me, seen):
             continue
         me.claim, heading = other.claim - HOP, _unit(other.intent)
         if _dot(towards, ahead) < -0.3 and _dot(heading, ahead) > 0.3:
-            me.intent = me.course  # it is in front, and going the same way
+            me.intent = me.desired  # it is in front, and going the same way
         else:
             aside = 1j * heading if _cross(heading, towards) < 0 else -1j * heading
             me.intent = me.speed * _unit(0.7 * (aside + heading) - towards - ahead)
@@ -574,10 +574,10 @@ def _gather(me, seen):
     me.settled, is_blocked, heap = 0.0, False, []
     for towards, gap, other in seen:
         if _share_a_goal(me, other):
-            if not other.course:
+            if not other.desired:
                 heap.append((towards, gap, other))
             if gap < TOUCHING * me.radius and _dot(towards, me.preferred) > 0:
-                is_blocked = is_blocked or not other.course or me.left < REACH * me.radius
+                is_blocked = is_blocked or not other.desired or me.left < REACH * me.radius
     if heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
         heap = [thing for thing in heap if thing[1] < me.radius]
         return me.preferred * _heading(_turn_clear(me, me.preferred, 1, heap, inf))
@@ -607,12 +607,12 @@ def _go_round(me, wish, seen, walls):
         me.side = 0
     elif turn > TURNING_BACK and not me.turned_back:
         me.turned_back, me.detour = True, 0.0
-    course = wish * _heading(me.side * turn)
+    desired = wish * _heading(me.side * turn)
     touched = sum(towards for towards, gap in walls if gap < TOUCHING * me.radius)
-    meets_wall = _dot(touched, _unit(course)) > 0.1 and _dot(touched, nearest) < 0.5
+    meets_wall = _dot(touched, _unit(desired)) > 0.1 and _dot(touched, nearest) < 0.5
     if meets_wall and least < TOUCHING * me.radius and me.waited > WEDGED_AFTER:
         me.side, me.waited = -me.side, 0
-    return course
+    return desired
 
 
 def _turn_clear(me, wish, side, things, reach):
@@ -640,7 +640,7 @@ def _dodge(me, asked, seen, walls):
     for way in range(int(WAYS) + 1) if least else ():
         trial = me.speed * _heading(2 * pi * way / WAYS) if way < WAYS else 0j
         cost = SWERVE * (abs(trial - asked) + abs(trial - me.velocity)) / me.speed
-        cost += DELAY * _dot(asked - trial, me.course) / (me.speed * me.speed)
+        cost += DELAY * _dot(asked - trial, me.desired) / (me.speed * me.speed)
         if cost < least:
             cost += DANGER * _danger(me, trial, seen, walls)
             if cost < least:
@@ -670,4 +670,4 @@ def _danger(me, trial, seen, walls):
                 danger += max(MARGIN - (abs(nearest) - contact) / me.radius, 0) * (0.2 + soon)
     return danger
 
-# ufo_evo checksum: 6823b7a67edf46ea
+# ufo_evo checksum: 50d7910b22e30b02

@@ -144,8 +144,8 @@ class Crowd {
                 if (me.yields) {
                     decide(me, look(me, minds, grid), feel(me, this.#segments, wallGrid), dt);
                 } else {
-                    me.courseX = me.intentX = me.vx;
-                    me.courseY = me.intentY = me.vy;
+                    me.desiredX = me.intentX = me.vx;
+                    me.desiredY = me.intentY = me.vy;
                 }
             }
             for (const me of minds) move(me, dt);
@@ -189,7 +189,7 @@ class Mind {
         // -0 tells the engine from the start that these are not integers.
         this.radius = this.speed = this.vx = this.vy = this.sumX = this.sumY = this.goalX = this.goalY = -0;
         // Each is the one before it, as changed by: arriving; gathering and detours; giving way; the guard.
-        this.wishX = this.wishY = this.preferredX = this.preferredY = this.courseX = this.courseY = -0;
+        this.wishX = this.wishY = this.preferredX = this.preferredY = this.desiredX = this.desiredY = -0;
         this.intentX = this.intentY = this.grantedX = this.grantedY = -0;
         this.askedX = this.askedY = this.pushX = this.pushY = this.company = -0;
         this.age = this.claim = -0;  // the time since it set out, and its right of way
@@ -255,7 +255,7 @@ const clamp = (value, low, high) => min(max(value, low), high);
 const toLength = (x, y, size) => (x || y ? size / length(x, y) : 0);
 /** How far along a segment, from 0 to 1, it comes nearest to the origin. */
 const nearestShare = (x, y, dx, dy) => (dx || dy ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) : 0);
-const rests = (me) => !me.courseX && !me.courseY;
+const rests = (me) => !me.desiredX && !me.desiredY;
 
 // ---- From the game's agents ----
 
@@ -355,7 +355,7 @@ function feel(me, segments, grid) {
 
 function decide(me, seen, felt, dt) {
     const walls = felt.length > 1 ? felt.filter((wall) => !wall.hidden) : felt;
-    const formerX = me.courseX, formerY = me.courseY;
+    const formerX = me.desiredX, formerY = me.desiredY;
     let wary = false, isPressed = false;
     for (const { gap, other } of seen) {
         if (!other.yields) wary = true;
@@ -363,11 +363,11 @@ function decide(me, seen, felt, dt) {
     }
     gather(me, seen);
     goRound(me, wary ? seen.filter(({ other }) => bars(me, other)) : NOBODY, walls);
-    me.intentX = me.courseX; me.intentY = me.courseY;
+    me.intentX = me.desiredX; me.intentY = me.desiredY;
     me.claim = me.insisting && !rests(me) ? me.age : 0;
     if (me.backing) {
-        me.intentX = (me.speed * cos(GOLDEN_ANGLE * (me.seat + me.tries)) - me.courseX) / 2;
-        me.intentY = (me.speed * sin(GOLDEN_ANGLE * (me.seat + me.tries)) - me.courseY) / 2;
+        me.intentX = (me.speed * cos(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desiredX) / 2;
+        me.intentY = (me.speed * sin(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desiredY) / 2;
     }
     if (isPressed) { giveWay(me, seen); part(me, seen); }
 
@@ -395,9 +395,9 @@ function move(me, dt) {
     if (me.dodging) { me.intentX = me.askedX; me.intentY = me.askedY; }
     me.insisting = max(me.insisting - moments, 0); me.backing = max(me.backing - moments, 0);
     if (rests(me)) { me.insisting = me.movedX = me.movedY = me.lead = me.waited = 0; return; }
-    const pace = length(me.courseX, me.courseY);
+    const pace = length(me.desiredX, me.desiredY);
     me.movedX += dx; me.movedY += dy;
-    me.lead = max(me.lead + (dx * me.courseX + dy * me.courseY) / pace, 0);  // lost ground is forgiven
+    me.lead = max(me.lead + (dx * me.desiredX + dy * me.desiredY) / pace, 0);  // lost ground is forgiven
     me.waited += dt * pace / me.radius;
     if (min(me.lead, length(me.movedX, me.movedY)) > (me.insisting ? BREAKTHROUGH : HEADWAY) * me.radius) {
         me.movedX = me.movedY = me.lead = me.waited = 0;
@@ -408,7 +408,7 @@ function move(me, dt) {
         me.insisting = INSIST_FOR;
     }
     // Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
-    if (me.courseX !== me.preferredX || me.courseY !== me.preferredY) me.circled += moments;
+    if (me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) me.circled += moments;
     if (me.turnedBack) {
         const gain = (dx * me.preferredX + dy * me.preferredY) * toLength(me.preferredX, me.preferredY, 1);
         me.detour -= gain + 0.1 * moments * me.radius;
@@ -532,8 +532,8 @@ function answer(me, formerX, formerY, dt) {
     const pull = 1 + PULL * me.company, step = dt * me.speed / me.radius, share = step / (step + LAG);
     const targetX = me.intentX * pull + me.pushX * me.speed, targetY = me.intentY * pull + me.pushY * me.speed;
     const stops = rests(me) && (formerX !== 0 || formerY !== 0);
-    const vx = me.vx + HASTE * (stops ? -me.vx : me.courseX - formerX);
-    const vy = me.vy + HASTE * (stops ? -me.vy : me.courseY - formerY);
+    const vx = me.vx + HASTE * (stops ? -me.vx : me.desiredX - formerX);
+    const vy = me.vy + HASTE * (stops ? -me.vy : me.desiredY - formerY);
     ask(me, vx + (targetX - vx) * share, vy + (targetY - vy) * share);
     if (!targetX && !targetY && length(me.askedX, me.askedY) < AT_REST * me.speed) me.askedX = me.askedY = 0;
 }
@@ -575,8 +575,8 @@ function intend(me, x, y) {
 
 /** It steps back and aside for an elder who insists, and takes on that claim, so those behind do too. */
 function giveWay(me, seen) {
-    const rank = rests(me) ? 0 : me.age, own = toLength(me.courseX, me.courseY, 1);
-    const aheadX = me.courseX * own, aheadY = me.courseY * own;
+    const rank = rests(me) ? 0 : me.age, own = toLength(me.desiredX, me.desiredY, 1);
+    const aheadX = me.desiredX * own, aheadY = me.desiredY * own;
     for (const { ux, uy, gap, other } of seen) {
         if (gap > IN_THE_WAY * me.radius || other.claim - HOP <= max(rank, me.claim)) continue;
         if (ux * other.intentX + uy * other.intentY >= 0) continue;
@@ -584,7 +584,7 @@ function giveWay(me, seen) {
         me.claim = other.claim - HOP;
         const its = toLength(other.intentX, other.intentY, 1), hx = other.intentX * its, hy = other.intentY * its;
         if (ux * aheadX + uy * aheadY < -0.3 && hx * aheadX + hy * aheadY > 0.3) {
-            me.intentX = me.courseX; me.intentY = me.courseY;  // it is in front, and going the same way
+            me.intentX = me.desiredX; me.intentY = me.desiredY;  // it is in front, and going the same way
         } else {
             const side = hx * uy - hy * ux < 0 ? 1 : -1;
             intend(me, 0.7 * (hx - side * hy) - ux - aheadX, 0.7 * (hy + side * hx) - uy - aheadY);
@@ -606,61 +606,61 @@ const shareAGoal = (me, other) =>
     me.hasGoal && other.hasGoal && length(me.goalX - other.goalX, me.goalY - other.goalY) < me.radius + other.radius;
 const bars = (me, other) => !other.yields && !other.intentX && !other.intentY && !shareAGoal(me, other);
 
-function turnCourse(me, angle) {
-    const x = me.courseX, y = me.courseY;
-    me.courseX = x * cos(angle) - y * sin(angle); me.courseY = x * sin(angle) + y * cos(angle);
+function turnDesired(me, angle) {
+    const x = me.desiredX, y = me.desiredY;
+    me.desiredX = x * cos(angle) - y * sin(angle); me.desiredY = x * sin(angle) + y * cos(angle);
 }
 
-/** Sets its course. It walks round the heap at its goal until close enough, and settles where it is held up. */
+/** Sets its desired velocity. It walks round the heap at its goal until close enough, and settles where it is held up. */
 function gather(me, seen) {
-    me.courseX = me.preferredX; me.courseY = me.preferredY;
+    me.desiredX = me.preferredX; me.desiredY = me.preferredY;
     if (!me.hasGoal) return;
-    if (me.settled && me.left < me.settled + SLACK * me.radius) { me.courseX = me.courseY = 0; return; }
+    if (me.settled && me.left < me.settled + SLACK * me.radius) { me.desiredX = me.desiredY = 0; return; }
     me.settled = 0;
     let isBlocked = false, meetsHeap = false;
     for (const { ux, uy, gap, other } of seen) {
         if (!shareAGoal(me, other)) continue;
         meetsHeap ||= rests(other);
-        if (gap < TOUCHING * me.radius && ux * me.courseX + uy * me.courseY > 0) {
+        if (gap < TOUCHING * me.radius && ux * me.desiredX + uy * me.desiredY > 0) {
             isBlocked ||= rests(other) || me.left < REACH * me.radius;
         }
     }
     if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
         const heap = seen.filter(({ gap, other }) => gap < me.radius && rests(other) && shareAGoal(me, other));
-        turnCourse(me, turnClear(me, 1, heap, Infinity));
+        turnDesired(me, turnClear(me, 1, heap, Infinity));
     } else if (isBlocked && me.waited > SETTLE_AFTER) {
-        me.settled = me.left; me.courseX = me.courseY = 0;
+        me.settled = me.left; me.desiredX = me.desiredY = 0;
     }
 }
 
-/** Turns its course past the end of any row in its way. It keeps to one side until the row is passed. */
+/** Turns its desired velocity past the end of any row in its way. It keeps to one side until the row is passed. */
 function goRound(me, row, walls) {
     if (!row.length || rests(me)) { me.side = 0; me.turnedBack = false; return; }
     const nearest = row.reduce((best, thing) => (thing.gap < best.gap ? thing : best));
-    const pace = length(me.courseX, me.courseY), reach = () => (me.turnedBack ? Infinity : me.left);
+    const pace = length(me.desiredX, me.desiredY), reach = () => (me.turnedBack ? Infinity : me.left);
     if (!me.side) {
         me.side = turnClear(me, 1, row, reach()) <= turnClear(me, -1, row, reach()) ? 1 : -1;
         me.turnedBack = false;
     }
     if (me.detour < -me.radius) me.turnedBack = false;
     if (me.turnedBack) {  // follow the row: the way may look clear only because the dead end is out of sight
-        me.courseX = nearest.ux * pace; me.courseY = nearest.uy * pace;
+        me.desiredX = nearest.ux * pace; me.desiredY = nearest.uy * pace;
     }
     const turn = turnClear(me, me.side, row, reach());
     if (!turn) me.side = 0;
     else if (turn > TURNING_BACK && !me.turnedBack) { me.turnedBack = true; me.detour = 0; }
-    turnCourse(me, me.side * turn);
+    turnDesired(me, me.side * turn);
     let x = 0, y = 0;
     for (const { ux, uy, gap } of walls) if (gap < TOUCHING * me.radius) { x += ux; y += uy; }
-    const meetsWall = x * me.courseX + y * me.courseY > 0.1 * pace && x * nearest.ux + y * nearest.uy < 0.5;
+    const meetsWall = x * me.desiredX + y * me.desiredY > 0.1 * pace && x * nearest.ux + y * nearest.uy < 0.5;
     if (meetsWall && nearest.gap < TOUCHING * me.radius && me.waited > WEDGED_AFTER) {
         me.side = -me.side; me.waited = 0;
     }
 }
 
-/** The least angle to one side of its course that points clear of `things`. Straight on, it looks to `reach`. */
+/** The least angle to one side of its desired velocity that points clear of `things`. Straight on, it looks to `reach`. */
 function turnClear(me, side, things, reach) {
-    const scale = toLength(me.courseX, me.courseY, 1), x = me.courseX * scale, y = me.courseY * scale;
+    const scale = toLength(me.desiredX, me.desiredY, 1), x = me.desiredX * scale, y = me.desiredY * scale;
     let turn = 0;
     for (let grew = scale > 0; grew && turn < 2 * PI;) {
         grew = false;
@@ -685,7 +685,7 @@ function dodge(me, seen, walls) {
         const pace = way < WAYS ? me.speed : 0;
         const x = pace * cos(2 * PI * way / WAYS), y = pace * sin(2 * PI * way / WAYS);
         let cost = SWERVE * (length(x - askedX, y - askedY) + length(x - me.vx, y - me.vy)) / me.speed;
-        cost += DELAY * ((askedX - x) * me.courseX + (askedY - y) * me.courseY) / (me.speed * me.speed);
+        cost += DELAY * ((askedX - x) * me.desiredX + (askedY - y) * me.desiredY) / (me.speed * me.speed);
         if (cost < least) cost += DANGER * danger(me, x, y, seen, walls);
         if (cost < least) { me.askedX = x; me.askedY = y; least = cost; }
     }
@@ -724,4 +724,4 @@ return { Agent, Crowd };
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: b41769af8f971e46
+// ufo_evo checksum: 194cd5d624ff595a
