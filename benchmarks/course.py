@@ -4,7 +4,6 @@ No default, brain or rule was tuned on the tracks of `learning` and `champion`.
 """
 
 import sys
-import time
 from collections import Counter
 from statistics import median
 
@@ -128,6 +127,4 @@ def tune() -> None:
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or ["learning", "champion", "cures"]:
-        wall, processor = time.perf_counter(), time.process_time()
         {"learning": learning, "champion": champion, "cures": cures, "tune": tune}[part]()
-        print(f"{time.perf_counter() - wall:.0f} s, {time.process_time() - processor:.0f} s of processor\n")

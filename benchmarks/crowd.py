@@ -8,28 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, geometric_mean
 
+import crowd_flights as flights
 from common import rvo_time
 from crowd_cases import CASES, PLAIN
-from crowd_flights import (
-    LIGHT,
-    TRIP_MOMENTS,
-    TRIPS,
-    Counts,
-    Entrant,
-    acceleration,
-    fly_for,
-    fly_puzzle,
-    fly_trips,
-    fly_unevenly,
-    mean_depth,
-    stored_tunings,
-    total,
-)
+from crowd_flights import LIGHT, TRIP_MOMENTS, TRIPS, Counts, Entrant, acceleration, fly_for, total
 from crowd_timing import our_times
 from joblib import Parallel, delayed, parallel_config
 from numpy.random import Generator
 
-from ufo_evo.errors import InputError
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.lessons import PUZZLES
@@ -43,7 +29,7 @@ TIMES = "mean_time", "last_time"
 
 
 def orca(tuning: str) -> Entrant:
-    return Entrant(tuning=stored_tunings()[tuning])
+    return Entrant(tuning=flights.stored_tunings()[tuning])
 
 
 def table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -58,7 +44,7 @@ def ratio(ours: float, theirs: float) -> str:
 
 def overlaps(counts: Counts) -> str:
     """With their mean depth in radii."""
-    return f"{counts['overlaps']:,.1f} ({mean_depth(counts):.3f})" if counts["overlaps"] else "0"
+    return f"{counts['overlaps']:,.1f} ({flights.mean_depth(counts):.3f})" if counts["overlaps"] else "0"
 
 
 @dataclass(frozen=True)
@@ -75,8 +61,8 @@ class Benchmark:
 
     def mean(self, fly: Callable[..., Counts], *arguments: object) -> Counts:
         """Over the trials."""
-        flights = Parallel()(delayed(fly)(*arguments, self.rng(trial)) for trial in range(self.trials))
-        return {key: value / self.trials for key, value in total(flights).items()}
+        flown = Parallel()(delayed(fly)(*arguments, self.rng(trial)) for trial in range(self.trials))
+        return {key: value / self.trials for key, value in total(flown).items()}
 
     def case(self, entrant: Entrant, name: str) -> Counts:
         return self.mean(fly_for, entrant, CASES[name].settings, CASES[name].seconds)
@@ -85,13 +71,13 @@ class Benchmark:
         flow, contacts, means = [], [], []
         for name, case in CASES.items():
             entrants = self.brain, orca(name), Entrant(ghosts=True), self.rules, GUARD
-            ours, theirs, *_ = flights = [self.case(entrant, name) for entrant in entrants]
-            means.append([counts["deliveries"] for counts in flights])
+            ours, theirs, *_ = flown = [self.case(entrant, name) for entrant in entrants]
+            means.append([counts["deliveries"] for counts in flown])
             head = case.title, case.settings.population
             flow.append([*head, *(f"{value:,.0f}" for value in means[-1]), ratio(*means[-1][:2])])
-            touches = (f"{counts['touches']:.1f}" for counts in (ours, theirs, flights[-1]))
+            touches = (f"{counts['touches']:.1f}" for counts in (ours, theirs, flown[-1]))
             changes = (f"{acceleration(counts):.2f}" for counts in (ours, theirs))
-            contacts.append([case.title, *map(overlaps, (ours, theirs, flights[-1])), *touches, *changes])
+            contacts.append([case.title, *map(overlaps, (ours, theirs, flown[-1])), *touches, *changes])
         overall = [geometric_mean(max(value, 1) for value in column) for column in zip(*means, strict=True)]
         flow.append(["Geometric mean", "", *(f"{value:,.0f}" for value in overall), ratio(*overall[:2])])
         names = "Brain", "ORCA, tuned for the case", "Ghosts", "Written rules alone", "Guard alone"
@@ -111,13 +97,15 @@ class Benchmark:
             "Guard alone": GUARD,
         }
         results = {
-            name: Parallel()(delayed(fly_puzzle)(entrant, k, self.rng(k)) for k in range(self.puzzle_count))
+            name: Parallel()(
+                delayed(flights.fly_puzzle)(entrant, k, self.rng(k)) for k in range(self.puzzle_count)
+            )
             for name, entrant in entrants.items()
         }
         rows = []
-        for name, flights in results.items():
-            kinds = [total(flights[kind :: len(PUZZLES)])["failed"] for kind in range(len(PUZZLES))]
-            rows.append([name, sum(kinds), *kinds, overlaps(total(flights))])
+        for name, flown in results.items():
+            kinds = [total(flown[kind :: len(PUZZLES)])["failed"] for kind in range(len(PUZZLES))]
+            rows.append([name, sum(kinds), *kinds, overlaps(total(flown))])
         title = f"Cases with an agent stuck, of {self.puzzle_count:,}"
         table(title, ["Pilot", "All", *map(str.title, PUZZLES), "Overlaps"], rows)
 
@@ -137,7 +125,9 @@ class Benchmark:
             print("\nRandom trips: skipped, because there is no --map")
             return
         entrants = {"Brain": self.brain, "ORCA": orca("trips"), "Written rules": self.rules, "Guard": GUARD}
-        results = {name: self.mean(fly_trips, entrant, self.map_text) for name, entrant in entrants.items()}
+        results = {
+            name: self.mean(flights.fly_trips, entrant, self.map_text) for name, entrant in entrants.items()
+        }
         rows = [
             [name, f"{counts['not_arrived']:.1f}"]
             + [f"{counts[key]:.0f} ({ratio(counts[key], results['ORCA'][key])})" for key in TIMES]
@@ -152,16 +142,16 @@ class Benchmark:
         for name in RATE_CASES:
             title, settings, seconds = CASES[name]
             for pilot, entrant in {"brain": self.brain, "ORCA": orca(name), "guard": GUARD}.items():
-                usual, *others = flights = [
+                usual, *others = flown = [
                     *(
                         self.mean(fly_for, entrant, settings.replace(tick_rate=rate), seconds)
                         for rate in (USUAL_RATE, *RATES)
                     ),
-                    self.mean(fly_unevenly, entrant, settings, seconds),
+                    self.mean(flights.fly_unevenly, entrant, settings, seconds),
                 ]
                 shares = (ratio(counts["deliveries"], usual["deliveries"]) for counts in others)
                 rows.append(
-                    [f"{title}: {pilot}", f"{usual['deliveries']:.0f}", *shares, overlaps(total(flights))]
+                    [f"{title}: {pilot}", f"{usual['deliveries']:.0f}", *shares, overlaps(total(flown))]
                 )
         head = ["Case", f"At {USUAL_RATE} Hz", *(f"{rate} Hz" for rate in RATES), "Uneven", "Overlaps in all"]
         table(
@@ -246,24 +236,18 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--trials", type=int, default=4, help="for each mean")
     parser.add_argument("--puzzles", type=int, default=1000)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes; by default, one for each core")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {min(unknown)}; use {', '.join(SECTIONS)}")
-    if min(options.trials, options.puzzles) < 1:
-        parser.error("trials and puzzles must be 1 or more")
     if lack := Orca.missing():
         parser.error(lack)
-    try:
-        setup = make_setup(("--brain", {"scenario": "crowd", "brain": options.brain}))
-        map_text = options.map and read_map(options.map, "--map").text
-    except InputError as error:
-        parser.error(str(error))
+    setup = make_setup(("--brain", {"scenario": "crowd", "brain": options.brain}))
+    map_text = options.map and read_map(options.map, "--map").text
     shape = setup.settings.model_dump(include={"hidden", "activation", "bias"})
     brain, rules = Entrant(setup.genome, shape), Entrant(Crowd.first_guess(Crowd.topology_for(PLAIN)))
     benchmark = Benchmark(brain, rules, options.seed, options.trials, options.puzzles, map_text)
     print(f"Brain: {options.brain}. Seed {options.seed}, means of {options.trials} trials.")
-    with parallel_config(n_jobs=options.jobs):
+    with parallel_config(n_jobs=-1):
         for section in options.sections or SECTIONS:
             getattr(benchmark, section)()
 

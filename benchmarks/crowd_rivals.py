@@ -17,7 +17,7 @@ from crowd_cases import CASES, MOMENT, PLAIN
 from crowd_flights import counts_of
 from joblib import parallel_config
 from runtimes import DRIVERS, Runtime, agents_of
-from tune_crowd_orca import scores, search, too_deep
+from tune_crowd_orca import scores, search, too_deep, write_tunings
 
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca, OrcaTuning
@@ -140,14 +140,13 @@ def flow(name: str, tuning: DetourTuning, seed: int, share: float = 0.5) -> floa
 def main() -> None:
     """Each case is searched, and then keeps the best of all the results on new seeds, at full length."""
     with parallel_config(n_jobs=-1):
-        found = [START, *(search(partial(flow, name), START, LOWEST, HIGHEST, 7) for name in DETOUR_CASES)]
+        found = [START, *(search(partial(flow, name), START, LOWEST, HIGHEST) for name in DETOUR_CASES)]
         found += [tuning._replace(depth=0) for tuning in found]
         best = {
             name: found[scores(partial(flow, name, share=1), found, range(1000, 1012)).argmax()]
             for name in DETOUR_CASES
         }
-    lines = [f'  "{name}": {json.dumps(tuning._asdict())}' for name, tuning in best.items()]
-    TUNINGS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    write_tunings(TUNINGS_FILE, best)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ Nothing was tuned on these seeds; the method was tuned on the champions of seeds
 """
 
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -24,20 +23,15 @@ FRESH_SEED = 2026  # of an exam that had no say even in whether the mended brain
 WEAK = {"traffic": 10, "crowd": 5}  # generations of training
 
 
-def mend(brain: ufo_evo.Brain) -> tuple[dict[str, Any], ufo_evo.Brain, float, float]:
-    """What the real `mend --json` prints and writes, and its wall and processor seconds with the start-up."""
-
-    def clocks() -> tuple[float, float]:
-        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
+def mend(brain: ufo_evo.Brain) -> tuple[dict[str, Any], ufo_evo.Brain, float]:
+    """What the real `mend --json` prints and writes, and its seconds with the start-up."""
     with TemporaryDirectory() as folder:
         old, new = Path(folder, "old.json"), Path(folder, "new.json")
         brain.save(old)
-        start = clocks()
+        start = time.perf_counter()
         command = [sys.executable, "-m", "ufo_evo", "mend", str(old), "--out", str(new), "--json"]
         report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        wall, processor = (end - begin for begin, end in zip(start, clocks(), strict=True))
-        return report, ufo_evo.load_brain(new), wall, processor
+        return report, ufo_evo.load_brain(new), time.perf_counter() - start
 
 
 def champion(seed: int, preset: str = "original") -> ufo_evo.Brain:
@@ -56,26 +50,16 @@ def judge(title: str, pairs: list[tuple[dict[str, Any], dict[str, Any]]]) -> Non
     )
 
 
-def cells(*exams: dict[str, Any]) -> list[str]:
-    keys = ("wall_deaths", "collision_deaths", "score", "jitter")
-    return [" > ".join(f"{exam[key]:,.0f}" for exam in exams) for key in keys]
-
-
 def classic(preset: str) -> None:
-    rows, own, cured, fresh = [], [], [], []
+    times, own, cured, fresh = [], [], [], []
     for seed in SEEDS:
-        report, new, wall, processor = mend(old := champion(seed, preset))
+        report, new, wall = mend(old := champion(seed, preset))
         before, after = report["before"], report["after" if report["is_better"] else "before"]
         own.append((before, after))
         cured.append((before, report["cure_alone"] or before))
         fresh.append((ufo_evo.evaluate(old, seed=FRESH_SEED), ufo_evo.evaluate(new, seed=FRESH_SEED)))
-        rows.append([str(seed), *cells(*cured[-1], after), f"{wall:.1f}", f"{processor:.1f}"])
-    print("Before > the known cure alone > after")
-    print(
-        table_text(
-            ["Seed", "Wall deaths", "Collisions", "Seconds per death", "Jitter", "Wall s", "CPU s"], rows
-        )
-    )
+        times.append(wall)
+    print(f"mend: median {median(times):.1f} s")
     judge("mend", own)
     judge(f"mend, on exam seed {FRESH_SEED}", fresh)
     judge("The known cure alone", cured)
@@ -90,8 +74,6 @@ def alone() -> None:
         pairs.append(
             (mended.before.as_dict(), (mended.after if mended.is_better else mended.before).as_dict())
         )
-    rows = [[str(seed), *cells(*pair)] for seed, pair in zip(SEEDS, pairs, strict=True)]
-    print(table_text(["Seed", "Wall deaths", "Collisions", "Seconds per death", "Jitter"], rows))
     judge("The search alone", pairs)
 
 
@@ -104,12 +86,12 @@ def others() -> None:
         brains[f"{name}, shipped"] = ufo_evo.load_brain("champion", name)
     rows = []
     for title, brain in brains.items():
-        report, _, wall, processor = mend(brain)
+        report, _, wall = mend(brain)
         exams = report["before"], report["after"]
         failures = " > ".join(f"{exam['failures']:,}" for exam in exams)
         scores = " > ".join(f"{exam['score']:,.2f}" for exam in exams)
-        rows.append([title, failures, scores, str(report["is_better"]), f"{wall:.1f}", f"{processor:.1f}"])
-    print(table_text(["Brain", "Failures", "Score", "Better", "Wall s", "CPU s"], rows))
+        rows.append([title, failures, scores, str(report["is_better"]), f"{wall:.1f}"])
+    print(table_text(["Brain", "Failures", "Score", "Better", "Wall s"], rows))
 
 
 if __name__ == "__main__":

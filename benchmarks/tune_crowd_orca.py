@@ -6,29 +6,17 @@ The seeds are training seeds, so the benchmark measures ORCA on others, as it do
 
 import argparse
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count, islice
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import crowd_flights as flights
 import numpy as np
 from cmaes import CMA
 from crowd_cases import CASES
-from crowd_flights import (
-    TUNINGS_FILE,
-    Counts,
-    Entrant,
-    acceleration,
-    board_puzzle,
-    crowd_of,
-    fly_for,
-    fly_trips,
-    fly_until_arrived,
-    is_light,
-    mean_depth,
-    stored_tunings,
-    total,
-)
+from crowd_flights import TUNINGS_FILE, Counts, Entrant, acceleration, fly_for, stored_tunings, total
 from joblib import Parallel, delayed, parallel_config
 
 from ufo_evo.maps.formats import read_map
@@ -41,7 +29,7 @@ HIGHEST = OrcaTuning(0.2, 40, 8, 12, 1.5, 40, 20, 18, 2)
 START = OrcaTuning(0.01, 3, 1.2, 3, 0.15, 2, 6, 5, 0.2)
 SMOOTH = OrcaTuning(0.01, 6, 2, 1.5, 0.02, 20, 12, 12, 0.2)  # where the search for calm starts
 DEEPEST = 0.1  # radii, on average. With no limit, the best way through a crowd is to ignore it
-CANDIDATES, FINAL_SEEDS, PUZZLES_IN_A_TRIAL = 8, range(1000, 1002), 24
+GENERATIONS, CANDIDATES, FINAL_SEEDS, PUZZLES_IN_A_TRIAL = 7, 8, range(1000, 1002), 24
 CALM_FLOW = 555  # deliveries in the open with 80, which is within a few per cent of ORCA's best
 
 Tuning = TypeVar("Tuning", bound=NamedTuple)
@@ -51,7 +39,7 @@ Judge = Callable[[Tuning, int], float]
 
 def too_deep(counts: Counts) -> float:
     """A factor of 1 or more."""
-    return max(mean_depth(counts) / DEEPEST, 1) ** 2
+    return max(flights.mean_depth(counts) / DEEPEST, 1) ** 2
 
 
 def fly_case(name: str, tuning: OrcaTuning, seed: int) -> tuple[Counts, float]:
@@ -75,17 +63,20 @@ def calm(tuning: OrcaTuning, seed: int) -> float:
 
 def puzzles(only_light: bool, tuning: OrcaTuning, seed: int) -> float:
     """The fewest stuck and then the quickest; in light crowds, the quickest."""
-    pilots = (board_puzzle(Entrant(tuning=tuning), k, stream(seed, Purpose.LESSON, k)) for k in count())
-    chosen = (pilot for pilot in pilots if not only_light or is_light(crowd_of(pilot)))
+    pilots = (
+        flights.board_puzzle(Entrant(tuning=tuning), k, stream(seed, Purpose.LESSON, k)) for k in count()
+    )
+    chosen = (pilot for pilot in pilots if not only_light or flights.is_light(flights.crowd_of(pilot)))
     counts = total(
-        fly_until_arrived(pilot, pilot.settings.trial_seconds) for pilot in islice(chosen, PUZZLES_IN_A_TRIAL)
+        flights.fly_until_arrived(pilot, pilot.settings.trial_seconds)
+        for pilot in islice(chosen, PUZZLES_IN_A_TRIAL)
     )
     cost = counts["mean_time"] if only_light else 2000 * counts["failed"] + counts["last_time"]
     return -cost / PUZZLES_IN_A_TRIAL * too_deep(counts)
 
 
 def trips(map_text: str, tuning: OrcaTuning, seed: int) -> float:
-    counts = fly_trips(Entrant(tuning=tuning), map_text, stream(seed, Purpose.LESSON), moments=700)
+    counts = flights.fly_trips(Entrant(tuning=tuning), map_text, stream(seed, Purpose.LESSON), moments=700)
     return -(100 * counts["not_arrived"] + counts["last_time"] + counts["mean_time"]) * too_deep(counts)
 
 
@@ -95,7 +86,7 @@ def scores(judge: Judge[Tuning], tunings: Sequence[Tuning], seeds: Sequence[int]
     return np.reshape(results, (len(tunings), -1)).mean(axis=1)
 
 
-def search(judge: Judge[Tuning], start: Tuning, lowest: Tuning, highest: Tuning, generations: int) -> Tuning:
+def search(judge: Judge[Tuning], start: Tuning, lowest: Tuning, highest: Tuning) -> Tuning:
     """On a log scale, from 0 at `lowest` to 1 at `highest`. Each generation has a new seed."""
     low, span = np.log(lowest), np.log(highest) - np.log(lowest)
 
@@ -103,34 +94,35 @@ def search(judge: Judge[Tuning], start: Tuning, lowest: Tuning, highest: Tuning,
         return start._make(float(f"{value:.2g}") for value in np.exp(low + span * point.clip(0, 1)))
 
     cma = CMA((np.log(start) - low) / span, 0.22, seed=0, population_size=CANDIDATES)
-    for generation in range(generations):
+    for generation in range(GENERATIONS):
         points = [cma.ask() for _ in range(CANDIDATES)]
         results = scores(judge, [tuning_at(point) for point in points], [generation])
         cma.tell(list(zip(points, -results, strict=True)))
     return tuning_at(cma.mean)
 
 
+def write_tunings(path: Path, tunings: Mapping[str, NamedTuple]) -> None:
+    lines = [f'  "{name}": {json.dumps(tuning._asdict())}' for name, tuning in tunings.items()]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def store(name: str, tuning: OrcaTuning, score: float) -> None:
     print(f"{name:<11}{score:9.3f}  {tuning}", flush=True)
-    tunings = (stored_tunings() if TUNINGS_FILE.exists() else {}) | {name: tuning}
-    lines = [f'  "{key}": {json.dumps(value._asdict())}' for key, value in tunings.items()]
-    TUNINGS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    write_tunings(TUNINGS_FILE, stored_tunings() | {name: tuning})
 
 
-def tune_cases(generations: int) -> None:
+def tune_cases() -> None:
     """Also stores `all-round`, which has the best geometric mean."""
-    found = [search(partial(flow, name), START, LOWEST, HIGHEST, generations) for name in CASES]
+    found = [search(partial(flow, name), START, LOWEST, HIGHEST) for name in CASES]
     table = np.array([scores(partial(flow, name), found, FINAL_SEEDS) for name in CASES])
     for name, row in zip([*CASES, "all-round"], [*table, np.exp(np.log(table).mean(axis=0))], strict=True):
         store(name, found[row.argmax()], row.max())
 
 
-def tune(name: str, judge: Judge, start: OrcaTuning, generations: int) -> None:
+def tune(name: str, judge: Judge, start: OrcaTuning) -> None:
     """What is stored already stays, unless it is beaten."""
     stored = stored_tunings()
-    finalists = list(
-        dict.fromkeys([search(judge, start, LOWEST, HIGHEST, generations), start, stored.get(name, start)])
-    )
+    finalists = list(dict.fromkeys([search(judge, start, LOWEST, HIGHEST), start, stored.get(name, start)]))
     results = scores(judge, finalists, range(1000, 1003))
     store(name, finalists[results.argmax()], results.max())
 
@@ -139,8 +131,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="of cases, calm, stuck, light and trips; by default, all")
     parser.add_argument("--map", help="the map for trips")
-    parser.add_argument("--generations", type=int, default=7)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes; by default, one for each core")
     options = parser.parse_args()
     judges: dict[str, Judge] = {
         "calm": calm,
@@ -151,13 +141,13 @@ def main() -> None:
         judges["trips"] = partial(trips, read_map(options.map, "--map").text)
     if unknown := set(options.parts) - {"cases", *judges}:
         parser.error(f"cannot tune {', '.join(sorted(unknown))}; trips needs --map")
-    with parallel_config(n_jobs=options.jobs):
+    with parallel_config(n_jobs=-1):
         for part in options.parts or ["cases", *judges]:
             if part == "cases":
-                tune_cases(options.generations)
+                tune_cases()
             else:
                 start = SMOOTH if part == "calm" else stored_tunings()["all-round"]
-                tune(part, judges[part], start, options.generations)
+                tune(part, judges[part], start)
 
 
 if __name__ == "__main__":

@@ -15,14 +15,16 @@ from ufo_evo.scenarios.traffic.pilots import Orca, OrcaTuning
 from ufo_evo.seeds import Purpose, stream
 
 MOST_CONTACTS = 5  # per 1,000 deliveries
+SEEDS = 2
+TUNINGS = [OrcaTuning(*mix) for mix in product((0.5, 1), (1, 2, 4, 8), (1, 2, 4), (0, 0.05))]
 
 
-def fly(layout: str, population: int, tuning: OrcaTuning, seeds: int) -> dict[str, float]:
+def fly(layout: str, population: int, tuning: OrcaTuning) -> dict[str, float]:
     settings = make_settings(
         ("", {"scenario": "traffic", "layout": layout, "population": population, "frozen": True})
     )
     totals = []
-    for seed in range(seeds):
+    for seed in range(SEEDS):
         rng = stream(seed, Purpose.LESSON)
         world = Traffic(Traffic.exam(settings, rng), rng)
         Orca(world, tuning).fly(settings.ticks(Traffic.exam_seconds))
@@ -34,22 +36,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--layout", default="random")
     parser.add_argument("--population", type=int, nargs="+", default=[80, 140, 200])
-    parser.add_argument("--padding", type=float, nargs="+", default=[0.5, 1])
-    parser.add_argument("--horizon", type=float, nargs="+", default=[1, 2, 4, 8])
-    parser.add_argument("--eagerness", type=float, nargs="+", default=[1, 2, 4])
-    parser.add_argument("--noise", type=float, nargs="+", default=[0, 0.05])
-    parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
-    tunings = [
-        OrcaTuning(*values)
-        for values in product(options.padding, options.horizon, options.eagerness, options.noise)
-    ]
     for population in options.population:
-        results = Parallel(n_jobs=-1)(
-            delayed(fly)(options.layout, population, tuning, options.seeds) for tuning in tunings
-        )
+        results = Parallel(n_jobs=-1)(delayed(fly)(options.layout, population, tuning) for tuning in TUNINGS)
         ranked = sorted(
-            zip(tunings, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"]
+            zip(TUNINGS, results, strict=True), key=lambda pair: -pair[1]["deliveries_per_minute"]
         )
         print(f"{population} UFOs: deliveries a minute, contacts per 1,000, wall contacts, acceleration")
         for tuning, result in ranked:
