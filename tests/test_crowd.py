@@ -22,6 +22,11 @@ def settings_for(brain, **values):
     return settings_of("crowd", frozen=True, hidden=list(brain.layers[1:-1]), **values)
 
 
+def on_open_floor(*roles):
+    scene = Scene.staged(Map(open_floor(99, 20)), 10, roles)
+    return Crowd(settings_of("crowd", frozen=True, population=len(roles)), np.random.default_rng(0), scene)
+
+
 def least_gaps(world, cells, cell):
     """Between two that yield, and from anyone to a wall. It shares no code with the guard."""
     (x, y), agents = world.fleet.position.astype(float), world.fleet.agents
@@ -66,12 +71,7 @@ def test_no_brain_map_size_or_step_makes_an_overlap(seed):
 
 
 def test_the_guard_gives_the_nearest_velocity_that_keeps_to_half_the_gap():
-    roles = [Role(100 + 100j, 900 + 100j, 10, 60), Role(121 + 100j, None, 10, 60)]
-    world = Crowd(
-        settings_of("crowd", population=2),
-        np.random.default_rng(0),
-        Scene.staged(Map(open_floor(99, 20)), 10, roles),
-    )
+    world = on_open_floor(Role(100 + 100j, 900 + 100j, 10, 60), Role(121 + 100j, None, 10, 60))
     world.fleet.agents["piloted"], world.fleet.wish[:] = True, [[40, 0], [30, 0]]
     world.advance(1)
     assert world.fleet[0].velocity == pytest.approx(((1 - 0.2) / 2 * 60, 30))
@@ -86,16 +86,8 @@ def test_a_whole_number_in_a_first_call_does_not_make_a_kernel_cut_later_ones():
 
 
 def test_overlaps_and_touches_are_counted_once_with_their_depth():
-    roles = [
-        Role(100 + 100j, 300 + 100j, 10, 60),
-        Role(150 + 115j, None, 10, 60),
-        Role(220 + 100j, None, 10, 60, False),
-    ]
-    world = Crowd(
-        settings_of("crowd", frozen=True, population=3),
-        np.random.default_rng(0),
-        Scene.staged(Map(open_floor(40, 20)), 10, roles),
-    )
+    parked, unyielding = Role(150 + 115j, None, 10, 60), Role(220 + 100j, None, 10, 60, False)
+    world = on_open_floor(Role(100 + 100j, 300 + 100j, 10, 60), parked, unyielding)
     world.fleet.agents["piloted"] = world.fleet.agents["unguarded"] = True
     world.fleet.wish[:] = [[60, 0, 0], [0, 0, 0]]
     world.advance(200)
