@@ -19,8 +19,8 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.generator import random_track
-from ufo_evo.scenarios.course.scenario import TRACKS_IN_A_LESSON, Tuning, WhiskerRule
 from ufo_evo.scenarios.course.settings import CourseSettings
+from ufo_evo.scenarios.course.world import TRACKS_IN_A_LESSON, Tuning, WhiskerRule
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Doubles
 

@@ -5,11 +5,11 @@ from functools import lru_cache
 from math import ceil, floor, log10, pi
 
 import numpy as np
+import scipy
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.doors import Door, door_to, floor_cut_off
 from ufo_evo.maps.drawing import Drawing
-from ufo_evo.maps.grid import Map
+from ufo_evo.maps.grid import Map, Mask
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 
 MOST_RADII = 20_000  # across the world; beyond, float32 rounds positions by too much
@@ -18,6 +18,7 @@ MOST_COVER = 0.36  # discs that are dropped at random jam at 0.547, and sooner i
 TIGHTEST = 0.1  # the share of a cell in which an agent has room, below which none is expected to land there
 MOST_LOST = 0.1  # of the floor, behind doors that are too narrow
 SMALL_PICTURE = 200  # pixels across
+NOOK = 4  # squares of an agent's width; a cut-off part that is no larger is ignored
 
 
 def check_fit(drawing: Drawing, cell: float, radius: float, number: int) -> None:
@@ -62,7 +63,7 @@ def pixels_in_a_cell(drawing: Drawing, cell: float, radius: float, number: int) 
             for_two = Space(Map.of(drawing.text), 2 * pixels)
             if (
                 for_two.used.any()
-                and floor_cut_off(for_two, MOST_LOST / 10) is None
+                and _floor_cut_off(for_two, MOST_LOST / 10) is None
                 and capacity(drawing.text, cell / pixels, radius) >= 2 * number
             ):
                 return pixels
@@ -107,11 +108,11 @@ def _scale(grid: Map, cell: float, radius: float) -> str | None:
 
 
 def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
-    def too_narrow(door: Door, behind: str) -> str:
+    def too_narrow(row: int, column: int, width: int, behind: str) -> str:
         return (
-            f"the door at {drawing.place(door.row, door.column)} is too narrow, which cuts off {behind}: "
-            f"its width is {door.width}, and an agent of radius {radius:g} needs {space.width} cells; "
-            f"widen it, or {_widen(radius, door.width)}"
+            f"the door at {drawing.place(row, column)} is too narrow, which cuts off {behind}: "
+            f"its width is {width}, and an agent of radius {radius:g} needs {space.width} cells; "
+            f"widen it, or {_widen(radius, width)}"
         )
 
     if not len(space.used_cells):
@@ -120,12 +121,41 @@ def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
             f"{space.width} cells; {_widen(radius, 1)}"
         )
     if cut_off := space.cut_off_stations:
-        if door := door_to(space, space.map.cells == ord(cut_off[0])):
-            return too_narrow(door, f"station {cut_off[0]}")
+        if door := _door_to(space, space.map.cells == ord(cut_off[0])):
+            return too_narrow(*door, f"station {cut_off[0]}")
         return f"{_station(drawing, cut_off[0])} cannot be reached; open a way to it, or remove it"
-    lost = None if space.map.stations or space.width == 1 else floor_cut_off(space, MOST_LOST)
-    if lost is not None and (door := door_to(space, lost)):
-        return too_narrow(door, "much of the floor")
+    lost = None if space.map.stations or space.width == 1 else _floor_cut_off(space, MOST_LOST)
+    if lost is not None and (door := _door_to(space, lost)):
+        return too_narrow(*door, "much of the floor")
+    return None
+
+
+@lru_cache(maxsize=16)
+def _floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
+    """The most open cells of the largest part that is behind narrow doors, if too much is.
+
+    Nooks and sealed pockets do not count.
+    """
+    floor = Space(space.map, 1).joined_to(space.used)
+    parts = scipy.ndimage.label(floor & ~space.under_used)[0]
+    sizes = np.bincount(parts[parts > 0], minlength=1)
+    if sizes[sizes > NOOK * space.width**2].sum() <= tolerated_share * floor.sum():
+        return None
+    depth = scipy.ndimage.distance_transform_cdt(np.pad(parts == sizes.argmax(), 1))[1:-1, 1:-1]
+    return depth == depth.max()
+
+
+def _door_to(space: Space, target: Mask) -> tuple[int, int, int] | None:
+    """Returns the row, column and width of the narrowest place on the widest way to `target`, if any."""
+    reached = space.under_used
+    for width in range(space.width - 1, 0, -1):
+        narrower = Space(space.map, width)
+        further = narrower.under(narrower.joined_to(space.used))
+        if (further & target).any():
+            beyond = scipy.ndimage.binary_propagation(target & further & ~reached, mask=further & ~reached)
+            row, column = np.argwhere(beyond & scipy.ndimage.binary_dilation(reached))[0]
+            return int(row), int(column), width
+        reached = further
     return None
 
 

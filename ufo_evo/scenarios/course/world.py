@@ -1,30 +1,99 @@
-"""A fleet of craft on a track, which may be redrawn under them."""
+"""The course scenario: its starts, its redrawing, and how a flight along a track is judged."""
 
 from cmath import rect
+from collections.abc import Mapping, Sequence
 from math import pi, radians, sqrt
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.base import Advice, Measure, Scenario
 from ufo_evo.scenarios.course import tick
+from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.kernels import Craft, Rules, run_ticks, steer
-from ufo_evo.scenarios.course.settings import CourseSettings
-from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, DRIVING, FINISHED, IDLE, CourseFleet
+from ufo_evo.scenarios.course.settings import GENERATED, CourseSettings
+from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, DRIVING, FINISHED, IDLE, LATE, CourseFleet
 from ufo_evo.scenarios.course.track import route_left
-from ufo_evo.scenarios.world import World
-from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import TICKS, Fleet
+from ufo_evo.scenarios.faults import Failure, Faults
+from ufo_evo.scenarios.pilots import Pilot, RandomBrains
+from ufo_evo.settings import MAX_POPULATION, Settings
+from ufo_evo.sim.fleet import TICKS, Doubles, Fleet
 from ufo_evo.sim.plane import vector
 
 ASKEW = 20  # degrees to either side of the route, for a varied start
+TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
 
 
-class CourseWorld(World):
+class Tuning(NamedTuple):
+    """`benchmarks/course.py tune` found these, on the tracks and by the score that trained the champion."""
+
+    left: float = 3.86
+    right: float = 6.78
+    front: float = 10.64
+    swerve: float = 4.17
+    drift: float = -0.86
+    cruise: float = 2.51
+    brake: float = 9.79
+
+
+class WhiskerRule(Pilot):
+    """Turn towards the freer side, and swerve as the way ahead closes. Tuning left it at full speed."""
+
+    steers = True
+    tuning = Tuning()
+
+    def steer(self) -> None:
+        (left, front_left, front_right, right), k = self.world.signals[0, :4], self.tuning
+        ahead = np.minimum(front_left, front_right)
+        lopsided = (front_left - front_right) / (front_left + front_right + 1e-6)
+        turn = k.left * left - k.right * right + k.front * lopsided + k.swerve * (1 - ahead) + k.drift
+        self.fleet.wish[:] = turn, k.cruise + k.brake * ahead
+
+
+class CourseFaults(Faults):
+    world: "Course"
+    noun = "failures"
+    lead_seconds = 2
+    clip_size = 1
+    generations = 32
+    surveys = (1,) * 10
+
+    def count(self) -> Doubles:
+        return np.equal.outer((CRASHED, IDLE, LATE), self.world.fleet.state).astype(float)
+
+    def describe(self, seat: int, kind: int) -> Failure:
+        tenths = round(10 * self.tallies("route").item(seat))
+        when = f"about {10 * tenths}% of the way along" if tenths else "near the start"
+        if kind:
+            what = "stopped making headway" if kind == 1 else "ran out of time"
+            return Failure(what, f"craft that {what}", when)
+        turn = self.world.fleet.wish[0, seat]
+        steering = "going straight" if abs(turn) < 0.2 else "turning left" if turn > 0 else "turning right"
+        return Failure(f"crashed while {steering}", f"crashes while {steering}", when)
+
+
+class Course(Scenario):
     settings: CourseSettings
     fleet: CourseFleet
     fleet_class = CourseFleet
     inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
     generational = ends_one_by_one = True
+    settings_class = CourseSettings
+    measures = (
+        Measure("finished_percent", "Finished, %", 1, per="lives", limits=(0, 100)),
+        Measure("route_percent", "Route gained, %", 0, per="lives"),
+        Measure("crashed_percent", "Crashed, %", 0, per="lives"),
+        Measure("finish_seconds", "Time to finish, s", 1, per="finish_seconds"),
+    )
+    tie_breakers: ClassVar = {"route_percent": 1, "finish_seconds": -1}
+    fitness_unit = "points"
+    baselines: ClassVar = {"random": RandomBrains, "whiskers": WhiskerRule}
+    faults = CourseFaults
+    exam_seconds = 60
+    exam_trials = 20
+    cma_generations = 100
 
     def configure(self, settings: Settings) -> None:
         s = self.settings = CourseSettings.of(settings)
@@ -94,3 +163,53 @@ class CourseWorld(World):
         if self.track.is_cut_off:
             return "The finish is cut off, so the craft drive as far as they can."
         return None
+
+    def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
+        lives = max(counts["lives"], 1)
+        return {
+            "finished_percent": 100 * counts["finishes"] / lives,
+            "route_percent": 100 * counts["route"] / lives,
+            "crashed_percent": 100 * counts["crashes"] / lives,
+            "finish_seconds": counts["finish_seconds"] / max(counts["finishes"], 1),
+        }
+
+    @classmethod
+    def exam(cls, settings: Settings, rng: Generator) -> Settings:
+        """Returns a trial's settings. Starts vary, since clones that all start alike would be one sample."""
+        s = CourseSettings.of(settings)
+        track = {"map": random_track(rng), "map_name": GENERATED} if s.generated else {}
+        return s.replace(varied_starts=True, **track)
+
+    @classmethod
+    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        if not CourseSettings.of(settings).generated:
+            return [cls.exam(settings.replace(population=CRAFT_ON_A_MAP), rng)]
+        few = settings.replace(population=CRAFT_ON_EACH)
+        return [cls.exam(few, rng) for _ in range(TRACKS_IN_A_LESSON)]
+
+    def lesson_score(self) -> float:
+        return float(self.merits().mean())
+
+    def merits(self) -> Doubles:
+        """Each craft's fitness, with more for finishing and less for speed, so that haste does not pay."""
+        fitness = self.fleet.fitness
+        return np.where(fitness > 100, 175 + (fitness - 100) / 4, fitness)
+
+    @classmethod
+    def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> Advice | None:
+        s = CourseSettings.of(settings)
+        if any(row["recent_finished_percent"] for row in rows):
+            return None
+        if s.track.is_cut_off and not s.generated:
+            return Advice("The finish is cut off", "open a way to it", "open a way to it (D)")
+        if s.generation_ticks * s.step < s.track.length:
+            return Advice(
+                "No craft can finish in so short a life", "raise --life-seconds", "shorten the track (D)"
+            )
+        is_ga = s.optimizer == "ga"
+        if is_ga and (s.mutation == "none" or not s.mutation_chance):
+            flags, keys = "use --mutation gaussian --mutation-chance 1", "turn mutation on in Tune (T)"
+            return Advice("No craft finishes, and no child is mutated", flags, keys)
+        fleet = f"--population {min(max(5 * s.population, 100), MAX_POPULATION)}"
+        flags = f"start again with {'' if is_ga else '--optimizer ga '}{fleet}"
+        return Advice("No craft finishes", flags, "start again (R), or ease the track (D)")
