@@ -79,7 +79,7 @@ def test_the_inspector_names_the_written_rule(open_app):
         ("dodging", True, "dodging"),
     ]:
         me[field] = value
-        assert f"a scripted rule: {rule}" in app.words()
+        assert f"a written rule: {rule}" in app.words()
 
 
 def test_the_excerpt_holds_all_that_is_sensed_and_arrows_stand_on_free_floor():

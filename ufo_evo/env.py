@@ -92,14 +92,14 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         seats = self._interface.seats
         self._interface.ask(self._checked(actions))
         tally, fitness = fleet.tally.copy(), fleet.fitness.copy()
-        self._ticks += world.advance(1)
-        events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
-        rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[seats]
+        for done in world.fly(1):
+            self._ticks += done
+            events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
+            rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[seats]
+            if self._view:
+                self._view.note_deaths(world.dead_seats())
         counted = {name: events[name][seats].astype(int).tolist() for name in self._interface.counted}
         infos = {agent: {name: counted[name][k] for name in counted} for k, agent in enumerate(agents)}
-        if self._view:
-            self._view.note_deaths(world.dead_seats())
-        world.respawn_dead()
         over = self._ticks >= self._exam.ticks
         self.agents = [] if over else agents
         reward_of = dict(zip(agents, rewards.tolist(), strict=True))

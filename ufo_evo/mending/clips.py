@@ -33,15 +33,15 @@ class FailureDetector:
                 for _ in range(int(rise[:, seat].max())):
                     yield seat, failure
 
-    def replace_the_dead(self, successors: Floats | None = None) -> None:
-        """Respawns the dead. Each keeps its brain, or takes its column of `successors` (gene, UFO)."""
+    def fly(self, ticks: int, successors: Floats | None = None) -> Iterator[int]:
+        """As `World.fly`. A newborn keeps the brain, or takes its column of `successors` (gene, UFO)."""
 
         def before_birth(seat: int) -> None:
             self.reported[:, seat] = 0
             if successors is not None:
                 self.world.fleet.genes[:, seat] = successors[:, seat]
 
-        self.world.respawn_dead(before_birth)
+        return self.world.fly(ticks, before_birth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,13 +108,13 @@ class Replay:
         return self.failure is not None or bool(self.world.fleet.fate[self.clip.seat])
 
     def advance(self, ticks: int) -> None:
-        """A failure that does not end a life is noticed when these ticks are over."""
-        while ticks > 0 and not self.is_over:
-            self._detector.replace_the_dead(self.clip.successors)
-            ticks -= self.world.advance(ticks)
+        """A failure that does not end a life is noticed at the end of a slice of these ticks."""
+        for _ in self._detector.fly(0 if self.is_over else ticks, self.clip.successors):
             for seat, failure in self._detector.new_failures():
                 if seat == self.clip.seat:
                     self.failure, self.cost = failure.what, failure.weight
+            if self.is_over:
+                break
 
 
 class SnapshotBuffer:

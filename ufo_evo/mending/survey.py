@@ -37,22 +37,20 @@ def survey(plan: Plan, should_stop: ShouldStop) -> SurveyFlight:
     flight, detector, buffer = SurveyFlight(world), FailureDetector(world), SnapshotBuffer(world)
     # Where lives end one by one, a flight is flown to its end.
     ticks = world.settings.generation_ticks if world.ends_one_by_one else plan.ticks
-    flown = due = tries = 0
+    flown = tries = 0
     while flown < ticks and not should_stop():
-        if flown >= due:
-            due = flown + buffer.interval
-            if tries < plan.clips:
-                buffer.take_snapshot()
-        flown += world.advance(min(due - flown, ticks - flown, world.slice_ticks))
-        for seat, failure in detector.new_failures():
-            flight.failures[failure] += 1
-            if tries < plan.clips * (1 + flown / ticks) / 2:  # half are kept for later in the flight
-                tries += 1
-                close_ups = (clip.close_up() for clip in buffer.clips(seat, failure.what))
-                flight.clips += islice((one for one in close_ups if one.repeats()), 1)
-        if world.ends_one_by_one and not world.has_living:
-            break
-        detector.replace_the_dead()
+        if tries < plan.clips:
+            buffer.take_snapshot()
+        for done in detector.fly(min(buffer.interval, ticks - flown)):
+            flown += done
+            for seat, failure in detector.new_failures():
+                flight.failures[failure] += 1
+                if tries < plan.clips * (1 + flown / ticks) / 2:  # half are kept for later in the flight
+                    tries += 1
+                    close_ups = (clip.close_up() for clip in buffer.clips(seat, failure.what))
+                    flight.clips += islice((one for one in close_ups if one.repeats()), 1)
+            if world.ends_one_by_one and not world.has_living:
+                return flight
     return flight
 
 

@@ -1,6 +1,7 @@
 """Ways to fly a fleet with evolution off. All of them meet the same physics."""
 
 from collections.abc import Callable
+from sys import maxsize
 from typing import ClassVar
 
 import numpy as np
@@ -38,20 +39,16 @@ class Pilot:
         """Overwrite `fleet.wish`."""
 
     def fly(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
-        """Runs `ticks` ticks in short slices, because a kernel cannot notice Ctrl-C or `should_stop`."""
-        world, slice_ticks = self.world, 1 if self.steers else self.world.slice_ticks
-        while ticks > 0 and not should_stop():
-            self.steer()
-            ticks -= world.step(min(slice_ticks, ticks), before_birth=self.board)
+        for _ in self.world.fly(ticks, self.board, self.steer if self.steers else None):
+            if should_stop():
+                break
 
     def fly_trial(self, ticks: int, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Like `fly`, but if lives end one by one it ignores `ticks` and runs until the last has ended."""
         world = self.world
-        if not world.ends_one_by_one:
-            return self.fly(ticks, should_stop)
-        while world.has_living and not should_stop():
-            self.steer()
-            world.advance(1 if self.steers else world.slice_ticks)
+        if world.ends_one_by_one:
+            return self.fly(maxsize, lambda: should_stop() or not world.has_living)
+        return self.fly(ticks, should_stop)
 
 
 class RandomBrains(Pilot):

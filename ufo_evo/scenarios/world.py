@@ -1,7 +1,7 @@
 """A world: a fleet with its senses, motion and fitness. It knows nothing of evolution, or of who flies it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
@@ -117,17 +117,23 @@ class World(ABC):
         if dead and self.generational:
             self.brains_changed()
 
-    def step(
+    def fly(
         self,
         ticks: int,
-        before_respawn: Callable[[], object] = lambda: None,
         before_birth: Callable[[int], None] = lambda seat: None,
-    ) -> int:
-        """`advance`, and then `respawn_dead`. `before_respawn` can look at the dead."""
-        done = self.advance(ticks)
-        before_respawn()
-        self.respawn_dead(before_birth)
-        return done
+        steer: Callable[[], None] | None = None,
+    ) -> Iterator[int]:
+        """Runs `ticks` ticks in short slices. Yields the ticks of each, and then respawns its dead.
+
+        `steer` is called before every tick.
+        """
+        while ticks > 0:
+            if steer:
+                steer()
+            done = self.advance(1 if steer else min(ticks, self.slice_ticks))
+            ticks -= done
+            yield done
+            self.respawn_dead(before_birth)
 
     def restart(self) -> None:
         for seat in range(len(self.fleet)):

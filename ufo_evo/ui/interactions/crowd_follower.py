@@ -81,7 +81,7 @@ class CrowdFollower(Follower):
             trip = f"to station {stations[me.destination]}"
         is_held = abs(me.asked - me.granted) > HELD_BACK * me.top_speed
         return [
-            Fact("Steered by", f"a scripted rule: {rule}" if rule else "its brain", bool(rule)),
+            Fact("Steered by", f"a written rule: {rule}" if rule else "its brain", bool(rule)),
             Fact("Collision guard", "limiting its velocity" if is_held else "idle", is_held),
             Fact("Trip", trip),
             Fact("This brain's age", f"{self.ufo.age:,.1f} s"),

@@ -44,7 +44,7 @@ def _result(race: Race) -> tuple[str, str]:
     if not race.has_player:
         return title, "One round can be luck. R races again"
     score = next(one.score for one in standings if one.name == YOU)
-    best = "your best yet" if race.best is None or score > race.best else f"your best is {race.best:,.1f}"
+    best = "your best yet" if race.best is None or score >= race.best else f"your best is {race.best:,.1f}"
     return title, f"You scored {score:,.1f}: {best}. R races again"
 
 
