@@ -244,7 +244,10 @@ def main() -> None:
     setup = make_setup(("--brain", {"scenario": "crowd", "brain": options.brain}))
     map_text = options.map and read_map(options.map, "--map").text
     shape = setup.settings.model_dump(include={"hidden", "activation", "bias"})
-    brain, rules = Entrant(setup.genome, shape), Entrant(Crowd.first_guess(Crowd.topology_for(PLAIN)))
+    brain, rules = (
+        Entrant(setup.brains[0].weights, shape),
+        Entrant(Crowd.first_guess(Crowd.topology_for(PLAIN))),
+    )
     benchmark = Benchmark(brain, rules, options.seed, options.trials, options.puzzles, map_text)
     print(f"Brain: {options.brain}. Seed {options.seed}, means of {options.trials} trials.")
     with parallel_config(n_jobs=-1):

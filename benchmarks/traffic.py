@@ -31,16 +31,15 @@ def main(brain: str = "champion") -> None:
             ("", {"scenario": "traffic", "brain": brain, "layout": layout, "population": population})
         )
         exam = Exam.of(setup.settings)
-        assert setup.genome is not None
         print(f"{layout}, {population} UFOs")
-        for score in (exam.run("brain", setup.genome), exam.run("orca"), exam.run("straight")):
+        for score in (exam.run("brain", setup.brains[0].weights), exam.run("orca"), exam.run("straight")):
             print(
                 f"  {score.pilot:<9}",
                 *(f"{key} {value:.2f} " for key, value in score.measures.items()),
                 flush=True,
             )
         if layout == "random":
-            compare_times(exam, setup.genome)
+            compare_times(exam, setup.brains[0].weights)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ import pytest
 import ufo_evo
 from tests.helpers import SAMPLES, launch, need
 from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
-from ufo_evo.runs import make_run
 from ufo_evo.sim.walls import cast_ray
 from ufo_evo.store.config import make_setup
 
@@ -90,7 +89,7 @@ def record(brain):
     in_arena = brain.scenario in ("classic", "traffic")
     crowd = {"population": 30, "width": 900, "height": 600} if in_arena else {}
     setup = make_setup(("", {"brain": brain, "frozen": True, "seed": 1} | crowd))
-    run, rng, rows = make_run(setup.settings, setup.genome), np.random.default_rng(0), []
+    run, rng, rows = setup.make_run(), np.random.default_rng(0), []
     for _ in range(SITUATIONS):
         run.advance(3)
         run.world.observe()

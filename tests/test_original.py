@@ -19,7 +19,7 @@ def test_files_of_version_1_keep_the_original_s_values():
     Path("old.toml").write_text("format_version = 1\nsmoothing = 0.5")
     original = make_setup(read_config("original"), ("", {"smoothing": 0.5})).settings
     assert make_setup(read_config("old.toml")).settings == original
-    assert make_setup(read_config("old.toml"), ("", {"scenario": "classic", "brain": "champion"})).brain
+    assert make_setup(read_config("old.toml"), ("", {"scenario": "classic", "brain": "champion"})).brains
     brain = make_setup(("", {"brain": SAMPLES / "v1" / "classic"})).settings
     flight = set(brain.keys_with("flight"))
     assert brain.model_dump(include=flight) == original.replace(smoothing=0).model_dump(include=flight)

@@ -72,7 +72,7 @@ def test_batches_copies_and_drawing_change_no_history():
     whole.advance(95)
     for _ in range(95):
         single.advance(1)
-        single.world.shapes()
+        single.world.drawing()
         single.world.twin().advance(3)
         single.world.excerpt([3, 1]).advance(3)
     assert fingerprint(single) == fingerprint(whole)
@@ -215,7 +215,7 @@ def test_what_no_longer_fits_the_file_is_refused(cli):
         ("/ 100 + noise", ".T  # here", "shape (3, 8); it must be numbers in shape (8, 3)"),
         ("/ 100 + noise", "* 1e39  # here", "keep it finite"),
         (REWARD, "return None  # here", "reward that step returns is None"),
-        (REWARD, "return np.sqrt(-gap)  # here", "holds nan, at tick 1 of a flight; it may come from w.py"),
+        (REWARD, "return np.sqrt(-gap)  # here", "holds nan; it may come from w.py"),
         (MOVE, "self.position = outputs[:, 0]; return 0  # here", "self.position has shape (8,)"),
         (MOVE, "self.speed += 1  # here", "no attribute 'speed'"),
         (MOVE, "self.crash([0, 1])  # here", "True or False for each UFO"),
@@ -287,7 +287,7 @@ def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
     app.state.advance(45)
     before = fingerprint(app.run)
     assert {"Catch the prey, which jumps when it is caught", "own.Hunt"} <= set(app.words())
-    prey = app.run.world.shapes()[0].numbers[0, :2]
+    prey = app.run.world.drawing()._shapes[0].numbers[0, :2]
     left, top = (app.state.camera.to_screen(prey) - 45).astype(int).tolist()
     ring = [app.display.surface.get_at((left + x, top + y))[:3] for x in range(90) for y in range(90)]
     assert any(red == blue > 200 > green for red, green, blue in ring)

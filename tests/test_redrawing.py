@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import fingerprint, run_of, settings_of
+from ufo_evo.api import load_brain
 from ufo_evo.errors import InputError
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.strokes import stroke_between, with_stroke
@@ -14,7 +15,6 @@ from ufo_evo.runs import make_run
 from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, OVERLAPS, STAY
 from ufo_evo.sim.walls import clearance
-from ufo_evo.store.brain import find_brain
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
 
 ROOMS = "".join(f"1{'.' * 8}{'.' if row in (1, 2, 7, 8) else '#'}{'.' * 8}2\n" for row in range(10))
@@ -22,7 +22,7 @@ TOP_DOOR, BOTTOM_DOOR = "2,10:# 3,10:#", "8,10:# 9,10:#"
 
 
 def champions(**values):
-    brain = find_brain("champion", "crowd")
+    brain = load_brain("champion", "crowd")
     values = {"map": ROOMS, "population": 24, "frozen": True} | brain._values | values
     return make_run(settings_of(**values), brain.weights)
 

@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufo_evo.analysis.evaluate import Exam, candidate
+from ufo_evo.analysis.evaluate import Exam, candidates, results_as_dict
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
 from ufo_evo.reading import path_from
-from ufo_evo.runs import make_run
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.scenarios.own.pen import Pen as Pen
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
-from ufo_evo.store.brain import Brain, BrainLike, find_brain
+from ufo_evo.store.brain import Brain, BrainLike
 from ufo_evo.store.config import make_setup, read_config, training_setup, world_only
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.training import Result as Result
@@ -83,7 +81,7 @@ def evolve(
         if out:
             folder = RunFolder.create(setup, path_from(out, "evolve", "out", "give a folder's name"), custom)
             cleanup.callback(folder.release)
-        run = folder.start() if folder else make_run(setup.settings, setup.genome, custom)
+        run = folder.start() if folder else setup.make_run(custom)
         return train(run, folder, interrupts, progress)
 
 
@@ -98,10 +96,9 @@ def film(
 
     layers = world_only(_layers("film", config, settings))
     fixed: dict[str, Any] = {"brain": brain, "frozen": True, "optimizer": "ga", "changes": []}
-    chosen, found = make_setup(("film", {"seed": 0}), *layers, ("film", fixed))
-    assert found
-    frames = count_frames("film", chosen.seconds, speed, pixels)
-    run = make_run(chosen, found.weights)
+    setup = make_setup(("film", {"seed": 0}), *layers, ("film", fixed))
+    frames = count_frames("film", setup.settings.seconds, speed, pixels)
+    run = setup.make_run()
     assert isinstance(run, LiveRun)
     return Film.of(run, frames, speed, int(pixels))
 
@@ -110,31 +107,26 @@ def evaluate(
     brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
 ) -> dict[str, Any]:
     """Score a brain, or a baseline by name. Returns what `evaluate --json` prints, without the baselines."""
-    chosen, name, genome = candidate(brain, *world_only(_layers("evaluate", config, settings)))
-    exam = Exam.of(chosen, trials)
-    result = exam.as_dict([exam.run(name, genome)])
-    del result["baselines"]
-    return result
+    results = []
+    for chosen, name, genome in candidates(brain, *world_only(_layers("evaluate", config, settings))):
+        exam = Exam.of(chosen, trials)
+        results.append((exam, [exam.run(name, genome)]))
+    return results_as_dict(results, with_baselines=False)
 
 
 def mend(
     brain: BrainLike, *, config: FileName | None = None, trials: int | None = None, **settings: Any
 ) -> Mended:
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
-    chosen, found = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
-    assert found
-    return mend_brain(
-        chosen, found.weights, generations=chosen.generations, seconds=chosen.seconds, trials=trials
-    )
+    setup = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
+    chosen, genome = setup.settings, setup.only_brain("mend").weights
+    return mend_brain(chosen, genome, generations=chosen.generations, seconds=chosen.seconds, trials=trials)
 
 
-def load_brain(path: BrainLike, scenario: WorldLike | None = None) -> Brain:
+def load_brain(path: BrainLike, scenario: WorldLike | None = None, *, species: str | None = None) -> Brain:
     """Read a brain file, a run's folder or "champion". With `scenario`, a brain for another is refused."""
-    ((source, given),) = _layers("load_brain", None, {"scenario": scenario})
-    scenario_named(name := given.get("scenario", "classic"), source)
-    brain = find_brain(path, name)
-    make_setup((source, {**given, "brain": brain}))
-    return brain
+    ((source, given),) = _layers("load_brain", None, {"scenario": scenario, "species": species})
+    return make_setup((source, {**given, "brain": path})).only_brain(source)
 
 
 def parallel_env(

@@ -14,7 +14,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios import SCENARIOS, scenario_named
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Ints
-from ufo_evo.store.brain import BrainLike, find_brain
+from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import Setup, make_setup
 
 if TYPE_CHECKING:  # pygame is loaded only to render
@@ -123,8 +123,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
     def policy(self, brain: BrainLike) -> Callable[[Floats], Floats]:
         """An evolved brain as a function from one agent's observation to its action."""
         settings = self._exam.settings
-        brain = find_brain(brain, settings.scenario, "policy")
-        own = make_setup(("policy", {"scenario": settings.scenario, "brain": brain})).settings
+        own, (brain,) = make_setup(("policy", {"scenario": settings.scenario, "brain": brain}))
         needs = {key: value for key, value in brain._values.items() if key not in self._interface.adapts_to}
         for key in own.keys_with("flight"):
             if key in needs and getattr(own, key) != getattr(settings, key):

@@ -21,7 +21,8 @@ Activation = Literal["none", "tanh", "softsign", "relu"]
 # free: has no effect on the history, so a resumed run may give it any value.
 # style: a flight setting that lifts no limit of speed or sight, so a brain keeps its own in a contest.
 # training: a scenario's own setting that only an optimiser uses, so it is no part of the world.
-Role = Literal["live", "flight", "free", "style", "training"]
+# parameter: a live setting of a user's own world, whose flight begins again when it changes.
+Role = Literal["live", "flight", "free", "style", "training", "parameter"]
 # Where some values came from (a file's name, "the command line"), and the values.
 Layer = tuple[str, Mapping[str, Any]]
 STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
@@ -66,8 +67,12 @@ class Settings(BaseModel):
     """Defaults that differ when the preset is original."""
     other_changes: ClassVar[tuple[str, ...]] = ()
     """Keys of a `Change` that are no settings. `after` knows what they do."""
+    all_species: ClassVar[tuple[str, ...]] = ()
+    by_species: ClassVar[tuple[str, ...]] = ()
+    """The keys that each species has its own value for, in the setting `<species>_<key>`."""
 
     scenario: str = choice("classic", "The world to evolve in")
+    species: str = choice("", "In a world with species: only this one, among fixed opponents")
     preset: Literal["default", "original"] = choice("default", "classic: where unset settings come from")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
@@ -140,6 +145,9 @@ class Settings(BaseModel):
     def _check_together(self) -> Self:
         if self.flip_share + self.redraw_share + self.grow_share + self.shrink_share > 1 + 1e-9:
             raise ValueError("flip_share, redraw_share, grow_share and shrink_share must add up to 1 or less")
+        if self.species not in ("", *self.all_species):
+            cure = f"use {' or '.join(self.all_species)}" if self.all_species else "this world has none"
+            raise ValueError(f"species cannot be {self.species!r:.40}; {cure}")
         live = [*self.keys_with("live"), *self.other_changes]
         for change in self.changes:
             if change.key not in live:
@@ -178,7 +186,18 @@ class Settings(BaseModel):
     @property
     def title(self) -> str:
         """The world, in a few words."""
-        return self.scenario
+        return f"{self.scenario} {self.species}".strip()
+
+    @property
+    def evolving_species(self) -> tuple[str, ...]:
+        """The species of a run in which several evolve; empty if there is one, or one is chosen."""
+        return () if self.species else self.all_species
+
+    def need_one_species(self, source: str) -> None:
+        if names := self.evolving_species:
+            raise InputError(
+                f"{source}: this takes one species of {self.scenario}; add --species {'|'.join(names)}"
+            )
 
     @property
     def generation_ticks(self) -> int:

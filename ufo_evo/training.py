@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -106,20 +106,29 @@ class Result(HasChampion):
 
     def _summary(self) -> str:
         count = "1 generation" if len(self.history) == 1 else f"{len(self.history):,} generations"
-        text = f"{self.champion.scenario}, seed {self.seed}: {count}"
+        text = (
+            f"{self.champion.scenario if self.species else self.champion._title}, seed {self.seed}: {count}"
+        )
         return f"{text}, interrupted" if self.interrupted else text
 
     def chart(self) -> "Figure":
         """What `report` draws, as a new figure that pyplot knows nothing of."""
         from ufo_evo.analysis.charts import draw_report
 
+        return draw_report(
+            {name: one._report() for name, one in (self.species or {"": self}).items()}, self._summary()
+        )
+
+    def _report(self) -> Report:
         columns = {key: [row[key] for row in self.history] for key in self.history[0]} if self.history else {}
         averages = {int(row["generation"]): row["pool_average"] for row in self.history}
-        return draw_report(Report([averages], columns), self._summary())
+        scenario = self.champion._scenario
+        labels = {one.key: one.label for one in scenario.measures if scenario.code_digest}
+        return Report([averages], columns, labels=labels)
 
 
 def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: bool | None) -> Result:
-    is_cut, champion = False, None
+    is_cut, champions = False, dict[str, Brain]()
     try:
         with closing(ProgressLine(run, progress)) as line:
             for notice in train_in_steps(run, folder, lambda: is_cut or bool(interrupts)):
@@ -136,7 +145,7 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
         raise
     with suppress(Stopped, KeyboardInterrupt):
         if folder:
-            folder.champion = None  # an earlier one must not pass for the last
+            folder.champions = champions  # an earlier one must not pass for the last
             try:
                 if is_cut:
                     folder.save_champion()
@@ -144,21 +153,24 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
                     folder.save()
             except InputError as error:  # raising would lose the result too
                 _warn(str(error))
-            champion = folder.champion
-        if not champion and len(interrupts) < 2:
-            champion = Brain._champion_of(run)
+        for one in run.species:
+            if one.settings.species not in champions and len(interrupts) < 2:
+                champions[one.settings.species] = Brain._champion_of(one)
     if len(interrupts) > 1:
         raise KeyboardInterrupt
 
-    is_interrupted = is_cut or bool(interrupts) or not champion
-    if not champion:
-        origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
-        champion = Brain._of(run.settings, run.best_at_hand(), origin)
-    history = [run.history[index] for index in range(run.generation)]
-
+    is_interrupted = is_cut or bool(interrupts) or len(champions) < len(run.species)
     again = " Interrupt again at once to stop the program." if interrupts else ""
     interrupted = f"Interrupted at generation {run.generation:,}, so the result is unfinished.{again}"
     _warn(interrupted if is_interrupted else run.shortfall())
     if interrupts:
         time.sleep(PAUSE_SECONDS)
+    results = {one.settings.species: _result(one, champions, is_interrupted) for one in run.species}
+    return replace(results[run.settings.species], species=results if run.species[1:] else {})
+
+
+def _result(run: Run, champions: dict[str, Brain], is_interrupted: bool) -> Result:
+    origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
+    champion = champions.get(run.settings.species) or Brain._of(run.settings, run.best_at_hand(), origin)
+    history = [run.history[index] for index in range(run.generation)]
     return Result(champion, run.settings.seed or 0, history, interrupted=is_interrupted)

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from matplotlib import style
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import LogLocator
 
 from ufo_evo.analysis.compare import CONTROL, Summary
 from ufo_evo.analysis.evaluate import Exam, Score
-from ufo_evo.analysis.report import Report, column_title
+from ufo_evo.analysis.report import Report
 from ufo_evo.analysis.tournament import Standing
 from ufo_evo.store.files import replacing
 
@@ -65,32 +65,40 @@ def chart(path: Path | None, width: float, height: float) -> Iterator[Figure]:
                 figure.savefig(draft, format=path.suffix[1:].lower())
 
 
-def draw_report(report: Report, title: str, path: Path | None = None) -> Figure:
-    columns = [*report.recent_columns[:2], "diversity"] if report.history else []
-    with chart(path, 8, 4 + 1.4 * len(columns)) as figure:
-        axes = figure.subplots(
-            1 + len(columns), sharex=True, squeeze=False, height_ratios=[2] + [1] * len(columns)
-        )[:, 0]
+def draw_report(reports: Mapping[str, Report], title: str, path: Path | None = None) -> Figure:
+    """`reports` are by species, and stand side by side."""
+    rows = max(len(report.charted_columns) for report in reports.values())
+    with chart(path, 2.5 + 5.5 * len(reports), 4 + 1.4 * rows) as figure:
         figure.suptitle(title[-80:])
-        for number, run in enumerate(report.runs, 1):
-            axes[0].plot(
-                list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}"
-            )
-        axes[0].set_title("Pool average")
-        if 1 < len(report.runs) <= MAX_LABELS:
-            axes[0].legend()
-        for axis, key in zip(axes[1:], columns, strict=True):
-            axis.plot(report.history["generation"], report.history[key], color=ORANGE)
-            axis.set_title(column_title(key)[0].upper() + column_title(key)[1:])
-        labelled = -np.inf
-        for event in [event for event in report.events if not event.is_speed][-MAX_EVENTS:]:
-            for axis in axes:
-                axis.axvline(event.generation, color=GREY, linestyle=":")
-            if event.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
-                labelled, place = event.generation, axes[0].get_xaxis_transform()
-                axes[0].text(labelled, 0.98, event.text[:36], transform=place, **EVENT_LABEL)
-        axes[-1].set_xlabel("Generation")
+        for part, (species, report) in zip(
+            figure.subfigures(1, len(reports), squeeze=False)[0], reports.items(), strict=True
+        ):
+            _draw_history(part, species, report)
     return figure
+
+
+def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
+    columns = report.charted_columns
+    ratios = [2] + [1] * len(columns)
+    axes = figure.subplots(len(ratios), sharex=True, squeeze=False, height_ratios=ratios)[:, 0]
+    for number, run in enumerate(report.runs, 1):
+        axes[0].plot(
+            list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}"
+        )
+    axes[0].set_title(f"{species}: pool average".removeprefix(": ").capitalize())
+    if 1 < len(report.runs) <= MAX_LABELS:
+        axes[0].legend()
+    for axis, key in zip(axes[1:], columns, strict=True):
+        axis.plot(report.history["generation"], report.history[key], color=ORANGE)
+        axis.set_title(report.title_of(key)[0].upper() + report.title_of(key)[1:])
+    labelled = -np.inf
+    for event in [event for event in report.events if not event.is_speed][-MAX_EVENTS:]:
+        for axis in axes:
+            axis.axvline(event.generation, color=GREY, linestyle=":")
+        if event.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
+            labelled, place = event.generation, axes[0].get_xaxis_transform()
+            axes[0].text(labelled, 0.98, event.text[:36], transform=place, **EVENT_LABEL)
+    axes[-1].set_xlabel("Generation")
 
 
 def draw_comparison(summaries: Sequence[Summary], baselines: Sequence[Score], exam: Exam, path: Path) -> None:

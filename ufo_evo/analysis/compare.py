@@ -10,7 +10,6 @@ import numpy as np
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import mean_interval, verdict
 from ufo_evo.errors import InputError
-from ufo_evo.runs import make_run
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup
 
@@ -64,7 +63,7 @@ def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
 
 
 def train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcome:
-    run = make_run(setup.settings.replace(seed=seed), setup.genome, jobs=1)
+    run = setup._replace(settings=setup.settings.replace(seed=seed)).make_run(jobs=1)
     while run.progress < 1:
         run.train_a_little()
     brain = Brain._champion_of(run)

@@ -11,7 +11,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import Layer, Settings, last_to_give
-from ufo_evo.store.brain import SHAPE, Brain, find_brain, read_brain
+from ufo_evo.store.brain import SHAPE, Brain, find_brains, read_brain
 from ufo_evo.store.brain_list import brain_files
 from ufo_evo.store.config import make_setup, without, world_only, world_under
 from ufo_evo.store.layout import CHAMPION, LATEST
@@ -37,7 +37,8 @@ def fair_settings(brain: Brain, world: Settings, imposed: Collection[str] = ()) 
     Style settings that are `imposed` come from `world` too.
     """
     own = [*SHAPE, *(key for key in world.keys_with("style") if key not in imposed)]
-    return make_settings((brain._source, world.model_dump() | {key: brain._values[key] for key in own}))
+    values = {key: brain._values[key] for key in ("species", *own)}
+    return make_settings((brain._source, world.model_dump()), (brain._source, values))
 
 
 def overruled(brain: Brain, settings: Settings) -> dict[str, Any]:
@@ -94,7 +95,7 @@ def _files_in(path: Path, skip: Skip) -> list[Path]:
     if not files:
         raise InputError(f"{path}: there is no .json file or run in it; give a folder of brains or of runs")
     # Work that was handed in under another name, or in a folder of its own, must not vanish unseen.
-    used = {*files, *(file.parent for file in files)}
+    used = {*files, *(folder for file in files for folder in file.parents)}
     if not is_run and (others := [other.name for other in inside if other not in used]):
         listed = ", ".join(others[:8]) + (f" and {len(others) - 8:,} more" if len(others) > 8 else "")
         skip(path, f"{listed} in {path}: a folder brings only its .json files and its runs; name any other")
@@ -113,9 +114,15 @@ def admit(entries: Sequence[str], layers: Sequence[Layer], skip: Skip) -> tuple[
     scenario = max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
     if last_to_give("scenario", layers)[1]:
         scenario = make_setup(*layers).settings.scenario
+    species = {brain.species for brain in brains.values() if brain.scenario == scenario}
+    if last_to_give("species", layers)[1]:  # a run brings all of its species
+        species = {last_to_give("species", layers)[1]["species"]}
+        brains = {path: one for path, one in brains.items() if one.species in ("", *species)}
     rivals = [brain for brain in brains.values() if brain.scenario == scenario]
     shared = world_under(shared_world(rivals, scenario_named(scenario).settings_class), layers)
     world = make_setup(("the brains", {"scenario": scenario} | shared), *layers).settings
+    world = world.replace(species=species.pop()) if len(species) == 1 else world
+    world.need_one_species("tournament")
 
     admitted, shipped = {}, []
     for path, brain in brains.items():
@@ -126,7 +133,7 @@ def admit(entries: Sequence[str], layers: Sequence[Layer], skip: Skip) -> tuple[
             admitted[path] = brain, fair_settings(brain, world, flags)
     if SHIPPED in entries:
         with _skipping(Path(SHIPPED), skip):
-            brain = find_brain(SHIPPED, world.scenario, SHIPPED)
+            (brain,) = find_brains(SHIPPED, world.scenario, world.species, SHIPPED)
             shipped.append(Entrant(SHIPPED, brain, fair_settings(brain, world, flags)))
     names = distinct_names(list(admitted), [one.name for one in shipped])
     entrants = [Entrant(name, *rest) for name, rest in zip(names, admitted.values(), strict=True)]

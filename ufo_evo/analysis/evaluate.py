@@ -10,7 +10,7 @@ import numpy as np
 from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import SCENARIOS, scenario_named
+from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -20,7 +20,11 @@ from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
 
 VERSION = 1
-DEFAULT_SCENARIOS = {"orca": "traffic", "random": "classic"}  # for baselines that several scenarios have
+DEFAULT_SCENARIOS = {
+    "orca": "traffic",
+    "random": "classic",
+    "still": "classic",
+}  # for baselines that several scenarios have
 MAX_TRIALS = 10_000
 
 
@@ -64,7 +68,8 @@ class Exam:
 
     @classmethod
     def of(cls, settings: Settings, trials: int | None = None) -> "Exam":
-        scenario = scenario_named(settings.scenario)
+        settings.need_one_species("the exam")
+        scenario = scenario_of(settings)
         seconds = scenario.exam_seconds if settings.seconds is None else settings.seconds
         if settings.ticks(seconds) < 1:
             raise InputError(f"evaluate: seconds cannot be {seconds:g}; use one tick or more")
@@ -77,7 +82,7 @@ class Exam:
 
     @property
     def scenario(self) -> type[Scenario]:
-        return scenario_named(self.settings.scenario)
+        return scenario_of(self.settings)
 
     @property
     def ticks(self) -> int:
@@ -141,29 +146,70 @@ class Exam:
         seconds = None if self.scenario.ends_one_by_one else self.settings.seconds
         return self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
 
-    def as_dict(self, scores: list[Score]) -> dict[str, Any]:
-        """The first score at the top level, and the others under `baselines`."""
-        baselines = {one.pilot: one.as_dict() for one in scores if one.pilot in self.scenario.baselines}
-        return {"format_version": VERSION, **self.as_heading(), **scores[0].as_dict(), "baselines": baselines}
+    @property
+    def opponents(self) -> dict[str, str]:
+        """The baseline that flies each other species."""
+        s = self.settings
+        return {name: getattr(s, f"{name}_pilot") for name in s.all_species if name != s.species}
 
 
-def candidate(pilot: BrainLike, *layers: Layer) -> tuple[Settings, str, Genome | None]:
-    """The settings, name and genome for `pilot`: a brain in any form, or a baseline's name."""
+class Candidate(NamedTuple):
+    settings: Settings
+    name: str
+    genome: Genome | None
+    """None for a baseline."""
+
+
+def candidates(pilot: BrainLike, *layers: Layer) -> list[Candidate]:
+    """What `pilot` stands for, for each of its species. It is a brain in any form, or a baseline's name."""
     name = pilot if isinstance(pilot, str) else "brain"
-    owners = [key for key, scenario in SCENARIOS.items() if name in scenario.baselines]
+    is_named = bool(last_to_give("scenario", layers)[1])
+    asked = scenario_in(*layers)
+    known = SCENARIOS | {asked.settings_class.default("scenario"): asked}
+    owners = [key for key, one in known.items() if name in _baselines(one)]
     if not owners:
-        setup = make_setup(*layers, ("evaluate", {"brain": pilot}))
-        return setup.settings, name, setup.genome
+        settings, brains = make_setup(*layers, ("evaluate", {"brain": pilot}))
+        return [Candidate(settings.replace(species=brain.species), name, brain.weights) for brain in brains]
     whose = f"{name}: this is a baseline of {' and '.join(owners)}"
-    if not last_to_give("scenario", layers)[1]:
+    if not is_named:
         default = owners[0] if len(owners) == 1 else DEFAULT_SCENARIOS.get(name)
         if not default:
             raise InputError(f"{whose}; choose one with --scenario")
         layers = (*layers, (name, {"scenario": default}))
     settings = make_setup(*layers).settings
-    baselines = scenario_named(settings.scenario).baselines
-    if name not in baselines:
-        raise InputError(f"{whose}, not of {settings.scenario}; use one of {', '.join(baselines)}")
-    if lack := baselines[name].missing():
+    each = [settings.replace(species=species) for species in settings.evolving_species] or [settings]
+    if not (fitting := [one for one in each if name in scenario_of(one).baselines]):
+        raise InputError(
+            f"{whose}, not of {settings.title}; use one of {', '.join(scenario_of(settings).baselines)}"
+        )
+    if lack := scenario_of(fitting[0]).baselines[name].missing():
         raise InputError(f"{name}: {lack}")
-    return settings, name, None
+    return [Candidate(one, name, None) for one in fitting]
+
+
+def _baselines(scenario: type[Scenario]) -> set[str]:
+    """The names of the baselines of all its species."""
+    kinds = map(scenario.of_species, scenario.settings_class.all_species or ("",))
+    return {name for kind in kinds for name in kind.baselines}
+
+
+def results_as_dict(
+    results: Sequence[tuple[Exam, list[Score]]], with_baselines: bool = True
+) -> dict[str, Any]:
+    """Each exam's first score, with the others under `baselines`. With species, each is under its name."""
+    by_species = {}
+    for exam, scores in results:
+        baselines = {one.pilot: one.as_dict() for one in scores if one.pilot in exam.scenario.baselines}
+        by_species[exam.settings.species] = scores[0].as_dict() | (
+            {"baselines": baselines} if with_baselines else {}
+        )
+    exam, _ = results[0]
+    whole = {"format_version": VERSION, **exam.as_heading()}
+    if not exam.settings.species:
+        return whole | by_species[""]
+    for exam, _ in results:
+        by_species[exam.settings.species] |= {
+            "population": exam.settings.population,
+            "opponents": exam.opponents,
+        }
+    return whole | {"population": exam.settings.replace(species="").population, "species": by_species}

@@ -12,9 +12,9 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.scenarios.base import Measure
 from ufo_evo.scenarios.own.scenario import Own
-from ufo_evo.store.brain import read_brain
-from ufo_evo.store.checkpoint import read_checkpoint
-from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY
+from ufo_evo.store.brain import read_brain_file
+from ufo_evo.store.checkpoint import read_checkpoint, stored_labels
+from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, is_species_folder, of_each_species
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
 
@@ -26,24 +26,48 @@ class Report:
     events: list[Event] = field(default_factory=list)
     champion_fitness: float | None = None
     """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Of the measures of a user's own world, by their keys."""
+
+    @classmethod
+    def read_each(cls, path: Path) -> dict[str, "Report"]:
+        """A report for each species in a run's folder, or else one under the name ""."""
+        logs = of_each_species(path / GA_LOG)
+        if logs == [path / GA_LOG]:
+            return {"": cls.read(path)}
+        return {log.parent.name: cls.read(log.parent) for log in logs}
 
     @classmethod
     def read(cls, path: Path) -> "Report":
         log = path / GA_LOG if path.is_dir() else path
         if not (runs := read_ga_log(log)):
             raise InputError(f"{log}: it holds no generation. {_why_none(log)}")
-        report = cls(runs)
+        report = cls(runs, labels=stored_labels(path.parent if is_species_folder(path) else path))
         if (path / HISTORY).exists():
             report.history = read_history(path / HISTORY)
         if (path / EVENTS).exists():
             report.events = read_events(path / EVENTS)
         with suppress(InputError):  # the logs are worth a report without it
-            report.champion_fitness = read_brain(path / CHAMPION)._origin.get("fitness")
+            report.champion_fitness = read_brain_file(path / CHAMPION).origin.get("fitness")
         return report
 
     @property
     def recent_columns(self) -> list[str]:
         return [key for key in self.history if key.startswith("recent_")]
+
+    def title_of(self, column: str) -> str:
+        if label := self.labels.get(column.removeprefix("recent_")):
+            return f"recent {label[0].lower()}{label[1:]}"
+        if column == "best_fitness":
+            return "best fitness in the pool"
+        measure = measure_in(column)
+        return column.replace("_", " ") + (", per UFO" if measure and "UFO" in measure.label else "")
+
+    @property
+    def charted_columns(self) -> list[str]:
+        """The first two measures, and all that a user's world counts itself."""
+        own = [key for key in self.recent_columns if not measure_in(key)]
+        return [*dict.fromkeys([*self.recent_columns[:2], *own, "diversity"])] if self.history else []
 
     def as_dict(self) -> dict[str, Any]:
         runs = []
@@ -73,13 +97,6 @@ def measure_in(column: str) -> Measure | None:
     """The scenario's measure that a column of history.csv holds, if it holds one."""
     measures = [*(measure for scenario in SCENARIOS.values() for measure in scenario.measures), *Own.measures]
     return next((measure for measure in measures if column == f"recent_{measure.key}"), None)
-
-
-def column_title(column: str) -> str:
-    if column == "best_fitness":
-        return "best fitness in the pool"
-    measure = measure_in(column)
-    return column.replace("_", " ") + (", per UFO" if measure and "UFO" in measure.label else "")
 
 
 def counts_behind(row: Mapping[str, float]) -> dict[str, float]:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 
-from ufo_evo.analysis.evaluate import Exam, Score, candidate
+from ufo_evo.analysis.evaluate import Candidate, Exam, Score, candidates, results_as_dict
 from ufo_evo.cli.flags import Parser, layers_of
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark, table_of_columns
@@ -22,23 +23,28 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()
     parser.add_settings(
-        ("scenario", "population", "layout", "generated"),
+        ("scenario", "species", "population", "layout", "generated"),
         seconds=f"simulated seconds in a trial ({', '.join(lengths)})",
         seed="picks the exam's starts, which training never uses (0)",
     )
     options = parser.read(arguments)
-    settings, name, genome = candidate(options.pilot, *world_only(layers_of(options)))
-    exam = Exam.of(settings, options.trials)
-    remark_on_exam(exam, settings, with_baselines=not options.no_baselines)
-    rivals = [] if options.no_baselines else [rival for rival in exam.baselines() if rival != name]
+    found = candidates(options.pilot, *world_only(layers_of(options)))
+    results = [_examine(one, options.trials, not options.no_baselines) for one in found]
+    print(json.dumps(results_as_dict(results)) if options.json else "\n\n".join(starmap(_in_words, results)))
+    return 0
+
+
+def _examine(candidate: Candidate, trials: int | None, with_baselines: bool) -> tuple[Exam, list[Score]]:
+    (settings, name, genome), exam = candidate, Exam.of(candidate.settings, trials)
+    remark_on_exam(exam, settings, with_baselines)
+    rivals = [rival for rival in exam.baselines() if rival != name and with_baselines]
     with progress_bar() as bar, quit_on_signal():
         task = bar.add_task("", total=exam.trials * (1 + len(rivals)))
         scores = []
         for pilot, weights in [(name, genome), *((rival, None) for rival in rivals)]:
             bar.update(task, description=f"flying {pilot}")
             scores.append(exam.run(pilot, weights, lambda: bar.advance(task)))
-    print(json.dumps(exam.as_dict(scores)) if options.json else _in_words(exam, scores))
-    return 0
+    return exam, scores
 
 
 def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> None:
@@ -53,9 +59,10 @@ def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> 
 
 def describe(exam: Exam) -> str:
     s = exam.first_trial
-    return (
-        f"{s.title}: {exam.extent} with {s.population:,} UFOs, evolution off, exam seed {exam.settings.seed}"
+    against = "".join(f", {name}: {pilot}" for name, pilot in exam.opponents.items()).replace(
+        ", ", " against ", 1
     )
+    return f"{s.title}: {exam.extent} with {s.population:,} UFOs{against}, evolution off, exam seed {s.seed}"
 
 
 def score_cells(one: Score, measures: Sequence[Measure], **remarks: str) -> dict[str, str]:

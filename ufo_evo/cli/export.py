@@ -22,15 +22,15 @@ def main(arguments: list[str]) -> int:
         "--out", type=Path, metavar="FILE", help=f"where to write (stdout): {', '.join(SUFFIXES)}"
     )
     parser.add_argument("--scenario", metavar="NAME", help="whose champion (classic)")
+    parser.add_argument("--species", metavar="NAME", help="whose brain, in a world with species")
     options = parser.read(arguments)
     out = options.out
     suffix = out.suffix.lower() if out else ""
     language = options.to or SUFFIXES.get(suffix)
     if not language:
         raise InputError(f"{SOURCE}: the language is missing; add --to {'|'.join(LANGUAGES)}")
-    scenario = {"scenario": options.scenario} if options.scenario else {}
-    brain = make_setup((SOURCE, {"brain": options.brain} | scenario)).brain
-    assert brain
+    given = {key: value for key in ("brain", "scenario", "species") if (value := getattr(options, key))}
+    brain = make_setup((SOURCE, given)).only_brain("export")
     code = source_code(brain, LANGUAGES[language], suffix)
     if not out:
         print(code, end="")

@@ -29,7 +29,8 @@ def owners(key: str) -> dict[str, type[Settings]]:
 
 def parse_value(key: str, text: str) -> Any:
     """`text` as the type of setting `key`. What does not fit is left for validation to explain."""
-    kind = next((owner.kind(key) for owner in owners(key).values()), str)
+    classes = [*(world.settings_class for world in NAMED.values()), *owners(key).values()]
+    kind = next((one.kind(key) for one in classes if key in one.model_fields), str)
     with suppress(ValueError, KeyError):
         if kind is list:
             return [int(size) for size in re.findall(r"[^\s,x\[\]]+", text) if size != "none"]
@@ -62,14 +63,20 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{SOURCE}: {message}" + ("" if "; " in message else f"; see {self.prog} --help"))
 
     def read(self, arguments: list[str]) -> argparse.Namespace:
+        NAMED.clear()  # a command knows only the world that it names
         options, strays = self.parse_known_intermixed_args(arguments)
+        key = "setting.scenario" if hasattr(options, "config") else "scenario"
+        if is_own(given := getattr(options, key, None)):
+            world = own_world(given, SOURCE)
+            if key != "scenario":  # its parameters are flags too
+                for name in world.scenario.settings_class.model_fields.keys() - {"changes"}:
+                    with suppress(argparse.ArgumentError):  # the command has that flag already
+                        _add_flag(self, world.scenario.settings_class, name, argparse.SUPPRESS)
+                options, strays = self.parse_known_intermixed_args(arguments)
+            setattr(options, key, world)
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
-        NAMED.clear()  # a command knows only the world that it names
-        for key in ("setting.scenario", "scenario"):
-            if is_own(given := getattr(options, key, None)):
-                setattr(options, key, own_world(given, SOURCE))
         return options
 
     def add_json(self) -> None:
@@ -111,20 +118,21 @@ class Parser(argparse.ArgumentParser):
             if title not in groups:
                 groups[title] = self.add_argument_group(title)
             shown = listed is None or key in (*listed, *helps, "map")
-            options: dict[str, Any] = {
-                "dest": f"setting.{key}",
-                "default": argparse.SUPPRESS,
-                "help": (helps.get(key) or _describe(key)).replace("%", "%%") if shown else argparse.SUPPRESS,
-            }
-            if owner.kind(key) is bool:
-                options["action"] = argparse.BooleanOptionalAction
-            elif owner.kind(key) is list:
-                options |= {"nargs": "*", "metavar": "N"}
-            else:
-                options["metavar"] = "NAME" if owner.kind(key) is str else "N"
-            groups[title].add_argument(f"--{key.replace('_', '-')}", **options)
+            about = (helps.get(key) or _describe(key)).replace("%", "%%") if shown else argparse.SUPPRESS
+            _add_flag(groups[title], owner, key, about)
         if listed is not None:
             self.epilog = "Every other setting has a flag too: `python -m ufo_evo train --help` lists them."
+
+
+def _add_flag(group: Any, owner: type[Settings], key: str, about: str) -> None:
+    options: dict[str, Any] = {"dest": f"setting.{key}", "default": argparse.SUPPRESS, "help": about}
+    if owner.kind(key) is bool:
+        options["action"] = argparse.BooleanOptionalAction
+    elif owner.kind(key) is list:
+        options |= {"nargs": "*", "metavar": "N"}
+    else:
+        options["metavar"] = "NAME" if owner.kind(key) is str else "N"
+    group.add_argument(f"--{key.replace('_', '-')}", **options)
 
 
 def _describe(key: str) -> str:
@@ -135,7 +143,7 @@ def _describe(key: str) -> str:
         return f"A text grid, a MovingAI .map, a picture, or one of {', '.join(SHIPPED)} ({usual})"
     choices = [*SCENARIOS, "or your own FILE.py"] if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
-    defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) is not None}
+    defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) not in (None, "")}
     shown = {
         name: f"{value:g}" if isinstance(value, float) else str(value).lower()
         for name, value in defaults.items()

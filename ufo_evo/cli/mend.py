@@ -22,15 +22,14 @@ def main(arguments: list[str]) -> int:
     parser.add_json()
     parser.add_jobs()
     parser.add_settings(
-        ("scenario", "population", "layout"),
+        ("scenario", "species", "population", "layout"),
         generations="how long to search; raise it for a stubborn habit",
         seconds="simulated seconds in a trial of the exam, as in evaluate",
         seed="picks the starts of the search, and others for the exam (0)",
     )
     options = parser.read(arguments)
-    settings, brain = make_setup(*world_only(layers_of(options)), (SOURCE, {"brain": options.pilot}))
-    assert brain
-    out = options.out
+    setup = make_setup(*world_only(layers_of(options)), (SOURCE, {"brain": options.pilot}))
+    settings, brain, out = setup.settings, setup.only_brain("mend"), options.out
     check_output(out, brain._source, options.config)
     if out.exists():
         raise InputError(f"{out}: it exists already; give --out another name")

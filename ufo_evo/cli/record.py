@@ -9,7 +9,6 @@ from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, within
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
-from ufo_evo.runs import make_run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.own.loading import OwnName
 from ufo_evo.store.checkpoint import read_checkpoint
@@ -78,8 +77,7 @@ def _run_to_film(options: Namespace) -> LiveRun:
             remark(checkpoint.warning)
         run = checkpoint.revive()
     else:
-        setup = make_setup(*layers_of(options)).seeded()
-        run = make_run(setup.settings, setup.genome)
+        run = make_setup(*layers_of(options)).seeded().make_run()
     if not isinstance(run, LiveRun):
         raise InputError(
             "record: optimizer cma has no living fleet to film; give its champion to --brain, with --frozen"

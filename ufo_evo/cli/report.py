@@ -1,9 +1,10 @@
 """Draw a chart and print a summary, from a run's folder or a bare ga_log.txt."""
 
+import argparse
 import json
 from pathlib import Path
 
-from ufo_evo.analysis.report import Report, column_title, counts_behind, measure_in
+from ufo_evo.analysis.report import Report, counts_behind, measure_in
 from ufo_evo.cli.flags import SOURCE, Parser
 from ufo_evo.cli.terminal import table_text
 from ufo_evo.errors import InputError
@@ -22,7 +23,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)"
     )
-    parser.add_argument("--scenario", metavar="FILE.py", help="the run's own world, to read its champion too")
+    parser.add_argument(
+        "--scenario", metavar="FILE.py", help=argparse.SUPPRESS
+    )  # as the other commands take it
+    parser.add_argument("--species", metavar="NAME", help="only this one, in a world with species")
     parser.add_json()
     options = parser.read(arguments)
     path = options.path
@@ -30,12 +34,21 @@ def main(arguments: list[str]) -> int:
     if out.suffix.lower() not in FORMATS:
         raise InputError(f"{SOURCE}: --out cannot be {out}; end it in {', '.join(FORMATS)}")
     refuse_to_replace(out, path)
-    report = Report.read(path)
+    reports = Report.read_each(path)
+    if options.species:
+        if options.species not in reports:
+            cure = f"use {' or '.join(reports)}" if "" not in reports else "leave it out"
+            raise InputError(f"{SOURCE}: species cannot be {options.species!r:.40} for {path}; {cure}")
+        reports = {options.species: reports[options.species]}
     from ufo_evo.analysis.charts import draw_report
 
-    draw_report(report, str(path), out)
-    summary = report.as_dict() | {"chart": str(out)}
-    print(json.dumps(summary) if options.json else f"{_in_words(report)}\n\nChart: {out}")
+    draw_report(reports, str(path), out)
+    parts = {name: report.as_dict() for name, report in reports.items()}
+    summary = parts.get("", {"format_version": 1, "species": parts}) | {"chart": str(out)}
+    text = "\n\n".join(
+        f"{name.capitalize()}\n\n{_in_words(one)}".lstrip("\n") for name, one in reports.items()
+    )
+    print(json.dumps(summary) if options.json else f"{text}\n\nChart: {out}")
     return 0
 
 
@@ -54,7 +67,7 @@ def _in_words(report: Report) -> str:
     if report.history:
         keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
         ends = [{key: column[at] for key, column in report.history.items()} for at in (0, -1)]
-        rows = [[column_title(key), *(_cell(key, row) for row in ends)] for key in keys]
+        rows = [[report.title_of(key), *(_cell(key, row) for row in ends)] for key in keys]
         parts.append(table_text(["", "First generation", "Last"], rows))
     if report.champion_fitness is not None:
         parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")

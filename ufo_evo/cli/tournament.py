@@ -92,7 +92,7 @@ def _watch(entrants: list[Entrant], out: Path) -> None:
     racers = {one.name: Brain._of(one.settings, one.brain.weights) for one in entrants[:MOST_TEAMS]}
     winner = entrants[0]  # its fleet is the run that is behind the race
     settings = Exam.of(winner.settings).settings.replace(seconds=None, optimizer="ga")
-    setup = Setup(settings, racers[winner.name])
+    setup = Setup(settings, [racers[winner.name]])
     with deferred_signals() as signals:
         show(Session(RunFolder.create(setup, parent=out)), signals, racers=racers)
 

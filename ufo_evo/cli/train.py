@@ -12,7 +12,6 @@ from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION
 from ufo_evo.training import train_in_steps
@@ -65,8 +64,12 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
         remark(f"ufo_evo: {error}. Then bring it up to date with: {go_on}")
     if why := farewell if signals else _why_it_stopped(run, spent_already):
         remark(why)
-    summary = _summary(run, folder, wall_seconds)
-    print(json.dumps(summary) if as_json else _in_words(run, summary, folder.champion))
+    summaries = {one.settings.species: _summary(one, folder, wall_seconds) for one in run.species}
+    summary = summaries[run.settings.species] | ({"species": summaries} if run.species[1:] else {})
+    tables = "\n".join(_in_words(one, summaries[one.settings.species], folder) for one in run.species)
+    brain = folder.path if run.species[1:] else folder.path / CHAMPION
+    command = f"python -m ufo_evo evaluate {quoted(brain)}{world_flag(run.settings)}"
+    print(json.dumps(summary) if as_json else f"{tables}\nSee what it learned: {command}")
     return 128 + signals[0] if signals else status
 
 
@@ -84,7 +87,8 @@ def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
 
 
 def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]:
-    origin = folder.champion._origin if folder.champion else {}
+    champion = folder.champions.get(run.settings.species)
+    origin = champion._origin if champion else {}
     return {
         "format_version": 1,
         **run.settings.model_dump(include={"scenario", "map_name", "seed", "population", "optimizer"}),
@@ -99,15 +103,17 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
         "pool_average": run.pool_average,
         "recent": run.recent(),
         "folder": str(folder.path),
-        "champion": str(folder.path / CHAMPION),
+        "champion": str(folder.place_of(run.settings.species) / CHAMPION),
     }
 
 
-def _in_words(run: Run, summary: dict[str, Any], champion: Brain | None) -> str:
+def _in_words(run: Run, summary: dict[str, Any], folder: RunFolder) -> str:
+    champion = folder.champions.get(run.settings.species)
     unit = f" {run.scenario.fitness_unit}" if run.settings.optimizer == "ga" else ""
     last = run.history[-1] if run.generation else {}
     counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(last)
     lines = {
+        "Species": run.settings.species,
         "Seed": str(run.settings.seed),
         "Generation": f"{run.generation:,}",
         "Simulated time": f"{run.seconds:,.0f} s (this stretch took {summary['wall_seconds']:.1f} s)",
@@ -119,6 +125,4 @@ def _in_words(run: Run, summary: dict[str, Any], champion: Brain | None) -> str:
         for measure in run.scenario.measures:
             lines[f"{measure.label} (recent)"] = measure.text(recent[measure.key], counts)
     width = max(map(len, lines))
-    table = "".join(f"{label:<{width}}  {value}\n" for label, value in lines.items() if value)
-    command = f"python -m ufo_evo evaluate {quoted(summary['champion'])}{world_flag(run.settings)}"
-    return f"{table}\nSee what it learned: {command}"
+    return "".join(f"{label:<{width}}  {value}\n" for label, value in lines.items() if value)

@@ -14,7 +14,7 @@ from ufo_evo.mending.search import LocalSearch
 from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.trials import as_genome, in_threads
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.faults import Faults
 from ufo_evo.seeds import Purpose, stream
@@ -46,7 +46,7 @@ def mend_brain(
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
     Without `may_cure`, the search gets no help from the scenario's known cure.
     """
-    scenario, jobs = scenario_named(settings.scenario), jobs or cpu_count()
+    scenario, jobs = scenario_of(settings), jobs or cpu_count()
     faults = scenario.faults
     if clip and seconds is None:
         seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
@@ -105,7 +105,7 @@ class Mender:
         self, settings: Settings, genome: Genome, clip: Clip | None, jobs: int, may_cure: bool = True
     ) -> None:
         self.settings, self.clip, self.jobs = settings, clip, jobs
-        self.scenario = scenario_named(settings.scenario)
+        self.scenario = scenario_of(settings)
         self.faults, self.topology = self.scenario.faults, self.scenario.topology_for(settings)
         self.starts = [self._start(index) for index in range(len(self.faults.surveys))]
         flights = self._survey(genome)

@@ -11,7 +11,7 @@ from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.mending.clips import Clip
 from ufo_evo.network import Genome
 from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
@@ -33,7 +33,7 @@ class LocalSearch:
         rng: Generator,
         jobs: int,
     ) -> None:
-        self.settings, self.scenario = settings, scenario_named(settings.scenario)
+        self.settings, self.scenario = settings, scenario_of(settings)
         self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
         self.cure: Callable[[Genome], Genome] = lambda genome: genome
         self.clips = clips

@@ -8,9 +8,9 @@ from ufo_evo.settings import Settings
 
 
 def make_run(
-    settings: Settings, start: Genome | None = None, custom: Custom | None = None, jobs: int | None = None
+    settings: Settings, *starts: Genome, custom: Custom | None = None, jobs: int | None = None
 ) -> Run:
-    """A run that is ready to go, its kernels compiled. It evolves from `start`, or else from scratch."""
+    """A run that is ready to go, its kernels compiled. It evolves from `starts`, one for each species."""
     run: Run
     if settings.optimizer == "cma":
         from ufo_evo.runs.cma import CmaRun
@@ -18,7 +18,7 @@ def make_run(
         run = CmaRun(settings, jobs)
     else:
         run = LiveRun(settings, custom)
-    if start is not None:
-        run.adopt(start)
+    for species, start in zip(run.species, starts, strict=False):
+        species.adopt(start)
     run.warm_up()
     return run

@@ -9,7 +9,7 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import Event, History
 from ufo_evo.network import Genome
 from ufo_evo.runs.stall import plateau
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Advice
 from ufo_evo.settings import Settings
 
@@ -35,13 +35,18 @@ class Run(ABC):
         self.settings = settings
         """The settings now in force."""
         self.custom = dict(custom or {})
-        self.scenario = scenario_named(settings.scenario)
+        self.scenario = scenario_of(settings)
         self.topology = self.scenario.topology_for(settings)
         self.history = History([measure.key for measure in self.scenario.measures])
         self.ticks = 0
         self.on_generation: Callable[[dict[str, float]], None] = lambda row: None
         self.should_stop: Callable[[], bool] = lambda: False
         """Asked during work that can take long, which then raises `Stopped`."""
+
+    @property
+    def shared_settings(self) -> Settings:
+        """The settings now in force for the run as a whole, with all its species."""
+        return self.settings.replace(species="") if self.recipe.evolving_species else self.settings
 
     @property
     def generation(self) -> int:

@@ -30,10 +30,13 @@ class Continuous(Replacement):
                 self.champions.offer(self.champions.life_in(world.fleet, seat))
             elif seat < s.population:
                 self._offer_to_pool(seat)
-                world.fleet.seat(seat, ga.breed())
+                world.fleet.seat(seat, self._successor())
             world.spawn(seat)
             if ga.generation_is_over and finish_generation():
                 return  # the rest of this tick's dead wait for the next call
+
+    def _successor(self) -> Individual:
+        return self.ga.breed()
 
     def _offer_to_pool(self, seat: int) -> None:
         fleet, pool = self.world.fleet, self.ga.pool

@@ -13,12 +13,13 @@ from ufo_evo.network import Genome
 from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
 from ufo_evo.runs.champions import ChampionTracker, fittest
 from ufo_evo.runs.continuous import Continuous
+from ufo_evo.runs.forgetting import Forgetting
 from ufo_evo.runs.generational import Generational
 from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individual, unpack_individuals
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
 from ufo_evo.runs.validation import pick_champion
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Advice, Scenario
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
@@ -39,7 +40,7 @@ class LiveRun(Run):
         if first:
             self.species, self.world = first.species, first.world.species[len(first.species)]
         else:
-            scenario, rng = scenario_named(recipe.scenario), stream(recipe.seed, Purpose.WORLD)
+            scenario, rng = scenario_of(recipe), stream(recipe.seed, Purpose.WORLD)
             self.species, self.world = [], scenario(recipe.replace(changes=[]), rng)
         super().__init__(recipe, self.world.settings, custom)
         rng = stream(recipe.seed, Purpose.BREEDING, *([len(self.species)] if first else []))
@@ -47,7 +48,13 @@ class LiveRun(Run):
         self.default_budget = recipe.ticks(DEFAULT_SECONDS), None
         self.ga = GeneticAlgorithm(self.topology, self.settings, rng, custom)
         self.champions = ChampionTracker(self.world, self.ga.custom.get("fitness"))
-        kind = Generational if self.world.generational else Continuous
+        kind = (
+            Generational
+            if self.world.generational
+            else Forgetting
+            if self.world.keeps_changing
+            else Continuous
+        )
         self.replacement: Replacement = kind(self.world, self.ga, self.champions)
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
@@ -208,7 +215,7 @@ class LiveRun(Run):
         """Give live settings new values from now on, and record it."""
         self.settings.replace(**values)  # refuses bad values before any is applied
         for key, value in values.items():
-            if value != getattr(self.settings, key):
+            if any(value != getattr(run.settings, key) for run in self.species):
                 self.plan(Change(tick=self.ticks, key=key, value=value))
 
     def draw(self, stroke: str) -> str | None:
@@ -237,11 +244,14 @@ class LiveRun(Run):
         toggles_evolution = change.key == "frozen" and change.value != old
         if toggles_evolution and self.ticks:
             self.replacement.record_best()
-        self.settings = self.settings.model_copy(update={change.key: type(old)(change.value)})
+        self.settings = self.settings.after(change)
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
         if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
             self._respawn_all()
+        if change.key in self.settings.keys_with("parameter"):
+            self.champions.best = None  # a score under the old value says nothing of the new
+            self.take_on_new_rules()
         self.log_event(f"{change.key}: {old} to {change.value}".lower())
 
     def _apply_stroke(self, change: Change) -> None:

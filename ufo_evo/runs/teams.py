@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.world import World
@@ -59,5 +59,5 @@ class TeamWorld:
 
 
 def _world(settings: Settings, number: int) -> Scenario:
-    scenario, rng = scenario_named(settings.scenario), stream(settings.seed, Purpose.EXAM, number)
+    scenario, rng = scenario_of(settings), stream(settings.seed, Purpose.EXAM, number)
     return scenario(scenario.exam(settings, rng), rng)

@@ -12,7 +12,7 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Stopped
 from ufo_evo.runs.trials import ShouldStop, smaller_fleet
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
@@ -57,7 +57,7 @@ class TestFlights:
     def __init__(self, settings: Settings, round_: Round, number: int, should_stop: ShouldStop) -> None:
         s, self.should_stop = smaller_fleet(settings).replace(frozen=True), should_stop
         streams = (stream(s.seed, Purpose.VALIDATION, number, start) for start in range(round_.starts))
-        self.starts = [scenario_named(s.scenario)(s, rng) for rng in streams]
+        self.starts = [scenario_of(s)(s, rng) for rng in streams]
         # A huge network gets shorter flights, or saving would take minutes.
         self.ticks = max(round(round_.seconds * min(s.tick_rate, self.starts[0].slice_ticks / 10)), 1)
 

@@ -41,24 +41,38 @@ def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
     )
 
 
+def scenario_of(settings: Settings) -> type[Scenario]:
+    """The scenario of `settings`; in a world with species, that of the chosen one or else the first."""
+    return scenario_named(settings.scenario).of_species(settings.species)
+
+
 def known_scenarios() -> dict[str, type[Scenario]]:
     """Returns the built-in scenarios and the user's loaded worlds, by name."""
     return {**SCENARIOS, **NAMED}
 
 
-def refuse_other_labels(source: str, name: str, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+def refuse_other_labels(
+    source: str, name: str, species: str, inputs: Sequence[str], outputs: Sequence[str]
+) -> None:
     """Raises if a user's world has changed its inputs or outputs since `source` was evolved in it."""
     scenario = scenario_named(name)
-    for key, then, now in (("inputs", inputs, scenario.inputs), ("outputs", outputs, scenario.outputs)):
-        if scenario.code_digest and list(then) != list(now):
-            raise InputError(
-                f"{source}: it was evolved with the {key} {list(then)!r:.200}, and {name} now has "
-                f"{list(now)!r:.200}; put those back, or start a new run"
-            )
+    if species not in (names := scenario.settings_class.all_species or ("",)):
+        refuse_change(source, name, "species", [species] if species else [], [*filter(None, names)])
+    if (scenario := scenario.of_species(species)).code_digest:
+        refuse_change(source, name, "inputs", [*inputs], [*scenario.inputs])
+        refuse_change(source, name, "outputs", [*outputs], [*scenario.outputs])
+
+
+def refuse_change(source: str, name: str, key: str, then: object, now: object) -> None:
+    if then != now:
+        raise InputError(
+            f"{source}: it was evolved with the {key} {then!r:.200}, and {name} now has {now!r:.200}; "
+            "put those back, or start a new run"
+        )
 
 
 def mapped_scenarios() -> list[str]:
-    return [name for name, scenario in SCENARIOS.items() if issubclass(scenario.settings_class, MapSettings)]
+    return [name for name, one in known_scenarios().items() if issubclass(one.settings_class, MapSettings)]
 
 
 def scenario_in(*layers: Layer) -> type[Scenario]:
@@ -71,7 +85,9 @@ def make_settings(*layers: Layer) -> Settings:
     """Validated settings from `layers`, later ones winning."""
     scenario = scenario_in(*layers)
     settings = scenario.settings_class.from_layers(*layers)
-    genes = scenario.topology_for(settings).size
+    if settings.optimizer == "cma":
+        settings.need_one_species(f"{sources_of(layers)}: optimizer cma")
+    genes = scenario_of(settings).topology_for(settings).size
     most = MAX_CMA_GENES if settings.optimizer == "cma" else MAX_FLEET_GENES
     most = min(most, MAX_FLEET_GENES // settings.population)
     if genes > most:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -63,6 +63,16 @@ class Scenario(World):
     """If the score is UFO-seconds per event, the tallies that count those events."""
     code_digest: ClassVar[str] = ""
     """For a user's own world, a digest of its code."""
+
+    @classmethod
+    def of_species(cls, name: str) -> type["Scenario"]:
+        """The class for the world of one species; of the first, if `name` is empty."""
+        return cls
+
+    @classmethod
+    def layout(cls) -> dict[str, Any]:
+        """What a user's world must keep as it is, beside its inputs and outputs, for a run to resume."""
+        return {}
 
     @abstractmethod
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:

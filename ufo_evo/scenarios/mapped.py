@@ -102,7 +102,7 @@ class MapSettings(Settings):
 
     @property
     def title(self) -> str:
-        return f"{self.scenario} on {self.map_name}" if self.is_on_its_map else self.scenario
+        return f"{super().title} on {self.map_name}" if self.is_on_its_map else super().title
 
     @property
     def cell_side(self) -> float:

@@ -30,6 +30,8 @@ class World(ABC):
     """True if a generation's lives end at different times. All get their `Fleet.fate` at the last."""
     fitness_can_fall: ClassVar[bool] = False
     """With `ends_one_by_one`: true if a life cannot be ranked until it is over."""
+    keeps_changing: ClassVar[bool] = False
+    """True if what a brain earned long ago says little of it now. Not for a generational world."""
     immortal_when_frozen: ClassVar[bool] = False
     """True if nobody dies while evolution is off, so that such a life cannot be ranked with the others."""
     batch: ClassVar[int | None] = None

@@ -1,8 +1,9 @@
 """A brain, and its file: versioned JSON with one neuron a line."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from glob import escape
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -16,11 +17,12 @@ from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.validation import beside_still
-from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
+from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named, scenario_of
+from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.checkpoint import stored_settings
 from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text
-from ufo_evo.store.layout import CHAMPION, path_to_save
+from ufo_evo.store.layout import CHAMPION, of_each_species, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
 
 FORMAT, VERSION = "ufo_evo brain", 2
@@ -31,11 +33,12 @@ CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
 Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
-class _File(BaseModel):
+class BrainFile(BaseModel):
     model_config = STRICT
     format: Literal["ufo_evo brain"]
     format_version: int
     scenario: str
+    species: str = ""
     inputs: list[str]
     outputs: list[str]
     layers: list[int] = Field(min_length=2)
@@ -67,13 +70,26 @@ class Brain:
         return self._values["scenario"]
 
     @property
+    def species(self) -> str:
+        """Empty in a world without species."""
+        return self._values["species"]
+
+    @property
+    def _scenario(self) -> type[Scenario]:
+        return scenario_named(self.scenario).of_species(self.species)
+
+    @property
+    def _title(self) -> str:
+        return f"{self.scenario} {self.species}".strip()
+
+    @property
     def layers(self) -> tuple[int, ...]:
         return self._network.topology.layers
 
     @property
     def inputs(self) -> tuple[str, ...]:
         """The label of each input."""
-        return scenario_named(self.scenario).inputs
+        return self._scenario.inputs
 
     @property
     def weights(self) -> Floats:
@@ -90,7 +106,7 @@ class Brain:
             ) from None
 
     def __repr__(self) -> str:
-        return f"<Brain for {self.scenario}: {self._network.topology}>"
+        return f"<Brain for {self._title}: {self._network.topology}>"
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         write_text(path_to_save(path, overwrite), self._as_json())
@@ -123,16 +139,17 @@ class Brain:
 
     @classmethod
     def _of(cls, settings: Settings, genome: Genome, origin: dict[str, Any] | None = None) -> Self:
-        topology = scenario_named(settings.scenario).topology_for(settings)
+        topology = scenario_of(settings).topology_for(settings)
         network = NeuralNetwork(topology, genome)
         return cls(network, _brain_values(settings), origin or {}, _world=world_of(settings))
 
     def _as_json(self) -> str:
-        topology, scenario = self._network.topology, scenario_named(self.scenario)
+        topology, scenario = self._network.topology, self._scenario
         head = {
             "format": FORMAT,
             "format_version": VERSION,
             "scenario": self.scenario,
+            **({"species": self.species} if self.species else {}),
             "inputs": scenario.inputs,
             "outputs": scenario.outputs,
             "layers": topology.layers,
@@ -156,6 +173,8 @@ class HasChampion:
     """The base of `Result`, so that a result is accepted wherever a brain is."""
 
     champion: Brain
+    species: Mapping[str, Self] = field(default_factory=dict, kw_only=True)
+    """If several species evolved, the same for each. The rest is then the first one's."""
 
 
 BrainLike = Brain | HasChampion | str | PathLike[str]
@@ -167,14 +186,15 @@ def shortest(value: float) -> float:
 
 
 def _brain_values(settings: Settings) -> dict[str, Any]:
-    return settings.model_dump(include={"scenario", *SHAPE, *settings.keys_with("flight")})
+    return settings.model_dump(include={"scenario", "species", *SHAPE, *settings.keys_with("flight")})
 
 
 def world_of(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(include=set(settings.world_keys()))
 
 
-def read_brain(path: Path) -> Brain:
+def read_brain_file(path: Path) -> BrainFile:
+    """Checks only the file's form, so it needs no code of a user's own world."""
     text = read_text(path, max_megabytes=20)
     try:
         content = json.loads(text)
@@ -184,15 +204,20 @@ def read_brain(path: Path) -> Brain:
         raise InputError(f'{path}: format is not "{FORMAT}"; {CURE}')
     check_version(path, content.get("format_version"), VERSION)
     try:
-        file = _File.model_validate(content)
+        return BrainFile.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
         raise InputError(f"{path}: {key}: {problem['msg'].lower()}; {CURE}") from None
 
-    scenario = scenario_named(file.scenario, str(path))
-    refuse_other_labels(str(path), file.scenario, file.inputs, file.outputs)
-    kind = scenario.settings_class
+
+def read_brain(path: Path) -> Brain:
+    file = read_brain_file(path)
+    kind = scenario_named(file.scenario, str(path)).settings_class
+    refuse_other_labels(str(path), file.scenario, file.species, file.inputs, file.outputs)
+    if (scenario := scenario_named(file.scenario).of_species(file.species)).code_digest:
+        known = {key: value for key, value in file.world.items() if key in kind.world_keys()}
+        file = file.model_copy(update={"world": known})  # the user may have removed a parameter since
     for key, values, allowed in [
         ("settings", file.settings, kind.keys_with("flight")),
         ("world", file.world, kind.world_keys()),
@@ -201,7 +226,9 @@ def read_brain(path: Path) -> Brain:
             raise InputError(f"{path}: {key} cannot hold {min(strays)!r:.40}; remove it")
     if "\n" not in str(file.world.get("map", "\n")):  # a brain from elsewhere must not choose a file to read
         raise InputError(f"{path}: world.map must be the grid itself, not a name; remove it, and use --map")
-    shape = file.model_dump(include={"scenario", "activation", "bias"}) | {"hidden": file.layers[1:-1]}
+    shape = file.model_dump(include={"scenario", "species", "activation", "bias"}) | {
+        "hidden": file.layers[1:-1]
+    }
     settings = make_settings((str(path), upgrade_settings(file.settings, file.format_version) | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
@@ -223,24 +250,41 @@ def read_brain(path: Path) -> Brain:
     return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path), world)
 
 
-def find_brain(name: BrainLike, scenario: str, source: str = "load_brain") -> Brain:
-    """The brain in a file, a run's folder or a result; "champion" is the one that ships for `scenario`."""
-    if isinstance(name, Brain | HasChampion):
-        return name if isinstance(name, Brain) else name.champion
+def brain_paths(name: object, scenario: str, source: str) -> list[Path]:
+    """The files that `name` stands for: one, or one for each species of a run or of a shipped champion."""
     path = path_from(name, source, "brain", 'give a Brain, a Result, a file name or "champion"')
     if name == "champion":
-        if scenario_named(scenario).code_digest:
-            raise InputError(
-                f"{source}: no champion ships for {scenario}; give a brain file or a run's folder"
-            )
-        return read_brain(ASSETS / "champions" / f"{scenario}.json")
+        shipped = ASSETS / "champions"
+        if paths := [*shipped.glob(f"{escape(scenario)}.json"), *shipped.glob(f"{escape(scenario)}/*.json")]:
+            return sorted(paths)
+        raise InputError(f"{source}: no champion ships for {scenario}; give a brain file or a run's folder")
     with reading(path):
-        return read_brain(path / CHAMPION if path.is_dir() else path)
+        return of_each_species(path / CHAMPION if path.is_dir() else path)
+
+
+def find_brains(name: BrainLike, scenario: str, species: str, source: str) -> list[Brain]:
+    """The brains in a file, a run's folder or a result, in their species' order, or that of `species`."""
+    if isinstance(name, HasChampion):
+        brains = [result.champion for result in name.species.values()] or [name.champion]
+    else:
+        brains = (
+            [name] if isinstance(name, Brain) else [*map(read_brain, brain_paths(name, scenario, source))]
+        )
+    brains.sort(key=lambda brain: ["", *brain._scenario.settings_class.all_species].index(brain.species))
+    if not species:
+        return brains
+    if not (chosen := [brain for brain in brains if brain.species == species]):
+        found = " or ".join(brain.species for brain in brains)
+        cure = f"use {found}" if found else f"{brains[0].scenario} has none"
+        raise InputError(f"{source}: species cannot be {species!r:.40} for {brains[0]._source}; {cure}")
+    return chosen
 
 
 def keep_brain(brain: Brain, label: str = "") -> Path:
     """Save `brain` under a new name, where `newest_kept` looks."""
-    path = claim_name(SAVED_BRAINS, f"{label}-{brain.scenario}".removeprefix("-"), ".json", Path.touch)
+    path = claim_name(
+        SAVED_BRAINS, "-".join(filter(None, (label, brain.species, brain.scenario))), ".json", Path.touch
+    )
     brain.save(path, overwrite=True)
     return path
 

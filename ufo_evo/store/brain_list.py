@@ -11,7 +11,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
 from ufo_evo.store.files import LOGS, newest_first
-from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST
+from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, is_species_folder, of_each_species
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40
@@ -28,11 +28,28 @@ class Entry(NamedTuple):
     fitness: float | None
     map_name: str = ""
     """Of a run that has a map."""
+    species: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.scenario} {self.species}".strip()
+
+    @property
+    def folder(self) -> Path:
+        """Of a run."""
+        return _folder_of(self.path)
+
+
+def _folder_of(champion: Path) -> Path:
+    return champion.parent.parent if is_species_folder(champion.parent) else champion.parent
 
 
 def shipped_brains() -> list[Entry]:
-    paths = sorted((ASSETS / "champions").glob("*.json"))
-    return [entry._replace(name="champion", kind=SHIPPED, fitness=None) for entry in entries_of(paths)]
+    paths = sorted((ASSETS / "champions").rglob("*.json"))
+    return [
+        entry._replace(name=f"champion {entry.species}".strip(), kind=SHIPPED, fitness=None)
+        for entry in entries_of(paths)
+    ]
 
 
 def own_brains(runs: Path) -> list[Entry]:
@@ -45,8 +62,9 @@ def own_brains(runs: Path) -> list[Entry]:
 
 def brain_files(folder: Path) -> list[Path]:
     """Returns the folder's own brain files, and the champions of the runs in it."""
-    own = [folder / CHAMPION] if (folder / LATEST).exists() else folder.glob("*.json")
-    return sorted([*own, *folder.glob(f"*/{CHAMPION}")])
+    own = of_each_species(folder / CHAMPION) if (folder / LATEST).exists() else folder.glob("*.json")
+    runs = (file for run in folder.glob(f"*/{LATEST}") for file in of_each_species(run.with_name(CHAMPION)))
+    return sorted({*own, *folder.glob(f"*/{CHAMPION}"), *filter(Path.exists, runs)})
 
 
 def entries_of(paths: Iterable[Path]) -> list[Entry]:
@@ -58,18 +76,21 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
             if content["format"] != FORMAT:
                 continue
             scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
-            kind, map_name = SAVED, ""
-            if path.name == CHAMPION and (path.parent / LATEST).exists():
+            kind, map_name, species = SAVED, "", str(content.get("species", ""))
+            if path.name == CHAMPION and (_folder_of(path) / LATEST).exists():
                 kind, map_name = RUN, str(content.get("world", {}).get("map_name", ""))
-                if (path.parent / DRAWING).exists():
+                if (_folder_of(path) / DRAWING).exists():
                     map_name = "a drawing"
             name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
-            entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name))
+            name = name if species in name else f"{name} {species}"
+            entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name, species))
     return entries
 
 
 def _name(path: Path, kind: str, scenario: str) -> str:
-    name = (path.resolve().parent.name if path.name == CHAMPION else path.stem).removesuffix(f"-{scenario}")
+    name = (_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
+        f"-{scenario}"
+    )
     if stamp := STAMP.fullmatch(name):
         return f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}"
     return name

@@ -13,7 +13,7 @@ from ufo_evo.errors import InputError, quoted
 from ufo_evo.history import Event
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, State
-from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
+from ufo_evo.scenarios import make_settings, refuse_change, refuse_other_labels, scenario_named
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
@@ -35,29 +35,46 @@ class Checkpoint:
         return self.state.get("edition", "") != scenario_named(self.settings.scenario).code_digest
 
     def revive(self, jobs: int | None = None) -> Run:
-        run = make_run(self.recipe, jobs=jobs)
-        run.settings, run.ticks = self.settings, self.state["ticks"]
-        run.history.values.frombytes(self.state["history"].astype(np.float64).tobytes())
-        run.history.events = [Event(*event) for event in self.state["marks"]]
-        run.restore(self.state)
-        if self.is_of_other_rules:
+        first = make_run(self.recipe, jobs=jobs)
+        for run, state in zip(first.species, _by_species(self.state, self.recipe), strict=True):
+            run.settings, run.ticks = self.settings.replace(species=run.settings.species), self.state["ticks"]
+            run.history.values.frombytes(state["history"].astype(np.float64).tobytes())
+            run.history.events = [Event(*event) for event in state["marks"]]
+            run.restore(state)
+        for run in first.species if self.is_of_other_rules else ():
             run.take_on_new_rules()
             run.log_event("the world's code changed")
-        return run
+        return first
 
 
-def write_checkpoint(folder: Path, run: Run) -> None:
-    state = run.state() | {
+def _prefixes(recipe: Settings) -> list[str]:
+    """What the keys of each species' state begin with."""
+    return [f"{name}/" for name in recipe.evolving_species] or [""]
+
+
+def _by_species(state: State, recipe: Settings) -> list[State]:
+    return [
+        {key.removeprefix(prefix): value for key, value in state.items() if key.startswith(prefix)}
+        for prefix in _prefixes(recipe)
+    ]
+
+
+def write_checkpoint(folder: Path, first: Run) -> None:
+    state: State = {
         "format_version": VERSION,
-        "recipe": run.recipe.model_dump(),
-        "settings": run.settings.model_dump(),
-        "ticks": run.ticks,
-        "history": run.history.table(),
-        "marks": run.history.events,
-        "own_functions": sorted(run.custom),
+        "recipe": first.recipe.model_dump(),
+        "settings": first.shared_settings.model_dump(),
+        "ticks": first.ticks,
+        "own_functions": sorted(first.custom),
     }
-    if code_digest := run.scenario.code_digest:
-        state |= {"edition": code_digest, "inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
+    if code_digest := first.scenario.code_digest:
+        labels = {measure.key: measure.label for run in first.species for measure in run.scenario.measures}
+        state |= {"edition": code_digest, "layout": first.scenario.layout(), "labels": labels}
+    for prefix, run in zip(_prefixes(first.recipe), first.species, strict=True):
+        own = run.state() | {"history": run.history.table(), "marks": run.history.events}
+        if code_digest:
+            own |= {"inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
+        state |= {prefix + key: value for key, value in own.items()}
     arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}
     text = json.dumps(rest, default=lambda scalar: scalar.item())
@@ -85,6 +102,11 @@ def stored_settings(folder: Path) -> dict[str, Any]:
     return upgrade_settings(state["settings"], state["format_version"]) if "settings" in state else {}
 
 
+def stored_labels(folder: Path) -> dict[str, str]:
+    """The labels of the measures of a user's own world by their keys, which needs none of its code."""
+    return (_read_state(folder / LATEST) or {}).get("labels", {})
+
+
 def read_checkpoint(folder: Path) -> Checkpoint:
     """The newest checkpoint in `folder` that is whole."""
     for name in (LATEST, PREVIOUS):
@@ -98,9 +120,14 @@ def read_checkpoint(folder: Path) -> Checkpoint:
                     "checkpoint cannot hold; start a new run from its champion.json"
                 )
             warning = f"{folder / LATEST} is damaged or missing; going on from the one before, {PREVIOUS}"
+            name_of_world = state["recipe"]["scenario"]
+            layout = scenario_named(name_of_world, source).layout()
+            refuse_change(source, name_of_world, "layout", state.get("layout", {}), layout)
             recipe, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
-            if "edition" in state:
-                refuse_other_labels(source, settings.scenario, state["inputs"], state["outputs"])
+            names = recipe.evolving_species or (recipe.species,)
+            for species, own in zip(names, _by_species(state, recipe), strict=True):
+                if "inputs" in own:
+                    refuse_other_labels(source, settings.scenario, species, own["inputs"], own["outputs"])
             return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
     if (folder / SETTINGS).exists():
         cure = f"repeat the run with --config {quoted(folder / SETTINGS)}"

@@ -9,19 +9,23 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from ufo_evo.errors import InputError
+from ufo_evo.evolution.custom import Custom
 from ufo_evo.maps.formats import find_map
-from ufo_evo.network import Genome
 from ufo_evo.reading import ASSETS, read_text, reading
+from ufo_evo.runs import make_run
+from ufo_evo.runs.base import Run
 from ufo_evo.scenarios import (
     make_settings,
     mapped_scenarios,
     refuse_other_labels,
     scenario_in,
     scenario_named,
+    scenario_of,
 )
+from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
-from ufo_evo.store.brain import SHAPE, Brain, find_brain
+from ufo_evo.store.brain import SHAPE, Brain, find_brains
 from ufo_evo.store.files import check_version
 from ufo_evo.store.layout import MAP
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
@@ -34,11 +38,15 @@ class Setup(NamedTuple):
     """What a run starts from."""
 
     settings: Settings
-    brain: Brain | None = None
+    brains: Sequence[Brain] = ()
+    """None, or one for each species that evolves."""
 
-    @property
-    def genome(self) -> Genome | None:
-        return self.brain.weights if self.brain else None
+    def only_brain(self, source: str) -> Brain:
+        self.settings.need_one_species(source)
+        return self.brains[0]
+
+    def make_run(self, custom: Custom | None = None, jobs: int | None = None) -> Run:
+        return make_run(self.settings, *(brain.weights for brain in self.brains), custom=custom, jobs=jobs)
 
     def seeded(self) -> "Setup":
         if self.settings.seed is not None:
@@ -103,28 +111,38 @@ def make_setup(*layers: Layer) -> Setup:
     giver, given = last_to_give("brain", layers)
     layers = without(layers, "brain")
     asked = scenario_in(*layers).settings_class.default("scenario")
-    brain = find_brain(given["brain"], asked, giver) if given else None
-    if brain and last_to_give("scenario", layers)[1]:
+    species = last_to_give("species", layers)[1].get("species", "")
+    brains = find_brains(given["brain"], asked, species, giver) if given else []
+    for brain in brains if last_to_give("scenario", layers)[1] else ():
         if asked != brain.scenario:
             raise InputError(
                 f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
                 f"use it in {brain.scenario}, or choose a {asked} brain"
             )
-        refuse_other_labels(brain._source, asked, brain.inputs, scenario_named(brain.scenario).outputs)
-    scenario, mapped = brain.scenario if brain else asked, mapped_scenarios()
+        refuse_other_labels(brain._source, asked, brain.species, brain.inputs, brain._scenario.outputs)
+    scenario = brains[0].scenario if brains else asked
     source, with_map = last_to_give("map", layers)
-    if with_map and scenario not in mapped:
-        raise InputError(f"{source}: {scenario} has no map; use {' or '.join(mapped)}, or no map")
-    if not brain:
-        return Setup(make_settings(*layers))
-    settings = make_settings((brain._source, world_under(brain._world, layers) | brain._values), *layers)
-    for key in SHAPE:
-        if getattr(settings, key) != brain._values[key]:
-            raise InputError(
-                f"{last_to_give(key, layers)[0]}: {key} does not fit {brain._source} "
-                f"({brain._network.topology}); leave {key} out, or choose another brain"
-            )
-    return Setup(settings, brain)
+    if with_map and not issubclass(scenario_named(scenario).settings_class, MapSettings):
+        raise InputError(f"{source}: {scenario} has no map; use {' or '.join(mapped_scenarios())}, or no map")
+    return Setup(_settings_with(brains, layers) if brains else make_settings(*layers), brains)
+
+
+def _settings_with(brains: Sequence[Brain], layers: Sequence[Layer]) -> Settings:
+    first = brains[0]
+    values = world_under(first._world, layers) | first._values
+    if brains[1:]:
+        keys = first._scenario.settings_class.by_species
+        shapes = {f"{one.species}_{key}": one._values[key] for one in brains for key in SHAPE if key in keys}
+        values |= shapes | {"species": ""}
+    settings = make_settings((first._source, values), *without(layers, "species"))
+    for brain in brains:
+        for key in SHAPE:
+            if getattr(settings, f"{brain.species}_{key}", getattr(settings, key)) != brain._values[key]:
+                raise InputError(
+                    f"{last_to_give(key, layers)[0]}: {key} does not fit {brain._source} "
+                    f"({brain._network.topology}); leave {key} out, or choose another brain"
+                )
+    return settings
 
 
 def world_under(world: Mapping[str, Any], layers: Sequence[Layer]) -> dict[str, Any]:
@@ -137,7 +155,7 @@ def training_setup(*layers: Layer) -> Setup:
     """`make_setup` for a new run."""
     setup = make_setup(*layers)
     s = setup.settings
-    weights = scenario_named(s.scenario).topology_for(s).size
+    weights = scenario_of(s).topology_for(s).size
     most = MAX_CMA_BYTES // (16 * weights**2)  # the library's update holds two matrices for each candidate
     if s.optimizer == "cma" and s.cma_candidates > most:
         raise InputError(
@@ -153,13 +171,13 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
     if own_functions:
         use = "This file alone does not repeat the run: give it to evolve(config=...), "
         use += f"with the run's own Python {' and '.join(sorted(own_functions))}."
-    if scenario_named(settings.scenario).code_digest:
+    if scenario_of(settings).code_digest:
         use += " Name its world too, with --scenario FILE."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())
-    fields = type(settings).model_fields
-    for key, value in settings.model_dump(exclude={"changes"}).items():
+    fields, no_species = type(settings).model_fields, () if settings.all_species else ("species",)
+    for key, value in settings.model_dump(exclude={"changes", *settings.by_species, *no_species}).items():
         value = MAP if key == "map" else value
         line = f"# {key} is not set" if value is None else " ".join(tomli_w.dumps({key: value}).split())
         if key in own_functions:

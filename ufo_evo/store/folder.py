@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
-from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run, Stopped
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
@@ -28,6 +27,7 @@ CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
 CHAMPION_SHARE = 0.02  # the same for naming a champion, which can take a long validation
 GRACE_SECONDS = 2.0
+LOGS_OF_A_RUN = (layout.EVENTS, layout.GA_LOG, layout.HISTORY)
 Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
 
@@ -52,12 +52,12 @@ class RunFolder:
         self.drawing: str | None = None
         """What this process last wrote to drawing.txt."""
         self._written: Settings | None = None
-        self._broken_logs = {layout.GA_LOG, layout.HISTORY}
+        self._whole_logs: set[Path] = set()
         self._own_functions: list[str] = []
         self._due = self._champion_due = 0.0
         self._failure: str | None = None
-        self.champion: Brain | None = None
-        """The one that this process last saved."""
+        self.champions: dict[str, Brain] = {}
+        """Those that this process last saved, by species."""
         self.defer: Defer = lambda work, then: then(work())
         """How the champion is worked out. The window does that in another thread."""
         self.is_disposable = False
@@ -82,7 +82,10 @@ class RunFolder:
         if out and maps and isinstance(settings, MapSettings) and not layout.existing(out, *layout.RUN_FILES):
             raise InputError(f"{out}: the run's map would replace its {maps[0]}; choose another --out")
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
-        if taken := layout.existing(folder.path, *layout.RUN_FILES):
+        places = ["", *(f"{name}/" for name in settings.evolving_species)]
+        if taken := layout.existing(
+            folder.path, *(place + name for place in places for name in layout.RUN_FILES)
+        ):
             folder.release()
             raise InputError(
                 f"{out}: it holds a run already ({taken[0]}); "
@@ -90,18 +93,28 @@ class RunFolder:
             )
         folder.is_disposable = out is None
         folder.begin_with(setup, custom)
-        if setup.brain:
-            write_text(folder.path / layout.START, replace(setup.brain, _world=world_of(settings))._as_json())
+        for brain in setup.brains:
+            start = replace(brain, _world=world_of(settings))
+            write_text(folder.place_of(brain.species) / layout.START, start._as_json())
         folder._write_settings(settings)
         return folder
 
     def begin_with(self, setup: Setup, custom: Custom | None = None) -> None:
         self.setup, self._own_functions = setup, list(custom or ())
-        self.build = lambda jobs: make_run(setup.settings, setup.genome, custom, jobs)
+        self.build = partial(setup.make_run, custom)
+
+    def place_of(self, species: str) -> Path:
+        """The folder for a species' champion and logs."""
+        return self.path / species if self.setup.settings.evolving_species else self.path
+
+    @property
+    def _places(self) -> list[Path]:
+        return [self.place_of(name) for name in self.setup.settings.evolving_species or ("",)]
 
     def start(self, jobs: int | None = None) -> Run:
         self.run = self.build(jobs)
-        self.run.on_generation = self._append
+        for run in self.run.species:
+            run.on_generation = partial(self._append, self.place_of(run.settings.species))
         self._join_shared_log()
         self.save()
         return self.run
@@ -120,8 +133,8 @@ class RunFolder:
                     has_last = lines[-1] in self._shared_log.read_bytes()
                     self._shared_until = len(lines) if has_last else len(lines) - 1
 
-    def _append(self, row: dict[str, float]) -> None:
-        lines = {self.path / layout.GA_LOG: ga_log_line(row), self.path / layout.HISTORY: history_line(row)}
+    def _append(self, place: Path, row: dict[str, float]) -> None:
+        lines = {place / layout.GA_LOG: ga_log_line(row), place / layout.HISTORY: history_line(row)}
         if self._shared_log and row["generation"] > self._shared_until:
             lines[self._shared_log] = ga_log_line(row)
         for path, line in lines.items():
@@ -129,7 +142,7 @@ class RunFolder:
                 with path.open("ab") as file:
                     file.write(line.encode())
             except OSError:  # this is the middle of a tick: the next `save` repairs it, or says why it cannot
-                self._broken_logs.add(path.name)
+                self._whole_logs.discard(path)
 
     def save_if_due(self) -> str | None:
         """Returns a notice if saving has begun to fail. It is tried again each time that it is due."""
@@ -153,9 +166,7 @@ class RunFolder:
             self._save_checkpoint,
             self._save_drawing,
             *([self.save_champion] if with_champion else []),
-            lambda: write_text(self.path / layout.EVENTS, events_text(self.run.history)),
-            lambda: self._repair(layout.GA_LOG),
-            lambda: self._repair(layout.HISTORY),
+            *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
         ]
         for save in saves:
             try:
@@ -187,24 +198,27 @@ class RunFolder:
 
     def save_champion(self) -> None:
         with suppress(Stopped):  # in a long validation: the champion that was saved last stays
-            write = partial(self._write_champion, time.monotonic())
-            self.defer(Brain._champion_later(self.run), write)
+            for run in self.run.species:
+                self.defer(Brain._champion_later(run), partial(self._write_champion, time.monotonic()))
 
     def _write_champion(self, began: float, brain: Brain) -> None:
-        took, self.champion = time.monotonic() - began, brain
-        write_text(self.path / layout.CHAMPION, brain._as_json())
+        took, self.champions[brain.species] = time.monotonic() - began, brain
+        write_text(self.place_of(brain.species) / layout.CHAMPION, brain._as_json())
         self._champion_due = began + took / CHAMPION_SHARE
 
-    def _repair(self, log: str) -> None:
-        if log in self._broken_logs:
-            write_text(self.path / log, whole_log(log, self.run.history))
-            self._broken_logs.remove(log)
+    def _save_log(self, run: Run, name: str) -> None:
+        path = self.place_of(run.settings.species) / name
+        if name == layout.EVENTS:
+            write_text(path, events_text(run.history))
+        elif path not in self._whole_logs:  # from then on, each generation appends its line
+            write_text(path, whole_log(name, run.history))
+            self._whole_logs.add(path)
 
     def _write_settings(self, recipe: Settings) -> None:
         if isinstance(recipe, MapSettings) and not (self.path / layout.MAP).exists():
             write_text(self.path / layout.MAP, recipe.map)
         if recipe != self._written:
-            brain = layout.START if (self.path / layout.START).exists() else None
+            brain = layout.START if (self._places[0] / layout.START).exists() else None
             write_text(self.path / layout.SETTINGS, config_text(recipe, brain, self._own_functions))
             self._written = recipe
 
@@ -215,9 +229,10 @@ class RunFolder:
         """Release the folder and remove it, unless it holds something that the run did not write."""
         self.release()
         with suppress(OSError):
-            for name in (*layout.RUN_FILES, layout.MAP, layout.LOCK):
-                (self.path / name).unlink(missing_ok=True)
-            self.path.rmdir()
+            for place in dict.fromkeys([*self._places, self.path]):
+                for name in (*layout.RUN_FILES, layout.MAP, layout.LOCK):
+                    (place / name).unlink(missing_ok=True)
+                place.rmdir()
 
     def close(self) -> None:
         try:

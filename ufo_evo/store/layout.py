@@ -23,6 +23,18 @@ def existing(folder: Path, *names: str) -> list[str]:
     return [name for name in names if os.path.lexists(folder / name)]
 
 
+def of_each_species(path: Path) -> list[Path]:
+    """`path`, or else its like in each folder that a run keeps for a species."""
+    if path.exists() or not (path.parent / SETTINGS).exists():
+        return [path]
+    files = [folder / path.name for folder in sorted(path.parent.iterdir()) if is_species_folder(folder)]
+    return [file for file in files if file.exists()] or [path]
+
+
+def is_species_folder(folder: Path) -> bool:
+    return folder.is_dir() and not (folder / SETTINGS).exists() and (folder.parent / SETTINGS).exists()
+
+
 def refuse_to_replace(out: str | os.PathLike[str], *inputs: str | os.PathLike[str] | None) -> None:
     """Refuse an `out` that is one of a command's `inputs` or of a run's files, under whatever name."""
     for source in filter(None, inputs):

@@ -19,7 +19,18 @@ from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup, without
 from ufo_evo.store.files import backup_name, writing
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import CHAMPION, DAMAGED, DRAWING, LATEST, MAP, PREVIOUS, RESULTS, SETTINGS, START
+from ufo_evo.store.layout import (
+    CHAMPION,
+    DAMAGED,
+    DRAWING,
+    LATEST,
+    MAP,
+    PREVIOUS,
+    RESULTS,
+    SETTINGS,
+    START,
+    of_each_species,
+)
 
 MAP_KEYS = ("map", "start")  # the settings from which the grid is made
 
@@ -53,12 +64,13 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
 
     def build(jobs: int | None) -> Run:
         run = checkpoint.revive(jobs)
-        _keep_the_best(run, path, fell_back=bool(checkpoint.warning))
         spent = {"seconds": run.seconds + 1 / run.settings.tick_rate, "generations": run.generation}
         for key, amount in spent.items():  # a limit that has been reached gives way to a new one
             if asks_for_budget and key not in asks_for_budget and (getattr(run.recipe, key) or 0) <= amount:
                 free[key] = None
-        run.recipe, run.settings = run.recipe.replace(**free), run.settings.replace(**free)
+        for one in run.species:
+            _keep_the_best(one, folder.place_of(one.settings.species), fell_back=bool(checkpoint.warning))
+            one.recipe, one.settings = one.recipe.replace(**free), one.settings.replace(**free)
         if isinstance(run, LiveRun):
             for change in planned:
                 run.plan(change)
@@ -77,11 +89,12 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
 
 def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> Iterator[str]:
     """Yields a sentence for each file that it keeps."""
-    champion, now = folder.path / CHAMPION, checkpoint.settings
-    if checkpoint.is_of_other_rules and champion.exists():
-        with writing(champion):
-            backup = shutil.copyfile(champion, backup_name(champion))
-        yield f"The world's code has changed. The champion of its old rules is kept as {backup}"
+    now, champions = checkpoint.settings, filter(Path.exists, of_each_species(folder.path / CHAMPION))
+    if checkpoint.is_of_other_rules:
+        with writing(folder.path):
+            backups = " and ".join(str(shutil.copyfile(one, backup_name(one))) for one in champions)
+        if backups:
+            yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
     if not isinstance(now, MapSettings) or now.map == MapSettings.of(checkpoint.recipe).map:
         return
     if edited := folder.back_up_edited_drawing(now.map):
@@ -152,6 +165,10 @@ def _changed(path: Path, checkpoint: Checkpoint, layers: tuple[Layer, ...]) -> d
         raise refuse("scenario")
     asked = make_settings((str(path), now.model_dump()), *layers)
     changed = {key: value for key, value in asked if value != getattr(now, key)}
+    for key in set(now.by_species) & set(may_change):  # a change to one goes to every species
+        for name in now.all_species if last_to_give(key, layers)[1] else ():
+            if changed.pop(f"{name}_{key}", None) is not None:
+                changed[key] = getattr(asked, key)
     if fixed := [key for key in changed if key not in may_change]:
         raise refuse(fixed[0])
     return changed

@@ -32,7 +32,8 @@ LOOKS = {
 
 def look_of(scenario: type[Scenario]) -> Look:
     if issubclass(scenario, Own):
-        return Look(own.OwnView, follower=OwnFollower)
+        controls = player.OwnControls if scenario.rules.declared.has_player else None
+        return Look(own.OwnView, controls, follower=OwnFollower)
     return LOOKS.get(scenario.settings_class.default("scenario"), Look())
 
 

@@ -1,55 +1,64 @@
 """The class that a user's world subclasses. It is public, and so is all in it without an underscore."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
+from ufo_evo.scenarios.own.blocks import Blocks
 from ufo_evo.scenarios.own.pen import Pen
-
-FLYING, CRASHED, FINISHED, LATE = range(4)  # the status of a life
-
-
-class Given(NamedTuple):
-    """What a world is told for one call. It is no part of the world's state."""
-
-    ends: NDArray[np.int8]
-    ticks: int
-    tick_rate: int
-    rng: Generator
+from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING
 
 
-class OwnWorld:
+class _Age:
+    """Unlike a property, this gives way to a world's own attribute of the same name."""
+
+    def __get__(self, world: Blocks | None, owner: type) -> NDArray[np.float64]:
+        return world._given.ages / world._given.scene.tick_rate if world else np.empty(0)
+
+
+class OwnWorld(Blocks):
     """A world for a whole fleet at once: an array with something for each UFO has `count` rows.
 
     Every flight begins with a new object, and its attributes are all the state that there is.
+    In `inputs`, `settings`, `measures` and `baselines`, a species' name is the key of what is only its own.
     """
 
-    __slots__ = ("__dict__", "_given")
-    _given: Given
-
-    inputs: ClassVar[Sequence[str]]
+    inputs: ClassVar[Sequence[str] | Mapping[str, Sequence[str]]]
     """A label for each column that `sense` returns."""
     outputs: ClassVar[Sequence[str]]
     """A label for each column that `step` is given."""
-    size: ClassVar[tuple[float, float]] = (1000, 600)
-    """The arena's width and height, px. It has no walls but those that `step` gives it."""
+    size: tuple[float, float] = (1000, 600)
+    """The arena's width and height, px. On a map, `self.size` is the map's."""
     radius: ClassVar[float] = 12
-    """The radius of a saucer as it is drawn, px."""
+    """The radius of a saucer, px: as it is drawn, and as walls stop it."""
     unit: ClassVar[str] = "points"
     """The unit of the reward."""
     settings: ClassVar[Mapping[str, Any]] = {}
-    """This world's defaults, such as population, hidden and life_seconds."""
+    """This world's defaults, such as population, hidden, life_seconds and map."""
+    species: ClassVar[Mapping[str, int]] = {}
+    """How many UFOs there are of each. Each evolves apart from the others."""
+    continuous: ClassVar[bool] = False
+    """True if each death is replaced at once. Otherwise the whole fleet is, when the last life has ended."""
+    parameters: Mapping[str, Any] = {}
+    """The world's own settings, with their defaults. `self.parameters` has the values in force."""
+    measures: ClassVar[Mapping[str, Any]] = {}
+    """The unit of each thing that `measure` counts. It is a mean for a life, unless that is "per minute"."""
+    baselines: ClassVar[Mapping[str, Any]] = {}
+    """Written rules to compare brains with: functions from inputs (n, inputs) to outputs (n, outputs)."""
 
-    position: NDArray[Any]
-    """(count, 2), px; y points down. Everyone is in the middle until `start` says otherwise."""
+    age = _Age()
+    """(count,): seconds alive. In `step`, at the end of its tick."""
 
     def start(self) -> None:
         """Set up a flight."""
 
-    def sense(self) -> ArrayLike:
+    def born(self, who: NDArray[np.bool_]) -> None:
+        """In a continuous world, set up the children that replace `who` (count,), which have just died."""
+
+    def sense(self) -> ArrayLike | Mapping[str, ArrayLike]:
         """(count, inputs): what each brain is told, best within about -1 to 1. Called once a tick."""
         raise NotImplementedError
 
@@ -60,6 +69,10 @@ class OwnWorld:
     def draw(self, pen: Pen) -> None:
         """Show the world's own things. Nothing that this changes is kept."""
 
+    def player(self, push: NDArray[np.float64], me: int) -> ArrayLike:
+        """The outputs of the player's UFO, in row `me`. `push` (x, y) is the arrow keys, up to 1 long."""
+        raise NotImplementedError
+
     def crash(self, who: ArrayLike) -> None:
         """End the lives for which `who` (count,) is true, as failures."""
         self._end(who, CRASHED)
@@ -68,10 +81,22 @@ class OwnWorld:
         """End the lives for which `who` (count,) is true, as successes."""
         self._end(who, FINISHED)
 
+    def measure(self, name: str, amounts: ArrayLike) -> None:
+        """In `step`, add `amounts` (count,) to one of `measures`."""
+        if name not in (measured := self._given.measured):
+            raise ValueError(f'{name!r} is not among the measures: add measures = {{"{name}": "its unit"}}')
+        measured[name] += self._filled("amounts", amounts)
+
+    def is_a(self, species: str) -> NDArray[np.bool_]:
+        """(count,): who is of that species."""
+        if species not in (masks := self._given.scene.masks):
+            raise ValueError(f"{species!r} is not among the species, which are {[*filter(None, masks)]}")
+        return masks[species].copy()
+
     @property
     def count(self) -> int:
         """UFOs in the flight, with those whose lives have ended."""
-        return len(self._given.ends)
+        return self._given.scene.count
 
     @property
     def alive(self) -> NDArray[np.bool_]:
@@ -81,12 +106,12 @@ class OwnWorld:
     @property
     def time(self) -> float:
         """Seconds since the flight began. In `step`, at the end of its tick."""
-        return self._given.ticks / self._given.tick_rate
+        return self._given.ticks / self._given.scene.tick_rate
 
     @property
     def dt(self) -> float:
         """Seconds in a tick."""
-        return 1 / self._given.tick_rate
+        return 1 / self._given.scene.tick_rate
 
     @property
     def rng(self) -> Generator:

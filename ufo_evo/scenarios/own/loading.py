@@ -19,7 +19,8 @@ from ufo_evo.scenarios.own.mistakes import user_error
 from ufo_evo.scenarios.own.needs import problems_of
 from ufo_evo.scenarios.own.outside import methods_of
 from ufo_evo.scenarios.own.rules import Rules
-from ufo_evo.scenarios.own.scenario import Own, OwnSettings
+from ufo_evo.scenarios.own.scenario import Own, dry_run, scenario_for
+from ufo_evo.scenarios.own.settings import settings_class_for
 
 PREFIX = "own."  # and then the name of the class, so that no built-in scenario can be meant
 EXAMPLE = "see docs/own_world.md"
@@ -72,6 +73,7 @@ def _made(origin: Source | type[OwnWorld], token: str) -> OwnName:
         name = OwnName(PREFIX + kind.__name__)
         name.origin, name.token = origin, token
         name.scenario = _scenario(name, kind, text or _text_of(kind))
+        dry_run(name.scenario)
         _MADE[token], NAMED[name] = name, name.scenario
     return _MADE[token]
 
@@ -130,23 +132,9 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
 
     for attribute, fault in problems_of(kind):
         raise InputError(f"{place(attribute)}: {fault}")
-    given = {key: list(value) if isinstance(value, tuple) else value for key, value in kind.settings.items()}
-    defaults = OwnSettings.defaults | given | {"scenario": name}
-    settings_class: type[OwnSettings] = type(
-        "OwnSettings", (OwnSettings,), {"defaults": defaults, "__module__": __name__}
-    )
-    settings = settings_class.from_layers((place("settings"), given))
     rules = Rules(kind, place())
-    rules.dry_run(settings.population, settings.tick_rate)
-    members = {
-        "rules": rules,
-        "settings_class": settings_class,
-        "inputs": tuple(kind.inputs),
-        "outputs": tuple(kind.outputs),
-        "fitness_unit": kind.unit,
-        "code_digest": _code_digest(kind, text),
-    }
-    return type(kind.__name__, (Own,), members)
+    settings_class = settings_class_for(name, kind, rules.declared, place)
+    return scenario_for(rules, settings_class, _code_digest(kind, text))
 
 
 def _code_digest(kind: type[OwnWorld], text: str) -> str:

@@ -11,8 +11,8 @@ from ufo_evo.errors import InputError
 # Advice by a pattern in the exception's text, where Python's or NumPy's own is missing or misleads.
 CURES = {
     "truth value of an array": "with a row for each UFO, use np.where for 'if', & for 'and', and | for 'or'",
-    r"\bPen\b": "use circle(centre, radius, colour), box(corner, size, colour), line(start, end, colour) or "
-    "text(centre, words, colour)",
+    r"\bPen\b": "use circle(centre, radius, colour), box(corner, size, colour), line(start, end, colour), "
+    "text(centre, words, colour) or tint(who, colour)",
 }
 
 

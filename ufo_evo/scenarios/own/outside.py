@@ -23,7 +23,7 @@ CURE = "keep what changes in an attribute that start sets, and draw chance from 
 
 def methods_of(kind: type[OwnWorld]) -> list[FunctionType]:
     """Returns every method that the user wrote for `kind` and its parents."""
-    members = (member for one in kind.__mro__ if one is not OwnWorld for member in vars(one).values())
+    members = (member for one in kind.__mro__ if one not in OwnWorld.__mro__ for member in vars(one).values())
     functions = (getattr(member, "fget", getattr(member, "__func__", member)) for member in members)
     return [function for function in functions if isfunction(function)]
 

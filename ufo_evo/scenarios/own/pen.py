@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ufo_evo.maps.grid import Mask
 from ufo_evo.sim.fleet import Doubles
 
 Colour = str | tuple[int, int, int]
@@ -26,9 +27,18 @@ class Pen:
     A colour is white, grey, red, orange, yellow, green, blue, purple, or (red, green, blue) from 0 to 255.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, ufos: int) -> None:
         self._shapes: list[Shapes] = []
-        self._count = 0
+        self._count, self._ufos = 0, ufos
+        self._tints: list[tuple[Mask, Colour]] = []
+
+    def tint(self, who: ArrayLike, colour: Colour) -> None:
+        """Paint the saucers for which `who` (count,) is true."""
+        if (chosen := np.asarray(who)).dtype != bool or chosen.shape not in ((), (self._ufos,)):
+            raise ValueError(
+                f"pen.tint takes True or False for each UFO, in shape ({self._ufos},), and a colour"
+            )
+        self._tints.append((np.broadcast_to(chosen, self._ufos), _checked(colour)))
 
     def circle(self, centre: ArrayLike, radius: ArrayLike, colour: Colour = "white") -> None:
         self._note("circle", centre, np.multiply.outer(radius, (1, 1)), colour)

@@ -1,6 +1,7 @@
 """The attributes of a user's world: copied for each tick, and packed for a checkpoint."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -28,12 +29,26 @@ def copied(value: Any) -> Any:
     raise TypeError(kind.__name__)
 
 
-def changeable_parts(value: Any) -> Iterator[Any]:
+def sharing_data(values: dict[str, Any]) -> tuple[str, str] | None:
+    """The names of two values that share data: once copied, a change to one would not show in the other."""
+    arrays = [(name, value) for name, value in values.items() if isinstance(value, np.ndarray)]
+    for (first, one), (second, other) in combinations(arrays, 2):
+        if np.shares_memory(one, other):
+            return first, second
+    owners: dict[int, str] = {}
+    for name, value in values.items():
+        for part in _changeable_parts(value):
+            if (owner := owners.setdefault(id(part), name)) != name:
+                return owner, name
+    return None
+
+
+def _changeable_parts(value: Any) -> Iterator[Any]:
     if isinstance(value, np.ndarray | list | dict):
         yield value
     if isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from changeable_parts(item)
+            yield from _changeable_parts(item)
 
 
 def packed(value: Any, arrays: Arrays, prefix: str) -> Any:

@@ -10,7 +10,7 @@ from ufo_evo.mending.clips import Clip, FailureRecorder
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, FINISHED, IDLE, LATE, ROUTE
-from ufo_evo.scenarios.own import base as own
+from ufo_evo.scenarios.own import scene as own
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
 from ufo_evo.sim.walls import way_is_clear

@@ -10,6 +10,7 @@ from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.sim.fleet import Doubles
@@ -18,6 +19,7 @@ from ufo_evo.ui.figures import Counts, fate_text
 EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
 KEY_TURN = 200  # degrees a second, at most: a brain can turn faster than fingers can follow
 COASTING, FULL_THROTTLE_AT = -0.2, 20  # a throttle; and radii between the craft and the pointer
+FULL_PUSH_AT = 4  # radii between the pointer and a saucer of a user's own world
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
 
@@ -114,6 +116,16 @@ class CourseControls(SeekControls):
         if self.target is None:
             return -self._push[1] or COASTING
         return 2 * abs(self._way) / (FULL_THROTTLE_AT * self.world.settings.radius) - 1
+
+
+class OwnControls(PlayerControls):
+    world: Own
+
+    def steer(self) -> None:
+        push, reach = self._push, FULL_PUSH_AT * self.world.scene.radius
+        if self.target is not None:
+            push = (self.target - self.world.fleet.position[:, self.seat]) / reach
+        self.world.steer_by_hand(self.seat, push / max(np.hypot(*push), 1))
 
 
 class Player:

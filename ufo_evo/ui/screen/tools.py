@@ -70,10 +70,15 @@ class Select(Tool):
     def release(self, point: Point) -> str | None:
         if self._panning or self.state.mode:
             return None
-        state, seat = self.state, self.view.seat_at(point)
-        if seat is not None and seat < state.run.settings.population:
-            state.follow(seat)
-        elif state.follower:
+        state = self.state
+        for run in state.run.species:
+            seat = self.view.seat_at(point, run.world)
+            if seat is not None and seat < run.settings.population:
+                if run is not state.run:
+                    state.show_species(run.settings.species)
+                state.follow(seat)
+                return None
+        if state.follower:
             state.follow(None)
         elif changes := self.view.clicked_at(self.view.camera.to_world(point)):
             return commands.change(state, **changes)

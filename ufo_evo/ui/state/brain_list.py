@@ -37,7 +37,7 @@ class BrainList:
         """Ticks or unticks `entry`. Returns a notice if it cannot be ticked."""
         if self.ticked.pop(entry.path.resolve(), None):
             return None
-        if others := {one.scenario for one in self.ticked.values()} - {entry.scenario}:
+        if others := {one.title for one in self.ticked.values()} - {entry.title}:
             return f"A race is in one scenario: deselect the {others.pop()} brains first"
         if len(self.ticked) == MOST_TEAMS:
             return f"A race takes {MOST_TEAMS} teams: deselect one first"

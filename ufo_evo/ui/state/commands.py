@@ -6,7 +6,7 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.store.brain import Brain, find_brain, keep_brain, newest_kept
+from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
@@ -99,7 +99,7 @@ def load_newest(state: State) -> str:
 
 def load(state: State, path: Path) -> str:
     """Starts a new run from the brain. It could take over this run only if the pool were thrown away."""
-    setup = state.session.setup_with(find_brain(path, state.session.scenario))
+    setup = state.session.setup_with(find_brains(path, state.session.scenario, "", "the window")[0])
     discard = state.session.is_barely_begun
     state.begin(setup, discard)
     state.run.log_event(f"loaded {path.name}")
@@ -117,7 +117,7 @@ def crowd_the_arena(state: State) -> str:
     def go_on(best: Individual) -> str:
         if state.run is not run or not state.running:
             return ""
-        state.begin(Setup(crowded.replace(seed=state.session.seed), Brain._of(crowded, best.genome)))
+        state.begin(Setup(crowded.replace(seed=state.session.seed), [Brain._of(crowded, best.genome)]))
         return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
     # The best among few may only stand still, and its clones would die out in a crowd.
@@ -147,7 +147,7 @@ def then_and_now(state: State) -> str:
 def restart(state: State) -> str:
     setup = state.session.again()
     state.begin(setup)
-    start = " from the loaded brain" if setup.brain else ""
+    start = " from the loaded brain" if setup.brains else ""
     return f"Restarted{start} with seed {state.run.settings.seed}. {WAY_BACK}"
 
 

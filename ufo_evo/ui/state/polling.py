@@ -37,7 +37,8 @@ def _update_exam(state: State) -> None:
     if state.examiner:
         entrants: list[Entrant] = [*state.examiner.pilots] if state.shows_exam else []
         if state.brain_list:
-            entrants += [one for one in state.brain_list.entries if one.scenario == state.session.scenario]
+            kind = state.session.scenario, state.run.settings.species
+            entrants += [one for one in state.brain_list.entries if (one.scenario, one.species) == kind]
         state.examiner.update(entrants)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ufo_evo.analysis.entrants import fair_settings, overruled
 from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.runs.trials import HEAD_COUNTS, smaller_fleet
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
@@ -44,7 +44,7 @@ class Race(Mode):
         """Each `number` is another start. The player has the last team, and the last seat."""
         super().__init__(settings.tick_rate)
         self.given, self.brains, self.has_player, self.number = settings, brains, has_player, number
-        self.scenario = scenario_named(settings.scenario)
+        self.scenario = scenario_of(settings)
         self.names = [*brains, YOU] if has_player else [*brains]
         s = smaller_fleet(settings)
         each = max(s.population // len(brains), 1)

@@ -68,7 +68,7 @@ def load(state: State, path: Path) -> str:
 def reopen(state: State, entry: Entry) -> str:
     """Resumes a run, paused: the user may only want a look, and evolving on would replace its champion."""
     with state.changing_run() as session:
-        session.reopen(entry.path.parent)
+        session.reopen(entry.folder)
     state.pacer.paused = True
     return f"{commands.returned(state)}. It is paused: P resumes it"
 
@@ -86,8 +86,10 @@ def race_the_ticked(state: State, has_player: bool) -> str:
 
 def race(state: State, brains: Mapping[str, Brain], has_player: bool = False) -> str:
     """Starts a race: in the run's world if that is of the brains' scenario, and else in the default one."""
-    scenario, session = next(iter(brains.values())).scenario, state.session
-    settings = state.run.settings if scenario == session.scenario else session.setup_for(scenario).settings
+    first, session = next(iter(brains.values())), state.session
+    is_here = first.scenario == session.scenario
+    settings = state.run.settings if is_here else session.setup_for(first.scenario).settings
+    settings = settings.replace(species=first.species)
     return _start(state, settings, brains, has_player, 0)
 
 

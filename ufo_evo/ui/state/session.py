@@ -42,8 +42,8 @@ class Session:
 
     @property
     def kept_run(self) -> Run:
-        """The run that evolves, and that the folder holds."""
-        return self.folder.run
+        """The run that evolves, and that the folder holds: that of the species that is shown."""
+        return self.folder.run if self.search else self.run
 
     @property
     def is_barely_begun(self) -> bool:
@@ -147,23 +147,25 @@ class Session:
 
     def again(self) -> Setup:
         """Returns the setup to restart this run: the settings now in force, and the brain it began from."""
-        run, brain = self.run, self.folder.setup.brain
-        if not brain and self.search:
-            brain = read_brain(start) if (start := self.folder.path / START).exists() else None
-        elif not brain and run.ga.founder is not None:  # a resumed run has only the weights
-            brain = Brain._of(run.settings, run.ga.founder)
-        return Setup(self.kept_run.settings.replace(seed=self.seed), brain)
+        brains = self.folder.setup.brains
+        if not brains and self.search:
+            brains = [read_brain(start)] if (start := self.folder.path / START).exists() else []
+        elif not brains:  # a resumed run has only the weights
+            founders = ((run.settings, run.ga.founder) for run in self.run.species)
+            brains = [Brain._of(settings, genome) for settings, genome in founders if genome is not None]
+        return Setup(self.kept_run.shared_settings.replace(seed=self.seed), brains)
 
     def setup_for(self, scenario: str, **values: Any) -> Setup:
         return make_setup(("the window", {"scenario": scenario, "seed": self.seed} | values))
 
     def setup_with(self, brain: Brain) -> Setup:
         """The settings in force, with `brain`'s own, and its world where the user has chosen no other."""
-        now, loaded = self.kept_run.settings, self.folder.setup.brain
-        usual = {key: now.default(key) for key in now.world_keys()} | (loaded._world if loaded else {})
+        now, loaded = self.kept_run.shared_settings, self.folder.setup.brains
+        usual = {key: now.default(key) for key in now.world_keys()} | (loaded[0]._world if loaded else {})
         chosen = {key for key, value in world_of(now).items() if value != usual[key]}
         brought = set() if "map" in chosen else brain._world.keys() - chosen
-        values = now.model_dump(exclude={*brain._values, *brought} - {"scenario"})
+        own = [*brain._values, *(f"{brain.species}_{key}" for key in brain._values)]
+        values = now.model_dump(exclude={*own, *brought} - {"scenario"})
         return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
 
     def next_scenario(self) -> str:

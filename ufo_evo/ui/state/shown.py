@@ -38,6 +38,7 @@ class State:
     mode: Mode | None
     brain_list: BrainList | None
     learning: Learning | None
+    birth_inspector: BirthInspector
 
     def __init__(
         self, session: Session, seconds: float | None = None, generations: int | None = None
@@ -130,12 +131,23 @@ class State:
     def _show_run(self) -> None:
         self.camera = Camera(self.run.world.size)
         self.follower = self.mode = self.brain_list = None
-        self.run.on_deaths, self.pencil.sketch = self._note_deaths, None
-        self.birth_inspector, self.learning = BirthInspector(self.run), None
+        self._birth_inspectors = {run.settings.species: BirthInspector(run) for run in self.run.species}
+        self.pencil.sketch = self.learning = None
+        self.show_species(self.run.settings.species)
         if self.run.scenario is Classic and not self.session.search:
             self.learning = Learning(self.run, self._milestones[self.session.folder.path])
         if self.is_drawing and not self.has_map:
             self.tab = FIRST_TAB
+
+    def show_species(self, name: str) -> None:
+        """The panels, the inspector and the keys are for one species at a time."""
+        if self.follower:
+            self.follow(None)
+        for run in self.run.species:
+            run.on_deaths = None
+            if run.settings.species == name:
+                self.session.run, run.on_deaths = run, self._note_deaths
+        self.birth_inspector = self._birth_inspectors[name]
 
     def cell_at(self, point: Point) -> complex:
         """From window pixels to the map's cells, as x + yj."""
@@ -201,7 +213,8 @@ class State:
                 self.player.advance(self.last_generation)
         else:
             self._advance_run(run.ticks + ticks)
-        self.birth_inspector.forget_the_dead()
+        for inspector in self._birth_inspectors.values():
+            inspector.forget_the_dead()
 
     def _advance_run(self, until: int) -> None:
         """Advances to tick `until`; in steps while a birth is awaited or a UFO's last seconds are kept."""

@@ -110,9 +110,10 @@ class View:
             for x, y in risen[self.on_screen(self.camera.to_screen(risen))[:MOST_NEW_EFFECTS]].tolist():
                 self.effects.add(kind, (x, y))
 
-    def seat_at(self, point: Point) -> int | None:
-        gap = np.hypot(*(self.camera.to_screen(self.world.fleet.position.T) - point).T)
-        gap -= self.radii * self.camera.scale
+    def seat_at(self, point: Point, world: Scenario) -> int | None:
+        """`world` is this view's, or that of another species."""
+        gap = np.hypot(*(self.camera.to_screen(world.fleet.position.T) - point).T)
+        gap -= (self.radii if world is self.world else self.radius) * self.camera.scale
         return int(gap.argmin()) if gap.min() < 6 else None
 
     def draw(

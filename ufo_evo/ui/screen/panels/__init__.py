@@ -48,5 +48,11 @@ class Tabs:
             case ThenAndNow() as then_and_now:
                 draw_then_and_now(column, then_and_now)
             case _:
+                self._draw_species(column)
                 self.shown.draw(column)
         gui.surface.set_clip(None)
+
+    def _draw_species(self, column: Column) -> None:
+        run = self.state.run
+        if names := run.recipe.evolving_species:
+            column.choice("species", names, run.settings.species, self.state.show_species, "Show")

@@ -12,12 +12,14 @@ from ufo_evo.ui.state.pacer import SPEEDS, speed_text
 
 EVOLUTION = ("evolution on", "evolution off")
 CHANCES = [step / 20 for step in range(21)]
+SHARES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)  # of a parameter's default
 TEXT_SIZES = {"auto": None, **{f"{size:g}x": size for size in (0.75, 1, 1.25, 1.5, 2, 3)}, "max": inf}
 
 
 class Tuning(Panel):
     name, key, help = "Tune", "T", "Change evolution as it runs"
     greeting = "Changes apply at once, and are kept with the run"
+    _parameter = 0
 
     def draw(self, column: Column) -> None:
         state = self.state
@@ -29,6 +31,7 @@ class Tuning(Panel):
         if state.session.search:
             column.paragraph("CMA-ES tunes its own steps, and has no live controls.")
         else:
+            self._draw_parameters(column)
             self._draw_operators(column)
         column.slider("Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state), speed_text)
         column.row("Text size")
@@ -41,6 +44,23 @@ class Tuning(Panel):
             ("F11", "Full screen", self.display.toggle_full_screen),
         )
         draw_chart(state.session.kept_run, column)
+
+    def _draw_parameters(self, column: Column) -> None:
+        s = self.state.run.settings
+        keys = [key for key in s.keys_with("parameter") if s.kind(key) is not str]
+        if keys[1:]:  # one at a time, since there may be many
+            page = self._parameter % len(keys)
+            column.buttons(("", f"Parameter {page + 1} of {len(keys)}: show the next", self._next_parameter))
+            keys = [keys[page]]
+        for key in keys:
+            kind, usual, label = s.kind(key), s.default(key), key.replace("_", " ").capitalize()
+            values = (usual * share if usual else share * 4 for share in SHARES)
+            stops = sorted({round(value, None if kind is int else 9) for value in values} | {usual})
+            stops = [False, True] if kind is bool else stops
+            column.slider(label, stops, getattr(s, key), partial(self._change, key))
+
+    def _next_parameter(self) -> None:
+        self._parameter += 1
 
     def _draw_operators(self, column: Column) -> None:
         settings, view = self.state.run.settings, look_of(self.state.run.scenario).view

@@ -1,0 +1,37 @@
+"""Foraging among walls. Watch it learn with: python -m ufo_evo --scenario examples/foraging.py"""
+
+import numpy as np
+
+from ufo_evo import OwnWorld, Pen
+
+
+class Foraging(OwnWorld):
+    """Find the food, and keep off the walls."""
+
+    inputs = ("food ahead", "food right", "food near", "wall left", "wall ahead", "wall right")
+    outputs = ("turn", "throttle")
+    settings = {"map": "pillars", "life_seconds": 10}
+    parameters = {"food": 40}
+    measures = {"meals": "per life", "scraping": "s"}
+    baselines = {"greedy": lambda inputs: np.column_stack([4 * inputs[:, 1], 1 + inputs[:, 0]])}
+
+    def start(self) -> None:
+        self.position = self.free_places(self.count)
+        self.food = self.free_places(self.parameters["food"])
+
+    def sense(self) -> np.ndarray:
+        return np.hstack([self.nearest(self.food, sight=300).senses, self.whiskers((-45, 0, 45), reach=80)])
+
+    def step(self, outputs: np.ndarray) -> np.ndarray:
+        scrapes = self.fly(turn=360 * outputs[:, 0], speed=80 * (1 + outputs[:, 1]))
+        food = self.nearest(self.food, sight=self.radius + 5)
+        ate = food.index >= 0
+        if ate.any():
+            self.food[food.index[ate]] = self.free_places(ate.sum())
+        self.measure("meals", ate)
+        self.measure("scraping", scrapes * self.dt)
+        return ate - scrapes * self.dt
+
+    def draw(self, pen: Pen) -> None:
+        pen.circle(self.food, 5, "green")
+        pen.tint(self.touches_wall(), "orange")

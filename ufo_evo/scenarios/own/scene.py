@@ -1,0 +1,91 @@
+"""What the settings fix for a user's world: who is in it, its parameters, and its walls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ufo_evo.maps.grid import Map, Mask
+from ufo_evo.maps.space import Space, cells_needed
+from ufo_evo.sim.fleet import Doubles, Flags, Ints
+from ufo_evo.sim.walls import Walls
+
+FLYING, CRASHED, FINISHED, LATE = range(4)  # the status of a life
+
+
+class Ground(NamedTuple):
+    """The walls, as a kernel can take them."""
+
+    walls: Walls
+    floor: Mask  # (row, column)
+    cell_width: float
+    cell_height: float
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    tick_rate: int
+    counts: Mapping[str, int]
+    """The UFOs of each species, in the order of their rows. A world without species has one, named ""."""
+    longest: Ints
+    """(UFO,): the ticks after which a life is over."""
+    parameters: Mapping[str, Any]
+    size: tuple[float, float]
+    radius: float
+    map: str | None
+    """None if the arena's border is the only wall."""
+
+    @cached_property
+    def count(self) -> int:
+        return sum(self.counts.values())
+
+    @cached_property
+    def rows(self) -> dict[str, slice]:
+        ends = dict(zip(self.counts, np.cumsum([*self.counts.values()]).tolist(), strict=True))
+        return {name: slice(end - self.counts[name], end) for name, end in ends.items()}
+
+    @cached_property
+    def masks(self) -> dict[str, Mask]:
+        names = np.repeat([*self.counts], [*self.counts.values()])
+        return {name: names == name for name in self.counts}
+
+    @cached_property
+    def ground(self) -> Ground:
+        return _ground(self.map or ".", self.size, self.radius)
+
+    @cached_property
+    def free_cells(self) -> Doubles:
+        """(cell, 2), px: the middles of the places that have room for a UFO and are joined to most others."""
+        cell = self.ground.cell_width
+        space = Space.of(self.map or ".", cells_needed(self.radius, cell))
+        return (space.centres(space.used_cells) * cell).view(np.float64).reshape(-1, 2)
+
+    def free_cell_near(self, place: Doubles) -> Doubles:
+        return self.free_cells[np.hypot(*(self.free_cells - place).T).argmin()]
+
+
+@lru_cache(maxsize=8)
+def _ground(text: str, size: tuple[float, float], radius: float) -> Ground:
+    grid = Map.of(text)
+    width, height = np.divide(size, grid.cells.shape[::-1]).tolist()
+    segments = grid.outline.real * width + 1j * grid.outline.imag * height
+    return Ground(Walls.of(segments, size, 4 * radius), grid.floor, width, height, radius)
+
+
+@dataclass(slots=True)
+class Given:
+    """What a world is told. It is no part of the world's state."""
+
+    scene: Scene
+    ends: Flags
+    ages: Ints
+    """Ticks."""
+    ticks: int
+    rng: Generator
+    measured: dict[str, NDArray[np.float64]]
+    """What `measure` has added in this tick."""
