@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 # The real command, which leaves where it would wait after its first frame.
 FIRST_FRAME = """
 import os, runpy, time
@@ -45,11 +46,17 @@ CASES: dict[str, tuple[int, Callable[[Path, int], float]]] = {
 }
 
 
-def main(commit: str) -> None:
+@contextmanager
+def checked_out(commit: str) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        sources = Path(folder), ROOT
+        yield Path(folder)
+
+
+def main(commit: str) -> None:
+    with checked_out(commit) as earlier:
+        sources = earlier, ROOT
         for name, (repeats, measure) in CASES.items():
             # In turns, so that a busy moment slows both. The first turn fills the caches.
             turns = [[measure(source, n) for source in sources] for n in range(repeats + 1)][1:]

@@ -12,7 +12,7 @@ class Foraging(OwnWorld):
     outputs = ("turn", "throttle")
     settings = {"map": "pillars", "life_seconds": 10}
     parameters = {"food": 40}
-    measures = {"meals": "per life", "scraping": "s"}
+    measures = {"meals": "per life"}
     baselines = {"greedy": lambda inputs: np.column_stack([4 * inputs[:, 1], 1 + inputs[:, 0]])}
 
     def start(self) -> None:
@@ -23,13 +23,12 @@ class Foraging(OwnWorld):
         return np.hstack([self.nearest(self.food, sight=300).senses, self.whiskers((-45, 0, 45), reach=80)])
 
     def step(self, outputs: np.ndarray) -> np.ndarray:
-        scrapes = self.fly(turn=360 * outputs[:, 0], speed=80 * (1 + outputs[:, 1]))
+        scrapes = self.fly(outputs, speed=160, turn=360)
         food = self.nearest(self.food, sight=self.radius + 5)
         ate = food.index >= 0
-        if ate.any():
-            self.food[food.index[ate]] = self.free_places(ate.sum())
+        if meals := np.count_nonzero(ate):
+            self.food[food.index[ate]] = self.free_places(meals)
         self.measure("meals", ate)
-        self.measure("scraping", scrapes * self.dt)
         return ate - scrapes * self.dt
 
     def draw(self, pen: Pen) -> None:

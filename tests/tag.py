@@ -36,7 +36,7 @@ class Tag(OwnWorld):
         return {"runner": runners, "chaser": self.nearest(self.is_a("runner")).senses[self.is_a("chaser")]}
 
     def step(self, outputs):
-        self.fly(300 * outputs[:, 0], 60 * (1 + outputs[:, 1]))
+        self.fly(outputs, 120, 300)
         near = self.nearest(self.is_a("runner"), self.parameters["reach"])
         tags = self.is_a("chaser") & (near.index >= 0)
         self.crash(np.isin(np.arange(self.count), near.index[tags]))

@@ -1,5 +1,7 @@
 """The building blocks of a user's own world, each beside a plain statement of it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -30,7 +32,7 @@ def towards(degrees):
     return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], -1)
 
 
-@pytest.mark.parametrize("sight", [60, 1000])
+@pytest.mark.parametrize("sight", [60, 1000.0])
 @pytest.mark.parametrize("kind", ["points", "all", "some", "none"])
 def test_nearest_gives_the_nearest_in_the_ufos_own_frame(world, sight, kind):
     world.crash(np.arange(40) == 7)
@@ -77,7 +79,7 @@ def test_a_whisker_ends_at_the_first_wall(world):
 def test_nobody_enters_a_wall_at_any_speed(world, speed):
     rim, touches = 0.98 * world.radius * towards(np.arange(0, 360, 30)), 0
     for _ in range(200):
-        touched = world.fly(world.rng.normal(0, 500, world.count), speed)
+        touched = world.fly(world.rng.uniform(-1, 1, (world.count, 3)), speed, 900)
         assert not is_in_wall(world, world.position[:, None] + rim).any()
         touches += touched.sum()
     assert touches > 100
@@ -85,7 +87,7 @@ def test_nobody_enters_a_wall_at_any_speed(world, speed):
 
 def test_a_ufo_turns_right_and_slides_along_a_wall(world):
     world.position[:], world.heading[:] = (200, 42), 270
-    assert world.fly(45 / world.dt, 60).all()
+    assert world.fly((0.5, 0), 120, 90 / world.dt).all()
     assert world.heading[0] == 315
     assert world.velocity[0] == pytest.approx([60 / 2**0.5, 0])
     assert world.in_own_frame((1, 0))[0] == pytest.approx([0.5**0.5, 0.5**0.5])
@@ -114,4 +116,14 @@ def test_the_example_learns_to_forage():
     result = ufo_evo.evolve(ROOT / "examples/foraging.py", seed=1, generations=12, tick_rate=15)
     random = ufo_evo.evaluate("random", scenario=result.champion.scenario, trials=2, tick_rate=15)
     assert ufo_evo.evaluate(result, trials=2)["meals"] > 3 * random["meals"] > 0
+    NAMED.clear()
+
+
+def test_a_map_file_is_found_beside_the_world():
+    Path("far").mkdir()
+    Path("far/room.txt").write_text("....\n.#..\n")
+    Path("far/w.py").write_text(
+        (ROOT / "examples/foraging.py").read_text().replace('"pillars"', '"room.txt"')
+    )
+    assert run_of(own_world("far/w.py", "the test")).world.size == (120, 60)
     NAMED.clear()

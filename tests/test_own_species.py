@@ -176,7 +176,7 @@ def test_a_parameter_is_a_setting_that_a_brain_remembers(cli):
         ('"runner": runners, ', "", "what sense returns for runner is None"),
         ("5 * inputs[:, 1], ", "", "what the baseline chase returns has shape (3, 1)"),
         ("continuous = True", "", "nothing calls born"),
-        ("300 * outputs[:, 0]", "outputs", "turn has shape (12, 2), and must fit (12,)"),
+        ("120, 300", "120, outputs", "turn has shape (12, 2), and must fit (12,)"),
     ],
 )
 def test_a_mistake_is_one_message(cli, old, new, words):

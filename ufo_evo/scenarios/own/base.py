@@ -85,7 +85,7 @@ class OwnWorld(Blocks):
         """In `step`, add `amounts` (count,) to one of `measures`."""
         if name not in (measured := self._given.measured):
             raise ValueError(f'{name!r} is not among the measures: add measures = {{"{name}": "its unit"}}')
-        measured[name] += self._filled("amounts", amounts)
+        measured[name] += self._rows("amounts", amounts)
 
     def is_a(self, species: str) -> NDArray[np.bool_]:
         """(count,): who is of that species."""

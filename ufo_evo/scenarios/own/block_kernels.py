@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from ufo_evo.maps.grid import Mask
+from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.own.scene import FLYING, Ground
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.kernel import entry, step
 from ufo_evo.sim.plane import dot, length, nearest_on, scaled, unit
-from ufo_evo.sim.walls import cast_ray, clearance, ends, listed_near, way_is_clear
+from ufo_evo.sim.walls import Walls, cast_ray, clearance, ends, listed_near, way_is_clear
 
 TOUCH = 1.001  # radii: one that slides along a wall is exactly one radius from it, but for rounding
 MOST_STEPS = 1000  # in one slide, each of half a radius at most
@@ -27,44 +28,63 @@ def _towards(degrees: float) -> complex:
 
 @entry
 def find_nearest(
-    position: Doubles, heading: Doubles, status: Flags, sight: Doubles, things: Doubles, by_x: Ints,
-    are_ufos: bool, ground: Ground, walls_hide: bool, index: Ints, distance: Doubles, senses: Doubles,
+    position: Doubles, heading: Doubles, status: Flags, sight: Doubles, things: Doubles, rows: Ints,
+    are_ufos: bool, walls: Walls, walls_hide: bool, is_sorted: bool, index: Ints, distance: Doubles,
+    senses: Doubles,
 ) -> None:  # fmt: skip
-    """Fills `index` and `distance` (UFO, rank), and `senses` (UFO, rank, 3). `by_x` lists things by their x.
-
-    Each UFO looks outwards along that list, to the right and then to the left, until x alone is too far.
-    """
-    last = index.shape[1] - 1
+    """Looks among `rows` of `things`. Fills `senses` (UFO, 3 x rank), and the others (UFO x rank)."""
+    number = senses.shape[1] // 3
     for i in range(len(position)):
-        here = _point(position, i)
-        for rank in range(last + 1):
-            index[i, rank], distance[i, rank] = -1, sight[i] ** 2
-        first = _first_right_of(here.real, things, by_x)
-        for way in (1, -1):
-            slot = first - (way < 0)
-            while status[i] == FLYING and 0 <= slot < len(by_x):
-                thing, slot = by_x[slot], slot + way
-                offset = _point(things, thing) - here
-                if offset.real**2 >= distance[i, last]:
-                    break
-                if not dot(offset, offset) < distance[i, last] or (are_ufos and thing == i):
-                    continue
-                if not walls_hide or way_is_clear(ground.walls, here, here + offset, 0.0):
-                    _insert(index[i], distance[i], thing, dot(offset, offset))
-        turn_back = _towards(-heading[i])
-        for rank in range(last + 1):
-            direction, closeness = 0j, 0.0
-            if index[i, rank] < 0:
-                distance[i, rank] = np.inf
-            else:
-                distance[i, rank] = math.sqrt(distance[i, rank])
-                direction = unit(_point(things, index[i, rank]) - here) * turn_back
-                closeness = 1 - distance[i, rank] / sight[i]
-            senses[i, rank, 0], senses[i, rank, 1], senses[i, rank, 2] = (
-                direction.real,
-                direction.imag,
-                closeness,
-            )
+        for slot in range(i * number, (i + 1) * number):
+            index[slot], distance[slot] = -1, sight[i] ** 2 * (status[i] == FLYING)
+    if is_sorted:
+        for i in range(len(position)):
+            own = slice(i * number, (i + 1) * number)
+            here, itself = _point(position, i), i if are_ufos else -1
+            _sweep(here, itself, things, rows, walls, walls_hide, index[own], distance[own])
+    else:
+        _try_every_pair(position, things, rows, are_ufos, index, distance)
+    for i in range(len(position)):
+        for rank in range(number):
+            slot, direction, closeness = i * number + rank, 0j, 0.0
+            distance[slot] = math.sqrt(distance[slot]) if index[slot] >= 0 else np.inf
+            if index[slot] >= 0:
+                direction = unit(_point(things, index[slot]) - _point(position, i)) * _towards(-heading[i])
+                closeness = 1 - distance[slot] / sight[i]
+            senses[i, 3 * rank], senses[i, 3 * rank + 1] = direction.real, direction.imag
+            senses[i, 3 * rank + 2] = closeness
+
+
+@step
+def _try_every_pair(
+    position: Doubles, things: Doubles, rows: Ints, are_ufos: bool, index: Ints, squares: Doubles
+) -> None:
+    """For one of a few things. With no branch in the inner loop, several UFOs go at once."""
+    for thing in rows:
+        x, y, itself = things[thing, 0], things[thing, 1], thing if are_ufos else -1
+        for i in range(len(position)):
+            square = (x - position[i, 0]) ** 2 + (y - position[i, 1]) ** 2
+            is_nearer = (square < squares[i]) & (i != itself)
+            index[i], squares[i] = thing if is_nearer else index[i], square if is_nearer else squares[i]
+
+
+@step
+def _sweep(
+    here: complex, itself: int, things: Doubles, by_x: Ints, walls: Walls, walls_hide: bool, index: Ints,
+    squares: Doubles,
+) -> None:  # fmt: skip
+    """Goes outwards along `by_x`, to the right and then to the left, until x alone is too far."""
+    first = _first_right_of(here.real, things, by_x)
+    for way in (1, -1):
+        slot = first - (way < 0)
+        while 0 <= slot < len(by_x):
+            thing, slot = by_x[slot], slot + way
+            offset = _point(things, thing) - here
+            if offset.real**2 >= squares[-1]:
+                break
+            is_nearer = dot(offset, offset) < squares[-1] and thing != itself
+            if is_nearer and (not walls_hide or way_is_clear(walls, here, here + offset, 0.0)):
+                _insert(index, squares, thing, dot(offset, offset))
 
 
 @step
@@ -115,10 +135,24 @@ def find_touches(points: Doubles, ground: Ground, touches: Mask) -> None:
 
 
 @entry
-def turn_and_throttle(heading: Doubles, turn: Doubles, speed: Doubles, velocity: Doubles) -> None:
+def scatter(places: Doubles, middles: Doubles, shares: Doubles, ground: Ground) -> None:
+    """Puts each of `places` in a cell, where its three `shares` say. `middles` are those of the cells."""
+    for i in range(len(places)):
+        middle, offset = _point(middles, int(shares[i, 2] * len(middles))), _point(shares, i) - (0.5 + 0.5j)
+        place = middle + scaled(offset, ground.cell_width)
+        if clearance(ground.walls, place) < TOUCH * ground.radius:
+            place = middle + scaled(offset, (ELBOW_ROOM - 1) * ground.radius)  # which is sure to be free
+        places[i, 0], places[i, 1] = place.real, place.imag
+
+
+@entry
+def turn_and_throttle(
+    outputs: Doubles, speed: Doubles, turn: Doubles, dt: float, heading: Doubles, velocity: Doubles
+) -> None:
     for i in range(len(heading)):
-        heading[i] = (heading[i] + turn[i]) % 360
-        wanted = scaled(_towards(heading[i]), speed[i])
+        heading[i] += outputs[i, 0] * turn[i] * dt
+        heading[i] -= 360 * np.floor(heading[i] / 360)
+        wanted = scaled(_towards(heading[i]), (outputs[i, 1] + 1) / 2 * speed[i])
         velocity[i, 0], velocity[i, 1] = wanted.real, wanted.imag
 
 
@@ -147,6 +181,6 @@ def _pushed_out(point: complex, ground: Ground) -> complex:
     for slot in range(*listed_near(ground.walls, point)):
         start, end = ends(ground.walls, slot)
         nearest = nearest_on(start, end, point)
-        if length(point - nearest) < ground.radius:
+        if dot(point - nearest, point - nearest) < ground.radius**2:
             point = nearest + scaled(unit(point - nearest), ground.radius)
     return point

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.maps.grid import Mask
-from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.own import block_kernels as kernels
 from ufo_evo.scenarios.own.scene import FLYING, Given
 from ufo_evo.sim.fleet import Doubles, Ints
 
 WALL_BLOCKS = {"whiskers", "touches_wall", "slide", "fly", "free_places"}
-SURE_ROOM = ELBOW_ROOM - 1  # radii that a UFO can go from the middle of a free cell
+FEW_THINGS = 100  # up to which it is quicker to try every pair than to sort them
+FLOAT = np.dtype(np.float64)
 FLIES = "_flies"  # an attribute that `fly` sets, so that headings are drawn
 
 
@@ -62,43 +62,48 @@ class Blocks:
 
         `things` are points (n, 2), or the UFOs where a mask (count,) is true, or else all the other UFOs.
         """
-        scene, ends, position = (
-            self._given.scene,
-            self._given.ends,
-            self._filled("position", self.position, 2),
-        )
+        scene, ends = self._given.scene, self._given.ends
+        position, heading = self._rows("position", self.position, 2), self._rows("heading", self.heading)
         chosen = np.asarray(True if things is None else things)
-        if are_ufos := chosen.dtype == bool:
+        if are_ufos := chosen.dtype.kind == "b":
             points, rows = position, (chosen & (ends == FLYING)).nonzero()[0]
-            by_x = rows[position[rows, 0].argsort(kind="stable")]
         else:
             points = _points("things", chosen)
-            by_x = points[:, 0].argsort(kind="stable")
+            rows = np.arange(len(points))
         if number < 1:
             raise ValueError(f"number cannot be {number}: it is 1 or more")
-        reach = self._filled("sight", hypot(*scene.size) if sight is None else sight)
-        shape = scene.count, number
-        index, distance, senses = np.empty(shape, np.int64), np.empty(shape), np.empty((*shape, 3))
+        if is_sorted := bool(walls_hide or number > 1 or len(rows) > FEW_THINGS):
+            rows = rows[points[rows, 0].argsort(kind="stable")]
+        reach, slots = (
+            self._rows("sight", hypot(*scene.size) if sight is None else sight),
+            scene.count * number,
+        )
+        index, distance, senses = (
+            np.empty(slots, np.int64),
+            np.empty(slots),
+            np.empty((scene.count, 3 * number)),
+        )
         kernels.find_nearest(
-            position, self._filled("heading", self.heading), ends, reach, points, by_x, bool(are_ufos),
-            scene.ground, bool(walls_hide), index, distance, senses,
+            position, heading, ends, reach, points, rows, are_ufos, scene.ground.walls, bool(walls_hide),
+            is_sorted, index, distance, senses,
         )  # fmt: skip
         if number == 1:
-            return Nearest(index[:, 0], distance[:, 0], senses[:, 0])
-        return Nearest(index, distance, senses.reshape(scene.count, -1))
+            return Nearest(index, distance, senses)
+        return Nearest(index.reshape(-1, number), distance.reshape(-1, number), senses)
 
     def in_own_frame(self, vectors: ArrayLike) -> Doubles:
         """`vectors` (count, 2), each as its UFO sees it: (ahead, right)."""
         turned = self._filled("vectors", vectors, 2)
-        kernels.turn_into_frames(turned, self._filled("heading", self.heading))
+        kernels.turn_into_frames(turned, self._rows("heading", self.heading))
         return turned
 
     def whiskers(self, angles: ArrayLike, reach: float) -> Doubles:
         """(count, angles): a wall's closeness at each angle from the heading, from 0 at `reach` px to 1."""
         if not 0 < reach <= 1e6:
             raise ValueError(f"reach cannot be {reach}: it is a length in px")
-        scene, directions = self._given.scene, _directions(*np.asarray(angles).ravel().tolist())
-        position, heading = self._filled("position", self.position, 2), self._filled("heading", self.heading)
+        scene = self._given.scene
+        directions = _directions(angles if isinstance(angles, tuple) else tuple(np.ravel(angles)))
+        position, heading = self._rows("position", self.position, 2), self._rows("heading", self.heading)
         closeness = np.zeros((scene.count, len(directions)))
         kernels.cast_whiskers(position, heading, self._given.ends, directions, reach, scene.ground, closeness)
         return closeness
@@ -115,30 +120,41 @@ class Blocks:
         scene, rng = self._given.scene, self._given.rng
         if not scene.map:
             return rng.uniform(scene.radius, np.subtract(scene.size, scene.radius), (number, 2))
-        shares = rng.random((number, 3))
-        middles = scene.free_cells[(shares[:, 0] * len(scene.free_cells)).astype(int)]
-        offsets = (shares[:, 1:] - 0.5) * scene.ground.cell_width
-        offsets[Blocks.touches_wall(self, middles + offsets)] *= (
-            SURE_ROOM * scene.radius / scene.ground.cell_width
-        )
-        return middles + offsets
+        places = np.empty((number, 2))
+        kernels.scatter(places, scene.free_cells, rng.random((number, 3)), scene.ground)
+        return places
 
     def slide(self, velocity: ArrayLike) -> Mask:
         """Move for one tick at `velocity` (count, 2), px/s, sliding along walls. Returns who touched one."""
-        scene, touched = self._given.scene, np.zeros(self._given.scene.count, bool)
-        self.position = self._filled("position", self.position, 2)
         self.velocity = self._filled("velocity", velocity, 2)
-        dt = 1 / scene.tick_rate
+        return self._move()
+
+    def fly(self, outputs: ArrayLike, speed: ArrayLike, turn: ArrayLike) -> Mask:
+        """Turn and then `slide` ahead, by the first two columns of `outputs`. Returns who touched a wall.
+
+        The first turns right at up to `turn` degrees a second. The second is a throttle: -1 stops, and 1 is
+        `speed` px/s. Both limits may be arrays (count,).
+        """
+        scene, orders = self._given.scene, np.asarray(outputs)
+        orders = self._rows("outputs", orders[:, :2] if orders.shape[1:] > (2,) else orders, 2)
+        self.heading, self.velocity = self._filled("heading", self.heading), np.empty((scene.count, 2))
+        speed, turn, vars(self)[FLIES] = self._rows("speed", speed), self._rows("turn", turn), True
+        kernels.turn_and_throttle(orders, speed, turn, 1 / scene.tick_rate, self.heading, self.velocity)
+        return self._move()
+
+    def _move(self) -> Mask:
+        scene, touched = self._given.scene, np.zeros(self._given.scene.count, bool)
+        self.position, dt = self._filled("position", self.position, 2), 1 / scene.tick_rate
         kernels.slide_along_walls(self.position, self.velocity, self._given.ends, dt, scene.ground, touched)
         return touched
 
-    def fly(self, turn: ArrayLike, speed: ArrayLike) -> Mask:
-        """Turn for one tick at `turn` degrees a second, and then `slide` ahead at `speed` px/s."""
-        scene, vars(self)[FLIES] = self._given.scene, True
-        self.heading, velocity = self._filled("heading", self.heading), np.empty((scene.count, 2))
-        degrees = self._filled("turn", turn) / scene.tick_rate
-        kernels.turn_and_throttle(self.heading, degrees, self._filled("speed", speed), velocity)
-        return Blocks.slide(self, velocity)
+    def _rows(self, name: str, value: Any, *columns: int) -> Doubles:
+        """As `_filled`, for a kernel that only reads it, so it need not be new."""
+        count = self._given.scene.count
+        if is_ready(value, (count, *columns)):
+            return value
+        is_number = type(value) in (int, float) and not columns
+        return _repeated(value, count) if is_number else self._filled(name, value, *columns)
 
     def _filled(self, name: str, value: ArrayLike, *columns: int) -> Doubles:
         """A new array of `value` with a row for each UFO. Kernels do not check shapes, so this does."""
@@ -150,7 +166,19 @@ class Blocks:
         return array
 
 
-def _points(name: str, value: ArrayLike) -> Doubles:
+def is_ready(value: Any, shape: tuple[int, ...]) -> bool:
+    """Whether a kernel can take `value` as it is."""
+    return type(value) is np.ndarray and value.shape == shape and value.dtype is FLOAT and value.flags.carray
+
+
+@lru_cache(maxsize=32)
+def _repeated(number: float, count: int) -> Doubles:
+    return np.full(count, float(number))
+
+
+def _points(name: str, value: Any) -> Doubles:
+    if is_ready(value, (getattr(value, "size", 0) // 2, 2)):
+        return value
     points = np.array(value, np.float64, order="C", ndmin=2)
     if points.size and points.shape[1:] != (2,):
         raise ValueError(f"{name} has shape {np.shape(value)}, and must be points in shape (n, 2)")
@@ -158,5 +186,5 @@ def _points(name: str, value: ArrayLike) -> Doubles:
 
 
 @lru_cache(maxsize=16)
-def _directions(*degrees: float) -> Doubles:
+def _directions(degrees: tuple[float, ...]) -> Doubles:
     return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])

@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 from ufo_evo.scenarios.own import kernels
 from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.blocks import is_ready
 from ufo_evo.scenarios.own.declared import Declared
 from ufo_evo.scenarios.own.scene import FLYING, LATE, Given, Scene
 from ufo_evo.scenarios.own.state import KEPT, copied, sharing_data
@@ -84,8 +85,11 @@ class Flight:
         given.ticks += 1
         reward = world.step(rows.outputs.copy())
         self._check_position("step", rows.before)
-        rows.earned[0] = checked("step", REWARD, reward, rows.before, 1)[:, 0]
-        if given.measured:
+        if not is_ready(reward, rows.before.shape):
+            reward = checked("step", REWARD, reward, rows.before, 1)[:, 0]
+        rows.earned[0] = reward
+        if not kernels.is_soundly_earned(rows.earned, rows.before):
+            checked("step", REWARD, reward, rows.before, 1)
             checked("step", "a measure", rows.earned.T, rows.before, len(rows.earned))
         if kernels.end_step(rows, self.scene.longest, world.position) and self.declared.is_continuous:
             who = rows.ends != rows.before
@@ -98,7 +102,7 @@ class Flight:
 
     def _check_position(self, method: str, ends: Flags) -> None:
         position = vars(self.world).get("position")
-        self.world.position = checked(method, "self.position", position, ends, 2, "position")
+        self.world.position = checked(method, "self.position", position, ends, 2, "position").copy()
 
     def _sense_and_keep(self, method: str) -> None:
         answer: Any = self.world.sense()
@@ -132,7 +136,9 @@ class Flight:
 def checked(
     method: str, what: str, value: Any, ends: Flags, columns: int, attribute: str | None = None
 ) -> Doubles:
-    """Returns `value` as a new array (UFO, columns). The rows of the dead may hold anything."""
+    """Returns `value` as an array (UFO, columns). The rows of the dead may hold anything."""
+    if is_ready(value, (len(ends), columns)) and what is not REWARD and kernels.are_sound(value, ends):
+        return value
     numbers = np.empty((len(ends), columns))
     try:
         array = np.asarray(value)

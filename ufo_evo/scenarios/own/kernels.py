@@ -8,7 +8,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING, LATE
 from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Ints, Lives
 from ufo_evo.sim.forward import Brains, forward
-from ufo_evo.sim.kernel import entry
+from ufo_evo.sim.kernel import entry, kernel
 
 TALLIES = ("reward", "lives", "crashes", "finishes")
 REWARD, LIVES, CRASHES, FINISHES, MEASURES = range(3, 8)  # rows of the tally, after the shared ones
@@ -36,6 +36,11 @@ class Rows(NamedTuple):
 
 
 @entry
+def is_soundly_earned(earned: Doubles, status: Flags) -> bool:
+    return are_sound(earned.T, status)
+
+
+@kernel
 def are_sound(values: Doubles, status: Flags) -> bool:
     """Whether `values` (UFO, column) are finite and not huge, for all that are flying."""
     for i in range(len(values)):

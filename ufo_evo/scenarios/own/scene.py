@@ -14,6 +14,7 @@ from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.walls import Walls
 
+REACH = 2  # radii, for the buckets that walls are sorted into
 FLYING, CRASHED, FINISHED, LATE = range(4)  # the status of a life
 
 
@@ -74,7 +75,7 @@ def _ground(text: str, size: tuple[float, float], radius: float) -> Ground:
     grid = Map.of(text)
     width, height = np.divide(size, grid.cells.shape[::-1]).tolist()
     segments = grid.outline.real * width + 1j * grid.outline.imag * height
-    return Ground(Walls.of(segments, size, 4 * radius), grid.floor, width, height, radius)
+    return Ground(Walls.of(segments, size, REACH * radius), grid.floor, width, height, radius)
 
 
 @dataclass(slots=True)

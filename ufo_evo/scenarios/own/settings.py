@@ -1,7 +1,9 @@
 """The settings of a user's world, among them its parameters and what each species has of its own."""
 
+import sys
 from collections.abc import Callable, Mapping
 from math import ceil
+from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import create_model, field_validator
@@ -9,6 +11,7 @@ from pydantic import create_model, field_validator
 from ufo_evo.errors import InputError
 from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import check_unfinished
+from ufo_evo.maps.formats import find_map
 from ufo_evo.scenarios.mapped import CELL, MapSettings
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.declared import Declared
@@ -152,6 +155,9 @@ def settings_class_for(
         if "map" in declared.settings:
             made.usual_cell = CELL * made.radius
     given = dict(declared.settings)
+    if "map" in given:  # a file is beside the world's
+        folder = Path(getattr(sys.modules.get(kind.__module__), "__file__", "")).parent
+        given["map"] = find_map(given["map"], place("settings"), folder)
     if declared.counts:
         made.all_species, made.by_species = tuple(declared.counts), tuple(by_species)
         given = {key: made.default(key) for key in by_species} | given
