@@ -53,14 +53,13 @@ class Foraging(OwnWorld):
             1 - np.where((enters < leaves) & (enters > 0), enters, REACH).min(axis=2, initial=REACH) / REACH
         )
 
-    def slide(self, moves: np.ndarray) -> np.ndarray:
+    def slide(self, moves: np.ndarray) -> None:
         """Moves, and then pushes each UFO out of the boxes that it overlaps."""
         self.position += moves.T
         x, y = self.position.T[..., None]
         dx, dy = x - x.clip(LEFT, RIGHT), y - y.clip(TOP, BOTTOM)
         push = np.maximum(self.radius / np.sqrt(dx * dx + dy * dy) - 1, 0)
         self.position += np.column_stack([(push * dx).sum(axis=1), (push * dy).sum(axis=1)])
-        return push.any(axis=1)
 
     def sense(self) -> np.ndarray:
         way = self.nearest_food()[1] * np.exp(-1j * self.angle)
@@ -68,18 +67,16 @@ class Foraging(OwnWorld):
         food = np.column_stack([way.real / distance, way.imag / distance, 1 - distance / SIGHT])
         angles = (self.angle[:, None] + ANGLES)[..., None]
         whiskers = self.whiskers(*self.position.T[..., None, None], np.cos(angles), np.sin(angles))
-        return np.hstack([food * (distance < SIGHT)[:, None], whiskers])
+        return np.concatenate([food * (distance < SIGHT)[:, None], whiskers], axis=1)
 
     def step(self, outputs: np.ndarray) -> np.ndarray:
         self.angle += 2 * np.pi * outputs[:, 0] * self.dt
-        scrapes = self.slide(
-            80 * (1 + outputs[:, 1]) * self.dt * np.array([np.cos(self.angle), np.sin(self.angle)])
-        )
+        self.slide(80 * (1 + outputs[:, 1]) * self.dt * np.array([np.cos(self.angle), np.sin(self.angle)]))
         index, way = self.nearest_food()
         ate = abs(way) < self.radius + 5
         if meals := np.count_nonzero(ate):
             self.food[index[ate]] = self.free_places(meals)
-        return ate - scrapes * self.dt
+        return ate
 
 
 class Coarse(Foraging):
@@ -88,13 +85,10 @@ class Coarse(Foraging):
         hits = is_wall(x + dx * STEPS, y + dy * STEPS)
         return np.where(hits.any(axis=2), 1 - STEPS[hits.argmax(axis=2)] / REACH, 0)
 
-    def slide(self, moves: np.ndarray) -> np.ndarray:
+    def slide(self, moves: np.ndarray) -> None:
         """One axis at a time, and looks only straight ahead."""
-        scrapes = np.zeros(self.count, bool)
         for axis, move in enumerate(moves):
             nose = self.position.copy()
             nose[:, axis] += move + np.sign(move) * self.radius
             is_blocked = is_wall(*nose.T)
             self.position[:, axis] += np.where(is_blocked, 0, move)
-            scrapes |= is_blocked
-        return scrapes

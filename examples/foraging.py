@@ -6,7 +6,7 @@ from ufo_evo import OwnWorld, Pen
 
 
 class Foraging(OwnWorld):
-    """Find the food, and keep off the walls."""
+    """Find the food among the pillars."""
 
     inputs = ("food ahead", "food right", "food near", "wall left", "wall ahead", "wall right")
     outputs = ("turn", "throttle")
@@ -20,16 +20,17 @@ class Foraging(OwnWorld):
         self.food = self.free_places(self.parameters["food"])
 
     def sense(self) -> np.ndarray:
-        return np.hstack([self.nearest(self.food, sight=300).senses, self.whiskers((-45, 0, 45), reach=80)])
+        food, walls = self.nearest(self.food, sight=300), self.whiskers((-45, 0, 45), reach=80)
+        return np.concatenate([food.senses, walls], axis=1)
 
     def step(self, outputs: np.ndarray) -> np.ndarray:
-        scrapes = self.fly(outputs, speed=160, turn=360)
+        self.fly(outputs, speed=160, turn=360)
         food = self.nearest(self.food, sight=self.radius + 5)
         ate = food.index >= 0
         if meals := np.count_nonzero(ate):
             self.food[food.index[ate]] = self.free_places(meals)
         self.measure("meals", ate)
-        return ate - scrapes * self.dt
+        return ate
 
     def draw(self, pen: Pen) -> None:
         pen.circle(self.food, 5, "green")

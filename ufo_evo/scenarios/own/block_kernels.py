@@ -8,7 +8,7 @@ from ufo_evo.maps.grid import Mask
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.own.scene import FLYING, Ground
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
-from ufo_evo.sim.kernel import entry, step
+from ufo_evo.sim.kernel import entry, kernel, step
 from ufo_evo.sim.plane import dot, length, nearest_on, scaled, unit
 from ufo_evo.sim.walls import Walls, cast_ray, clearance, ends, listed_near, way_is_clear
 
@@ -146,17 +146,19 @@ def scatter(places: Doubles, middles: Doubles, shares: Doubles, ground: Ground) 
 
 
 @entry
-def turn_and_throttle(
-    outputs: Doubles, speed: Doubles, turn: Doubles, dt: float, heading: Doubles, velocity: Doubles
-) -> None:
+def turn_and_slide(
+    outputs: Doubles, speed: Doubles, turn: Doubles, heading: Doubles, position: Doubles, velocity: Doubles,
+    status: Flags, dt: float, ground: Ground, touched: Mask,
+) -> None:  # fmt: skip
     for i in range(len(heading)):
         heading[i] += outputs[i, 0] * turn[i] * dt
         heading[i] -= 360 * np.floor(heading[i] / 360)
         wanted = scaled(_towards(heading[i]), (outputs[i, 1] + 1) / 2 * speed[i])
         velocity[i, 0], velocity[i, 1] = wanted.real, wanted.imag
+    slide_along_walls(position, velocity, status, dt, ground, touched)
 
 
-@entry
+@kernel
 def slide_along_walls(
     position: Doubles, velocity: Doubles, status: Flags, dt: float, ground: Ground, touched: Mask
 ) -> None:
@@ -168,6 +170,7 @@ def slide_along_walls(
         if length(move) > longest:
             move = scaled(unit(move), longest)
         steps = int(2 * length(move) / ground.radius) + 1 if length(move) > 0 else 1
+        touched[i] = False
         for _ in range(steps):
             free = here + scaled(move, 1 / steps)
             here = _pushed_out(free, ground)

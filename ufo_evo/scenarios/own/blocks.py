@@ -126,8 +126,11 @@ class Blocks:
 
     def slide(self, velocity: ArrayLike) -> Mask:
         """Move for one tick at `velocity` (count, 2), px/s, sliding along walls. Returns who touched one."""
+        scene, touched = self._given.scene, np.empty(self._given.scene.count, bool)
+        self.position, dt = self._filled("position", self.position, 2), 1 / scene.tick_rate
         self.velocity = self._filled("velocity", velocity, 2)
-        return self._move()
+        kernels.slide_along_walls(self.position, self.velocity, self._given.ends, dt, scene.ground, touched)
+        return touched
 
     def fly(self, outputs: ArrayLike, speed: ArrayLike, turn: ArrayLike) -> Mask:
         """Turn and then `slide` ahead, by the first two columns of `outputs`. Returns who touched a wall.
@@ -137,15 +140,13 @@ class Blocks:
         """
         scene, orders = self._given.scene, np.asarray(outputs)
         orders = self._rows("outputs", orders[:, :2] if orders.shape[1:] > (2,) else orders, 2)
-        self.heading, self.velocity = self._filled("heading", self.heading), np.empty((scene.count, 2))
-        speed, turn, vars(self)[FLIES] = self._rows("speed", speed), self._rows("turn", turn), True
-        kernels.turn_and_throttle(orders, speed, turn, 1 / scene.tick_rate, self.heading, self.velocity)
-        return self._move()
-
-    def _move(self) -> Mask:
-        scene, touched = self._given.scene, np.zeros(self._given.scene.count, bool)
-        self.position, dt = self._filled("position", self.position, 2), 1 / scene.tick_rate
-        kernels.slide_along_walls(self.position, self.velocity, self._given.ends, dt, scene.ground, touched)
+        self.heading = self._rows("heading", self.heading).copy()
+        self.position = self._rows("position", self.position, 2).copy()
+        self.velocity, touched, vars(self)[FLIES] = np.empty(orders.shape), np.empty(scene.count, bool), True
+        kernels.turn_and_slide(
+            orders, self._rows("speed", speed), self._rows("turn", turn), self.heading, self.position,
+            self.velocity, self._given.ends, 1 / scene.tick_rate, scene.ground, touched,
+        )  # fmt: skip
         return touched
 
     def _rows(self, name: str, value: Any, *columns: int) -> Doubles:

@@ -86,12 +86,12 @@ class Flight:
         reward = world.step(rows.outputs.copy())
         self._check_position("step", rows.before)
         if not is_ready(reward, rows.before.shape):
-            reward = checked("step", REWARD, reward, rows.before, 1)[:, 0]
-        rows.earned[0] = reward
-        if not kernels.is_soundly_earned(rows.earned, rows.before):
+            reward = checked("step", REWARD, reward, rows.before, 1).ravel()
+        has_ended, is_sound = kernels.end_step(rows, self.scene.longest, world.position, reward)
+        if not is_sound:
             checked("step", REWARD, reward, rows.before, 1)
             checked("step", "a measure", rows.earned.T, rows.before, len(rows.earned))
-        if kernels.end_step(rows, self.scene.longest, world.position) and self.declared.is_continuous:
+        if has_ended and self.declared.is_continuous:
             who = rows.ends != rows.before
             given.ends, rows.ages[who] = rows.before.copy(), 0
             world.born(who)
@@ -123,14 +123,14 @@ class Flight:
 
     def _give_copies(self, values: dict[str, Any], method: str) -> None:
         """The object goes on with copies, so `values` never change, and no two attributes stay linked."""
-        copies = {}
+        copies = self._fixed.copy()
         for name, value in values.items():
             try:
                 copies[name] = copied(value)
             except (TypeError, RecursionError) as error:
                 problem = f"a checkpoint cannot hold self.{name} ({error})"
                 raise Unsound(method, name, problem, f"keep only {KEPT} in attributes") from None
-        self.world.__dict__ = copies | self._fixed
+        self.world.__dict__ = copies
 
 
 def checked(

@@ -8,7 +8,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING, LATE
 from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Ints, Lives
 from ufo_evo.sim.forward import Brains, forward
-from ufo_evo.sim.kernel import entry, kernel
+from ufo_evo.sim.kernel import entry
 
 TALLIES = ("reward", "lives", "crashes", "finishes")
 REWARD, LIVES, CRASHES, FINISHES, MEASURES = range(3, 8)  # rows of the tally, after the shared ones
@@ -36,11 +36,6 @@ class Rows(NamedTuple):
 
 
 @entry
-def is_soundly_earned(earned: Doubles, status: Flags) -> bool:
-    return are_sound(earned.T, status)
-
-
-@kernel
 def are_sound(values: Doubles, status: Flags) -> bool:
     """Whether `values` (UFO, column) are finite and not huge, for all that are flying."""
     for i in range(len(values)):
@@ -63,17 +58,23 @@ def gather(seats: Seats, tally: Doubles, rows: Rows, is_for_tick: bool) -> None:
 
 
 @entry
-def end_step(rows: Rows, longest: Ints, position: Doubles) -> bool:
-    """Puts the dead back where they were, and ends lives whose time is up. Returns whether any has ended."""
-    has_ended = False
+def end_step(rows: Rows, longest: Ints, position: Doubles, reward: Doubles) -> tuple[bool, bool]:
+    """Puts the dead back where they were, and ends lives whose time is up.
+
+    Returns whether any has ended, and whether all that the living earned is finite and not huge.
+    """
+    has_ended, is_sound = False, True
     for i in range(len(position)):
+        rows.earned[0, i] = reward[i]
+        for k in range(len(rows.earned) if rows.before[i] == FLYING else 0):
+            is_sound &= abs(rows.earned[k, i]) <= LARGEST
         if rows.before[i] != FLYING:
             position[i, 0], position[i, 1] = rows.places[i, 0], rows.places[i, 1]
         elif rows.ends[i] == FLYING and rows.ages[i] >= longest[i]:
             rows.ends[i] = LATE
         rows.places[i, 0], rows.places[i, 1] = position[i, 0], position[i, 1]
         has_ended |= rows.ends[i] != rows.before[i]
-    return has_ended
+    return has_ended, is_sound
 
 
 @entry
