@@ -135,12 +135,12 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
     for command in [
         "train --config file.toml", "train --config logs/run/settings.toml", "train --resume logs/run",
         "train --brain file.json", "evaluate logs/run", "mend logs/run --out x.json",
-        "export logs/run --to c", "record x.gif --resume logs/run", "compare file.toml",
+        "record x.gif --resume logs/run", "compare file.toml",
         "train --scenario own.Hunt",
     ]:  # fmt: skip
         assert cli(command).is_refusal("add --scenario FILE")
     assert "add --scenario FILE" in cli("tournament logs/run file.json").err
-    assert cli("report logs/run").status == 0
+    assert cli("report logs/run").status == cli(f"export logs/run {W} --to c").status == 0
     with pytest.raises(ufo_evo.InputError, match="scenario=FILE"):
         ufo_evo.load_brain("file.json")
     app = open_app("seek")
@@ -166,7 +166,7 @@ def test_every_command_takes_the_file(cli):
     assert cli(f"mend b {W} --generations 1 --trials 2 --out m.json --jobs 1").status == 0
     assert ufo_evo.load_brain("m.json", "w.py").layers == (3, 3, 3, 2)
     assert cli(f"record a.gif --resume a {W} --seconds 0.2").status == 0
-    assert cli(f"export a {W} --to python").is_refusal("your own code")
+    assert "def think(inputs)" in cli(f"export a {W} --to python").out
     assert cli(f"evaluate champion {W}").is_refusal("no champion ships")
 
 

@@ -1,4 +1,7 @@
-"""Write a brain as one readable file with no dependency: its sensing, its network and its output scaling."""
+"""Write a brain as one readable file with no dependency: its sensing, its network and its output scaling.
+
+For a world of your own it is the network alone, as think(inputs). The world's file is not run.
+"""
 
 from pathlib import Path
 
@@ -8,6 +11,10 @@ from ufo_evo.errors import InputError
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.saving import save
 from ufo_evo.export.source import source_code
+from ufo_evo.export.think import PREFIXES, only_thinks, think_code
+from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.own.loading import is_own
+from ufo_evo.store.brain import BrainFile, brain_paths, read_brain_file
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.layout import refuse_to_replace
 
@@ -21,7 +28,8 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help=f"where to write (stdout): {', '.join(SUFFIXES)}"
     )
-    parser.add_argument("--scenario", metavar="NAME", help="whose champion (classic)")
+    # Under its usual name, the parser would run a world's file.
+    parser.add_argument("--scenario", dest="world", metavar="NAME", help="whose champion (classic)")
     parser.add_argument("--species", metavar="NAME", help="whose brain, in a world with species")
     options = parser.read(arguments)
     out = options.out
@@ -29,18 +37,44 @@ def main(arguments: list[str]) -> int:
     language = options.to or SUFFIXES.get(suffix)
     if not language:
         raise InputError(f"{SOURCE}: the language is missing; add --to {'|'.join(LANGUAGES)}")
-    given = {key: value for key in ("brain", "scenario", "species") if (value := getattr(options, key))}
-    brain = make_setup((SOURCE, given)).only_brain("export")
-    code = source_code(brain, LANGUAGES[language], suffix)
+    path, file = _chosen(options.brain, options.world, options.species)
+    if only_thinks(file.scenario):
+        code = think_code(path, file, LANGUAGES[language], suffix)
+    else:
+        code = source_code(make_setup((SOURCE, {"brain": path})).brains[0], LANGUAGES[language], suffix)
     if not out:
         print(code, end="")
         return 0
-    refuse_to_replace(out, brain._source)
+    refuse_to_replace(out, path)
     if suffix == ".json":
         raise InputError(
             f"{out}: code must not take the place of a brain; give --out a name such as brain.py"
         )
     if kept := save(code, out):
         remark(f"{out} was not an untouched export, so it is kept as {kept}.")
-    print(f"{out}: the {brain.scenario} brain in {language}. Its header says how to use it.")
+    title = f"{file.scenario} {file.species}".strip()
+    print(f"{out}: the {title} brain in {language}. Its header says how to use it.")
     return 0
+
+
+def _chosen(brain: str, world: str | None, species: str | None) -> tuple[Path, BrainFile]:
+    """The one brain that the options name. Any own world's brain fits a `world` that is a file."""
+    if world and not is_own(world) and not world.startswith(PREFIXES):
+        scenario_named(world, SOURCE)  # refuses an unknown one
+    paths = brain_paths(brain, Path(world or "classic").name, SOURCE)
+    files = [(path, read_brain_file(path)) for path in paths]
+    names = "|".join(file.species for _, file in files)
+    chosen = [(path, file) for path, file in files if not species or file.species == species]
+    if not chosen:
+        cure = f"use {names}" if names else "its world has none"
+        raise InputError(f"{SOURCE}: species cannot be {species!r:.40} for {brain}; {cure}")
+    if chosen[1:]:
+        raise InputError(
+            f"{brain}: it has a brain for each species, and export takes one; add --species {names}"
+        )
+    path, file = chosen[0]
+    if world and world != file.scenario and not (is_own(world) and only_thinks(file.scenario)):
+        raise InputError(
+            f"{path}: this brain's scenario is {file.scenario!r:.80}, not {world}; leave out --scenario"
+        )
+    return path, file

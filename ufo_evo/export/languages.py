@@ -25,10 +25,11 @@ class Language:
     local: str = ""  # for crowd: takes a name and an expression
     vector: str = ""  # for crowd, if neurons run faster as parts of a built-in vector: takes its numbers
     parts: list[str] = field(default_factory=list)  # and these are their names
-    row: str = ""  # for the frame: takes one neuron's numbers
-    matrix: str = ""  # for the frame: takes one layer's rows
+    row: str = ""  # takes one neuron's numbers
+    matrix: str = ""  # takes one layer's rows
     exports: str = ""  # takes the names that a module offers
     exports_by_suffix: dict[str, str] = field(default_factory=dict)
+    think_exports: dict[str, str] = field(default_factory=dict)  # by suffix, or "": takes the brain's name
 
     def supports(self, scenario: str) -> bool:
         return (self.folder / f"{scenario}.txt").is_file()
@@ -42,8 +43,9 @@ class Language:
 
         A value that has a line to itself keeps that line's indent throughout.
         """
-        helpers = {path.stem: _read(path) for path in self.folder.glob("helpers/*.txt")}
-        text, values = _read(self.folder / f"{template}.txt"), helpers | values
+        text = _read(self.folder / f"{template}.txt")
+        helpers = [name for name in Template(text).get_identifiers() if name not in values]
+        values |= {name: self.fill(f"helpers/{name}", **values) for name in helpers}
         for margin, name in re.findall(r"^( +)\$(\w+)$", text, re.MULTILINE):
             values[name] = indent(values[name], margin).removeprefix(margin)
         return Template(text).substitute(values)
@@ -59,9 +61,9 @@ def find_languages(templates: Path) -> dict[str, Language]:
     }
 
 
-def notes(scenario: str, tick_rate: int) -> str:
+def notes(scenario: str, **values: object) -> str:
     """How to use an export, in any language."""
-    return Template(_read(TEMPLATES / "notes" / f"{scenario}.txt")).substitute(tick_rate=tick_rate)
+    return Template(_read(TEMPLATES / "notes" / f"{scenario}.txt")).substitute(values)
 
 
 def _read(path: Path) -> str:

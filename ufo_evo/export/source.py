@@ -18,7 +18,7 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     network, settings = brain._network, make_settings(("the brain", brain._values))
     is_library = language.has_library(brain.scenario)
     common = {
-        "notes": language.commented(f"{notes(brain.scenario, settings.tick_rate)}\n{PROMISE}"),
+        "notes": language.commented(f"{notes(brain.scenario, tick_rate=settings.tick_rate)}\n{PROMISE}"),
         "exports": language.exports_by_suffix.get(suffix, language.exports).format(
             "Agent, Crowd" if is_library else "steer"
         ),
@@ -35,25 +35,22 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
             constants=_constants(
                 scenario_named(brain.scenario).constants(settings) | network.gains, language
             ),
-            weights=_weights(network, language),
-            hidden_activation=language.activations[network.topology.activation],
-            output_activation=language.activations[network.topology.output_activation],
             steer=language.fill(brain.scenario).rstrip(),
+            **network_values(network, language),
             **common,
         )
     return with_checksum(code, language)
 
 
+def need_template(source: str, name: str, language: Language) -> None:
+    if not language.supports(name):
+        able = "|".join(key for key, other in LANGUAGES.items() if other.supports(name))
+        cure = f"use --to {able}" if able else f"add {name}.txt to {language.folder}"
+        raise InputError(f"{source}: {name} has no template in {language.title}; {cure}")
+
+
 def _check_support(brain: Brain, language: Language) -> None:
-    if scenario_named(brain.scenario).code_digest:
-        raise InputError(
-            f"{brain._source}: export writes a brain with its senses, and those of {brain.scenario} are your "
-            "own code; call the network with ufo_evo.load_brain, or read its weights from the JSON"
-        )
-    if not language.supports(brain.scenario):
-        able = "|".join(name for name, other in LANGUAGES.items() if other.supports(brain.scenario))
-        cure = f"use --to {able}" if able else f"add {brain.scenario}.txt to {language.folder}"
-        raise InputError(f"{brain._source}: {brain.scenario} has no template in {language.title}; {cure}")
+    need_template(brain._source, brain.scenario, language)
     if language.has_library(brain.scenario) and (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
         raise InputError(
             f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {crowd.MOST_NEURONS} "
@@ -67,13 +64,23 @@ def _constants(values: dict[str, float], language: Language) -> str:
     )
 
 
-def _weights(network: NeuralNetwork, language: Language) -> str:
+def network_values(network: NeuralNetwork, language: Language) -> dict[str, str]:
+    """What a template needs to hold the network as a table."""
     no_bias = [] if network.topology.bias else [0.0]
     layers = (
         "\n".join(language.row.format(_numbers([*neuron, *no_bias], language)) for neuron in matrix)
         for matrix in network.matrices
     )
-    return "\n".join(language.matrix.format(indent(rows, "    ")) for rows in layers)
+    sizes = network.topology.layers
+    return {
+        "weights": "\n".join(language.matrix.format(indent(rows, "    ")) for rows in layers),
+        "hidden_activation": language.activations[network.topology.activation],
+        "output_activation": language.activations[network.topology.output_activation],
+        "inputs": str(sizes[0]),
+        "outputs": str(sizes[-1]),
+        "sizes": ", ".join(map(str, sizes)),
+        "widest": str(max(sizes[1:])),
+    }
 
 
 def _numbers(values: Iterable[float], language: Language) -> str:
