@@ -83,7 +83,7 @@ def test_compare_adds_the_control_and_tells_signal_from_noise(cli):
     assert len(rows) == 18
     assert rows[6]["variant"] == "'=same$_$"
     assert "within the noise" in Path("a/table.txt").read_text()
-    assert Image.open("a/chart.png").width > 500
+    assert Image.open("a/curves.png").width > Image.open("a/chart.png").width > 500
     assert cli(f"{command} --out b --jobs 1").json["variants"] == result["variants"]
     assert cli(f"{command} --out a").is_refusal("already")
 

@@ -44,7 +44,7 @@ PROGRAMS = {
     ),
     "c": (
         "".join(f'#include "{s}.h"\n' for s in SPECIES * 2) + "#include <stdio.h>\nint main(void) {\nEACH\n}",
-        '{{ float x[] = {{{row}}}, y[2]; own_3_due9_{s}_brain_think(x, y); '
+        "{{ float x[] = {{{row}}}, y[2]; own_3_due9_{s}_brain_think(x, y); "
         'printf("%f %f\\n", y[0], y[1]); }}',
     ),
     "lua": (

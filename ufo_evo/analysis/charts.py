@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -101,9 +102,14 @@ def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
     axes[-1].set_xlabel("Generation")
 
 
-def draw_comparison(summaries: Sequence[Summary], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
-    rows = [(_shortened(one.pilot), one, GREY if one.pilot == CONTROL else BLUE) for one in summaries]
-    _draw_scores("Champions: a dot a seed, with the mean and its 95% interval", rows, baselines, exam, path)
+def draw_comparison(
+    summaries: Sequence[Summary], baselines: Sequence[Score], exam: Exam, where: str, path: Path
+) -> None:
+    rows = [
+        (_shortened(one.pilot), one, GREY if one.pilot.startswith(CONTROL) else BLUE) for one in summaries
+    ]
+    title = fill(f"Champions, examined in {where}", 90) + "\nA dot a seed, with the mean and its 95% interval"
+    _draw_scores(title, rows, baselines, exam, path)
 
 
 def draw_tournament(ranking: Sequence[Standing], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
@@ -118,7 +124,7 @@ def draw_tournament(ranking: Sequence[Standing], baselines: Sequence[Score], exa
 
 def _draw_scores(title: str, rows: Sequence[Row], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
     rows = [*rows, *((f"baseline: {one.pilot}", one, ORANGE) for one in baselines)]
-    with chart(path, 9, 1.5 + 0.32 * len(rows)) as figure:
+    with chart(path, 9, 1.7 + 0.32 * len(rows)) as figure:
         axis = figure.subplots()
         if exam.scenario.failures:
             axis.set_xscale("log")

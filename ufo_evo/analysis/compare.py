@@ -3,29 +3,52 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from math import exp, log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import mean_interval, verdict
 from ufo_evo.errors import InputError
+from ufo_evo.history import History
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup
 
 CONTROL = "control (no selection)"
 
 
+class Variant(NamedTuple):
+    setup: Setup
+    world: dict[str, Any]
+    """How the world of its exam differs from the common one. It is empty unless the world is varied."""
+
+    @property
+    def place(self) -> str:
+        return place_of(self.world)
+
+    def placed(self, name: str) -> str:
+        """The name of a control or a baseline in this variant's world."""
+        return f"{name}, {self.place}" if self.world else name
+
+
+def place_of(world: dict[str, Any]) -> str:
+    """`world` as --vary takes it."""
+    texts = {key: str(value).lower() if type(value) is bool else str(value) for key, value in world.items()}
+    return " ".join(f"{key}={text.removesuffix('.0')}" for key, text in texts.items())
+
+
 @dataclass(frozen=True)
 class Outcome:
-    """One variant on one seed."""
+    """One variant on one seed, for one species."""
 
     variant: str
     seed: int
     generation: int
     pool_average: float
-    recent: float
-    """The score of those that were flying when training ended."""
+    seconds: float
+    recent: dict[str, float]
+    """The measures of those that were flying when training ended."""
+    history: History
     exam: Score
     stall: str | None
     """Why it has fewer generations than expected, if it has."""
@@ -35,6 +58,8 @@ class Outcome:
 class Summary(Score):
     """One variant over all seeds: the mean of the scores, and the medians of the other figures."""
 
+    world: dict[str, Any]
+    """As a `Variant`'s."""
     scores: list[float]
     pool_average: float
     against_first: str
@@ -51,32 +76,40 @@ class Summary(Score):
         return {"variant": self.pilot} | {k: v for k, v in asdict(self).items() if k not in unlisted}
 
 
-def with_control(variants: dict[str, Setup]) -> dict[str, Setup]:
-    """`variants`, all on the first one's budget, and the first again with every child random."""
+def with_controls(variants: dict[str, Variant]) -> dict[str, Variant]:
+    """`variants`, all on the first one's budget, and each world's first again with every child random."""
     first_name, first = next(iter(variants.items()))
-    for name, setup in variants.items():
-        for key in ("scenario", "seconds", "generations"):
-            if getattr(setup.settings, key) != getattr(first.settings, key):
+    controls: dict[str, Variant] = {}
+    for name, variant in variants.items():
+        settings = variant.setup.settings
+        for key in ("scenario", "species", "seconds", "generations"):
+            if getattr(settings, key) != getattr(first.setup.settings, key):
                 raise InputError(f"{name}: {key} differs from {first_name}; give all the same with --{key}")
-    control = first.settings.replace(selection="none", optimizer="ga", changes=[])
-    return variants | {CONTROL: Setup(control)}
+        control = Setup(settings.replace(selection="none", optimizer="ga", changes=[]))
+        controls.setdefault(variant.placed(CONTROL), Variant(control, variant.world))
+    return variants | controls
 
 
-def train_and_examine(name: str, setup: Setup, seed: int, exam: Exam) -> Outcome:
+def train_and_examine(name: str, setup: Setup, seed: int, exams: Sequence[Exam]) -> list[Outcome]:
+    """There is an exam, and then an outcome, for each species that evolves."""
     run = setup._replace(settings=setup.settings.replace(seed=seed)).make_run(jobs=1)
     while run.progress < 1:
         run.train_a_little()
-    brain = Brain._champion_of(run)
-    own = Exam(exam.settings.replace(name, **brain._values), exam.trials)
-    recent, score = run.recent().get(run.scenario.measures[0].key, 0.0), own.run(name, brain.weights)
-    return Outcome(name, seed, run.generation, run.pool_average, recent, score, run.shortfall())
+    outcomes = []
+    for one, exam in zip(run.species, exams, strict=True):
+        brain = Brain._champion_of(one)
+        score = Exam(exam.settings.replace(name, **brain._values), exam.trials).run(name, brain.weights)
+        stall = one.shortfall() if one is run else one.stall()  # a budget counts the first one's generations
+        training = one.generation, one.pool_average, one.seconds, one.recent(), one.history
+        outcomes.append(Outcome(name, seed, *training, score, stall))
+    return outcomes
 
 
 def _medians(rows: Sequence[dict[str, float]]) -> dict[str, float]:
     return {key: float(np.median([row[key] for row in rows])) for key in rows[0]}
 
 
-def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
+def summarise(outcomes: Sequence[Outcome], variants: dict[str, Variant], exam: Exam) -> list[Summary]:
     """Summarises each variant. Times per death span orders of magnitude, so their logarithms are used."""
     to_scale, from_scale = (log, exp) if exam.scenario.failures else (float, float)
     groups: dict[str, list[Outcome]] = {}
@@ -84,15 +117,17 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
         groups.setdefault(outcome.variant, []).append(outcome)
     scaled = {name: [to_scale(outcome.exam.score) for outcome in group] for name, group in groups.items()}
 
+    score = exam.scenario.measures[0]
+    recent = {name: [one.recent.get(score.key, 0.0) for one in group] for name, group in groups.items()}
     # Like a logarithm for large values, but a recent score may be 0 or less.
-    recent = {name: [np.arcsinh(outcome.recent) for outcome in group] for name, group in groups.items()}
+    scaled_recent = {name: np.arcsinh(values).tolist() for name, values in recent.items()}
 
     def against(name: str, other: str, scores: dict[str, list[float]] = scaled) -> str:
         return "" if name == other else verdict(np.subtract(scores[name], scores[other]).tolist())
 
-    summaries, score = [], exam.scenario.measures[0]
+    summaries = []
     for name, group in groups.items():
-        ends = mean_interval(scaled[name])
+        ends, control = mean_interval(scaled[name]), variants[name].placed(CONTROL)
         low, high = (None if end is None else score.clipped(from_scale(end)) for end in ends)
         summaries.append(
             Summary(
@@ -100,13 +135,14 @@ def summarise(outcomes: Sequence[Outcome], exam: Exam) -> list[Summary]:
                 score=from_scale(np.mean(scaled[name])),
                 interval=(low, high),
                 is_bound=False,
+                world=variants[name].world,
                 scores=[outcome.exam.score for outcome in group],
                 pool_average=float(np.median([outcome.pool_average for outcome in group])),
                 measures=_medians([outcome.exam.measures for outcome in group]),
                 against_first=against(name, next(iter(groups))),
-                against_control=against(name, CONTROL),
-                recent=float(np.median([outcome.recent for outcome in group])),
-                recent_against_control=against(name, CONTROL, recent),
+                against_control=against(name, control),
+                recent=float(np.median(recent[name])),
+                recent_against_control=against(name, control, scaled_recent),
                 generations=[outcome.generation for outcome in group],
                 stalls=[outcome.stall for outcome in group],
                 counts=_medians([outcome.exam.counts for outcome in group]),
