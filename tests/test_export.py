@@ -166,7 +166,6 @@ def test_every_language_is_run_by_these_tests():
 def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):
     folder = Path("templates/snake")
     shutil.copytree(TEMPLATES / "python", folder, ignore=shutil.ignore_patterns("classic.txt"))
-    (folder / "helpers").mkdir()
     (folder / "helpers" / "hiss.txt").write_text("def hiss(): ...\n")
     (folder / "seek.txt").write_text("$hiss\ndef steer(): ...\n")
     monkeypatch.setitem(LANGUAGES, "snake", find_languages(folder.parent)["snake"])
