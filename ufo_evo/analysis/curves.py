@@ -67,8 +67,10 @@ def draw_curves(
 def _x_column(variants: dict[str, Variant]) -> str:
     """The budget's unit, so that all curves end together. That of CMA-ES is generations by default."""
     each = [variant.setup.settings for variant in variants.values()]
+    if each[0].seconds is not None or each[0].evolving_species:  # species share a clock, but no generations
+        return TIME
     counts_generations = any(one.generations is not None or one.optimizer == "cma" for one in each)
-    return GENERATION if counts_generations and each[0].seconds is None else TIME
+    return GENERATION if counts_generations else TIME
 
 
 def _looks(variants: dict[str, Variant]) -> dict[str, dict[str, Any]]:
