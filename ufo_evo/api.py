@@ -13,6 +13,7 @@ from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
 from ufo_evo.reading import path_from
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.gym import gym_task, is_gym
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.scenarios.own.pen import Pen as Pen
@@ -43,7 +44,9 @@ def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> lis
     if config is not None:
         path_from(config, source, "config", "give the name of a TOML file, or pass settings as keywords")
     given = {key: plain(value) for key, value in values.items() if value is not None}
-    if is_own(given.get("scenario")):
+    if is_gym(given.get("scenario")):
+        given["scenario"] = gym_task(given["scenario"])
+    elif is_own(given.get("scenario")):
         given["scenario"] = own_world(given["scenario"], source)
     return [*([read_config(config)] if config else []), (source, given)]
 

@@ -12,6 +12,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
 from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_of
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
@@ -91,7 +92,8 @@ class Exam:
     @property
     def extent(self) -> str:
         if self.scenario.ends_one_by_one:
-            return "1 flight" if self.trials == 1 else f"{self.trials} flights"
+            noun = "episode" if is_gym(self.settings.scenario) else "flight"
+            return f"1 {noun}" if self.trials == 1 else f"{self.trials} {noun}s"
         return f"{self.trials} x {self.settings.seconds:g} s"
 
     @property
@@ -144,7 +146,8 @@ class Exam:
     def as_heading(self) -> dict[str, Any]:
         keys = {"scenario", "map_name", "seed", "population"}
         seconds = None if self.scenario.ends_one_by_one else self.settings.seconds
-        return self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
+        heading = self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
+        return heading | ({"threshold": self.scenario.threshold} if is_gym(self.settings.scenario) else {})
 
     @property
     def opponents(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark, table_of_columns
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.settings import Settings
 from ufo_evo.store.config import world_only
 
@@ -48,7 +49,9 @@ def _examine(candidate: Candidate, trials: int | None, with_baselines: bool) -> 
 
 
 def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> None:
-    if exam.scenario.ends_one_by_one and given.seconds is not None:
+    if is_gym(given.scenario) and given.seconds is not None:
+        remark("Each episode is played to its end, so --seconds is not used.")
+    elif exam.scenario.ends_one_by_one and given.seconds is not None:
         remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
     if getattr(given, "drawn", False) and (trouble := exam.world(0).map_trouble()):
         remark(trouble)
@@ -58,7 +61,12 @@ def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> 
 
 
 def describe(exam: Exam) -> str:
-    s = exam.first_trial
+    s, threshold = exam.first_trial, exam.scenario.threshold
+    if is_gym(s.scenario):
+        solved = (
+            "the task has no reward threshold" if threshold is None else f"reward threshold {threshold:g}"
+        )
+        return f"{s.title}: {exam.extent}, evolution off, exam seed {s.seed}; {solved}"
     against = "".join(f", {name}: {pilot}" for name, pilot in exam.opponents.items()).replace(
         ", ", " against ", 1
     )

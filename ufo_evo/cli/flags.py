@@ -12,6 +12,7 @@ from ufo_evo.analysis.evaluate import MAX_TRIALS
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.scenarios.gym import gym_task, is_gym
 from ufo_evo.scenarios.own.loading import NAMED, OwnName, Source, is_own, own_world
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import read_config, training_setup
@@ -66,7 +67,9 @@ class Parser(argparse.ArgumentParser):
         NAMED.clear()  # a command knows only the world that it names
         options, strays = self.parse_known_intermixed_args(arguments)
         key = "setting.scenario" if hasattr(options, "config") else "scenario"
-        if is_own(given := getattr(options, key, None)):
+        if is_gym(given := getattr(options, key, "")):
+            setattr(options, key, gym_task(given))
+        elif is_own(given):
             world = own_world(given, SOURCE)
             if key != "scenario":  # its parameters are flags too
                 for name in world.scenario.settings_class.model_fields.keys() - {"changes"}:
@@ -86,7 +89,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--jobs", type=within(int, 1, 1024), metavar="N", help="cores to use (all)")
 
     def add_trials(self, least: int = 1) -> None:
-        about = "starts in the exam (5; seek 100, course 20)"
+        about = "starts in the exam (5; seek and gym 100, course 20)"
         self.add_argument("--trials", type=within(int, least, MAX_TRIALS), metavar="N", help=about)
 
     def add_results_options(self, command: str) -> None:
@@ -141,7 +144,8 @@ def _describe(key: str) -> str:
     if key == "map":
         usual = ", ".join(f"{name} {one.default('map_name')}" for name, one in owned.items())
         return f"A text grid, a MovingAI .map, a picture, or one of {', '.join(SHIPPED)} ({usual})"
-    choices = [*SCENARIOS, "or your own FILE.py"] if key == "scenario" else owner.choices(key)
+    others = "your own FILE.py", "or a Gymnasium task such as gym:CartPole-v1"
+    choices = [*SCENARIOS, *others] if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
     defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) not in (None, "")}
     shown = {
@@ -165,7 +169,8 @@ def flag_values(options: argparse.Namespace) -> dict[str, Any]:
 
 def world_flag(settings: Settings) -> str:
     """Returns the --scenario flag that a suggested command needs in a user's own world, or else ""."""
-    name = settings.scenario
+    if is_gym(name := settings.scenario):
+        return f" --scenario {name}"
     file = name.origin if isinstance(name, OwnName) else None
     return f" --scenario {quoted(file.given)}" if isinstance(file, Source) else ""
 

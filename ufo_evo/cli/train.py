@@ -11,6 +11,7 @@ from ufo_evo.cli.signals import deferred_signals, quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.episodes import EpisodeRun
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION
@@ -74,6 +75,8 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
 
 
 def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
+    if isinstance(run, EpisodeRun) and run.seeks_threshold:
+        return run.outcome()
     ticks, generations = run.budget
     is_short = run.generation < (generations or 0)
     if is_short and ticks is None:

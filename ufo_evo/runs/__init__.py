@@ -3,7 +3,9 @@
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.episodes import EpisodeRun
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.settings import Settings
 
 
@@ -17,7 +19,7 @@ def make_run(
 
         run = CmaRun(settings, jobs)
     else:
-        run = LiveRun(settings, custom)
+        run = (EpisodeRun if is_gym(settings.scenario) else LiveRun)(settings, custom)
     for species, start in zip(run.species, starts, strict=False):
         species.adopt(start)
     run.warm_up()

@@ -8,6 +8,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.scenarios.own.loading import NAMED, PREFIX, OwnName, is_own
 from ufo_evo.scenarios.seek import Seek
@@ -31,13 +32,19 @@ def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
         return name.scenario
     if isinstance(name, str) and (scenario := known_scenarios().get(name)):
         return scenario
+    if is_gym(name):
+        raise InputError(
+            f"{source}: scenario {name!r:.80} is a Gymnasium task, which is imported only when you name it; "
+            "if you trust it, add --scenario with that name (in Python, scenario=)"
+        )
     if is_own(name) or str(name).startswith(PREFIX):
         raise InputError(
             f"{source}: scenario {name!r:.80} is a user's own world, whose code runs only when you name it; "
             "add --scenario FILE (in Python, scenario=FILE), with the .py file that defines it"
         )
     raise InputError(
-        f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}, or a .py file"
+        f"{source}: scenario cannot be {short_repr(name)}; use one of {', '.join(SCENARIOS)}, or a .py file, "
+        "or gym:ID"
     )
 
 

@@ -61,8 +61,10 @@ class Scenario(World):
     cma_generations: ClassVar[int] = 200
     failures: ClassVar[tuple[str, ...]] = ()
     """If the score is UFO-seconds per event, the tallies that count those events."""
+    threshold: ClassVar[float | None] = None
+    """The score at which a Gymnasium task counts as solved."""
     code_digest: ClassVar[str] = ""
-    """For a user's own world, a digest of its code."""
+    """For a user's own world, a digest of its code; for a Gymnasium task, its time limit."""
 
     @classmethod
     def of_species(cls, name: str) -> type["Scenario"]:

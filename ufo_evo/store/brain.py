@@ -21,7 +21,7 @@ from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.checkpoint import stored_settings
-from ufo_evo.store.files import LOGS, check_version, claim_name, newest_first, write_text
+from ufo_evo.store.files import LOGS, check_version, claim_name, in_file_name, newest_first, write_text
 from ufo_evo.store.layout import CHAMPION, of_each_species, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
 
@@ -290,4 +290,4 @@ def keep_brain(brain: Brain, label: str = "") -> Path:
 
 
 def newest_kept(scenario: str) -> Path | None:
-    return next(iter(newest_first(SAVED_BRAINS.glob(f"*-{scenario}.json"))), None)
+    return next(iter(newest_first(SAVED_BRAINS.glob(f"*-{in_file_name(scenario)}.json"))), None)

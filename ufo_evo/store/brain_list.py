@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
-from ufo_evo.store.files import LOGS, newest_first
+from ufo_evo.store.files import LOGS, in_file_name, newest_first
 from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, is_species_folder, of_each_species
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
@@ -89,7 +89,7 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
 
 def _name(path: Path, kind: str, scenario: str) -> str:
     name = (_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
-        f"-{scenario}"
+        f"-{in_file_name(scenario)}"
     )
     if stamp := STAMP.fullmatch(name):
         return f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}"
@@ -102,7 +102,7 @@ def keep_as(brain: Brain, name: str) -> Path:
         raise InputError(
             f"The name cannot be {name!r}; use up to {LONGEST_NAME} letters, digits, spaces, dots or dashes"
         )
-    if (path := SAVED_BRAINS / f"{name}-{brain.scenario}.json").exists():
+    if (path := SAVED_BRAINS / f"{name}-{in_file_name(brain.scenario)}.json").exists():
         raise InputError(f"{path}: it exists already; choose another name")
     brain.save(path)
     return path

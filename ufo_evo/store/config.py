@@ -22,6 +22,7 @@ from ufo_evo.scenarios import (
     scenario_named,
     scenario_of,
 )
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
@@ -172,7 +173,8 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         use = "This file alone does not repeat the run: give it to evolve(config=...), "
         use += f"with the run's own Python {' and '.join(sorted(own_functions))}."
     if scenario_of(settings).code_digest:
-        use += " Name its world too, with --scenario FILE."
+        world = settings.scenario if is_gym(settings.scenario) else "FILE"
+        use += f" Name its world too, with --scenario {world}."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:
         lines.append(tomli_w.dumps({"brain": brain}).strip())

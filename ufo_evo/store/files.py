@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -50,13 +51,18 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
+def in_file_name(label: str) -> str:
+    """A Gymnasium task's name has a colon, and may have a slash, which a file's name cannot."""
+    return re.sub("[:/]", "-", label)
+
+
 def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None]) -> Path:
     """A new `<time>-<label><suffix>` in `folder`. `create` is `Path.mkdir` or `Path.touch`."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for attempt in count(1):
-            path = folder / f"{stamp}{f'.{attempt}' if attempt > 1 else ''}-{label}{suffix}"
+            path = folder / f"{stamp}{f'.{attempt}' if attempt > 1 else ''}-{in_file_name(label)}{suffix}"
             with suppress(FileExistsError):
                 create(path, exist_ok=False)
                 break

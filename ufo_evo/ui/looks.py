@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.gym import Gym
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.interactions import player
 from ufo_evo.ui.interactions.crowd_follower import CrowdFollower
-from ufo_evo.ui.interactions.follower import CourseFollower, Follower, OwnFollower
-from ufo_evo.ui.views import classic, course, crowd, own, seek, traffic
+from ufo_evo.ui.interactions.follower import CourseFollower, Follower, GymFollower, OwnFollower
+from ufo_evo.ui.views import classic, course, crowd, gym, own, seek, traffic
 from ufo_evo.ui.views.base import View
 
 
@@ -31,6 +32,8 @@ LOOKS = {
 
 
 def look_of(scenario: type[Scenario]) -> Look:
+    if issubclass(scenario, Gym):
+        return Look(gym.GymView, follower=GymFollower)
     if issubclass(scenario, Own):
         controls = player.OwnControls if scenario.rules.declared.has_player else None
         return Look(own.OwnView, controls, follower=OwnFollower)

@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import path_from, read_text
+from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.mistakes import user_error
 from ufo_evo.scenarios.own.needs import problems_of
@@ -25,7 +26,7 @@ from ufo_evo.scenarios.own.settings import settings_class_for
 PREFIX = "own."  # and then the name of the class, so that no built-in scenario can be meant
 EXAMPLE = "see docs/own_world.md"
 
-NAMED: dict[str, type[Own]] = {}
+NAMED: dict[str, type[Scenario]] = {}
 """The worlds that the user has named; of two with one name, the later. Names in files are looked up here."""
 _MADE: dict[str, "OwnName"] = {}  # by token
 
@@ -41,7 +42,7 @@ class Source(NamedTuple):
 class OwnName(str):
     """A world's name that also carries its code, so that settings, brains and workers get that world."""
 
-    scenario: type[Own]
+    scenario: type[Scenario]
     origin: Source | type[OwnWorld]
     token: str
 
@@ -72,8 +73,8 @@ def _made(origin: Source | type[OwnWorld], token: str) -> OwnName:
         kind, text = (_run(origin, token), origin.text) if isinstance(origin, Source) else (origin, "")
         name = OwnName(PREFIX + kind.__name__)
         name.origin, name.token = origin, token
-        name.scenario = _scenario(name, kind, text or _text_of(kind))
-        dry_run(name.scenario)
+        name.scenario = scenario = _scenario(name, kind, text or _text_of(kind))
+        dry_run(scenario)
         _MADE[token], NAMED[name] = name, name.scenario
     return _MADE[token]
 

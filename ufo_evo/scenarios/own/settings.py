@@ -25,24 +25,35 @@ MAY_BE_BY_SPECIES = (
 LARGEST_PARAMETER = 1e12
 
 
-class OwnSettings(Settings):
-    """With species, each of `by_species` is a copy of `<species>_<key>`, for `species` or else the first.
-
-    But with no `species` chosen, `population` is that of all together.
-    """
+class NamedSettings(Settings):
+    """For a scenario that the user has named. Its `OwnName` survives a copy, and a trip to a worker."""
 
     defaults: ClassVar[dict[str, Any]] = {
         "population": 60, "hidden": [6], "activation": "tanh", "pool_size": 10, "selection": "tournament",
         "mutation": "gaussian", "mutation_chance": 1.0, "validation_rounds": 8,
     }  # fmt: skip
 
-    life_seconds: float = setting(10.0, "The longest life", 0.1, 3600)
-
     @field_validator("scenario")
     @classmethod
     def _with_its_world(cls, name: str) -> str:
         """Keeps the `OwnName`, which pydantic would turn into a plain string."""
         return cls.defaults["scenario"]
+
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        values = super().model_dump(**options)
+        return values | {"scenario": self.scenario} if "scenario" in values else values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _settings_from, (self.model_dump(),)
+
+
+class OwnSettings(NamedSettings):
+    """With species, each of `by_species` is a copy of `<species>_<key>`, for `species` or else the first.
+
+    But with no `species` chosen, `population` is that of all together.
+    """
+
+    life_seconds: float = setting(10.0, "The longest life", 0.1, 3600)
 
     @classmethod
     def from_layers(cls, *layers: Layer) -> Self:
@@ -91,13 +102,6 @@ class OwnSettings(Settings):
     @property
     def generation_ticks(self) -> int:
         return self.life_ticks(self.species)
-
-    def model_dump(self, **options: Any) -> dict[str, Any]:
-        values = super().model_dump(**options)
-        return values | {"scenario": self.scenario} if "scenario" in values else values
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _settings_from, (self.model_dump(),)
 
 
 def _settings_from(values: dict[str, Any]) -> Settings:

@@ -10,6 +10,7 @@ from ufo_evo.mending.clips import Clip, FailureRecorder
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, FINISHED, IDLE, LATE, ROUTE
+from ufo_evo.scenarios.gym import Gym
 from ufo_evo.scenarios.own import scene as own
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
@@ -43,6 +44,8 @@ class Follower:
     scene: Scenario
     wish_label = "Desired velocity (green)"
     has_field = True
+    is_saucer = True
+    """If not, it has no place or velocity to show, and no failures to mend."""
 
     def __init__(self, world: Scenario, camera: Camera, seat: int, births: Mapping[int, Birth]) -> None:
         self._births = births
@@ -52,8 +55,9 @@ class Follower:
         self.refresh()
         self.failure_clip: Clip | None = None
         """The clip of its last failure."""
-        self.recorder = None if self.fate or len(world.fleet) > MOST_MENDED else FailureRecorder(world, seat)
-        if self.fate and world.ends_one_by_one:  # it was clicked where its life had ended
+        is_recorded = self.is_saucer and not self.fate and len(world.fleet) <= MOST_MENDED
+        self.recorder = FailureRecorder(world, seat) if is_recorded else None
+        if self.is_saucer and self.fate and world.ends_one_by_one:  # it was clicked where its life had ended
             self.failure_clip = flown_again(world, seat)
 
     def watch(self) -> Clip | None:
@@ -208,6 +212,19 @@ class OwnFollower(Follower):
 
     def facts(self) -> list[Fact]:
         return [Fact("State", self.fate or "flying", bool(self.fate)), *super().facts()[1:]]
+
+
+class GymFollower(Follower):
+    scene: Gym
+    has_field = is_saucer = False
+
+    @property
+    def fate(self) -> str | None:
+        return {own.FINISHED: "episode ended", own.LATE: "ran out of time"}.get(self.scene.fleet.end.item(0))
+
+    def facts(self) -> list[Fact]:
+        steps = f"{len(self.scene.episodes[0].past):,}"
+        return [Fact("State", self.fate or "playing", bool(self.fate)), Fact("Steps", steps)]
 
 
 def flown_again(world: Scenario, seat: int) -> Clip | None:

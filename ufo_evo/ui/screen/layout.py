@@ -114,9 +114,10 @@ class Screen:
         elif player:
             state.camera.look_at(state.run.fleet.position[:, player.seat])
         view.followed = follower.seat if follower and not follower.fate else None
+        view.inspected = follower.scene if follower else None
         leader = None if state.shows_clones else state.run.fittest_seat()
         view.draw(gui, arena, now, leader, player.seat if player else None)
-        if follower:
+        if follower and follower.is_saucer:
             draw_followed(gui, follower, state.shows_field)
         if state.is_drawing and not why_no_strokes(state):
             draw_pencil(gui, state)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.brain_list import Entry, brain_files, entries_of, keep_as
@@ -103,6 +104,7 @@ def race_again(state: State, has_player: bool | None = None) -> str:
 def _start(
     state: State, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int
 ) -> str:
+    refuse_gym(settings.scenario, "a race", "the list's scores compare its brains")
     if has_player and not look_of(scenario_named(settings.scenario)).controls:
         return f"There is no saucer to fly in {settings.scenario}"
     mode = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))

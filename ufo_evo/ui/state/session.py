@@ -23,6 +23,11 @@ MOST_LEFT = 100  # runs of one scenario that can be returned to
 BARELY_SECONDS = 30  # simulated
 
 
+def _is_tested(run: Run) -> bool:
+    """Whether naming the top performer takes test flights, which must not hold up the window."""
+    return bool(run.scenario.failures) or run.settings.tests_champion
+
+
 class Session:
     run: LiveRun
     """What is shown. Under CMA-ES it is only a flight of the best brain so far, and is not kept."""
@@ -54,7 +59,7 @@ class Session:
     def with_champion(self, command: Callable[[Brain], str]) -> str:
         """Call `command` with the top performer: at once, or after its test flights. Returns a notice."""
         self.folder.is_disposable = False
-        if self.search or not self.run.scenario.failures:
+        if self.search or not _is_tested(self.run):
             return command(self.search.best if self.search else Brain._champion_of(self.run))
         self.background.submit(Brain._champion_later(self.run), command)
         return "Testing the top performer..."
@@ -141,7 +146,7 @@ class Session:
             run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
             run.adopt(search.best.weights)
             self.behind_splash(run.warm_up)
-        elif run.scenario.failures:
+        elif _is_tested(run):
             folder.defer = self.background.submit
         self.folder, self.run, self.search = folder, run, search
 

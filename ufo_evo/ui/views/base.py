@@ -65,6 +65,8 @@ class View:
         self.effects = Effects()
         self.nebula = True
         self.followed: int | None = None
+        self.inspected: Scenario | None = None
+        """An excerpt whose first seat is the UFO in the inspector, dead or alive."""
         self.paint: Sequence[Colour] = ()
         """In a race, each seat's colour."""
         self._pictures: dict[tuple[Skin, int, int], pygame.Surface] = {}

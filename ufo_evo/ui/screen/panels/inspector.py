@@ -61,7 +61,8 @@ class Inspector(Panel):
         column.row("Mutated", "yes" if individual.mutated else "no")
         is_dead_zone = getattr(scene.settings, "dead_zone", 0) and abs(follower.wish).max() < 0.5
         wish = "0 (dead zone)" if is_dead_zone else "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish)
-        column.row(follower.wish_label, wish)
+        if follower.is_saucer:
+            column.row(follower.wish_label, wish)
         if gains := ufo.brain.gains:
             column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
 

@@ -1,0 +1,117 @@
+"""A Gymnasium task: its own picture of one episode, above a bar for the reward of each."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from ufo_evo.errors import InputError
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenarios.gym import Gym
+from ufo_evo.scenarios.gym_task import Episode, Task
+from ufo_evo.scenarios.own.scene import FLYING
+from ufo_evo.ui.camera import Camera, Point
+from ufo_evo.ui.figures import brief
+from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.theme import DIM, EDGE, SKY, VOID, YELLOW
+from ufo_evo.ui.views.base import View
+
+
+@cache
+def _painter(task: Task) -> Any:
+    """The one environment that draws. It is never closed, since that would quit pygame, and our window."""
+    return task.make(render_mode="rgb_array")
+
+
+class GymView(View):
+    world: Gym
+    legend = (
+        "Each UFO plays an episode of its own, and a bar shows its reward: blue while it plays, and yellow "
+        "for the one in the picture. Click a bar to watch that one."
+    )
+
+    def __init__(self, world: Scenario, camera: Camera) -> None:
+        super().__init__(world, camera)
+        threshold = world.threshold
+        self.goal = (
+            "Earn the most reward" if threshold is None else f"Solved at a mean reward of {threshold:g}"
+        )
+        self._bars = Rect()
+        self._replay = Episode(self.world.task, -1)
+        self._picture: pygame.Surface | None = None
+        self._trouble = "" if self.world.task.has_picture else "This task has no picture"
+
+    def note_deaths(self, seats: list[int]) -> None:
+        pass
+
+    def seat_at(self, point: Point, world: Scenario) -> int | None:
+        bars = self._bars
+        return (
+            int((point[0] - bars.left) * len(world.fleet) / bars.width) if bars.collidepoint(point) else None
+        )
+
+    def draw(
+        self, gui: Gui, viewport: Rect, now: float, leader: int | None = None, guest: int | None = None
+    ) -> None:
+        self.camera.viewport = viewport
+        gui.surface.fill(VOID, viewport)
+        room = viewport.inflate(-gui.px(32), -gui.px(32))
+        self._bars = room.move_to(height=gui.px(64), bottom=room.bottom - gui.px(30))  # above the notices
+        room.height = self._bars.top - gui.px(34) - room.top
+        world, seat = (
+            (self.inspected, 0) if isinstance(self.inspected, Gym) else (self.world, self._seat_to_show())
+        )
+        fleet, episode = world.fleet, world.episodes[seat]
+        self._paint(episode)
+        if self._picture and not self._trouble:
+            frame = self._picture.get_rect().fit(room)
+            gui.surface.blit(pygame.transform.smoothscale(self._picture, frame.size), frame)
+        else:
+            gui.text(self._trouble, 13, DIM, room=room.width, center=room.center)
+        steps, reward = len(episode.past), brief(fleet.fitness[seat])
+        words, line = (
+            f"UFO #{fleet.pedigree[0, seat]}: step {steps:,}, reward {reward}",
+            room.bottom + gui.px(18),
+        )
+        gui.text(words, 13, YELLOW, True, midleft=(room.left, line))
+        gui.text("Each UFO's reward; click one to watch it", 11, DIM, midright=(room.right, line))
+        self._draw_bars(gui, episode.seed)
+
+    def _seat_to_show(self) -> int:
+        """Stays with one episode to its end, then takes the eldest brain: the last generation's winner."""
+        fleet = self.world.fleet
+        playing = np.flatnonzero(fleet.end == FLYING)
+        shown = [seat for seat in playing.tolist() if self._is_shown(self.world.episodes[seat])]
+        return shown[0] if shown else int(min(playing, key=lambda seat: fleet.pedigree[0, seat], default=0))
+
+    def _is_shown(self, episode: Episode) -> bool:
+        return episode.seed == self._replay.seed and len(episode.past) >= len(self._replay.past)
+
+    def _paint(self, episode: Episode) -> None:
+        """Replays `episode` in an environment that draws, so that watching cannot change the run."""
+        task = self.world.task
+        if self._trouble or (self._is_shown(episode) and len(episode.past) == len(self._replay.past)):
+            return
+        try:
+            with task.reporting("there is no picture"):
+                if not self._is_shown(episode):
+                    self._replay = Episode(task, episode.seed)
+                    self._replay.start(_painter(task))
+                for outputs in episode.past[len(self._replay.past) :]:
+                    self._replay.step(outputs)
+                self._picture = pygame.surfarray.make_surface(_painter(task).render().swapaxes(0, 1))
+        except InputError as error:
+            self._trouble = str(error)
+
+    def _draw_bars(self, gui: Gui, shown_seed: int) -> None:
+        fleet, area = self.world.fleet, self._bars
+        low, high = min(fleet.fitness.min(), 0), max(fleet.fitness.max(), 0)
+        zero, *ends = np.interp([0, *fleet.fitness], (low, max(high, low + 1e-9)), (area.bottom, area.top))
+        pitch = area.width / len(fleet)
+        for seat, end in enumerate(ends):
+            is_shown = self.world.episodes[seat].seed == shown_seed
+            colour = YELLOW if is_shown else SKY if fleet.end[seat] == FLYING else EDGE
+            bar = area.left + seat * pitch, min(zero, end), max(0.8 * pitch, 1), max(abs(end - zero), 2)
+            gui.surface.fill(colour, bar)
