@@ -57,6 +57,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
     can_fly = look_of(state.run.scenario).guest is not None
+    has_saucers = look_of(state.run.scenario).follower.is_saucer
     fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, can_fly, bool(state.player))
     if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
@@ -103,7 +104,9 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         "Take part": {
             "F": fly,
             **panels("D"),
-            "M": action("", "Mend: retrain the followed UFO's brain after it fails", commands.mend),
+            "M": action(
+                "", "Mend: retrain the followed UFO's brain after it fails", commands.mend, has_saucers
+            ),
             "U": action("", "Undo a stroke; so does Ctrl+Z", drawing.undo, state.is_drawing),
         },
         "Look": {
@@ -112,8 +115,10 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             ),
             **panels("T", "O", "I"),
             "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
-            "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field),
-            "Z": action("Fit", "Show the whole arena", commands.whole_arena, not state.brain_list),
+            "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field, has_saucers),
+            "Z": action(
+                "Fit", "Show the whole arena", commands.whole_arena, has_saucers and not state.brain_list
+            ),
         },
         "Window": {
             "C": Action("", "Save a screenshot", partial(display.screenshot, state.session.scenario)),

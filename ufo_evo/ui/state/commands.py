@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
+from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
@@ -200,6 +201,7 @@ def fly(state: State) -> str:
 
 
 def mend(state: State) -> str:
+    refuse_gym(state.session.scenario, "mend", "let it evolve instead")
     if state.mending:
         return f"#{state.mending.serial} is still being mended"
     if not state.follower or not (clip := state.follower.failure_clip):

@@ -35,9 +35,7 @@ class GymView(View):
     def __init__(self, world: Scenario, camera: Camera) -> None:
         super().__init__(world, camera)
         threshold = world.threshold
-        self.goal = (
-            "Earn the most reward" if threshold is None else f"Solved at a mean reward of {threshold:g}"
-        )
+        self.goal = "Earn the most reward" if threshold is None else f"Reach a mean reward of {threshold:g}"
         self._bars = Rect()
         self._replay = Episode(self.world.task, -1)
         self._picture: pygame.Surface | None = None
@@ -59,6 +57,7 @@ class GymView(View):
         gui.surface.fill(VOID, viewport)
         room = viewport.inflate(-gui.px(32), -gui.px(32))
         self._bars = room.move_to(height=gui.px(64), bottom=room.bottom - gui.px(30))  # above the notices
+        self._bars.inflate_ip(-gui.px(40), 0)  # for the labels
         room.height = self._bars.top - gui.px(34) - room.top
         world, seat = (
             (self.inspected, 0) if isinstance(self.inspected, Gym) else (self.world, self._seat_to_show())
@@ -107,11 +106,17 @@ class GymView(View):
 
     def _draw_bars(self, gui: Gui, shown_seed: int) -> None:
         fleet, area = self.world.fleet, self._bars
-        low, high = min(fleet.fitness.min(), 0), max(fleet.fitness.max(), 0)
-        zero, *ends = np.interp([0, *fleet.fitness], (low, max(high, low + 1e-9)), (area.bottom, area.top))
+        marks = [0, self.world.threshold or 0]
+        low, high = min(fleet.fitness.min(), *marks), max(fleet.fitness.max(), *marks)
+        zero, goal, *ends = np.interp(
+            [*marks, *fleet.fitness], (low, max(high, low + 1e-9)), (area.bottom, area.top)
+        )
         pitch = area.width / len(fleet)
         for seat, end in enumerate(ends):
             is_shown = self.world.episodes[seat].seed == shown_seed
             colour = YELLOW if is_shown else SKY if fleet.end[seat] == FLYING else EDGE
             bar = area.left + seat * pitch, min(zero, end), max(0.8 * pitch, 1), max(abs(end - zero), 2)
             gui.surface.fill(colour, bar)
+        for y, words in ((zero, "0"), (goal, "goal"))[: 1 + bool(self.world.threshold)]:
+            gui.surface.fill(DIM, (area.left, y, area.width, 1))
+            gui.text(words, 10, DIM, midright=(area.left - gui.px(5), y))

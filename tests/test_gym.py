@@ -1,0 +1,208 @@
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+import ufo_evo
+from tests.helpers import fingerprint, lines_in, run_of
+from ufo_evo.errors import InputError
+from ufo_evo.runs import episodes
+from ufo_evo.runs.episodes import reaches
+from ufo_evo.scenarios.gym import gym_task
+from ufo_evo.scenarios.own.loading import NAMED
+from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
+
+gymnasium = pytest.importorskip("gymnasium")
+Box, Discrete = gymnasium.spaces.Box, gymnasium.spaces.Discrete
+POLE = "gym:CartPole-v1"
+
+
+class Guess(gymnasium.Env):
+    """Earns 1 for each action that has the sign of what it sees."""
+
+    def __init__(self, seen=None, actions=None, is_seeded=True, reward=1.0):
+        self.observation_space, self.action_space = seen or Box(-0.01, 0.01, (1,)), actions or Discrete(2)
+        self.is_seeded, self.reward = is_seeded, reward
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed if self.is_seeded else None)
+        return self._look(), {}
+
+    def _look(self):
+        self.seen = self.np_random.uniform(-0.01, 0.01, 1).astype(np.float32)
+        return self.seen
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        is_right = (np.ravel(action)[0] > 0) == (self.seen[0] > 0)
+        return self._look(), self.reward * is_right, False, False, {}
+
+
+@pytest.fixture(autouse=True)
+def forget_tasks():
+    yield
+    NAMED.clear()
+    gymnasium.registry.pop("test/Guess-v0", None)
+
+
+@pytest.fixture(autouse=True)
+def short_tests(monkeypatch):
+    monkeypatch.setattr(episodes, "KNOCKOUT", ((3, 1), (2, 2)))
+
+
+def guess(steps=5, threshold=4.0, **options):
+    gymnasium.register("test/Guess-v0", Guess, threshold, max_episode_steps=steps, kwargs=options)
+    return "gym:test/Guess-v0"
+
+
+def test_default_training_solves_cart_pole_and_says_so(cli, monkeypatch):
+    monkeypatch.setattr(episodes, "BATCHES", (3, 7))
+    outcome = cli(f"train --scenario {POLE} --seed 1001 --out run")
+    assert "Solved" in outcome.err and f"--scenario {POLE}" in outcome.out
+    result = cli(f"evaluate run --scenario {POLE} --trials 5 --json").json
+    assert result["score"] >= result["threshold"] == 475
+    assert [one["score"] < 100 for one in result["baselines"].values()] == [True, True]
+    assert "reward threshold 475" in cli(f"evaluate random --scenario {POLE} --trials 2").out
+    file = json.loads(Path("run/champion.json").read_text())
+    assert file["inputs"] == ["obs[0]", "obs[1]", "obs[2] / 0.42", "obs[3]"]
+    assert file["outputs"] == ["action 0 if largest", "action 1 if largest"]
+
+
+@pytest.mark.parametrize("actions", [Discrete(3, start=-1), Box(-3, 5, (2, 2)), Box(-2, 2, (1,), np.int64)])
+def test_each_kind_of_action_is_learned(actions):
+    result = ufo_evo.evolve(guess(actions=actions), seed=1)
+    assert len(result.history) < 100
+    assert ufo_evo.evaluate(result, trials=20)["score"] > 3.5
+
+
+def test_luck_does_not_pass_for_a_solution():
+    assert reaches(1, lambda count: [2.0] * count) == 2
+    assert reaches(1, lambda count: [2.0 if count == 5 else 0.9] * count) is None
+    assert reaches(1, lambda count: np.resize([9.0, -6.5], count).tolist()) is None  # 1.3, but not surely
+
+
+def test_a_task_that_is_never_solved_ends_and_says_so():
+    with pytest.warns(RuntimeWarning, match="No brain has reached the task's threshold of 6"):
+        assert len(ufo_evo.evolve(guess(threshold=6), seed=1, population=3).history) == 100
+
+
+@pytest.mark.parametrize("optimizer", ["ga", "cma"])
+def test_a_resumed_run_has_the_history_of_an_unbroken_one(cli, optimizer):
+    name = guess()
+    train = f"train --scenario {name} --seed 2 --optimizer {optimizer} --cma-candidates 4"
+    cli(f"{train} --generations 4 --out whole")
+    folder = cli(f"{train} --generations 2 --json").json["folder"]
+    assert folder.endswith("-gym-test-Guess-v0")
+    assert cli(f"train --resume {folder} --scenario {name} --generations 4").status == 0
+    assert len(lines_in("whole/history.csv")) == 5
+    for file in ("history.csv", "champion.json"):
+        assert lines_in(f"{folder}/{file}") == lines_in(f"whole/{file}")
+
+
+def test_a_checkpoint_holds_episodes_that_are_under_way():
+    run = run_of(gym_task(POLE))
+    run.advance(9)
+    write_checkpoint(Path(), run)
+    revived = read_checkpoint(Path()).revive()
+    for one in (run, revived):
+        one.advance(300)
+    assert fingerprint(revived) == fingerprint(run)
+
+
+def test_compare_runs_in_workers(cli):
+    flags = "--generations 1 --population 4 --seeds 2 --trials 2 --jobs 2 --json"
+    result = cli(f"compare --scenario {POLE} --vary pool_size=2 {flags}").json
+    assert [one["generations"] for one in result["variants"]] == [[1, 1], [1, 1]]
+
+
+def test_settings_carry_their_task():
+    settings = run_of(gym_task(POLE)).settings
+    NAMED.clear()
+    assert pickle.loads(pickle.dumps(settings)).scenario.scenario.threshold == 475
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"seen": Box(0, 255, (8, 8, 3), np.uint8)}, "Box of shape (8, 8, 3)"),
+        ({"seen": gymnasium.spaces.Dict(a=Discrete(2))}, "observation is Dict"),
+        ({"seen": Box(0, 1, (5000,))}, "too large"),
+        ({"actions": Box(-np.inf, 1, (1,))}, "unbounded"),
+        ({"actions": gymnasium.spaces.MultiBinary(2)}, "MultiBinary"),
+        ({"steps": None}, "may never end"),
+        ({"is_seeded": False}, "one seed differ"),
+        ({"reward": None}, "TypeError"),
+    ],
+)
+def test_an_unfit_task_is_refused(cli, options, words):
+    assert cli(f"train --scenario {guess(**options)}").is_refusal(words)
+    assert not Path("logs").exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["gym:", "gym:Nothing-v0", "gym:no_such_module:Task-v0", "gym:FrozenLake-v1"]
+)
+def test_an_unknown_or_unfit_name_is_refused(cli, name):
+    assert cli(f"train --scenario {name}").is_refusal(name)
+
+
+def test_the_missing_extra_is_named(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    assert cli(f"train --scenario {POLE}").is_refusal('".[gym]"')
+
+
+def test_commands_that_cannot_work_are_refused(cli):
+    flag = f"--scenario {guess()}"
+    cli(f"train {flag} --generations 1 --out run")
+    assert cli(f"mend run {flag} --out mended.json").is_refusal("mend is not for")
+    assert cli(f"tournament run {flag} --watch").is_refusal("--watch")
+    assert cli(f"train {flag} --map hall").is_refusal("no map")
+    assert cli(f"train {flag} --brain champion").is_refusal("no champion")
+
+
+def test_a_file_cannot_cause_an_import(cli, monkeypatch):
+    Path("own_tasks.py").write_text("open('imported', 'w').close()")
+    monkeypatch.syspath_prepend(Path.cwd())
+    name = "gym:own_tasks:CartPole-v1"
+    assert cli(f"train --scenario {name} --generations 1 --population 2 --out run").status == 0
+    Path("imported").unlink()
+    del sys.modules["own_tasks"]
+    for command in ("evaluate run", "train --resume run", "train --config run/settings.toml"):
+        assert cli(command).is_refusal(name, "only when you name it")
+    assert cli(f"evaluate run --scenario {POLE}").is_refusal(name)
+    with pytest.raises(InputError, match="only when you name it"):
+        ufo_evo.load_brain("run")
+    assert not Path("imported").exists()
+
+
+def test_gymnasium_is_not_imported_at_the_start():
+    code = "import sys, ufo_evo.api, ufo_evo.cli.train, ufo_evo.ui.app; sys.exit('gymnasium' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_the_window_shows_the_task_and_changes_nothing(open_app):
+    app = open_app(gym_task(POLE))
+    app.press("P")
+    for _ in range(3):
+        app.state.advance(15)
+        app.frame()
+    assert app.screen.gui.surface.get_at(np.subtract(app.state.camera.viewport.center, 150))[:3] == (255,) * 3
+    app.click(app.screen.view._bars.center)
+    assert app.state.follower.seat == 15
+    assert "Output: action 0 if largest" in app.words()
+    app.press("S", "G", "M")
+    unseen = run_of(gym_task(POLE))
+    unseen.advance(app.run.ticks)
+    assert fingerprint(app.run) == fingerprint(unseen)
+    assert "every UFO has the brain" in app.press("L")
+    app.press("R")
+    assert pygame.display.get_init()
+
+
+def test_a_task_with_no_picture_has_a_window_too(open_app):
+    assert "This task has no picture" in open_app(gym_task(guess())).words()
