@@ -13,7 +13,7 @@ from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
 from ufo_evo.reading import path_from
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.gym import gym_task, is_gym
+from ufo_evo.scenarios.gym import gym_task, is_gym, refuse_gym
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.scenarios.own.pen import Pen as Pen
@@ -123,6 +123,7 @@ def mend(
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
     setup = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
     chosen, genome = setup.settings, setup.only_brain("mend").weights
+    refuse_gym(chosen.scenario, "mend", "go on from the brain with evolve(brain=...)")
     return mend_brain(chosen, genome, generations=chosen.generations, seconds=chosen.seconds, trials=trials)
 
 

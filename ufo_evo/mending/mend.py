@@ -17,7 +17,6 @@ from ufo_evo.runs.trials import as_genome, in_threads
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.faults import Faults
-from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
@@ -47,7 +46,6 @@ def mend_brain(
     and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
     Without `may_cure`, the search gets no help from the scenario's known cure.
     """
-    refuse_gym(settings.scenario, "mend", "go on from the brain with train --brain")
     scenario, jobs = scenario_of(settings), jobs or cpu_count()
     faults = scenario.faults
     if clip and seconds is None:

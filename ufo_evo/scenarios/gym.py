@@ -16,7 +16,7 @@ from ufo_evo.scenarios.gym_task import PREFIX, Episode, Task
 from ufo_evo.scenarios.own import kernels
 from ufo_evo.scenarios.own.loading import NAMED, OwnName
 from ufo_evo.scenarios.own.scenario import REWARD
-from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
+from ufo_evo.scenarios.own.scene import FLYING, LATE
 from ufo_evo.scenarios.own.settings import NamedSettings
 from ufo_evo.scenarios.own.world import FATES, NO_SENSES, OwnFleet
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
@@ -106,28 +106,24 @@ class Gym(Scenario):
         fleet.end[seat], fleet.fitness[seat] = FLYING, 0
 
     def advance(self, ticks: int) -> int:
-        with self.task.reporting():
-            for done in range(1, ticks + 1):
+        for done in range(1, ticks + 1):
+            if self.has_living:
                 self._tick()
-                if not self.has_living:
-                    self.end_lives()
-                    return done
+            if not self.has_living:
+                self.end_lives()
+                return done
         return ticks
 
     def _tick(self) -> None:
-        fleet, task = self.fleet, self.task
-        orders = fleet.orders.T.tolist()
-        for seat in (fleet.end == FLYING).nonzero()[0].tolist():
-            episode = self.episodes[seat]
-            observation, reward, has_ended, is_late = episode.step(orders[seat])
-            if not abs(reward) <= kernels.LARGEST:
-                raise ValueError(f"a reward cannot be {reward}")
-            fleet.sensed[:, seat] = observation / task.scales
-            fleet.fitness[seat] += reward
-            fleet.tally[TICKS, seat] = len(episode.past)
-            if has_ended or is_late:
-                fleet.end[seat] = FINISHED if has_ended else LATE
-                episode.release()
+        fleet, seats = self.fleet, (self.fleet.end == FLYING).nonzero()[0]
+        playing = zip(seats.tolist(), fleet.orders.T[seats].tolist(), strict=True)
+        with self.task.reporting():
+            steps = [self.episodes[seat].step(outputs) for seat, outputs in playing]
+            observations, rewards, ends = zip(*steps, strict=True)
+            fleet.sensed.T[seats] = np.array(observations) / self.task.scales
+        fleet.end[seats] = ends
+        fleet.fitness[seats] += rewards
+        fleet.tally[TICKS][seats] += 1
         fleet.tally[kernels.REWARD], fleet.tally[kernels.LIVES] = fleet.fitness, 1
         self.observe()
 
@@ -140,6 +136,8 @@ class Gym(Scenario):
     def end_lives(self) -> None:
         self.fleet.end[self.fleet.end == FLYING] = LATE
         self.fleet.fate[:] = FATES[self.fleet.end]
+        for episode in self.episodes:
+            episode.release()
 
     def excerpt(self, seats: Sequence[int]) -> Self:
         scratch = super().excerpt(seats)
@@ -203,9 +201,9 @@ def _refuse_chance(task: Task) -> None:
         with task.reporting():
             numbers = [*episode.start() / task.scales]
             for _ in range(10):
-                observation, reward, *ends = episode.step(outputs)
-                numbers += [*observation, float(reward)]
-                if any(ends):
+                observation, reward, end = episode.step(outputs)
+                numbers += [*observation, reward]
+                if end != FLYING:
                     break
         episode.release()
         return numbers

@@ -10,6 +10,8 @@ import numpy as np
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
+from ufo_evo.scenarios.own.kernels import LARGEST
+from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
 
 PREFIX = "gym:"
 MOST_VALUES = 1000  # inputs, or outputs
@@ -31,14 +33,14 @@ class Task:
         with self.reporting(cure), warnings.catch_warnings(action="ignore"):  # of newer versions
             env = make(name.removeprefix(PREFIX), disable_env_checker=True)
         self.make = partial(make, env.spec)
-        seen, self.actions = env.observation_space, env.action_space
-        self.is_discrete = isinstance(self.actions, Discrete)
+        seen, actions = env.observation_space, env.action_space
+        self.actions, self.is_discrete = actions, isinstance(actions, Discrete)
         if not isinstance(seen, Box) or len(seen.shape) != 1:
             raise self._unfit(f"its observation is {_kind(seen)}", "a flat Box of numbers")
-        if not (self.is_discrete or (isinstance(self.actions, Box) and self.actions.is_bounded())):
-            kind = "unbounded" if isinstance(self.actions, Box) else _kind(self.actions)
+        if not (self.is_discrete or (isinstance(actions, Box) and actions.is_bounded())):
+            kind = "unbounded" if isinstance(actions, Box) else _kind(actions)
             raise self._unfit(f"its actions are {kind}", "Discrete actions, or a Box with bounds")
-        if max(seen.shape[0], self.actions.n if self.is_discrete else self.actions.low.size) > MOST_VALUES:
+        if max(seen.shape[0], actions.n if self.is_discrete else actions.low.size) > MOST_VALUES:
             raise self._unfit("it is too large", f"at most {MOST_VALUES:,} observations, and as many actions")
         if not env.spec.max_episode_steps:
             raise self._unfit("an episode may never end", "max_episode_steps in its registration")
@@ -50,18 +52,16 @@ class Task:
         reaches = np.maximum(abs(seen.low.astype(float)), abs(seen.high.astype(float)))
         self.scales = np.array([float(f"{reach:.2g}") if 0 < reach < 1 else 1 for reach in reaches])
         self.inputs = tuple(f"obs[{k}] / {by:g}".removesuffix(" / 1") for k, by in enumerate(self.scales))
-        self.outputs = tuple(self._output_labels())
+        if self.is_discrete:
+            self.outputs = tuple(f"action {actions.start + k} if largest" for k in range(actions.n))
+        else:
+            self._bounds = np.column_stack([actions.low.ravel(), actions.high.ravel()]).tolist()
+            ranges = (f"{low:g}..{high:g}" for low, high in self._bounds)
+            self.outputs = tuple(f"action[{k}], -1..1 for {words}" for k, words in enumerate(ranges))
         self.spare.append(env)
 
     def _unfit(self, trouble: str, need: str) -> InputError:
         return InputError(f"{self.name}: {trouble}; choose a task with {need}")
-
-    def _output_labels(self) -> list[str]:
-        space = self.actions
-        if self.is_discrete:
-            return [f"action {space.start + k} if largest" for k in range(space.n)]
-        bounds = enumerate(zip(space.low.flat, space.high.flat, strict=True))
-        return [f"action[{k}], -1..1 for {low:g}..{high:g}" for k, (low, high) in bounds]
 
     @contextmanager
     def reporting(self, cure: str = "correct the task, or choose another") -> Iterator[None]:
@@ -76,9 +76,13 @@ class Task:
         space = self.actions
         if self.is_discrete:
             return int(space.start) + outputs.index(max(outputs))
-        share = (np.array(outputs).reshape(space.shape) + 1) / 2
-        action = space.low * (1 - share) + space.high * share
-        return (action if space.dtype.kind == "f" else action.round()).astype(space.dtype)
+        values = [
+            low + (high - low) * (output + 1) / 2
+            for output, (low, high) in zip(outputs, self._bounds, strict=True)
+        ]
+        return np.array(values if space.dtype.kind == "f" else np.round(values), space.dtype).reshape(
+            space.shape
+        )
 
 
 def _kind(space: Any) -> str:
@@ -108,15 +112,17 @@ class Episode:
         self._env = env
         return observation
 
-    def step(self, outputs: Sequence[float]) -> tuple[Floats, float, bool, bool]:
-        """Returns the observation, the reward, whether the task has ended, and whether time is up."""
+    def step(self, outputs: Sequence[float]) -> tuple[Floats, float, int]:
+        """Returns the observation, the reward, and the life's status."""
         if not self._env:
             self.start()
         env, self._env = self._env, None  # if the step fails, it is in no known state
-        result = env.step(self.task.action(outputs))[:4]
+        observation, reward, has_ended, is_late, _ = env.step(self.task.action(outputs))
+        if not abs(reward := float(reward)) <= LARGEST:
+            raise ValueError(f"a reward cannot be {reward}")
         self._env = env
         self.past.append(outputs)
-        return result
+        return observation, reward, FINISHED if has_ended else LATE if is_late else FLYING
 
     def release(self) -> None:
         if self._env:
