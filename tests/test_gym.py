@@ -80,6 +80,12 @@ def test_each_kind_of_action_is_learned(actions):
     assert ufo_evo.evaluate(result, trials=20)["score"] > 3.5
 
 
+def test_outputs_stretch_to_the_bounds_as_their_labels_say():
+    task = gym_task(guess(actions=Box(np.float32([-1, -2, 0]), np.float32([1, 2, 10])))).scenario.task
+    assert task.outputs == ("action[0]", "action[1] / 2", "(action[2] - 5) / 5")
+    assert task.action([0.5, -1, 1]).tolist() == [0.5, -2, 10]
+
+
 def test_luck_does_not_pass_for_a_solution():
     assert reaches(1, lambda count: [2.0] * count) == 2
     assert reaches(1, lambda count: [2.0 if count == 5 else 0.9] * count) is None

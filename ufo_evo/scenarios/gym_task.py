@@ -51,13 +51,12 @@ class Task:
         # A number that stays far below 1 would need huge weights to count, so it is stretched to reach 1.
         reaches = np.maximum(abs(seen.low.astype(float)), abs(seen.high.astype(float)))
         self.scales = np.array([float(f"{reach:.2g}") if 0 < reach < 1 else 1 for reach in reaches])
-        self.inputs = tuple(f"obs[{k}] / {by:g}".removesuffix(" / 1") for k, by in enumerate(self.scales))
+        self.inputs = tuple(_label(f"obs[{k}]", -by, by) for k, by in enumerate(self.scales))
         if self.is_discrete:
             self.outputs = tuple(f"action {actions.start + k} if largest" for k in range(actions.n))
         else:
             self._bounds = np.column_stack([actions.low.ravel(), actions.high.ravel()]).tolist()
-            ranges = (f"{low:g}..{high:g}" for low, high in self._bounds)
-            self.outputs = tuple(f"action[{k}], -1..1 for {words}" for k, words in enumerate(ranges))
+            self.outputs = tuple(_label(f"action[{k}]", *bounds) for k, bounds in enumerate(self._bounds))
         self.spare.append(env)
 
     def _unfit(self, trouble: str, need: str) -> InputError:
@@ -83,6 +82,13 @@ class Task:
         return np.array(values if space.dtype.kind == "f" else np.round(values), space.dtype).reshape(
             space.shape
         )
+
+
+def _label(name: str, low: float, high: float) -> str:
+    """The formula that takes `name` from `low` and `high` to -1 and 1."""
+    middle, half = (low + high) / 2, (high - low) / 2
+    centred = f"({name} {'-' if middle > 0 else '+'} {abs(middle):g})" if middle else name
+    return centred if half == 1 else f"{centred} / {half:g}"
 
 
 def _kind(space: Any) -> str:

@@ -75,7 +75,7 @@ class GymView(View):
             room.bottom + gui.px(18),
         )
         gui.text(words, 13, YELLOW, True, midleft=(room.left, line))
-        gui.text("Each UFO's reward; click one to watch it", 11, DIM, midright=(room.right, line))
+        gui.text("Each UFO's reward so far", 11, DIM, midright=(room.right, line))
         self._draw_bars(gui, episode.seed)
 
     def _seat_to_show(self) -> int:

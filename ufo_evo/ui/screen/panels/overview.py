@@ -6,6 +6,7 @@ from functools import partial
 from ufo_evo.analysis.evaluate import Score
 from ufo_evo.runs.base import Run
 from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.panels.base import Panel
@@ -134,7 +135,8 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
         gui.text(label, 10, DIM, bottomleft=column.take(16).bottomleft)
         column.cells(cells)
 
-    column.heading(f"Test: {exam.extent}, {exam.settings.population} UFOs")
+    fleet = "" if is_gym(exam.settings.scenario) else f", {exam.settings.population} UFOs"
+    column.heading(f"Test: {exam.extent}{fleet}")
     column.cells(list(scores), YELLOW)
     for index, measure in enumerate(exam.scenario.measures):
         texts = [
