@@ -21,7 +21,7 @@ def test_the_public_surface_keeps_its_names_and_arguments():
         "evaluate": "brain config trials settings",
         "mend": "brain config trials settings",
         "film": "brain speed pixels config settings",
-        "load_brain": "path scenario",
+        "load_brain": "path scenario species",
         "parallel_env": "scenario render_mode config settings",
     }
     assert set(ufo_evo.__all__) == {

@@ -83,7 +83,7 @@ class Flight:
         """Returns whether any life has ended. `rows.places` is then where all were before any birth."""
         world, given, rows = self.world, self.given, self.rows
         given.ticks += 1
-        reward = world.step(rows.outputs.copy())
+        reward: Any = world.step(rows.outputs.copy())
         self._check_position("step", rows.before)
         if not is_ready(reward, rows.before.shape):
             reward = checked("step", REWARD, reward, rows.before, 1).ravel()
