@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,16 @@ from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import Doubles, Fleet
+
+ERA_GROWTH = 1.25  # so that a run of any length keeps only some dozens
+
+
+class Era(NamedTuple):
+    """The pool's best as a generation ended."""
+
+    generation: int
+    ticks: int
+    genome: Genome
 
 
 class LiveRun(Run):
@@ -59,6 +70,7 @@ class LiveRun(Run):
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
+        self.eras: list[Era] = []
         self._stroke_notice: str | None = None
         self._seat_newcomers()
         while not first and len(self.species) < len(self.world.species):
@@ -108,6 +120,8 @@ class LiveRun(Run):
     def _finish_generation(self) -> None:
         pool = self.ga.pool
         self.ga.children_this_generation = 0
+        if not self.eras or self.generation + 1 >= ERA_GROWTH * self.eras[-1].generation:
+            self.eras.append(Era(self.generation + 1, self.ticks, pool.members[0].genome))
         self._record(pool.average, pool.members[0].fitness, pool.diversity, *self.recent().values())
 
     def _seat_newcomers(self) -> None:
@@ -290,6 +304,8 @@ class LiveRun(Run):
             **self.world.state(),
             **self.champions.state(),
             **self.replacement.state(),
+            "eras": np.array([era[:2] for era in self.eras], np.int64),
+            "eras.genomes": np.array([era.genome for era in self.eras], np.float32),
             "world_rng": self.world.rng.bit_generator.state,
             "breeding_rng": self.ga.rng.bit_generator.state,
             "births": self.ga.births,
@@ -307,6 +323,8 @@ class LiveRun(Run):
             self.ga.pool.add(member)
         founder = unpack_individual("founder", state)
         self.ga.founder = founder.genome if founder else None
+        eras = zip(state["eras"].tolist(), state["eras.genomes"], strict=True)
+        self.eras = [Era(generation, ticks, genome) for (generation, ticks), genome in eras]
         self.world.restore(state)
         self.champions.restore(state)
         self.replacement.restore(state)

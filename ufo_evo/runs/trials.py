@@ -24,7 +24,9 @@ HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
 def smaller_fleet(settings: Settings) -> Settings:
     """Returns settings with at most LARGEST_FLEET UFOs and the default length, to keep flights quick."""
-    fleet, counts = min(settings.population, LARGEST_FLEET), settings.model_dump(include=HEAD_COUNTS)
+    everyone = settings.replace(species="").population if settings.species else settings.population
+    fleet = max(settings.population * min(everyone, LARGEST_FLEET) // everyone, 1)
+    counts = settings.model_dump(include=HEAD_COUNTS)
     shares = {key: count * fleet // settings.population for key, count in counts.items()}
     return settings.replace(population=fleet, seconds=None, **shares)
 

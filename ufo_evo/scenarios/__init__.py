@@ -9,18 +9,20 @@ from ufo_evo.scenarios.classic import Classic
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.gym import is_gym
+from ufo_evo.scenarios.hunt import Hunt
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.scenarios.own.loading import NAMED, PREFIX, OwnName, is_own
+from ufo_evo.scenarios.own.loading import NAMED, PREFIX, OwnName, built_in, is_own
 from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
 
 SCENARIOS: dict[str, type[Scenario]] = {
     "classic": Classic,
+    "hunt": built_in(Hunt, "hunt"),
+    "course": Course,
+    "crowd": Crowd,
     "seek": Seek,
     "traffic": Traffic,
-    "crowd": Crowd,
-    "course": Course,
 }
 MAX_FLEET_GENES = 100_000_000
 MAX_CMA_GENES = 1000  # CMA-ES keeps, and decomposes, a matrix of genes x genes

@@ -23,6 +23,8 @@ def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
 
 
 def upgrade_checkpoint(state: State) -> State:
+    if "cma._mean" not in state:
+        state = {"eras": np.empty(0), "eras.genomes": np.empty(0)} | state
     if (version := state["format_version"]) >= 2:
         return state
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}

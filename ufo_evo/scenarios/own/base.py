@@ -23,7 +23,7 @@ class OwnWorld(Blocks):
     """A world for a whole fleet at once: an array with something for each UFO has `count` rows.
 
     Every flight begins with a new object, and its attributes are all the state that there is.
-    In `inputs`, `settings`, `measures` and `baselines`, a species' name is the key of what is only its own.
+    In `inputs`, `unit`, `settings`, `measures` and `baselines`, a species' name is the key of its own.
     """
 
     inputs: ClassVar[Sequence[str] | Mapping[str, Sequence[str]]]
@@ -34,7 +34,7 @@ class OwnWorld(Blocks):
     """The arena's width and height, px. On a map, `self.size` is the map's."""
     radius: ClassVar[float] = 12
     """The radius of a saucer, px: as it is drawn, and as walls stop it."""
-    unit: ClassVar[str] = "points"
+    unit: ClassVar[str | Mapping[str, str]] = "points"
     """The unit of the reward."""
     settings: ClassVar[Mapping[str, Any]] = {}
     """This world's defaults, such as population, hidden, life_seconds and map."""
@@ -48,6 +48,9 @@ class OwnWorld(Blocks):
     """The unit of each thing that `measure` counts. It is a mean for a life, unless that is "per minute"."""
     baselines: ClassVar[Mapping[str, Any]] = {}
     """Written rules to compare brains with: functions from inputs (n, inputs) to outputs (n, outputs)."""
+
+    goals: ClassVar[Mapping[str, tuple[str, float]]] = {}
+    """For each species that the `player` can be: the task in words, and the reward that wins a round."""
 
     age = _Age()
     """(count,): seconds alive. In `step`, at the end of its tick."""

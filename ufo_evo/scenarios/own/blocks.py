@@ -72,6 +72,7 @@ class Blocks:
             rows = np.arange(len(points))
         if number < 1:
             raise ValueError(f"number cannot be {number}: it is 1 or more")
+        walls_hide = bool(walls_hide) and scene.has_inner_walls
         if is_sorted := bool(walls_hide or number > 1 or len(rows) > FEW_THINGS):
             rows = rows[points[rows, 0].argsort(kind="stable")]
         reach, slots = (
@@ -84,7 +85,7 @@ class Blocks:
             np.empty((scene.count, 3 * number)),
         )
         kernels.find_nearest(
-            position, heading, ends, reach, points, rows, are_ufos, scene.ground.walls, bool(walls_hide),
+            position, heading, ends, reach, points, rows, are_ufos, scene.ground.walls, walls_hide,
             is_sorted, index, distance, senses,
         )  # fmt: skip
         if number == 1:

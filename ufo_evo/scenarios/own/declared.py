@@ -14,6 +14,7 @@ PER_MINUTE = "per minute"
 
 class Species(NamedTuple):
     inputs: tuple[str, ...]
+    unit: str
     settings: dict[str, Any]
     """Only those that are its own."""
     units: dict[str, str]
@@ -47,9 +48,8 @@ class Declared:
         self.species = {name: self._species(kind, name) for name in self.counts or [""]}
         """A world without species has one, named ""."""
         self.tallies = tuple({name: None for one in self.species.values() for name in one.units})
-        called = WALL_BLOCKS & names_used(kind, ATTRIBUTE) - names_used(kind, ("STORE_ATTR",))
-        blocks = [name for name in called if getattr(kind, name) is getattr(OwnWorld, name)]
-        self.has_map = bool(blocks) or "map" in self.settings
+        self.goals: dict[str, tuple[str, float]] = dict(declared(kind, "goals"))
+        self.has_map = "map" in self.settings or _calls_a_wall_block(kind)
         self.has_player = kind.player is not OwnWorld.player
 
     def _species(self, kind: type[OwnWorld], name: str) -> Species:
@@ -58,11 +58,17 @@ class Declared:
             return self._shared(values) | values.get(name, {})
 
         inputs = kind.inputs[name] if isinstance(kind.inputs, Mapping) else kind.inputs
+        unit = kind.unit if isinstance(kind.unit, str) else kind.unit[name]
         settings = _with_lists(kind.settings.get(name, {}))
-        return Species(tuple(inputs), settings, entries("measures"), entries("baselines"))
+        return Species(tuple(inputs), unit, settings, entries("measures"), entries("baselines"))
 
     def _shared(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in values.items() if key not in self.counts}
+
+
+def _calls_a_wall_block(kind: type[OwnWorld]) -> bool:
+    called = WALL_BLOCKS & names_used(kind, ATTRIBUTE) - names_used(kind, ("STORE_ATTR",))
+    return any(getattr(kind, name) is getattr(OwnWorld, name) for name in called)
 
 
 def _with_lists(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -68,6 +68,15 @@ def own_world(given: Any, source: str) -> OwnName:
     return _made(origin, uuid4().hex)
 
 
+def built_in(kind: type[OwnWorld], called: str) -> type[Own]:
+    """The scenario for a world that ships with the package."""
+    name, rules = OwnName(called), Rules(kind, called)
+    name.origin, name.token, _MADE[called] = kind, called, name
+    settings_class = settings_class_for(name, kind, rules.declared, lambda _: called, is_built_in=True)
+    name.scenario = scenario_for(rules, settings_class, code_digest="")
+    return name.scenario
+
+
 def _made(origin: Source | type[OwnWorld], token: str) -> OwnName:
     if token not in _MADE:
         kind, text = (_run(origin, token), origin.text) if isinstance(origin, Source) else (origin, "")

@@ -12,7 +12,7 @@ from ufo_evo.errors import InputError
 CURES = {
     "truth value of an array": "with a row for each UFO, use np.where for 'if', & for 'and', and | for 'or'",
     r"\bPen\b": "use circle(centre, radius, colour), box(corner, size, colour), line(start, end, colour), "
-    "text(centre, words, colour) or tint(who, colour)",
+    "text(centre, words, colour), or another in docs/own_world.md",
 }
 
 

@@ -17,7 +17,7 @@ MAX_INPUTS, MAX_OUTPUTS, MAX_SPECIES = 1000, 16, 8
 # Names that a user might guess, and the method that each one means.
 HOOKS = {"start": "start", "setup": "start", "reset": "start", "draw": "draw", "render": "draw"}
 # A world may keep something else under one of these names, if its own code reads it.
-OPTIONAL = ("species", "continuous", "parameters", "measures", "baselines")
+OPTIONAL = ("species", "continuous", "parameters", "measures", "baselines", "goals")
 TAKEN = (*SHARED_TALLIES, *TALLIES, "ufo_seconds", "score", "interval", "pilot", "seed", "random")
 
 
@@ -66,6 +66,10 @@ def _is_length(value: Any) -> bool:
     return isinstance(value, Real) and 0 < float(value) <= 100_000
 
 
+def _is_goal(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], str) and _is_length(value[1])
+
+
 def _is_name(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_][\w ]{0,39}", value)) and value not in TAKEN
 
@@ -89,16 +93,15 @@ def _needs(kind: type[OwnWorld]) -> dict[str, tuple[Callable[[Any], bool], str]]
             for key, item in value.items()
         )
 
-    def are_inputs(value: Any) -> bool:
+    def is_for_all(value: Any, fits: Callable[[Any], bool]) -> bool:
+        """Whether `value` fits, or is a dict of what fits for every species."""
         is_by_species = isinstance(value, dict) and value and value.keys() == species.keys()
-        return all(
-            _are_labels(labels, MAX_INPUTS) for labels in (value.values() if is_by_species else [value])
-        )
+        return all(map(fits, value.values() if is_by_species else [value]))
 
     return {
         "species": _SPECIES,
         "inputs": (
-            are_inputs,
+            lambda value: is_for_all(value, lambda labels: _are_labels(labels, MAX_INPUTS)),
             f'give it up to {MAX_INPUTS} labels, as in inputs = ["height", "speed"]'
             + (", or a dict with those of every species" if species else ""),
         ),
@@ -111,7 +114,11 @@ def _needs(kind: type[OwnWorld]) -> dict[str, tuple[Callable[[Any], bool], str]]
             "use (width, height), each above 0 and up to 100000",
         ),
         "radius": (_is_length, "use a number above 0"),
-        "unit": (lambda value: isinstance(value, str), "use text in quotes"),
+        "unit": (lambda value: is_for_all(value, lambda unit: isinstance(unit, str)), "use text in quotes"),
+        "goals": (
+            lambda value: is_table(value, lambda name, goal: name in species and _is_goal(goal), False),
+            'give species with a task and a reward, as in {"hunter": ("Catch 8 prey", 8)}',
+        ),
         "settings": (
             lambda value: is_table(value, lambda key, _: key not in ("scenario", "species")),
             'use a dict of settings other than scenario and species, as in {"population": 100}',

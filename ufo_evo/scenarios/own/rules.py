@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 
 import numpy as np
 
@@ -17,8 +18,12 @@ from ufo_evo.scenarios.own.outside import Outside, methods_of
 class Rules:
     def __init__(self, kind: type[OwnWorld], place: str) -> None:
         """`place` is the class's file and line, to report a mistake that is in none of its methods."""
-        self.kind, self.place, self.declared, self.outside = kind, place, Declared(kind), Outside(kind)
+        self.kind, self.place, self.declared = kind, place, Declared(kind)
         self._files = {method.__code__.co_filename for method in methods_of(kind)}
+
+    @cached_property
+    def outside(self) -> Outside:
+        return Outside(self.kind)
 
     @contextmanager
     def reporting(self, method: str, repeat: Callable[[], object] = lambda: None) -> Iterator[None]:

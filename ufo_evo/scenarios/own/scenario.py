@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
@@ -16,6 +17,7 @@ from ufo_evo.scenarios.own.settings import OwnSettings
 from ufo_evo.scenarios.own.world import OwnSpecies
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.scenarios.world import World
+from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
 
 DRY_RUN_TICKS = 20
@@ -51,6 +53,15 @@ class Own(OwnSpecies, Scenario):
     @classmethod
     def of_species(cls, name: str) -> type["Own"]:
         return cls.kinds[name or next(iter(cls.kinds))]
+
+    @classmethod
+    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        """One against each written rule of each opponent, unless its pilot has been chosen."""
+        lessons = []
+        for name, species in cls.rules.declared.species.items():
+            if name != cls.name and getattr(settings, key := f"{name}_pilot") == settings.default(key):
+                lessons += [settings.replace(**{key: rule}) for rule in species.baselines if rule != "still"]
+        return lessons or [settings]
 
     @classmethod
     def layout(cls) -> dict[str, Any]:
@@ -101,7 +112,7 @@ def scenario_for(rules: Rules, settings_class: type[OwnSettings], code_digest: s
             "inputs": species.inputs,
             "outputs": tuple(rules.kind.outputs),
             "tallies": (*TALLIES, *declared.tallies),
-            "fitness_unit": rules.kind.unit,
+            "fitness_unit": species.unit,
             "own_measures": species.measures,
             "measures": (REWARD, *species.measures.values(), *Own.measures[1:]),
             "baselines": {**Own.baselines, **written},

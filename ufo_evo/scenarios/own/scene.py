@@ -56,6 +56,10 @@ class Scene:
         return {name: names == name for name in self.counts}
 
     @cached_property
+    def has_inner_walls(self) -> bool:
+        return "#" in (self.map or "")
+
+    @cached_property
     def ground(self) -> Ground:
         return _ground(self.map or ".", self.size, self.radius)
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from math import ceil
+from math import ceil, inf, sqrt
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -115,6 +115,8 @@ class OwnMapSettings(OwnSettings, MapSettings):
     usual_cell: ClassVar[float]
     offered: ClassVar = ("pillars", "doors", "hall", "crossing")
 
+    grow_above: int | None = setting(None, "Above this population an unset cell grows, for room", 1, 10**5)
+
     def check(self, drawing: Drawing) -> None:
         check_unfinished(drawing, self.cell_side, self.radius, number=1)
 
@@ -124,11 +126,16 @@ class OwnMapSettings(OwnSettings, MapSettings):
 
     @property
     def cell_side(self) -> float:
-        return self.cell or self.usual_cell
+        growth = max(sum(self.counts.values()) / (self.grow_above or inf), 1)
+        return self.cell or self.usual_cell * sqrt(growth)
 
 
 def settings_class_for(
-    name: str, kind: type[OwnWorld], declared: Declared, place: Callable[[str], str]
+    name: str,
+    kind: type[OwnWorld],
+    declared: Declared,
+    place: Callable[[str], str],
+    is_built_in: bool = False,
 ) -> type[OwnSettings]:
     """`place` gives the file and line of one of the class's attributes, for a message."""
     base = OwnMapSettings if declared.has_map else OwnSettings
@@ -147,7 +154,7 @@ def settings_class_for(
     by_species = [key for key in MAY_BE_BY_SPECIES if key in (*ALWAYS_BY_SPECIES, *own_keys)]
     for species in declared.counts:
         fields |= {f"{species}_{key}": _field_like(key, species) for key in by_species}
-        pilots = (*declared.species[species].baselines, "random", "still")
+        pilots = (*dict.fromkeys([*declared.species[species].baselines, "random", "still"]),)
         text = f"What flies the {species} species when another is examined, or evolves alone"
         fields[f"{species}_pilot"] = Literal[pilots], choice(pilots[0], text, "training")
 
@@ -157,9 +164,9 @@ def settings_class_for(
         made.radius, (made.usual_cell, empty) = float(kind.radius), _empty_map(kind)
         made.defaults |= {"map": empty, "map_name": "empty"}
         if "map" in declared.settings:
-            made.usual_cell = CELL * made.radius
-    given = dict(declared.settings)
-    if "map" in given:  # a file is beside the world's
+            made.usual_cell = declared.settings.get("cell") or CELL * made.radius
+    given = {key: value for key, value in declared.settings.items() if key != "cell" or not declared.has_map}
+    if "map" in given and not is_built_in:  # a file is beside the world's
         folder = Path(getattr(sys.modules.get(kind.__module__), "__file__", "")).parent
         given["map"] = find_map(given["map"], place("settings"), folder)
     if declared.counts:
@@ -168,8 +175,11 @@ def settings_class_for(
         for species, count in declared.counts.items():
             own = {"population": count} | declared.species[species].settings
             given |= {f"{species}_{key}": value for key, value in own.items()}
-    checked = made.from_layers((place("settings"), given))
-    made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
+    if is_built_in:  # its settings are known to be valid, and checking them would slow every start
+        made.defaults |= made._spread(given, "", {}) | {"population": sum(declared.counts.values())}
+    else:
+        checked = made.from_layers((place("settings"), declared.settings | given))
+        made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
     return made
 
 

@@ -123,13 +123,13 @@ class OwnView(View):
         """Leaves out crashed UFOs, unless they are highlighted. Highlighted ones are drawn on top."""
         self._mark_ends()
         world, skins, worn = self.world, [*SKINS], kinds.copy()
-        tints = self._pen._tints
+        tints = self._pen._paints
         if world.name:
             tints = [
                 (np.ones(world.scene.count, bool), TEAM_COLOURS[[*world.kinds].index(world.name)]),
                 *tints,
             ]
-        for who, colour in tints:
+        for who, colour, *_ in tints:
             worn[who[world.fleet.row] & (kinds == ORDINARY)] = len(skins)
             skins.append(Skin(PAINTED, _ink(colour)))
         shown = seats[(world.fleet.end[seats] != CRASHED) | (kinds[seats] != ORDINARY)]

@@ -1,0 +1,183 @@
+"""hunt: prey and hunters evolve against each other. It uses only the public `OwnWorld`, so copy it freely.
+
+A hunter is faster and a prey is nimbler, so a sidestep beats running away, and standing still loses.
+A prey dies when a hunter comes within reach, or at a wall. A hunter rests for a second after each catch.
+"""
+
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.pen import Pen
+
+Array = NDArray[np.float64]
+
+SPEED = {"prey": 120, "hunter": 160}  # px/s
+TURN = {"prey": 460, "hunter": 145}  # degrees a second
+SIGHT = {"prey": 200, "hunter": 300}  # px
+REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
+WHISKERS, WHISKER_REACH = (-30, 30), 100  # degrees and px
+CRUMBS, CRUMB_TICKS = 8, 3  # a trail's points, and the ticks between two
+FLASH = 0.7  # seconds for which a catch or a near miss is marked
+
+PREY_COLOUR, HUNTER_COLOUR, MISS_COLOUR = (110, 225, 255), (255, 120, 50), (170, 255, 190)
+PREY_OUTLINE = [(0.95, 0), (0.45, 0.5), (-0.3, 0.6), (-0.75, 0.3), (-0.75, -0.3), (-0.3, -0.6), (0.45, -0.5)]
+HUNTER_OUTLINE = [(2, 0), (0.3, 0.55), (-1.4, 1.45), (-0.7, 0), (-1.4, -1.45), (0.3, -0.55)]
+
+
+# The written rules see just what a brain sees. `python benchmarks/hunt.py tune` finds their numbers.
+
+
+def _with_walls(inputs: Array, turn: Array, throttle: Array, fear: float, margin: float) -> Array:
+    """The outputs, after turning from any wall whose closeness is over `margin`."""
+    left, right = inputs[:, 9], inputs[:, 10]
+    urgency = np.maximum(np.maximum(left, right) - margin, 0)
+    return np.column_stack([turn.clip(-1, 1) + fear * urgency * np.where(left < right, -1, 1), throttle])
+
+
+def still(inputs: Array) -> Array:
+    return np.tile((0.0, -1.0), (len(inputs), 1))
+
+
+def flee(inputs: Array, gain: float = 2, alarm: float = 0.1, fear: float = 10, margin: float = 0.4) -> Array:
+    """Wait, and run straight away from a hunter that comes close."""
+    ahead, right, near = inputs[:, :3].T
+    turn = gain * np.arctan2(-right, -ahead) * (near > alarm)
+    return _with_walls(inputs, turn, np.where(near > alarm, 1, -1), fear, margin)
+
+
+def sidestep(
+    inputs: Array, gain: float = 2, alarm: float = 0.1, fear: float = 10, margin: float = 0.4,
+    close: float = 0.6, angle: float = 1.7,
+) -> Array:  # fmt: skip
+    """Flee, but once the hunter is `close`, cut across its path at `angle` radians to it."""
+    hunter, velocity, near = inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
+    side = np.where((-hunter * velocity.conj()).imag < 0, -1, 1)  # of its path, that the prey is on
+    way = np.where(near > close, velocity * np.exp(1j * side * angle), -hunter)
+    return _with_walls(
+        inputs, gain * np.angle(way) * (near > alarm), np.where(near > alarm, 1, -1), fear, margin
+    )
+
+
+def chase(inputs: Array, gain: float = 4, brake: float = 0.3, fear: float = 3, margin: float = 0.3) -> Array:
+    """Head for the nearest prey, and slow down to turn."""
+    return lead(inputs, gain, brake, fear, margin, foresight=0)
+
+
+def lead(
+    inputs: Array, gain: float = 4, brake: float = 0.3, fear: float = 3, margin: float = 0.3,
+    foresight: float = 0.5,
+) -> Array:  # fmt: skip
+    """Chase where the prey will be, after `foresight` of the time that it takes to get there."""
+    off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5]) @ (1, 1j))
+    return _with_walls(inputs, gain * off_course, 1 - brake * off_course**2, fear, margin)
+
+
+class Hunt(OwnWorld):
+    """Prey and hunters evolve against each other."""
+
+    species: ClassVar = {"prey": 80, "hunter": 12}
+    continuous = True
+    radius = 12
+    inputs = (
+        "enemy ahead", "enemy right", "enemy near", "its speed ahead", "its speed right", "danger ahead",
+        "danger right", "friend ahead", "friend right", "wall left", "wall right", "own speed",
+    )  # fmt: skip
+    outputs = ("turn", "throttle")
+    unit: ClassVar = {"prey": "s", "hunter": "catches"}
+    settings: ClassVar = {
+        "map": ("." * 32 + "\n") * 18, "map_name": "open", "cell": 50.0, "grow_above": 92, "tick_rate": 30,
+        "hidden": [], "crossover": "uniform", "mutation_rate": 0.2, "mutation_sigma": 0.4,
+        "prey": {"life_seconds": 30.0, "pool_size": 30},
+        "hunter": {"life_seconds": 6.0, "pool_size": 10},
+    }  # fmt: skip
+    measures: ClassVar = {"prey": {"deaths": "per minute"}, "hunter": {"catches": "per minute"}}
+    baselines: ClassVar = {
+        "prey": {"flee": flee, "sidestep": sidestep, "still": still},
+        "hunter": {"lead": lead, "chase": chase, "still": still},
+    }
+    goals: ClassVar = {"hunter": ("Catch 8 prey", 8), "prey": ("Last 20 seconds", 20)}
+
+    def start(self) -> None:
+        self.is_hunter = self.is_a("hunter")
+        self.speed, self.turn, self.sight = (
+            np.where(self.is_hunter, float(table["hunter"]), table["prey"]) for table in (SPEED, TURN, SIGHT)
+        )
+        self.position = self.free_places(self.count)
+        self.heading = self.rng.uniform(0, 360, self.count)
+        self.caught_at, self.grazed_at = np.full(self.count, -np.inf), np.full(self.count, -np.inf)
+        self.trail = np.repeat(self.position[None], CRUMBS, axis=0)
+        self.born(~self.is_hunter)
+
+    def born(self, who: NDArray[np.bool_]) -> None:
+        """A new hunter takes over the body. A new prey gets the safest of a few places."""
+        for prey in np.flatnonzero(who & ~self.is_hunter):
+            places = self.free_places(4)
+            gaps = abs((places @ (1, 1j))[:, None] - self.position[self.is_hunter] @ (1, 1j)).min(axis=1)
+            self.position[prey] = self.trail[:, prey] = places[gaps.argmax()]
+            self.velocity[prey], self.grazed_at[prey] = 0, -np.inf
+
+    def sense(self) -> Array:
+        is_hunter, column = self.is_hunter, self.is_hunter[:, None]
+        hunter = self.nearest(is_hunter, self.sight, walls_hide=True)
+        prey = self.nearest(~is_hunter, self.sight, walls_hide=True)
+        self.grazed_at[hunter.distance < NEAR_MISS] = self.time
+        enemy, friend = (
+            np.where(column, prey.senses, hunter.senses),
+            np.where(column, hunter.senses, prey.senses),
+        )
+        its_velocity = self.velocity[np.where(is_hunter, prey.index, hunter.index)] * (enemy[:, 2:] > 0)
+        senses = [
+            enemy,
+            self.in_own_frame(its_velocity / SPEED["hunter"]),
+            enemy[:, :2] * enemy[:, 2:] ** 2,
+            friend[:, :2] * friend[:, 2:],
+            self.whiskers(WHISKERS, WHISKER_REACH),
+            (np.hypot(*self.velocity.T) / self.speed)[:, None],
+        ]
+        return np.concatenate(senses, axis=1)
+
+    def step(self, outputs: Array) -> Array:
+        is_awake, tick = self.time - self.caught_at > REST, round(self.time / self.dt)
+        if tick % CRUMB_TICKS == 0:
+            self.trail = np.concatenate([self.position[None], self.trail[:-1]])
+        dies = self.fly(outputs, self.speed * is_awake, self.turn) & ~self.is_hunter
+        prey = self.nearest(~self.is_hunter, REACH)
+        catches = self.is_hunter & is_awake & (prey.index >= 0)
+        for hunter in np.flatnonzero(catches):  # in turn, so that a prey is caught only once
+            catches[hunter] = not dies[prey.index[hunter]]
+            dies[prey.index[hunter]] = True
+        self.caught_at[catches] = self.time
+        self.crash(dies)
+        self.measure("deaths", dies)
+        self.measure("catches", catches)
+        return np.where(self.is_hunter, catches, self.dt)
+
+    def player(self, push: Array, me: int) -> tuple[float, float]:
+        """Turn to where the keys point. With none down, a hunter stops, but a prey flies straight on."""
+        if not push.any():
+            return 0, -1 if self.is_hunter[me] else 1
+        ahead, right = self.in_own_frame(push)[me]
+        off_course = np.arctan2(right, ahead)
+        return np.degrees(off_course) / (self.turn[me] * self.dt), 1 - self.is_hunter[me] * off_course**2 / 3
+
+    def draw(self, pen: Pen) -> None:
+        is_hunter, is_prey = self.is_hunter, ~self.is_hunter
+        trails = np.concatenate([self.position[None], self.trail]).swapaxes(0, 1)
+        pen.trail(trails[is_prey], PREY_COLOUR)
+        pen.trail(trails[is_hunter], HUNTER_COLOUR)
+
+        since = (self.time - self.grazed_at) / FLASH
+        missed = is_prey & (since > 0) & (since < 1)
+        pen.ring(self.position[missed], 12 + 22 * since[missed] ** 0.5, MISS_COLOUR, 1 - since[missed])
+        since = (self.time - self.caught_at) / FLASH
+        fed = since < 1
+        for size in (40, 64):
+            pen.ring(self.position[fed], 14 + size * since[fed] ** 0.5, HUNTER_COLOUR, 1 - since[fed] ** 2)
+
+        is_resting = self.time - self.caught_at <= REST
+        pen.craft(is_prey, PREY_OUTLINE, PREY_COLOUR)
+        pen.craft(is_hunter & ~is_resting, HUNTER_OUTLINE, HUNTER_COLOUR)
+        pen.craft(is_resting, HUNTER_OUTLINE, (255, 230, 160))
