@@ -72,6 +72,11 @@ class Scenario(World):
         return cls
 
     @classmethod
+    def headlines(cls) -> tuple[Measure, ...]:
+        """The one or two measures that tell a newcomer most."""
+        return cls.measures[:2]
+
+    @classmethod
     def layout(cls) -> dict[str, Any]:
         """What a user's world must keep as it is, beside its inputs and outputs, for a run to resume."""
         return {}

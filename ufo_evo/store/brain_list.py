@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
@@ -15,7 +16,7 @@ from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, is_species_folder, o
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40
-STAMP = re.compile(r"\d{8}-(\d\d)(\d\d)(\d\d[.\d]*)-?(.*)")  # of a name that we gave
+STAMP = re.compile(r"\d{8}-\d{6}[.\d]*-?(.*)")  # of a name that we gave
 
 
 class Entry(NamedTuple):
@@ -75,25 +76,36 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
             content = json.loads(read_text(path, max_megabytes=20))
             if content["format"] != FORMAT:
                 continue
-            scenario, fitness = str(content["scenario"]), content.get("origin", {}).get("fitness")
+            scenario, origin = str(content["scenario"]), content.get("origin", {})
             kind, map_name, species = SAVED, "", str(content.get("species", ""))
             if path.name == CHAMPION and (_folder_of(path) / LATEST).exists():
                 kind, map_name = RUN, str(content.get("world", {}).get("map_name", ""))
                 if (_folder_of(path) / DRAWING).exists():
                     map_name = "a drawing"
-            name, score = _name(path, kind, scenario), None if fitness is None else float(fitness)
-            name = name if species in name else f"{name} {species}"
+            name, score = _name(path, scenario, origin), origin.get("fitness")
+            name, score = name if species in name else f"{species}, {name}", score and float(score)
             entries.append(Entry(path, name, kind, scenario, path.stat().st_mtime, score, map_name, species))
     return entries
 
 
-def _name(path: Path, kind: str, scenario: str) -> str:
+def _name(path: Path, scenario: str, origin: dict[str, Any]) -> str:
+    """The name that the user gave. One that we gave is a time, which says less than the brain's origin."""
     name = (_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
         f"-{in_file_name(scenario)}"
     )
     if stamp := STAMP.fullmatch(name):
-        return f"{stamp[4] or kind} {stamp[1]}:{stamp[2]}:{stamp[3]}"
+        facts = [f"{key} {origin[key]}" for key in ("seed", "generation") if origin.get(key) is not None]
+        return ", ".join(filter(None, (stamp[1], *facts))) or name
     return name
+
+
+def told_apart(entries: list[Entry]) -> list[Entry]:
+    """Numbers the entries that share a name, from the oldest."""
+    names, uses = {}, Counter[str]()
+    for entry in sorted(entries, key=lambda entry: entry.written):
+        uses[entry.name] += 1
+        names[entry] = entry.name if uses[entry.name] == 1 else f"{entry.name} ({uses[entry.name]})"
+    return [entry._replace(name=names[entry]) for entry in entries]
 
 
 def keep_as(brain: Brain, name: str) -> Path:

@@ -21,24 +21,25 @@ class _File(BaseModel):
     best: dict[str, float]
 
 
-def best_score(settings: Settings) -> float | None:
-    return _read().get(_world_of(settings))
-
-
-def keep_score(settings: Settings, score: float) -> None:
-    best, world = _read(), _world_of(settings)
-    best[world] = max(best.get(world, score), score)
-    write_text(RECORDS, json.dumps({"format_version": 1, "best": best}, indent=2) + "\n")
-
-
-def _world_of(settings: Settings) -> str:
-    """Returns a record's key. A map is known by its cells, since its name stays when it is drawn on."""
+def race_key(settings: Settings) -> str:
+    """A map is known by its cells, since its name stays when it is drawn on."""
     if isinstance(settings, MapSettings):
-        return f"{settings.scenario} on map {sha256(settings.map.encode()).hexdigest()[:8]}"
+        return f"{settings.scenario} on map {_digest(settings.map)}"
     return settings.scenario
 
 
-def _read() -> dict[str, float]:
+def game_key(settings: Settings, contest: str) -> str:
+    """A game with other physics, cells or parameters has records of its own."""
+    physics = {*settings.keys_with("flight"), *settings.keys_with("parameter"), "cell"}
+    values = settings.model_dump(include=physics - {*settings.keys_with("style")})
+    return f"{race_key(settings)}, rules {_digest(json.dumps(values, sort_keys=True))} {contest}".strip()
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:8]
+
+
+def read_bests() -> dict[str, float]:
     try:
         return _File.model_validate_json(read_text(RECORDS, max_megabytes=1)).best if RECORDS.exists() else {}
     except ValidationError as error:
@@ -46,3 +47,12 @@ def _read() -> dict[str, float]:
         raise InputError(
             f"{RECORDS}: {key} is not valid, so no best is kept; mend the file, or delete it"
         ) from None
+
+
+def keep_best(key: str, score: float, higher_is_better: bool = True) -> bool:
+    """Stores `score` if it is the best yet, and returns whether it is."""
+    bests = read_bests()
+    if key in bests and (score <= bests[key] if higher_is_better else score >= bests[key]):
+        return False
+    write_text(RECORDS, json.dumps({"format_version": 1, "best": bests | {key: score}}, indent=2) + "\n")
+    return True

@@ -9,6 +9,7 @@ from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.interactions import player
 from ufo_evo.ui.interactions.crowd_follower import CrowdFollower
 from ufo_evo.ui.interactions.follower import CourseFollower, Follower, GymFollower, OwnFollower
+from ufo_evo.ui.interactions.rounds import CourseRound, OwnRound, Round
 from ufo_evo.ui.views import classic, course, crowd, gym, own, seek, traffic
 from ufo_evo.ui.views.base import View
 
@@ -16,28 +17,35 @@ from ufo_evo.ui.views.base import View
 class Look(NamedTuple):
     view: type[View] = View
     controls: type[player.PlayerControls] | None = None
-    """For flying in a race."""
-    guest: type[player.Player] | None = None
-    """For flying among the fleet of a run, with those controls."""
+    """For flying among the fleet of a run, as `guest`."""
+    guest: type[player.Player] = player.Player
+    player_races: bool = False
+    """True if the player can enter a race too. It is not, where to do nothing could win."""
+    round: type[Round] | None = None
+    """For Play."""
     follower: type[Follower] = Follower
 
 
 LOOKS = {
-    "classic": Look(classic.ClassicView, player.PlayerControls, player.Player),
-    "seek": Look(seek.SeekView, player.SeekControls),
-    "traffic": Look(traffic.TrafficView, player.TrafficControls, player.Player),
-    "crowd": Look(crowd.CrowdView, player.CrowdControls, player.CrowdPlayer, CrowdFollower),
-    "course": Look(course.CourseView, player.CourseControls, follower=CourseFollower),
+    "classic": Look(classic.ClassicView, player.PlayerControls),
+    "hunt": Look(own.HuntView, round=OwnRound, follower=OwnFollower),
+    "seek": Look(seek.SeekView),
+    "traffic": Look(traffic.TrafficView, player.TrafficControls, player_races=True),
+    "crowd": Look(crowd.CrowdView, player.CrowdControls, player.CrowdPlayer, True, follower=CrowdFollower),
+    "course": Look(course.CourseView, round=CourseRound, follower=CourseFollower),
 }
 
 
 def look_of(scenario: type[Scenario]) -> Look:
+    if look := LOOKS.get(scenario.settings_class.default("scenario")):
+        return look
     if issubclass(scenario, Gym):
         return Look(gym.GymView, follower=GymFollower)
     if issubclass(scenario, Own):
-        controls = player.OwnControls if scenario.rules.declared.has_player else None
-        return Look(own.OwnView, controls, follower=OwnFollower)
-    return LOOKS.get(scenario.settings_class.default("scenario"), Look())
+        return Look(
+            own.OwnView, round=OwnRound if scenario.rules.declared.has_player else None, follower=OwnFollower
+        )
+    return Look()
 
 
 def view_of(world: Scenario, camera: Camera | None = None) -> View:

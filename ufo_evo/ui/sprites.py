@@ -1,4 +1,4 @@
-"""Pictures, made once for each size: saucers, the starfield and the border's stripes."""
+"""Pictures, made once for each size: saucers, craft, the starfield and the border's stripes."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -7,10 +7,11 @@ import numpy as np
 import pygame
 
 from ufo_evo.reading import ASSETS
+from ufo_evo.ui.camera import as_pairs
 from ufo_evo.ui.theme import ORANGE, SPACE, TEXT, VERMILION, VOID, Colour, blend, lettering
 
 ORDINARY, HURT, LEADER, PLAYER, PAINTED, PARKED, UNYIELDING = range(7)  # rows of the sheet
-FRAMES = 4
+FRAMES, TURNS = 4, 72  # pictures of a saucer, and of a craft
 GAUGE_STEPS = 16
 GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 HULL_SHARE = 0.8  # of a cell in the sheet
@@ -55,6 +56,29 @@ class Skin(NamedTuple):
             pygame.draw.aacircle(image, blend(self.colour, TEXT, 0.3), middle, 0.29 * diameter)
             image.blit(number, number.get_rect(center=middle))
         return image
+
+
+@lru_cache(maxsize=8 * TURNS)
+def craft(outline: tuple[tuple[float, ...], ...], colour: Colour, radius: int, turn: int) -> pygame.Surface:
+    """A glowing hull with a cockpit, turned clockwise by `turn` of TURNS. `outline` is in radii of px."""
+    fine = 3 if radius < 20 else 1  # drawn larger and shrunk, for smooth edges
+    corners = np.array(outline) @ (1, 1j) * np.exp(2j * np.pi * turn / TURNS) * radius * fine
+    reach = int(abs(corners).max() / fine + 0.7 * radius) + 1
+    image = pygame.Surface((2 * reach * fine, 2 * reach * fine), pygame.SRCALPHA)
+    image.fill((*colour, 0))
+
+    def hull(size: float, fill: tuple[int, ...]) -> None:
+        pygame.draw.polygon(image, fill, as_pairs(corners * size + reach * fine * (1 + 1j)).tolist())
+
+    hull(1.15, (*colour, 150))
+    glow = pygame.transform.smoothscale(image, (2 * reach, 2 * reach))
+    glow = pygame.transform.box_blur(glow, max(radius // 3, 1))
+    image.fill((*colour, 0))
+    hull(1, blend(colour, TEXT, 0.25))
+    hull(0.72, blend(SPACE, colour, 0.55))
+    hull(0.3, blend(colour, TEXT, 0.85))
+    glow.blit(pygame.transform.smoothscale(image, glow.size))
+    return glow
 
 
 @lru_cache(maxsize=2 * GAUGE_STEPS)

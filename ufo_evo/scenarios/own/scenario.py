@@ -64,6 +64,10 @@ class Own(OwnSpecies, Scenario):
         return lessons or [settings]
 
     @classmethod
+    def headlines(cls) -> tuple[Measure, ...]:
+        return (*cls.own_measures.values(), REWARD, LIFE)[:2]
+
+    @classmethod
     def layout(cls) -> dict[str, Any]:
         declared = cls.rules.declared
         parts = {

@@ -11,7 +11,6 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.own.scenario import Own
-from ufo_evo.scenarios.seek import Seek
 from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.figures import Counts, fate_text
@@ -19,16 +18,16 @@ from ufo_evo.ui.figures import Counts, fate_text
 EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on it
 KEY_TURN = 200  # degrees a second, at most: a brain can turn faster than fingers can follow
 COASTING, FULL_THROTTLE_AT = -0.2, 20  # a throttle; and radii between the craft and the pointer
-FULL_PUSH_AT = 4  # radii between the pointer and a saucer of a user's own world
+FULL_PUSH_AT, ARRIVED_AT = 4, 0.6  # radii between the pointer and a UFO of an own world; and a share of that
 CHARGE = 1.5  # the player's top speed in a crowd, over a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
 
 
 class PlayerControls:
-    """Turns the arrow keys or the pointer into the wish of a seat. A subclass narrows the type of `world`."""
+    """Turns keys, pointer or gamepad into the wish of a seat. A subclass narrows the type of `world`."""
 
     world: Scenario
-    how = "use the arrow keys, or lead it with the mouse"
+    how = "steer with the arrow keys, or lead it with the mouse"
 
     def __init__(self, world: Scenario, seat: int) -> None:
         self.world, self.seat = world, seat
@@ -36,6 +35,20 @@ class PlayerControls:
         """The direction of each arrow key that is down."""
         self.target: Doubles | None = None
         """Where the pointer is in the world, if it moved more recently than an arrow key."""
+        self._stick = np.zeros(2)
+
+    def take_over(self, last: "PlayerControls") -> None:
+        self.pushes, self._stick = last.pushes, last._stick
+
+    def tilt(self, axis: int, amount: float) -> None:
+        """A gamepad's stick has moved along x or y, to `amount` from -1 to 1."""
+        self._stick[axis] = amount
+        if amount:
+            self.target = None
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.target is not None or bool(self._push.any())
 
     def steer(self) -> None:
         """Sets the seat's wish. Call it before each tick."""
@@ -53,7 +66,7 @@ class PlayerControls:
 
     @property
     def _push(self) -> Doubles:
-        return np.sum([(0, 0), *self.pushes], axis=0, dtype=float)
+        return (np.sum([(0, 0), *self.pushes], axis=0) + self._stick).clip(-1, 1)
 
     @property
     def _ease(self) -> float:
@@ -88,34 +101,19 @@ class CrowdControls(PlayerControls):
         return float(self.world.fleet.agents[self.seat].top_speed)
 
 
-class SeekControls(PlayerControls):
-    world: Seek | Course
-    how = "turn with the left and right keys, or lead it with the mouse"
+class CourseControls(PlayerControls):
+    world: Course
+    how = "left and right turn, up is fast and down stops; or lead it with the mouse"
 
     def wish(self) -> Doubles:
-        s = self.world.settings
+        s, fleet = self.world.settings, self.world.fleet
         if self.target is None:
-            turn = -self._push[0] * KEY_TURN / s.tick_rate
+            turn, throttle = -self._push[0] * KEY_TURN / s.tick_rate, -self._push[1] or COASTING
         else:
-            turn = (-degrees(phase(self._way)) - self.world.fleet.heading[self.seat] + 180) % 360 - 180
-        return np.array([turn / max(s.turn, 1e-9), self.throttle()]).clip(-1, 1)
-
-    def throttle(self) -> float:
-        return 0.0
-
-    @property
-    def _way(self) -> complex:
-        return complex(*np.asarray(self.target) - self.world.fleet.position[:, self.seat])
-
-
-class CourseControls(SeekControls):
-    world: Course
-    how = "left and right turn, up and down set the speed; or lead it with the mouse"
-
-    def throttle(self) -> float:
-        if self.target is None:
-            return -self._push[1] or COASTING
-        return 2 * abs(self._way) / (FULL_THROTTLE_AT * self.world.settings.radius) - 1
+            way = complex(*self.target - fleet.position[:, self.seat])
+            turn = (-degrees(phase(way)) - fleet.heading[self.seat] + 180) % 360 - 180
+            throttle = 2 * abs(way) / (FULL_THROTTLE_AT * s.radius) - 1
+        return np.array([turn / max(s.turn, 1e-9), throttle]).clip(-1, 1)
 
 
 class OwnControls(PlayerControls):
@@ -125,6 +123,8 @@ class OwnControls(PlayerControls):
         push, reach = self._push, FULL_PUSH_AT * self.world.scene.radius
         if self.target is not None:
             push = (self.target - self.world.fleet.position[:, self.seat]) / reach
+            if np.hypot(*push) < ARRIVED_AT:  # or it would circle a pointer that nobody holds
+                self.target = None
         self.world.steer_by_hand(self.seat, push / max(np.hypot(*push), 1))
 
 

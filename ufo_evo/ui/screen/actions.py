@@ -8,7 +8,8 @@ from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Act
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.screen.panels import Tabs
-from ufo_evo.ui.state import commands, drawing, racing, watching
+from ufo_evo.ui.state import commands, drawing, playing, racing, watching
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, State
 from ufo_evo.ui.state.side_by_side import SideBySide
@@ -43,7 +44,28 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         }
 
     pause = action("Pause", "Pause or resume", commands.pause, is_lit=state.pacer.paused)
-    breed = action("Breed", "Breed the next generation now", commands.breed)
+    switch = action("", "Switch scenario; each run is kept", commands.switch)
+    window = {
+        "C": Action("", "Save a screenshot", partial(display.screenshot, state.session.scenario)),
+        "F11": Action("", "Full screen, or back", display.toggle_full_screen),
+        "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
+        "Esc": action(
+            "Close" if state.has_something_open or state.follower else "Quit",
+            "Close what is open; otherwise save and quit",
+            commands.leave,
+        ),
+    }
+    if isinstance(state.mode, Game):
+        return {
+            "Play": {"Space": pause, **_game_actions(state, state.mode)},
+            "Window": {"Tab": switch, **window},
+        }
+    breed = action("Breed", "Breed the next generation now", commands.breed, state.can_breed)
+    space_breeds = state.can_breed and state.session.scenario == "seek"
+    crowd = action(
+        "", f"Continue with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
+    )
+    play = "Play against what has evolved" + ("" if look_of(state.run.scenario).round else " in hunt")
     files = {
         "S": action("Save", "Save the top performer's brain", commands.save),
         "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
@@ -56,13 +78,13 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
     elif state.mode:
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
-    can_fly = look_of(state.run.scenario).guest is not None
+    can_fly = look_of(state.run.scenario).controls is not None
     has_saucers = look_of(state.run.scenario).follower.is_saucer
     fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, can_fly, bool(state.player))
     if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
         enter = partial(racing.race_again, has_player=not race.has_player)
-        can_fly = look_of(race.scenario).controls is not None
+        can_fly = look_of(race.scenario).player_races
         fly = action("Fly", "A new round, with or without you", enter, can_fly, race.has_player)
     elif isinstance(state.mode, SideBySide):
         restart = Action("Replay", "The same again, from its start", state.mode.rewind)
@@ -70,8 +92,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
     has_speeds = not (state.mode and state.player_controls)
     return {
         "Time": {
-            "Space": breed if state.can_breed else pause,
-            "P": pause._replace(applies=state.can_breed),
+            "Space": breed if space_breeds else pause,
+            "P": pause._replace(applies=space_breeds),
             ".": action(
                 "Step",
                 "Run one tick, or the next step of a birth",
@@ -90,18 +112,17 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 is_lit=bool(state.brain_list),
             ),
             "R": restart,
-            "N": action(
-                "", f"Continue with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
-            ),
+            "N": breed if state.can_breed and not space_breeds else crowd,
             "B": action(
                 "Back",
                 "Go back to the run that you left",
                 commands.back,
                 state.can_go_back and not state.mode,
             ),
-            "Tab": action("", "Switch scenario; each run is kept", commands.switch),
+            "Tab": switch,
         },
         "Take part": {
+            "Enter": action("", play, playing.play),
             "F": fly,
             **panels("D"),
             "M": action(
@@ -120,14 +141,21 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
                 "Fit", "Show the whole arena", commands.whole_arena, has_saucers and not state.brain_list
             ),
         },
-        "Window": {
-            "C": Action("", "Save a screenshot", partial(display.screenshot, state.session.scenario)),
-            "F11": Action("", "Full screen, or back", display.toggle_full_screen),
-            "H": action("Help", "This page", commands.toggle_help, is_lit=state.shows_help),
-            "Esc": action(
-                "Close" if state.has_something_open or state.follower else "Quit",
-                "Close what is open; otherwise save and quit",
-                commands.leave,
-            ),
-        },
+        "Window": window,
+    }
+
+
+def _game_actions(state: State, game: Game) -> Actions:
+    shift, has_sides = partial(playing.shift_level, state, game), len(game.levels) > 1
+    return {
+        "Enter": Action(
+            "Go on", "The next level, if this one is won", partial(playing.go_on, state, game), game.is_over
+        ),
+        "R": Action("Again", "This level again, from a new start", partial(shift, 0)),
+        "-": Action("Easier", "The level before", partial(shift, -1)),
+        "+": Action("Harder", "The next level", partial(shift, 1)),
+        "X": Action(
+            "Swap sides", "Play as the other species", partial(playing.swap_sides, state, game), has_sides
+        ),
+        "M": Action("Mute", "Sound off or on", partial(playing.toggle_sound, state), is_lit=state.is_muted),
     }

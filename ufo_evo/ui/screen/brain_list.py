@@ -9,6 +9,7 @@ from pygame import Rect
 from ufo_evo.store.brain_list import RUN, SHIPPED, Entry
 from ufo_evo.ui.figures import brief, cut_short
 from ufo_evo.ui.gui import Button, Column, Control, Gui
+from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state import racing
 from ufo_evo.ui.state.brain_list import BrainList
 from ufo_evo.ui.state.shown import State
@@ -18,8 +19,7 @@ WIDTH, ROW = 900, 26  # points
 # Where each column begins, as a share of the width.
 TITLES = {
     "Name": 0.05,
-    "Kind": 0.3,
-    "Scenario": 0.39,
+    "Kind": 0.4,
     "Date": 0.49,
     "Training score": 0.62,
     "Test score": 0.74,
@@ -44,10 +44,9 @@ def draw_brain_list(gui: Gui, state: State, brain_list: BrainList, arena: Rect) 
         _draw_entry(gui, state, brain_list, column.take(ROW), entry, index)
     foot = Rect(head.left, column.rect.bottom - gui.px(26), head.width, gui.px(26))
     race = partial(racing.race_the_ticked, state)
-    races: list[Button] = [
-        ("", "Race them yourself", partial(race, True)),
-        ("", "Race", partial(race, False)),
-    ]
+    races: list[Button] = [("", "Race", partial(race, False))]
+    if look_of(state.run.scenario).player_races:
+        races.append(("", "Race them yourself", partial(race, True)))
     right = gui.buttons_at_right(foot, races)
     more = f". Scroll to see all {len(brain_list.entries)}" if len(brain_list.entries) > rows else ""
     gui.text(
@@ -61,7 +60,7 @@ def _room(gui: Gui, title: str, row: Rect) -> int:
 
 
 def _draw_naming(gui: Gui, state: State, brain_list: BrainList, row: Rect) -> None:
-    gui.text("Brains", 17, TEXT, True, midleft=row.midleft)
+    gui.text(f"Brains of {cut_short(brain_list.scenario, 20)}", 17, TEXT, True, midleft=row.midleft)
     right = gui.buttons_at_right(row, [("", "Save", partial(racing.save_as, state))])
     field = row.move_to(width=0.5 * row.width).move_to(right=right)
     gui.controls["name"] = Control(field, lambda _: setattr(brain_list, "name", brain_list.name or ""))
@@ -79,16 +78,16 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
         gui.text(text, 12, colour, room=room, midleft=(row.left + TITLES[title] * row.width, row.centery))
 
     is_ticked, clickable = brain_list.is_ticked(entry), row.move_to(width=BUTTONS * row.width - gui.px(8))
-    is_open = entry.kind == RUN and entry.path.parent.resolve() == state.session.folder.path.resolve()
+    is_open = entry.kind == RUN and entry.folder.resolve() == state.session.folder.path.resolve()
     gui.surface.fill(RAISED if clickable.collidepoint(gui.pointer) else PANEL if index % 2 else WELL, row)
     gui.controls[f"tick {index}"] = Control(clickable, lambda _: brain_list.tick(entry))
     box = Rect(0, 0, gui.px(16), gui.px(16)).move_to(midleft=(row.left + gui.px(6), row.centery))
     gui.box(box, SKY if is_ticked else WELL, DIM)
     gui.text("✓" if is_ticked else "", 12, WELL, True, center=box.center)
     name = f"{entry.name} on {entry.map_name}" if entry.map_name else entry.name
-    cell("Name", cut_short(name, 34), YELLOW if is_ticked else TEXT)
-    cell("Kind", "this run" if is_open else entry.kind)
-    cell("Scenario", cut_short(entry.scenario, 14), TEXT if entry.scenario == brain_list.scenario else DIM)
+    cell("Name", cut_short(name, 56), YELLOW if is_ticked else TEXT)
+    kind = entry.kind if entry.scenario == brain_list.scenario else cut_short(entry.scenario, 14)
+    cell("Kind", "this run" if is_open else kind)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))
     cell("Training score", "" if entry.fitness is None else brief(entry.fitness))
     cell("Test score", _exam_score_text(state, entry), TEXT)

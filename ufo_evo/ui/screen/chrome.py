@@ -7,17 +7,20 @@ from pygame import Rect
 
 from ufo_evo.scenarios import known_scenarios
 from ufo_evo.store.layout import GA_LOG
+from ufo_evo.ui.camera import Point
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.looks import view_of
-from ufo_evo.ui.screen.actions import Actions
+from ufo_evo.ui.screen.actions import Action, Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, blend
+from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, YELLOW, blend
 
+FURTHER, MORE = ("seek", "traffic"), "more…"  # scenarios that the top bar shows only after that button
 HELP_ROW = 19  # points
 MOUSE_HELP = (
     "Point at a term or a number for an explanation. Click a UFO to follow it, and empty space to deselect. "
@@ -28,22 +31,48 @@ LOG_HELP = "Each generation's pool average is added to {log}, beside the run's o
 SEARCH_HELP = "Under CMA-ES, though, all fly the best brain so far: none leads, and none is born."
 
 
-def draw_top_bar(gui: Gui, state: State, bar: Rect) -> None:
+def draw_top_bar(gui: Gui, state: State, play: Action, bar: Rect) -> None:
     world = state.mode.world if state.mode else state.run.world
     gui.surface.fill(PANEL, bar)
     icon = saucer(ORDINARY, 0, gui.px(22))
     left = gui.surface.blit(icon, icon.get_rect(midleft=(bar.left + gui.px(10), bar.centery))).right
     left = gui.text("ufo_evo", 16, TEXT, True, midleft=(left + gui.px(6), bar.centery)).right + gui.px(16)
-    for name in known_scenarios():
+    current = world.settings.scenario
+    names = [name for name in known_scenarios() if name not in FURTHER or name == current]
+    for name in known_scenarios() if state.shows_all_scenarios else [*names, MORE]:
         rect = Rect(left, bar.centery - gui.px(12), gui.button_width(name), gui.px(24))
-        gui.button(
-            name, rect, name, partial(commands.switch, state, name), on=name == world.settings.scenario
-        )
+        act = commands.show_all_scenarios if name == MORE else partial(commands.switch, scenario=name)
+        gui.button(name, rect, name, partial(act, state), on=name == current)
         left = rect.right + gui.px(3)
     left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
-    goal, room = view_of(world).goal, bar.right - left - gui.px(8)
-    if gui.letters(goal, 10, DIM).width <= room:  # any smaller, it could not be read
-        gui.text(goal, 13, DIM, room=room, midright=(bar.right - gui.px(8), bar.centery))
+    right = bar.right - gui.px(8)
+    if not isinstance(state.mode, Game):
+        right = _draw_play_button(gui, play, (right, bar.centery)).left - gui.px(14)
+    goal = view_of(world).goal
+    if gui.letters(goal, 10, DIM).width <= right - left:  # any smaller, it could not be read
+        gui.text(goal, 13, DIM, room=right - left, midright=(right, bar.centery))
+
+
+def _draw_play_button(gui: Gui, play: Action, midright: Point) -> Rect:
+    rect = Rect(0, 0, gui.px(116), gui.px(28)).move_to(midright=midright)
+    gui.controls["Play"] = Control(rect, lambda _: play.act())
+    gui.explain(rect, play.help)
+    gui.box(rect, blend(YELLOW, TEXT, 0.5) if rect.collidepoint(gui.pointer) else YELLOW)
+    gui.text("▶ Play", 14, VOID, True, midleft=(rect.left + gui.px(10), rect.centery))
+    gui.text("Enter", 11, EDGE, True, midright=(rect.right - gui.px(10), rect.centery))
+    return rect
+
+
+def draw_banner(gui: Gui, area: Rect, title: str, *lines: str) -> None:
+    """Draws a large title, with any lines below it, in the middle of `area`."""
+    widths = [gui.letters(title, 30, bold=True).width, *(gui.letters(line, 14).width for line in lines)]
+    size = min(max(widths) + gui.px(44), area.width), gui.px(62 + 23 * len(lines))
+    box = Rect((0, 0), size).move_to(center=area.center)
+    gui.box(box, PANEL, EDGE)
+    room = box.width - gui.px(20)
+    gui.text(title, 30, YELLOW, True, room, center=(box.centerx, box.top + gui.px(30)))
+    for index, line in enumerate(lines):
+        gui.text(line, 14, room=room, center=(box.centerx, box.top + gui.px(64 + 23 * index)))
 
 
 def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:

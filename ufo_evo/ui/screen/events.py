@@ -7,10 +7,12 @@ import pygame
 from ufo_evo.maps.formats import is_map_file
 from ufo_evo.store.layout import CHAMPION
 from ufo_evo.ui.camera import Point
+from ufo_evo.ui.screen import gamepad
 from ufo_evo.ui.screen.keys import shortcut
 from ufo_evo.ui.screen.layout import Screen
 from ufo_evo.ui.screen.tools import Tool, tool_for
 from ufo_evo.ui.state import commands, drawing, racing
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.shown import State
 
 CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
@@ -23,6 +25,7 @@ class Events:
         self.state, self.screen, self.gui = state, screen, screen.gui
         self._held: Tool | None = None
         """The tool that was pressed keeps the pointer until the button comes up."""
+        self._gamepads = gamepad.Gamepads()
 
     def handle(self, event: pygame.Event) -> None:
         self.state.do(lambda: self._route(event))
@@ -38,6 +41,9 @@ class Events:
             self._tool.text(event.text)
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             return self._key(event)
+        elif event.type in gamepad.EVENTS:
+            key = self._gamepads.handle(event, self.state.player_controls)
+            return self.screen.actions[key].act() if key and isinstance(self.state.mode, Game) else None
         elif event.type == pygame.MOUSEWHEEL and self._in_arena:
             self._tool.wheel(self.gui.pointer, event.y)
         elif event.type == pygame.MOUSEWHEEL:

@@ -7,6 +7,8 @@ import pygame
 
 NAMED = {
     pygame.K_SPACE: "Space",
+    pygame.K_RETURN: "Enter",
+    pygame.K_KP_ENTER: "Enter",
     pygame.K_TAB: "Tab",
     pygame.K_ESCAPE: "Esc",
     pygame.K_F1: "H",

@@ -11,11 +11,13 @@ from ufo_evo.ui.screen import birth, chrome
 from ufo_evo.ui.screen.actions import Actions, actions_for
 from ufo_evo.ui.screen.brain_list import draw_brain_list
 from ufo_evo.ui.screen.following import draw_followed
+from ufo_evo.ui.screen.game import GameScreen
 from ufo_evo.ui.screen.panels import WIDTH, Tabs
 from ufo_evo.ui.screen.race import RaceScreen
 from ufo_evo.ui.screen.side_by_side import SideBySideScreen
 from ufo_evo.ui.screen.sketching import draw_pencil
 from ufo_evo.ui.state.drawing import why_no_strokes
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.side_by_side import SideBySide
@@ -29,12 +31,13 @@ class Screen:
     def __init__(self, state: State, display: Display) -> None:
         self.state, self.display, self.gui = state, display, Gui(display.surface)
         self.tabs, self._panel, self._arena = Tabs(state, display), Rect(), Rect()
-        self._mode_screen: RaceScreen | SideBySideScreen | None = None
+        self._mode_screen: GameScreen | RaceScreen | SideBySideScreen | None = None
         self._show_run()
 
     @property
     def view_in_arena(self) -> View:
-        return self._mode_screen.view if isinstance(self._mode_screen, RaceScreen) else self.view
+        screen = self._mode_screen
+        return screen.view if isinstance(screen, GameScreen | RaceScreen) else self.view
 
     @property
     def tasks(self) -> dict[str, Actions]:
@@ -78,7 +81,7 @@ class Screen:
         self._arena = Rect(0, bar, width, room.height - bar)
         self._panel = Rect(width, 0, room.width - width, room.height)
         self._draw_arena(self._arena, now)
-        chrome.draw_top_bar(gui, state, Rect(0, 0, width, bar))
+        chrome.draw_top_bar(gui, state, self.actions["Enter"], Rect(0, 0, width, bar))
         self.tabs.draw(gui, self._panel)
         if state.shows_help:
             chrome.draw_help(gui, self.tasks, self.view_in_arena.legend, state.session, whole)
@@ -93,7 +96,9 @@ class Screen:
             self._mode_screen = None
             self._draw_run(arena, now)
         elif not self._mode_screen or self._mode_screen.mode is not state.mode:
-            if isinstance(state.mode, Race):
+            if isinstance(state.mode, Game):
+                self._mode_screen = GameScreen(state, state.mode)
+            elif isinstance(state.mode, Race):
                 self._mode_screen = RaceScreen(state.mode)
             elif isinstance(state.mode, SideBySide):
                 self._mode_screen = SideBySideScreen(state.mode)
@@ -115,6 +120,7 @@ class Screen:
             state.camera.look_at(state.run.fleet.position[:, player.seat])
         view.followed = follower.seat if follower and not follower.fate else None
         view.inspected = follower.scene if follower else None
+        view.lag = 0 if follower else state.pacer.lag(state.run.settings.tick_rate)
         leader = None if state.shows_clones else state.run.fittest_seat()
         view.draw(gui, arena, now, leader, player.seat if player else None)
         if follower and follower.is_saucer:

@@ -4,8 +4,9 @@ from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.looks import view_of
+from ufo_evo.ui.screen.chrome import draw_banner
 from ufo_evo.ui.state.race import YOU, Race
-from ufo_evo.ui.theme import EDGE, PANEL, TEAM_COLOURS, TEXT, YELLOW, Colour
+from ufo_evo.ui.theme import TEAM_COLOURS, TEXT, Colour
 from ufo_evo.ui.views.base import View
 
 
@@ -32,9 +33,9 @@ class RaceScreen:
             race.camera.look_at(race.world.fleet.position[:, race.player_controls.seat])
         self.view.draw(gui, arena, now, guest=race.player_controls.seat if race.player_controls else None)
         if race.countdown:
-            _banner(gui, arena, str(race.countdown), "")
+            draw_banner(gui, arena.move_to(height=gui.px(140)), str(race.countdown))
         elif race.is_over:
-            _banner(gui, arena, *_result(race))
+            draw_banner(gui, arena.move_to(height=gui.px(140)), *_result(race))
 
 
 def _result(race: Race) -> tuple[str, str]:
@@ -46,15 +47,3 @@ def _result(race: Race) -> tuple[str, str]:
     score = next(one.score for one in standings if one.name == YOU)
     best = "your best yet" if race.best is None or score >= race.best else f"your best is {race.best:,.1f}"
     return title, f"You scored {score:,.1f}: {best}. R races again"
-
-
-def _banner(gui: Gui, arena: Rect, title: str, words: str) -> None:
-    width = min(
-        max(gui.letters(title, 30, bold=True).width, gui.letters(words, 13).width) + gui.px(44), arena.width
-    )
-    box = Rect(0, 0, width, gui.px(86 if words else 60)).move_to(
-        midtop=(arena.centerx, arena.top + gui.px(24))
-    )
-    gui.box(box, PANEL, EDGE)
-    gui.text(title, 30, YELLOW, True, width - gui.px(20), center=(box.centerx, box.top + gui.px(30)))
-    gui.text(words, 13, center=(box.centerx, box.top + gui.px(65)))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ufo_evo.store.brain_list import LONGEST_NAME, Entry, own_brains, shipped_brains
+from ufo_evo.store.brain_list import LONGEST_NAME, Entry, own_brains, shipped_brains, told_apart
 from ufo_evo.ui.state.race import MOST_TEAMS
 
 
@@ -17,17 +17,16 @@ class BrainList:
         self.refresh()
 
     def refresh(self) -> None:
-        """Lists the brains anew: those dropped on the window first, then this scenario's, then the rest."""
-        found = sorted(
-            [*shipped_brains(), *own_brains(self._runs)], key=lambda one: one.scenario != self.scenario
-        )
-        self.entries = list({one.path.resolve(): one for one in (*self._dropped, *found)}.values())
+        """Lists the brains anew: those dropped on the window first, and then this scenario's."""
+        found = [one for one in (*shipped_brains(), *own_brains(self._runs)) if one.scenario == self.scenario]
+        self.entries = told_apart([*{one.path.resolve(): one for one in (*self._dropped, *found)}.values()])
 
     def add(self, entries: list[Entry]) -> None:
         self._dropped, self.first_row = [*entries, *self._dropped], 0
         self.refresh()
-        for entry in entries:
-            if not self.is_ticked(entry):
+        added = {entry.path.resolve() for entry in entries}
+        for entry in self.entries:
+            if entry.path.resolve() in added and not self.is_ticked(entry):
                 self.tick(entry)
 
     def is_ticked(self, entry: Entry) -> bool:

@@ -14,7 +14,6 @@ from ufo_evo.ui.figures import brief
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
 from ufo_evo.ui.state.side_by_side import ThenAndNow
 
@@ -181,6 +180,11 @@ def switch(state: State, scenario: str | None = None) -> str:
     return f"Now in {scenario}. The {before} run is saved where you left it"
 
 
+def show_all_scenarios(state: State) -> str:
+    state.shows_all_scenarios = True
+    return ""
+
+
 def returned(state: State) -> str:
     folder = state.session.folder
     return folder.warning or f"Back at generation {folder.run.generation:,} of {folder.path}"
@@ -188,7 +192,7 @@ def returned(state: State) -> str:
 
 def fly(state: State) -> str:
     look = look_of(state.run.scenario)
-    if not look.guest or not look.controls:
+    if not look.controls:
         return f"There is no saucer to fly in {state.run.settings.scenario}"
     if state.player:
         state.land()
@@ -223,7 +227,7 @@ def toggle_field(state: State) -> str:
 def whole_arena(state: State) -> str:
     if state.follower:
         state.follower.leave_zoom_alone()
-    (state.mode if isinstance(state.mode, Race) else state).camera.show_all()
+    ((state.mode and state.mode.camera) or state.camera).show_all()
     return "The whole arena: the wheel zooms, and dragging pans"
 
 

@@ -97,8 +97,8 @@ class Learning:
     def _check_evolution(self) -> None:
         """Checks the milestones of evolution, unless a brain was loaded: its clones begin with them all."""
         if self.run.ga.founder is None and self.run.seconds >= 10:
-            for times in (2, 10):
-                self._reach(f"Lives {times} times as long as the control", (self.times_control or 0) >= times)
+            for words, times in {"twice": 2, "ten times": 10}.items():
+                self._reach(f"Lives {words} as long as by luck", (self.times_control or 0) >= times)
             largest, fleet = self.families()[1][0], self.run.settings.population
             self._reach("One family is half of the fleet", 2 * largest >= fleet > 2)
 

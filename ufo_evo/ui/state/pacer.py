@@ -44,6 +44,11 @@ class Pacer:
         self._owed %= 1
         self._worked_until = now
 
+    def lag(self, tick_rate: int) -> float:
+        """Simulated seconds to draw the fleet behind its last tick, so that it glides between slow ticks."""
+        is_slow = self.speed * tick_rate * FRAME < 1
+        return (1 - self._owed) / tick_rate if is_slow and not self.paused else 0
+
     def wait_for_next_frame(self) -> None:
         now = time.perf_counter()
         self._drawing += 0.2 * (now - self._worked_until - self._drawing)

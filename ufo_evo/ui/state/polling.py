@@ -3,9 +3,11 @@
 from functools import partial
 
 from ufo_evo.store.brain import keep_brain
-from ufo_evo.store.records import best_score, keep_score
+from ufo_evo.store.records import keep_best, race_key, read_bests
 from ufo_evo.ui.state.examiner import Entrant, Examiner
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.learning import STOPPED_DYING
+from ufo_evo.ui.state.progress import Progress
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.state.shown import CROWDED, State
 from ufo_evo.ui.state.side_by_side import Replays
@@ -15,7 +17,7 @@ def poll(state: State) -> None:
     state.notify(state.session.poll(state.pacer.paused), is_urgent=True)
     while state.session.background.has_finished_job:
         state.do(state.session.background.finish_oldest)
-    for step in (_announce_milestone, _update_exam, _update_mending, _save_high_score):
+    for step in (_announce_milestone, _update_progress, _update_exam, _update_mending, _save_high_score):
         state.do(partial(step, state))
 
 
@@ -26,6 +28,17 @@ def _announce_milestone(state: State) -> str | None:
         return None
     onward = f". N continues with {CROWDED} UFOs" if milestone == STOPPED_DYING and state.can_crowd else ""
     return f"Milestone: {milestone}{onward}"
+
+
+def _update_progress(state: State) -> None:
+    """A change to the world begins the tests anew, once the pencil is put away."""
+    runs = state.run.species
+    if len(runs) == 1 or state.mode or state.is_drawing:
+        return
+    if not state.progress or state.progress[0].is_outdated:
+        state.progress = [Progress(run) for run in runs]
+    for progress in state.progress:
+        progress.update()
 
 
 def _update_exam(state: State) -> None:
@@ -60,8 +73,10 @@ def _update_mending(state: State) -> str | None:
 
 
 def _save_high_score(state: State) -> None:
-    race = state.mode
-    if isinstance(race, Race) and race.has_player and race.is_over and not race.is_recorded:
-        race.is_recorded = True
-        keep_score(race.settings, next(one.score for one in race.standings() if one.name == YOU))
-        race.best = best_score(race.settings)
+    match state.mode:
+        case Game(is_over=True, is_recorded=False) as game:
+            game.keep_record()
+        case Race(has_player=True, is_over=True, is_recorded=False) as race:
+            race.is_recorded, key = True, race_key(race.settings)
+            keep_best(key, next(one.score for one in race.standings() if one.name == YOU))
+            race.best = read_bests()[key]

@@ -16,14 +16,12 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import Counts
-from ufo_evo.ui.interactions.player import PlayerControls
 from ufo_evo.ui.looks import look_of
-from ufo_evo.ui.state.mode import Mode
+from ufo_evo.ui.state.mode import COUNTDOWN_SECONDS, Mode
 
 MOST_TEAMS = 8  # there are no more colours that can be told apart
-ROUND_SECONDS, COUNTDOWN_SECONDS = 60, 3
+ROUND_SECONDS = 60
 HEATS = 3  # in a round of a generational scenario
-HURRY = 4  # times real time, for the rest of a heat that the player is out of
 YOU = "you"
 SET_BY_RACE = {"population", "cell", *HEAD_COUNTS}  # settings in which a race differs from any world
 
@@ -36,7 +34,7 @@ class Standing(NamedTuple):
 
 
 class Race(Mode):
-    player_controls: PlayerControls | None
+    camera: Camera
 
     def __init__(
         self, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int = 0
@@ -69,8 +67,9 @@ class Race(Mode):
         """The player's record in this world."""
         self.is_recorded = False
         self._past: list[TeamWorld] = []
-        self.player_controls = None
         self._begin_heat()
+        if has_player and (controls := look_of(self.scenario).controls):
+            self.player_controls = controls(self.world, len(self._team_of) - 1)
         self.camera = Camera(self.heat.world.size)
 
     def _begin_heat(self) -> None:
@@ -78,11 +77,7 @@ class Race(Mode):
             self.settings, self._teams, self._team_of, HEATS * self.number + len(self._past)
         )
         self.heat.on_deaths = lambda seats: self.on_deaths(seats)
-        self.ticks = -self.settings.ticks(COUNTDOWN_SECONDS if self.has_player or not self._past else 1)
-        if self.player_controls:  # the keys that are down stay down
-            self.player_controls.world = self.heat.world
-        elif self.has_player and (controls := look_of(self.scenario).controls):
-            self.player_controls = controls(self.heat.world, len(self._team_of) - 1)
+        self.ticks = -self.settings.ticks(1 if self._past else COUNTDOWN_SECONDS)
 
     @property
     def world(self) -> Scenario:
@@ -107,17 +102,8 @@ class Race(Mode):
             return f"heat {len(self._past) + 1} of {HEATS}"
         return f"{ceil(ROUND_SECONDS - max(self.ticks, 0) / self.tick_rate)} s left"
 
-    @property
-    def _is_player_out(self) -> bool:
-        world = self.world
-        return bool(
-            self.player_controls
-            and world.ends_one_by_one
-            and not world.excerpt([self.player_controls.seat]).has_living
-        )
-
     def advance(self, ticks: int) -> None:
-        for _ in range(ticks * (HURRY if self._is_player_out else 1)):
+        for _ in range(ticks):
             if self.is_over:
                 return
             if self.heat.is_over:

@@ -9,7 +9,7 @@ from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.brain_list import Entry, brain_files, entries_of, keep_as
-from ufo_evo.store.records import best_score
+from ufo_evo.store.records import race_key, read_bests
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.brain_list import BrainList
@@ -105,12 +105,12 @@ def _start(
     state: State, settings: Settings, brains: Mapping[str, Brain], has_player: bool, number: int
 ) -> str:
     refuse_gym(settings.scenario, "a race", "the list's scores compare its brains")
-    if has_player and not look_of(scenario_named(settings.scenario)).controls:
-        return f"There is no saucer to fly in {settings.scenario}"
+    if has_player and not look_of(scenario_named(settings.scenario)).player_races:
+        return f"In {settings.scenario}, only brains race"
     mode = state.session.behind_splash(lambda: Race(settings, brains, has_player, number))
     state.clear_arena()
     state.mode = mode
     if not mode.player_controls:
         return "Each brain flies a team of its colour. Esc goes back to the run"
-    mode.best = best_score(mode.settings)
+    mode.best = read_bests().get(race_key(mode.settings))
     return f"Yours is marked 'you': {mode.player_controls.how}"

@@ -24,7 +24,7 @@ from ufo_evo.ui.state.mode import Mode
 from ufo_evo.ui.state.notice import Notice
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.pencil import Pencil
-from ufo_evo.ui.state.race import Race
+from ufo_evo.ui.state.progress import Progress
 from ufo_evo.ui.state.session import Session
 
 FIRST_TAB, PENCIL_TAB = "Run", "Draw"
@@ -38,6 +38,7 @@ class State:
     mode: Mode | None
     brain_list: BrainList | None
     learning: Learning | None
+    progress: list[Progress]
     birth_inspector: BirthInspector
 
     def __init__(
@@ -48,6 +49,7 @@ class State:
         self.last_second, self.last_generation = seconds, generations
         self.ui_scale = self.run.settings.ui_scale
         self.running, self.shows_help, self.shows_field = True, False, True
+        self.is_muted = self.shows_all_scenarios = False
         self.tab, self.notice = FIRST_TAB, Notice()
         self.player: Player | None = None
         self.pencil = Pencil()
@@ -68,8 +70,8 @@ class State:
 
     @property
     def player_controls(self) -> PlayerControls | None:
-        """The controls of whatever the user is flying, in a race or in the run."""
-        flier = self.mode if isinstance(self.mode, Race) else self.player
+        """The controls of whatever the user is flying, in a mode or in the run."""
+        flier = self.mode or self.player
         return flier.player_controls if flier else None
 
     @property
@@ -133,6 +135,7 @@ class State:
         self.follower = self.mode = self.brain_list = None
         self._birth_inspectors = {run.settings.species: BirthInspector(run) for run in self.run.species}
         self.pencil.sketch = self.learning = None
+        self.progress = []
         self.show_species(self.run.settings.species)
         if self.run.scenario is Classic and not self.session.search:
             self.learning = Learning(self.run, self._milestones[self.session.folder.path])

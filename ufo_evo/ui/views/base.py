@@ -69,6 +69,8 @@ class View:
         """An excerpt whose first seat is the UFO in the inspector, dead or alive."""
         self.paint: Sequence[Colour] = ()
         """In a race, each seat's colour."""
+        self.lag = 0.0
+        """Simulated seconds by which a view may draw the fleet behind its last tick."""
         self._pictures: dict[tuple[Skin, int, int], pygame.Surface] = {}
         self._pictures_scale = 0.0
         self._map_layer: MapLayer | None = None
@@ -82,6 +84,11 @@ class View:
     @property
     def radii(self) -> Doubles:
         return np.full(len(self.world.fleet), self.radius)
+
+    @property
+    def positions(self) -> Floats:
+        """(2, UFO): where the fleet is drawn."""
+        return self.world.fleet.position
 
     def hurt(self) -> NDArray[np.bool_]:
         return np.zeros(len(self.world.fleet), bool)
@@ -128,7 +135,7 @@ class View:
         surface.set_clip(viewport)
         self.draw_sky(gui)
         self.draw_ground(gui)
-        places = camera.to_screen(self.world.fleet.position.T)
+        places = camera.to_screen(self.positions.T)
         kinds = np.where(self.hurt(), HURT, ORDINARY)
         marked = {seat: kind for seat, kind in ((leader, LEADER), (guest, PLAYER)) if seat is not None}
         for seat, kind in marked.items():
@@ -218,7 +225,7 @@ class View:
 
     def tag(self, gui: Gui, seat: int, text: str, colour: Colour) -> None:
         """Draws a ring around the UFO in `seat`, with a label."""
-        x, y = self.camera.to_screen(self.world.fleet.position[:, seat]).tolist()
+        x, y = self.camera.to_screen(self.positions[:, seat]).tolist()
         radius, view = max(1.45 * self.radii.item(seat) * self.camera.scale, gui.px(7)), self.camera.viewport
         if view.collidepoint(x, y):
             pygame.draw.aacircle(gui.surface, colour, (x, y), radius, gui.px(1))

@@ -15,7 +15,7 @@ from ufo_evo.scenarios.course.track import Track
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import LEADER
+from ufo_evo.ui.sprites import LEADER, PLAYER
 from ufo_evo.ui.theme import DIM, GREEN, ORANGE, SKY, TEXT, VERMILION, VOID, YELLOW, Colour, blend
 from ufo_evo.ui.views.base import MOST_DETAILS, View
 from ufo_evo.ui.views.effects import draw_cross
@@ -96,7 +96,7 @@ class CourseView(View):
         else:
             self._draw_whiskers(gui, driving[:MOST_WHISKERS], 0.45)
             for seat in seats[(state[seats] == DRIVING).argsort(kind="stable")].tolist():
-                self._draw_craft(gui, seat, self._colour_of(seat))
+                self._draw_craft(gui, seat, TEXT if kinds[seat] == PLAYER else self._colour_of(seat))
         for seat in leaders[state[leaders] != CRASHED].tolist():
             self._draw_whiskers(gui, leaders[state[leaders] == DRIVING], 0.85)
             self._draw_craft(gui, seat, YELLOW)

@@ -1,43 +1,29 @@
-"""A user's own world: the shapes that it draws, and plain saucers."""
+"""A world on `OwnWorld`: the shapes that it draws, and its saucers or craft."""
 
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 import numpy as np
 import pygame
-from pygame import Rect
 
 from ufo_evo.errors import InputError
 from ufo_evo.maps.grid import Map
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.own.blocks import FLIES
-from ufo_evo.scenarios.own.pen import COLOURS, Pen, Shapes
-from ufo_evo.scenarios.own.pen import Colour as PenColour
+from ufo_evo.scenarios.own.pen import Paint, Pen
 from ufo_evo.scenarios.own.scenario import Own
-from ufo_evo.scenarios.own.scene import CRASHED, FINISHED
+from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.sprites import ORDINARY, PAINTED, Skin
-from ufo_evo.ui.theme import (
-    BLUE,
-    DIM,
-    GREEN,
-    ORANGE,
-    PURPLE,
-    SPACE,
-    TEAM_COLOURS,
-    TEXT,
-    YELLOW,
-    Colour,
-    blend,
-)
+from ufo_evo.ui.sprites import ORDINARY, PAINTED, PLAYER, TURNS, Skin, craft
+from ufo_evo.ui.theme import DIM, TEAM_COLOURS, TEXT
 from ufo_evo.ui.views.base import MOST_DETAILS, SKINS, View
+from ufo_evo.ui.views.shapes import draw_shapes, ink_of
 
-RED = (235, 64, 64)  # the theme's vermilion turns brown when it is dimmed
-PALETTE = dict(zip(COLOURS, (TEXT, DIM, RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE), strict=True))
 NOSE = (1.6, 0.7 + 0.5j, 0.7 - 0.5j)  # radii ahead, and to the right
-FARTHEST = 10_000  # px on the screen; pygame is slow with larger shapes, or refuses them
+SMALLEST_CRAFT, LARGEST_CRAFT = 2.5, 60  # px of radius; below the first it is a dot
 
 
 class OwnView(View):
@@ -53,6 +39,11 @@ class OwnView(View):
     @property
     def radius(self) -> float:
         return self.world.rules.kind.radius
+
+    @property
+    def positions(self) -> Floats:
+        fleet = self.world.fleet
+        return fleet.position - self.lag * fleet.velocity * (fleet.end == FLYING)
 
     def note_deaths(self, seats: list[int]) -> None:
         self._mark_ends()
@@ -77,38 +68,13 @@ class OwnView(View):
             self._pen, self._can_draw = self.world.drawing(), True
             gui.surface.set_clip(self.camera.frame().clip(self.camera.viewport))
             for some in self._pen._shapes:
-                self._draw_shapes(gui, some)
+                draw_shapes(gui, self.camera, some)
             gui.surface.set_clip(self.camera.viewport)
-
-    def _draw_shapes(self, gui: Gui, shapes: Shapes) -> None:
-        surface, camera, (kind, numbers, colour, words) = gui.surface, self.camera, shapes
-        ink = _ink(colour)
-        fill, width = blend(SPACE, ink, 0.6), gui.px(1)
-        first, second = numbers[:, :2], numbers[:, 2:]
-        starts = camera.to_screen(first)
-        ends = camera.to_screen(second if kind == "line" else first + second)
-        for start, end in np.stack([starts, ends], axis=1).clip(-1e9, 1e9).tolist():
-            if kind == "line":
-                if inside := camera.viewport.inflate(8, 8).clipline(start, end):
-                    pygame.draw.aaline(surface, ink, *inside, gui.px(2))
-            elif kind == "box":
-                (left, right), (top, bottom) = np.sort([start, end], axis=0).clip(-FARTHEST, FARTHEST).T
-                rect = Rect(round(left), round(top), round(right) - round(left), round(bottom) - round(top))
-                pygame.draw.rect(surface, fill, rect)
-                pygame.draw.rect(surface, ink, rect, width)
-            elif max(map(abs, start)) > 2 * FARTHEST:
-                continue
-            elif kind == "text":
-                gui.text(words, 14, ink, center=start)
-            else:
-                radius = min(max(abs(end[0] - start[0]), 1), FARTHEST)
-                pygame.draw.circle(surface, fill, start, radius)
-                pygame.draw.aacircle(surface, ink, start, radius, width)
 
     def draw_fleet(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         for view in self._others:
-            others = self.camera.to_screen(view.world.fleet.position.T)
-            view._pen = self._pen
+            view._pen, view.lag = self._pen, self.lag
+            others = self.camera.to_screen(view.positions.T)
             view._draw_species(gui, others, np.full(len(others), ORDINARY), view.on_screen(others), now)
         self._draw_species(gui, places, kinds, seats, now)
 
@@ -122,21 +88,38 @@ class OwnView(View):
     def _draw_species(self, gui: Gui, places: Doubles, kinds: Ints, seats: Ints, now: float) -> None:
         """Leaves out crashed UFOs, unless they are highlighted. Highlighted ones are drawn on top."""
         self._mark_ends()
-        world, skins, worn = self.world, [*SKINS], kinds.copy()
-        tints = self._pen._paints
-        if world.name:
-            tints = [
-                (np.ones(world.scene.count, bool), TEAM_COLOURS[[*world.kinds].index(world.name)]),
-                *tints,
-            ]
-        for who, colour, *_ in tints:
-            worn[who[world.fleet.row] & (kinds == ORDINARY)] = len(skins)
-            skins.append(Skin(PAINTED, _ink(colour)))
+        world, values = self.world, self.world.arena.snapshot.values
+        usual = TEAM_COLOURS[[*world.kinds].index(world.name)] if world.name else None
+        paints = [Paint(np.ones(world.scene.count, bool), usual or TEXT), *self._pen._paints]
+        paint_of = np.zeros(len(kinds), int)
+        for index, paint in enumerate(paints):
+            paint_of[paint.who[world.fleet.row]] = index
         shown = seats[(world.fleet.end[seats] != CRASHED) | (kinds[seats] != ORDINARY)]
         shown = shown[kinds[shown].argsort(kind="stable")]
-        if FLIES in (values := world.arena.snapshot.values) and len(shown) <= MOST_DETAILS:
-            self._draw_headings(gui, places[shown], values["heading"][world.fleet.row[shown]])
+        headings = values.get("heading", np.zeros(world.scene.count))[world.fleet.row]
+        is_craft = np.array([bool(paint.outline) for paint in paints])[paint_of]
+        for index in np.unique(paint_of[is_craft]).tolist():
+            some = shown[paint_of[shown] == index]
+            self._draw_craft(gui, places[some], headings[some], kinds[some], paints[index])
+        shown = shown[~is_craft[shown]]
+        if FLIES in values and len(shown) <= MOST_DETAILS:
+            self._draw_headings(gui, places[shown], headings[shown])
+        skins = [*SKINS, *(Skin(PAINTED, ink_of(paint.colour)) for paint in paints)]
+        is_painted = (kinds == ORDINARY) & ((paint_of > 0) | bool(usual))
+        worn = np.where(is_painted, len(SKINS) + paint_of, kinds)
         self.draw_saucers(gui, places, shown, skins, worn[shown], now)
+
+    def _draw_craft(self, gui: Gui, places: Doubles, degrees: Doubles, kinds: Ints, paint: Paint) -> None:
+        """The leader keeps its colour, since it is its species' too. The player is white."""
+        radius, ink = min(self.radius * self.camera.scale, LARGEST_CRAFT), ink_of(paint.colour)
+        if radius < SMALLEST_CRAFT:
+            return self.dots(gui, places, round(1.7 * radius * np.abs(paint.outline).max() + 0.5), ink)
+        turns = (np.nan_to_num(degrees) % 360 / 360 * TURNS).round().astype(int) % TURNS
+        colours = [TEXT if kind == PLAYER else ink for kind in kinds.tolist()]
+        for place, turn, colour in zip(places.tolist(), turns.tolist(), colours, strict=True):
+            image = craft(paint.outline, colour, round(radius), turn)
+            gui.surface.blit(image, image.get_rect(center=place))
+        return None
 
     def _draw_headings(self, gui: Gui, places: Doubles, degrees: Doubles) -> None:
         """A nose for each saucer."""
@@ -150,8 +133,11 @@ class OwnView(View):
             super().draw_death(gui)
 
 
-def _ink(colour: PenColour) -> Colour:
-    return PALETTE[colour] if isinstance(colour, str) else colour
+class HuntView(OwnView):
+    legend = (
+        "Blue prey are nimble, and orange hunters fast. Orange rings mark a catch, after which the hunter "
+        "turns pale and rests for a second. A green ring marks a near miss. A wall kills a prey too."
+    )
 
 
 @lru_cache(maxsize=4)

@@ -4,6 +4,7 @@ from pygame import Rect
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.screen.game import draw_levels
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.draw import Draw
 from ufo_evo.ui.screen.panels.inspector import Inspector
@@ -12,6 +13,7 @@ from ufo_evo.ui.screen.panels.pool import PoolList
 from ufo_evo.ui.screen.panels.scoreboard import draw_scoreboard
 from ufo_evo.ui.screen.panels.tuning import Tuning
 from ufo_evo.ui.screen.side_by_side import draw_mend_report, draw_then_and_now
+from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.state.side_by_side import Replays, ThenAndNow
@@ -41,6 +43,8 @@ class Tabs:
             gui.button(panel.name, tab, panel.name, panel.open, panel.key, panel.is_shown)
         gui.surface.set_clip(rect)
         match self.state.mode:
+            case Game() as game:
+                draw_levels(column, self.state, game)
             case Race() as race:
                 draw_scoreboard(column, race)
             case Replays() as replays:

@@ -15,9 +15,9 @@ MOST_POINTS, MOST_EVENTS, MOST_LETTERS = 140, 40, 34
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
 
 
-def draw_chart(run: Run, column: Column) -> None:
-    """Fills the rest of `column`."""
-    gui, score = column.gui, run.scenario.measures[0]
+def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
+    """Fills the rest of `column`. A brief one is a single plot, without its latest figure."""
+    gui, score = column.gui, run.scenario.headlines()[0]
     if isinstance(run, LiveRun):  # the recent score comes first, since it can be trusted
         plots = [
             (f"recent_{score.key}", f"Recent: {score.label}", ORANGE),
@@ -36,14 +36,16 @@ def draw_chart(run: Run, column: Column) -> None:
         if run.generation < 2 or column.rect.height < gui.px(LEAST_HEIGHT + 18):
             return
     room = column.rect.height - gui.px(18)
-    plots = plots[: max(room // gui.px(LEAST_HEIGHT), 1)]
+    plots = plots[: 1 if is_brief else max(room // gui.px(LEAST_HEIGHT), 1)]
     table, events = run.history.outline(MOST_POINTS), run.history.events[-MOST_EVENTS:]
     last = max(run.generation, 2)
     for key, title, colour in plots:
-        plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(130))))
+        plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(240 if is_brief else 130))))
         values, head = table[:, run.history.columns.index(key)], plot.take(18)
         gui.term(head.union(plot.rect), title)
-        latest = gui.text(brief(values[-1]) if len(values) else "", 11, TEXT, midright=head.midright)
+        latest = gui.text(
+            brief(values[-1]) if len(values) and not is_brief else "", 11, TEXT, midright=head.midright
+        )
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
         for event in events:
@@ -51,7 +53,7 @@ def draw_chart(run: Run, column: Column) -> None:
             top = plot.rect.bottom - gui.px(4) if event.is_speed else plot.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
     foot = column.take(18)
-    end = gui.text(f"generation {run.generation:,}", 10, DIM, midright=foot.midright)
+    end = gui.text("generations", 10, DIM, midright=foot.midright)
     changes = [event for event in events if not event.is_speed]
     if changes and run.generation >= 2:
         text = cut_short(changes[-1].text, MOST_LETTERS)

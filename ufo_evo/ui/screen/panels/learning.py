@@ -27,12 +27,12 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
     bound = ">" if is_bound else ""
     gui.text(f"{bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
     if times:
-        text = f"{times:,.{1 if times < 10 else 0}f} x the control"
+        text = f"{times:,.{1 if times < 10 else 0}f} x as long as by luck"
         gui.term(gui.text(text, 13, midright=row.midright), "The control")
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
     speeds = np.hypot(*learning.run.fleet.velocity)
-    column.row("Standing still", f"{np.count_nonzero(speeds < 1):,} of {len(speeds):,}")
+    column.row("Standing still", f"{np.mean(speeds < 1):.0%}")
 
 
 def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
@@ -63,10 +63,9 @@ def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
             pygame.draw.lines(gui.surface, colour, False, points, gui.px(2))
     for text, corner in labels.items():
         gui.text(text, 9, TEXT, bottomleft=corner)
-    end = gui.text(clock_text(span), 10, DIM, bottomright=(rect.right, foot))
     if learning.control and learning.control.level:
-        label = f"Grey: the control, with no breeding ({brief(learning.control.level)} s)"
-        gui.text(label, 10, DIM, room=end.left - rect.left - gui.px(8), bottomleft=(rect.left, foot))
+        label = "Grey: by luck alone, with no breeding"
+        gui.text(label, 10, DIM, room=rect.width, bottomleft=(rect.left, foot))
 
 
 def _smoothed(points: list[tuple[float, float]], span: float) -> list[tuple[float, float]]:
@@ -89,7 +88,6 @@ def draw_families(column: Column, learning: Learning) -> None:
         )
         gui.surface.fill(PANEL, (right - 1, bar.top, 1, bar.height))
     column.take(3)
-    column.row("Families left", f"{len(families):,}")
 
 
 def draw_milestones(column: Column, learning: Learning) -> None:
@@ -98,6 +96,7 @@ def draw_milestones(column: Column, learning: Learning) -> None:
     if rows > 0:
         column.heading("Milestones")
         for milestone, second in list(learning.milestones.items())[-rows:]:
-            column.row(milestone, clock_text(second), colour=MINT)
+            column.gui.explain(column.rect.move_to(height=column.gui.px(19)), f"At {clock_text(second)}")
+            column.row(milestone, "✓", colour=MINT)
         if not learning.milestones:
             column.paragraph("None yet")

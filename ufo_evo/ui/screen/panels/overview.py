@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 
 from ufo_evo.analysis.evaluate import Score
-from ufo_evo.runs.base import Run
 from ufo_evo.scenarios.base import Measure, Scenario
 from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.ui.figures import Counts, brief, clock_text, measure_text
-from ufo_evo.ui.gui import Column
+from ufo_evo.ui.gui import Button, Column
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.chart import draw_chart
 from ufo_evo.ui.screen.panels.learning import draw_families, draw_milestones, draw_score
+from ufo_evo.ui.screen.panels.progress import draw_progress
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.examiner import Examiner
-from ufo_evo.ui.state.learning import STOPPED_DYING, Learning
+from ufo_evo.ui.state.learning import STOPPED_DYING
 from ufo_evo.ui.state.pacer import speed_text
-from ufo_evo.ui.state.search import BackgroundSearch
-from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB
+from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW
 
 EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; and each measure
@@ -29,27 +28,54 @@ class Overview(Panel):
 
     def draw(self, column: Column) -> None:
         state = self.state
-        _draw_head(column, state.session.kept_run, state.session.search)
-        if not state.learning or state.player or state.shows_exam:
-            return self._draw_figures(column)
-        is_success = STOPPED_DYING in state.learning.milestones and state.can_crowd
+        _draw_head(column, state)
+        is_success = state.learning and STOPPED_DYING in state.learning.milestones and state.can_crowd
         column.rect.height -= column.gui.px(62 if is_success else 33)
         foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom + column.gui.px(4)))
         if is_success:
             foot.buttons(
                 ("N", f"Success! Continue with {CROWDED} UFOs", partial(commands.crowd_the_arena, state))
             )
-        if self._shows_all:
+        if self._shows_all or state.player:
             self._draw_figures(column)
         else:
-            self._draw_learning(column, state.learning)
-        more = "Fewer figures" if self._shows_all else "More figures"
-        foot.buttons(
-            ("V", "Then and now", partial(commands.then_and_now, state)), ("", more, self._show_more)
-        )
+            self._draw_headlines(column)
+        more: Button = ("", "Fewer figures" if self._shows_all else "More figures", self._show_more)
+        then_and_now: Button = ("V", "Then and now", partial(commands.then_and_now, state))
+        foot.buttons(*([then_and_now, more] if state.learning else [more]))
 
     def _show_more(self) -> None:
         self._shows_all = not self._shows_all
+
+    def _draw_headlines(self, column: Column) -> None:
+        """The first screen. With the head it has five figures at most."""
+        state, run = self.state, self.state.run
+        if state.shows_exam and state.examiner:
+            _draw_exam(state.examiner, column, is_brief=True)
+        elif state.learning:
+            draw_score(column, state.learning, min(max(column.rect.height / column.gui.scale - 240, 80), 260))
+            draw_families(column, state.learning)
+            draw_milestones(column, state.learning)
+        elif state.progress:
+            draw_progress(column, state.progress)
+        else:
+            self._draw_recent(column, run.world.headlines())
+            draw_chart(state.session.kept_run, column, is_brief=True)
+
+    def _draw_recent(self, column: Column, measures: Sequence[Measure]) -> None:
+        state, run, search = self.state, self.state.run, self.state.session.search
+        if state.player:
+            column.take(6)
+            column.row("Since take-off", "You", f"All {run.settings.population:,}", colour=YELLOW)
+            _draw_measures(column, run.world, measures, *state.player.counts())
+        else:
+            column.heading(
+                "The best brain so far, flying" if search else run.replacement.recent_span(run.ticks)
+            )
+            _draw_measures(column, run.world, measures, run.recent_counts())
+        if warning := search.ending if search else run.world.map_trouble():
+            column.take(6)
+            column.paragraph(warning, YELLOW)
 
     def _draw_speed(self, column: Column) -> None:
         pacer, s = self.state.pacer, self.state.run.settings
@@ -58,15 +84,6 @@ class Overview(Panel):
         column.row(f"Speed {speed_text(pacer.speed)}", f"{real}, {frames:.0f} fps")
         rules = ", original rules" if s.preset == "original" else ""
         column.row(f"{s.population:,} UFOs{rules}", f"seed {s.seed}", colour=DIM)
-
-    def _draw_learning(self, column: Column, learning: Learning) -> None:
-        self._draw_speed(column)
-        draw_score(column, learning, min(max(column.rect.height / column.gui.scale - 315, 80), 240))
-        run, counts = learning.run, learning.run.recent_counts()
-        column.heading(run.replacement.recent_span(run.ticks))
-        _draw_measures(column, run.world, run.world.measures[1:3], counts)
-        draw_families(column, learning)
-        draw_milestones(column, learning)
 
     def _draw_figures(self, column: Column) -> None:
         state, run, search = self.state, self.state.run, self.state.session.search
@@ -84,31 +101,22 @@ class Overview(Panel):
         if state.shows_exam:  # the exam lists every measure too, so in a low window these give way to it
             spare = column.rect.height / column.gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
             measures = measures[: max(int(spare / 19), 1)]
-        if state.player:
-            column.take(6)
-            column.row("Since take-off", "You", f"All {run.settings.population:,}", colour=YELLOW)
-            _draw_measures(column, run.world, measures, *state.player.counts())
-        else:
-            counts = run.recent_counts()
-            column.heading(
-                "The best brain so far, flying" if search else run.replacement.recent_span(run.ticks)
-            )
-            _draw_measures(column, run.world, measures, counts)
-        if warning := search.ending if search else run.world.map_trouble():
-            column.take(6)
-            column.paragraph(warning, YELLOW)
+        self._draw_recent(column, measures)
         if state.shows_exam and state.examiner:
             _draw_exam(state.examiner, column)
         else:
             draw_chart(state.session.kept_run, column)
 
 
-def _draw_head(column: Column, run: Run, search: BackgroundSearch | None) -> None:
+def _draw_head(column: Column, state: State) -> None:
+    run, search, pacer = state.session.kept_run, state.session.search, state.pacer
     gui, head, is_off = column.gui, column.take(48), not search.is_on if search else run.settings.frozen
     title = "CMA-ES generation" if search else "Generation"
     caption = f"{title}: evolution is off" if is_off else title
     gui.text(caption, 11, YELLOW if is_off else DIM, topleft=head.topleft)
-    gui.text("Progress" if search else "Simulated time", 11, DIM, topright=head.topright)
+    pace = ": paused" if pacer.paused else "" if pacer.speed == 1 else f" at {speed_text(pacer.speed)}"
+    label = "Progress" if search else f"{'Time' if is_off else 'Simulated time'}{pace}"
+    gui.text(label, 11, YELLOW if pace else DIM, topright=head.topright)
     middle = head.top + gui.px(29)
     right = f"{min(run.progress, 1):.0%}" if search else clock_text(run.seconds)
     gui.term(head, "Progress" if search else "Simulated time")
@@ -122,7 +130,7 @@ def _draw_measures(column: Column, world: Scenario, measures: Sequence[Measure],
         column.row(measure.label, *(measure_text(world, measure, counts) for counts in columns))
 
 
-def _draw_exam(examiner: Examiner, column: Column) -> None:
+def _draw_exam(examiner: Examiner, column: Column, is_brief: bool = False) -> None:
     """Draws a column for each pilot, with dots while it is still flying."""
     gui, exam, scores = (
         column.gui,
@@ -138,12 +146,12 @@ def _draw_exam(examiner: Examiner, column: Column) -> None:
     fleet = "" if is_gym(exam.settings.scenario) else f", {exam.settings.population} UFOs"
     column.heading(f"Test: {exam.extent}{fleet}")
     column.cells(list(scores), YELLOW)
-    for index, measure in enumerate(exam.scenario.measures):
+    for index, measure in enumerate(exam.scenario.headlines()[:1] if is_brief else exam.scenario.measures):
         texts = [
             measure.text(one.measures[measure.key], one.counts) if one else "..." for one in scores.values()
         ]
         line(measure.label, texts)
-        if not index:
+        if not index and not is_brief:
             lows, highs = zip(*map(_interval, scores.values()), strict=True)
             line("95% interval", lows)
             column.cells(highs)

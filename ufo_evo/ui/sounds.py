@@ -1,0 +1,34 @@
+"""The few sounds of Play. Each is a short run of plucked notes."""
+
+from contextlib import suppress
+
+import numpy as np
+import pygame
+
+RATE, VOLUME = 22_050, 0.12  # samples a second, and the share of full scale
+NOTE_SECONDS, RING_SECONDS = 0.09, 0.35  # between two notes, and that each lasts
+TUNES = {  # semitones above 440 Hz
+    "count": (0,),
+    "go": (12,),
+    "point": (10, 15),
+    "crash": (-12, -17),
+    "win": (3, 7, 10, 15),
+    "lose": (-2, -5, -9),
+}
+
+
+def wave(semitones: tuple[int, ...]) -> np.ndarray:
+    """Returns 16-bit samples."""
+    seconds = np.arange(int(RATE * (NOTE_SECONDS * len(semitones) + RING_SECONDS))) / RATE
+    ages = (seconds - NOTE_SECONDS * np.arange(len(semitones))[:, None]).clip(0)  # (note, sample)
+    pitches = 440 * 2 ** (np.array(semitones)[:, None] / 12)
+    loudness = np.minimum(ages / 0.005, 1) * np.exp(-5 * ages / RING_SECONDS)  # a ramp, or it would click
+    return (32_767 * VOLUME * (loudness * np.sin(2 * np.pi * pitches * ages)).sum(axis=0)).astype(np.int16)
+
+
+def load_sounds() -> dict[str, pygame.mixer.Sound]:
+    """Opens the audio device. With none, there are no sounds."""
+    with suppress(pygame.error):
+        pygame.mixer.init(RATE, size=-16, channels=1, allowedchanges=0)
+        return {name: pygame.mixer.Sound(buffer=wave(notes).tobytes()) for name, notes in TUNES.items()}
+    return {}

@@ -1,0 +1,119 @@
+"""Play: rounds against what a run has evolved, level by level. The run waits meanwhile."""
+
+from math import ceil
+
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.base import Scenario
+from ufo_evo.seeds import Purpose, stream
+from ufo_evo.store.records import game_key, keep_best, read_bests
+from ufo_evo.ui.camera import Camera
+from ufo_evo.ui.interactions.player import PlayerControls
+from ufo_evo.ui.interactions.rounds import Round
+from ufo_evo.ui.state.levels import Level, levels_of
+from ufo_evo.ui.state.mode import COUNTDOWN_SECONDS, Mode
+
+ABSENT_SECONDS = 5  # a round in which nothing has been touched by then is lost, so that luck cannot win it
+RESTART_SECONDS = 0.4  # to find one's craft again
+
+
+class Game(Mode):
+    player_controls: PlayerControls
+    camera: Camera
+    round: Round
+
+    def __init__(self, run: LiveRun, kind: type[Round]) -> None:
+        super().__init__(run.settings.tick_rate)
+        self._settings, self._kind, self._rounds = run.settings, kind, 0
+        each = {role: levels_of(run, species) for role, species in kind.roles(run.scenario).items()}
+        self.levels = {role: levels for role, levels in each.items() if levels}
+        """By the species that the player is."""
+        self.won: set[tuple[str, int]] = set()
+        """Roles and level numbers."""
+        self.bests: dict[str, float] = {}
+        self.sounds: list[str] = []
+        """What has happened since the last frame."""
+
+    def begin(self, role: str, number: int) -> None:
+        """Starts a round at level `number`, from 0. Each has another start."""
+        rng = stream(self._settings.seed, Purpose.EXAM, self._rounds)
+        self.round = self._kind(self._settings, self.levels[role][number].brains, role, rng)
+        if self.player_controls:  # the keys that are down stay down
+            self.round.controls.take_over(self.player_controls)
+        self.role, self.number, self.player_controls = role, number, self.round.controls
+        self._rounds += 1
+        self._waiting, self._played = self._settings.ticks(COUNTDOWN_SECONDS), 0
+        self.is_touched = self.is_recorded = self.is_new_best = self.pacer.paused = False
+        self.camera = Camera(self.world.size)
+
+    @property
+    def world(self) -> Scenario:
+        return self.round.world
+
+    @property
+    def level(self) -> Level:
+        return self.levels[self.role][self.number]
+
+    @property
+    def is_last_level(self) -> bool:
+        return self.number + 1 == len(self.levels[self.role])
+
+    @property
+    def countdown(self) -> int:
+        """Seconds to the start."""
+        return 0 if self._played else ceil(self._waiting / self.tick_rate)
+
+    @property
+    def is_abandoned(self) -> bool:
+        return not self.is_touched and (self.round.is_over or self._played >= ABSENT_SECONDS * self.tick_rate)
+
+    @property
+    def is_over(self) -> bool:
+        return self.round.is_over or self.is_abandoned
+
+    @property
+    def is_won(self) -> bool:
+        return self.round.is_over and self.is_touched and self.round.progress >= 1
+
+    def advance(self, ticks: int) -> None:
+        for _ in range(ticks):
+            if self._waiting:
+                self._count_down()
+            elif not self.is_over:
+                self._play()
+
+    def _count_down(self) -> None:
+        if self.countdown and self._waiting % self.tick_rate == 0:
+            self.sounds.append("count")
+        self._waiting -= 1
+        if not self._waiting:
+            self.player_controls.target = None  # a pointer that lies about is not steering
+            self.sounds.append("go")
+
+    def _play(self) -> None:
+        self.is_touched = self.is_touched or self.player_controls.is_in_use
+        score = self.round.score or 0
+        self.round.tick()
+        self._played += 1
+        if self.is_over:
+            self.sounds.append("win" if self.is_won else "lose")
+            if self.is_won:
+                self.won.add((self.role, self.number))
+        elif not self.round.ticks:
+            self.sounds.append("crash")
+            self._waiting = self._settings.ticks(RESTART_SECONDS)
+        elif (self.round.score or 0) - score >= 1:
+            self.sounds.append("point")
+
+    def _key(self, level: Level) -> str:
+        """On a track the rival is never met, so one best holds for every level."""
+        return game_key(self._settings, f"as {self.role} against {level.name}" if self.role else "")
+
+    def best_at(self, level: Level) -> float | None:
+        return self.bests.get(self._key(level))
+
+    def keep_record(self) -> None:
+        """Call it once, when the round is over."""
+        self.is_recorded, self.bests = True, read_bests()
+        if (score := self.round.score) is not None and self.is_touched:
+            self.is_new_best = keep_best(self._key(self.level), score, self.round.higher_is_better)
+            self.bests = read_bests()
