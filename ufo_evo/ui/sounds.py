@@ -1,6 +1,9 @@
 """The few sounds of Play. Each is a short run of plucked notes."""
 
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -26,9 +29,22 @@ def wave(semitones: tuple[int, ...]) -> np.ndarray:
     return (32_767 * VOLUME * (loudness * np.sin(2 * np.pi * pitches * ages)).sum(axis=0)).astype(np.int16)
 
 
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """ALSA writes a page of complaints there if it finds no sound card."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 def load_sounds() -> dict[str, pygame.mixer.Sound]:
     """Opens the audio device. With none, there are no sounds."""
-    with suppress(pygame.error):
+    with suppress(pygame.error, OSError), _without_stderr():
         pygame.mixer.init(RATE, size=-16, channels=1, allowedchanges=0)
         return {name: pygame.mixer.Sound(buffer=wave(notes).tobytes()) for name, notes in TUNES.items()}
     return {}

@@ -63,18 +63,6 @@ def _draw_play_button(gui: Gui, play: Action, midright: Point) -> Rect:
     return rect
 
 
-def draw_banner(gui: Gui, area: Rect, title: str, *lines: str) -> None:
-    """Draws a large title, with any lines below it, in the middle of `area`."""
-    widths = [gui.letters(title, 30, bold=True).width, *(gui.letters(line, 14).width for line in lines)]
-    size = min(max(widths) + gui.px(44), area.width), gui.px(62 + 23 * len(lines))
-    box = Rect((0, 0), size).move_to(center=area.center)
-    gui.box(box, PANEL, EDGE)
-    room = box.width - gui.px(20)
-    gui.text(title, 30, YELLOW, True, room, center=(box.centerx, box.top + gui.px(30)))
-    for index, line in enumerate(lines):
-        gui.text(line, 14, room=room, center=(box.centerx, box.top + gui.px(64 + 23 * index)))
-
-
 def draw_toolbar(gui: Gui, tasks: dict[str, Actions], area: Rect) -> Rect:
     """Draws along the bottom of `area`, in as many rows as it takes, and returns the room above."""
     gap, buttons, left, top = gui.px(3), [], gui.px(10), 0

@@ -1,16 +1,14 @@
-"""What is seen and heard of Play: the round in the arena, and its levels in the panel."""
+"""What is seen and heard of Play: the round, its score and its announcements."""
 
-from functools import partial
 from math import ceil
 
 import pygame
 from pygame import Rect
 
-from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.looks import view_of
-from ufo_evo.ui.screen.chrome import draw_banner
+from ufo_evo.ui.screen.banner import draw_banner
 from ufo_evo.ui.sounds import load_sounds
-from ufo_evo.ui.state import playing
 from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, EDGE, MINT, ORANGE, SKY, TEXT, WELL, YELLOW
@@ -18,7 +16,6 @@ from ufo_evo.ui.views.base import View
 
 LEAST_RADIUS = 5  # px on the screen; a large map is zoomed in to this
 HURRY_SECONDS = 5
-FEW_LEVELS = 4
 
 
 class GameScreen:
@@ -103,31 +100,3 @@ def _announcement(game: Game) -> list[str]:
     if not game.is_won:
         return ["You lose", score, "Enter: try again"]
     return ["You win!", score, "That was the last level" if game.is_last_level else "Enter: the next level"]
-
-
-def draw_levels(column: Column, state: State, game: Game) -> None:
-    gui, levels = column.gui, game.levels[game.role]
-    gui.text(f"Level {game.number + 1} of {len(levels)}", 20, TEXT, True, midleft=column.take(36).midleft)
-    if len(game.levels) > 1:
-        start_as = partial(playing.begin, state, game, number=0)
-        column.choice("role", [*game.levels], game.role, start_as, "Play as")
-    column.heading(f"Against the best {' and '.join(filter(None, game.level.brains)) or 'brain'} of")
-    for number, level in enumerate(levels):
-        row = column.take(32).inflate(0, -gui.px(4))
-        gui.button(f"level {number + 1}", row, "", partial(playing.begin, state, game, game.role, number))
-        if level is game.level:
-            gui.box(row, WELL, SKY)
-        row = row.inflate(-gui.px(18), 0)
-        is_won = (game.role, number) in game.won
-        gui.text("✓" if is_won else str(number + 1), 13, MINT if is_won else DIM, True, midleft=row.midleft)
-        gui.text(level.name, 13, midleft=(row.left + gui.px(22), row.centery))
-    column.take(6)
-    best = game.best_at(game.level)
-    column.row("Your best, to beat", "none yet" if best is None else game.round.score_text(best))
-    column.heading("How to play")
-    column.paragraph(f"{game.round.controls.how.capitalize()}. A gamepad works too.", TEXT)
-    column.paragraph("The levels are this run's own past. Watch what its UFOs do differently in each.")
-    if len(levels) < FEW_LEVELS:
-        column.paragraph(
-            "This run is young. For more levels press Esc, and let it evolve: + is faster.", YELLOW
-        )

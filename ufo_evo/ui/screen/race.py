@@ -4,7 +4,7 @@ from pygame import Rect
 
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.looks import view_of
-from ufo_evo.ui.screen.chrome import draw_banner
+from ufo_evo.ui.screen.banner import draw_banner
 from ufo_evo.ui.state.race import YOU, Race
 from ufo_evo.ui.theme import TEAM_COLOURS, TEXT, Colour
 from ufo_evo.ui.views.base import View

@@ -25,8 +25,8 @@ class Progress:
         self.rule = getattr(run.settings, f"{run.settings.species}_pilot")
         """The baseline of its own species that it is set beside."""
         self.rule_score: float | None = None
-        self.points: list[tuple[float, float]] = []
-        """The simulated second and the score of each era so far."""
+        self.scores: dict[int, float] = {}
+        """Of the eras that have been tested, by their ticks."""
         self._tests = self._test_all()
 
     @property
@@ -44,11 +44,11 @@ class Progress:
     def _test_all(self) -> Iterator[bool]:
         """Yields after each tick, and False while there is nothing to test."""
         while True:
-            if self.points and self.rule_score is None:
+            untested = [era for era in self.run.eras if era.ticks not in self.scores]
+            if self.rule_score is None:
                 self.rule_score = yield from self._test(None)
-            elif len(self.points) < len(self.run.eras):
-                era = self.run.eras[len(self.points)]
-                self.points.append((era.ticks / self.settings.tick_rate, (yield from self._test(era.genome))))
+            elif untested:  # the newest first, so that the latest figure is soon there at any speed
+                self.scores[untested[-1].ticks] = yield from self._test(untested[-1].genome)
             else:
                 yield False
 

@@ -34,7 +34,7 @@ def _draw_trails(gui: Gui, camera: Camera, shapes: Shapes) -> None:
         return
     ink, points = ink_of(shapes.colour), trails.shape[1]
     for back, (older, newer) in enumerate(pairwise(trails.swapaxes(0, 1)[::-1].tolist()), 1):
-        shade = blend(FLOOR_COLOUR, ink, 0.62 * (back / points) ** 1.5)
+        shade = blend(FLOOR_COLOUR, ink, 0.75 * (back / points) ** 1.2)
         for start, end in zip(older, newer, strict=True):
             pygame.draw.aaline(gui.surface, shade, start, end, gui.px(1 + 1.2 * back / points))
 

@@ -4,10 +4,10 @@ from pygame import Rect
 
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.gui import Column, Gui
-from ufo_evo.ui.screen.game import draw_levels
 from ufo_evo.ui.screen.panels.base import Panel
 from ufo_evo.ui.screen.panels.draw import Draw
 from ufo_evo.ui.screen.panels.inspector import Inspector
+from ufo_evo.ui.screen.panels.levels import draw_levels
 from ufo_evo.ui.screen.panels.overview import Overview
 from ufo_evo.ui.screen.panels.pool import PoolList
 from ufo_evo.ui.screen.panels.scoreboard import draw_scoreboard
@@ -35,6 +35,8 @@ class Tabs:
     def draw(self, gui: Gui, rect: Rect) -> None:
         gui.surface.fill(PANEL, rect)
         column = Column(gui, rect.inflate(-gui.px(28), 0))
+        if isinstance(game := self.state.mode, Game):
+            return draw_levels(column, self.state, game)
         bar, gap = column.take(40), gui.px(3)
         with_tabs = [panel for panel in self.panels if panel.has_tab]
         width = (bar.width + gap) // len(with_tabs)
@@ -43,8 +45,6 @@ class Tabs:
             gui.button(panel.name, tab, panel.name, panel.open, panel.key, panel.is_shown)
         gui.surface.set_clip(rect)
         match self.state.mode:
-            case Game() as game:
-                draw_levels(column, self.state, game)
             case Race() as race:
                 draw_scoreboard(column, race)
             case Replays() as replays:

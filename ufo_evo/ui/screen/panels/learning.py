@@ -31,8 +31,6 @@ def draw_score(column: Column, learning: Learning, height: float) -> None:
         gui.term(gui.text(text, 13, midright=row.midright), "The control")
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
-    speeds = np.hypot(*learning.run.fleet.velocity)
-    column.row("Standing still", f"{np.mean(speeds < 1):.0%}")
 
 
 def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:

@@ -53,7 +53,7 @@ class Overview(Panel):
         if state.shows_exam and state.examiner:
             _draw_exam(state.examiner, column, is_brief=True)
         elif state.learning:
-            draw_score(column, state.learning, min(max(column.rect.height / column.gui.scale - 240, 80), 260))
+            draw_score(column, state.learning, min(max(column.rect.height / column.gui.scale - 220, 80), 260))
             draw_families(column, state.learning)
             draw_milestones(column, state.learning)
         elif state.progress:

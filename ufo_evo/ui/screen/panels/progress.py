@@ -9,7 +9,7 @@ from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.state.progress import Progress
 from ufo_evo.ui.theme import DIM, TEAM_COLOURS, WELL, Colour, blend
 
-TALLEST, HEAD = 150, 62  # points: of a plot, and of the words around it
+TALLEST, HEAD = 200, 62  # points: of a plot, and of the words around it
 
 
 def draw_progress(column: Column, each: list[Progress]) -> None:
@@ -18,7 +18,7 @@ def draw_progress(column: Column, each: list[Progress]) -> None:
     for progress, colour in zip(each, TEAM_COLOURS, strict=False):
         top, opponents = column.rect.top, " and ".join(progress.exam.opponents)
         column.heading(f"Best {progress.settings.species}, tested on a fixed {opponents}")
-        row, points = column.take(26), progress.points
+        row, points = column.take(26), sorted(progress.scores.items())
         latest = gui.text(brief(points[-1][1]) if points else "...", 20, colour, True, midleft=row.midleft)
         gui.text(
             progress.measure.label.lower(), 13, midleft=(latest.right + gui.px(8), row.centery + gui.px(2))
@@ -31,14 +31,14 @@ def draw_progress(column: Column, each: list[Progress]) -> None:
 
 def _plot(gui: Gui, rect: Rect, progress: Progress, colour: Colour) -> None:
     gui.surface.fill(WELL, rect)
-    if not progress.points:
+    if not progress.scores:
         gui.text("after the first generation", 10, DIM, center=rect.center)
         return
-    seconds, scores = np.array(progress.points).T
+    ticks, scores = np.array(sorted(progress.scores.items())).T
     marks = np.append(scores, [progress.rule_score or 0, 0])
     inner = rect.inflate(-gui.px(10), -gui.px(16))
     *heights, rule, _ = inner.bottom - (marks - marks.min()) / (np.ptp(marks) or 1) * inner.height
-    points = np.stack([inner.left + seconds / seconds[-1] * inner.width, heights], 1).tolist()
+    points = np.stack([inner.left + ticks / max(ticks[-1], 1) * inner.width, heights], 1).tolist()
     if points[1:]:
         floor = [(points[-1][0], rect.bottom - 1), (points[0][0], rect.bottom - 1)]
         pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.15), [*points, *floor])
