@@ -76,7 +76,7 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
         ).right
         counts = run.recent_counts()
         scores = "   ".join(
-            f"{one.label} {measure_text(run.world, one, counts)}" for one in run.world.measures[:2]
+            f"{one.label} {measure_text(run.world, one, counts)}" for one in run.world.headlines()
         )
         gui.text(
             scores, 11, DIM, room=width - left - gui.px(18), midright=(width - gui.px(8), caption.centery)

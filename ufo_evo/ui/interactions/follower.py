@@ -204,7 +204,12 @@ class OwnFollower(Follower):
 
     @property
     def fate(self) -> str | None:
-        return OWN_ENDINGS.get(self.scene.fleet.end.item(0))
+        """In a continuous world, one that dies of old age is followed on as its child."""
+        end = self.scene.fleet.end.item(0)
+        return None if end == own.LATE and not self.world.generational else OWN_ENDINGS.get(end)
+
+    def surroundings(self, distance: Doubles) -> Ints:
+        return distance.argsort()[: min(len(distance) - 1, MOST_NEIGHBOURS)]
 
     @property
     def close_up(self) -> float:

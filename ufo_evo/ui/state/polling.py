@@ -74,9 +74,9 @@ def _update_mending(state: State) -> str | None:
 
 def _save_high_score(state: State) -> None:
     match state.mode:
-        case Game(is_over=True, is_recorded=False) as game:
+        case Game(is_recorded=False) as game if game.is_over:
             game.keep_record()
-        case Race(has_player=True, is_over=True, is_recorded=False) as race:
+        case Race(has_player=True, is_recorded=False) as race if race.is_over:
             race.is_recorded, key = True, race_key(race.settings)
             keep_best(key, next(one.score for one in race.standings() if one.name == YOU))
             race.best = read_bests()[key]

@@ -1,0 +1,167 @@
+"""Play, and the calm of the first screens."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+from tests.helpers import SAMPLES, fingerprint
+from ufo_evo.ui import sounds
+from ufo_evo.ui.interactions import rounds
+from ufo_evo.ui.state.game import Game
+
+STRAIGHT = "#" * 22 + "\n" + f"#1{'.' * 18}2#\n" * 3 + "#" * 22 + "\n"
+
+
+def start(app):
+    """Ends the countdown."""
+    game = app.state.mode
+    while game.countdown:
+        game.advance(1)
+    return game
+
+
+def finish(app, each_tick=lambda: None):
+    game = start(app)
+    while not game.is_over:
+        each_tick()
+        game.advance(1)
+    app.frame()
+    return game
+
+
+def hunt_with_the_pointer(game):
+    me, prey = (world.fleet.position.T for world in (game.world, game.world.arena.worlds[0]))
+    game.player_controls.target = prey[np.hypot(*(prey - me).T).argmin()].astype(float)
+
+
+def test_the_levels_are_the_runs_past_and_play_leaves_the_run_alone(open_app):
+    app = open_app("course")
+    app.press("Space")
+    app.run.advance(10**6, 12)
+    before = fingerprint(app.run)
+    app.click("Play")
+    levels = app.state.mode.levels[""]
+    names = [level.name for level in levels]
+    assert (names[0], names[-2:], len(names)) == ("Generation 1", ["Generation 12", "Shipped champion"], 6)
+    assert (levels[0].brains[""].weights == app.run.eras[0].genome).all()
+    finish(app)
+    app.press("Esc")
+    assert (app.state.mode, fingerprint(app.run)) == (None, before)
+
+
+def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_app):
+    app = open_app()
+    shutil.copy(SAMPLES / "v1" / "records.json", "logs")
+    app.press("Enter")
+    assert (app.run.settings.scenario, "none yet" in app.words()) == ("hunt", True)
+    game = finish(app, lambda: hunt_with_the_pointer(app.state.mode))
+    score = game.round.score
+    assert {"You win!", f"{score:g} catches: your best yet"} <= {*app.words()}
+    assert [*json.loads(Path("logs/records.json").read_text())["best"].values()] == [30.0, 131.5, score]
+    app.press("R")
+    assert (game.countdown, game.best_at(game.level)) == (3, score)
+    app.press("+", "X")
+    assert (game.role, game.number, len(game.world.fleet)) == ("prey", 0, 1)
+
+
+@pytest.mark.parametrize(("scenario", "keys"), [("hunt", ""), ("hunt", "X"), ("course", "")])
+def test_doing_nothing_loses_even_with_the_pointer_in_the_arena(open_app, scenario, keys):
+    app = open_app(scenario, **({"map": STRAIGHT} if scenario == "course" else {}))
+    app.press("Enter", *keys)
+    app.send(pygame.MOUSEMOTION, pos=(500, 300))
+    assert not finish(app).is_won
+    assert ("You lose" in app.words(), Path("logs/records.json").exists()) == (True, False)
+
+
+def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
+    app = open_app("course", map=STRAIGHT)
+    app.press("Enter")
+    game = start(app)
+    first_place = game.world.fleet[1].position
+    app.send(pygame.KEYDOWN, key=pygame.K_LEFT)
+    game.advance(5)
+    app.send(pygame.KEYUP, key=pygame.K_LEFT, unicode="", scancode=0, mod=0)
+    while "crash" not in game.sounds:
+        game.advance(1)
+    assert (game.world.fleet[1].position, game.round.elapsed, game.is_over) == (first_place, 0, False)
+    slow = finish(app).round.score
+    app.press("Enter")
+    assert game.level.name == "Shipped champion"
+    app.send(pygame.JOYAXISMOTION, axis=1, value=-1.0)
+    assert finish(app).is_won
+    assert game.best_at(game.level) == game.round.score < slow
+    app.send(pygame.JOYBUTTONDOWN, button=1)
+    assert game.countdown
+
+
+def test_a_long_track_is_cut_to_one_round(open_app):
+    app = open_app("course", map="hairpins", step=2.0)
+    app.press("Enter")
+    attempt = app.state.mode.round
+    assert (attempt.seconds, attempt.task) == (rounds.LONGEST_DRIVE, "Drive 21% of the track in 55 seconds")
+
+
+def test_a_broken_file_of_records_is_a_notice_and_is_kept(open_app):
+    app = open_app("course", map=STRAIGHT)
+    Path("logs/records.json").write_text("{oops")
+    assert "records.json" in app.press("Enter")
+    app.send(pygame.KEYDOWN, key=pygame.K_UP)
+    assert finish(app).is_won
+    assert Path("logs/records.json").read_text() == "{oops"
+
+
+@pytest.mark.parametrize("driver", ["dummy", "none-such"])
+def test_sounds_are_quiet_and_can_be_muted_and_need_no_device(open_app, monkeypatch, capfd, driver):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    pygame.mixer.quit()
+    app = open_app("course")
+    app.press("Enter", "M")
+
+    def is_heard():
+        if pygame.mixer.get_init():
+            pygame.mixer.stop()
+        app.state.mode.sounds.append("win")
+        app.frame()
+        return bool(pygame.mixer.get_init() and pygame.mixer.get_busy())
+
+    assert not is_heard()
+    app.press("M")
+    assert (is_heard(), capfd.readouterr().err) == (driver == "dummy", "")
+    assert max(abs(sounds.wave(notes)).max() for notes in sounds.TUNES.values()) < 0.2 * 2**15
+
+
+def test_a_first_screen_has_five_figures_at_most_and_space_pauses_but_in_seek(open_app, scenario):
+    app = open_app(scenario)
+    app.run.advance(app.run.settings.ticks(4))
+    app.frame()
+    app.state.dismiss_notice()
+    axes_and_signs = re.compile(r"highest|lowest|^10*(,000)* s$|^\d$")
+    figures = [text for text in app.words() if re.search(r"\d", text) and not axes_and_signs.search(text)]
+    assert len(figures) <= 5, figures
+    app.press("Space")
+    assert app.state.pacer.paused == (scenario != "seek")
+    assert not isinstance(app.state.mode, Game)
+
+
+def test_seek_and_traffic_are_one_step_away(open_app):
+    app = open_app()
+    assert {"hunt", "course", "crowd", "seek", "traffic"} - {*app.controls} == {"seek", "traffic"}
+    app.click("more…")
+    app.click("seek")
+    assert app.run.settings.scenario == "seek"
+
+
+def test_each_side_of_hunt_is_charted_by_the_score_that_evaluate_gives(open_app):
+    app = open_app("hunt", population=12)
+    app.press("Space")
+    app.run.advance(10**6, 1)
+    while not (prey := app.state.progress[0]).scores:
+        app.frame()
+    (era,) = app.run.eras
+    assert prey.scores == {era.ticks: prey.exam.run("", era.genome).measures["deaths_per_minute"]}
+    assert "deaths per minute" in app.words()
