@@ -220,6 +220,7 @@ def test_the_window_shows_every_species_and_follows_either(open_app):
     chaser = app.run.species[1]
     app.click("species chaser")
     assert app.run is chaser
+    app.click("More figures")
     assert "Tags per minute" in app.words()
     app.click("species runner")
     chaser.fleet.position[:, 0] = 1, 1

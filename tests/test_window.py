@@ -41,14 +41,15 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
     keys = set()
-    for key in [key for key in app.screen.actions if key not in ("H", "Esc", "G")]:
+    for key in [key for key in app.screen.actions if key not in ("H", "Esc", "G", "Enter")]:
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)
         if app.state.brain_list:  # where letters are a name
             app.press("Esc")
         keys |= {key for key, action in app.screen.actions.items() if action.applies}
-    stand_ins = {"P": "Space", "Tab": "seek", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
+    stand_ins = {"P": "Space", "Tab": "hunt", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
+    stand_ins["Enter"] = "Play"
     assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []
 
 

@@ -12,6 +12,8 @@ from ufo_evo.maps.grid import Map
 from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.ui.views.map_layer import WALL_COLOUR
 
+WITH_STATIONS = ("course", "crowd")
+
 
 def row(app, index):
     return app.run.settings.map.split()[index]
@@ -42,6 +44,7 @@ def test_walls_are_drawn_erased_and_undone(drawing):
     assert "nothing to undo" in drawing.press("U")
 
 
+@pytest.mark.parametrize("drawing", WITH_STATIONS, indirect=True)
 def test_a_slanting_wall_is_tight_and_cutting_off_a_station_is_a_notice(drawing):
     rows = len(drawing.run.settings.map.split())
     assert drawing.drag((6, 0), (17, rows)).endswith(drawing.run.world.map_trouble())
@@ -91,7 +94,7 @@ def test_a_drawing_that_was_not_saved_outlasts_restart_tab_and_quit(drawing, ope
     drawing.drag((12, 0), (12, 5))
     drawing.state.advance(50)
     text, before = drawing.run.settings.map, fingerprint(drawing.run)
-    drawing.click("seek")
+    drawing.click("classic")
     drawing.click(scenario)
     assert (drawing.run.settings.map, fingerprint(drawing.run)) == (text, before)
     later = open_app(scenario)
@@ -133,6 +136,7 @@ def test_the_draw_button_stays_under_the_pointer_and_hides_no_notice(drawing):
     assert drawing.screen.actions["D"].help in drawing.words()
 
 
+@pytest.mark.parametrize("drawing", WITH_STATIONS, indirect=True)
 def test_the_run_tab_says_when_a_station_is_cut_off(drawing):
     drawing.drag((6, 0), (17, len(drawing.run.settings.map.split())))
     drawing.press("D")
@@ -157,7 +161,8 @@ def test_craft_on_solid_wall_wait_for_the_first_stroke(open_app):
     assert app.run.ticks >= 50
     app.press("K")
     app.click("tick 0")
-    app.click("Race them yourself")
+    app.click("tick 1")
+    app.click("Race")
     assert "course on drawing" in app.words()
     assert not any("solid" in text for text in app.words())
 

@@ -31,7 +31,7 @@ def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(
     control = run_of(selection="none")
     control.advance(round(60 * app.state.learning.control.points[-1][0]))
     level = control.recent()["seconds_per_death"]
-    assert f"Grey: the control, with no breeding ({level:.1f} s)" in app.words()
+    assert f"{app.state.learning.curve.level / level:.1f} x as long as by luck" in app.words()
     experts = {"Jitter, px/s²", "Diversity of the pool", "Pool average"}
     assert not experts & set(app.words())
     app.click("More figures")

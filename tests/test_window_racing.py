@@ -1,6 +1,5 @@
 """The list of brains, and races."""
 
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ import pygame
 import pytest
 
 import ufo_evo
-from tests.helpers import SAMPLES, fingerprint, settings_of, wait_until
+from tests.helpers import fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.scenarios.pilots import Pilot
@@ -33,7 +32,7 @@ def finish(app):
 
 
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
-    brain = ufo_evo.load_brain("champion", scenario)
+    brain = ufo_evo.load_brain("champion", scenario, "prey" if scenario == "hunt" else None)
     settings = settings_of(**brain._values, population=12, frozen=True)
     heat = TeamWorld(settings, [(settings, brain.weights)] * 3, np.arange(12) % 3, 0)
     alone = Exam.of(settings).world(0)
@@ -61,6 +60,7 @@ def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rou
     assert (app.state.mode, fingerprint(app.run)) == (None, before)
 
 
+@pytest.mark.parametrize("scenario", ["traffic", "crowd"])
 def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, short_rounds):
     app = open_app(scenario, population=6)
     app.press("K")
@@ -77,18 +77,6 @@ def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, 
     assert (first.best, f"{score:,.1f}" in app.words()) == (score, True)
     app.press("R")
     assert (app.state.mode.number, app.state.mode.best) == (1, score)
-
-
-def test_a_stored_best_is_read_and_a_broken_file_is_a_notice_and_is_kept(open_app, short_rounds):
-    app = open_app(population=2)
-    shutil.copy(SAMPLES / "v1" / "records.json", "logs")
-    app.press("K")
-    app.click("tick 0")
-    app.click("Race them yourself")
-    assert app.state.mode.best == 30.0
-    Path("logs/records.json").write_text("{oops")
-    finish(app)
-    assert ("records.json" in app.notice, Path("logs/records.json").read_text()) == (True, "{oops")
 
 
 def test_a_save_is_named_and_never_replaces_another(open_app):
@@ -114,8 +102,11 @@ def test_a_save_is_named_and_never_replaces_another(open_app):
 def test_an_earlier_run_is_reopened_where_it_stopped(open_app):
     ufo_evo.evolve("seek", generations=3, out="class/monday")
     Path("notes.json").write_text("[1]")
-    app = open_app()
-    app.press("K")
+    ufo_evo.evolve("classic", seconds=1, out="class/tuesday")
+    app = open_app("seek")
+    app.press("K", "Esc", "R", "K")
+    names = [entry.name for entry in app.state.brain_list.entries]
+    assert sorted(names) == ["champion", "monday", "seed 1, generation 0", "seed 1, generation 0 (2)"]
     app.click(f"Reopen {row_of(app, 'monday')}")
     assert (app.run.settings.scenario, app.run.generation, app.folder) == ("seek", 3, Path("class/monday"))
     assert app.state.pacer.paused

@@ -57,12 +57,12 @@ def test_tab_and_the_buttons_return_to_each_scenario_s_run(open_app):
     classic = app.folder, fingerprint(app.run)
     app.press("Tab")
     app.state.advance(400)
-    seek = app.folder, fingerprint(app.run)
+    hunt = app.folder, fingerprint(app.run)
     app.press(*["Tab"] * (len(SCENARIOS) - 1))
     assert (app.folder, fingerprint(app.run)) == classic
     assert "B" not in app.controls
-    app.click("seek")
-    assert (app.folder, fingerprint(app.run)) == seek
+    app.click("hunt")
+    assert (app.folder, fingerprint(app.run)) == hunt
 
 
 def test_leaving_lands_the_player(open_app):

@@ -55,10 +55,10 @@ def open_newest_map(state: State) -> str:
 
 
 def open_file(state: State, path: Path) -> str:
-    """Opens a map in this scenario if it has maps; else in the one the file is named after, or the first."""
+    """Opens a map in this scenario if it has maps; else in the one the file is named after, or crowd."""
     session, mapped = state.session, mapped_scenarios()
     scenario = next(
-        (name for name in (session.scenario, path.stem.split("-")[-1]) if name in mapped), mapped[0]
+        (name for name in (session.scenario, path.stem.split("-")[-1]) if name in mapped), "crowd"
     )
     notice = _open(state, scenario, path, path.name)
     if MapSettings.of(state.run.settings).fixed_stations and is_picture(path) and not why_no_strokes(state):

@@ -67,7 +67,8 @@ class SeekView(View):
             colour = self.paint[seat] if self.paint else COLOURS.get(kinds[seat], SKY)
             taken.append(pygame.draw.polygon(gui.surface, blend(SPACE, colour, 0.75), points))
             pygame.draw.aalines(gui.surface, blend(colour, TEXT, 0.4), True, points)
-        for seat in seats[(-fleet.fitness[seats]).argsort()][:MOST_LABELS].tolist():
+        labels = MOST_LABELS if self.camera.zoom > 1 else 0  # they would crowd the first screen
+        for seat in seats[(-fleet.fitness[seats]).argsort()][:labels].tolist():
             label = gui.letters(f"{fleet.fitness[seat]:.0f}", 11, DIM)
             rect = label.get_rect(midleft=(places[seat, 0] + 1.7 * size, places[seat, 1]))
             if kinds[seat] != LEADER and rect.collidelist(taken) < 0:  # a pile of labels reads as none
