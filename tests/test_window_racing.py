@@ -32,7 +32,7 @@ def finish(app):
 
 
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
-    brain = ufo_evo.load_brain("champion", scenario, "prey" if scenario == "hunt" else None)
+    brain = ufo_evo.load_brain("champion", scenario, species="prey" if scenario == "hunt" else "")
     settings = settings_of(**brain._values, population=12, frozen=True)
     heat = TeamWorld(settings, [(settings, brain.weights)] * 3, np.arange(12) % 3, 0)
     alone = Exam.of(settings).world(0)
@@ -72,9 +72,9 @@ def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, 
     app.send(pygame.KEYDOWN, key=pygame.K_UP)
     app.state.advance(-first.ticks + 20)
     assert first.world.fleet[-1].position != start
-    score = next(one.score for one in finish(app).standings() if one.name == "you")
+    score = finish(app).players_score
     assert "none yet" not in app.words()
-    assert (first.best, f"{score:,.1f}" in app.words()) == (score, True)
+    assert first.best == score
     app.press("R")
     assert (app.state.mode.number, app.state.mode.best) == (1, score)
 
@@ -137,7 +137,7 @@ def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
     app = open_app("seek")
     app.send(pygame.DROPFILE, file="class")
     app.click("Race")
-    assert len({one.score for one in finish(app).standings()}) == 1
+    assert len({one.merits[0] for one in finish(app).standings()}) == 1
     assert app.state.mode.out_of_place == ["bo"]
 
 

@@ -1,6 +1,6 @@
 """The exam: a whole fleet flown by one pilot, with evolution off, on seeds that training never uses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
 from typing import Any, NamedTuple
@@ -35,6 +35,14 @@ class Merit(NamedTuple):
     overall: float
     samples: list[float]
     """One for each trial, to set against another pilot's on the same start."""
+
+
+def merits_of(world: Scenario, counts: Mapping[str, float]) -> list[float]:
+    """What ranks a pilot with these tallies: its score, and then the tie breakers. Higher is better."""
+    if world.failures:  # not by the score: no death is better than one, though its lower bound is smaller
+        return [-sum(counts[failure] for failure in world.failures) / counts["ufo_seconds"]]
+    measures = world.measure(counts)
+    return [sign * measures[key] for key, sign in {world.measures[0].key: 1, **world.tie_breakers}.items()]
 
 
 @dataclass(frozen=True)
@@ -124,11 +132,8 @@ class Exam:
         trials, together = [world.counts(row) for row in totals], world.counts(np.sum(totals, axis=0))
         measures, key = world.measure(together), world.measures[0].key
         if not world.failures:
-            each = [world.measure(counts) for counts in trials]
-            merits = [
-                Merit(sign * measures[by], [sign * one[by] for one in each])
-                for by, sign in {key: 1, **world.tie_breakers}.items()
-            ]
+            each = np.transpose([merits_of(world, counts) for counts in trials]).tolist()
+            merits = [*map(Merit, merits_of(world, together), each)]
             ends = mean_interval(merits[0].samples)
             low, high = (None if end is None else world.measures[0].clipped(end) for end in ends)
             return Score(name, measures[key], (low, high), False, measures, together, merits)
@@ -136,8 +141,7 @@ class Exam:
         score, interval = time_per_event(together["ufo_seconds"], events)
         # Times per death span orders of magnitude. The 1 keeps a trial with no death finite.
         samples = [log(counts["ufo_seconds"] / (n + 1)) for counts, n in zip(trials, events, strict=True)]
-        # Not by the score: no death is better than one, though its lower bound is the smaller figure.
-        merits = [Merit(-sum(events) / together["ufo_seconds"], samples)]
+        merits = [Merit(merits_of(world, together)[0], samples)]
         return Score(name, score, interval, not any(events), measures | {key: score}, together, merits)
 
     def baselines(self) -> list[str]:

@@ -79,7 +79,8 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
         files = {key: action._replace(applies=False) for key, action in files.items()}
     restart = action("Restart", "Save this run and start again", commands.restart)
     can_fly = look_of(state.run.scenario).controls is not None
-    has_saucers = look_of(state.run.scenario).follower.is_saucer
+    follower = look_of(state.run.scenario).follower
+    has_saucers = follower.is_saucer
     fly = action("Fly", "Fly a saucer: arrow keys or mouse", commands.fly, can_fly, bool(state.player))
     if isinstance(race := state.mode, Race):
         restart = action("Race again", "Another round, from a new start", racing.race_again)
@@ -136,7 +137,9 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             ),
             **panels("T", "O", "I"),
             "G": action("", "See how the followed or the newest UFO was made", watching.toggle_birth),
-            "A": action("", "Show or hide the followed UFO's steering", commands.toggle_field, has_saucers),
+            "A": action(
+                "", "Show or hide the followed UFO's steering", commands.toggle_field, follower.has_field
+            ),
             "Z": action(
                 "Fit", "Show the whole arena", commands.whole_arena, has_saucers and not state.brain_list
             ),

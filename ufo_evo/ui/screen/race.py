@@ -40,10 +40,10 @@ class RaceScreen:
 
 def _result(race: Race) -> tuple[str, str]:
     standings = race.standings()
-    winners = [one.name for one in standings if one.score == standings[0].score]
+    winners = [one.name for one in standings if one.merits == standings[0].merits]
     title = "A tie" if winners[1:] else "You win" if winners == [YOU] else f"{winners[0]} wins"
     if not race.has_player:
         return title, "One round can be luck. R races again"
-    score = next(one.score for one in standings if one.name == YOU)
+    score = race.players_score
     best = "your best yet" if race.best is None or score >= race.best else f"your best is {race.best:,.1f}"
     return title, f"You scored {score:,.1f}: {best}. R races again"

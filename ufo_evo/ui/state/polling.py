@@ -8,7 +8,7 @@ from ufo_evo.ui.state.examiner import Entrant, Examiner
 from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.learning import STOPPED_DYING
 from ufo_evo.ui.state.progress import Progress
-from ufo_evo.ui.state.race import YOU, Race
+from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.state.shown import CROWDED, State
 from ufo_evo.ui.state.side_by_side import Replays
 
@@ -78,5 +78,5 @@ def _save_high_score(state: State) -> None:
             game.keep_record()
         case Race(has_player=True, is_recorded=False) as race if race.is_over:
             race.is_recorded, key = True, race_key(race.settings)
-            keep_best(key, next(one.score for one in race.standings() if one.name == YOU))
+            keep_best(key, race.players_score)
             race.best = read_bests()[key]

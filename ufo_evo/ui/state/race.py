@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.analysis.entrants import fair_settings, overruled
+from ufo_evo.analysis.evaluate import merits_of
 from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.runs.trials import HEAD_COUNTS, smaller_fleet
 from ufo_evo.scenarios import scenario_of
@@ -29,7 +30,7 @@ SET_BY_RACE = {"population", "cell", *HEAD_COUNTS}  # settings in which a race d
 class Standing(NamedTuple):
     team: int
     name: str
-    score: float
+    merits: list[float]
     counts: Counts
 
 
@@ -115,27 +116,17 @@ class Race(Mode):
                 self.heat.tick()
             self.ticks += 1
 
-    @property
-    def score_label(self) -> str:
-        if self.scenario.generational:
-            return f"Fitness, {self.scenario.fitness_unit}"
-        return "Mean life, s" if self.scenario.failures else self.scenario.measures[0].label
-
     def standings(self) -> list[Standing]:
-        """Best first. A score does not depend on the size of the team."""
-        world, standings = self.heat.world, []
-        fleets = [
-            heat.world.fleet for heat in (*self._past, self.heat) if heat is not self.heat or self.ticks > 0
-        ]
+        """Best first, by the exam's measures."""
+        world, standings = self.world, []
+        fleets = [heat.world.fleet for heat in (*self._past, self.heat)]
+        tallies = np.sum([fleet.tally + fleet.past_tally for fleet in fleets], axis=0)
         for team, name in enumerate(self.names):
-            seats = self._team_of == team
-            totals = [(fleet.tally + fleet.past_tally)[:, seats].sum(axis=1) for fleet in fleets]
-            counts = world.counts(sum(totals, np.zeros(len(world.fleet.tally))))
-            if world.generational:
-                score = float(np.mean([fleet.fitness[seats].mean() for fleet in fleets] or [0]))
-            elif world.failures:
-                score = counts["ufo_seconds"] / (sum(counts[key] for key in world.failures) + seats.sum())
-            else:
-                score = world.measure(counts)[world.measures[0].key]
-            standings.append(Standing(team, name, round(float(score), 1), counts))
-        return sorted(standings, key=lambda standing: -standing.score)
+            counts = world.counts(tallies[:, self._team_of == team].sum(axis=1))
+            merits = merits_of(world, counts)
+            standings.append(Standing(team, name, [round(merit, 6) for merit in merits], counts))
+        return sorted(standings, key=lambda standing: standing.merits, reverse=True)
+
+    @property
+    def players_score(self) -> float:
+        return next(round(one.merits[0], 1) for one in self.standings() if one.name == YOU)

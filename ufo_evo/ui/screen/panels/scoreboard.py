@@ -2,7 +2,8 @@
 
 import pygame
 
-from ufo_evo.ui.figures import cut_short
+from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.ui.figures import cut_short, measure_text
 from ufo_evo.ui.gui import Column
 from ufo_evo.ui.screen.race import colour_of
 from ufo_evo.ui.state.race import Race
@@ -17,18 +18,18 @@ def draw_scoreboard(column: Column, race: Race) -> None:
     gui.text(f"Round {race.number + 1}", 17, TEXT, True, midleft=head.midleft)
     gui.text(race.progress, 17, YELLOW, True, midright=head.midright)
     column.row(cut_short(race.settings.title, 30), f"{len(world.fleet):,} UFOs", colour=DIM)
-    column.heading(race.score_label)
-    others = [one for one in world.measures if one.label != race.score_label]
-    details = others[1:3] if world.failures else others[:2]
+    column.heading(world.measures[0].label)
+    details = [one for one in world.measures if one.key in world.tie_breakers] or world.measures[1:3]
     for standing in standings:
         row, colour = column.take(ROW), colour_of(race, standing.team)
         row.height -= gui.px(3)
         gui.box(row, WELL)
         row.inflate_ip(-gui.px(16), 0)
-        line, place = row.top + gui.px(12), 1 + sum(other.score > standing.score for other in standings)
+        line, place = row.top + gui.px(12), 1 + sum(other.merits > standing.merits for other in standings)
         gui.text(str(place), 13, DIM, midleft=(row.left, line))
         pygame.draw.aacircle(gui.surface, colour, (row.left + gui.px(21), line), gui.px(6))
-        score = gui.text(f"{standing.score:z,.1f}", 14, TEXT, True, midright=(row.right, line))
+        text = measure_text(world, world.measures[0], standing.counts)
+        score = gui.text(text, 14, TEXT, True, midright=(row.right, line))
         left, name = row.left + gui.px(33), cut_short(standing.name, LONGEST_NAME)
         gui.text(name, 13, colour, True, score.left - left - gui.px(6), midleft=(left, line))
         values = world.measure(standing.counts)
@@ -38,7 +39,7 @@ def draw_scoreboard(column: Column, race: Race) -> None:
         column.row("Your best, to beat", "none yet" if race.best is None else f"{race.best:,.1f}")
     column.take(6)
     meet = "never meet" if world.generational else "share the arena, so one can spoil another's score"
-    meet = "share the arena" if world.code_digest else meet  # only its code knows whether they meet
+    meet = "share the arena" if isinstance(world, Own) else meet  # only its code knows whether they meet
     column.paragraph(f"The teams {meet}. A small gap may be luck: R races again.", size=11)
     if race.out_of_place:
         names = cut_short(", ".join(race.out_of_place), 2 * LONGEST_NAME)
