@@ -13,6 +13,7 @@ from ufo_evo.network import Genome
 from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.gym import is_gym
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
@@ -74,6 +75,8 @@ class Exam:
 
     settings: Settings
     trials: int
+    opponent: Genome | None = None
+    """In a world with two species, a brain that flies the other in place of a written rule."""
 
     @classmethod
     def of(cls, settings: Settings, trials: int | None = None) -> "Exam":
@@ -111,7 +114,11 @@ class Exam:
 
     def world(self, trial: int) -> Scenario:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
-        return self.scenario(self.scenario.exam(self.settings, rng), rng)
+        world = self.scenario(self.scenario.exam(self.settings, rng), rng)
+        if self.opponent is not None:
+            assert isinstance(world, Own)
+            world.face(self.opponent)
+        return world
 
     def run(
         self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] = lambda: None

@@ -19,6 +19,7 @@ TURN = {"prey": 460, "hunter": 145}  # degrees a second
 SIGHT = {"prey": 200, "hunter": 300}  # px
 REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
 WHISKERS, WHISKER_REACH = (-30, 30), 100  # degrees and px
+WALL_NEAR, WALL_RIGHT = 9, 10  # columns of the inputs
 CRUMBS, CRUMB_TICKS = 8, 3  # a trail's points, and the ticks between two
 FLASH = 0.7  # seconds for which a catch or a near miss is marked
 
@@ -30,49 +31,38 @@ HUNTER_OUTLINE = [(2, 0), (0.3, 0.55), (-1.4, 1.45), (-0.7, 0), (-1.4, -1.45), (
 # The written rules see just what a brain sees. `python benchmarks/hunt.py tune` finds their numbers.
 
 
-def _with_walls(inputs: Array, turn: Array, throttle: Array, fear: float, margin: float) -> Array:
-    """The outputs, after turning from any wall whose closeness is over `margin`."""
-    left, right = inputs[:, 9], inputs[:, 10]
-    urgency = np.maximum(np.maximum(left, right) - margin, 0)
-    return np.column_stack([turn.clip(-1, 1) + fear * urgency * np.where(left < right, -1, 1), throttle])
-
-
 def still(inputs: Array) -> Array:
     return np.tile((0.0, -1.0), (len(inputs), 1))
 
 
-def flee(inputs: Array, gain: float = 2, alarm: float = 0.1, fear: float = 10, margin: float = 0.4) -> Array:
-    """Wait, and run straight away from a hunter that comes close."""
-    ahead, right, near = inputs[:, :3].T
-    turn = gain * np.arctan2(-right, -ahead) * (near > alarm)
-    return _with_walls(inputs, turn, np.where(near > alarm, 1, -1), fear, margin)
+def flee(inputs: Array, gain: float = 2.2, fear: float = 7, margin: float = 0.1, brake: float = 1.7) -> Array:
+    """Wait, and run straight away from a hunter in sight. Turn from walls, and slow down for them."""
+    return sidestep(inputs, gain, fear, margin, brake, angle=0)
 
 
 def sidestep(
-    inputs: Array, gain: float = 2, alarm: float = 0.1, fear: float = 10, margin: float = 0.4,
-    close: float = 0.6, angle: float = 1.7,
+    inputs: Array, gain: float = 2.5, fear: float = 9, margin: float = 0.1, brake: float = 1.9,
+    close: float = 0.7, angle: float = 0.6,
 ) -> Array:  # fmt: skip
-    """Flee, but once the hunter is `close`, cut across its path at `angle` radians to it."""
-    hunter, velocity, near = inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
-    side = np.where((-hunter * velocity.conj()).imag < 0, -1, 1)  # of its path, that the prey is on
-    way = np.where(near > close, velocity * np.exp(1j * side * angle), -hunter)
-    return _with_walls(
-        inputs, gain * np.angle(way) * (near > alarm), np.where(near > alarm, 1, -1), fear, margin
-    )
+    """Flee, but once the hunter is `close`, veer `angle` radians out of its path."""
+    away, velocity, near = -inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
+    side = np.sign((away * velocity.conj()).imag)  # of its path, that the prey is on
+    turn = gain * np.angle(away * np.exp(1j * side * angle * (near > close))) * (near > 0)
+    urgency = np.maximum(inputs[:, WALL_NEAR] - margin, 0)
+    turn = turn.clip(-1, 1) - fear * urgency * np.sign(inputs[:, WALL_RIGHT])
+    return np.column_stack([turn, np.where(near > 0, 1, -1) - brake * urgency])
 
 
-def chase(inputs: Array, gain: float = 4, brake: float = 0.3, fear: float = 3, margin: float = 0.3) -> Array:
+def chase(inputs: Array, gain: float = 9.8, brake: float = 1.4) -> Array:
     """Head for the nearest prey, and slow down to turn."""
-    return lead(inputs, gain, brake, fear, margin, foresight=0)
+    return lead(inputs, gain, brake, foresight=0)
 
 
-def lead(
-    inputs: Array, gain: float = 4, brake: float = 0.3, fear: float = 3, margin: float = 0.3,
-    foresight: float = 0.5,
-) -> Array:  # fmt: skip
+def lead(inputs: Array, gain: float = 7.5, brake: float = 1.5, foresight: float = 0.36) -> Array:
     """Chase where the prey will be, after `foresight` of the time that it takes to get there."""
     off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5]) @ (1, 1j))
-    return _with_walls(inputs, gain * off_course, 1 - brake * off_course**2, fear, margin)
+    turn = np.where(inputs[:, 2] > 0, gain * off_course, inputs[:, WALL_NEAR] > 0)  # with no prey, patrol
+    return np.column_stack([turn, 1 - brake * off_course**2])
 
 
 class Hunt(OwnWorld):
@@ -83,7 +73,7 @@ class Hunt(OwnWorld):
     radius = 12
     inputs = (
         "enemy ahead", "enemy right", "enemy near", "its speed ahead", "its speed right", "danger ahead",
-        "danger right", "friend ahead", "friend right", "wall left", "wall right", "own speed",
+        "danger right", "friend ahead", "friend right", "wall near", "wall right", "own speed",
     )  # fmt: skip
     outputs = ("turn", "throttle")
     unit: ClassVar = {"prey": "s", "hunter": "catches"}
@@ -124,32 +114,32 @@ class Hunt(OwnWorld):
         hunter = self.nearest(is_hunter, self.sight, walls_hide=True)
         prey = self.nearest(~is_hunter, self.sight, walls_hide=True)
         self.grazed_at[hunter.distance < NEAR_MISS] = self.time
-        enemy, friend = (
-            np.where(column, prey.senses, hunter.senses),
-            np.where(column, hunter.senses, prey.senses),
-        )
-        its_velocity = self.velocity[np.where(is_hunter, prey.index, hunter.index)] * (enemy[:, 2:] > 0)
+        self.in_reach = np.where(is_hunter & (prey.distance < REACH), prey.index, -1)  # for the next step
+
+        enemy = np.where(column, prey.senses, hunter.senses)
+        friend = np.where(column, hunter.senses, prey.senses)
+        its_velocity = self.velocity.take(np.where(is_hunter, prey.index, hunter.index), axis=0)
+        left, right = self.whiskers(WHISKERS, WHISKER_REACH).T
+        near, wall = enemy[:, 2], np.maximum(left, right)
         senses = [
-            enemy,
-            self.in_own_frame(its_velocity / SPEED["hunter"]),
-            enemy[:, :2] * enemy[:, 2:] ** 2,
-            friend[:, :2] * friend[:, 2:],
-            self.whiskers(WHISKERS, WHISKER_REACH),
-            (np.hypot(*self.velocity.T) / self.speed)[:, None],
+            enemy.T,
+            self.in_own_frame(its_velocity).T * ((near > 0) / SPEED["hunter"]),
+            enemy.T[:2] * near**2,
+            friend.T[:2] * friend[:, 2],
+            (wall, np.copysign(wall, right - left), np.hypot(*self.velocity.T) / self.speed),
         ]
-        return np.concatenate(senses, axis=1)
+        return np.concatenate(senses).T
 
     def step(self, outputs: Array) -> Array:
-        is_awake, tick = self.time - self.caught_at > REST, round(self.time / self.dt)
-        if tick % CRUMB_TICKS == 0:
+        is_awake = self.time - self.caught_at > REST
+        catches, dies = np.zeros((2, self.count), bool)
+        for hunter in (is_awake & (self.in_reach >= 0)).nonzero()[0]:
+            if not dies[prey := self.in_reach[hunter]]:  # or another hunter was first
+                catches[hunter] = dies[prey] = True
+                self.caught_at[hunter] = self.time
+        if round(self.time / self.dt) % CRUMB_TICKS == 0:
             self.trail = np.concatenate([self.position[None], self.trail[:-1]])
-        dies = self.fly(outputs, self.speed * is_awake, self.turn) & ~self.is_hunter
-        prey = self.nearest(~self.is_hunter, REACH)
-        catches = self.is_hunter & is_awake & (prey.index >= 0)
-        for hunter in np.flatnonzero(catches):  # in turn, so that a prey is caught only once
-            catches[hunter] = not dies[prey.index[hunter]]
-            dies[prey.index[hunter]] = True
-        self.caught_at[catches] = self.time
+        dies |= self.fly(outputs, self.speed * is_awake, self.turn) & ~self.is_hunter
         self.crash(dies)
         self.measure("deaths", dies)
         self.measure("catches", catches)

@@ -125,7 +125,8 @@ class OwnSpecies(World):
         elif not self.generational and arena.is_begun:  # the user's `born` has set it up already
             fleet.position[:, seat] = arena.snapshot.values["position"][fleet.row[seat]]
             fleet.end[seat], fleet.fitness[seat] = FLYING, 0
-            self._think(arena.senses[self.name])
+            if not fleet.fate.any():  # once for all of a tick's births
+                self._think(arena.senses[self.name])
 
     def _restart_with_the_last(self) -> None:
         """The species restart in turn, and each is ranked by its old flight first."""
