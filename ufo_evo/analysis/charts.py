@@ -10,11 +10,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib import style
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import LogLocator
 
 from ufo_evo.analysis.compare import CONTROL, Summary
+from ufo_evo.analysis.eras import ArmsRace
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.report import Report
 from ufo_evo.analysis.tournament import Standing
@@ -100,6 +102,35 @@ def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
             labelled, place = event.generation, axes[0].get_xaxis_transform()
             axes[0].text(labelled, 0.98, event.text[:36], transform=place, **EVENT_LABEL)
     axes[-1].set_xlabel("Generation")
+
+
+def draw_arms_race(race: ArmsRace, title: str, path: Path) -> None:
+    with chart(path, 13, 6.5) as figure:
+        figure.suptitle(title[-80:])
+        left, right = figure.subfigures(1, 2, squeeze=False)[0]
+        curves, table = left.subplots(2), right.subplots()
+        for axis, side, curve, baselines in zip(curves, race.sides, race.curves, race.baselines, strict=True):
+            s, (opponent,) = side.exam.settings, side.exam.opponents.values()
+            axis.plot([era.generation for era in side.eras], curve, "o-", color="black", label="evolved")
+            for number, (name, value) in enumerate(baselines.items()):
+                axis.axhline(value, color=f"C{number}", linestyle="--", label=name)
+            axis.set_title(f"{s.species.capitalize()}: {side.measure.label.lower()}, against {opponent}")
+            axis.set(xscale="log", xlabel="Generation")
+            axis.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        _draw_era_table(table, race)
+
+
+def _draw_era_table(axis: Axes, race: ArmsRace) -> None:
+    values, measure = np.array(race.table), race.sides[1].measure
+    picture = axis.imshow(values, cmap="Oranges", origin="lower", aspect="auto")
+    for (row, column), value in np.ndenumerate(values):
+        colour = "white" if picture.norm(value) > 0.6 else "black"
+        axis.text(column, row, f"{value:.3g}", color=colour, ha="center", va="center", size=8)
+    for edge, side in zip((axis.xaxis, axis.yaxis), race.sides, strict=True):
+        edge.set_ticks(range(len(side.eras)), [str(era.generation) for era in side.eras])
+        edge.set_label_text(f"{side.exam.settings.species.capitalize()} generation")
+    axis.set_title(f"Era against era: {measure.label.lower()}")
+    axis.grid(False)
 
 
 def draw_comparison(

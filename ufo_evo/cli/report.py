@@ -1,13 +1,17 @@
 """Draw a chart and print a summary, from a run's folder or a bare ga_log.txt."""
 
-import argparse
 import json
 from pathlib import Path
 
+from ufo_evo.analysis.eras import MOST_ERAS, ArmsRace
 from ufo_evo.analysis.report import Report, counts_behind, measure_in
 from ufo_evo.cli.flags import SOURCE, Parser
-from ufo_evo.cli.terminal import table_text
+from ufo_evo.cli.signals import quit_on_signal
+from ufo_evo.cli.terminal import progress_bar, remark, table_text
 from ufo_evo.errors import InputError
+from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.own.loading import is_own, own_world
+from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.layout import refuse_to_replace
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -23,9 +27,11 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the chart (PATH/report.png, or <log>_report.png here)"
     )
+    parser.add_argument("--scenario", metavar="FILE.py", help="a world of your own, to fly its eras")
     parser.add_argument(
-        "--scenario", metavar="FILE.py", help=argparse.SUPPRESS
-    )  # as the other commands take it
+        "--eras", type=int, default=MOST_ERAS, metavar="N",
+        help=f"with two species: the most past champions of each to fly; 0 for none ({MOST_ERAS})",
+    )  # fmt: skip
     parser.add_argument("--species", metavar="NAME", help="only this one, in a world with species")
     parser.add_json()
     options = parser.read(arguments)
@@ -33,6 +39,8 @@ def main(arguments: list[str]) -> int:
     out = options.out or (path / "report.png" if path.is_dir() else Path(f"{path.stem}_report.png"))
     if out.suffix.lower() not in FORMATS:
         raise InputError(f"{SOURCE}: --out cannot be {out}; end it in {', '.join(FORMATS)}")
+    if options.eras < 0 or options.eras == 1:
+        raise InputError(f"{SOURCE}: --eras cannot be {options.eras}; use 2 or more, or 0 for none")
     refuse_to_replace(out, path)
     reports = Report.read_each(path)
     if options.species:
@@ -40,7 +48,7 @@ def main(arguments: list[str]) -> int:
             cure = f"use {' or '.join(reports)}" if "" not in reports else "leave it out"
             raise InputError(f"{SOURCE}: species cannot be {options.species!r:.40} for {path}; {cure}")
         reports = {options.species: reports[options.species]}
-    from ufo_evo.analysis.charts import draw_report
+    from ufo_evo.analysis.charts import draw_arms_race, draw_report
 
     draw_report(reports, str(path), out)
     parts = {name: report.as_dict() for name, report in reports.items()}
@@ -48,8 +56,38 @@ def main(arguments: list[str]) -> int:
     text = "\n\n".join(
         f"{name.capitalize()}\n\n{_in_words(one)}".lstrip("\n") for name, one in reports.items()
     )
-    print(json.dumps(summary) if options.json else f"{text}\n\nChart: {out}")
+    charts = f"Chart: {out}"
+    if len(reports) == 2 and options.eras and (race := _arms_race(path, options.scenario, options.eras)):
+        draw_arms_race(race, str(path), second := out.with_stem(f"{out.stem}_eras"))
+        summary["eras"] = race.as_dict() | {"chart": str(second)}
+        text, charts = f"{text}\n\n{_race_in_words(race)}", f"Charts: {out} and {second}"
+    print(json.dumps(summary) if options.json else f"{text}\n\n{charts}")
     return 0
+
+
+def _arms_race(folder: Path, world: str | None, most: int) -> ArmsRace | None:
+    if world and is_own(world):
+        own_world(world, SOURCE)
+    try:
+        run = read_checkpoint(folder).revive()
+    except InputError as error:  # the logs are worth a report without it
+        remark(f"The eras are left out. {error}")
+        return None
+    assert isinstance(run, LiveRun)
+    with progress_bar() as bar, quit_on_signal():
+        task = bar.add_task("flying the eras", total=1)
+        race = ArmsRace.of(run, most, lambda share: bar.update(task, completed=share))
+        bar.update(task, completed=1)
+    return race
+
+
+def _race_in_words(race: ArmsRace) -> str:
+    rows = []
+    for side, curve in zip(race.sides, race.curves, strict=True):
+        (opponent,) = side.exam.opponents.values()
+        label = f"{side.exam.settings.species}: {side.measure.label.lower()}, against {opponent}"
+        rows.append([label, side.measure.text(curve[0]), side.measure.text(curve[-1])])
+    return table_text(["Against a fixed opponent", "First generation", "Champion"], rows)
 
 
 def _cell(column: str, row: dict[str, float]) -> str:

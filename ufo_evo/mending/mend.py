@@ -17,6 +17,7 @@ from ufo_evo.runs.trials import as_genome, in_threads
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.faults import Faults
+from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
@@ -62,7 +63,7 @@ def mend_brain(
     on_progress(0, "looking for failures")
     best, cured_genome, before = genome, None, examine("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
-    if before.failures or clip or faults is Faults or scenario.code_digest:
+    if before.failures or clip or faults is Faults or issubclass(scenario, Own):
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
             mender = Mender(exam.settings, genome, clip, jobs, may_cure)

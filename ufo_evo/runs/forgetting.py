@@ -65,8 +65,18 @@ class Forgetting(Continuous):
         members = [Individual.of(one.genome, one.pedigree, self._fitness(one.serial)) for one in pool.members]
         pool.update(known, members)
 
+    def pool_champion(self) -> Individual:
+        """The pool's mean brain, in which its members' luck cancels out.
+
+        But with hidden neurons, which unrelated brains use differently, it is the pool's best.
+        """
+        pool = self.ga.pool
+        if self.world.settings.hidden:
+            return pool.members[0]
+        return Individual(np.mean([one.genome for one in pool.members], axis=0), fitness=pool.average)
+
     def fittest_life(self) -> Individual | None:
-        return next(iter(self.ga.pool.members), self.champions.best)
+        return self.pool_champion() if self.ga.pool.members else self.champions.best
 
     def state(self) -> State:
         return super().state() | {"records": np.array([(key, *sums) for key, sums in self._records.items()])}

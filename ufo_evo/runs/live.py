@@ -31,7 +31,7 @@ ERA_GROWTH = 1.25  # so that a run of any length keeps only some dozens
 
 
 class Era(NamedTuple):
-    """The pool's best as a generation ended."""
+    """The pool's champion as a generation ended."""
 
     generation: int
     ticks: int
@@ -121,7 +121,7 @@ class LiveRun(Run):
         pool = self.ga.pool
         self.ga.children_this_generation = 0
         if not self.eras or self.generation + 1 >= ERA_GROWTH * self.eras[-1].generation:
-            self.eras.append(Era(self.generation + 1, self.ticks, pool.members[0].genome))
+            self.eras.append(Era(self.generation + 1, self.ticks, self.replacement.pool_champion().genome))
         self._record(pool.average, pool.members[0].fitness, pool.diversity, *self.recent().values())
 
     def _seat_newcomers(self) -> None:

@@ -38,6 +38,10 @@ class Replacement(ABC):
     def fittest_life(self) -> Individual | None:
         """The best of the whole run among those that can be ranked fairly, if any can."""
 
+    def pool_champion(self) -> Individual:
+        """The brain that stands for the pool, which must not be empty."""
+        return self.ga.pool.members[0]
+
     @abstractmethod
     def record_best(self) -> None:
         """Remember the fittest life, before the lives or the pool that hold it change."""

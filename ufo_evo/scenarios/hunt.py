@@ -18,8 +18,9 @@ SPEED = {"prey": 120, "hunter": 160}  # px/s
 TURN = {"prey": 460, "hunter": 145}  # degrees a second
 SIGHT = {"prey": 200, "hunter": 300}  # px
 REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
-WHISKERS, WHISKER_REACH = (-30, 30), 100  # degrees and px
-WALL_NEAR, WALL_RIGHT = 9, 10  # columns of the inputs
+WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px
+# A mutation moves every weight alike, so the senses that matter most have the widest range.
+LOUD, QUIET = 2.5, 0.25
 CRUMBS, CRUMB_TICKS = 8, 3  # a trail's points, and the ticks between two
 FLASH = 0.7  # seconds for which a catch or a near miss is marked
 
@@ -48,8 +49,8 @@ def sidestep(
     away, velocity, near = -inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
     side = np.sign((away * velocity.conj()).imag)  # of its path, that the prey is on
     turn = gain * np.angle(away * np.exp(1j * side * angle * (near > close))) * (near > 0)
-    urgency = np.maximum(inputs[:, WALL_NEAR] - margin, 0)
-    turn = turn.clip(-1, 1) - fear * urgency * np.sign(inputs[:, WALL_RIGHT])
+    urgency = np.maximum(abs(wall := inputs[:, -1]) / LOUD - margin, 0)
+    turn = turn.clip(-1, 1) - fear * urgency * np.sign(wall)
     return np.column_stack([turn, np.where(near > 0, 1, -1) - brake * urgency])
 
 
@@ -60,8 +61,8 @@ def chase(inputs: Array, gain: float = 9.8, brake: float = 1.4) -> Array:
 
 def lead(inputs: Array, gain: float = 7.5, brake: float = 1.5, foresight: float = 0.36) -> Array:
     """Chase where the prey will be, after `foresight` of the time that it takes to get there."""
-    off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5]) @ (1, 1j))
-    turn = np.where(inputs[:, 2] > 0, gain * off_course, inputs[:, WALL_NEAR] > 0)  # with no prey, patrol
+    off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5] / QUIET) @ (1, 1j))
+    turn = np.where(inputs[:, 2] > 0, gain * off_course, -inputs[:, -1])  # with no prey, patrol
     return np.column_stack([turn, 1 - brake * off_course**2])
 
 
@@ -72,16 +73,17 @@ class Hunt(OwnWorld):
     continuous = True
     radius = 12
     inputs = (
-        "enemy ahead", "enemy right", "enemy near", "its speed ahead", "its speed right", "danger ahead",
-        "danger right", "friend ahead", "friend right", "wall near", "wall right", "own speed",
+        "enemy ahead", "enemy right", "enemy near", "its speed ahead", "its speed right", "friend ahead",
+        "friend right", "own speed", "wall right",
     )  # fmt: skip
     outputs = ("turn", "throttle")
     unit: ClassVar = {"prey": "s", "hunter": "catches"}
     settings: ClassVar = {
         "map": ("." * 32 + "\n") * 18, "map_name": "open", "cell": 50.0, "grow_above": 92, "tick_rate": 30,
-        "hidden": [], "crossover": "uniform", "mutation_rate": 0.2, "mutation_sigma": 0.4,
+        "hidden": [], "bias": False,  # with a bias, most new brains fly in circles
+        "weight_range": 4.0, "crossover": "uniform", "mutation_rate": 0.3, "mutation_sigma": 1.6,
         "prey": {"life_seconds": 30.0, "pool_size": 30},
-        "hunter": {"life_seconds": 6.0, "pool_size": 10},
+        "hunter": {"life_seconds": 6.0, "pool_size": 15},
     }  # fmt: skip
     measures: ClassVar = {"prey": {"deaths": "per minute"}, "hunter": {"catches": "per minute"}}
     baselines: ClassVar = {
@@ -120,13 +122,12 @@ class Hunt(OwnWorld):
         friend = np.where(column, hunter.senses, prey.senses)
         its_velocity = self.velocity.take(np.where(is_hunter, prey.index, hunter.index), axis=0)
         left, right = self.whiskers(WHISKERS, WHISKER_REACH).T
-        near, wall = enemy[:, 2], np.maximum(left, right)
+        speed, wall = np.hypot(*self.velocity.T) / self.speed, np.maximum(left, right)
         senses = [
             enemy.T,
-            self.in_own_frame(its_velocity).T * ((near > 0) / SPEED["hunter"]),
-            enemy.T[:2] * near**2,
-            friend.T[:2] * friend[:, 2],
-            (wall, np.copysign(wall, right - left), np.hypot(*self.velocity.T) / self.speed),
+            self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (QUIET / SPEED["hunter"])),
+            friend.T[:2] * (QUIET * friend[:, 2]),
+            (QUIET * speed, np.copysign(LOUD * wall, right - left)),
         ]
         return np.concatenate(senses).T
 
