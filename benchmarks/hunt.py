@@ -7,29 +7,81 @@ import sys
 from dataclasses import replace
 from functools import partial
 from inspect import signature
+from statistics import median
+from time import process_time
 
 import numpy as np
+from common import live_run
 
+from ufo_evo import load_brain
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.network import Genome
 from ufo_evo.scenarios import SCENARIOS, hunt, make_settings
 
+SEEDS = range(1, 11)
 RATE = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}
 RULES = {"prey": ("flee", "sidestep"), "hunter": ("chase", "lead")}
 OTHER = {"prey": "hunter", "hunter": "prey"}
+RATIOS = [
+    ("prey against lead", "3 min", "still"),
+    ("hunter against flee", "3 min", "chase"),
+    *(("prey against lead", "15 min", other) for other in ("3 min", *RULES["prey"])),
+    *(("hunter against flee", "15 min", other) for other in ("3 min", *RULES["hunter"])),
+    *((f"{species} against 15 min", "shipped", rule) for species in RULES for rule in RULES[species]),
+    ("a lone lead's catches in 30 s", "shipped", "generation 1"),
+    ("sidestep's seconds per death", "shipped", "generation 1"),
+]
 Flier = str | Genome  # a written rule's name, or a brain
 
 
-def rate(species: str, pilot: Flier, opponent: Flier, seed: int, trials: int = 2, seconds: float = 60) -> float:
+def rate(species: str, pilot: Flier, opponent: Flier, seed: int, trials: int = 2, seconds: float = 60, **values: int) -> float:
     """The prey's deaths or the hunters' catches in a minute, with evolution off."""
-    values = {"scenario": "hunt", "species": species, "seed": seed, "seconds": float(seconds)}
+    given = {"scenario": "hunt", "species": species, "seed": seed, "seconds": float(seconds), **values}
     if isinstance(opponent, str):
-        values[f"{OTHER[species]}_pilot"] = opponent
-    exam = Exam.of(make_settings(("the benchmark", values)), trials)
+        given[f"{OTHER[species]}_pilot"] = opponent
+    exam = Exam.of(make_settings(("the benchmark", given)), trials)
     exam = exam if isinstance(opponent, str) else replace(exam, opponent=opponent)
     score = exam.run(pilot) if isinstance(pilot, str) else exam.run("brain", pilot)
     return score.measures[RATE[species]]
+
+
+def figures_of(seed: int) -> dict[str, float]:
+    run, brains, began = live_run(scenario="hunt", seed=seed), {}, process_time()
+    for minutes in (3, 15):
+        run.advance(run.settings.ticks(60 * minutes) - run.ticks)
+        brains[f"{minutes} min"] = {one.settings.species: one.champion().genome for one in run.species}
+    figures = {"train, x real time": 900 / (process_time() - began)}
+    brains["shipped"] = {name: load_brain("champion", "hunt", species=name).weights for name in RATE}
+    first = {one.settings.species: one.eras[0].genome for one in run.species}
+
+    for species, (fixed, still) in {"prey": ("lead", ["still"]), "hunter": ("flee", [])}.items():
+        pilots: dict[str, Flier] = {name: name for name in (*still, *RULES[species])}
+        pilots |= {name: both[species] for name, both in brains.items()}
+        for name, pilot in pilots.items():
+            figures[f"{species} against {fixed}: {name}"] = rate(species, pilot, fixed, seed)
+        for name in (*RULES[species], "shipped"):  # none of them has met these opponents
+            unseen = brains["15 min"][OTHER[species]]
+            figures[f"{species} against 15 min: {name}"] = rate(species, pilots[name], unseen, seed)
+
+    for level, both in {"generation 1": first, "shipped": brains["shipped"]}.items():
+        catches = rate("hunter", "lead", both["prey"], seed, 2, 30, hunter_population=1) / 2
+        figures[f"a lone lead's catches in 30 s: {level}"] = catches
+        deaths = rate("prey", "sidestep", both["hunter"], seed, 1)
+        figures[f"sidestep's seconds per death: {level}"] = 80 * 60 / max(deaths, 1)
+    return figures
+
+
+def main() -> None:
+    seeds = [figures_of(seed) for seed in SEEDS]
+    print("The median of the seeds, and their range. Prey: deaths a minute; hunter: catches a minute.")
+    for name in seeds[0]:
+        values = [figures[name] for figures in seeds]
+        print(f"{name}: {median(values):.1f} ({min(values):.0f} to {max(values):.0f})")
+    print("\nThe median of the seeds' ratios, and in how many seeds the ratio is under 1.")
+    for group, name, other in RATIOS:
+        ratios = [figures[f"{group}: {name}"] / figures[f"{group}: {other}"] for figures in seeds]
+        print(f"{group}: {name} over {other}: {median(ratios):.2f} ({sum(ratio < 1 for ratio in ratios)})")
 
 
 def tune(species: str, name: str, generations: int = 16) -> None:
@@ -52,5 +104,14 @@ def tune(species: str, name: str, generations: int = 16) -> None:
         search.tell(tried, rates if species == "hunter" else -rates)
         means.append(search.mean)
     for label, values in (("now", start), ("found", numbers(np.mean(means[-4:], axis=0)))):
-        rates = {one: round(flown(values, one, 2000, 120)) for one in RULES[OTHER[species]]}
+        rates = {one: round(flown(values, one, 2000, 240)) for one in RULES[OTHER[species]]}
         print(f"{name}, {label}: {values}, against {rates}", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["tune"]:
+        for species, names in RULES.items():
+            for name in names:
+                tune(species, name)
+    else:
+        main()

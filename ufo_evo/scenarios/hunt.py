@@ -1,6 +1,6 @@
 """hunt: prey and hunters evolve against each other. It uses only the public `OwnWorld`, so copy it freely.
 
-A hunter is faster and a prey is nimbler, so a sidestep beats running away, and standing still loses.
+A hunter is faster and a prey is nimbler, so a prey must swerve as it runs, and standing still loses.
 A prey dies when a hunter comes within reach, or at a wall. A hunter rests for a second after each catch.
 """
 
@@ -36,14 +36,14 @@ def still(inputs: Array) -> Array:
     return np.tile((0.0, -1.0), (len(inputs), 1))
 
 
-def flee(inputs: Array, gain: float = 2.2, fear: float = 7, margin: float = 0.1, brake: float = 1.7) -> Array:
+def flee(inputs: Array, gain: float = 1.1, fear: float = 9.8, margin: float = 0.32, brake: float = 1.4) -> Array:
     """Wait, and run straight away from a hunter in sight. Turn from walls, and slow down for them."""
     return sidestep(inputs, gain, fear, margin, brake, angle=0)
 
 
 def sidestep(
-    inputs: Array, gain: float = 2.5, fear: float = 9, margin: float = 0.1, brake: float = 1.9,
-    close: float = 0.7, angle: float = 0.6,
+    inputs: Array, gain: float = 1.1, fear: float = 9, margin: float = 0.2, brake: float = 0.96,
+    close: float = 0.27, angle: float = 0.3,
 ) -> Array:  # fmt: skip
     """Flee, but once the hunter is `close`, veer `angle` radians out of its path."""
     away, velocity, near = -inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
@@ -82,6 +82,7 @@ class Hunt(OwnWorld):
         "map": ("." * 32 + "\n") * 18, "map_name": "open", "cell": 50.0, "grow_above": 92, "tick_rate": 30,
         "hidden": [], "bias": False,  # with a bias, most new brains fly in circles
         "weight_range": 4.0, "crossover": "uniform", "mutation_rate": 0.3, "mutation_sigma": 1.6,
+        "cma_sigma": 2.0, "cma_candidates": 16, "cma_averaging": 10, "validation_rounds": 4,
         "prey": {"life_seconds": 30.0, "pool_size": 30},
         "hunter": {"life_seconds": 6.0, "pool_size": 15},
     }  # fmt: skip

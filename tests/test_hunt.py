@@ -1,0 +1,81 @@
+"""hunt: its rules, what it learns, and the report of its eras."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ufo_evo
+from tests.helpers import fingerprint, run_of, settings_of
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
+
+RATES = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}
+
+
+def exam_of(species, **values):
+    return Exam.of(settings_of("hunt", species=species, seconds=15, **values), 1)
+
+
+def test_each_catch_is_one_death_and_a_hunter_rests_after_it():
+    prey = exam_of("prey", prey_population=90, hunter_population=2).world(0)
+    hunters, pilot, catches = prey.arena.worlds[1], prey.baselines["still"](prey), []
+    for _ in range(300):
+        pilot.fly(1)
+        catches.append(hunters.counts(hunters.fleet.totals(slice(1)))["catches"])
+    assert np.diff(np.flatnonzero(np.diff(catches))).min() >= 30
+    assert prey.counts(prey.fleet.totals())["deaths"] == hunters.counts(hunters.fleet.totals())["catches"]
+
+
+def test_evaluate_sets_each_champion_beside_its_written_rules(cli):
+    prey, hunter = cli("evaluate champion --scenario hunt --seconds 10 --trials 1 --json").json["species"].values()
+    deaths = {name: one[RATES["prey"]] for name, one in prey["baselines"].items()}
+    catches = {name: one[RATES["hunter"]] for name, one in hunter["baselines"].items()}
+    assert max(prey[RATES["prey"]], deaths["flee"], deaths["sidestep"]) < 0.7 * deaths["still"]
+    assert min(hunter[RATES["hunter"]], catches["chase"], catches["lead"]) > 2 * catches["random"]
+
+
+def test_both_sides_learn_in_three_minutes():
+    run = run_of("hunt")
+    run.advance(180 * 30)
+    gains = {}
+    for one in run.species:
+        exam, rate = exam_of(one.settings.species), RATES[one.settings.species]
+        first, last = (exam.run("", genome).measures[rate] for genome in (one.eras[0].genome, one.champion().genome))
+        gains[one.settings.species] = last / first
+    assert gains["prey"] < 0.7 and gains["hunter"] > 1.2
+
+
+@pytest.mark.parametrize("hidden", [[], [3]])
+def test_the_champion_is_the_pools_mean_unless_it_has_hidden_neurons(hidden):
+    run = run_of("hunt", hidden=hidden)
+    run.advance(150)
+    genomes = np.array([member.genome for member in run.ga.pool.members])
+    assert len(genomes) > 2
+    assert np.array_equal(run.champion().genome, genomes[0] if hidden else genomes.mean(axis=0))
+
+
+def test_a_checkpoint_keeps_the_eras_and_batching_changes_nothing():
+    run = run_of("hunt")
+    run.advance(400)
+    write_checkpoint(Path(), run)
+    resumed = read_checkpoint(Path()).revive()
+    run.advance(200)
+    for _ in range(200):
+        resumed.advance(1)
+    assert all(len(one.eras) > 1 for one in run.species)
+    assert [*map(fingerprint, run.species)] == [*map(fingerprint, resumed.species)]
+
+
+def test_report_flies_every_era_against_every_era(cli, monkeypatch):
+    monkeypatch.setattr("ufo_evo.analysis.eras.SECONDS", 2.0)
+    ufo_evo.evolve("hunt", seed=1, seconds=30, out="a")
+    eras = cli("report a --eras 3 --json").json["eras"]
+    assert np.shape(eras["table"]) == (3, 3)
+    assert Path(eras["chart"]).exists()
+    assert {name: one["measure"] for name, one in eras["species"].items()} == RATES
+    prey, hunter = (ufo_evo.load_brain("a", species=name).weights for name in RATES)
+    exam = replace(Exam.of(settings_of("hunt", species="hunter", seconds=2), 1), opponent=prey)
+    assert eras["table"][-1][-1] == exam.run("", hunter).measures[RATES["hunter"]]
+    assert cli("report a --eras 1").is_refusal("--eras", "2 or more")
