@@ -83,8 +83,8 @@ class Hunt(OwnWorld):
         "hidden": [], "bias": False,  # with a bias, most new brains fly in circles
         "weight_range": 4.0, "crossover": "uniform", "mutation_rate": 0.3, "mutation_sigma": 1.6,
         "cma_sigma": 2.0, "cma_candidates": 16, "cma_averaging": 10, "validation_rounds": 4,
-        "prey": {"life_seconds": 30.0, "pool_size": 30},
-        "hunter": {"life_seconds": 6.0, "pool_size": 15},
+        "prey": {"life_seconds": 30.0, "pool_size": 40},
+        "hunter": {"life_seconds": 6.0, "pool_size": 20},
     }  # fmt: skip
     measures: ClassVar = {"prey": {"deaths": "per minute"}, "hunter": {"catches": "per minute"}}
     baselines: ClassVar = {
