@@ -35,7 +35,15 @@ RATIOS = [
 Flier = str | Genome  # a written rule's name, or a brain
 
 
-def rate(species: str, pilot: Flier, opponent: Flier, seed: int, trials: int = 2, seconds: float = 60, **values: int) -> float:
+def rate(
+    species: str,
+    pilot: Flier,
+    opponent: Flier,
+    seed: int,
+    trials: int = 2,
+    seconds: float = 60,
+    **values: int,
+) -> float:
     """The prey's deaths or the hunters' catches in a minute, with evolution off."""
     given = {"scenario": "hunt", "species": species, "seed": seed, "seconds": float(seconds), **values}
     if isinstance(opponent, str):
@@ -91,7 +99,9 @@ def tune(species: str, name: str, generations: int = 16) -> None:
     search, means = CmaOptimiser(np.zeros(len(start)), 0.5, candidates=12), []
 
     def numbers(steps: np.ndarray) -> dict[str, float]:
-        return {key: float(f"{start[key] * np.exp(step):.2g}") for key, step in zip(start, steps, strict=True)}
+        return {
+            key: float(f"{start[key] * np.exp(step):.2g}") for key, step in zip(start, steps, strict=True)
+        }
 
     def flown(values: dict[str, float], opponent: str, seed: int, seconds: float) -> float:
         rules[name] = partial(rule, **values)

@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 
 from ufo_evo.runs import make_run
-from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios import SCENARIOS, make_settings
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = Path(__file__).parent / "samples"
+# For tests that take a run to have one champion. test_hunt.py and test_own_species.py cover the others.
+one_species = pytest.mark.parametrize(
+    "scenario", [name for name, one in SCENARIOS.items() if not one.settings_class.all_species]
+)
 
 
 def settings_of(scenario="classic", **values):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import ufo_evo
-from tests.helpers import lines_in, run_of, settings_of
+from tests.helpers import lines_in, one_species, run_of, settings_of
 from ufo_evo.analysis.charts import chart
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.analysis.statistics import mean_interval, time_per_event, verdict
@@ -38,6 +38,7 @@ def test_verdicts():
     ]  # fmt: skip
 
 
+@one_species
 def test_evaluate_puts_a_brain_beside_the_baselines(cli, scenario):
     command = f"evaluate champion --scenario {scenario} --seconds 10 --trials 2 --population 8"
     result = cli(f"{command} --json").json

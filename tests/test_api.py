@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import ROOT, lines_in
+from tests.helpers import ROOT, lines_in, one_species
 from tests.test_train import contents
 from ufo_evo.runs import trials
 
@@ -38,6 +38,7 @@ def test_the_public_surface_keeps_its_names_and_arguments():
         assert list(inspect.signature(getattr(ufo_evo, name)).parameters) == names.split()
 
 
+@one_species
 def test_evolve_save_load_and_call(scenario):
     result = ufo_evo.evolve(scenario, generations=np.int64(2), hidden=(4,))
     assert not list(Path().iterdir())
@@ -71,6 +72,7 @@ def test_evaluate_ignores_the_budget_and_seed_of_a_runs_settings():
     assert ufo_evo.evaluate("a", config="a/settings.toml", trials=2) == ufo_evo.evaluate("a", trials=2)
 
 
+@one_species
 def test_own_functions_are_used(cli, scenario):
     result = ufo_evo.evolve(
         scenario, seed=1, generations=12, mutation_chance=1, out="a",

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import SAMPLES, fingerprint, run_of
+from tests.helpers import SAMPLES, fingerprint, one_species, run_of
 from tests.test_resume import CMA
 from ufo_evo.runs.base import Stopped
 from ufo_evo.store.checkpoint import read_checkpoint
@@ -100,6 +100,7 @@ def test_lives_that_could_not_end_enter_neither_the_pool_nor_the_championship():
 
 
 @pytest.mark.parametrize("first", [0, 100, 950])
+@one_species
 def test_the_best_life_never_falls_while_evolution_is_off(scenario, first):
     run = run_of(scenario, population=10, frozen=not first)
     run.advance(first)

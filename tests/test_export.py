@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import SAMPLES, launch, need
+from tests.helpers import SAMPLES, launch, need, one_species
 from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.sim.walls import cast_ray
 from ufo_evo.store.config import make_setup
@@ -239,6 +239,7 @@ def test_an_edited_export_is_kept(cli):
         assert Path(f"brain.js.{number}.bak").read_text() == edited
 
 
+@one_species
 def test_an_export_suits_any_encoding_of_stdout(cli, scenario):
     for language in LANGUAGES if scenario == "crowd" else DRIVERS:
         code = cli(f"export champion --scenario {scenario} --to {language}").out

@@ -29,7 +29,9 @@ def test_each_catch_is_one_death_and_a_hunter_rests_after_it():
 
 
 def test_evaluate_sets_each_champion_beside_its_written_rules(cli):
-    prey, hunter = cli("evaluate champion --scenario hunt --seconds 10 --trials 1 --json").json["species"].values()
+    prey, hunter = (
+        cli("evaluate champion --scenario hunt --seconds 10 --trials 1 --json").json["species"].values()
+    )
     deaths = {name: one[RATES["prey"]] for name, one in prey["baselines"].items()}
     catches = {name: one[RATES["hunter"]] for name, one in hunter["baselines"].items()}
     assert max(prey[RATES["prey"]], deaths["flee"], deaths["sidestep"]) < 0.7 * deaths["still"]
@@ -39,12 +41,15 @@ def test_evaluate_sets_each_champion_beside_its_written_rules(cli):
 def test_both_sides_learn_in_three_minutes():
     run = run_of("hunt")
     run.advance(180 * 30)
-    gains = {}
-    for one in run.species:
-        exam, rate = exam_of(one.settings.species), RATES[one.settings.species]
-        first, last = (exam.run("", genome).measures[rate] for genome in (one.eras[0].genome, one.champion().genome))
-        gains[one.settings.species] = last / first
-    assert gains["prey"] < 0.7 and gains["hunter"] > 1.2
+    prey, hunter = (
+        [
+            exam_of(name).run("", genome).measures[rate]
+            for genome in (one.eras[0].genome, one.champion().genome)
+        ]
+        for one, (name, rate) in zip(run.species, RATES.items(), strict=True)
+    )
+    assert prey[1] < min(prey[0] / 2, 250)
+    assert hunter[1] > max(hunter[0] * 2, 80)
 
 
 @pytest.mark.parametrize("hidden", [[], [3]])

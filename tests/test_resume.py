@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from tests.helpers import SAMPLES, launch, lines_in, wait_until
+from tests.helpers import SAMPLES, launch, lines_in, one_species, wait_until
 from tests.test_train import contents
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
@@ -15,6 +15,7 @@ from ufo_evo.store.folder import RunFolder
 CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 --validation-rounds 1"
 
 
+@one_species
 def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
     cli(f"train --scenario {scenario} --seed 4 --seconds 60 --out whole")
     for number, first in enumerate(["--seconds 7.3", "--generations 2", "--seconds 0"]):
@@ -23,6 +24,7 @@ def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
         assert contents(str(number)) == contents("whole"), first
 
 
+@one_species
 def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 6 --out whole")
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 3 --out parts")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.helpers import fingerprint, run_of, settings_of
+from tests.helpers import fingerprint, one_species, run_of, settings_of
 from ufo_evo.evolution.crossover import CROSSOVERS
 from ufo_evo.evolution.mutation import MUTATIONS
 from ufo_evo.evolution.selection import SELECTIONS
@@ -15,6 +15,7 @@ TICKS = 950
 
 
 @pytest.mark.parametrize(("key", "name"), [(key, name) for key, table in TABLES.items() for name in table])
+@one_species
 def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, name):
     hurry = {"pool_size": 12} if scenario == "classic" else {}
     singly, batched, ragged = (run_of(scenario, **{key: name} | hurry) for _ in range(3))
@@ -60,6 +61,7 @@ def test_a_frozen_fleet_keeps_its_brains(scenario):
     assert run.generation == 0
 
 
+@one_species
 def test_the_living_count_for_the_championship(scenario):
     """In seek, once they have flown as long as a generation does."""
     run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
@@ -68,6 +70,7 @@ def test_the_living_count_for_the_championship(scenario):
     assert np.array_equal(run.fittest_life().genome, run.fleet.genes[:, 3])
 
 
+@one_species
 def test_evolution_goes_on_from_an_adopted_brain(scenario):
     run = run_of(scenario, mutation="none")
     run.advance(TICKS)
@@ -104,6 +107,7 @@ def test_a_guest_is_sensed_but_never_enters_the_pool(scenario):
     assert all(member.serial for member in run.ga.pool.members)
 
 
+@one_species
 def test_cma_gives_the_same_result_on_any_number_of_cores(scenario):
     settings = settings_of(scenario, optimizer="cma", trial_seconds=1, validate_every=2, validation_rounds=2)
     one, three = make_run(settings, jobs=1), make_run(settings, jobs=3)

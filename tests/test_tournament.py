@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import ufo_evo
-from tests.helpers import ROOT, settings_of
+from tests.helpers import ROOT, one_species, settings_of
 from ufo_evo.analysis.entrants import Entrant, distinct_names, fair_settings, overruled
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.analysis.tournament import rank
@@ -92,6 +92,7 @@ def test_editing_the_physics_in_a_file_gains_nothing(cli, no_chart):
     assert "cheat: turn 5.0, not 90.0; step 3.0, not 9.0" in Path("o/table.txt").read_text()
 
 
+@one_species
 def test_a_brain_keeps_only_its_shape_and_style(scenario):
     brain, world = ufo_evo.load_brain("champion", scenario), settings_of(scenario)
     edited = Brain(brain._network, brain._values | dict.fromkeys(world.keys_with("flight"), 1), {})

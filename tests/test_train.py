@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ufo_evo
-from tests.helpers import launch, lines_in, wait_until
+from tests.helpers import launch, lines_in, one_species, wait_until
 from ufo_evo.scenarios import SCENARIOS
 
 FILES = ("ga_log.txt", "history.csv", "champion.json")
@@ -18,6 +18,7 @@ def contents(folder):
     return [Path(folder, name).read_text() for name in FILES]
 
 
+@one_species
 def test_train_leaves_a_summary_and_a_folder(cli, scenario):
     summary = cli(f"train --scenario {scenario} --generations 3 --json").json
     assert {"ticks", "simulated_seconds", "wall_seconds", "best_fitness"} <= summary.keys()
@@ -37,6 +38,7 @@ def test_the_first_limit_reached_stops_the_run(cli):
     assert cli("train --scenario seek --json").json["simulated_seconds"] == 3600
 
 
+@one_species
 def test_a_seed_that_was_not_given_is_printed_and_settings_toml_repeats_the_run(cli, scenario):
     first = cli(f"train --scenario {scenario} --brain champion --seconds 80 --mutation gaussian --out a")
     assert re.search(r"Seed +(\d+)", first.out)[1] in Path("a/settings.toml").read_text()

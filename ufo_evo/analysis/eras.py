@@ -38,7 +38,8 @@ class Side:
     @property
     def measure(self) -> Measure:
         """The first that the world counts itself, or else the reward."""
-        assert issubclass(scenario := self.exam.scenario, Own)
+        scenario = self.exam.scenario
+        assert issubclass(scenario, Own)
         return next(iter(scenario.own_measures.values()), scenario.measures[0])
 
     @property

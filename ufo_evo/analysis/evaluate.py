@@ -23,6 +23,7 @@ from ufo_evo.store.config import make_setup
 
 VERSION = 1
 DEFAULT_SCENARIOS = {
+    "flee": "classic",
     "orca": "traffic",
     "random": "classic",
     "still": "classic",

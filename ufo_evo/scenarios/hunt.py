@@ -18,7 +18,7 @@ SPEED = {"prey": 120, "hunter": 160}  # px/s
 TURN = {"prey": 460, "hunter": 145}  # degrees a second
 SIGHT = {"prey": 200, "hunter": 300}  # px
 REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
-WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px
+WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px; narrower ones lead into corners
 # A mutation moves every weight alike, so the senses that matter most have the widest range.
 LOUD, QUIET = 2.5, 0.25
 CRUMBS, CRUMB_TICKS = 8, 3  # a trail's points, and the ticks between two
@@ -36,7 +36,9 @@ def still(inputs: Array) -> Array:
     return np.tile((0.0, -1.0), (len(inputs), 1))
 
 
-def flee(inputs: Array, gain: float = 1.1, fear: float = 9.8, margin: float = 0.32, brake: float = 1.4) -> Array:
+def flee(
+    inputs: Array, gain: float = 1.1, fear: float = 9.8, margin: float = 0.32, brake: float = 1.4
+) -> Array:
     """Wait, and run straight away from a hunter in sight. Turn from walls, and slow down for them."""
     return sidestep(inputs, gain, fear, margin, brake, angle=0)
 
@@ -124,7 +126,7 @@ class Hunt(OwnWorld):
         its_velocity = self.velocity.take(np.where(is_hunter, prey.index, hunter.index), axis=0)
         left, right = self.whiskers(WHISKERS, WHISKER_REACH).T
         speed, wall = np.hypot(*self.velocity.T) / self.speed, np.maximum(left, right)
-        senses = [
+        senses = [  # a row for each input, which is quicker to join than columns
             enemy.T,
             self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (QUIET / SPEED["hunter"])),
             friend.T[:2] * (QUIET * friend[:, 2]),

@@ -66,10 +66,11 @@ def write_checkpoint(folder: Path, first: Run) -> None:
         "settings": first.shared_settings.model_dump(),
         "ticks": first.ticks,
         "own_functions": sorted(first.custom),
+        "layout": first.scenario.layout(),
     }
     if code_digest := first.scenario.code_digest:
         labels = {measure.key: measure.label for run in first.species for measure in run.scenario.measures}
-        state |= {"edition": code_digest, "layout": first.scenario.layout(), "labels": labels}
+        state |= {"edition": code_digest, "labels": labels}
     for prefix, run in zip(_prefixes(first.recipe), first.species, strict=True):
         own = run.state() | {"history": run.history.table(), "marks": run.history.events}
         if code_digest:
