@@ -63,11 +63,11 @@ def test_the_champion_is_the_pools_mean_unless_it_has_hidden_neurons(hidden):
 
 def test_a_checkpoint_keeps_the_eras_and_batching_changes_nothing():
     run = run_of("hunt")
-    run.advance(400)
+    run.advance(900)
     write_checkpoint(Path(), run)
     resumed = read_checkpoint(Path()).revive()
-    run.advance(200)
-    for _ in range(200):
+    run.advance(240)
+    for _ in range(240):
         resumed.advance(1)
     assert all(len(one.eras) > 1 for one in run.species)
     assert [*map(fingerprint, run.species)] == [*map(fingerprint, resumed.species)]
@@ -75,7 +75,7 @@ def test_a_checkpoint_keeps_the_eras_and_batching_changes_nothing():
 
 def test_report_flies_every_era_against_every_era(cli, monkeypatch):
     monkeypatch.setattr("ufo_evo.analysis.eras.SECONDS", 2.0)
-    ufo_evo.evolve("hunt", seed=1, seconds=30, out="a")
+    ufo_evo.evolve("hunt", seed=1, seconds=50, out="a")
     eras = cli("report a --eras 3 --json").json["eras"]
     assert np.shape(eras["table"]) == (3, 3)
     assert Path(eras["chart"]).exists()
