@@ -122,9 +122,9 @@ def draw_arms_race(race: ArmsRace, title: str, path: Path) -> None:
 
 def _draw_era_table(axis: Axes, race: ArmsRace) -> None:
     values, measure = np.array(race.table), race.sides[1].measure
-    picture = axis.imshow(values, cmap="Oranges", origin="lower", aspect="auto")
+    axis.imshow(values, cmap="Oranges", origin="lower", aspect="auto")
     for (row, column), value in np.ndenumerate(values):
-        colour = "white" if picture.norm(value) > 0.6 else "black"
+        colour = "white" if value > values.min() + 0.6 * np.ptp(values) else "black"
         axis.text(column, row, f"{value:.3g}", color=colour, ha="center", va="center", size=8)
     for edge, side in zip((axis.xaxis, axis.yaxis), race.sides, strict=True):
         edge.set_ticks(range(len(side.eras)), [str(era.generation) for era in side.eras])

@@ -7,7 +7,7 @@ A prey dies when a hunter comes within reach, or at a wall. A hunter rests for a
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.pen import Pen
@@ -126,7 +126,7 @@ class Hunt(OwnWorld):
         its_velocity = self.velocity.take(np.where(is_hunter, prey.index, hunter.index), axis=0)
         left, right = self.whiskers(WHISKERS, WHISKER_REACH).T
         speed, wall = np.hypot(*self.velocity.T) / self.speed, np.maximum(left, right)
-        senses = [  # a row for each input, which is quicker to join than columns
+        senses: list[ArrayLike] = [  # a row for each input, which is quicker to join than columns
             enemy.T,
             self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (QUIET / SPEED["hunter"])),
             friend.T[:2] * (QUIET * friend[:, 2]),
