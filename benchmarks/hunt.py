@@ -29,23 +29,15 @@ RATIOS = [
     *(("prey against lead", "15 min", other) for other in ("3 min", *RULES["prey"])),
     *(("hunter against flee", "15 min", other) for other in ("3 min", *RULES["hunter"])),
     *((f"{species} against 15 min", "shipped", rule) for species in RULES for rule in RULES[species]),
-    ("a lone lead's catches in 30 s", "shipped", "generation 1"),
-    ("sidestep's seconds per death", "shipped", "generation 1"),
 ]
 Flier = str | Genome  # a written rule's name, or a brain
 
 
 def rate(
-    species: str,
-    pilot: Flier,
-    opponent: Flier,
-    seed: int,
-    trials: int = 2,
-    seconds: float = 60,
-    **values: int,
+    species: str, pilot: Flier, opponent: Flier, seed: int, trials: int = 2, seconds: float = 60
 ) -> float:
     """The prey's deaths or the hunters' catches in a minute, with evolution off."""
-    given = {"scenario": "hunt", "species": species, "seed": seed, "seconds": float(seconds), **values}
+    given = {"scenario": "hunt", "species": species, "seed": seed, "seconds": float(seconds)}
     if isinstance(opponent, str):
         given[f"{OTHER[species]}_pilot"] = opponent
     exam = Exam.of(make_settings(("the benchmark", given)), trials)
@@ -61,7 +53,6 @@ def figures_of(seed: int) -> dict[str, float]:
         brains[f"{minutes} min"] = {one.settings.species: one.champion().genome for one in run.species}
     figures = {"train, x real time": 900 / (process_time() - began)}
     brains["shipped"] = {name: load_brain("champion", "hunt", species=name).weights for name in RATE}
-    first = {one.settings.species: one.eras[0].genome for one in run.species}
 
     for species, (fixed, still) in {"prey": ("lead", ["still"]), "hunter": ("flee", [])}.items():
         pilots: dict[str, Flier] = {name: name for name in (*still, *RULES[species])}
@@ -71,12 +62,6 @@ def figures_of(seed: int) -> dict[str, float]:
         for name in (*RULES[species], "shipped"):  # none of them has met these opponents
             unseen = brains["15 min"][OTHER[species]]
             figures[f"{species} against 15 min: {name}"] = rate(species, pilots[name], unseen, seed)
-
-    for level, both in {"generation 1": first, "shipped": brains["shipped"]}.items():
-        catches = rate("hunter", "lead", both["prey"], seed, 2, 30, hunter_population=1) / 2
-        figures[f"a lone lead's catches in 30 s: {level}"] = catches
-        deaths = rate("prey", "sidestep", both["hunter"], seed, 1)
-        figures[f"sidestep's seconds per death: {level}"] = 80 * 60 / max(deaths, 1)
     return figures
 
 

@@ -21,11 +21,12 @@ REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
 WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px; narrower ones lead into corners
 # A mutation moves every weight alike, so the senses that matter most have the widest range.
 LOUD, QUIET = 2.5, 0.25
-CRUMBS, CRUMB_TICKS = 8, 3  # a trail's points, and the ticks between two
+CRUMBS, CRUMB_TICKS = 9, 4  # a trail's points, and the ticks between two
 FLASH = 0.7  # seconds for which a catch or a near miss is marked
 
 PREY_COLOUR, HUNTER_COLOUR, MISS_COLOUR = (110, 225, 255), (255, 120, 50), (170, 255, 190)
-PREY_OUTLINE = [(0.95, 0), (0.45, 0.5), (-0.3, 0.6), (-0.75, 0.3), (-0.75, -0.3), (-0.3, -0.6), (0.45, -0.5)]
+PREY_OUTLINE = [(1, 0), (0.6, 0.5), (0, 0.6), (-0.7, 0.12), (-1.2, 0.5), (-1, 0)]  # its right half
+PREY_OUTLINE += [(ahead, -right) for ahead, right in reversed(PREY_OUTLINE)]
 HUNTER_OUTLINE = [(2, 0), (0.3, 0.55), (-1.4, 1.45), (-0.7, 0), (-1.4, -1.45), (0.3, -0.55)]
 
 

@@ -38,10 +38,10 @@ class Entry(NamedTuple):
     @property
     def folder(self) -> Path:
         """Of a run."""
-        return _folder_of(self.path)
+        return run_folder_of(self.path)
 
 
-def _folder_of(champion: Path) -> Path:
+def run_folder_of(champion: Path) -> Path:
     return champion.parent.parent if is_species_folder(champion.parent) else champion.parent
 
 
@@ -78,9 +78,9 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
                 continue
             scenario, origin = str(content["scenario"]), content.get("origin", {})
             kind, map_name, species = SAVED, "", str(content.get("species", ""))
-            if path.name == CHAMPION and (_folder_of(path) / LATEST).exists():
+            if path.name == CHAMPION and (run_folder_of(path) / LATEST).exists():
                 kind, map_name = RUN, str(content.get("world", {}).get("map_name", ""))
-                if (_folder_of(path) / DRAWING).exists():
+                if (run_folder_of(path) / DRAWING).exists():
                     map_name = "a drawing"
             name, score = _name(path, scenario, origin), origin.get("fitness")
             name, score = name if species in name else f"{species}, {name}", score and float(score)
@@ -90,7 +90,7 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
 
 def _name(path: Path, scenario: str, origin: dict[str, Any]) -> str:
     """The name that the user gave. One that we gave is a time, which says less than the brain's origin."""
-    name = (_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
+    name = (run_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
         f"-{in_file_name(scenario)}"
     )
     if stamp := STAMP.fullmatch(name):
