@@ -10,8 +10,8 @@ import pygame
 import pytest
 
 from tests.helpers import SAMPLES, fingerprint
-from ufo_evo.ui import sounds
 from ufo_evo.ui.interactions import rounds
+from ufo_evo.ui.screen import sounds
 from ufo_evo.ui.state.game import Game
 
 STRAIGHT = "#" * 22 + "\n" + f"#1{'.' * 18}2#\n" * 3 + "#" * 22 + "\n"

@@ -12,7 +12,7 @@ from ufo_evo.reading import reading
 from ufo_evo.scenarios import make_settings, scenario_named
 from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.store.brain import SHAPE, Brain, find_brains, read_brain
-from ufo_evo.store.brain_list import brain_files
+from ufo_evo.store.brain_list import brain_files, run_folder_of
 from ufo_evo.store.config import make_setup, without, world_only, world_under
 from ufo_evo.store.layout import CHAMPION, LATEST
 
@@ -152,7 +152,7 @@ def distinct_names(paths: Sequence[Path], taken: Sequence[str] = ()) -> list[str
 
 
 def _ever_longer_names(path: Path) -> list[str]:
-    parts = path.parent.parts if path.name == CHAMPION else (*path.parent.parts, path.stem)
+    parts = run_folder_of(path).parts if path.name == CHAMPION else (*path.parent.parts, path.stem)
     return [*(printable("/".join(parts[-n:])) for n in range(1, len(parts))), printable(str(path))]
 
 

@@ -12,7 +12,6 @@ from ufo_evo.network import Genome
 from ufo_evo.runs.live import Era, LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenarios.base import Measure
-from ufo_evo.scenarios.own.scenario import Own
 
 MOST_ERAS = 10
 SECONDS = 15.0  # in one flight
@@ -37,10 +36,7 @@ class Side:
 
     @property
     def measure(self) -> Measure:
-        """The first that the world counts itself, or else the reward."""
-        scenario = self.exam.scenario
-        assert issubclass(scenario, Own)
-        return next(iter(scenario.own_measures.values()), scenario.measures[0])
+        return self.exam.scenario.headlines()[0]
 
     @property
     def rules(self) -> list[str]:

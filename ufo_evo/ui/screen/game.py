@@ -8,7 +8,7 @@ from pygame import Rect
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.screen.banner import draw_banner
-from ufo_evo.ui.sounds import load_sounds
+from ufo_evo.ui.screen.sounds import load_sounds
 from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, EDGE, MINT, ORANGE, SKY, TEXT, WELL, YELLOW

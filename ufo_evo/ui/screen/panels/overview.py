@@ -94,7 +94,8 @@ class Overview(Panel):
             column.row(
                 "Pool average", f"{brief(run.pool_average)} {unit}" if run.ga.pool.members else "empty"
             )
-            column.row("Best fitness", f"{brief(run.fittest_life().fitness)} {unit}")
+            leaders = run.ga.pool.members[:1] if run.world.keeps_changing else []
+            column.row("Best fitness", f"{brief((leaders or [run.fittest_life()])[0].fitness)} {unit}")
         self._draw_speed(column)
 
         measures = run.world.measures
