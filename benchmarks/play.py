@@ -46,7 +46,7 @@ def main() -> None:
     for seed in SEEDS:
         run = LiveRun(make_setup(("the benchmark", {"scenario": "hunt", "seed": seed})).settings)
         run.advance(run.settings.ticks(EVOLVED_SECONDS))
-        game = Game(run, OwnRound)
+        game = Game(run, OwnRound, set())
         for role, rows in scores.items():
             levels = range(len(game.levels[role]))
             rows.append([mean(score(game, role, level) for _ in range(ROUNDS)) for level in levels])

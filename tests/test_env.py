@@ -79,7 +79,7 @@ def test_a_copy_goes_on_as_the_original_does(scenario):
 
 def test_bad_input_is_named(scenario):
     for other in ("seek", "course"):
-        with pytest.raises(ufo_evo.InputError, match="classic, traffic, crowd"):
+        with pytest.raises(ufo_evo.InputError, match="classic, crowd, traffic"):
             ufo_evo.parallel_env(other)
     env = ufo_evo.parallel_env(scenario, population=1)
     env.reset()

@@ -140,7 +140,7 @@ def test_a_command_that_needs_one_brain_asks_for_a_species(cli):
     assert cli(f"evaluate runs/a {W} --species cat").is_refusal("species cannot be 'cat'", "runner or chaser")
     assert cli("train --species cat").is_refusal("species cannot be 'cat'")
     ranking = cli(f"tournament runs {W} --species chaser {QUICK} --jobs 1 --json").json["ranking"]
-    assert sorted(one["name"] for one in ranking) == ["a/chaser", "b/chaser"]
+    assert sorted(one["name"] for one in ranking) == ["a", "b"]
     assert cli(f"mend runs/a {W} --species runner --generations 1 {QUICK} --out m.json --jobs 1").status == 0
     cma = "--optimizer cma --cma-candidates 4 --generations 1 --trial-seconds 2 --validation-rounds 1"
     assert cli(f"train {W} --species chaser {cma}").status == 0

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
 
 import ufo_evo
@@ -145,6 +146,7 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
         ufo_evo.load_brain("file.json")
     app = open_app("seek")
     app.press("K")
+    app.send(pygame.DROPFILE, file="logs/run")
     row = [entry.name for entry in app.state.brain_list.entries].index("run")
     for button in ("Load", "Reopen"):
         app.state.dismiss_notice()

@@ -41,7 +41,7 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
     keys = set()
-    for key in [key for key in app.screen.actions if key not in ("H", "Esc", "G", "Enter")]:
+    for key in [*(key for key in app.screen.actions if key not in ("H", "Esc", "G", "Enter", "Tab")), "Tab"]:
         app.state.notice = Notice()
         assert app.press(key), key
         buttons |= set(app.controls)

@@ -12,7 +12,6 @@ import pytest
 from tests.helpers import SAMPLES, fingerprint
 from ufo_evo.ui.interactions import rounds
 from ufo_evo.ui.screen import sounds
-from ufo_evo.ui.state.game import Game
 
 STRAIGHT = "#" * 22 + "\n" + f"#1{'.' * 18}2#\n" * 3 + "#" * 22 + "\n"
 
@@ -65,7 +64,9 @@ def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_ap
     assert [*json.loads(Path("logs/records.json").read_text())["best"].values()] == [30.0, 131.5, score]
     app.press("R")
     assert (game.countdown, game.best_at(game.level)) == (3, score)
-    app.press("+", "X")
+    app.press("Esc", "Enter")
+    assert (game := app.state.mode).number == 1
+    app.press("X")
     assert (game.role, game.number, len(game.world.fleet)) == ("prey", 0, 1)
 
 
@@ -76,6 +77,15 @@ def test_doing_nothing_loses_even_with_the_pointer_in_the_arena(open_app, scenar
     app.send(pygame.MOUSEMOTION, pos=(500, 300))
     assert not finish(app).is_won
     assert ("You lose" in app.words(), Path("logs/records.json").exists()) == (True, False)
+
+
+def test_a_prey_has_time_to_react(open_app):
+    app = open_app("hunt")
+    app.press("Enter", "X")
+    for _ in range(12):
+        start(app).advance(59)
+        assert not app.state.mode.is_over
+        app.press("R")
 
 
 def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
@@ -89,6 +99,7 @@ def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
     while "crash" not in game.sounds:
         game.advance(1)
     assert (game.world.fleet[1].position, game.round.elapsed, game.is_over) == (first_place, 0, False)
+    assert "Crashed" in app.words()
     slow = finish(app).round.score
     app.press("Enter")
     assert game.level.name == "Shipped champion"
@@ -145,7 +156,6 @@ def test_a_first_screen_has_five_figures_at_most_and_space_pauses_but_in_seek(op
     assert len(figures) <= 5, figures
     app.press("Space")
     assert app.state.pacer.paused == (scenario != "seek")
-    assert not isinstance(app.state.mode, Game)
 
 
 def test_seek_and_traffic_are_one_step_away(open_app):

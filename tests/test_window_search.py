@@ -32,6 +32,7 @@ def test_a_search_that_is_left_is_saved_and_goes_on_later(open_app):
     generation = app.state.session.kept_run.generation
     app.click("classic")
     assert app.state.session.search is None
+    app.click("more…")
     app.click("seek")
     assert app.state.session.kept_run.generation >= generation
     assert "CMA-ES generation" in app.words()

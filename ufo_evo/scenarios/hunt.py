@@ -94,7 +94,7 @@ class Hunt(OwnWorld):
         "prey": {"flee": flee, "sidestep": sidestep, "still": still},
         "hunter": {"lead": lead, "chase": chase, "still": still},
     }
-    goals: ClassVar = {"hunter": ("Catch 8 prey", 8), "prey": ("Last 20 seconds", 20)}
+    goals: ClassVar = {"hunter": ("Catch 8 prey", 8), "prey": ("Survive for 20 s. Walls kill too", 20)}
 
     def start(self) -> None:
         self.is_hunter = self.is_a("hunter")

@@ -18,7 +18,7 @@ from ufo_evo.ui.state.polling import poll
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 
-WELCOME = "Click a UFO to see what it senses. + speeds evolution up, Enter plays against it, and H is help."
+WELCOME = "Click a UFO to see what it senses. + speeds evolution up, Enter starts a game, and H is help."
 COMPILING = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
 
 

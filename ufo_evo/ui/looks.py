@@ -24,12 +24,13 @@ class Look(NamedTuple):
     round: type[Round] | None = None
     """For Play."""
     follower: type[Follower] = Follower
+    space_breeds: bool = False
 
 
 LOOKS = {
     "classic": Look(classic.ClassicView, player.PlayerControls),
     "hunt": Look(own.HuntView, round=OwnRound, follower=OwnFollower),
-    "seek": Look(seek.SeekView),
+    "seek": Look(seek.SeekView, space_breeds=True),
     "traffic": Look(traffic.TrafficView, player.TrafficControls, player_races=True),
     "crowd": Look(crowd.CrowdView, player.CrowdControls, player.CrowdPlayer, True, follower=CrowdFollower),
     "course": Look(course.CourseView, round=CourseRound, follower=CourseFollower),

@@ -14,6 +14,7 @@ from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.tick import CRASHED, DRIVING, ROUTE
 from ufo_evo.scenarios.own.kernels import REWARD
 from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.scenarios.own.scene import CRASHED as OWN_CRASH
 from ufo_evo.scenarios.own.scene import FLYING
 from ufo_evo.scenarios.own.settings import OwnSettings
 from ufo_evo.scenarios.pilots import Pilot
@@ -24,6 +25,7 @@ from ufo_evo.ui.interactions.player import CourseControls, OwnControls, PlayerCo
 LONGEST_LIFE, LONGEST_DRIVE = 30, 55  # seconds
 PAR, EASIEST_PAR = 1.3, 3  # times the rival's time, and times the route at top speed
 LEAST_SLACK = 1.7  # times the route at top speed, that must fit in a round
+REACTION_SECONDS, MOST_STARTS = 2, 8  # a start that kills sooner is drawn again, up to so many times
 RIVAL, PLAYER = 0, 1  # seats on a track
 
 
@@ -92,11 +94,25 @@ class OwnRound(Round):
             values |= {key: s.default(key) for key in (f"{name}_population" for name in s.all_species)}
             values |= {key_of(role, "population"): 1, key_of(role, "life_seconds"): float(self.seconds)}
         s = s.replace(frozen=True, optimizer="ga", changes=[], **values)
-        worlds = {world.name: world for world in scenario.of_species("")(s, rng).species}
-        for name, brain in brains.items():
-            Pilot(worlds[name], brain.weights)
-        self.world = worlds[role]
+        for _ in range(MOST_STARTS):
+            worlds = {world.name: world for world in scenario.of_species("")(s, rng).species}
+            for name, brain in brains.items():
+                Pilot(worlds[name], brain.weights)
+            self.world = worlds[role]
+            if self._is_fair():
+                break
         self.controls = OwnControls(self.world, 0)
+
+    def _is_fair(self) -> bool:
+        """Whether a player who is slow to react would live through the first seconds."""
+        world = self.world.twin()
+        for _ in range(world.settings.ticks(REACTION_SECONDS)):
+            OwnControls(world, 0).steer()
+            world.advance(1)
+            if world.fleet.end[0] != FLYING:
+                return world.fleet.end[0] != OWN_CRASH
+            world.respawn_dead()
+        return True
 
     @classmethod
     def roles(cls, scenario: type[Scenario]) -> dict[str, list[str]]:

@@ -61,11 +61,10 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "Window": {"Tab": switch, **window},
         }
     breed = action("Breed", "Breed the next generation now", commands.breed, state.can_breed)
-    space_breeds = state.can_breed and state.session.scenario == "seek"
+    space_breeds = state.can_breed and look_of(state.run.scenario).space_breeds
     crowd = action(
         "", f"Continue with {CROWDED} UFOs, in a new run", commands.crowd_the_arena, state.can_crowd
     )
-    play = "Play against what has evolved" + ("" if look_of(state.run.scenario).round else " in hunt")
     files = {
         "S": action("Save", "Save the top performer's brain", commands.save),
         "L": action("Load", "Start a new run from the newest saved brain", commands.load_newest),
@@ -123,7 +122,7 @@ def actions_for(state: State, display: Display, tabs: Tabs) -> dict[str, Actions
             "Tab": switch,
         },
         "Take part": {
-            "Enter": action("", play, playing.play),
+            "Enter": action("", "Play against what has evolved: here, or else in hunt", playing.play),
             "F": fly,
             **panels("D"),
             "M": action(

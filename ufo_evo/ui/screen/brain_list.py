@@ -85,7 +85,7 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
     gui.box(box, SKY if is_ticked else WELL, DIM)
     gui.text("✓" if is_ticked else "", 12, WELL, True, center=box.center)
     name = f"{entry.name} on {entry.map_name}" if entry.map_name else entry.name
-    cell("Name", cut_short(name, 56), YELLOW if is_ticked else TEXT)
+    cell("Name", cut_short(name, _room(gui, "Name", row) // gui.px(6)), YELLOW if is_ticked else TEXT)
     kind = entry.kind if entry.scenario == brain_list.scenario else cut_short(entry.scenario, 14)
     cell("Kind", "this run" if is_open else kind)
     cell("Date", "" if entry.kind == SHIPPED else time.strftime("%d %b %H:%M", time.localtime(entry.written)))

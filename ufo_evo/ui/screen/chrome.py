@@ -9,13 +9,14 @@ from ufo_evo.scenarios import known_scenarios
 from ufo_evo.store.layout import GA_LOG
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.gui import Column, Control, Gui
-from ufo_evo.ui.looks import view_of
+from ufo_evo.ui.looks import look_of, view_of
 from ufo_evo.ui.screen.actions import Action, Actions
 from ufo_evo.ui.sprites import FRAMES, ORDINARY, saucer, starfield
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.game import Game
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.notice import Notice
+from ufo_evo.ui.state.playing import USUAL_GAME
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, DIMMED, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, YELLOW, blend
@@ -44,22 +45,30 @@ def draw_top_bar(gui: Gui, state: State, play: Action, bar: Rect) -> None:
         act = commands.show_all_scenarios if name == MORE else partial(commands.switch, scenario=name)
         gui.button(name, rect, name, partial(act, state), on=name == current)
         left = rect.right + gui.px(3)
-    left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
     right = bar.right - gui.px(8)
     if not isinstance(state.mode, Game):
-        right = _draw_play_button(gui, play, (right, bar.centery)).left - gui.px(14)
+        label = "Play" if look_of(state.run.scenario).round else f"Play {USUAL_GAME}"
+        right = _draw_play_button(gui, label, play, (right, bar.centery), right - left).left - gui.px(14)
+    if right - left > gui.px(30):
+        left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
     goal = view_of(world).goal
     if gui.letters(goal, 10, DIM).width <= right - left:  # any smaller, it could not be read
         gui.text(goal, 13, DIM, room=right - left, midright=(right, bar.centery))
 
 
-def _draw_play_button(gui: Gui, play: Action, midright: Point) -> Rect:
-    rect = Rect(0, 0, gui.px(116), gui.px(28)).move_to(midright=midright)
+def _draw_play_button(gui: Gui, label: str, play: Action, midright: Point, room: int) -> Rect:
+    """It names its key only if there is `room` for that, in px."""
+    words, key = gui.letters(f"▶ {label}", 14, VOID, True), gui.letters("Enter", 11, EDGE, True)
+    has_key = words.width + key.width + gui.px(30) <= room
+    width = words.width + gui.px(20) + has_key * (key.width + gui.px(10))
+    rect = Rect(0, 0, width, gui.px(28)).move_to(midright=midright)
     gui.controls["Play"] = Control(rect, lambda _: play.act())
     gui.explain(rect, play.help)
     gui.box(rect, blend(YELLOW, TEXT, 0.5) if rect.collidepoint(gui.pointer) else YELLOW)
-    gui.text("▶ Play", 14, VOID, True, midleft=(rect.left + gui.px(10), rect.centery))
-    gui.text("Enter", 11, EDGE, True, midright=(rect.right - gui.px(10), rect.centery))
+    inside = rect.inflate(-gui.px(20), 0)
+    gui.surface.blit(words, words.get_rect(midleft=inside.midleft))
+    if has_key:
+        gui.surface.blit(key, key.get_rect(midright=inside.midright))
     return rect
 
 

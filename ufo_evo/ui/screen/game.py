@@ -1,7 +1,5 @@
 """What is seen and heard of Play: the round, its score and its announcements."""
 
-from math import ceil
-
 import pygame
 from pygame import Rect
 
@@ -73,7 +71,7 @@ def _draw_head(gui: Gui, head: Rect, game: Game) -> None:
     colour = MINT if attempt.progress >= 1 else TEXT
     gui.text(attempt.task, 16, YELLOW, True, row.width // 3, midleft=row.midleft)
     gui.text(attempt.score_text(attempt.score), 20, colour, True, row.width // 3, center=row.center)
-    gui.text(f"{ceil(left)} s left", 16, ORANGE if left < HURRY_SECONDS else DIM, midright=row.midright)
+    gui.text(f"{left:.1f} s left", 16, ORANGE if left < HURRY_SECONDS else DIM, midright=row.midright)
     bar = head.move_to(top=head.bottom - gui.px(4), height=gui.px(4))
     gui.surface.fill(EDGE, bar)
     done = min(max(attempt.progress, 0), 1)
@@ -91,11 +89,11 @@ def _announcement(game: Game) -> list[str]:
     if game.is_abandoned:
         return ["You lose", f"You did not steer: {attempt.controls.how}", "Enter: try again"]
     if not game.is_over:
-        return []
+        return ["Crashed", "Again, from the start"] if game.has_just_crashed else []
     score, best = attempt.score_text(attempt.score), game.best_at(game.level)
     if game.is_new_best:
         score += ": your best yet"
-    elif best is not None:
+    elif best is not None and best != attempt.score:
         score += f". Your best is {attempt.score_text(best)}"
     if not game.is_won:
         return ["You lose", score, "Enter: try again"]

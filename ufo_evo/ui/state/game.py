@@ -21,20 +21,28 @@ class Game(Mode):
     camera: Camera
     round: Round
 
-    def __init__(self, run: LiveRun, kind: type[Round]) -> None:
+    def __init__(self, run: LiveRun, kind: type[Round], won: set[tuple[str, str]]) -> None:
+        """`won` has the role and the digest of each level that has been won, and is added to."""
         super().__init__(run.settings.tick_rate)
         self._settings, self._kind, self._rounds = run.settings, kind, 0
         each = {role: levels_of(run, species) for role, species in kind.roles(run.scenario).items()}
         self.levels = {role: levels for role, levels in each.items() if levels}
         """By the species that the player is."""
-        self.won: set[tuple[str, int]] = set()
-        """Roles and level numbers."""
+        self._won = won
         self.bests: dict[str, float] = {}
         self.sounds: list[str] = []
         """What has happened since the last frame."""
 
-    def begin(self, role: str, number: int) -> None:
-        """Starts a round at level `number`, from 0. Each has another start."""
+    def has_won(self, role: str, level: Level) -> bool:
+        return (role, level.digest) in self._won
+
+    def begin(self, role: str, number: int | None = None) -> None:
+        """Starts a round at level `number`, from 0, or else at the first that has not been won."""
+        if number is None:
+            number = next(
+                (n for n, level in enumerate(self.levels[role]) if not self.has_won(role, level)), 0
+            )
+        number = min(max(number, 0), len(self.levels[role]) - 1)
         rng = stream(self._settings.seed, Purpose.EXAM, self._rounds)
         self.round = self._kind(self._settings, self.levels[role][number].brains, role, rng)
         if self.player_controls:  # the keys that are down stay down
@@ -61,6 +69,10 @@ class Game(Mode):
     def countdown(self) -> int:
         """Seconds to the start."""
         return 0 if self._played else ceil(self._waiting / self.tick_rate)
+
+    @property
+    def has_just_crashed(self) -> bool:
+        return self._played > self.round.ticks and self.round.elapsed < 1
 
     @property
     def is_abandoned(self) -> bool:
@@ -97,7 +109,7 @@ class Game(Mode):
         if self.is_over:
             self.sounds.append("win" if self.is_won else "lose")
             if self.is_won:
-                self.won.add((self.role, self.number))
+                self._won.add((self.role, self.level.digest))
         elif not self.round.ticks:
             self.sounds.append("crash")
             self._waiting = self._settings.ticks(RESTART_SECONDS)
@@ -106,7 +118,7 @@ class Game(Mode):
 
     def _key(self, level: Level) -> str:
         """On a track the rival is never met, so one best holds for every level."""
-        return game_key(self._settings, f"as {self.role} against {level.name}" if self.role else "")
+        return game_key(self._settings, f"as {self.role} against brains {level.digest}" if self.role else "")
 
     def best_at(self, level: Level) -> float | None:
         return self.bests.get(self._key(level))
@@ -115,5 +127,7 @@ class Game(Mode):
         """Call it once, when the round is over."""
         self.is_recorded, self.bests = True, read_bests()
         if (score := self.round.score) is not None and self.is_touched:
-            self.is_new_best = keep_best(self._key(self.level), score, self.round.higher_is_better)
+            had_best = self.best_at(self.level) is not None
+            is_best = keep_best(self._key(self.level), score, self.round.higher_is_better)
+            self.is_new_best = is_best and (had_best or self.is_won)
             self.bests = read_bests()

@@ -1,6 +1,7 @@
 """The levels of Play: a run's own past, from generation 1 up to now, and then the shipped champion."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,11 @@ class Level(NamedTuple):
     name: str
     brains: dict[str, Brain]
     """By species."""
+
+    @property
+    def digest(self) -> str:
+        """Tells its brains from any others, which may have the same name."""
+        return sha256(b"".join(brain.weights.tobytes() for brain in self.brains.values())).hexdigest()[:8]
 
 
 def levels_of(run: LiveRun, species: Sequence[str]) -> list[Level]:

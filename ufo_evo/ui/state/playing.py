@@ -10,21 +10,21 @@ USUAL_GAME = "hunt"
 
 
 def play(state: State) -> str:
-    """Starts at the first level. A scenario with no game is left for one that has."""
+    """Starts at the first level not won. A scenario with no game is left for one that has."""
     notice = "" if look_of(state.run.scenario).round else commands.switch(state, USUAL_GAME)
     kind = look_of(state.run.scenario).round
     assert kind
-    if not (game := Game(state.run, kind)).levels:
+    if not (game := Game(state.run, kind, state.levels_won)).levels:
         return "To play, let all the species evolve: start without --species"
     state.clear_arena()
-    begin(state, game, next(iter(game.levels)), 0)
+    begin(state, game, next(iter(game.levels)))
     state.mode = game
     game.bests = read_bests()
     return notice
 
 
-def begin(state: State, game: Game, role: str, number: int) -> str:
-    game.begin(role, min(max(number, 0), len(game.levels[role]) - 1))
+def begin(state: State, game: Game, role: str, number: int | None = None) -> str:
+    game.begin(role, number)
     state.dismiss_notice()
     return ""
 
@@ -40,7 +40,7 @@ def go_on(state: State, game: Game) -> str:
 
 def swap_sides(state: State, game: Game) -> str:
     roles = [*game.levels]
-    return begin(state, game, roles[roles.index(game.role) - 1], 0)
+    return begin(state, game, roles[roles.index(game.role) - 1])
 
 
 def toggle_sound(state: State) -> str:

@@ -47,8 +47,9 @@ class Progress:
             untested = [era for era in self.run.eras if era.ticks not in self.scores]
             if self.rule_score is None:
                 self.rule_score = yield from self._test(None)
-            elif untested:  # the newest first, so that the latest figure is soon there at any speed
-                self.scores[untested[-1].ticks] = yield from self._test(untested[-1].genome)
+            elif untested:  # the first and then the newest, so that both ends are soon there at any speed
+                era = untested[-1 if self.scores else 0]
+                self.scores[era.ticks] = yield from self._test(era.genome)
             else:
                 yield False
 

@@ -50,6 +50,7 @@ class State:
         self.ui_scale = self.run.settings.ui_scale
         self.running, self.shows_help, self.shows_field = True, False, True
         self.is_muted = self.shows_all_scenarios = False
+        self.levels_won: set[tuple[str, str]] = set()
         self.tab, self.notice = FIRST_TAB, Notice()
         self.player: Player | None = None
         self.pencil = Pencil()

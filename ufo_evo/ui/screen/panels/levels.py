@@ -15,8 +15,7 @@ def draw_levels(column: Column, state: State, game: Game) -> None:
     gui, levels = column.gui, game.levels[game.role]
     gui.text(f"Level {game.number + 1} of {len(levels)}", 20, TEXT, True, midleft=column.take(44).midleft)
     if len(game.levels) > 1:
-        start_as = partial(playing.begin, state, game, number=0)
-        column.choice("role", [*game.levels], game.role, start_as, "Play as")
+        column.choice("role", [*game.levels], game.role, partial(playing.begin, state, game), "Play as")
     column.heading(f"Against the best {' and '.join(filter(None, game.level.brains)) or 'brain'} of")
     for number, level in enumerate(levels):
         row = column.take(32).inflate(0, -gui.px(4))
@@ -24,7 +23,7 @@ def draw_levels(column: Column, state: State, game: Game) -> None:
         if level is game.level:
             gui.box(row, WELL, SKY)
         row = row.inflate(-gui.px(18), 0)
-        is_won = (game.role, number) in game.won
+        is_won = game.has_won(game.role, level)
         gui.text("✓" if is_won else str(number + 1), 13, MINT if is_won else DIM, True, midleft=row.midleft)
         gui.text(level.name, 13, midleft=(row.left + gui.px(22), row.centery))
     column.take(6)

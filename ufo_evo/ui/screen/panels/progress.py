@@ -48,6 +48,7 @@ def _plot(gui: Gui, rect: Rect, progress: Progress, colour: Colour) -> None:
     if progress.rule_score is not None:
         for left in range(rect.left, rect.right - gui.px(4), gui.px(8)):
             pygame.draw.line(gui.surface, DIM, (left, rule), (left + gui.px(4), rule))
-        label = gui.letters(f"the written rule “{progress.rule}”", 10, DIM)
-        place = label.get_rect(topright=(inner.right, rule + gui.px(2))).clamp(rect)
+        words = "random brains" if progress.rule == "random" else f"the written rule “{progress.rule}”"
+        label = gui.letters(words, 10, DIM)
+        place = label.get_rect(topleft=(inner.left, rule + gui.px(2))).clamp(rect)
         gui.surface.blit(label, place)
