@@ -93,7 +93,7 @@ def test_every_figure_is_explained_in_one_line(open_app, scenario):
     labels = {call.args[1] for call in row.call_args_list if not call.args[1][0].isdigit()}
     assert [label for label in labels if not 0 < len(explanation(label) or "") < 120] == []
     app.press("I", "O")
-    app.send(pygame.MOUSEMOTION, pos=(1030, 55))
+    app.send(pygame.MOUSEMOTION, pos=(1030, 80))
     assert explanation("generation") in app.words()
 
 

@@ -65,7 +65,8 @@ def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_ap
     app.press("R")
     assert (game.countdown, game.best_at(game.level)) == (3, score)
     app.press("Esc", "Enter")
-    assert (game := app.state.mode).number == 1
+    game = app.state.mode
+    assert game.number == 1
     app.press("X")
     assert (game.role, game.number, len(game.world.fleet)) == ("prey", 0, 1)
 
