@@ -60,7 +60,7 @@ def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_ap
     assert (app.run.settings.scenario, "none yet" in app.words()) == ("hunt", True)
     game = finish(app, lambda: hunt_with_the_pointer(app.state.mode))
     score = game.round.score
-    assert {"You win!", f"{score:g} catches: your best yet"} <= {*app.words()}
+    assert {"You win!", f"{score:g} caught: your best yet"} <= {*app.words()}
     assert [*json.loads(Path("logs/records.json").read_text())["best"].values()] == [30.0, 131.5, score]
     app.press("R")
     assert (game.countdown, game.best_at(game.level)) == (3, score)

@@ -80,7 +80,7 @@ class Hunt(OwnWorld):
         "friend right", "own speed", "wall right",
     )  # fmt: skip
     outputs = ("turn", "throttle")
-    unit: ClassVar = {"prey": "s", "hunter": "catches"}
+    unit: ClassVar = {"prey": "s", "hunter": "caught"}
     settings: ClassVar = {
         "map": ("." * 32 + "\n") * 18, "map_name": "open", "cell": 50.0, "grow_above": 92, "tick_rate": 30,
         "hidden": [], "bias": False,  # with a bias, most new brains fly in circles

@@ -197,8 +197,8 @@ class State:
         self.notice = Notice()
 
     def advance(self, ticks: int) -> None:
-        if self.mode:
-            return self.mode.advance(ticks)
+        if self.mode:  # a player cannot steer behind the help page
+            return None if self.shows_help and self.player_controls else self.mode.advance(ticks)
         if self.awaits_a_track:
             return
         run, search = self.run, self.session.search

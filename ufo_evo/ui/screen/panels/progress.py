@@ -32,7 +32,9 @@ def draw_progress(column: Column, each: list[Progress]) -> None:
 def _plot(gui: Gui, rect: Rect, progress: Progress, colour: Colour) -> None:
     gui.surface.fill(WELL, rect)
     if not progress.scores:
-        gui.text("after the first generation", 10, DIM, center=rect.center)
+        gui.text(
+            "testing..." if progress.run.eras else "after the first generation", 10, DIM, center=rect.center
+        )
         return
     ticks, scores = np.array(sorted(progress.scores.items())).T
     marks = np.append(scores, [progress.rule_score or 0, 0])
