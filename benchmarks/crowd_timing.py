@@ -7,8 +7,8 @@ from crowd_flights import crowd_of
 
 from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.motion import grant
-from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import Brains

@@ -1,11 +1,15 @@
 """Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right."""
 
-from math import sqrt
+from math import cos, sin, sqrt
+from typing import Annotated
 
 import numpy as np
 
 from ufo_evo.network import Floats
 from ufo_evo.sim.kernel import kernel, step
+
+Point = Annotated[complex, "exact"]
+"""A vector that needs 64 bits, even in an export whose language has vectors of 32."""
 
 
 @kernel
@@ -31,6 +35,25 @@ def length(a: complex) -> float:
 
 
 @step
+def is_shorter(a: complex, limit: float) -> bool:
+    return dot(a, a) < limit * limit
+
+
+@step
+def in_frame(a: complex, axis: complex) -> complex:
+    """Returns the parts of `a` along and across `axis`, times the length of `axis`."""
+    return complex(dot(a, axis), cross(axis, a))
+
+
+@step
+def turned(a: complex, angle: float) -> complex:
+    """Returns `a` turned to the right by `angle` radians."""
+    along = cos(angle)
+    across = sin(angle)
+    return complex(a.real * along - a.imag * across, a.real * across + a.imag * along)
+
+
+@step
 def scaled(a: complex, factor: float) -> complex:
     """`a * factor`, which Numba would work out as a product of two complex numbers."""
     return complex(a.real * factor, a.imag * factor)
@@ -39,12 +62,16 @@ def scaled(a: complex, factor: float) -> complex:
 @step
 def unit(a: complex) -> complex:
     """Returns `a` scaled to length 1, or 0 if it is 0."""
-    return scaled(a, 1 / max(length(a), 1e-30))
+    factor = 1 / max(length(a), 1e-30)
+    return scaled(a, factor)
 
 
 @step
 def shorten(a: complex, limit: float) -> complex:
-    return a if dot(a, a) <= limit * limit else scaled(a, limit / length(a))
+    if dot(a, a) <= limit * limit:
+        return a
+    factor = limit / length(a)
+    return scaled(a, factor)
 
 
 @step

@@ -7,6 +7,7 @@ import numpy as np
 
 from ufo_evo.runs.base import DEFAULT_SECONDS, State
 from ufo_evo.scenarios import scenario_named
+from ufo_evo.scenarios.crowd.agents import AGENT, Agents
 from ufo_evo.settings import Layer, Settings, last_to_give
 
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
@@ -25,6 +26,8 @@ def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
 def upgrade_checkpoint(state: State) -> State:
     if "cma._mean" not in state:
         state = {"eras": np.empty(0), "eras.genomes": np.empty(0)} | state
+    if "fleet.agents" in state and state["fleet.agents"].dtype != AGENT:
+        state = state | {"fleet.agents": _upgrade_crowd(state["fleet.agents"])}
     if (version := state["format_version"]) >= 2:
         return state
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
@@ -36,6 +39,16 @@ def upgrade_checkpoint(state: State) -> State:
         elif key.endswith(".pedigree") and len(table):
             state[key] = np.hstack([table, table[:, :1]])
     return state
+
+
+def _upgrade_crowd(stored: Agents) -> Agents:
+    """A field that was not stored starts at 0."""
+    agents, names = np.zeros(len(stored), AGENT), set(stored.dtype.names or ())
+    for name in names.intersection(AGENT.names or ()):
+        agents[name] = stored[name]
+    if "detour" not in names:  # `turned_back` was the distance from the goal at which it turned, or 0
+        agents["detour"] = np.where(agents["turned_back"], stored["left"] - stored["turned_back"], 0)
+    return agents
 
 
 def _add_what_the_first_release_lacked(state: State) -> None:

@@ -1,83 +1,91 @@
-"""A written rule for going round agents that stand and do not yield, which no route knows of."""
+"""Detours round agents that stand and do not yield, which no route knows of."""
 
-from math import asin, atan2, cos, inf, pi, sin
+from math import asin, atan2, inf, pi
 
-from ufo_evo.scenarios.crowd.agents import Agent, Agents, rests, share_a_goal
-from ufo_evo.scenarios.crowd.sight import WALL, Seen
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, share_a_goal
 from ufo_evo.sim.kernel import step
-from ufo_evo.sim.plane import cross, dot, length, unit
+from ufo_evo.sim.plane import cross, dot, length, turned, unit
 
-TOUCHING, BERTH = 0.3, 0.1  # radii
-TURNING_BACK = 1.7  # radians
-WEDGED_AFTER = 2.0  # moments
-
-
-@step
-def turned(vector: complex, angle: float) -> complex:
-    """Returns `vector` turned to the right by `angle` radians."""
-    return vector * complex(cos(angle), sin(angle))
+TOUCHING = 0.3  # radii of gap that count as contact
+BERTH = 0.1  # radii by which it means to pass
+TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
+WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
 
 
 @step
-def bars(me: Agent, other: Agent) -> bool:
+def bars(me: Mind, other: Mind) -> bool:
     """Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled."""
     return not other.yields and other.intent == 0 and not share_a_goal(me, other)
 
 
 @step
-def go_round(me: Agent, wish: complex, agents: Agents, seen: Seen) -> complex:
-    """Returns `wish` turned past the end of any row in its way, keeping to one side until it is passed."""
-    nearest, least, walls = 0j, inf, 0j
-    for thing in seen:
-        if thing.seat == WALL:
-            walls += thing.towards if thing.gap < TOUCHING * me.radius else 0j
-        elif bars(me, agents[thing.seat]) and thing.gap < least:
-            nearest, least = thing.towards, thing.gap
-    if nearest == 0 or wish == 0:
-        me.side = me.turned_back = 0
-        return wish
+def go_round(me: Mind, agents: Minds, seen: Seen) -> None:
+    """Turns `desired` past the end of any row in its way, keeping to one side until it is passed."""
+    nearest = 0j
+    least = inf
+    for thing in seen[: me.agents_seen]:
+        if thing.gap < least and bars(me, agents[thing.seat]):
+            nearest = thing.towards
+            least = thing.gap
+    if nearest == 0 or me.desired == 0:
+        me.side = 0.0
+        me.turned_back = False
+        return
     if me.side == 0:
-        right, left = (
-            turn_clear(me, wish, 1.0, False, agents, seen),
-            turn_clear(me, wish, -1.0, False, agents, seen),
-        )
-        me.side, me.turned_back = 1 if right <= left else -1, 0
-    if me.left < me.turned_back - me.radius:
-        me.turned_back = 0
+        to_right = turn_clear(me, 1.0, False, agents, seen)
+        to_left = turn_clear(me, -1.0, False, agents, seen)
+        me.side = 1.0 if to_right <= to_left else -1.0
+        me.turned_back = False
+    if me.detour < -me.radius:
+        me.turned_back = False
     if me.turned_back:  # follow the row: the way may look clear only because the dead end is out of sight
-        wish = nearest * length(wish)
-    turn = turn_clear(me, wish, me.side, False, agents, seen)
+        speed = length(me.desired)
+        me.desired = nearest * speed
+    turn = turn_clear(me, me.side, False, agents, seen)
     if turn == 0:
-        me.side = 0
+        me.side = 0.0
     elif turn > TURNING_BACK and not me.turned_back:
-        me.turned_back = me.left
-    detour = turned(wish, me.side * turn)
-    meets_wall = dot(walls, unit(detour)) > 0.1 and dot(walls, nearest) < 0.5
-    if meets_wall and least < TOUCHING * me.radius and me.waited > WEDGED_AFTER:
-        me.side, me.waited = -me.side, 0
-    return detour
+        me.turned_back = True
+        me.detour = 0.0
+    me.desired = turned(me.desired, me.side * turn)
+    if least < TOUCHING * me.radius and me.waited > WEDGED_AFTER and meets_wall(me, nearest, seen):
+        me.side = -me.side
+        me.waited = 0.0
 
 
 @step
-def turn_clear(me: Agent, wish: complex, side: float, of_heap: bool, agents: Agents, seen: Seen) -> float:
-    """Returns the least turn to `side`, in radians, that clears those who stand, or the goal's heap."""
-    turn, grew = 0.0, wish != 0
+def meets_wall(me: Mind, row: complex, seen: Seen) -> bool:
+    """Whether `desired` leads into a wall that it touches, other than one in the direction of `row`."""
+    walls = 0j
+    for wall in seen[me.agents_seen : me.things_seen]:
+        if wall.is_visible and wall.gap < TOUCHING * me.radius:
+            walls += wall.towards
+    return dot(walls, me.desired) > 0.1 * length(me.desired) and dot(walls, row) < 0.5
+
+
+@step
+def turn_clear(me: Mind, side: float, of_heap: bool, agents: Minds, seen: Seen) -> float:
+    """Returns the least turn of `desired` to `side`, in radians, that clears a row, or the goal's heap."""
+    ahead = unit(me.desired)
+    turn = 0.0
+    grew = ahead != 0
     while grew and turn < 2 * pi:
         grew = False
-        for thing in seen:
-            if thing.seat == WALL:
-                continue
+        for thing in seen[: me.agents_seen]:
             other = agents[thing.seat]
             contact = me.radius + other.radius
+            along = dot(ahead, thing.towards)
+            counts = False
             if of_heap:
-                counts = thing.gap < me.radius and rests(other) and share_a_goal(me, other)
-            else:
-                until_met = thing.gap + contact * (1 - abs(dot(thing.towards, unit(wish))))
-                counts = bars(me, other) and (turn > 0 or me.turned_back > 0 or until_met <= me.straight)
+                counts = thing.gap < me.radius and other.desired == 0 and share_a_goal(me, other)
+            elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
+                counts = bars(me, other)
             if counts:
-                half = asin(min((contact + BERTH * me.radius) / (contact + thing.gap + 1e-9), 1.0))
-                bearing = side * atan2(cross(wish, thing.towards), dot(wish, thing.towards))
+                wide = contact + BERTH * me.radius
+                half = asin(wide / (contact + thing.gap)) if contact + thing.gap > wide else pi / 2
+                bearing = side * atan2(cross(ahead, thing.towards), along)
                 beyond = (bearing + half - turn) % (2 * pi)
-                if 1e-6 < beyond < 2 * half:
-                    turn, grew = turn + beyond, True
+                if beyond > 1e-6 and beyond < 2 * half:
+                    turn += beyond
+                    grew = True
     return min(turn, 2 * pi)

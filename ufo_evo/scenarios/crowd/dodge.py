@@ -1,62 +1,81 @@
-"""A written rule for getting out of the way of agents that move and do not yield."""
+"""Dodging agents that move and do not yield."""
 
 from math import cos, pi, sin
 
-from ufo_evo.network import Floats
-from ufo_evo.scenarios.crowd.agents import Agent, Agents
-from ufo_evo.scenarios.crowd.sight import WALL, Seen
-from ufo_evo.sim.kernel import kernel, step
-from ufo_evo.sim.plane import dot, length, nearest_on, vector
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
+from ufo_evo.scenarios.crowd.sight import nearest_share
+from ufo_evo.sim.kernel import step
+from ufo_evo.sim.plane import dot, length
 
-HORIZON = 5.0  # moments
-MARGIN = 0.4  # radii
-WAYS = 16
-DANGER, SWERVE, DELAY = 8.0, 0.5, 0.3  # what each costs in the choice of a way
-
-
-@kernel
-def dodge(seat: int, asked: complex, velocity: Floats, agents: Agents, seen: Seen) -> complex:
-    """Returns `asked` if it is safe, or else the best of standing still and of running in WAYS directions."""
-    me = agents[seat]
-    danger = _danger(me, asked, velocity, agents, seen)
-    if danger == 0:
-        return asked
-    best, least = asked, DANGER * danger
-    for way in range(WAYS + 1):
-        trial = me.top_speed * complex(cos(2 * pi * way / WAYS), sin(2 * pi * way / WAYS)) * int(way < WAYS)
-        swerve = (length(trial - asked) + length(trial - vector(velocity, seat))) / me.top_speed
-        delay = dot(asked - trial, me.desired) / me.top_speed**2
-        cost = DANGER * _danger(me, trial, velocity, agents, seen) + SWERVE * swerve + DELAY * delay
-        if cost < least:
-            best, least = trial, cost
-    if best != asked:
-        me.intent, me.dodging = best, True
-    return best
+HORIZON = 5.0  # moments that it looks ahead
+MARGIN = 0.4  # radii by which it means to be missed
+WAYS = 16  # directions of escape
+# What each of these costs in the choice of a way.
+DANGER = 8.0
+SWERVE = 0.5
+DELAY = 0.3
 
 
 @step
-def _danger(me: Agent, trial: complex, velocity: Floats, agents: Agents, seen: Seen) -> float:
-    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
-    horizon = free = HORIZON * me.radius / me.top_speed
-    for thing in seen:
+def dodge(me: Mind, agents: Minds, seen: Seen) -> None:
+    """Unless `asked` is safe, asks for the best of standing still and of running in WAYS directions."""
+    asked = me.asked
+    least = DANGER * danger_of(me, asked, agents, seen)
+    if least == 0:
+        return
+    for way in range(WAYS + 1):
+        angle = 2 * pi * way / WAYS
+        speed = me.top_speed if way < WAYS else 0.0
+        trial = complex(cos(angle), sin(angle)) * speed
+        change = trial - asked
+        cost = SWERVE * (length(change) + length(trial - me.velocity)) / me.top_speed
+        cost -= DELAY * dot(change, me.desired) / (me.top_speed * me.top_speed)
+        if cost < least:
+            cost += DANGER * danger_of(me, trial, agents, seen)
+        if cost < least and change != 0:
+            least = cost
+            me.asked = trial
+            me.dodging = True
+
+
+@step
+def free_time(me: Mind, trial: complex, horizon: float, agents: Minds, seen: Seen) -> float:
+    """Returns how long it could fly `trial` until something stopped it, or `horizon` if that is less."""
+    time = horizon
+    head_on = 0.7 * length(trial)
+    for thing in seen[: me.agents_seen]:
+        other = agents[thing.seat]
         closing = dot(trial, thing.towards)
-        if thing.seat == WALL:
-            if closing > 0:
-                free = min(free, thing.gap / closing)
-        elif closing > 0.7 * length(trial) and (
-            agents[thing.seat].yields or vector(velocity, thing.seat) == 0
-        ):
-            free = min(free, (thing.gap + me.radius * agents[thing.seat].yields) / closing)
+        if closing > head_on and (other.yields or other.velocity == 0):
+            time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
+    for wall in seen[me.agents_seen : me.things_seen]:
+        closing = dot(trial, wall.towards)
+        if wall.is_visible and closing > 0:
+            time = min(time, wall.gap / closing)
+    return time
+
+
+@step
+def danger_of(me: Mind, trial: complex, agents: Minds, seen: Seen) -> float:
+    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
+    horizon = HORIZON * me.radius / me.top_speed
+    flying = free_time(me, trial, horizon, agents, seen)
     danger = 0.0
-    for thing in seen:
-        if thing.seat != WALL and not agents[thing.seat].yields and vector(velocity, thing.seat) != 0:
-            its, contact = vector(velocity, thing.seat), me.radius + agents[thing.seat].radius
-            now = thing.towards * (thing.gap + contact)
-            stopped = now + (its - trial) * free
-            last = stopped + its * (horizon - free)
-            first, second = nearest_on(now, stopped, 0j), nearest_on(stopped, last, 0j)
-            nearest = first if length(first) < length(second) else second
-            if nearest != now:  # one that only moves away is no danger
-                soon = 1 / (1 + 0.3 * length(nearest - now) / me.radius)
-                danger += max(MARGIN - (length(nearest) - contact) / me.radius, 0.0) * (0.2 + soon)
+    for thing in seen[: me.agents_seen]:
+        other = agents[thing.seat]
+        if other.yields or other.velocity == 0:
+            continue
+        # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
+        contact = me.radius + other.radius
+        now = thing.towards * (thing.gap + contact)
+        first_leg = (other.velocity - trial) * flying
+        second_leg = other.velocity * (horizon - flying)
+        first_share = nearest_share(now, first_leg)
+        second_share = nearest_share(now + first_leg, second_leg)
+        approach = first_leg + second_leg * second_share
+        if length(now + first_leg * first_share) < length(now + approach):
+            approach = first_leg * first_share
+        if approach != 0:  # one that only moves away is no danger
+            soon = 1 / (1 + 0.3 * length(approach) / me.radius)
+            danger += max(MARGIN - (length(now + approach) - contact) / me.radius, 0.0) * (0.2 + soon)
     return danger

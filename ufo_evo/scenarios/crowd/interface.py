@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from ufo_evo.network import Floats, Genome
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY
-from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, MOST_WALLS, WALL, Seen, look
+from ufo_evo.scenarios.crowd.mind import Seen
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL, look
 from ufo_evo.scenarios.crowd.world import CrowdWorld
 from ufo_evo.scenarios.interface import Interface, nearest_first
 from ufo_evo.scenarios.world import World
@@ -15,6 +16,7 @@ from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import Walls
 
 Vectors = NDArray[np.complex128]
+MOST_WALLS = 6
 
 
 class CrowdInterface(Interface):

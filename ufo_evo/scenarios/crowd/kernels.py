@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ufo_evo.scenarios.crowd.agents import STAY, Agents
+from ufo_evo.scenarios.crowd.agents import STAY, Agents, copy_body
 from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
 from ufo_evo.scenarios.crowd.scene import Ground
-from ufo_evo.scenarios.crowd.sight import Seen
 from ufo_evo.scenarios.crowd.trips import follow_route
 from ufo_evo.sim.chance import Generators
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
@@ -43,6 +43,8 @@ def run_ticks(
             # One search serves before the move and after it. Longer lists, for several steps, cost more.
             reach = np.float32(rules.search_radius + 2 * rules.stride)
             refresh(near, position, 0, 1, reach, rules.stride)
+            for seat in range(len(agents)):
+                copy_body(seat, position, agents)
             for seat in range(len(agents)):
                 grant(seat, bodies, agents, near, walls, seen, rules.dt)
             for seat in range(len(agents)):

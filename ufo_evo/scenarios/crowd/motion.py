@@ -1,16 +1,19 @@
 """The physics that every pilot meets, for one agent at a time."""
 
+import numpy as np
+
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import CORRECTIONS, OVERLAP_DEPTH, OVERLAPS, TOUCHES, Agent, Agents
-from ufo_evo.scenarios.crowd.guard import guard
+from ufo_evo.scenarios.crowd.guard import SKIN, guard
+from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.right_of_way import update_timers
-from ufo_evo.scenarios.crowd.sight import Seen
+from ufo_evo.scenarios.crowd.sight import WALL, measure_agents, see_wall
 from ufo_evo.scenarios.crowd.trips import count_progress
 from ufo_evo.sim.fleet import DISTANCE, VELOCITY_CHANGE, Bodies, Doubles, Lives
-from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.neighbours import Neighbours
-from ufo_evo.sim.plane import dot, length, shorten, vector
-from ufo_evo.sim.walls import Walls, clearance
+from ufo_evo.sim.plane import dot, is_shorter, length, shorten, vector
+from ufo_evo.sim.walls import Walls, clearance, ends, listed_near
 
 
 @kernel
@@ -20,8 +23,31 @@ def grant(
     """Cut the pilot's wish to the top speed, and put it to the guard."""
     me = agents[seat]
     me.granted = me.asked = shorten(vector(bodies.wish, seat), me.top_speed)
-    if not me.unguarded and me.asked != 0:
-        me.granted = guard(seat, me.asked, dt, bodies.position, agents, near, walls, seen)
+    if me.unguarded or me.asked == 0:
+        return
+    _see_close(me, length(me.asked) * dt + SKIN * me.radius, agents, near, walls, seen)
+    guard(me, seen, dt)
+
+    # Positions are rounded to float32. The skin is there to absorb that, and this makes sure that it does.
+    there = me.place + me.granted * dt
+    moved = complex(np.float64(np.float32(there.real)), np.float64(np.float32(there.imag))) - me.place
+    for thing in seen[: me.things_seen]:
+        if thing.gap >= 0 and dot(moved, thing.towards) > 0.99 * thing.gap / (1 if thing.seat == WALL else 2):
+            me.granted = 0j
+
+
+@step
+def _see_close(me: Agent, stride: float, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> None:
+    """Fills `seen` with all that could limit a step of `stride` px. The unyielding heed only walls."""
+    me.agents_seen = 0
+    for seat in near.others[near.starts[me.seat] : near.starts[me.seat + int(me.yields)]]:
+        if is_shorter(agents[seat].place - me.place, me.radius + agents[seat].radius + 2 * stride):
+            seen[me.agents_seen].seat = seat
+            me.agents_seen += 1
+    measure_agents(me, agents, seen)
+    for slot in range(*listed_near(walls, me.place)):
+        start, end = ends(walls, slot)
+        see_wall(me, start, end, me.radius + stride, seen)
 
 
 @kernel

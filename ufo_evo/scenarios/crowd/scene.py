@@ -55,11 +55,6 @@ class Scene(NamedTuple):
     def size(self) -> tuple[float, float]:
         return self.space.map.size(self.ground.routes.cell)
 
-    def heap_at(self, seat: int) -> float:
-        """The sum of the squared radii of those whose goals are too near its own to leave room for both."""
-        me = self.roles[seat]
-        return sum(r.radius**2 for r in self.roles if abs(r.home - me.home) < r.radius + me.radius)
-
     @classmethod
     def on_map(cls, s: CrowdSettings, rng: Generator, most_patches: int = MOST_PATCHES) -> "Scene":
         """Trips go between the map's stations, or between random places if it has none."""

@@ -1,18 +1,47 @@
-"""Trips, the same for every pilot: where an agent is going, and the velocity that its route asks for."""
+"""Trips: where an agent is going, and the velocity that its route asks for."""
 
 from ufo_evo.maps.aiming import GOAL, NO_AIM, centre, next_cell, take_aim
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, STAY, STUCK, TRAVELLING, VISIT, Agent
+from ufo_evo.scenarios.crowd.mind import Mind
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.sim.chance import Generators, draw_two
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import dot, length, unit
 from ufo_evo.sim.walls import way_is_clear
 
-REACH, HOME, EASE = 1.5, 0.15, 2.0  # radii from the goal: a delivery, being there, and slowing down for it
+REACH = 1.5  # radii from the goal within which it has arrived
+HOME = 0.15  # radii from the goal within which it stops
+EASE = 2.0  # radii from the goal within which it slows down
 LOOK_EVERY = 1.0  # radii between two aims
 RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it aims from scratch
 STUCK_AFTER, LEAST_GAIN = 100.0, 2.0  # stuck: gaining under LEAST_GAIN radii in STUCK_AFTER moments
+
+
+@step
+def restart_waiting(me: Mind) -> None:
+    me.moved = 0j
+    me.lead = 0.0
+    me.waited = 0.0
+
+
+@step
+def begin_trip(me: Mind) -> None:
+    """Forgets the last trip, and the seniority that came with it."""
+    restart_waiting(me)
+    me.age = 0.0
+    me.insisting = 0.0
+    me.settled = 0.0
+    me.circled = 0.0
+    me.heap = 0.0
+
+
+@step
+def arrival_speed(me: Mind) -> float:
+    """Returns the speed to prefer if it is to stop at its goal."""
+    if me.left < HOME * me.radius:
+        return 0.0
+    return me.top_speed * min(me.left / (EASE * me.radius), 1.0)
 
 
 @kernel
@@ -29,7 +58,8 @@ def set_out(seat: int, me: Agent, generators: Generators, ground: Ground) -> Non
         centre(routes, routes.spots[first + int(spot * (last - first))])
         + complex(2 * x - 1, 2 * y - 1) * slack
     )
-    me.aim, me.next_look, me.age, me.moved, me.lead, me.waited, me.insisting = NO_AIM, 0, 0, 0, 0, 0, 0
+    me.aim, me.next_look = NO_AIM, 0
+    begin_trip(me)
 
 
 @kernel
@@ -55,10 +85,8 @@ def follow_route(
         if me.destination == GOAL and me.errand == STAY and not way_is_clear(walls, here, me.goal, 0.0):
             me.goal = here  # pushed round a corner, with no route back, it makes a new home
     way = (me.goal if me.aim == GOAL else centre(routes, me.aim)) - here
-    me.left, me.straight, speed = length(me.goal - here), length(way), me.top_speed
-    if me.errand == STAY:
-        speed *= 0.0 if me.left < HOME * me.radius else min(me.left / (EASE * me.radius), 1.0)
-    me.preferred = speed * unit(way)
+    me.left, me.straight = length(me.goal - here), length(way)
+    me.preferred = (arrival_speed(me) if me.errand == STAY else me.top_speed) * unit(way)
 
 
 @kernel

@@ -8,7 +8,8 @@ from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd import brain
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, TALLIES, VISIT, CrowdFleet
-from ufo_evo.scenarios.crowd.brain_kernels import FACT_ROWS, steer
+from ufo_evo.scenarios.crowd.batch import FACT_ROWS
+from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.kernels import Rules, run_ticks
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
 from ufo_evo.scenarios.crowd.redrawing import are_shut_in, in_new_walls, nearest_room, places_of, reroute
@@ -96,7 +97,6 @@ class CrowdWorld(PairwiseScenario):
         me = fleet.agents[seat]
         me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
         me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
-        me.heap = self.scene.heap_at(seat) if is_staged else 0
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
         fleet.position[:, seat] = role.start.real, role.start.imag
         fleet.dice[seat] = self.rng.bit_generator.random_raw()

@@ -1,0 +1,1 @@
+"""What a crowd library has beyond the rules. It is in their subset, and runs only once it is translated."""

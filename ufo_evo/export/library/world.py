@@ -1,0 +1,260 @@
+"""A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules."""
+
+from math import ceil, sqrt
+from typing import Annotated, Any
+
+from numpy.typing import NDArray
+
+from ufo_evo.export.library.grid import Grid, add_square, clear_grid, find_squares, reserve
+from ufo_evo.scenarios.crowd.batch import Batch
+from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
+from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
+from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen
+from ufo_evo.scenarios.crowd.right_of_way import set_intent, update_timers
+from ufo_evo.scenarios.crowd.sight import (
+    FAR_SIGHT,
+    GOLDEN_ANGLE,
+    SIGHT,
+    WALL_SIGHT,
+    find_visible_walls,
+    see_agents,
+    see_wall,
+)
+from ufo_evo.scenarios.crowd.trips import arrival_speed, begin_trip
+from ufo_evo.sim.plane import Point, dot, is_shorter, length
+
+CELL = 11.0  # the side of the search's cells, in the root mean square of the radii
+MOST_STEPS = 32  # that a long step is split into
+MOST_PIECES = 100_000  # that the walls are cut into for the search, beyond one for each
+LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
+FASTEST = 1000.0  # radii in a step, for a velocity to be believed
+FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
+
+
+class Segment:
+    start: Point
+    end: Point
+
+
+Segments = Annotated[NDArray[Any], Segment]
+
+
+class World:
+    """All that a crowd keeps between steps, apart from its agents."""
+
+    count: int  # of the agents in this step
+    agents: Minds
+    grid: Grid
+    wall_count: int
+    walls: Segments
+    wall_grid: Grid
+    indexed_for: float  # the usual radius when `wall_grid` was filled, or 0
+    seen: Seen  # by the agent that is deciding
+    batch: Batch
+
+
+def finish_pushes(batch: Batch, me: Mind) -> None:
+    """Only C has this, as only C's `add_push` waits for a batch to fill."""
+
+
+def is_within(a: Point, limit: float) -> bool:
+    """False for a NaN too."""
+    return abs(a.real) + abs(a.imag) < limit
+
+
+def is_size(value: float) -> bool:
+    return value > 1 / HUGE and value < HUGE
+
+
+def clear_walls(world: World, most: int) -> bool:
+    """Makes room for `most` new walls."""
+    if not reserve(world.walls, most):
+        return False
+    world.wall_count = 0
+    world.indexed_for = 0.0
+    return True
+
+
+def add_wall(world: World, start: Point, end: Point) -> None:
+    if is_within(start, HUGE) and is_within(end, HUGE):
+        world.walls[world.wall_count].start = start
+        world.walls[world.wall_count].end = end
+        world.wall_count += 1
+
+
+def index_walls(world: World, usual: float) -> bool:
+    """Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`."""
+    total = 0.0
+    for wall in world.walls[: world.wall_count]:
+        line = wall.end - wall.start
+        total += length(line)
+    side = max(CELL * usual, total / MOST_PIECES)
+    world.indexed_for = 0.0
+    if not clear_grid(world.wall_grid, side, world.wall_count, world.wall_count + int(total / side)):
+        return False
+    for number in range(world.wall_count):
+        wall = world.walls[number]
+        line = wall.end - wall.start
+        pieces = int(length(line) / side) + 1
+        for piece in range(pieces):
+            share = (piece + 0.5) / pieces
+            if not add_square(world.wall_grid, number, wall.start + line * share, length(line) / pieces / 2):
+                return False
+    world.indexed_for = usual
+    return True
+
+
+def clear_agents(world: World, most: int) -> bool:
+    """Begins a step, with room for `most` agents."""
+    world.count = 0
+    return reserve(world.agents, most) and reserve(world.seen, most + world.wall_count + 1)
+
+
+def add_agent(
+    world: World, me: Mind, place: Point, velocity: complex, radius: float, top_speed: float, yields: bool,
+    dt: float,
+) -> bool:  # fmt: skip
+    """Takes an agent into this step. Returns whether it is to be given a goal or a wish."""
+    if me.seat < world.count and world.agents[me.seat] is me:  # the game has listed it twice
+        return False
+    took_part = me.takes_part
+    me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
+    if not me.takes_part:
+        return False
+    me.seat = world.count
+    world.agents[world.count] = me
+    world.count += 1
+    me.radius = radius
+    me.yields = yields and is_size(top_speed)
+    me.top_speed = top_speed if me.yields else 0.0
+    me.velocity = velocity
+    if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
+        me.velocity = 0j
+    if not yields and me.velocity == 0 and took_part and is_shorter(place - me.place, LEAP * radius):
+        me.velocity = (place - me.place) * (1 / dt)  # the game moves it, and gives no velocity
+    me.place = place
+    me.mean_velocity = 0j
+    if not me.yields:
+        follow_wish(me, me.velocity, dt)
+        me.has_goal = True  # so that those who are sent to where it stands gather round it
+        me.goal = place
+    return me.yields
+
+
+def set_out(me: Mind, dt: float) -> None:
+    begin_trip(me)
+    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+
+
+def follow_wish(me: Mind, wish: complex, dt: float) -> None:
+    """A wish that turns back counts as the start of a new trip."""
+    if wish != 0 and dot(wish, me.wish) <= 0:
+        set_out(me, dt)
+    me.wish = wish
+    me.has_goal = False
+    me.has_trip_goal = False
+    me.settled = 0.0
+    me.left = HUGE
+    me.straight = HUGE
+
+
+def give_wish(me: Mind, wish: Point, dt: float) -> None:
+    if is_within(wish, HUGE):
+        share = me.top_speed / max(length(wish), me.top_speed)
+        follow_wish(me, wish * share, dt)
+    else:
+        follow_wish(me, 0j, dt)
+
+
+def give_goal(me: Mind, goal: Point, dt: float) -> None:
+    if not is_within(goal, FARTHEST * me.radius):
+        follow_wish(me, 0j, dt)
+        return
+    shift = goal - me.trip_goal
+    if not me.has_trip_goal or not is_shorter(shift, me.radius):
+        set_out(me, dt)
+        me.trip_goal = goal
+        me.has_trip_goal = True
+    me.wish = 0j
+    me.has_goal = True
+    me.goal = goal
+
+
+def prefer(me: Mind) -> None:
+    """Sets `preferred`: the wish, or the straight way to the goal."""
+    me.preferred = me.wish
+    if me.has_goal and me.yields:
+        way = me.goal - me.place
+        me.left = length(way)
+        me.straight = me.left
+        pace = arrival_speed(me) / me.left if me.left > 0 else 0.0
+        me.preferred = way * pace
+
+
+def decide(world: World, me: Mind, head_start: float, gains: Gains, dt: float) -> None:
+    """Sets `granted`, the velocity that it will fly."""
+    agents = world.agents
+    seen = world.seen
+    found = find_squares(world.grid, me.place, (1 + SIGHT / 2) * me.radius + head_start)
+    see_agents(me, agents, world.grid.found, 0, found, seen)
+    reach = (1 + WALL_SIGHT) * me.radius
+    found = find_squares(world.wall_grid, me.place, reach)
+    for number in world.wall_grid.found[:found]:
+        wall = world.walls[number]
+        see_wall(me, wall.start, wall.end, reach, seen)
+    find_visible_walls(me, seen)
+
+    set_intent(me, agents, world.count, seen)
+    add_pushes(me, agents, seen, world.batch)
+    finish_pushes(world.batch, me)
+    choose_velocity(me, agents, seen, gains, dt)
+    guard(me, seen, dt)
+
+
+def advance(world: World, gains: Gains, frame: float) -> bool:
+    """Moves the agents that were added, in as many steps as `frame` needs."""
+    if world.count == 0:
+        return True
+    moments = 0.0
+    squares = 0.0
+    largest = 0.0
+    for me in world.agents[: world.count]:
+        squares += me.radius * me.radius
+        if me.yields:
+            moments = max(moments, frame * me.top_speed / me.radius)
+            largest = max(largest, me.radius)
+    steps = int(max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1))
+    share = 1 / steps
+    dt = frame / steps
+    usual = sqrt(squares / world.count)
+    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(world, usual):
+        return False
+    # Each looks this much further, so that most need be in only one cell.
+    head_start = (1 + SIGHT / 2) * usual
+    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
+
+    for _step in range(steps):
+        if not clear_grid(world.grid, CELL * usual, world.count, world.count):
+            return False
+        for me in world.agents[: world.count]:
+            reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
+            if not add_square(world.grid, me.seat, me.place, max(reach - head_start, 0.0)):
+                return False
+            me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
+            prefer(me)
+        for me in world.agents[: world.count]:
+            if me.yields:
+                decide(world, me, head_start, gains, dt)
+            else:
+                me.desired = me.velocity
+                me.intent = me.velocity
+                me.granted = me.velocity
+                me.claim = 0.0
+                me.dodging = False
+        for me in world.agents[: world.count]:
+            update_timers(me, dt)
+            if me.yields:
+                me.place += me.granted * dt
+                me.velocity = me.granted
+                me.mean_velocity += me.granted * share
+    return True

@@ -1,0 +1,97 @@
+"""The functions, classes and constants that a translation has met, and their types."""
+
+import ast
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ufo_evo.export.translator.modules import Definition, Module
+from ufo_evo.export.translator.target import DROPPED, NOTHING, Code, Kind, Target
+
+
+class Field(NamedTuple):
+    kind: Kind
+    node: ast.stmt
+
+
+@dataclass
+class Symbols:
+    target: Target
+    given: Collection[str] = ()
+    """The functions and classes that the template defines."""
+    dropped: Collection[str] = ()
+    """Classes whose parameters and fields are left out, and functions whose calls are."""
+    fixed: Mapping[str, float] = field(default_factory=dict)
+    """The attributes of the dropped parameters, which become constants."""
+    lent: Collection[str] = ()
+    """Classes whose records belong to the game, so that an array only refers to them."""
+
+    constants: dict[Definition, Code] = field(default_factory=dict)
+    classes: dict[Definition, dict[str, Field]] = field(default_factory=dict)
+    called: list[Definition] = field(default_factory=list)
+    _owners: dict[str, Definition] = field(default_factory=dict)
+
+    def claim(self, definition: Definition) -> Definition:
+        """Refuses a second use of a name, since all modules go into one file."""
+        owner = self._owners.setdefault(definition.name.strip("_"), definition)
+        if owner != definition:
+            definition.module.refuse(definition.node, f"rename it, as {owner.module.path.name} has that name")
+        return definition
+
+    def call(self, function: Definition) -> str:
+        """Notes that `function` must be translated, and returns its name."""
+        if function.name not in self.given:
+            self.called.append(self.claim(function))
+        return self.target.name(function.name, "function")
+
+    def kind(self, module: Module, annotation: ast.expr) -> Kind:
+        match annotation:
+            case ast.Constant(None):
+                return NOTHING
+            case ast.Name("bool" | "int" | "float" | "complex" | "Point" as name):
+                return Kind(name)
+            case ast.Name(name) if name in self.dropped:
+                return DROPPED
+            case ast.Subscript(ast.Name("Annotated"), ast.Tuple([_, item])):
+                return Kind("array", item=self.kind(module, item))
+            case ast.Subscript(ast.Name("Sequence"), item):
+                return Kind("Sequence", item=self.kind(module, item))
+            case ast.Name(name) if found := module.find(name):
+                if isinstance(found.node, ast.Assign):
+                    return self.kind(found.module, found.node.value)
+                return self.class_kind(found)
+        module.refuse(annotation, "use only the types in docs/extending.md")
+
+    def class_kind(self, definition: Definition) -> Kind:
+        module, name, node = definition
+        assert isinstance(node, ast.ClassDef)
+        if name in self.given:
+            return Kind("record", definition)
+        if definition not in self.classes:
+            fields = {}
+            for line in node.body[bool(ast.get_docstring(node)) :]:
+                if not (isinstance(line, ast.AnnAssign) and line.value is None):
+                    module.refuse(line, "a class may have only fields, which all start at 0")
+                fields[ast.unparse(line.target)] = Field(self.kind(module, line.annotation), line)
+            self.classes[self.claim(definition)] = fields
+        # A NamedTuple of floats is a value. One that holds arrays is Numba's form of a record.
+        is_value = node.bases and all(it.kind.name == "float" for it in self.classes[definition].values())
+        return Kind("tuple" if is_value else "lent" if name in self.lent else "record", definition)
+
+    def fields(self, kind: Kind) -> dict[str, Field]:
+        return self.classes.get(kind.of_class, {}) if kind.of_class else {}
+
+    def signature(self, function: Definition, count: int = 0) -> tuple[dict[str, Kind], Kind]:
+        """The parameters and the result. A given function may end in `*numbers`, up to `count` in all."""
+        module, name, node = function
+        assert isinstance(node, ast.FunctionDef)
+        rest = [node.args.vararg] * (count - len(node.args.args)) if name in self.given else []
+        if node.args.defaults or node.args.kwonlyargs or not node.returns:
+            module.refuse(node, "give it a result type, and only plain parameters")
+        parameters = {}
+        for index, parameter in enumerate(filter(None, [*node.args.args, *rest])):
+            if not parameter.annotation:
+                module.refuse(parameter, "give it a type")
+            key = f"{parameter.arg}{index}" if parameter in rest else parameter.arg
+            parameters[key] = self.kind(module, parameter.annotation)
+        return parameters, self.kind(module, node.returns)

@@ -1,0 +1,80 @@
+"""The subset's types, and how a language spells them. templates/forms.toml describes the forms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ufo_evo.export.translator.modules import Definition
+from ufo_evo.export.translator.text import Operand, recased
+
+
+class Kind(NamedTuple):
+    """A type of the subset. A "record" or a "tuple" has a class; an "array" or a "Sequence" has items."""
+
+    name: str
+    of_class: Definition | None = None
+    item: "Kind | None" = None
+
+
+BOOL, INT, FLOAT, VECTOR, POINT = map(Kind, ("bool", "int", "float", "complex", "Point"))
+NOTHING, DROPPED = Kind("None"), Kind("dropped")
+NUMBERS, VECTORS = (INT, FLOAT), (VECTOR, POINT)
+
+
+class Code(NamedTuple):
+    """A translated expression. A vector may have `parts`, an x and a y, beside its `text` or in its place."""
+
+    kind: Kind
+    text: str = ""
+    parts: Sequence[str] = ()
+    is_call: bool = False  # so it must not be written twice
+
+    @property
+    def is_simple(self) -> bool:
+        return all(re.fullmatch(r"[\w.\[\]]+", text) for text in self.parts or [self.text])
+
+
+@dataclass(frozen=True)
+class Target:
+    forms: Mapping[str, str]
+
+    def form(self, form: str, /, *operands: str, **named: str) -> str:
+        return self.forms[form].format(*map(Operand, operands), **named)
+
+    def has(self, form: str) -> bool:
+        return bool(self.forms.get(form))
+
+    def splits(self, kind: Kind) -> bool:
+        """Whether a value of `kind` is held as two numbers."""
+        return kind in VECTORS and kind.name in self.forms["split"].split()
+
+    def name(self, name: str, role: str) -> str:
+        """Spells the name of a "variable", "field", "function" or "class"."""
+        name = self.form(f"{role} name", recased(name, self.forms[f"{role} case"]))
+        return f"{name}_" if name in self.forms["reserved"].split() else name
+
+    def names(self, name: str, kind: Kind, role: str) -> list[str]:
+        return [self.name(name + part, role) for part in (("_x", "_y") if self.splits(kind) else ("",))]
+
+    def stored(self, kind: Kind, texts: Sequence[str]) -> Code:
+        """A variable or a field, given what `names` returns."""
+        return Code(kind, parts=texts) if self.splits(kind) else Code(kind, texts[0])
+
+    def class_name(self, kind: Kind) -> str:
+        return self.name(kind.of_class.name, "class") if kind.of_class else ""
+
+    def type(self, kind: Kind) -> str:
+        """The type of a variable, or of each of its parts."""
+        if kind.item:
+            return self.form(f"{kind.name} type", self.held_type(kind.item))
+        name = "float" if self.splits(kind) else "complex" if kind == POINT else kind.name
+        return self.form(f"{name} type", self.class_name(kind))
+
+    def held_type(self, kind: Kind) -> str:
+        """The type of a field or an item. A record lies in its holder, unless it is the game's."""
+        return self.class_name(kind) if kind.name == "record" else self.type(kind)
+
+    def zero(self, kind: Kind) -> str:
+        name = "float" if self.splits(kind) else "complex" if kind == POINT else kind.name
+        return self.form("new record" if kind.of_class else f"new {name}", self.class_name(kind))

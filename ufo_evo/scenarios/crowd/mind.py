@@ -1,0 +1,104 @@
+"""What the rules know of an agent, and of the things that it sees.
+
+The rules are the functions that take a `Mind`. Numba compiles them for the simulation, and `export`
+translates them for games, so they keep to the subset in docs/extending.md.
+
+A moment is the time in which an agent covers its own radius at top speed.
+"""
+
+from typing import Annotated, Any, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.plane import Point, is_shorter
+
+HUGE = 1e30  # any number beyond it is a mistake
+
+
+class Mind:
+    """An agent as this step sees it, and what it remembers from the last."""
+
+    place: Point
+    radius: float
+    yields: bool
+    has_goal: bool
+    seat: int  # its index among the agents
+    velocity: complex
+    intent: complex  # `desired` after giving way; what the others see
+    age: float  # the time since it set out
+    claim: float  # its right of way: the age of whoever insists, or 0
+    top_speed: float
+    company: float  # from 0 when alone to 1 in a moving crowd
+
+    preferred: complex  # the velocity that its route asks for
+    desired: complex  # that velocity, after settling and detours
+    former_desired: complex  # `desired` a step before
+    pushes: complex  # the sum of the network's answers, in top speeds
+    asked: complex  # the velocity that it puts to the guard
+    granted: Point  # the velocity that the guard allowed
+
+    agents_seen: int  # they come first among the things that it sees
+    things_seen: int  # the rest are walls
+    wary: bool  # it sees an agent that does not yield
+    in_wall: bool
+    dodging: bool
+
+    moved: complex  # its displacement since it last made headway
+    lead: float  # the distance gained since then
+    waited: float  # moments since then
+    insisting: float  # moments left of insisting on its right of way
+    backing: float  # moments left of backing off
+    tries: int  # times that it has given up insisting
+
+    side: float  # of its detour: 1 for the right, -1 for the left, 0 for none
+    turned_back: bool  # the detour has begun to lead away from the goal
+    detour: float  # the distance lost since then
+
+    goal: Point
+    left: float  # the distance to the goal
+    straight: float  # the distance to the next corner of its route
+    heap: float  # the sum of the squared radii of all who share its goal, or 0 until it meets them
+    circled: float  # moments for which it has looked for a place in that heap
+    settled: float  # the distance from the goal at which it has settled, or 0
+
+    # A game does not say when a trip begins, or how fast it moves its player. These show it.
+    wish: complex
+    trip_goal: Point
+    has_trip_goal: bool
+    takes_part: bool  # its numbers made sense in the latest step
+    mean_velocity: Point  # over the parts of that step
+
+
+class Thing:
+    """An agent or a wall in sight."""
+
+    towards: complex  # a unit vector
+    gap: float
+    seat: int  # the other's, or WALL
+    limit: float  # the speed at which the guard lets it be approached
+    start: complex  # a wall's ends, relative to the one who looks
+    end: complex
+    is_covered: bool  # the wall is on or behind the tangent of a visible one
+    is_visible: bool
+
+
+Minds = Annotated[NDArray[Any], Mind]
+Seen = Annotated[NDArray[Any], Thing]
+Indices = Annotated[NDArray[Any], int]
+
+
+def record_type(fields: type) -> np.dtype[Any]:
+    """Returns the NumPy type of a record that has the fields of a class."""
+    return np.dtype((np.record, np.dtype(list(get_type_hints(fields).items()), align=True)))
+
+
+@kernel
+def share_a_goal(me: Mind, other: Mind) -> bool:
+    """Whether both want to stay where there is room for only one."""
+    if not me.has_goal or not other.has_goal:
+        return False
+    apart = me.goal - other.goal
+    contact = me.radius + other.radius
+    return is_shorter(apart, contact)
