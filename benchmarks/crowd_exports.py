@@ -1,4 +1,4 @@
-"""The crowd's exports: C beside RVO2 and DetourCrowd, and every language's speed and flow.
+"""The crowd's exports: C beside RVO2 and DetourCrowd, and every language beside the last release's.
 
 It prints Markdown. It needs the `orca` extra, Debian's librecast-dev, and the runtimes that .ci/run installs.
 """
@@ -15,8 +15,8 @@ from crowd import overlaps, ratio, table
 from crowd_cases import CASES
 from crowd_flights import Counts, Entrant, counts_of, fly_for, stored_tunings, total
 from crowd_rivals import DETOUR_CASES, Detour, Export, Rvo, Timed, detour_tunings
-from joblib import Parallel, delayed
-from runtimes import Runtime, start
+from release import ROOT, checked_out, python
+from runtimes import RECIPES, Runtime, code_for, start
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
@@ -27,6 +27,7 @@ from ufo_evo.seeds import Purpose, stream
 
 BRAIN = ufo_evo.load_brain("champion", "crowd")
 SIMULATION = Entrant(BRAIN.weights, {"hidden": list(BRAIN.layers[1:-1])})
+RELEASE = "303149c"
 TRIALS, FLOW_CASES, FRAME = 2, ("open80", "door5", "door3"), 0.008
 # The agents that each is timed with.
 RUNTIMES = {
@@ -42,8 +43,15 @@ Board = Callable[[Crowd], Timed | Rvo]
 
 
 @contextmanager
-def running(name: str) -> Iterator[Runtime]:
-    with TemporaryDirectory() as folder, closing(start(name, BRAIN, Path(folder))) as runtime:
+def running(name: str, source: Path = ROOT) -> Iterator[Runtime]:
+    """The champion's export, from the checkout in `source`."""
+    if source == ROOT:
+        code = code_for(name, BRAIN)
+    else:
+        command = f"-m ufo_evo export champion --scenario crowd --to {RECIPES[name].language}"
+        code = python(source, *command.split())[1]
+    drivers = source / "benchmarks" / "drivers"
+    with TemporaryDirectory() as folder, closing(start(name, code, Path(folder), drivers)) as runtime:
         yield runtime
 
 
@@ -105,47 +113,60 @@ def scale() -> None:
 
 
 def speeds() -> None:
-    def timed(name: str) -> float:
-        with running(name) as runtime:
-            return fly(lambda world: Export(world, runtime), open_plain(RUNTIMES[name]), 100)["ns"]
+    """Both take the same steps, in turns, so that a busy moment slows both alike."""
+    rows = []
+    with checked_out(RELEASE) as release:
+        for name, count in RUNTIMES.items():
+            rounds = [timed_in_turns(name, count, release) for _ in range(3)]
+            now, then = map(median, zip(*rounds, strict=True))
+            share = median(ours / theirs for ours, theirs in rounds)
+            rows.append([name, f"{count:,}", f"{1e6 * now:.2f}", f"{1e6 * then:.2f}", f"{share:.2f}", f"{FRAME / now:,.0f}"])
+    heads = ["Runtime", "Timed with", "Microseconds an agent", "The release's", "Ratio", "Agents in 8 ms"]
+    table("On an open floor", heads, rows)
 
-    rounds = [{name: timed(name) for name in RUNTIMES} for _ in range(3)]
-    rows = [
-        [name, f"{count:,}", f"{ns / 1000:.2f}", f"{FRAME * 1e9 / ns:,.0f}"]
-        for name, count in RUNTIMES.items()
-        for ns in [median(times[name] for times in rounds)]
-    ]
-    table("On an open floor", ["Runtime", "Timed with", "Microseconds an agent", "Agents in 8 ms"], rows)
+
+def timed_in_turns(name: str, count: int, release: Path) -> list[float]:
+    """Returns the median seconds for each agent in a step: this checkout's, and the release's."""
+    with running(name) as now, running(name, release) as then:
+        pilots = [Export(Crowd(open_plain(count), stream(0, Purpose.EXAM)), each) for each in (now, then)]
+        for _ in range(100):
+            for pilot in pilots:
+                pilot.fly(1)
+    return [median(pilot.seconds[50:]) / count for pilot in pilots]
 
 
-def deliveries(name: str, case: str) -> float:
-    if name == "Simulation":
-        trials = (stream(0, Purpose.EXAM, trial) for trial in range(TRIALS))
-        return total(fly_for(SIMULATION, *CASES[case][1:], rng) for rng in trials)["deliveries"] / TRIALS
-    with running(name) as runtime:
-        return fly_case(lambda world: Export(world, runtime), case)["deliveries"]
+def flow(name: str, source: Path) -> tuple[float, float]:
+    """Returns the geometric mean of the deliveries over FLOW_CASES, and all the overlaps."""
+    with running(name, source) as runtime:
+        flights = [fly_case(lambda world: Export(world, runtime), case) for case in FLOW_CASES]
+    return geometric_mean(it["deliveries"] for it in flights), TRIALS * sum(it["overlaps"] for it in flights)
+
+
+def simulated_deliveries(case: str) -> float:
+    trials = (stream(0, Purpose.EXAM, trial) for trial in range(TRIALS))
+    return total(fly_for(SIMULATION, *CASES[case][1:], rng) for rng in trials)["deliveries"] / TRIALS
 
 
 def flows() -> None:
-    names = ["Simulation", *reversed(RUNTIMES)]
-    results = iter(Parallel(-1)(delayed(deliveries)(name, case) for name in names for case in FLOW_CASES))
-    flown = {name: [next(results) for _ in FLOW_CASES] for name in names}
-    rows = [
-        [
-            name,
-            *(f"{count:.0f}" for count in counts),
-            ratio(*map(geometric_mean, (counts, flown["Simulation"]))),
-        ]
-        for name, counts in flown.items()
-    ]
-    table(
-        "Deliveries, given only wishes",
-        ["Runtime", *(CASES[case].title for case in FLOW_CASES), "Share"],
-        rows,
-    )
+    simulated, rows = geometric_mean(map(simulated_deliveries, FLOW_CASES)), []
+    with checked_out(RELEASE) as release:
+        for name in RUNTIMES:
+            (now, overlapped), (then, _) = flow(name, ROOT), flow(name, release)
+            rows.append([name, f"{now:.1f}", f"{now / then:.3f}", f"{now / simulated:.3f}", f"{overlapped:.0f}"])
+    heads = ["Runtime", "Deliveries", "Over the release's", "Over the simulation's", "Overlaps"]
+    table("Given only wishes, on the open floor and at the two doors", heads, rows)
 
 
-SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows)}
+def lines() -> None:
+    def count(source: Path) -> int:
+        files = (source / "ufo_evo" / "export").rglob("*")
+        return sum(len(it.read_bytes().splitlines()) for it in files if it.suffix in (".py", ".txt", ".toml"))
+
+    with checked_out(RELEASE) as release:
+        table("In export/", ["Lines", "The release's"], [[f"{count(ROOT):,}", f"{count(release):,}"]])
+
+
+SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows, lines)}
 
 if __name__ == "__main__":
     if not SECTIONS.keys() >= set(sys.argv[1:]):

@@ -43,6 +43,7 @@ class Recipe(NamedTuple):
 
 
 STRICT = "-Wall", "-Wextra", "-Wpedantic", "-Werror"
+SANITIZE = "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"
 RECIPES = {
     "Python": Recipe("python", "driver.py", [sys.executable, "-S", "driver.py"]),  # -S: no installed package
     "Node.js": Recipe("javascript", "driver.js", ["node", "driver.js"]),
@@ -53,6 +54,10 @@ RECIPES = {
     "C": Recipe(
         "c", "driver.c", ["./driver"],
         ["gcc", "-std=c99", "-O2", *STRICT, "-odriver", "driver.c", "-lm"],
+    ),
+    "C, sanitized": Recipe(
+        "c", "driver.c", ["./driver"],
+        ["gcc", "-std=c99", "-O1", *SANITIZE, *STRICT, "-odriver", "driver.c", "-lm"],
     ),
     "LuaJIT": Recipe("lua", "driver.lua", ["luajit", "driver.lua"]),
     **{f"Lua 5.{n}": Recipe("lua", "driver.lua", [f"lua5.{n}", "driver.lua"]) for n in (1, 2, 3, 4)},
@@ -82,10 +87,9 @@ class Runtime:
     allocated: float
     """Of the last step. Only C and C# count what they allocate."""
 
-    def __init__(self, recipe: Recipe, brain: Brain, folder: Path) -> None:
-        language = LANGUAGES[recipe.language]
-        (folder / f"crowd{language.suffixes[0]}").write_text(source_code(brain, language))
-        shutil.copy(DRIVERS / recipe.driver, folder)
+    def __init__(self, recipe: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
+        (folder / f"crowd{LANGUAGES[recipe.language].suffixes[0]}").write_text(code)
+        shutil.copy(drivers / recipe.driver, folder)
         if recipe.build:
             subprocess.run(recipe.build, cwd=folder, check=True)
         self._start(recipe.run, folder)
@@ -118,7 +122,8 @@ class Runtime:
     def close(self) -> None:
         self._input.close()
         self._output.close()
-        self._process.wait()
+        if status := self._process.wait():
+            raise subprocess.CalledProcessError(status, self._process.args)
 
 
 class Godot(Runtime):
@@ -139,5 +144,9 @@ class Godot(Runtime):
         return np.frombuffer(self._output.read(8 * count))
 
 
-def start(name: str, brain: Brain, folder: Path) -> Runtime:
-    return (Godot if name.startswith("Godot") else Runtime)(RECIPES[name], brain, folder)
+def start(name: str, code: str, folder: Path, drivers: Path = DRIVERS) -> Runtime:
+    return (Godot if name.startswith("Godot") else Runtime)(RECIPES[name], code, folder, drivers)
+
+
+def code_for(name: str, brain: Brain) -> str:
+    return source_code(brain, LANGUAGES[RECIPES[name].language])

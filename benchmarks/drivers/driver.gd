@@ -41,7 +41,7 @@ func obey(v):
         crowd.set_walls(items)
     else:
         for i in range(2, v.size(), 13):
-            var a = known[v[i]] if v[i] in known else Crowd.Agent.new()
+            var a = known[v[i]] if v[i] in known else Crowd.CrowdAgent.new()
             var names = ["x", "y", "vx", "vy", "radius", "max_speed", "wish_x", "wish_y"]
             for k in range(8):
                 a.set(names[k], v[i + 1 + k])

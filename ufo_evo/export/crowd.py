@@ -1,53 +1,50 @@
-"""What a crowd library takes from the simulation: its constants, and the network as straight-line code."""
+"""A crowd library: the translated rules, and the network as straight-line code."""
 
 from textwrap import wrap
 
 from ufo_evo.export.languages import Language
+from ufo_evo.export.translator.program import array_fields, translate
+from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.network import Floats, NeuralNetwork
-from ufo_evo.scenarios.crowd import brain, detours, dodge, gathering, guard, right_of_way, sight, tick, trips
+from ufo_evo.scenarios.crowd import brain
 from ufo_evo.store.brain import shortest
 
 MOST_NEURONS = 150  # Lua allows 200 variables in a function
-WIDTH = 88  # of a line of the network, before its margin
-
-_SHARED = {
-    sight: "SIGHT WALL_SIGHT GOLDEN_ANGLE",
-    tick: "LONGEST_STEP",
-    guard: "SKIN",
-    brain: "TIGHT LANE TINY AT_REST",
-    trips: "REACH HOME EASE",
-    right_of_way: "IN_THE_WAY HEADWAY BREAKTHROUGH INSIST_AFTER INSIST_FOR GIVE_UP_AFTER BACK_OFF_FOR "
-    "EMERGENCY HOP",
-    gathering: "LOOSENESS EASING SLACK SETTLE_AFTER",
-    detours: "TOUCHING BERTH TURNING_BACK WEDGED_AFTER",
-    dodge: "HORIZON MARGIN WAYS DANGER SWERVE DELAY",
-}
-_OWN = {
-    "NEAR": 1 + sight.SIGHT / 2,  # between centres, in the sum of the two radii
-    "FAR": 1 + sight.FAR_SIGHT / 2,
-    "CELL": 8,  # of the search's grid, in the root mean square of the radii
-    "MOST_STEPS": 32,
-    "MOST_PIECES": 100_000,  # that the walls are cut into for the search, beyond one for each
-    "GRAZE": 0.001,  # radii of overlap that may be a game's rounding, and are no reason to part
-    "LEAP": 4,  # radii; one who is moved further in a step was put there, and has no velocity to show for it
-    "FASTEST": 1000,  # radii in a step, for a velocity to be believed
-    "FARTHEST": 1e12,  # radii from the origin, where doubles begin to round by more than GRAZE
-    "HUGE": 1e30,
-}
+WIDTH = 100  # of a line of the network, before its margin
+LIBRARY = "ufo_evo.export.library.world"
+# What the templates call.
+ENTRIES = (
+    "is_size",
+    "clear_walls",
+    "add_wall",
+    "clear_agents",
+    "add_agent",
+    "give_wish",
+    "give_goal",
+    "advance",
+)
 
 
-def constants(network: NeuralNetwork) -> dict[str, float]:
-    pull, haste, calm = network.gains.values()
-    gains = {"PULL": pull, "HASTE": min(max(haste, 0), 1), "LAG": min(calm * calm, brain.SLOWEST)}
-    shared = {
-        name: float(getattr(module, name)) for module, names in _SHARED.items() for name in names.split()
-    }
-    return gains | shared | _OWN
+def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]:
+    """What crowd.txt needs. Without a batch, the rules lose its parameters and calls."""
+    batching = {"Batch", "finish_pushes"}
+    symbols = Symbols(
+        language.target(),
+        given={"add_push", *batching},
+        dropped={"Gains"} if language.batches else {"Gains", *batching},
+        fixed=brain.gains_of(*network.gains.values())._asdict(),
+        lent={"Mind"},
+    )
+    values = translate(LIBRARY, ENTRIES, symbols)
+    world = symbols.class_kind(next(it for it in symbols.classes if it.name == "World"))
+    frees = "\n".join(f"free(crowd->{path});" for path in array_fields(world, symbols))
+    return values | {"network": unrolled(network, language), "frees": frees}
 
 
 def unrolled(network: NeuralNetwork, language: Language) -> str:
-    """Statements that work out `along` and `across` from i0, i1 and so on. Loops would be far slower."""
-    names, lines, width = [f"i{index}" for index in range(len(brain.INPUTS))], [], len(language.parts) or 1
+    """Statements that work out `along` and `across` from the inputs. Loops would be far slower."""
+    names, lines = list(map(language.input.format, range(len(brain.INPUTS)))), []
+    width = len(language.parts) or 1
     layers = zip(network.matrices, network.topology.activations, strict=True)
     for layer, (matrix, activation) in enumerate(layers, 1):
         is_last = layer == len(network.matrices)

@@ -7,6 +7,8 @@ from pathlib import Path
 from string import Template
 from textwrap import indent
 
+from ufo_evo.export.translator.target import Target
+
 TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -19,8 +21,12 @@ class Language:
     suffixes: list[str]
     comment: str
     number: str
-    constant: str  # takes a name and a number
     activations: dict[str, str]  # each as an expression in x
+    forms: dict[str, str]  # the translator's, where they differ from templates/forms.toml
+    steer_forms: dict[str, str] = field(default_factory=dict)  # and where they differ again in a `steer`
+    batches: bool = False  # for crowd: whether its template runs the network on several things at once
+    input: str = "i{}"  # for crowd: takes the index of one of the network's inputs
+    store: str = ""  # takes that index, if the template copies each input into an array
     sum: str = ""  # for crowd: gives x a value that may span lines
     local: str = ""  # for crowd: takes a name and an expression
     vector: str = ""  # for crowd, if neurons run faster as parts of a built-in vector: takes its numbers
@@ -31,12 +37,12 @@ class Language:
     exports_by_suffix: dict[str, str] = field(default_factory=dict)
     think_exports: dict[str, str] = field(default_factory=dict)  # by suffix, or "": takes the brain's name
 
-    def supports(self, scenario: str) -> bool:
-        return (self.folder / f"{scenario}.txt").is_file()
+    def supports(self, template: str) -> bool:
+        return (self.folder / f"{template}.txt").is_file()
 
-    def has_library(self, scenario: str) -> bool:
-        """A template that holds the network itself is a whole file, and needs no frame."""
-        return "$network" in _read(self.folder / f"{scenario}.txt")
+    def target(self, for_steer: bool = False) -> Target:
+        usual = tomllib.loads(_read(TEMPLATES / "forms.toml")) | {"comment": self.comment}
+        return Target(usual | self.forms | (self.steer_forms if for_steer else {}))
 
     def fill(self, template: str, **values: str) -> str:
         """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x.

@@ -26,7 +26,7 @@ def only_thinks(scenario: str) -> bool:
 
 
 def think_code(path: Path, file: BrainFile, language: Language, suffix: str = "") -> str:
-    need_template(str(path), "think", language)
+    need_template(str(path), "think", "think", language)
     words, rate = _words(file), file.settings.get("tick_rate")
     name = "".join(word[0].upper() + word[1:] for word in words)
     header = notes(

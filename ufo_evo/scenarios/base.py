@@ -91,11 +91,6 @@ class Scenario(World):
         return counts | {"ufo_seconds": max(counts["ticks"], 1e-9) / self.settings.tick_rate}
 
     @classmethod
-    def constants(cls, settings: Settings) -> dict[str, float]:
-        """The numbers that exported code needs. A setting that is off or unset is 0."""
-        return {key: float(getattr(settings, key) or 0) for key in settings.keys_with("flight")}
-
-    @classmethod
     def first_guess(cls, topology: Topology) -> Genome:
         """Where CMA-ES starts its search."""
         return np.zeros(topology.size, np.float32)

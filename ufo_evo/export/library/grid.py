@@ -44,7 +44,9 @@ def clear_grid(grid: Grid, side: float, numbers: int, squares: int) -> bool:
     size = 4
     while size < 3 * squares:
         size *= 2
-    if not (reserve(grid.heads, size) and reserve(grid.last_found, numbers) and reserve(grid.found, numbers + 1)):
+    if not (
+        reserve(grid.heads, size) and reserve(grid.last_found, numbers) and reserve(grid.found, numbers + 1)
+    ):
         return False
     grid.scale = 1 / side
     grid.size = size

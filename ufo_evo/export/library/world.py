@@ -136,8 +136,6 @@ def add_agent(
     me.mean_velocity = 0j
     if not me.yields:
         follow_wish(me, me.velocity, dt)
-        me.has_goal = True  # so that those who are sent to where it stands gather round it
-        me.goal = place
     return me.yields
 
 
@@ -183,7 +181,7 @@ def give_goal(me: Mind, goal: Point, dt: float) -> None:
 def prefer(me: Mind) -> None:
     """Sets `preferred`: the wish, or the straight way to the goal."""
     me.preferred = me.wish
-    if me.has_goal and me.yields:
+    if me.has_goal:
         way = me.goal - me.place
         me.left = length(way)
         me.straight = me.left
@@ -227,7 +225,9 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
     share = 1 / steps
     dt = frame / steps
     usual = sqrt(squares / world.count)
-    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(world, usual):
+    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(
+        world, usual
+    ):
         return False
     # Each looks this much further, so that most need be in only one cell.
     head_start = (1 + SIGHT / 2) * usual

@@ -6,7 +6,18 @@ from collections.abc import Sequence
 
 from ufo_evo.export.translator.modules import Definition, Module
 from ufo_evo.export.translator.symbols import Symbols
-from ufo_evo.export.translator.target import BOOL, DROPPED, FLOAT, INT, NUMBERS, POINT, VECTOR, VECTORS, Code, Kind
+from ufo_evo.export.translator.target import (
+    BOOL,
+    DROPPED,
+    FLOAT,
+    INT,
+    NUMBERS,
+    POINT,
+    VECTOR,
+    VECTORS,
+    Code,
+    Kind,
+)
 
 OPERATORS = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.FloorDiv: "//", ast.And: "and",
@@ -14,7 +25,11 @@ OPERATORS = {
     ast.Is: "is",
 }  # fmt: skip
 # Each function of floats, and how many it takes.
-MATH = dict.fromkeys(["abs", "sqrt", "sin", "cos", "asin", "floor", "ceil"], 1) | {"atan2": 2, "min": 2, "max": 2}
+MATH = dict.fromkeys(["abs", "sqrt", "sin", "cos", "asin", "floor", "ceil"], 1) | {
+    "atan2": 2,
+    "min": 2,
+    "max": 2,
+}
 OUTSIDE = "use only the subset in docs/extending.md"
 NAME_IT = "assign it to a variable first, or some languages would work it out twice"
 
@@ -82,7 +97,11 @@ class Expressions:
         return self._held(code.kind.item, [f"{code.text}[{index}]"])
 
     def _held(self, kind: Kind, texts: list[str]) -> Code:
-        return Code(kind, self.form("address", *texts)) if kind.name == "record" else self.target.stored(kind, texts)
+        return (
+            Code(kind, self.form("address", *texts))
+            if kind.name == "record"
+            else self.target.stored(kind, texts)
+        )
 
     def _parts(self, node: ast.expr, code: Code) -> Sequence[str]:
         if code.is_call:
@@ -135,6 +154,8 @@ class Expressions:
             if operator == "/":
                 return Code(FLOAT, quotient)
             return Code(kind, self.form(kind.name, self.form("floor", quotient)))
+        if operator == "%":
+            self._repeatable(operands[1], FLOAT)
         return Code(kind, self.form(f"{kind.name} %" if operator == "%" else operator, *texts))
 
     def _of_vectors(self, operator: str, operands: list[ast.expr], codes: list[Code]) -> Code:
@@ -154,7 +175,9 @@ class Expressions:
         if one.kind in VECTORS and operator in ("==", "!="):
             if self.target.splits(one.kind):
                 others = ["0", "0"] if other.text == "0" else self.texts(right, one.kind, other)
-                parts = (self.form(operator, *pair) for pair in zip(self._parts(left, one), others, strict=True))
+                parts = (
+                    self.form(operator, *pair) for pair in zip(self._parts(left, one), others, strict=True)
+                )
                 return self.form("and" if operator == "==" else "or").join(parts)
             difference = one if other.text == "0" else self._of_vectors("-", [left, right], [one, other])
             return self.form(f"vector {operator} 0", *self.texts(left, VECTOR, difference))
@@ -188,7 +211,9 @@ class Expressions:
                 form = "reserve records" if item.of_class else "reserve"
                 new = self.target.class_name(item) or self.target.zero(item)
                 return Code(BOOL, self.form(form, *values(codes[0].kind, INT), new), is_call=True)
-            case _, Definition(node=ast.ClassDef()) if (kind := self.symbols.class_kind(definition)).name == "tuple":
+            case _, Definition(node=ast.ClassDef()) if (
+                kind := self.symbols.class_kind(definition)
+            ).name == "tuple":
                 fields = ", ".join(values(*(field.kind for field in self.symbols.fields(kind).values())))
                 return Code(kind, self.form("new tuple", self.target.class_name(kind), fields))
             case _, Definition(node=ast.FunctionDef()):
@@ -203,7 +228,9 @@ class Expressions:
                 parts = values(FLOAT, FLOAT)
                 return Code(VECTOR, "" if self.target.splits(VECTOR) else self.form("complex", *parts), parts)
             case "int" | "float", None:
-                return Code(Kind(name), self.form(name, *values(FLOAT)) if name == "int" else values(FLOAT)[0])
+                return Code(
+                    Kind(name), self.form(name, *values(FLOAT)) if name == "int" else values(FLOAT)[0]
+                )
             case "min" | "max", None if [code.kind for code in codes] == [INT, INT]:
                 return Code(INT, self.form(f"int {name}", *values(INT, INT)))
             case _, None if name in MATH:
@@ -215,7 +242,11 @@ class Expressions:
         assert isinstance(function.node, ast.FunctionDef)
         is_split = any(self.target.splits(code.kind) for code in arguments)
         has_own = self.target.has(f"call {function.name}")
-        if self.target.splits(POINT) and (is_split or not has_own) and all(code.is_simple for code in arguments):
+        if (
+            self.target.splits(POINT)
+            and (is_split or not has_own)
+            and all(code.is_simple for code in arguments)
+        ):
             match function.node.body[bool(ast.get_docstring(function.node)) :]:
                 case [ast.Return(ast.expr() as value)] if arguments and arguments[0].kind in VECTORS:
                     scope = dict(zip((it.arg for it in function.node.args.args), arguments, strict=True))

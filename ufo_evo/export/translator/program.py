@@ -97,7 +97,9 @@ def _function(function: Definition, symbols: Symbols, is_public: bool) -> str:
     )
     types = list[str]()
     if target.has("doc types"):
-        line = target.form("doc types", ", ".join(f"{name}:~{kind}" for name, kind in parameters), type=result)
+        line = target.form(
+            "doc types", ", ".join(f"{name}:~{kind}" for name, kind in parameters), type=result
+        )
         types = fill(line, WIDTH - 8, subsequent_indent=INDENT).replace("~", " ").splitlines()
     writer.lines = _with_doc(writer.lines, _documented(node, target, types), target)
     with writer.inside():
@@ -122,7 +124,9 @@ def _class(kind: Kind, symbols: Symbols) -> str:
             form = "array member" if held.item and target.has("array member") else "member"
             form = "record member" if held.of_class and target.has("record member") else form
             names += (spelled := target.names(name, held, "field"))
-            members = [target.form(form, it, target.zero(held), type=target.held_type(held)) for it in spelled]
+            members = [
+                target.form(form, it, target.zero(held), type=target.held_type(held)) for it in spelled
+            ]
             lines += _commented(kind.of_class.module, node, members, target)
     if kind.name == "tuple":
         variables = [target.name(name, "variable") for name in symbols.fields(kind)]
@@ -158,5 +162,7 @@ def _constants(symbols: Symbols) -> list[str]:
         own = [constant for constant in symbols.constants if constant.module == module]
         for constant in sorted(own, key=lambda it: it.node.lineno):
             kind, text, *_ = symbols.constants[constant]
-            lines += filter(None, _commented(module, constant.node, [declared(constant.name, kind, text)], target))
+            lines += filter(
+                None, _commented(module, constant.node, [declared(constant.name, kind, text)], target)
+            )
     return lines

@@ -17,10 +17,14 @@ class Statements(Expressions):
     def __init__(self, symbols: Symbols, function: Definition) -> None:
         parameters, self.result = symbols.signature(function)
         target, nodes = symbols.target, list(ast.walk(function.node))
-        scope = {name: target.stored(it, target.names(name, it, "variable")) for name, it in parameters.items()}
+        scope = {
+            name: target.stored(it, target.names(name, it, "variable")) for name, it in parameters.items()
+        }
         super().__init__(symbols, function.module, scope)
         self.lines, self.depth = list[str](), 0
-        self.stores = Counter(it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store))
+        self.stores = Counter(
+            it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
+        )
         self.inner_names = [set[str]()]  # for each open block, those of the blocks that have ended within it
         self.loop_depth = -1
 
@@ -53,6 +57,7 @@ class Statements(Expressions):
                 case ast.If(test, [ast.Continue() as jump], []) if self.depth == self.loop_depth:
                     comment = comment or self.module.comment_after(jump)
                     if not self.target.has("continue"):  # the rest of the loop goes under the opposite test
+                        self.loop_depth += 1
                         self._branch("if", _opposite(test), body[index + 1 :], comment)
                         self.write(self.form("end"))
                         return
@@ -74,7 +79,9 @@ class Statements(Expressions):
                 case ast.Assign([place], value):
                     self.write(self._assignment(place, value), comment)
                 case ast.AnnAssign(ast.Name() as place, annotation, ast.expr() as value):
-                    self.write(self._assignment(place, value, self.symbols.kind(self.module, annotation)), comment)
+                    self.write(
+                        self._assignment(place, value, self.symbols.kind(self.module, annotation)), comment
+                    )
                 case ast.AugAssign(place, ast.Add() | ast.Sub() | ast.Mult() as operator, value):
                     self.write(self._update(place, operator, value), comment)
                 case _:
@@ -100,7 +107,9 @@ class Statements(Expressions):
         if isinstance(node, ast.Break) or not node.value:
             return self.form("statement", "break" if isinstance(node, ast.Break) else "return")
         code = self.code(node.value)
-        values = [code.text] if self._is_pair(code, self.result) else self.texts(node.value, self.result, code)
+        values = (
+            [code.text] if self._is_pair(code, self.result) else self.texts(node.value, self.result, code)
+        )
         if values[1:] and not self.target.has("pair"):
             self.module.refuse(node, "return a complex, or store the Point in a field")
         return self.form("statement", "return " + (self.form("pair", *values) if values[1:] else values[0]))
@@ -139,7 +148,11 @@ class Statements(Expressions):
             self.module.refuse(node.target, "give the loop one variable, with a name of its own")
         bound = {ast.unparse(it) for it in ast.walk(last or node.target)} | {node.target.id}
         for it in (it for line in node.body for it in ast.walk(line)):
-            if isinstance(it, ast.Name | ast.Attribute) and isinstance(it.ctx, ast.Store) and ast.unparse(it) in bound:
+            if (
+                isinstance(it, ast.Name | ast.Attribute)
+                and isinstance(it.ctx, ast.Store)
+                and ast.unparse(it) in bound
+            ):
                 self.module.refuse(it, "a loop must not change its variable or its end; use `while`")
 
         name, start = self.target.name(node.target.id, "variable"), self.text(first, INT) if first else "0"
@@ -191,7 +204,15 @@ class Statements(Expressions):
         if not (is_plain and self.target.has("update")):
             return in_full
         code = self.code(value)
-        return self.form("statement", self.form("update", stored.text, sign, *self.texts(value, VECTOR if code.kind in VECTORS else code.kind, code)))
+        return self.form(
+            "statement",
+            self.form(
+                "update",
+                stored.text,
+                sign,
+                *self.texts(value, VECTOR if code.kind in VECTORS else code.kind, code),
+            ),
+        )
 
 
 def _opposite(test: ast.expr) -> ast.expr:

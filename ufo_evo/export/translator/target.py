@@ -40,7 +40,10 @@ class Target:
     forms: Mapping[str, str]
 
     def form(self, form: str, /, *operands: str, **named: str) -> str:
-        return self.forms[form].format(*map(Operand, operands), **named)
+        pattern = self.forms[form]
+        if named.get("type", "").endswith("*"):  # in C, the star goes with the name
+            pattern = pattern.replace("{type} ", "{type}")
+        return pattern.format(*map(Operand, operands), **named)
 
     def has(self, form: str) -> bool:
         return bool(self.forms.get(form))
@@ -67,7 +70,7 @@ class Target:
     def type(self, kind: Kind) -> str:
         """The type of a variable, or of each of its parts."""
         if kind.item:
-            return self.form(f"{kind.name} type", self.held_type(kind.item))
+            return self.form(f"{kind.name} type", self.held_type(kind.item)).replace("* *", "**")
         name = "float" if self.splits(kind) else "complex" if kind == POINT else kind.name
         return self.form(f"{name} type", self.class_name(kind))
 

@@ -1,8 +1,10 @@
 """Classic's observations and rewards for an outside learner."""
 
+import numpy as np
+
 from ufo_evo.network import Floats, Genome, NeuralNetwork
+from ufo_evo.scenarios.classic.brain import asked_velocity
 from ufo_evo.scenarios.classic.settings import ClassicSettings
-from ufo_evo.scenarios.classic.tick import asked_velocity
 from ufo_evo.scenarios.interface import Interface
 from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import TICKS, Doubles
@@ -26,4 +28,5 @@ class ClassicInterface(Interface):
 
     def act(self, genome: Genome, observation: Floats) -> Floats:
         s = self.settings
-        return asked_velocity(NeuralNetwork(self.world.topology, genome)(observation), s) / s.max_speed
+        asked = asked_velocity(NeuralNetwork(self.world.topology, genome)(observation), s)
+        return np.array(asked, np.float32) / s.max_speed

@@ -5,8 +5,9 @@ A UFO loses energy for each other that is close, and dies at once near a wall. F
 
 import numpy as np
 
-from ufo_evo.network import Floats
+from ufo_evo.scenarios.classic.brain import asked_velocity, sense_and_think, smoothed
 from ufo_evo.scenarios.classic.settings import ClassicSettings
+from ufo_evo.scenarios.steering import neighbours_of
 from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Fleet
 from ufo_evo.sim.motion import plain_travel
 from ufo_evo.sim.neighbours import plain_neighbours
@@ -30,36 +31,13 @@ def move(fleet: Fleet, seat: int, s: ClassicSettings) -> None:
     asked = fleet.wish[:, seat].clip(-s.max_speed, s.max_speed)
     if fleet.tally[TICKS, seat] == 0:  # a newborn has not sensed yet
         asked[:] = 0
-    plain_travel(fleet, seat, s.smoothing * fleet.velocity[:, seat] + (1 - s.smoothing) * asked)
+    granted = [smoothed(fleet.velocity[axis, seat], asked[axis], s) for axis in range(2)]
+    plain_travel(fleet, seat, np.array(granted))
 
 
 def think(fleet: Fleet, seat: int, s: ClassicSettings) -> None:
-    fleet.wish[:, seat] = asked_velocity(fleet[seat].brain(sense(fleet, seat, s)), s)
-
-
-def asked_velocity(outputs: Floats, s: ClassicSettings) -> Floats:
-    """Returns px/s. The dead zone lets a UFO hold still, where a small bias would drift it into a wall."""
-    velocity = outputs * s.output_gain
-    if speed := np.hypot(*velocity):
-        velocity *= max(1 - s.dead_zone / speed, 0)
-    return velocity.clip(-s.max_speed, s.max_speed)
-
-
-def sense(fleet: Fleet, seat: int, s: ClassicSettings) -> Floats:
-    """The values of INPUTS. What it does not sense is 0."""
-    inputs, here = np.zeros(len(INPUTS), np.float32), fleet.position[:, seat]
-    offsets = [fleet.position[:, other] - here for other in plain_neighbours(fleet.position, seat, s.sight)]
-    if offsets:
-        nearest = min(offsets, key=lambda offset: np.hypot(*offset))
-        distance = np.hypot(*nearest)
-        inputs[:2] = nearest / distance if distance else 0
-        inputs[2] = 1 - distance / s.sight
-        if s.direction_gain:  # so that it does not jump from 0 to 1 at the edge of sight
-            inputs[:2] *= s.direction_gain * inputs[2]
-    if offsets or s.sense_walls_alone:
-        reach = s.wall_sight or np.repeat(s.size, 2)
-        inputs[3:] = s.wall_gain * np.maximum(1 - s.wall_distances(here) / reach, 0)
-    return inputs
+    me, neighbours = fleet[seat], neighbours_of(fleet, seat, s.sight)
+    fleet.wish[:, seat] = asked_velocity(sense_and_think(*me.position, *s.size, neighbours, me.brain, s), s)
 
 
 def take_damage(fleet: Fleet, seat: int, s: ClassicSettings) -> None:

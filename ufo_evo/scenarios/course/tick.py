@@ -12,6 +12,7 @@ from math import radians
 import numpy as np
 
 from ufo_evo.network import Topology
+from ufo_evo.scenarios.course.brain import controls, move_for
 from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.scenarios.course.track import route_left
 from ufo_evo.sim.fleet import FINISH, TICKS, TIME_UP, WALL, Fleet
@@ -51,9 +52,9 @@ def move(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
     age = int(fleet.tally[TICKS, seat])
     if age % CRUMB_TICKS == 0:
         fleet.trail[age // CRUMB_TICKS % CRUMBS, :, seat] = fleet.position[:, seat]
-    turn, throttle = fleet.wish[:, seat].clip(-1, 1).tolist()
-    fleet.heading[seat] = (fleet.heading[seat] + s.turn * turn) % 360
-    velocity = rect((throttle + 1) / 2 * s.step * s.tick_rate, -radians(fleet.heading[seat]))
+    turn, speed = move_for(fleet.wish.item(0, seat), fleet.wish.item(1, seat), s)
+    fleet.heading[seat] = (fleet.heading[seat] + turn) % 360
+    velocity = rect(speed * s.tick_rate, -radians(fleet.heading[seat]))
     plain_travel(fleet, seat, np.array([velocity.real, velocity.imag], np.float32))
 
 
@@ -79,9 +80,10 @@ def score(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
 
 def steer(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
     here, heading = complex(*fleet[seat].position), fleet.heading[seat]
-    free = [
-        cast_ray(s.track.walls, here, rect(1, -radians(heading + angle)), reach) / reach
+    left, front_left, front_right, right = (
+        cast_ray(s.track.walls, here, rect(1, -radians(heading + angle)), reach)
         for angle, reach in s.whiskers
-    ]
-    speed = np.hypot(*fleet[seat].velocity) / (s.step * s.tick_rate)
-    fleet.wish[:, seat] = fleet[seat].brain([*free, speed]).clip(-1, 1)
+    )
+    speed = np.hypot(*fleet[seat].velocity) / s.tick_rate
+    outputs = controls(left, front_left, front_right, right, speed, fleet[seat].brain, s)
+    fleet.wish[:, seat] = outputs.clip(-1, 1)

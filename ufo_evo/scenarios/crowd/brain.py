@@ -68,7 +68,7 @@ def gathers_with(me: Mind, other: Mind) -> bool:
     """Whether `me` is closing in on a goal that they share, and need not make room for `other`."""
     if me.straight != me.left or not share_a_goal(me, other):
         return False
-    return me.settled > 0 or other.desired == 0 or other.left >= me.left
+    return me.settled > 0 or other.desired == 0 or (other.yields and other.left >= me.left)
 
 
 @step

@@ -96,9 +96,9 @@ def record_type(fields: type) -> np.dtype[Any]:
 
 @kernel
 def share_a_goal(me: Mind, other: Mind) -> bool:
-    """Whether both want to stay where there is room for only one."""
-    if not me.has_goal or not other.has_goal:
+    """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    if not me.has_goal or (other.yields and not other.has_goal):
         return False
-    apart = me.goal - other.goal
+    apart = me.goal - (other.goal if other.yields else other.place)
     contact = me.radius + other.radius
     return is_shorter(apart, contact)

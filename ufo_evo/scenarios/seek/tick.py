@@ -5,11 +5,12 @@ minus the mean distance to it. All lives end together, on a timer.
 """
 
 from collections.abc import Sequence
-from math import atan2, cos, degrees, dist, radians, sin
+from math import cos, dist, radians, sin
 
 import numpy as np
 
 from ufo_evo.network import Topology
+from ufo_evo.scenarios.seek.brain import turn_share
 from ufo_evo.scenarios.seek.settings import SeekSettings
 from ufo_evo.sim.fleet import TICKS, TIME_UP, Fleet
 from ufo_evo.sim.motion import plain_travel
@@ -52,7 +53,5 @@ def score(fleet: SeekFleet, seat: int, s: SeekSettings) -> None:
 
 
 def steer(fleet: SeekFleet, seat: int, s: SeekSettings) -> None:
-    x, y = fleet[seat].position
-    bearing = degrees(atan2(y - s.target_y, s.target_x - x))
-    off_target = (fleet.heading[seat] - bearing + 180) % 360 - 180
-    fleet.wish[0, seat] = fleet[seat].brain([off_target])[0].clip(-1, 1)
+    me = fleet[seat]
+    fleet.wish[0, seat] = turn_share(*me.position, fleet.heading[seat], s.target_x, s.target_y, me.brain)

@@ -3,15 +3,16 @@
     acceleration = max_acceleration x (pull x waypoint direction - drag x velocity / max_speed + pushes)
 
 Asking for a change of velocity, rather than for a velocity, is what makes its flight smooth.
-brain_kernels.py runs the same fast, and the tests hold it to this.
+`export` translates this. brain_kernels.py runs the same fast, and the tests hold it to this.
 """
 
-import numpy as np
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
 
-from ufo_evo.network import Floats
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet
+from ufo_evo.network import NeuralNetwork
+from ufo_evo.scenarios.steering import Neighbour, Velocity, run_network
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
-from ufo_evo.sim.neighbours import plain_neighbours
 
 INPUTS = (
     "closeness", "tightness", "my speed along", "my speed across", "its speed along", "its speed across",
@@ -20,48 +21,80 @@ INPUTS = (
 OUTPUTS = ("push along", "push across")
 GAINS = {"pull": 1, "drag": 1}  # with these values and no pushes, it flies straight at the waypoint
 
-TIGHT = np.float32(0.1)  # of the radius: the gap at which tightness is half its highest
-LANE = np.float32(1.2)  # of the contact distance: a path that misses by more is no threat
-WALL_DEPTH = np.float32(0.5)  # of the radius: how far behind a wall its stand-in has its centre
-TINY = np.float32(1e-3)
-TO_WALLS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)], np.float32)
+TIGHT = 0.1  # of the radius: the gap at which tightness is half its highest
+LANE = 1.2  # of the contact distance: a path that misses by more is no threat
+WALL_DEPTH = 0.5  # of the radius: how far behind a wall its stand-in has its centre
+TINY = 1e-3
 
 
-def steer(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:
-    brain, velocity = fleet[seat].brain, fleet.velocity[:, seat]
-    goal = shorten((fleet.waypoint[:, seat] - fleet.position[:, seat]) / s.reach, 1)
-    total = brain.gains["pull"] * goal - brain.gains["drag"] * velocity / s.max_speed
-    for offset, its_velocity in in_sight(fleet, seat, s):
-        distance = float(max(np.hypot(*offset), TINY))
-        # The network works along and across the line to the neighbour, so it holds in every direction.
-        x, y = offset / distance
-        frame = np.array([(x, y), (-y, x)])
-        mine, its = frame @ velocity / s.max_speed, frame @ its_velocity / s.max_speed
-        inputs = sense(distance, mine, its, frame @ goal, s)
-        total += inputs[0] * brain(inputs) @ frame  # scaled by closeness, so that a neighbour fades in
-    fleet.wish[:, seat] = shorten(velocity + total * s.max_acceleration / s.tick_rate, s.max_speed)
+class Gains(NamedTuple):
+    pull: float
+    drag: float
 
 
-def in_sight(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> list[tuple[Floats, Floats]]:
-    """Returns each neighbour's offset and velocity. A wall counts as a still UFO, sunk into it."""
-    here, near = fleet.position[:, seat], plain_neighbours(fleet.position, seat, s.sight)
-    ufos = [(fleet.position[:, other] - here, fleet.velocity[:, other]) for other in near]
-    walls = zip(np.maximum(s.wall_distances(here) + WALL_DEPTH * s.radius, 1), TO_WALLS, strict=True)
-    return ufos + [(away * direction, 0 * direction) for away, direction in walls if away < s.sight]
+def steer(
+    x: float, y: float, vx: float, vy: float, goal_x: float, goal_y: float, width: float, height: float,
+    neighbours: Sequence[Neighbour], brain: NeuralNetwork, gains: Gains, s: TrafficSettings,
+) -> Velocity:  # fmt: skip
+    """The velocity (vx, vy) to ask for. Each neighbour is (x, y, vx, vy)."""
+    distance = max(length(goal_x - x, goal_y - y), s.reach)
+    goal = Velocity((goal_x - x) / distance, (goal_y - y) / distance)
+    mine = Velocity(vx / s.max_speed, vy / s.max_speed)
+    total = Velocity(gains.pull * goal.x - gains.drag * mine.x, gains.pull * goal.y - gains.drag * mine.y)
+    for other in neighbours:
+        its = Velocity(other.vx / s.max_speed, other.vy / s.max_speed)
+        total = with_push(total, other.x - x, other.y - y, mine, its, goal, brain, s)
+
+    # A wall counts as a still agent, sunk into it.
+    still = Velocity(0, 0)
+    depth = WALL_DEPTH * s.radius
+    total = with_push(total, -max(x + depth, 1), 0, mine, still, goal, brain, s)
+    total = with_push(total, 0, -max(y + depth, 1), mine, still, goal, brain, s)
+    total = with_push(total, max(width - x + depth, 1), 0, mine, still, goal, brain, s)
+    total = with_push(total, 0, max(height - y + depth, 1), mine, still, goal, brain, s)
+
+    change = s.max_acceleration / s.tick_rate
+    wish = Velocity(vx + total.x * change, vy + total.y * change)
+    scale = s.max_speed / max(length(wish.x, wish.y), s.max_speed)
+    return Velocity(wish.x * scale, wish.y * scale)
 
 
-def sense(distance: float, mine: Floats, its: Floats, goal: Floats, s: TrafficSettings) -> Floats:
-    """The values of INPUTS for one neighbour. The vectors are (along, across)."""
-    contact, tight = 2 * s.radius, TIGHT * s.radius
+def with_push(
+    total: Velocity, dx: float, dy: float, mine: Velocity, its: Velocity, goal: Velocity, brain: NeuralNetwork,
+    s: TrafficSettings,
+) -> Velocity:  # fmt: skip
+    """Returns `total` plus the push from a neighbour at offset (dx, dy), if that is in sight."""
+    if not dx * dx + dy * dy < s.sight * s.sight:
+        return total
+    distance = max(length(dx, dy), TINY)
+    # The network works along and across the line to the neighbour, so it holds in every direction.
+    ux = dx / distance
+    uy = dy / distance
+    mine = in_frame(mine, ux, uy)
+    its = in_frame(its, ux, uy)
+    goal = in_frame(goal, ux, uy)
+    contact = 2 * s.radius
+    tight = TIGHT * s.radius
     closeness = (s.sight - distance) / contact
     tightness = 2 * tight / (max(distance - contact, 0) + tight)
-    closing, passing = mine - its
+    closing = mine.x - its.x
+    passing = mine.y - its.y
     # How far apart the two will pass if neither steers, where 1 is just clear.
-    miss = distance * passing / ((np.hypot(closing, passing) + TINY) * LANE * contact)
-    threat = max(closing, 0) * max(1 - miss**2, 0)
+    miss = distance * passing / ((length(closing, passing) + TINY) * LANE * contact)
+    threat = max(closing, 0) * max(1 - miss * miss, 0)
     side = threat * miss / (abs(miss) + TIGHT)
-    return np.array([closeness, tightness, *mine, *its, *goal, threat, side], np.float32)
+    push = run_network(
+        brain, closeness, tightness, mine.x, mine.y, its.x, its.y, goal.x, goal.y, threat, side
+    )
+    along = closeness * push[0]  # so that a neighbour fades in
+    across = closeness * push[1]
+    return Velocity(total.x + along * ux - across * uy, total.y + along * uy + across * ux)
 
 
-def shorten(vector: Floats, limit: float) -> Floats:
-    return vector * limit / max(np.hypot(*vector), limit)
+def in_frame(vector: Velocity, ux: float, uy: float) -> Velocity:
+    """Returns the parts of `vector` along and across the unit vector (ux, uy)."""
+    return Velocity(vector.x * ux + vector.y * uy, vector.y * ux - vector.x * uy)
+
+
+def length(x: float, y: float) -> float:
+    return sqrt(x * x + y * y)

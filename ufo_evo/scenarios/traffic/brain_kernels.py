@@ -3,7 +3,7 @@
 import numpy as np
 
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.traffic.brain import LANE, TIGHT, TINY, WALL_DEPTH
+from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.settings import Rules
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import ONE, ZERO, Brains
@@ -16,6 +16,7 @@ from ufo_evo.sim.pairs import BATCH, TOWARDS, Pairs, add_pushes, in_frame, write
 # Each of these has two rows, the same ones in `Pairs.facts` and in the inputs.
 MINE, ITS, GOAL, FACT_ROWS = 2, 4, 6, 8
 CLOSENESS, TIGHTNESS, THREAT, THREAT_SIDE = 0, 1, 8, 9
+LANE, TIGHT, TINY, WALL_DEPTH = map(np.float32, (brain.LANE, brain.TIGHT, brain.TINY, brain.WALL_DEPTH))
 
 
 @kernel

@@ -7,7 +7,9 @@ from math import dist
 
 import numpy as np
 
-from ufo_evo.scenarios.traffic.brain import shorten, steer
+from ufo_evo.network import Floats
+from ufo_evo.scenarios.steering import neighbours_of
+from ufo_evo.scenarios.traffic.brain import Gains, steer
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 from ufo_evo.sim.chance import draw_two
@@ -26,7 +28,7 @@ def tick(fleet: TrafficFleet, s: TrafficSettings) -> None:
         deliver(fleet, seat, s)
     for seat in range(len(fleet)):
         touch(fleet, seat, s)
-        steer(fleet, seat, s)
+        think(fleet, seat, s)
         if not s.frozen and seat < s.population:  # the player, in a seat after those, cannot die either
             drain(fleet, seat, s)
 
@@ -64,6 +66,16 @@ def touch(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:
     if wall_gap < 0 and not before & TOUCHES_WALL:
         fleet.tally[WALL_CONTACTS, seat] += 1
     fleet.tally[CROWDING, seat] += np.clip(1 - min(gap, wall_gap) / s.safety_margin, 0, 2) ** 2
+
+
+def think(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:
+    me, neighbours = fleet[seat], neighbours_of(fleet, seat, s.sight)
+    goal, gains = (fleet.waypoint.item(0, seat), fleet.waypoint.item(1, seat)), Gains(**me.brain.gains)
+    fleet.wish[:, seat] = steer(*me.position, *me.velocity, *goal, *s.size, neighbours, me.brain, gains, s)
+
+
+def shorten(vector: Floats, limit: float) -> Floats:
+    return vector * limit / max(np.hypot(*vector), limit)
 
 
 def drain(fleet: TrafficFleet, seat: int, s: TrafficSettings) -> None:

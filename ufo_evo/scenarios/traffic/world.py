@@ -108,11 +108,6 @@ class Traffic(PairwiseScenario):
         }
 
     @classmethod
-    def constants(cls, settings: Settings) -> dict[str, float]:
-        senses = {name: float(getattr(brain, name)) for name in ("TIGHT", "LANE", "WALL_DEPTH", "TINY")}
-        return super().constants(settings) | senses
-
-    @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
         """Jitters the starts: real crowds are never perfectly symmetric, and ORCA deadlocks if one is."""
         return settings.replace(start_jitter=max(TrafficSettings.of(settings).start_jitter, 1))
