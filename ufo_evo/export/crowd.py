@@ -1,13 +1,16 @@
 """A crowd library: the translated rules, and the network as straight-line code."""
 
+from collections.abc import Iterator
 from textwrap import wrap
+
+import numpy as np
 
 from ufo_evo.export.languages import Language
 from ufo_evo.export.translator.program import array_fields, translate
 from ufo_evo.export.translator.symbols import Symbols
+from ufo_evo.export.translator.text import INDENT
 from ufo_evo.network import Floats, NeuralNetwork
 from ufo_evo.scenarios.crowd import brain
-from ufo_evo.store.brain import shortest
 
 MOST_NEURONS = 150  # Lua allows 200 variables in a function
 WIDTH = 100  # of a line of the network, before its margin
@@ -44,37 +47,42 @@ def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]
 def unrolled(network: NeuralNetwork, language: Language) -> str:
     """Statements that work out `along` and `across` from the inputs. Loops would be far slower."""
     names, lines = list(map(language.input.format, range(len(brain.INPUTS)))), []
-    width = len(language.parts) or 1
+    width, terms = (2, _transforms) if language.transform else (1, _products)
+    if language.transform:
+        pairs = list(map(language.vector.format, names[::2], names[1::2]))
+        names = [f"in{index}" for index in range(len(pairs))]
+        lines += map(language.local.format, names, pairs)
+    activations = language.vector_activations or language.activations
     layers = zip(network.matrices, network.topology.activations, strict=True)
     for layer, (matrix, activation) in enumerate(layers, 1):
-        is_last = layer == len(network.matrices)
-        outputs = ["along", "across"] if is_last else [f"h{layer}_{index}" for index in range(len(matrix))]
-        for first in range(0, len(matrix), width):
-            lines += _weighted_sum(matrix[first : first + width], names, language)
-            if language.parts:
-                lines.append(language.local.format(sums := f"sums{layer}_{first}", "x"))
-            for place, name in enumerate(outputs[first : first + width]):
-                if language.parts:
-                    lines.append(language.sum.format(f"{sums}.{language.parts[place]}"))
-                lines.append(language.local.format(name, language.activations[activation]))
+        groups = [matrix[first : first + width] for first in range(0, len(matrix), width)]
+        outputs = [f"h{layer}_{index}" for index in range(len(groups))]
+        if layer == len(network.matrices):
+            outputs = ["push"] if language.transform else ["along", "across"]
+        for name, rows in zip(outputs, groups, strict=True):
+            inputs = network.topology.layers[layer - 1]
+            biases = -rows[:, inputs:].sum(axis=1)  # their input is -1
+            # A ~ stands for a space at which no line may end.
+            total = " ".join(term.replace(" ", "~") for term in terms(rows[:, :inputs], biases, names, language))
+            statement = language.sum.replace(" ", "~").format(total.removeprefix("+~"))
+            wrapped = wrap(statement, WIDTH, subsequent_indent=INDENT, break_on_hyphens=False, break_long_words=False)
+            lines += [line.replace("~", " ") for line in wrapped]
+            lines.append(language.local.format(name, activations[activation]))
         names = outputs
     return "\n".join(lines)
 
 
-def _weighted_sum(rows: Floats, names: list[str], language: Language) -> list[str]:
-    """Gives x one neuron's sum, or a vector of several. A ~ stands for a space at which no line may end."""
+def _products(weights: Floats, biases: Floats, names: list[str], language: Language) -> Iterator[str]:
+    """The terms of one neuron's sum."""
+    for weight, factor in zip([*weights[0], *biases], [*(f" * {name}" for name in names), ""], strict=True):
+        yield f"{'-' if weight < 0 else '+'} {language.numbers([abs(weight)])}{factor}"
 
-    def number(weight: float) -> str:
-        return language.number.format(repr(shortest(weight)))
 
-    def term(weights: Floats) -> str:
-        if language.parts:
-            padded = [*weights, *[0.0] * len(language.parts)][: len(language.parts)]
-            return "+~" + language.vector.format(",~".join(map(number, padded)))
-        return f"{'-' if weights[0] < 0 else '+'}~{number(abs(weights[0]))}"
-
-    terms = [f"{term(weights)}~*~{name}" for weights, name in zip(rows.T, names, strict=False)]
-    terms += [term(-biases) for biases in rows.T[len(names) :]]  # their input is -1
-    statement = language.sum.format(" ".join(terms).removeprefix("+~"))
-    lines = wrap(statement, WIDTH, subsequent_indent=" " * 4, break_on_hyphens=False)
-    return [line.replace("~", " ") for line in lines]
+def _transforms(weights: Floats, biases: Floats, names: list[str], language: Language) -> Iterator[str]:
+    """The terms of two neurons' sums. Each transforms a vector of two inputs."""
+    padded = np.zeros((2, 2 * len(names) + 1))
+    padded[: len(weights), : weights.shape[1]], padded[: len(biases), -1] = weights, biases
+    columns = [language.vector.format(*(language.numbers([it]) for it in column)) for column in padded.T]
+    for index, name in enumerate(names):
+        yield f"+ {language.transform.format(*columns[2 * index : 2 * index + 2])} * {name}"
+    yield f"+ {columns[-1]}"

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 from textwrap import indent
 
 from ufo_evo.export.translator.target import Target
+from ufo_evo.store.brain import shortest
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -29,8 +31,9 @@ class Language:
     store: str = ""  # takes that index, if the template copies each input into an array
     sum: str = ""  # for crowd: gives x a value that may span lines
     local: str = ""  # for crowd: takes a name and an expression
-    vector: str = ""  # for crowd, if neurons run faster as parts of a built-in vector: takes its numbers
-    parts: list[str] = field(default_factory=list)  # and these are their names
+    vector: str = ""  # for crowd, if neurons run faster in pairs, as built-in vectors: takes x and y
+    transform: str = ""  # takes the two columns of a matrix
+    vector_activations: dict[str, str] = field(default_factory=dict)  # of both parts at once
     row: str = ""  # takes one neuron's numbers
     matrix: str = ""  # takes one layer's rows
     exports: str = ""  # takes the names that a module offers
@@ -55,6 +58,9 @@ class Language:
         for margin, name in re.findall(r"^( +)\$(\w+)$", text, re.MULTILINE):
             values[name] = indent(values[name], margin).removeprefix(margin)
         return Template(text).substitute(values)
+
+    def numbers(self, values: Iterable[float]) -> str:
+        return ", ".join(self.number.format(repr(shortest(value))) for value in values)
 
     def commented(self, text: str) -> str:
         return "\n".join(self.comment.format(line).rstrip() for line in text.splitlines())

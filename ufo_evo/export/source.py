@@ -13,7 +13,7 @@ from ufo_evo.export.translator.target import FLOAT, Target
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios import make_settings
 from ufo_evo.settings import Settings
-from ufo_evo.store.brain import Brain, shortest
+from ufo_evo.store.brain import Brain
 
 
 def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
@@ -74,7 +74,7 @@ def network_values(network: NeuralNetwork, language: Language) -> dict[str, str]
     """What a template needs to hold the network as a table."""
     no_bias = [] if network.topology.bias else [0.0]
     layers = (
-        "\n".join(language.row.format(_numbers([*neuron, *no_bias], language)) for neuron in matrix)
+        "\n".join(language.row.format(language.numbers([*neuron, *no_bias])) for neuron in matrix)
         for matrix in network.matrices
     )
     sizes = network.topology.layers
@@ -87,7 +87,3 @@ def network_values(network: NeuralNetwork, language: Language) -> dict[str, str]
         "sizes": ", ".join(map(str, sizes)),
         "widest": str(max(sizes[1:])),
     }
-
-
-def _numbers(values: Iterable[float], language: Language) -> str:
-    return ", ".join(language.number.format(repr(shortest(value))) for value in values)

@@ -40,12 +40,6 @@ def is_shorter(a: complex, limit: float) -> bool:
 
 
 @step
-def in_frame(a: complex, axis: complex) -> complex:
-    """Returns the parts of `a` along and across `axis`, times the length of `axis`."""
-    return complex(dot(a, axis), cross(axis, a))
-
-
-@step
 def turned(a: complex, angle: float) -> complex:
     """Returns `a` turned to the right by `angle` radians."""
     along = cos(angle)

@@ -1,29 +1,33 @@
-"""Squares sorted into hashed cells, so that a search costs the same in a world of any size."""
+"""Discs sorted into hashed cells, so that a search costs the same in a world of any size."""
 
 from math import floor
 from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from ufo_evo.scenarios.crowd.mind import Indices
 from ufo_evo.sim.plane import Point
 
 ROW_STRIDE = 7919  # a prime, by which the keys of two rows differ
-Counts = Annotated[NDArray[Any], float]
+Indices = Annotated[NDArray[Any], int]
+Numbers = Annotated[NDArray[Any], float]
 
 
 class Grid:
-    """Each cell has a chain of links, and each link holds the number of a square."""
+    """Each cell has a chain of links, and each link holds the number of a disc."""
 
     scale: float  # cells in a unit of length
+    margin: float  # taken off each disc and added to each search, so that most of either cover one cell
     size: int  # how many chains there are: a power of two
     heads: Indices  # each chain's first link, or -1
     numbers: Indices
     onward: Indices  # each link's next, or -1
-    links: int  # how many are in use
+    used: int  # how many links are in use
     room: int  # and how many there is memory for
+    xs: Numbers  # of each disc, as are the next three
+    ys: Numbers
+    radii: Numbers
+    last_met: Numbers  # the latest search that met it
     searches: float  # how many there have been; an int would overflow
-    last_found: Counts  # for each number, the latest search that found it
     found: Indices
 
 
@@ -32,68 +36,113 @@ def reserve(array: NDArray[Any], count: int) -> bool:
     return len(array) >= count
 
 
-def reserve_links(grid: Grid, count: int) -> bool:
-    if not reserve(grid.numbers, count) or not reserve(grid.onward, count):
-        return False
-    grid.room = count
-    return True
-
-
-def clear_grid(grid: Grid, side: float, numbers: int, squares: int) -> bool:
-    """Makes it ready for about `squares` squares, whose numbers are below `numbers`."""
+def clear_grid(grid: Grid, side: float, margin: float, discs: int, links: int) -> bool:
+    """Makes it ready for the discs whose numbers are below `discs`, in about `links` cells."""
     size = 4
-    while size < 3 * squares:
+    while size < 2 * links:
         size *= 2
-    if not (
-        reserve(grid.heads, size) and reserve(grid.last_found, numbers) and reserve(grid.found, numbers + 1)
-    ):
+    if not (reserve(grid.xs, discs) and reserve(grid.ys, discs) and reserve(grid.radii, discs)):
+        return False
+    if not (reserve(grid.heads, size) and reserve(grid.last_met, discs + 1) and reserve(grid.found, discs)):
         return False
     grid.scale = 1 / side
+    grid.margin = margin
     grid.size = size
-    grid.links = 0
+    grid.used = 0
     heads = grid.heads
     for key in range(size):
         heads[key] = -1
-    return grid.room >= size or reserve_links(grid, size)
+    return grid.room >= size or make_room(grid, size)
 
 
-def add_square(grid: Grid, number: int, middle: Point, reach: float) -> bool:
-    left = floor((middle.real - reach) * grid.scale)
-    top = floor((middle.imag - reach) * grid.scale)
-    columns = int((middle.real + reach) * grid.scale - left) + 1
-    rows = int((middle.imag + reach) * grid.scale - top) + 1
-    corner = int(left % grid.size + top % grid.size * ROW_STRIDE)
-    links = grid.links + columns * rows
-    if links > grid.room and not reserve_links(grid, 2 * links):
+def make_room(grid: Grid, links: int) -> bool:
+    if not reserve(grid.numbers, links) or not reserve(grid.onward, links):
         return False
-    for row in range(rows):
-        for column in range(columns):
-            key = (corner + column + row * ROW_STRIDE) % grid.size
-            grid.numbers[grid.links] = number
-            grid.onward[grid.links] = grid.heads[key]
-            grid.heads[key] = grid.links
-            grid.links += 1
+    grid.room = links
     return True
 
 
-def find_squares(grid: Grid, middle: Point, reach: float) -> int:
-    """Fills `found` with the numbers of all that share a cell with this square. Returns how many."""
-    left = floor((middle.real - reach) * grid.scale)
-    top = floor((middle.imag - reach) * grid.scale)
-    columns = int((middle.real + reach) * grid.scale - left) + 1
-    rows = int((middle.imag + reach) * grid.scale - top) + 1
+def set_disc(grid: Grid, number: int, middle: Point, radius: float) -> None:
+    grid.xs[number] = middle.real
+    grid.ys[number] = middle.imag
+    grid.radii[number] = radius
+
+
+def key_of(cell: Point, size: int) -> int:
+    """Returns the key of a point that is measured in cells. Its chain is that key modulo `size`."""
+    return int(floor(cell.real) % size + floor(cell.imag) % size * ROW_STRIDE)
+
+
+def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
+    """Lets a disc be found in the cells within `radius` of `middle`, which may cover only a part of it."""
     size = grid.size
-    corner = int(left % size + top % size * ROW_STRIDE)
-    grid.searches += 1
+    scale = grid.scale
+    corner = middle * scale
+    columns = 1
+    cells = 1
+    if radius > grid.margin:
+        reach = (radius - grid.margin) * scale
+        corner -= complex(reach, reach)
+        columns = int(corner.real % 1 + 2 * reach) + 1
+        cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    first = grid.used
+    grid.used = first + cells
+    if first + cells > grid.room and not make_room(grid, 2 * grid.used):
+        return False
+    key = key_of(corner, size)
+    row_end = key + columns
+    for link in range(first, first + cells):
+        chain = key % size
+        grid.numbers[link] = number
+        grid.onward[link] = grid.heads[chain]
+        grid.heads[chain] = link
+        key += 1
+        if key == row_end:
+            key += ROW_STRIDE - columns
+            row_end += ROW_STRIDE
+    return True
+
+
+def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
+    """Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many."""
+    size = grid.size
+    scale = grid.scale
+    heads = grid.heads
+    reach = max(radius + grid.margin, 0.0) * scale
+    corner: Point = complex(middle.real * scale - reach, middle.imag * scale - reach)
+    key = key_of(corner, size)
+    if reach == 0 and heads[key % size] < 0:
+        return 0
+    columns = int(corner.real % 1 + 2 * reach) + 1
+    cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    row_end = key + columns
+    search = grid.searches + 1
+    grid.searches = search
+    # Interpreters reach a variable sooner than a field.
+    numbers = grid.numbers
+    onward = grid.onward
+    xs = grid.xs
+    ys = grid.ys
+    radii = grid.radii
+    last_met = grid.last_met
+    found = grid.found
+    last_met[skipped] = search
     count = 0
-    for row in range(rows):
-        for column in range(columns):
-            link = grid.heads[(corner + column + row * ROW_STRIDE) % size]
-            while link >= 0:
-                number = grid.numbers[link]
-                if grid.last_found[number] != grid.searches:
-                    grid.last_found[number] = grid.searches
-                    grid.found[count] = number
+    for _cell in range(cells):  # LuaJIT would be slower with a loop for the rows too
+        link = heads[key % size]
+        while link >= 0:
+            number = numbers[link]
+            link = onward[link]
+            if last_met[number] != search:
+                last_met[number] = search
+                dx = xs[number] - middle.real
+                dy = ys[number] - middle.imag
+                contact = radii[number] + radius
+                found[count] = number  # with this outside the `if`, C needs no branch, which it would mispredict
+                if dx * dx + dy * dy < contact * contact:
                     count += 1
-                link = grid.onward[link]
+        key += 1
+        if key == row_end:
+            key += ROW_STRIDE - columns
+            row_end += ROW_STRIDE
     return count

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from ufo_evo.export.library.grid import Grid, add_square, clear_grid, find_squares, reserve
+from ufo_evo.export.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
 from ufo_evo.scenarios.crowd.batch import Batch
 from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
@@ -17,13 +17,13 @@ from ufo_evo.scenarios.crowd.sight import (
     SIGHT,
     WALL_SIGHT,
     find_visible_walls,
-    see_agents,
+    see_agent,
     see_wall,
 )
 from ufo_evo.scenarios.crowd.trips import arrival_speed, begin_trip
 from ufo_evo.sim.plane import Point, dot, is_shorter, length
 
-CELL = 11.0  # the side of the search's cells, in the root mean square of the radii
+CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
 MOST_STEPS = 32  # that a long step is split into
 MOST_PIECES = 100_000  # that the walls are cut into for the search, beyond one for each
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
@@ -90,15 +90,17 @@ def index_walls(world: World, usual: float) -> bool:
         total += length(line)
     side = max(CELL * usual, total / MOST_PIECES)
     world.indexed_for = 0.0
-    if not clear_grid(world.wall_grid, side, world.wall_count, world.wall_count + int(total / side)):
+    if not clear_grid(world.wall_grid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wall_count, world.wall_count + int(total / side)):
         return False
     for number in range(world.wall_count):
         wall = world.walls[number]
         line = wall.end - wall.start
+        set_disc(world.wall_grid, number, wall.start + line * 0.5, length(line) * 0.51)
         pieces = int(length(line) / side) + 1
+        reach = length(line) / pieces / 2
         for piece in range(pieces):
             share = (piece + 0.5) / pieces
-            if not add_square(world.wall_grid, number, wall.start + line * share, length(line) / pieces / 2):
+            if not link_disc(world.wall_grid, number, wall.start + line * share, reach):
                 return False
     world.indexed_for = usual
     return True
@@ -107,7 +109,7 @@ def index_walls(world: World, usual: float) -> bool:
 def clear_agents(world: World, most: int) -> bool:
     """Begins a step, with room for `most` agents."""
     world.count = 0
-    return reserve(world.agents, most) and reserve(world.seen, most + world.wall_count + 1)
+    return reserve(world.agents, most) and reserve(world.seen, most + world.wall_count)
 
 
 def add_agent(
@@ -189,18 +191,23 @@ def prefer(me: Mind) -> None:
         me.preferred = way * pace
 
 
-def decide(world: World, me: Mind, head_start: float, gains: Gains, dt: float) -> None:
+def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
     """Sets `granted`, the velocity that it will fly."""
     agents = world.agents
     seen = world.seen
-    found = find_squares(world.grid, me.place, (1 + SIGHT / 2) * me.radius + head_start)
-    see_agents(me, agents, world.grid.found, 0, found, seen)
+    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.seat)
+    me.agents_seen = 0
+    for seat in world.grid.found[:found]:
+        see_agent(me, agents[seat], seen)
+    me.things_seen = me.agents_seen
+    me.in_wall = False
     reach = (1 + WALL_SIGHT) * me.radius
-    found = find_squares(world.wall_grid, me.place, reach)
-    for number in world.wall_grid.found[:found]:
-        wall = world.walls[number]
-        see_wall(me, wall.start, wall.end, reach, seen)
-    find_visible_walls(me, seen)
+    found = find_discs(world.wall_grid, me.place, reach, world.wall_count)
+    if found > 0:
+        for number in world.wall_grid.found[:found]:
+            wall = world.walls[number]
+            see_wall(me, wall.start, wall.end, reach, seen)
+        find_visible_walls(me, seen)
 
     set_intent(me, agents, world.count, seen)
     add_pushes(me, agents, seen, world.batch)
@@ -229,22 +236,23 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
         world, usual
     ):
         return False
-    # Each looks this much further, so that most need be in only one cell.
-    head_start = (1 + SIGHT / 2) * usual
+    margin = 1.01 * (1 + SIGHT / 2) * usual
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
 
     for _step in range(steps):
-        if not clear_grid(world.grid, CELL * usual, world.count, world.count):
+        if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):
             return False
         for me in world.agents[: world.count]:
             reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
-            if not add_square(world.grid, me.seat, me.place, max(reach - head_start, 0.0)):
+            set_disc(world.grid, me.seat, me.place, reach)
+            if not link_disc(world.grid, me.seat, me.place, reach):
                 return False
-            me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
+            if steps == MOST_STEPS:
+                me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
             prefer(me)
         for me in world.agents[: world.count]:
             if me.yields:
-                decide(world, me, head_start, gains, dt)
+                decide(world, me, gains, dt)
             else:
                 me.desired = me.velocity
                 me.intent = me.velocity

@@ -1,7 +1,7 @@
 """Translates expressions, and works out their types."""
 
 import ast
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Sequence
 
 from ufo_evo.export.translator.modules import Definition, Module
@@ -241,14 +241,13 @@ class Expressions:
         """Where vectors are split, one-line functions of them are written out, as calls would be slow."""
         assert isinstance(function.node, ast.FunctionDef)
         is_split = any(self.target.splits(code.kind) for code in arguments)
-        has_own = self.target.has(f"call {function.name}")
-        if (
-            self.target.splits(POINT)
-            and (is_split or not has_own)
-            and all(code.is_simple for code in arguments)
-        ):
-            match function.node.body[bool(ast.get_docstring(function.node)) :]:
-                case [ast.Return(ast.expr() as value)] if arguments and arguments[0].kind in VECTORS:
-                    scope = dict(zip((it.arg for it in function.node.args.args), arguments, strict=True))
+        match function.node.body[bool(ast.get_docstring(function.node)) :]:
+            case [ast.Return(ast.expr() as value)] if is_split:
+                scope = dict(zip((it.arg for it in function.node.args.args), arguments, strict=True))
+                uses = Counter(it.id for it in ast.walk(value) if isinstance(it, ast.Name))
+                are_cheap = (
+                    code.is_simple or (code.kind == FLOAT and uses[name] == 1) for name, code in scope.items()
+                )
+                if all(are_cheap):
                     return Expressions(self.symbols, function.module, scope).code(value)
         return None

@@ -3,6 +3,7 @@
 It knows no units. Gaps are in radii and speeds in its own top speed, so one brain serves any size and step.
 """
 
+from math import sqrt
 from typing import NamedTuple
 
 from ufo_evo.scenarios.crowd.batch import Batch, add_push
@@ -10,7 +11,7 @@ from ufo_evo.scenarios.crowd.dodge import dodge
 from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen, Thing, share_a_goal
 from ufo_evo.scenarios.crowd.sight import GRAZE, SIGHT, WALL, WALL_SIGHT
 from ufo_evo.sim.kernel import kernel, step
-from ufo_evo.sim.plane import dot, in_frame, is_shorter, length, scaled, shorten
+from ufo_evo.sim.plane import cross, dot, is_shorter, length, scaled, shorten
 
 INPUTS = (
     "closeness", "tightness", "my speed along", "my speed across", "its speed along", "its speed across",
@@ -43,24 +44,26 @@ def gains_of(pull: float, haste: float, calm: float) -> Gains:
 def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
     """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
     me.pushes = 0j
-    me.company = 0.0
     if me.claim > 0:
+        me.company = 0.0
         return
+    company = 0.0
     my_wish = dot(me.intent, me.intent)
-    per_squared_speed = 1 / (me.top_speed * me.top_speed)
+    slowness = 1 / me.top_speed
     for thing in seen[: me.agents_seen]:
         other = agents[thing.seat]
-        closeness = 1 - 2 * thing.gap / (SIGHT * (me.radius + other.radius))  # 0 at the edge of sight
+        per_radius = 2 / (me.radius + other.radius)
+        closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
         # By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
-        weight = closeness * min(max(my_wish, dot(other.intent, other.intent)) * per_squared_speed, 1.0)
+        weight = closeness * min(max(my_wish, dot(other.intent, other.intent)) * slowness * slowness, 1.0)
         if weight > 0 and not (me.has_goal and gathers_with(me, other)):
-            me.company += weight
-            sense(me, other, thing, closeness, weight, batch)
-    me.company = min(me.company, 1.0)
+            company += weight
+            sense(me, other, thing, closeness, weight, slowness, per_radius, batch)
+    me.company = min(company, 1.0)
     for wall in seen[me.agents_seen : me.things_seen]:
-        if wall.is_visible and me.company > 0:  # a lone agent might refuse a door
+        if wall.is_visible and company > 0:  # a lone agent might refuse a door
             closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
-            sense(me, me, wall, closeness, closeness * me.company, batch)
+            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius, batch)
 
 
 @step
@@ -72,35 +75,38 @@ def gathers_with(me: Mind, other: Mind) -> bool:
 
 
 @step
-def sense(me: Mind, other: Mind, thing: Thing, closeness: float, weight: float, batch: Batch) -> None:
-    """Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`."""
-    # It sees each vector along and across the line to the thing, in top speeds.
-    slowness = 1 / me.top_speed
+def sense(
+    me: Mind, other: Mind, thing: Thing, closeness: float, weight: float, slowness: float, per_radius: float,
+    batch: Batch,
+) -> None:  # fmt: skip
+    """Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
+
+    `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
+    """
+    is_wall = 1.0 if thing.seat == WALL else 0.0
+    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
     axis = scaled(thing.towards, slowness)
-    mine = in_frame(me.velocity, axis)
-    my_wish = in_frame(me.intent, axis)
-    its = 0j
-    its_wish = 0j
-    is_wall = 1.0
-    if thing.seat != WALL:
-        its = in_frame(other.velocity, axis)
-        its_wish = in_frame(other.intent, axis)
-        is_wall = 0.0
-    per_radius = 2 / (me.radius + other.radius)
-    gap = thing.gap * per_radius if thing.gap > 0 else 0.0
-    tightness = 2 * TIGHT / (gap + TIGHT)
-    approach = mine - its
+    its_axis = scaled(axis, 1 - is_wall)
+    my_along = dot(axis, me.velocity)
+    my_across = cross(axis, me.velocity)
+    its_along = dot(its_axis, other.velocity)
+    its_across = cross(its_axis, other.velocity)
+    closing = my_along - its_along
+    passing = my_across - its_across
+    gap = max(thing.gap * per_radius, 0.0)
     # How far apart the two will pass if neither steers, where 1 is just clear.
-    miss = (gap + 2) * approach.imag / ((length(approach) + TINY) * LANE)
-    threat = max(approach.real, 0.0) * max(1 - miss * miss, 0.0)
+    miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE)
+    aim = 1 - miss * miss
+    threat = (closing + abs(closing)) * (aim + abs(aim)) / 4  # 0 unless both are positive
     threat_side = threat * miss / (abs(miss) + TIGHT)
-    unyielding = 0.0 if other.yields else 1.0
+    tightness = 2 * TIGHT / (gap + TIGHT)
     larger = (other.radius - me.radius) * per_radius
-    first = (1.0 if other.age > me.age else 0.0) - (1.0 if other.age < me.age else 0.0)
+    older = other.age - me.age
     add_push(
-        batch, me, scaled(thing.towards, weight), closeness, tightness, mine.real, mine.imag, its.real,
-        its.imag, my_wish.real, my_wish.imag, its_wish.real, its_wish.imag, threat, threat_side, is_wall,
-        unyielding, larger, first,
+        batch, me, scaled(thing.towards, weight), closeness, tightness,
+        my_along, my_across, its_along, its_across,
+        dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent), cross(its_axis, other.intent),
+        threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger, older / (abs(older) + 1e-100),
     )  # fmt: skip
 
 

@@ -12,7 +12,6 @@ close within the step, however long that is.
 from math import inf
 
 from ufo_evo.scenarios.crowd.mind import Mind, Seen
-from ufo_evo.scenarios.crowd.sight import WALL
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import Point, dot, scaled
 
@@ -23,12 +22,18 @@ LONGEST_STEP = 0.32  # moments; a longer step is split
 @step
 def guard(me: Mind, seen: Seen, dt: float) -> None:
     """Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall."""
-    me.granted = me.asked
+    skin = SKIN * me.radius
+    agents_seen = me.agents_seen
+    velocity: Point = me.asked
+    me.granted = velocity
     for k in range(me.things_seen):
         thing = seen[k]
-        thing.limit = max(thing.gap - SKIN * me.radius, 0.0) / (dt if thing.seat == WALL else 2 * dt)
-        if dot(me.granted, thing.towards) > thing.limit:
+        limit = max(thing.gap - skin, 0.0) / (2 * dt if k < agents_seen else dt)
+        thing.limit = limit
+        towards = thing.towards
+        if dot(velocity, towards) > limit:
             slide_along(me, seen, k)
+            velocity = me.granted
 
 
 @step

@@ -86,7 +86,6 @@ class Thing:
 
 Minds = Annotated[NDArray[Any], Mind]
 Seen = Annotated[NDArray[Any], Thing]
-Indices = Annotated[NDArray[Any], int]
 
 
 def record_type(fields: type) -> np.dtype[Any]:

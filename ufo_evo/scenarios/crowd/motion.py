@@ -7,7 +7,7 @@ from ufo_evo.scenarios.crowd.agents import CORRECTIONS, OVERLAP_DEPTH, OVERLAPS,
 from ufo_evo.scenarios.crowd.guard import SKIN, guard
 from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.right_of_way import update_timers
-from ufo_evo.scenarios.crowd.sight import WALL, measure_agents, see_wall
+from ufo_evo.scenarios.crowd.sight import WALL, see_agent, see_wall
 from ufo_evo.scenarios.crowd.trips import count_progress
 from ufo_evo.sim.fleet import DISTANCE, VELOCITY_CHANGE, Bodies, Doubles, Lives
 from ufo_evo.sim.kernel import kernel, step
@@ -42,9 +42,8 @@ def _see_close(me: Agent, stride: float, agents: Agents, near: Neighbours, walls
     me.agents_seen = 0
     for seat in near.others[near.starts[me.seat] : near.starts[me.seat + int(me.yields)]]:
         if is_shorter(agents[seat].place - me.place, me.radius + agents[seat].radius + 2 * stride):
-            seen[me.agents_seen].seat = seat
-            me.agents_seen += 1
-    measure_agents(me, agents, seen)
+            see_agent(me, agents[seat], seen)
+    me.things_seen = me.agents_seen
     for slot in range(*listed_near(walls, me.place)):
         start, end = ends(walls, slot)
         see_wall(me, start, end, me.radius + stride, seen)

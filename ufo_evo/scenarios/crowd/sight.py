@@ -6,7 +6,7 @@ import numpy as np
 
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import Agents, copy_body
-from ufo_evo.scenarios.crowd.mind import Indices, Mind, Minds, Seen, Thing, record_type
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, Thing, record_type
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.neighbours import Neighbours
 from ufo_evo.sim.plane import Point, dot, is_shorter, length, scaled, unit
@@ -22,39 +22,25 @@ THING = record_type(Thing)
 
 
 @step
-def see_agents(me: Mind, agents: Minds, listed: Indices, first: int, last: int, seen: Seen) -> None:
-    """Begins `seen` anew, with those in sight among the seats from `listed[first]` to before `last`."""
-    count = 0
-    for seat in listed[first:last]:
-        if seat == me.seat:
-            continue
-        other = agents[seat]
-        offset = other.place - me.place
-        reach = (me.radius + other.radius) * (1 + SIGHT / 2 if other.yields else 1 + FAR_SIGHT / 2)
-        # The next overwrites one that is out of sight, which leaves no branch to mispredict.
-        seen[count].seat = seat
-        count += 1 if is_shorter(offset, reach) else 0
-    me.agents_seen = count
-    measure_agents(me, agents, seen)
-
-
-@step
-def measure_agents(me: Mind, agents: Minds, seen: Seen) -> None:
-    """Works out the direction and the gap to each agent in `seen`."""
-    me.things_seen = me.agents_seen
-    for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
-        offset = other.place - me.place
-        distance = length(offset)
-        thing.gap = distance - me.radius - other.radius
-        if distance > 0:
-            inverse = 1 / distance
-            thing.towards = scaled(offset, inverse)
-        else:
-            # Agents on one point get directions by seat, so that all can part.
-            its = GOLDEN_ANGLE * other.seat
-            mine = GOLDEN_ANGLE * me.seat
-            thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
+def see_agent(me: Mind, other: Mind, seen: Seen) -> None:
+    """Adds `other` to `seen` if it is in sight."""
+    offset = other.place - me.place
+    distance = length(offset)
+    contact = me.radius + other.radius
+    if distance >= contact * (1 + SIGHT / 2 if other.yields else 1 + FAR_SIGHT / 2):
+        return
+    thing = seen[me.agents_seen]
+    me.agents_seen += 1
+    thing.seat = other.seat
+    thing.gap = distance - contact
+    if distance > 0:
+        inverse = 1 / distance
+        thing.towards = scaled(offset, inverse)
+    else:
+        # Agents on one point get directions by seat, so that all can part.
+        its = GOLDEN_ANGLE * other.seat
+        mine = GOLDEN_ANGLE * me.seat
+        thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
 
 
 @step
@@ -116,13 +102,16 @@ def find_visible_walls(me: Mind, seen: Seen) -> None:
 
 
 def seen_buffer(agents: int, walls: Walls) -> Seen:
-    return np.zeros(agents + walls.longest_list + 1, THING)
+    return np.zeros(agents + walls.longest_list, THING)
 
 
 @step
 def look_around(me: Mind, agents: Minds, near: Neighbours, walls: Walls, seen: Seen) -> None:
     """Fills `seen` from the simulation's lists of neighbours and walls."""
-    see_agents(me, agents, near.others, near.starts[me.seat], near.starts[me.seat + 1], seen)
+    me.agents_seen = 0
+    for seat in near.others[near.starts[me.seat] : near.starts[me.seat + 1]]:
+        see_agent(me, agents[seat], seen)
+    me.things_seen = me.agents_seen
     for slot in range(*listed_near(walls, me.place)):
         start, end = ends(walls, slot)
         see_wall(me, start, end, (1 + WALL_SIGHT) * me.radius, seen)
