@@ -120,7 +120,16 @@ def speeds() -> None:
             rounds = [timed_in_turns(name, count, release) for _ in range(3)]
             now, then = map(median, zip(*rounds, strict=True))
             share = median(ours / theirs for ours, theirs in rounds)
-            rows.append([name, f"{count:,}", f"{1e6 * now:.2f}", f"{1e6 * then:.2f}", f"{share:.2f}", f"{FRAME / now:,.0f}"])
+            rows.append(
+                [
+                    name,
+                    f"{count:,}",
+                    f"{1e6 * now:.2f}",
+                    f"{1e6 * then:.2f}",
+                    f"{share:.2f}",
+                    f"{FRAME / now:,.0f}",
+                ]
+            )
     heads = ["Runtime", "Timed with", "Microseconds an agent", "The release's", "Ratio", "Agents in 8 ms"]
     table("On an open floor", heads, rows)
 
@@ -152,7 +161,9 @@ def flows() -> None:
     with checked_out(RELEASE) as release:
         for name in RUNTIMES:
             (now, overlapped), (then, _) = flow(name, ROOT), flow(name, release)
-            rows.append([name, f"{now:.1f}", f"{now / then:.3f}", f"{now / simulated:.3f}", f"{overlapped:.0f}"])
+            rows.append(
+                [name, f"{now:.1f}", f"{now / then:.3f}", f"{now / simulated:.3f}", f"{overlapped:.0f}"]
+            )
     heads = ["Runtime", "Deliveries", "Over the release's", "Over the simulation's", "Overlaps"]
     table("Given only wishes, on the open floor and at the two doors", heads, rows)
 

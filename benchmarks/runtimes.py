@@ -57,12 +57,22 @@ RECIPES = {
     ),
     "C, sanitized": Recipe(
         "c", "driver.c", ["./driver"],
-        ["gcc", "-std=c99", "-O1", *SANITIZE, *STRICT, "-odriver", "driver.c", "-lm"],
+        ["gcc", "-std=c99", *SANITIZE, *STRICT, "-odriver", "driver.c", "-lm"],
     ),
     "LuaJIT": Recipe("lua", "driver.lua", ["luajit", "driver.lua"]),
     **{f"Lua 5.{n}": Recipe("lua", "driver.lua", [f"lua5.{n}", "driver.lua"]) for n in (1, 2, 3, 4)},
     "Godot 3": Recipe("gdscript", "driver.gd", ["godot3-server", "--quiet", "-s", "driver.gd"]),
+    ".NET": Recipe(
+        "csharp", "driver.cs", ["dotnet", "out/driver.dll"], ["dotnet", "build", "-c:Release", "-o:out", "-v:q"]
+    ),
 }  # fmt: skip
+TESTED = [name for name in RECIPES if name not in ("C", ".NET")]  # the benchmarks run those two
+# What `dotnet new console` would set, and warnings as errors.
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+<OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+<ImplicitUsings>enable</ImplicitUsings><Nullable>enable</Nullable><UseAppHost>false</UseAppHost>
+<TreatWarningsAsErrors>true</TreatWarningsAsErrors><UseSharedCompilation>false</UseSharedCompilation>
+</PropertyGroup></Project>"""
 
 
 def agents_at(places: ArrayLike, **values: ArrayLike) -> Agents:
@@ -90,8 +100,10 @@ class Runtime:
     def __init__(self, recipe: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
         (folder / f"crowd{LANGUAGES[recipe.language].suffixes[0]}").write_text(code)
         shutil.copy(drivers / recipe.driver, folder)
+        if "dotnet" in recipe.build:
+            (folder / "driver.csproj").write_text(PROJECT)
         if recipe.build:
-            subprocess.run(recipe.build, cwd=folder, check=True)
+            subprocess.run(recipe.build, cwd=folder, check=True, stdout=sys.stderr.fileno())
         self._start(recipe.run, folder)
 
     def _start(self, command: Sequence[str], folder: Path) -> None:

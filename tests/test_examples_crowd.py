@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from ast import literal_eval
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -135,3 +136,30 @@ def test_the_first_screen_of_the_docs_brings_the_agents_through_the_door(cli):
     assert cli(command.removeprefix("python -m ufo_evo")).status == 0
     places = literal_eval(subprocess.check_output([sys.executable, "-c", code], text=True))
     assert abs(np.array(places) - (10, 0)).max() <= 1
+
+
+# It clicks, lets LÖVE's own loop run for 100 frames of 1/60 s, and says where the agent was drawn last.
+PLAYER = """
+local frames, circle, update = 0, love.graphics.circle, love.update
+function love.update() update(1 / 60) end
+function love.graphics.circle(mode, x, y, radius)
+    circle(mode, x, y, radius)
+    frames = frames + 1
+    if frames == 100 then print(x, y); love.event.quit() end
+end
+function love.errorhandler(message) print(message) end
+love.event.push("mousepressed", 110, 80)
+"""
+
+
+def test_the_snippet_of_the_docs_runs_in_love(cli):
+    need("love", "xvfb-run")
+    assert cli("export champion --scenario crowd --out crowd.lua").status == 0
+    [snippet] = re.findall(r"```lua\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL)
+    Path("main.lua").write_text(snippet + PLAYER, "utf-8")
+    Path("conf.lua").write_text(
+        "function love.conf(t) t.window.width, t.window.height, t.modules.audio = 160, 120, false end"
+    )
+    environment = os.environ | {"SDL_VIDEODRIVER": "x11", "HOME": str(Path.cwd())}
+    place = subprocess.check_output(["xvfb-run", "-a", "love", "."], env=environment, text=True, timeout=60)
+    assert np.array(place.split(), float) == pytest.approx([110, 80], abs=3)

@@ -22,10 +22,8 @@ from ufo_evo.store.config import make_setup
 SITUATIONS = 1000
 TOLERANCE = 0.01  # px/s; degrees or px a tick in seek and course
 SHAPES = {
-    "default": {},
     "relu": {"activation": "relu", "hidden": [5, 4], "bias": False},
     "tanh": {"activation": "tanh", "hidden": [14]},
-    "flat": {"hidden": []},
 }
 # A line of input holds steer's numbers, then four for each neighbour.
 ARGUMENTS = {"classic": 6, "seek": 5, "traffic": 8, "course": 5}
@@ -118,7 +116,6 @@ def build(cli, language, scenario):
         [
             "mcs",
             "-warnaserror",
-            "-nowarn:162,429",
             "-langversion:4",
             f"-d:{scenario.title()}",
             "driver.cs",
@@ -160,17 +157,19 @@ def test_an_mjs_file_is_an_es_module(cli):
 
 
 def test_every_language_is_run_by_these_tests():
-    assert {name for name, language in LANGUAGES.items() if language.supports("classic")} == set(DRIVERS)
+    assert {name for name, language in LANGUAGES.items() if language.supports("frame")} == set(DRIVERS)
 
 
 def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):
     folder = Path("templates/snake")
-    shutil.copytree(TEMPLATES / "python", folder, ignore=shutil.ignore_patterns("classic.txt"))
+    shutil.copytree(TEMPLATES / "python", folder, ignore=shutil.ignore_patterns("crowd.txt"))
     (folder / "helpers" / "hiss.txt").write_text("def hiss(): ...\n")
-    (folder / "seek.txt").write_text("$hiss\ndef steer(): ...\n")
+    (folder / "frame.txt").write_text("$hiss\n$functions\n")
     monkeypatch.setitem(LANGUAGES, "snake", find_languages(folder.parent)["snake"])
-    assert "def hiss(): ...\n\ndef steer(): ...\n" in cli("export champion --scenario seek --to snake").out
-    assert cli("export champion --to snake").is_refusal("classic.json", "--to csharp|javascript|python\n")
+    code = cli("export champion --scenario seek --to snake").out
+    assert code.startswith("def hiss(): ...\n\n") and "def steer(x, y, heading, target_x, target_y):" in code
+    assert cli("export champion --scenario crowd --to snake").is_refusal("crowd.json", "--to c|csharp|")
+    assert cli("export champion --to lua").is_refusal("classic.json", "--to csharp|javascript|python|snake\n")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -217,7 +216,7 @@ def test_a_file_of_the_user_is_kept_under_a_free_name(cli, work):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_an_untouched_export_is_replaced_silently(cli, encoding, newline):
     exports = [cli(f"export champion --scenario traffic --to {language}").out for language in DRIVERS]
-    exports += [cli(f"export champion --scenario crowd --to {language}").out for language in LANGUAGES]
+    exports.append(cli("export champion --scenario crowd --to lua").out)
     code = cli("export champion --to javascript").out.encode()
     for earlier in (*exports, exports[0].rstrip()):
         Path("brain.js").write_text(earlier, encoding, newline=newline)
@@ -250,3 +249,44 @@ def test_an_export_to_a_stdout_in_cp1251_is_the_same(cli):
     environment = os.environ | {"PYTHONIOENCODING": "cp1251"}
     process = launch("export", "champion", "--to", "python", env=environment)
     assert process.communicate() == (cli("export champion --to python").out, "")
+
+
+TYPESCRIPT = """
+import { Agent, Crowd } from "./crowd.mjs";
+import { steer } from "./traffic.js";
+import { think } from "./own.mjs";
+
+const crowd: Crowd = new Crowd([[0, 0, 10, 0]]);
+const agents: Agent[] = [new Agent({ x: 1, maxSpeed: 2 }), new Agent({ goal: [1, 2] })];
+agents[0].goal = [10, 4];
+crowd.step(agents, 1 / 60);
+const numbers: number[] = [agents[0].vx, ...steer(0, 0, 0, 0, 9, 9, 99, 99, [[1, 2, 0, 0]]), ...think([1])];
+// @ts-expect-error
+agents[0].radius = "wide";
+// @ts-expect-error
+steer("left");
+// @ts-expect-error
+think(1);
+"""
+
+
+def test_the_javascript_passes_typescripts_strict_mode(cli):
+    need("tsc")
+    files = ["crowd.mjs", "crowd.cjs", *(f"{scenario}.js" for scenario in ARGUMENTS)]
+    for file in files:
+        cli(f"export champion --scenario {Path(file).stem} --out {file}")
+    cli(f"export {SAMPLES / 'own_v1' / 'champion.json'} --out own.mjs")
+    Path("game.ts").write_text(TYPESCRIPT)
+    flags = (
+        "--strict --allowJs --checkJs --noEmit --skipLibCheck --lib es2022 --target es2022 --module node16"
+    )
+    checked = subprocess.run(["tsc", *flags.split(), "game.ts", *files], capture_output=True, text=True)
+    assert (checked.returncode, checked.stdout) == (0, "")
+
+
+def test_a_script_tag_gains_only_the_documented_names(cli):
+    need("node")
+    game = "const RADIUS = 1, LAYERS = 2, SIGHT = 3; let length, think, guard; class Grid {}; class World {};"
+    scripts = (cli(f"export champion --scenario {name} --to javascript").out for name in ("traffic", "crowd"))
+    Path("page.js").write_text("\n".join([game, *scripts, "console.log(steer.name, Agent.name, Crowd.name)"]))
+    assert subprocess.check_output(["node", "page.js"], text=True) == "steer Agent Crowd\n"

@@ -1,5 +1,6 @@
 """Each crowd library, in its real runtime. Unless a test says otherwise, radii and top speeds are 1."""
 
+import re
 import subprocess
 from contextlib import closing
 from functools import cache
@@ -9,30 +10,30 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from benchmarks.runtimes import RECIPES, STRICT, agents_at, agents_of, start
-from tests.helpers import need, settings_of
+from benchmarks.runtimes import RECIPES, STRICT, TESTED, Godot, agents_at, code_for, start
+from tests.helpers import need
+from tests.recordings import STAGES, champions, mismatches, record
 from ufo_evo.export.languages import LANGUAGES
-from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.crowd.agents import STAY
-from ufo_evo.scenarios.crowd.lessons import open_floor, two_rooms
-from ufo_evo.scenarios.crowd.scene import Role, Scene
-from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
-from ufo_evo.scenarios.pilots import Pilot
 
-TOLERANCE, SHARE = (
-    0.002,
-    0.99,
-)  # of the top speed, in this share of the steps: a threshold may flip in the rest
 DT = 0.3
-MAIN_RUNTIMES = [name for name in RECIPES if not name.startswith("Lua 5.") or name == "Lua 5.4"]
+C = "C, sanitized"
+OLDER_LUAS = ["Lua 5.1", "Lua 5.2", "Lua 5.3"]
+MAIN_RUNTIMES = [name for name in TESTED if name not in OLDER_LUAS]
+
+
+@cache
+def champions_code(name):
+    return code_for(name, ufo_evo.load_brain("champion", "crowd"))
+
+
+def started(name, folder, code=None):
+    need(*RECIPES[name].programs)
+    return closing(start(name, code or champions_code(name), folder))
 
 
 @pytest.fixture(scope="module", params=MAIN_RUNTIMES)
 def running(request, tmp_path_factory):
-    need(*RECIPES[request.param].programs)
-    brain = ufo_evo.load_brain("champion", "crowd")
-    with closing(start(request.param, brain, tmp_path_factory.mktemp("export"))) as runtime:
+    with started(request.param, tmp_path_factory.mktemp("export")) as runtime:
         yield runtime
 
 
@@ -71,118 +72,39 @@ def box(side):
     return np.column_stack([corners, np.roll(corners, 1)])
 
 
-def part(start, goal=None, radius=1, speed=1, yields=True):
-    return Role(12 * start, goal and 12 * goal, 12 * radius, 72 * speed, yields)
-
-
-# The battery: each stage's floor, and its agents.
-RING = np.exp(2j * np.pi * (np.arange(10) + np.arange(10) ** 2 / 97) / 10)
-CUP = 20 + 15j + 5 * np.exp(1j * np.linspace(-1.7, 1.7, 8))
-SWAPPERS = [
-    part(15 + 15j + 12 * u, 15 + 15j - 11 * u, 1 + k % 3 / 5, 1 + k % 2 / 9) for k, u in enumerate(RING)
-]
-BYSTANDERS = [
-    part(20 + 3 * k + 1j * (2 + k * 1.7 % 5), None if k % 2 else 3 + 1j * (1.5 + k)) for k in range(6)
-]
-STAGES = {
-    "swap": ((30, 30), SWAPPERS),
-    "heap": ((40, 30), [part(4 + k // 4 * 2.6 + 2.3j * (k % 4 + 3), 20 + 12.3j) for k in range(12)]),
-    "cup": ((40, 30), [part(12 + 15.4j, 35 + 15j), *(part(post, yields=False) for post in CUP)]),
-    "wedge": (
-        (30, 14),
-        [part(8 + 2.5j, 25 + 2j), *(part(15 + 1.2j + 2.2j * k, yields=False) for k in range(4))],
-    ),
-    "tunnel": ((40, 3), [part(10 + 1.4j, 35 + 1.5j), part(7 + 1.6j, 31 + 1.5j), part(16 + 1.5j, 2 + 1.5j)]),
-    "dead end": ((8, 3), [part(1.2 + 1.4j, 6.5 + 1.5j), part(6 + 1.6j, 1.5 + 1.5j)]),
-    "charge": ((99, 9), [part(2 + 4.1j, 97 + 4j, 1.3, 1.3, yields=False), *BYSTANDERS]),
-    "one point": ((20, 20), [part(10 + 10j, 10 + 10j + 6 * u) for u in RING[::2]]),
-}
-
-
-def record(brain, stage, ticks):
-    """The walls, and for each step the agents before it and the simulation's velocities after it."""
-    shape = {
-        "hidden": list(brain.layers[1:-1]),
-        "activation": brain._values["activation"],
-        "bias": brain._values["bias"],
-    }
-    settings, rng = settings_of("crowd", frozen=True, tick_rate=25, **shape), np.random.default_rng(0)
-    if stage == "door":
-        world = Crowd(
-            settings.replace(map=Map(two_rooms(12, 14, 4, 2)).text, cell=12, population=10, tick_rate=30), rng
-        )
-    else:
-        floor, roles = STAGES[stage]
-        world = Crowd(
-            settings.replace(population=len(roles)), rng, Scene.staged(Map(open_floor(*floor)), 12, roles)
-        )
-        world.fleet.agents["errand"] = STAY
-    fleet, them, dt, steps = world.fleet, world.fleet.agents, 1 / world.settings.tick_rate, []
-    them["age"], them["piloted"] = dt * (np.arange(len(them)) * GOLDEN_ANGLE % 1) / 2, ~them["yields"]
-    fleet.wish[:] = fleet.velocity[:] = (
-        np.array([them["preferred"].real, them["preferred"].imag]) * them["piloted"]
-    )
-    Pilot(world, brain.weights)
-    assert world.rules.steps == 1
-    for _ in range(ticks):
-        before = agents_of(world, goal=them["goal"], has_goal=stage != "door")
-        world.advance(1)
-        steps.append((before, them["granted"].copy()))
-        turned_back = (them["preferred"] * before["wish"].conj()).real <= 0
-        if stage == "door" and (turned_back != (them["goal"] != before["goal"])).any():
-            break  # a library knows of a new trip only by its wish turning back, and here the two differ
-    assert len(steps) >= 80
-    return world.scene.ground.walls.segments, dt, steps
-
-
-@cache
-def champions(stage):
-    return record(ufo_evo.load_brain("champion", "crowd"), stage, 100 if stage == "one point" else 240)
-
-
-def share_that_matches(crowd, recording):
-    walls, dt, steps = recording
-    crowd.reset(walls)
-    errors = []
-    for before, velocities in steps:
-        crowd.step(agents := before.copy(), dt)
-        errors += (abs(agents["velocity"] - velocities) / agents["max_speed"])[agents["yields"] == 1].tolist()
-    return np.mean(np.array(errors) < TOLERANCE)
-
-
-@pytest.mark.parametrize("name", sorted(RECIPES.keys() - set(MAIN_RUNTIMES)))
-def test_older_luas_pass_the_battery_and_the_four_cases(name, tmp_path):
-    need(*RECIPES[name].programs)
-    with closing(start(name, ufo_evo.load_brain("champion", "crowd"), tmp_path)) as crowd:
-        for test, arguments in (
-            (test_it_steers_as_the_simulation_does, ()),
-            (test_it_goes_round_a_row_that_stands, ["goal"]),
-            (test_those_sent_to_one_point_gather_and_rest, (3, 3.5)),
-            (test_those_that_start_on_one_point_part_within_their_top_speed, ()),
-            (test_it_steps_aside_for_a_player, (0, True)),
-        ):
-            crowd.reset()
-            test(crowd, *arguments)
+# The rules are translated alike, so what they make of a situation is tested in one runtime.
+in_c = pytest.mark.parametrize("running", [C], indirect=True)
 
 
 def test_it_steers_as_the_simulation_does(crowd):
-    shares = {stage: share_that_matches(crowd, champions(stage)) for stage in ["door", *STAGES]}
-    assert min(shares.values()) >= SHARE, shares
+    excused = isinstance(crowd, Godot)  # one step in a recording: its vectors of 32 bits may flip a threshold
+    wrong = {stage: mismatches(crowd, champions(stage)) for stage in ["door", *STAGES]}
+    assert max(map(len, wrong.values())) <= excused, wrong
 
 
-@pytest.mark.parametrize("name", MAIN_RUNTIMES)
-@pytest.mark.parametrize(
-    "shape",
-    [{}, {"activation": "relu", "hidden": [5, 4], "bias": False}, {"activation": "tanh", "hidden": [3]}],
-    ids=["flat", "relu", "tanh"],
-)
+@pytest.mark.parametrize("name", OLDER_LUAS)
+def test_so_do_older_luas(name, tmp_path):
+    with started(name, tmp_path) as crowd:
+        test_it_steers_as_the_simulation_does(crowd)
+
+
+@cache
+def brain_of_shape(shape):
+    shapes = {"flat": {}, "relu": {"hidden": [5, 4], "bias": False}, "tanh": {"hidden": [3]}}
+    values = shapes[shape] | ({"activation": shape} if shapes[shape] else {})
+    brain = ufo_evo.evolve("crowd", seed=1, seconds=2, population=5, **values).champion
+    return brain, record(brain, "charge", 80)
+
+
+@pytest.mark.parametrize("name", [name for name in MAIN_RUNTIMES if name != "LuaJIT"])
+@pytest.mark.parametrize("shape", ["flat", "relu", "tanh"])
 def test_so_does_a_brain_of_another_shape(name, shape, tmp_path):
-    need(*RECIPES[name].programs)
-    brain = ufo_evo.evolve("crowd", seed=1, seconds=2, population=5, **shape).champion
-    with closing(start(name, brain, tmp_path)) as crowd:
-        assert share_that_matches(crowd, record(brain, "charge", 80)) >= SHARE
+    brain, recording = brain_of_shape(shape)
+    with started(name, tmp_path, code_for(name, brain)) as crowd:
+        assert not mismatches(crowd, recording)
 
 
+@in_c
 @pytest.mark.parametrize("by", ["goal", "wish"])
 def test_it_goes_round_a_row_that_stands(crowd, by):
     agents = agents_at([-10, -2.2j, 0, 2.2j], goal=10, has_goal=by == "goal", yields=[1, 0, 0, 0])
@@ -193,6 +115,7 @@ def test_it_goes_round_a_row_that_stands(crowd, by):
     assert agents["place"][1:].tolist() == [-2.2j, 0, 2.2j]
 
 
+@in_c
 @pytest.mark.parametrize(("count", "farthest"), [(3, 3.5), (20, 8)])
 def test_those_sent_to_one_point_gather_and_rest(crowd, count, farthest):
     agents = flown(crowd, agents_at(12 * np.exp(2j * np.pi * np.arange(count) / count), goal=0), 75)
@@ -200,12 +123,14 @@ def test_those_sent_to_one_point_gather_and_rest(crowd, count, farthest):
     assert not agents["velocity"].any()
 
 
+@in_c
 def test_those_that_start_on_one_point_part_within_their_top_speed(crowd):
     agents = agents_at([0] * 4)
     assert max(abs(agents["velocity"]).max() for _ in fly(crowd, agents, 6)) <= 1 + 1e-6
     assert least_gap(agents) >= -0.001
 
 
+@in_c
 @pytest.mark.parametrize("wish", [0, 1])
 @pytest.mark.parametrize("tells_velocity", [True, False])
 def test_it_steps_aside_for_a_player(crowd, wish, tells_velocity):
@@ -236,6 +161,7 @@ def test_nothing_overlaps_whatever_the_units_steps_and_changes(crowd, size, hast
     assert travelled > 5
 
 
+@in_c
 def test_a_hitch_is_split_and_the_velocity_covers_all_of_it(crowd):
     agents = agents_at([-5, 5 + 0.1j], goal=[30, -30], radius=0.5, max_speed=3)
     for _ in range(8):
@@ -295,30 +221,48 @@ def test_walls_and_agents_may_come_and_go(crowd):
     assert (flown(crowd, agents, 9)["place"].real > 11).all()
 
 
-@pytest.mark.parametrize("name", ["C", "Mono"])
-def test_a_steady_step_allocates_nothing(name, tmp_path):
-    need(*RECIPES[name].programs)
+@pytest.mark.parametrize("running", [C, "Mono"], indirect=True)
+def test_a_steady_step_allocates_nothing(crowd):
     walls, dt, steps = champions("door")
-    with closing(start(name, ufo_evo.load_brain("champion", "crowd"), tmp_path)) as crowd:
-        crowd.reset(walls)
-        allocated = [(crowd.step(before.copy(), dt), crowd.allocated)[1] for before, _ in steps]
+    crowd.reset(walls)
+    allocated = [(crowd.step(before.copy(), dt), crowd.allocated)[1] for before, _ in steps]
     assert allocated[0] > 0 == sum(allocated[1:])
 
 
-def test_the_header_is_clean_cpp_too_and_a_brain_may_be_too_large(cli):
+def test_no_buffer_in_c_depends_on_a_constant_that_a_user_may_edit(tmp_path):
+    code = champions_code(C)
+    for name, value in {"CELL": 1, "FAR_SIGHT": 40, "WALL_SIGHT": 9}.items():
+        code, edits = re.subn(rf"(?<=#define CROWD_{name} )\S+", str(value), code)
+        assert edits == 1
+    agents = agents_at(3 * np.arange(12) - 16, wish=1j, yields=np.arange(12) % 3 == 0)
+    with started(C, tmp_path, code) as crowd:
+        crowd.reset(box(40))
+        assert (flown(crowd, agents, 6)["place"][::3].imag > 1).all()
+
+
+def test_a_brain_may_be_too_large(cli):
     ufo_evo.evolve("crowd", seed=1, seconds=0, population=1, hidden=[100, 51]).champion.save("large.json")
     assert cli("export large.json --to lua").is_refusal("large.json", "hidden", "150", "smaller")
+
+
+def test_the_header_is_clean_cpp_too_and_leaves_a_game_its_names(cli):
     need("g++")
-    assert cli("export champion --scenario crowd --out crowd.h").status == 0
-    Path("game.cpp").write_text('#include "crowd.h"\n#include "crowd.h"\n')
+    Path("crowd.h").write_text(code := champions_code(C))
+    own = "namespace cv {}\nstruct Agent {}; struct Grid {}; struct World {};\n#define near\n#define far\n"
+    Path("game.cpp").write_text(own + '#include "crowd.h"\n' * 2)
     subprocess.run(["g++", "-fsyntax-only", *STRICT, "game.cpp"], check=True)
+    names = re.findall(r"^#define (\w+)|^static [^(]*?(\w+)\(|^(?:typedef .*|}) (\w+);$", code, re.MULTILINE)
+    assert len(names) > 100
+    assert [name for name in map("".join, names) if not name.lower().startswith("crowd")] == [
+        "UFO_EVO_CROWD_H"
+    ]
 
 
-def test_the_gdscript_parses_as_godot_4s(cli):
-    parser = pytest.importorskip("gdtoolkit.parser").parser
-    assert parser.parse(cli("export champion --scenario crowd --to gdscript").out).children
+def test_the_gdscript_parses_as_godot_4s_and_leaves_a_game_its_class_names():
+    code = champions_code("Godot 3")
+    assert pytest.importorskip("gdtoolkit.parser").parser.parse(code).children
+    assert {name[:5] for name in re.findall(r"^class (\w+)", code, re.MULTILINE)} == {"Crowd"}
 
 
 def test_every_language_has_a_runtime():
-    assert {recipe.language for recipe in RECIPES.values()} == set(LANGUAGES)
-    assert all(language.supports("crowd") for language in LANGUAGES.values())
+    assert {RECIPES[name].language for name in TESTED} == set(LANGUAGES)

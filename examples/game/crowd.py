@@ -26,58 +26,73 @@
 # Edit freely: a later export keeps an edited file under another name.
 
 import math
-from math import asin, atan2, cos, inf, pi, sin, sqrt
+from math import asin, atan2, ceil, cos, floor, inf, pi, sin, sqrt
+
+__all__ = ["Agent", "Crowd"]
 
 PULL = 5.5865235
 HASTE = 1.0
 LAG = 2.0
-SIGHT = 3.5
-WALL_SIGHT = 2.0
-GOLDEN_ANGLE = 2.399963
-LONGEST_STEP = 0.32
-SKIN = 0.02
-TIGHT = 0.15
-LANE = 2.4
-TINY = 0.001
-AT_REST = 0.001
-REACH = 1.5
-HOME = 0.15
-EASE = 2.0
-IN_THE_WAY = 2.0
-HEADWAY = 1.0
-BREAKTHROUGH = 4.0
+
+HUGE = 1e30  # any number beyond it is a mistake
+
+CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
+MOST_STEPS = 32  # that a long step is split into
+MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
+LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
+FASTEST = 1000.0  # radii in a step, for a velocity to be believed
+FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
+
+SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
+FAR_SIGHT = 10.0  # the same for one that does not yield
+WALL_SIGHT = 2.0  # radii
+GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
+GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
+WALL = -1  # in place of a seat
+
+SKIN = 0.02  # radii of a gap that are never closed
+LONGEST_STEP = 0.32  # moments; a longer step is split
+
+ROW_STRIDE = 7919  # a prime, by which the keys of two rows differ
+
+REACH = 1.5  # radii from the goal within which it has arrived
+HOME = 0.15  # radii from the goal within which it stops
+EASE = 2.0  # radii from the goal within which it slows down
+
+LOOSENESS = 1.15  # a heap's radius, over that of one disc with its members' area
+EASING = 0.08  # radii further out that will do, for each moment of circling; so nobody circles for ever
+SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
+SETTLE_AFTER = 4.0  # moments of getting no closer
+
+TOUCHING = 0.3  # radii of gap that count as contact
+BERTH = 0.1  # radii by which it means to pass
+TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
+WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
+
+IN_THE_WAY = 2.0  # radii of gap within which it gives way
+HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
+BREAKTHROUGH = 4.0  # the same while it insists
+# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
 INSIST_AFTER = 26.0
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
-EMERGENCY = 1000000000.0
-HOP = 1e-06
-LOOSENESS = 1.15
-EASING = 0.08
-SLACK = 0.5
-SETTLE_AFTER = 4.0
-TOUCHING = 0.3
-BERTH = 0.1
-TURNING_BACK = 1.7
-WEDGED_AFTER = 2.0
-HORIZON = 5.0
-MARGIN = 0.4
-WAYS = 16.0
+EMERGENCY = 1e9  # a claim to the right of way that beats any age
+HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
+
+TIGHT = 0.15  # radii of gap at which tightness is half its highest
+LANE = 2.4  # a path that misses by more radii is no threat
+TINY = 1e-3  # top speeds; it keeps a divisor from 0
+AT_REST = 1e-3  # of the top speed
+
+HORIZON = 5.0  # moments that it looks ahead
+MARGIN = 0.4  # radii by which it means to be missed
+WAYS = 16  # directions of escape
+# What each of these costs in the choice of a way.
 DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
-NEAR = 2.75
-FAR = 6.0
-CELL = 8.0
-MOST_STEPS = 32.0
-MOST_PIECES = 100000.0
-GRAZE = 0.001
-LEAP = 4.0
-FASTEST = 1000.0
-FARTHEST = 1000000000000.0
-HUGE = 1e+30
-
-# Points and vectors are complex numbers, x + yj.
+TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
 
 
 class Agent:
@@ -87,11 +102,12 @@ class Agent:
                  goal=None, yields=True):
         self.x, self.y, self.radius, self.max_speed, self.vx, self.vy = x, y, radius, max_speed, vx, vy
         self.wish_x, self.wish_y, self.goal, self.yields = wish_x, wish_y, goal, yields
-        self._mind = _Mind()
+        self._mind = Mind()
 
 
 class Crowd:
     def __init__(self, walls=()):
+        self._world = World()
         self.walls = walls
 
     @property
@@ -102,572 +118,1133 @@ class Crowd:
     @walls.setter
     def walls(self, walls):
         self._walls = tuple(map(tuple, walls))
-        self._segments = [
-            (complex(x0, y0), complex(x1, y1))
-            for x0, y0, x1, y1 in self._walls
-            if abs(x0) + abs(y0) + abs(x1) + abs(y1) < HUGE
-        ]
-        self._indexed_for = 0.0
+        clear_walls(self._world, len(self._walls))
+        for x0, y0, x1, y1 in self._walls:
+            add_wall(self._world, complex(x0, y0), complex(x1, y1))
 
     def step(self, agents, dt):
-        if not 1 / HUGE < dt < HUGE:
+        if not is_size(dt):
             return
-        agents = [agent for agent in dict.fromkeys(agents) if _is_sound(agent)]
-        minds = [_read(agent, seat, dt) for seat, agent in enumerate(agents)]
-        movers = [me for me in minds if me.yields]
-        if not movers:
-            return
-        moments = dt * max(me.speed / me.radius for me in movers)
-        steps = max(math.ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1)
-        dt /= steps
-        usual = sqrt(sum(me.radius * me.radius for me in minds) / len(minds))
-        largest = min(max(me.radius for me in movers), 2 * usual)
-        if not 0.5 < self._indexed_for / usual < 2:
-            self._index_walls(usual)
-        for me in movers:
-            me.speed = min(me.speed, LONGEST_STEP * me.radius / dt)
-        _weigh_heaps(minds, CELL * usual)
-
-        for _ in range(steps):
-            grid = _Grid(CELL * usual)
-            for me in minds:
-                reach = NEAR * me.radius if me.yields else FAR * me.radius + (FAR - NEAR) * largest
-                grid.add(me.seat, me.place, reach)
-                _prefer(me)
-            for me in minds:
-                if me.yields:
-                    near = [minds[seat] for seat in grid.around(me.place, NEAR * me.radius)]
-                    slots = self._wall_grid.around(me.place, (1 + WALL_SIGHT) * me.radius)
-                    _decide(me, _look(me, near), _feel(me, [self._segments[slot] for slot in slots]), dt)
+        world, agents = self._world, list(agents)
+        clear_agents(world, len(agents))
+        for agent in agents:
+            me, place, velocity = agent._mind, complex(agent.x, agent.y), complex(agent.vx, agent.vy)
+            if add_agent(world, me, place, velocity, agent.radius, agent.max_speed, agent.yields, dt):
+                if agent.goal is None:
+                    give_wish(me, complex(agent.wish_x, agent.wish_y), dt)
                 else:
-                    me.desired = me.intent = me.granted = me.velocity
-            for me in minds:
-                _move(me, dt)
-
-        for agent, me in zip(agents, minds):
-            if agent.yields:
+                    give_goal(me, complex(agent.goal[0], agent.goal[1]), dt)
+        advance(world, dt)
+        for agent in agents:
+            me = agent._mind
+            if agent.yields and me.takes_part:
                 agent.x, agent.y = me.place.real, me.place.imag
-                agent.vx, agent.vy = me.velocity_sum.real / steps, me.velocity_sum.imag / steps
-
-    def _index_walls(self, usual):
-        cell = max(CELL * usual, sum(abs(end - start) for start, end in self._segments) / MOST_PIECES)
-        self._wall_grid, self._indexed_for = _Grid(cell), usual
-        for slot, (start, end) in enumerate(self._segments):
-            pieces = int(abs(end - start) / cell) + 1
-            piece = (end - start) / pieces
-            for k in range(pieces):
-                self._wall_grid.add(slot, start + piece * (k + 0.5), abs(piece) / 2)
+                agent.vx, agent.vy = me.mean_velocity.real, me.mean_velocity.imag
 
 
-class _Mind:
+# ---- The rest is private. Points and vectors are complex numbers, x + yj ----
+
+
+class Mind:
     """An agent as this step sees it, and what it remembers from the last."""
 
+    __slots__ = [
+        "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "top_speed",
+        "company", "preferred", "desired", "former_desired", "pushes", "asked", "granted",
+        "agents_seen", "things_seen", "wary", "in_wall", "dodging", "moved", "lead", "waited",
+        "insisting", "backing", "tries", "side", "turned_back", "detour", "goal", "left", "straight",
+        "heap", "circled", "settled", "wish", "trip_goal", "has_trip_goal", "takes_part",
+        "mean_velocity"
+    ]
+
     def __init__(self):
-        self.place, self.goal, self.order = complex(HUGE), None, complex(HUGE)
-        # Each is the one before it, as changed by: arriving; gathering and detours; giving way; the guard.
-        self.wish = self.preferred = self.desired = self.intent = self.granted = 0j
-        self.escape = None  # its velocity, if it is dodging
-        self.age = self.claim = 0.0  # the time since it set out, and its right of way
-        self.moved, self.lead, self.waited = 0j, 0.0, 0.0  # since it last got anywhere
-        self.insisting = self.backing = self.tries = 0
-        self.side, self.turned_back, self.detour = 0, False, 0.0
-        self.left, self.settled, self.circled = inf, 0.0, 0.0  # from its goal: now, and where it came to rest
+        self.place = 0j
+        self.radius = 0.0
+        self.yields = False
+        self.has_goal = False
+        self.seat = 0  # its index among the agents
+        self.velocity = 0j
+        self.intent = 0j  # `desired` after giving way; what the others see
+        self.age = 0.0  # the time since it set out
+        self.claim = 0.0  # its right of way: the age of whoever insists, or 0
+        self.top_speed = 0.0
+        self.company = 0.0  # from 0 when alone to 1 in a moving crowd
+
+        self.preferred = 0j  # the velocity that its route asks for
+        self.desired = 0j  # that velocity, after settling and detours
+        self.former_desired = 0j  # `desired` a step before
+        self.pushes = 0j  # the sum of the network's answers, in top speeds
+        self.asked = 0j  # the velocity that it puts to the guard
+        self.granted = 0j  # the velocity that the guard allowed
+
+        self.agents_seen = 0  # they come first among the things that it sees
+        self.things_seen = 0  # the rest are walls
+        self.wary = False  # it sees an agent that does not yield
+        self.in_wall = False
+        self.dodging = False
+
+        self.moved = 0j  # its displacement since it last made headway
+        self.lead = 0.0  # the distance gained since then
+        self.waited = 0.0  # moments since then
+        self.insisting = 0.0  # moments left of insisting on its right of way
+        self.backing = 0.0  # moments left of backing off
+        self.tries = 0  # times that it has given up insisting
+
+        self.side = 0.0  # of its detour: 1 for the right, -1 for the left, 0 for none
+        self.turned_back = False  # the detour has begun to lead away from the goal
+        self.detour = 0.0  # the distance lost since then
+
+        self.goal = 0j
+        self.left = 0.0  # the distance to the goal
+        self.straight = 0.0  # the distance to the next corner of its route
+        self.heap = 0.0  # the sum of the squared radii of all who share its goal, or 0 until it meets them
+        self.circled = 0.0  # moments for which it has looked for a place in that heap
+        self.settled = 0.0  # the distance from the goal at which it has settled, or 0
+
+        # A game does not say when a trip begins, or how fast it moves its player. These show it.
+        self.wish = 0j
+        self.trip_goal = 0j
+        self.has_trip_goal = False
+        self.takes_part = False  # its numbers made sense in the latest step
+        self.mean_velocity = 0j  # over the parts of that step
 
 
-class _Grid:
-    """Squares sorted into cells, so that a search costs the same in a world of any size."""
+class Grid:
+    """Each cell has a chain of links, and each link holds the number of a disc."""
 
-    def __init__(self, side):
-        self.side, self.cells = side, {}
+    __slots__ = [
+        "scale", "margin", "size", "heads", "numbers", "onward", "used", "room", "xs", "ys", "radii",
+        "last_met", "searches", "found"
+    ]
 
-    def _keys(self, place, reach):
-        x, y, side = place.real, place.imag, self.side
-        rows = range(int((y - reach) // side), int((y + reach) // side) + 1)
-        return [(i, j) for i in range(int((x - reach) // side), int((x + reach) // side) + 1) for j in rows]
+    def __init__(self):
+        self.scale = 0.0  # cells in a unit of length
+        self.margin = 0.0  # taken off each disc and added to each search, so that most of either cover one cell
+        self.size = 0  # how many chains there are: a power of two
+        self.heads = []  # each chain's first link, or -1
+        self.numbers = []
+        self.onward = []  # each link's next, or -1
+        self.used = 0  # how many links are in use
+        self.room = 0  # and how many there is memory for
+        self.xs = []  # of each disc, as are the next three
+        self.ys = []
+        self.radii = []
+        self.last_met = []  # the latest search that met it
+        self.searches = 0.0  # how many there have been; an int would overflow
+        self.found = []
 
-    def add(self, number, place, reach):
-        for key in self._keys(place, reach):
-            self.cells.setdefault(key, []).append(number)
 
-    def around(self, place, reach):
-        found, cells = set(), self.cells
-        for key in self._keys(place, reach) if cells else ():
-            if key in cells:
-                found.update(cells[key])
-        return sorted(found)
+class Segment:
+
+    __slots__ = [
+        "start", "end"
+    ]
+
+    def __init__(self):
+        self.start = 0j
+        self.end = 0j
 
 
-def _dot(a, b):
+class Thing:
+    """An agent or a wall in sight."""
+
+    __slots__ = [
+        "towards", "gap", "seat", "limit", "start", "end", "is_covered", "is_visible"
+    ]
+
+    def __init__(self):
+        self.towards = 0j  # a unit vector
+        self.gap = 0.0
+        self.seat = 0  # the other's, or WALL
+        self.limit = 0.0  # the speed at which the guard lets it be approached
+        self.start = 0j  # a wall's ends, relative to the one who looks
+        self.end = 0j
+        self.is_covered = False  # the wall is on or behind the tangent of a visible one
+        self.is_visible = False
+
+
+class World:
+    """All that a crowd keeps between steps, apart from its agents."""
+
+    __slots__ = [
+        "count", "agents", "grid", "wall_count", "walls", "wall_grid", "indexed_for", "seen"
+    ]
+
+    def __init__(self):
+        self.count = 0  # of the agents in this step
+        self.agents = []
+        self.grid = Grid()
+        self.wall_count = 0
+        self.walls = []
+        self.wall_grid = Grid()
+        self.indexed_for = 0.0  # the usual radius when `wall_grid` was filled, or 0
+        self.seen = []  # by the agent that is deciding
+
+
+def reserve(array, count, new):
+    while len(array) < count:
+        array.append(new())
+    return True
+
+
+def add_push(me, towards, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15):
+    """The evolved network. Its answer is a push along and across `towards`."""
+    x = (1.6939924 * i0 - 0.077490464 * i1 - 0.7218131 * i2 + 0.46378836 * i3 + 0.9894507 * i4
+        - 1.9529167 * i5 - 2.5821908 * i6 - 0.18004845 * i7 + 2.0252895 * i8 - 1.3940597 * i9
+        + 0.316177 * i10 + 1.139155 * i11 + 0.8270658 * i12 + 1.3853347 * i13 + 0.19425827 * i14
+        + 0.2012628 * i15 + 4.0910788)
+    h1_0 = x / (1 + abs(x))
+    x = (1.7460451 * i0 - 3.2422564 * i1 + 1.1691543 * i2 - 1.1738524 * i3 + 1.3539238 * i4
+        + 0.116961576 * i5 - 3.2454875 * i6 + 1.2893267 * i7 + 0.67381686 * i8 - 0.47627512 * i9
+        - 3.6995609 * i10 + 0.8288286 * i11 + 0.34216043 * i12 + 0.22770463 * i13 - 0.7784037 * i14
+        - 0.15726012 * i15 + 4.439891)
+    h1_1 = x / (1 + abs(x))
+    x = (0.05918889 * i0 - 0.4841299 * i1 + 1.2720581 * i2 - 0.15547357 * i3 - 2.621805 * i4
+        + 0.0909174 * i5 + 0.32921708 * i6 - 1.7868372 * i7 + 0.7141559 * i8 + 0.38338858 * i9
+        + 1.7525406 * i10 + 2.4073405 * i11 + 0.3448796 * i12 + 0.110462725 * i13 + 0.15902749 * i14
+        + 0.045783218 * i15 + 1.5721394)
+    h1_2 = x / (1 + abs(x))
+    x = (0.82352203 * i0 - 1.7500582 * i1 + 1.7127348 * i2 - 0.7489176 * i3 + 1.1026769 * i4
+        + 1.3658258 * i5 + 0.46568567 * i6 - 0.5092533 * i7 - 0.633575 * i8 - 1.6476511 * i9
+        - 1.821187 * i10 + 1.5191594 * i11 - 0.059308138 * i12 - 2.0552762 * i13 - 1.9941047 * i14
+        - 0.12820415 * i15 - 1.3141084)
+    h1_3 = x / (1 + abs(x))
+    x = (- 0.85587263 * i0 + 0.14752679 * i1 + 1.4522432 * i2 - 2.4128592 * i3 + 0.2702534 * i4
+        + 1.5986806 * i5 + 1.4376751 * i6 + 1.6307281 * i7 + 0.72903 * i8 - 0.72958326 * i9
+        - 1.7456055 * i10 - 1.8584415 * i11 + 0.3899212 * i12 + 1.9599277 * i13 + 0.94753206 * i14
+        + 0.6563253 * i15 + 0.9222916)
+    h1_4 = x / (1 + abs(x))
+    x = (0.5226364 * i0 - 1.0288814 * i1 + 0.59033585 * i2 + 1.5455885 * i3 - 0.21229143 * i4
+        - 0.51661134 * i5 + 0.44869527 * i6 + 0.03792974 * i7 + 0.4835753 * i8 + 0.042028755 * i9
+        - 0.64367074 * i10 + 0.5238512 * i11 - 2.3855793 * i12 + 0.8196284 * i13 + 1.1168388 * i14
+        + 0.5529052 * i15 - 1.1218638)
+    h1_5 = x / (1 + abs(x))
+    x = (- 0.20002078 * i0 + 2.157142 * i1 + 0.34791204 * i2 + 2.303244 * i3 - 0.101792775 * i4
+        - 0.98479325 * i5 + 0.2795278 * i6 + 0.16458458 * i7 - 0.11772637 * i8 - 0.6621212 * i9
+        + 0.22680838 * i10 - 0.21663785 * i11 + 0.9637055 * i12 - 0.24619709 * i13 + 1.8077828 * i14
+        - 0.13015907 * i15 + 1.1297636)
+    h1_6 = x / (1 + abs(x))
+    x = (0.5359222 * i0 + 1.8697315 * i1 - 0.51975113 * i2 - 0.7377649 * i3 + 0.16130039 * i4
+        - 2.1275823 * i5 + 1.3572917 * i6 + 0.7934976 * i7 - 1.1171267 * i8 + 0.057810772 * i9
+        + 0.16254121 * i10 + 1.168989 * i11 - 0.2775956 * i12 - 0.05248905 * i13 - 1.2516333 * i14
+        - 0.94176006 * i15 - 2.317113)
+    h1_7 = x / (1 + abs(x))
+    x = (0.18639874 * i0 - 1.0965592 * i1 - 0.09213889 * i2 + 2.9779105 * i3 - 0.36716664 * i4
+        + 0.8890366 * i5 - 0.4486483 * i6 - 0.51228404 * i7 + 0.12146513 * i8 - 1.4554538 * i9
+        - 0.57188797 * i10 - 1.8960171 * i11 + 1.1524123 * i12 + 1.840763 * i13 + 0.60210395 * i14
+        - 0.5070734 * i15 + 0.7410781)
+    h1_8 = x / (1 + abs(x))
+    x = (- 0.03231023 * i0 - 1.9074129 * i1 + 0.42041773 * i2 + 0.16606219 * i3 + 1.0821608 * i4
+        - 0.32841536 * i5 + 1.4863514 * i6 + 1.8458365 * i7 - 1.0513228 * i8 - 2.0854585 * i9
+        - 1.4107487 * i10 + 3.2656004 * i11 + 0.6857794 * i12 + 0.089781225 * i13 - 1.7462689 * i14
+        + 0.64670485 * i15 - 0.8055367)
+    h1_9 = x / (1 + abs(x))
+    x = (- 0.017678265 * i0 - 2.7150912 * i1 - 1.7389283 * i2 + 1.446432 * i3 + 1.6065882 * i4
+        - 2.5550623 * i5 - 0.56970966 * i6 + 0.5446605 * i7 + 0.094719835 * i8 + 0.27177775 * i9
+        - 2.2002954 * i10 - 0.8407627 * i11 - 1.4156744 * i12 + 1.5582086 * i13 - 1.1175283 * i14
+        + 0.17841797 * i15 + 0.27400267)
+    h1_10 = x / (1 + abs(x))
+    x = (- 0.7158712 * i0 + 1.8739396 * i1 - 1.7423494 * i2 - 1.3830802 * i3 + 0.39164358 * i4
+        - 2.71864 * i5 - 0.9811517 * i6 + 1.0135269 * i7 + 0.4629707 * i8 + 0.96526974 * i9
+        + 2.0760725 * i10 + 1.6728135 * i11 - 0.5817151 * i12 + 1.1403041 * i13 - 0.153117 * i14
+        + 0.17695938 * i15 + 1.1633877)
+    h1_11 = x / (1 + abs(x))
+    x = (- 0.3242014 * h1_0 + 2.9731402 * h1_1 + 0.07470697 * h1_2 + 0.46178955 * h1_3
+        - 0.56038356 * h1_4 + 0.5332506 * h1_5 - 1.7455884 * h1_6 - 0.14611837 * h1_7
+        + 0.34120688 * h1_8 + 0.092442796 * h1_9 + 1.0388397 * h1_10 - 0.5763873 * h1_11 - 2.4702017)
+    along = x
+    x = (2.7097197 * h1_0 - 0.73394746 * h1_1 + 0.6536107 * h1_2 + 1.0438136 * h1_3 - 1.013228 * h1_4
+        - 0.24509239 * h1_5 - 0.8145091 * h1_6 + 0.12322854 * h1_7 + 0.31036457 * h1_8
+        + 1.6127211 * h1_9 - 0.6808837 * h1_10 + 0.85916895 * h1_11 - 1.0641513)
+    across = x
+    me.pushes += towards * complex(along, across)
+
+
+# ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right ----
+
+
+def dot(a, b):
     return a.real * b.real + a.imag * b.imag
 
 
-def _cross(a, b):
+def unit(a):
+    """Returns `a` scaled to length 1, or 0 if it is 0."""
+    factor = 1 / max(abs(a), 1e-30)
+    return a * factor
+
+
+def cross(a, b):
+    """Positive if `b` points to the right of `a`, with y pointing down."""
     return a.real * b.imag - a.imag * b.real
 
 
-def _unit(a):
-    return a / abs(a) if a else 0j
+def turned(a, angle):
+    """Returns `a` turned to the right by `angle` radians."""
+    along = cos(angle)
+    across = sin(angle)
+    return complex(a.real * along - a.imag * across, a.real * across + a.imag * along)
 
 
-def _shorten(a, limit):
-    return a if abs(a) <= limit else a * (limit / abs(a))
+def shorten(a, limit):
+    if dot(a, a) <= limit * limit:
+        return a
+    factor = limit / abs(a)
+    return a * factor
 
 
-def _heading(angle):
-    return complex(cos(angle), sin(angle))
+# ---- Trips: where an agent is going, and the velocity that its route asks for ----
 
 
-def _nearest_to_origin(start, end):
+def restart_waiting(me):
+    me.moved = 0j
+    me.lead = 0.0
+    me.waited = 0.0
+
+
+def begin_trip(me):
+    """Forgets the last trip, and the seniority that came with it."""
+    restart_waiting(me)
+    me.age = 0.0
+    me.insisting = 0.0
+    me.settled = 0.0
+    me.circled = 0.0
+    me.heap = 0.0
+
+
+def arrival_speed(me):
+    """Returns the speed to prefer if it is to stop at its goal."""
+    if me.left < HOME * me.radius:
+        return 0.0
+    return me.top_speed * min(me.left / (EASE * me.radius), 1.0)
+
+
+# ---- Discs sorted into hashed cells, so that a search costs the same in a world of any size ----
+
+
+def make_room(grid, links):
+    if not reserve(grid.numbers, links, lambda: 0) or not reserve(grid.onward, links, lambda: 0):
+        return False
+    grid.room = links
+    return True
+
+
+def clear_grid(grid, side, margin, discs, links):
+    """Makes it ready for the discs whose numbers are below `discs`, in about `links` cells."""
+    size = 4
+    while size < 2 * links:
+        size *= 2
+    if not (reserve(grid.xs, discs, lambda: 0.0) and reserve(grid.ys, discs, lambda: 0.0)
+            and reserve(grid.radii, discs, lambda: 0.0)):
+        return False
+    if not (reserve(grid.heads, size, lambda: 0) and reserve(grid.last_met, discs + 1, lambda: 0.0)
+            and reserve(grid.found, discs, lambda: 0)):
+        return False
+    grid.scale = 1 / side
+    grid.margin = margin
+    grid.size = size
+    grid.used = 0
+    heads = grid.heads
+    for key in range(size):
+        heads[key] = -1
+    return grid.room >= size or make_room(grid, size)
+
+
+def set_disc(grid, number, middle, radius):
+    grid.xs[number] = middle.real
+    grid.ys[number] = middle.imag
+    grid.radii[number] = radius
+
+
+def key_of(cell, size):
+    """Returns the key of a point that is measured in cells. Its chain is that key modulo `size`."""
+    return int(floor(cell.real) % size + floor(cell.imag) % size * ROW_STRIDE)
+
+
+def link_disc(grid, number, middle, radius):
+    """Lets a disc be found in the cells within `radius` of `middle`, which may cover only a part of it."""
+    size = grid.size
+    scale = grid.scale
+    corner = middle * scale
+    columns = 1
+    cells = 1
+    if radius > grid.margin:
+        reach = (radius - grid.margin) * scale
+        corner -= complex(reach, reach)
+        columns = int(corner.real % 1 + 2 * reach) + 1
+        cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    first = grid.used
+    grid.used = first + cells
+    if first + cells > grid.room and not make_room(grid, 2 * grid.used):
+        return False
+    key = key_of(corner, size)
+    row_end = key + columns
+    for link in range(first, first + cells):
+        chain = key % size
+        grid.numbers[link] = number
+        grid.onward[link] = grid.heads[chain]
+        grid.heads[chain] = link
+        key += 1
+        if key == row_end:
+            key += ROW_STRIDE - columns
+            row_end += ROW_STRIDE
+    return True
+
+
+def find_discs(grid, middle, radius, skipped):
+    """Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many."""
+    size = grid.size
+    scale = grid.scale
+    heads = grid.heads
+    reach = max(radius + grid.margin, 0.0) * scale
+    corner = complex(middle.real * scale - reach, middle.imag * scale - reach)
+    key = key_of(corner, size)
+    if reach == 0 and heads[key % size] < 0:
+        return 0
+    columns = int(corner.real % 1 + 2 * reach) + 1
+    cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    row_end = key + columns
+    search = grid.searches + 1
+    grid.searches = search
+    # Interpreters reach a variable sooner than a field.
+    numbers = grid.numbers
+    onward = grid.onward
+    xs = grid.xs
+    ys = grid.ys
+    radii = grid.radii
+    last_met = grid.last_met
+    found = grid.found
+    last_met[skipped] = search
+    count = 0
+    for cell in range(cells):  # LuaJIT would be slower with a loop for the rows too
+        link = heads[key % size]
+        while link >= 0:
+            number = numbers[link]
+            link = onward[link]
+            if last_met[number] != search:
+                last_met[number] = search
+                dx = xs[number] - middle.real
+                dy = ys[number] - middle.imag
+                contact = radii[number] + radius
+                found[count] = number
+                if dx * dx + dy * dy < contact * contact:
+                    count += 1
+        key += 1
+        if key == row_end:
+            key += ROW_STRIDE - columns
+            row_end += ROW_STRIDE
+    return count
+
+
+# ---- What the rules know of an agent, and of the things that it sees ----
+
+
+def share_a_goal(me, other):
+    """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    if not me.has_goal or (other.yields and not other.has_goal):
+        return False
+    apart = me.goal - (other.goal if other.yields else other.place)
+    contact = me.radius + other.radius
+    return abs(apart) < contact
+
+
+# ---- Sight: the agents near one, and then the nearest point of each wall ----
+
+
+def see_agent(me, other, seen):
+    """Adds `other` to `seen` if it is in sight."""
+    offset = other.place - me.place
+    distance = abs(offset)
+    contact = me.radius + other.radius
+    if distance >= contact * (1 + SIGHT / 2 if other.yields else 1 + FAR_SIGHT / 2):
+        return
+    thing = seen[me.agents_seen]
+    me.agents_seen += 1
+    thing.seat = other.seat
+    thing.gap = distance - contact
+    if distance > 0:
+        inverse = 1 / distance
+        thing.towards = offset * inverse
+    else:
+        # Agents on one point get directions by seat, so that all can part.
+        its = GOLDEN_ANGLE * other.seat
+        mine = GOLDEN_ANGLE * me.seat
+        thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
+
+
+def nearest_share(start, line):
+    """Returns how far along a segment, from 0 to 1, it comes nearest to the origin."""
+    along = -dot(start, line)
+    if along <= 0:
+        return 0.0
+    squared = dot(line, line)
+    return along / squared if along < squared else 1.0
+
+
+def see_wall(me, start, end, reach, seen):
+    """Adds a segment to `seen`, if it comes within `reach` of the agent's centre."""
     line = end - start
-    squared = _dot(line, line)
-    return start + line * min(max(-_dot(start, line) / squared, 0), 1) if squared else start
-
-
-# ---- From the game's agents ----
-
-
-def _is_sound(agent):
-    return 1 / HUGE < agent.radius < HUGE and abs(agent.x) + abs(agent.y) < FARTHEST * agent.radius
-
-
-def _within(x, y, limit):
-    return complex(x, y) if abs(x) + abs(y) < limit else 0j
-
-
-def _read(agent, seat, dt):
-    me, place, radius = agent._mind, complex(agent.x, agent.y), agent.radius
-    me.seat, me.radius, me.speed, me.velocity_sum = seat, radius, agent.max_speed, 0j
-    me.yields = agent.yields and 1 / HUGE < me.speed < HUGE
-    me.velocity = _within(agent.vx, agent.vy, FASTEST * radius / dt) if me.yields or not agent.yields else 0j
-    if not agent.yields and not me.velocity and abs(place - me.place) < LEAP * radius:
-        me.velocity = (place - me.place) / dt  # the game moves it, and gives no velocity
-    me.place, me.goal, wish = place, None, 0j
-    if not me.yields:
-        me.goal, wish = place, me.velocity
-    elif agent.goal is None:
-        wish = _shorten(_within(agent.wish_x, agent.wish_y, HUGE), me.speed)
-    elif abs(agent.goal[0]) + abs(agent.goal[1]) < FARTHEST * radius:
-        me.goal = complex(agent.goal[0], agent.goal[1])
-
-    if me.yields and me.goal is not None:
-        sets_out = abs(me.goal - me.order) > radius
-        me.order = me.goal if sets_out else me.order
-    else:
-        sets_out, me.order, me.settled = wish and _dot(wish, me.wish) <= 0, complex(HUGE), 0.0
-    if sets_out:  # no two at quite the same time, so that one of them has the right of way
-        me.age, me.settled, me.circled = dt * (seat * GOLDEN_ANGLE % 1) / 2, 0.0, 0.0
-    me.wish = wish
-    return me
-
-
-def _weigh_heaps(minds, cell):
-    """The sum of the squared radii of all whose goals are in one cell."""
-    keys = [me.goal is not None and (me.goal.real // cell, me.goal.imag // cell) for me in minds]
-    heaps = dict.fromkeys(keys, 0.0)
-    for me, key in zip(minds, keys):
-        heaps[key] += me.radius * me.radius
-    for me, key in zip(minds, keys):
-        me.heap = heaps[key]
-
-
-def _prefer(me):
-    if me.goal is None:
-        me.left, me.preferred = inf, me.wish
-    else:
-        me.left = left = abs(me.goal - me.place)
-        is_home = left < HOME * me.radius
-        me.preferred = 0j if is_home else (me.goal - me.place) * (me.speed / max(left, EASE * me.radius))
-
-
-# ---- Sight ----
-
-
-def _look(me, near):
-    """(direction, gap, other) for each agent in sight."""
-    seen = []
-    for other in near:
-        offset, contact = other.place - me.place, me.radius + other.radius
-        distance = abs(offset)
-        if distance < contact * (NEAR if other.yields else FAR) and other is not me:
-            if distance:
-                towards = offset / distance
-            else:  # any number on one point all get different ways out
-                towards = _unit(_heading(GOLDEN_ANGLE * other.seat) - _heading(GOLDEN_ANGLE * me.seat))
-            seen.append((towards, distance - contact, other))
-    return seen
-
-
-def _feel(me, segments):
-    """(direction, gap, start, end) for each segment in sight, nearest first. The ends are relative to it."""
-    felt = []
-    for start, end in segments:
-        start, end = start - me.place, end - me.place
-        offset = _nearest_to_origin(start, end)
-        if abs(offset) < (1 + WALL_SIGHT) * me.radius:
-            felt.append((_unit(offset or 1j * (end - start) or 1), abs(offset) - me.radius, start, end))
-    felt.sort(key=lambda wall: wall[1])
-    return felt
-
-
-def _unhidden(me, felt):
-    """Without those behind a nearer one's tangent. So it makes no difference how a wall is cut up."""
-    walls = []
-    for towards, gap, start, end in felt:
-        if all(min(_dot(start, front), _dot(end, front)) <= 0.999 * (at + me.radius) for front, at in walls):
-            walls.append((towards, gap))
-    return walls
-
-
-# ---- One agent's decision ----
-
-
-def _decide(me, seen, felt, dt):
-    walls = _unhidden(me, felt) if felt else ()
-    former, wary, is_pressed = me.desired, False, False
-    for _, gap, other in seen:
-        wary = wary or not other.yields
-        is_pressed = is_pressed or other.claim or gap < 0
-    me.intent = me.desired = _go_round(me, _gather(me, seen), seen if wary else (), walls)
-    me.claim = me.age if me.insisting and me.desired else 0.0
-    if me.backing:
-        me.intent = (me.speed * _heading(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desired) / 2
-    if is_pressed:
-        _give_way(me, seen)
-        _part(me, seen)
-
-    pushes, company = (0j, 0.0) if me.claim else _pushes(me, seen, walls)
-    asked = _answer(me, former, pushes, company, dt)
-    me.escape = _dodge(me, asked, seen, walls) if wary else None
-    asked = asked if me.escape is None else me.escape
-    for towards, gap in walls:
-        if gap < -GRAZE * me.radius:
-            asked = _shorten(asked - towards * me.speed, me.speed)
-    me.granted = _guard(me, asked, seen, felt, dt) if asked else 0j
-
-
-def _move(me, dt):
-    """One who gets nowhere insists. If that does not help, it backs off and loses its seniority."""
-    if not me.yields:
-        me.age, me.claim = me.age + dt if me.desired else 0.0, 0.0
+    corner = start - me.place
+    share = nearest_share(corner, line)
+    offset = corner + line * share
+    if not (abs(offset) < reach):
         return
-    stride, moments = me.granted * dt, dt * me.speed / me.radius
-    me.place, me.velocity, me.velocity_sum = me.place + stride, me.granted, me.velocity_sum + me.granted
-    me.intent = me.intent if me.escape is None else me.escape
-    me.insisting = me.insisting - moments if me.insisting > moments else 0
-    me.backing = me.backing - moments if me.backing > moments else 0
-    if not me.desired:
-        me.age = me.insisting = me.moved = me.lead = me.waited = 0
+    wall = seen[me.things_seen]
+    me.things_seen += 1
+    wall.seat = WALL
+    wall.gap = abs(offset) - me.radius
+    wall.start = corner
+    wall.end = corner + line
+    wall.is_covered = False
+    wall.is_visible = False
+    if offset == 0:  # right on the wall, either side will do
+        offset = complex(1.0, 0.0) if line == 0 else complex(-line.imag, line.real)
+    wall.towards = unit(offset)
+
+
+def find_visible_walls(me, seen):
+    """Takes the nearest wall, drops those that are wholly behind its tangent, and repeats.
+
+    So it makes no difference how a wall is cut into segments.
+    """
+    me.in_wall = False
+    uncovered = me.things_seen - me.agents_seen
+    while uncovered > 0:
+        nearest = 0
+        least = inf
+        for k in range(me.agents_seen, me.things_seen):
+            if not seen[k].is_covered and seen[k].gap < least:
+                nearest = k
+                least = seen[k].gap
+        front = seen[nearest]
+        front.is_visible = True
+        me.in_wall = me.in_wall or least < -GRAZE * me.radius
+        tangent = 0.999 * (least + me.radius)
+        for wall in seen[me.agents_seen:me.things_seen]:
+            depth = min(dot(wall.start, front.towards), dot(wall.end, front.towards))
+            if not wall.is_covered and (wall.is_visible or depth > tangent):
+                wall.is_covered = True
+                uncovered -= 1
+
+
+# ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+
+
+def slide_along(me, seen, index):
+    """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
+    normal = seen[index].towards
+    along = complex(-normal.imag, normal.real)
+    depth = seen[index].limit / dot(normal, normal)  # rounding may have left it not quite 1 long
+    foot = normal * depth
+    low = -inf
+    high = inf
+    for earlier in seen[:index]:
+        slope = dot(along, earlier.towards)
+        room = earlier.limit - dot(foot, earlier.towards)
+        if slope > 1e-9:
+            high = min(high, room / slope)
+        elif slope < -1e-9:
+            low = max(low, room / slope)
+    slide = min(max(dot(me.asked, along), low), high)
+    me.granted = foot + along * slide
+
+
+def guard(me, seen, dt):
+    """Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall."""
+    skin = SKIN * me.radius
+    agents_seen = me.agents_seen
+    velocity = me.asked
+    me.granted = velocity
+    for k in range(me.things_seen):
+        thing = seen[k]
+        limit = max(thing.gap - skin, 0.0) / (2 * dt if k < agents_seen else dt)
+        thing.limit = limit
+        towards = thing.towards
+        if dot(velocity, towards) > limit:
+            slide_along(me, seen, k)
+            velocity = me.granted
+
+
+# ---- Detours round agents that stand and do not yield, which no route knows of ----
+
+
+def bars(me, other):
+    """Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled."""
+    return not other.yields and other.intent == 0 and not share_a_goal(me, other)
+
+
+def turn_clear(me, side, of_heap, agents, seen):
+    """Returns the least turn of `desired` to `side`, in radians, that clears a row, or the goal's heap."""
+    ahead = unit(me.desired)
+    turn = 0.0
+    grew = ahead != 0
+    while grew and turn < 2 * pi:
+        grew = False
+        for thing in seen[:me.agents_seen]:
+            other = agents[thing.seat]
+            contact = me.radius + other.radius
+            along = dot(ahead, thing.towards)
+            counts = False
+            if of_heap:
+                counts = thing.gap < me.radius and other.desired == 0 and share_a_goal(me, other)
+            elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
+                counts = bars(me, other)
+            if counts:
+                wide = contact + BERTH * me.radius
+                half = asin(wide / (contact + thing.gap)) if contact + thing.gap > wide else pi / 2
+                bearing = side * atan2(cross(ahead, thing.towards), along)
+                beyond = (bearing + half - turn) % (2 * pi)
+                if beyond > 1e-6 and beyond < 2 * half:
+                    turn += beyond
+                    grew = True
+    return min(turn, 2 * pi)
+
+
+def meets_wall(me, row, seen):
+    """Whether `desired` leads into a wall that it touches, other than one in the direction of `row`."""
+    walls = 0j
+    for wall in seen[me.agents_seen:me.things_seen]:
+        if wall.is_visible and wall.gap < TOUCHING * me.radius:
+            walls += wall.towards
+    return dot(walls, me.desired) > 0.1 * abs(me.desired) and dot(walls, row) < 0.5
+
+
+def go_round(me, agents, seen):
+    """Turns `desired` past the end of any row in its way, keeping to one side until it is passed."""
+    nearest = 0j
+    least = inf
+    for thing in seen[:me.agents_seen]:
+        if thing.gap < least and bars(me, agents[thing.seat]):
+            nearest = thing.towards
+            least = thing.gap
+    if nearest == 0 or me.desired == 0:
+        me.side = 0.0
+        me.turned_back = False
         return
-    me.age += dt
-    me.moved += stride
-    me.lead = max(me.lead + _dot(stride, me.desired) / abs(me.desired), 0)  # lost ground is forgiven
-    me.waited += dt * abs(me.desired) / me.radius
-    if min(me.lead, abs(me.moved)) > (BREAKTHROUGH if me.insisting else HEADWAY) * me.radius:
-        me.moved = me.lead = me.waited = 0
-    elif me.waited > GIVE_UP_AFTER:
-        me.age = me.insisting = me.moved = me.lead = me.waited = 0
-        me.side, me.backing, me.tries = -me.side, BACK_OFF_FOR, me.tries + 1
-    elif me.waited > INSIST_AFTER:
-        me.insisting = INSIST_FOR
-    # Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
-    if me.desired != me.preferred:
-        me.circled += moments
-    if me.turned_back:
-        me.detour -= _dot(stride, _unit(me.preferred)) + 0.1 * moments * me.radius
+    if me.side == 0:
+        to_right = turn_clear(me, 1.0, False, agents, seen)
+        to_left = turn_clear(me, -1.0, False, agents, seen)
+        me.side = 1.0 if to_right <= to_left else -1.0
+        me.turned_back = False
+    if me.detour < -me.radius:
+        me.turned_back = False
+    if me.turned_back:  # follow the row: the way may look clear only because the dead end is out of sight
+        speed = abs(me.desired)
+        me.desired = nearest * speed
+    turn = turn_clear(me, me.side, False, agents, seen)
+    if turn == 0:
+        me.side = 0.0
+    elif turn > TURNING_BACK and not me.turned_back:
+        me.turned_back = True
+        me.detour = 0.0
+    me.desired = turned(me.desired, me.side * turn)
+    if least < TOUCHING * me.radius and me.waited > WEDGED_AFTER and meets_wall(me, nearest, seen):
+        me.side = -me.side
+        me.waited = 0.0
+
+
+# ---- Dodging agents that move and do not yield ----
+
+
+def free_time(me, trial, horizon, agents, seen):
+    """Returns how long it could fly `trial` until something stopped it, or `horizon` if that is less."""
+    time = horizon
+    head_on = 0.7 * abs(trial)
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        closing = dot(trial, thing.towards)
+        if closing > head_on and (other.yields or other.velocity == 0):
+            time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
+    for wall in seen[me.agents_seen:me.things_seen]:
+        closing = dot(trial, wall.towards)
+        if wall.is_visible and closing > 0:
+            time = min(time, wall.gap / closing)
+    return time
+
+
+def danger_of(me, trial, agents, seen):
+    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
+    horizon = HORIZON * me.radius / me.top_speed
+    flying = free_time(me, trial, horizon, agents, seen)
+    danger = 0.0
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        if other.yields or other.velocity == 0:
+            continue
+        # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
+        contact = me.radius + other.radius
+        now = thing.towards * (thing.gap + contact)
+        first_leg = (other.velocity - trial) * flying
+        second_leg = other.velocity * (horizon - flying)
+        first_share = nearest_share(now, first_leg)
+        second_share = nearest_share(now + first_leg, second_leg)
+        approach = first_leg + second_leg * second_share
+        if abs(now + first_leg * first_share) < abs(now + approach):
+            approach = first_leg * first_share
+        if approach != 0:  # one that only moves away is no danger
+            soon = 1 / (1 + 0.3 * abs(approach) / me.radius)
+            danger += max(MARGIN - (abs(now + approach) - contact) / me.radius, 0.0) * (0.2 + soon)
+    return danger
+
+
+def dodge(me, agents, seen):
+    """Unless `asked` is safe, asks for the best of standing still and of running in WAYS directions."""
+    asked = me.asked
+    least = DANGER * danger_of(me, asked, agents, seen)
+    if least == 0:
+        return
+    for way in range(WAYS + 1):
+        angle = 2 * pi * way / WAYS
+        speed = me.top_speed if way < WAYS else 0.0
+        trial = complex(cos(angle), sin(angle)) * speed
+        change = trial - asked
+        cost = SWERVE * (abs(change) + abs(trial - me.velocity)) / me.top_speed
+        cost -= DELAY * dot(change, me.desired) / (me.top_speed * me.top_speed)
+        if cost < least:
+            cost += DANGER * danger_of(me, trial, agents, seen)
+        if cost < least - TIE:
+            least = cost
+            me.asked = trial
+            me.dodging = True
+
+
+# ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
+
+
+def gather(me, agents, count, seen):
+    """Near a shared goal, turns `desired` round the heap, or makes it 0."""
+    if me.settled > 0 and me.left < me.settled + SLACK * me.radius:
+        me.desired = 0j
+        return
+    me.settled = 0.0
+    is_blocked = False
+    meets_heap = False
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        if share_a_goal(me, other):
+            meets_heap = meets_heap or other.desired == 0
+            if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
+                is_blocked = is_blocked or other.desired == 0 or me.left < REACH * me.radius
+    if meets_heap and me.heap == 0:  # once for each trip, as it takes a look at everyone
+        for anyone in agents[:count]:
+            if share_a_goal(me, anyone):
+                me.heap += anyone.radius * anyone.radius
+    if meets_heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
+        turn = turn_clear(me, 1.0, True, agents, seen)
+        me.desired = turned(me.desired, turn)
+    elif is_blocked and me.waited > SETTLE_AFTER:
+        me.settled = me.left
+        me.desired = 0j
 
 
 # ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
 
 
-def _pushes(me, seen, walls):
-    """Their sum, and the agent's company: from 0 when alone to 1 in a moving crowd."""
-    total, company, radius, own_wish = 0j, 0.0, me.radius, abs(me.intent)
-    for towards, gap, other in seen:
-        mean = (radius + other.radius) / 2
-        closeness = 1 - gap / (SIGHT * mean)
-        stir = max(own_wish, abs(other.intent)) / me.speed  # so that an idle crowd is still
-        if closeness <= 0 or not stir:
+def gathers_with(me, other):
+    """Whether `me` is closing in on a goal that they share, and need not make room for `other`."""
+    if me.straight != me.left or not share_a_goal(me, other):
+        return False
+    return me.settled > 0 or other.desired == 0 or (other.yields and other.left >= me.left)
+
+
+def sense(me, other, thing, closeness, weight, slowness, per_radius):
+    """Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
+
+    `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
+    """
+    is_wall = 1.0 if thing.seat == WALL else 0.0
+    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    axis = thing.towards * slowness
+    its_axis = axis * (1 - is_wall)
+    my_along = dot(axis, me.velocity)
+    my_across = cross(axis, me.velocity)
+    its_along = dot(its_axis, other.velocity)
+    its_across = cross(its_axis, other.velocity)
+    closing = my_along - its_along
+    passing = my_across - its_across
+    gap = max(thing.gap * per_radius, 0.0)
+    # How far apart the two will pass if neither steers, where 1 is just clear.
+    miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE)
+    aim = 1 - miss * miss
+    threat = (closing + abs(closing)) * (aim + abs(aim)) / 4  # 0 unless both are positive
+    threat_side = threat * miss / (abs(miss) + TIGHT)
+    tightness = 2 * TIGHT / (gap + TIGHT)
+    larger = (other.radius - me.radius) * per_radius
+    older = other.age - me.age
+    add_push(me, thing.towards * weight, closeness, tightness, my_along, my_across, its_along, its_across,
+            dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent), cross(its_axis, other.intent),
+            threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger, older / (abs(older) + 1e-100))
+
+
+def add_pushes(me, agents, seen):
+    """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
+    me.pushes = 0j
+    if me.claim > 0:
+        me.company = 0.0
+        return
+    company = 0.0
+    my_wish = dot(me.intent, me.intent)
+    slowness = 1 / me.top_speed
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        per_radius = 2 / (me.radius + other.radius)
+        closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
+        # By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
+        weight = closeness * min(max(my_wish, dot(other.intent, other.intent)) * slowness * slowness, 1.0)
+        if weight > 0 and not (me.has_goal and gathers_with(me, other)):
+            company += weight
+            sense(me, other, thing, closeness, weight, slowness, per_radius)
+    me.company = min(company, 1.0)
+    for wall in seen[me.agents_seen:me.things_seen]:
+        if wall.is_visible and company > 0:  # a lone agent might refuse a door
+            closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
+            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius)
+
+
+def answer(me, dt):
+    """Asks for a velocity that follows its intent and the pushes. Stable for any `dt`."""
+    target = me.intent * (1 + PULL * me.company) + me.pushes * me.top_speed
+    if not (abs(target) < HUGE):  # a network may overflow
+        target = 0j
+    change = me.desired - me.former_desired
+    if me.desired == 0 and change != 0:  # one who was blocked has no speed to take back
+        change = -me.velocity
+    velocity = me.velocity + change * HASTE
+    share = dt * me.top_speed / (dt * me.top_speed + LAG * me.radius)
+    me.asked = shorten(velocity + (target - velocity) * share, me.top_speed)
+    if target == 0 and abs(me.asked) < AT_REST * me.top_speed:
+        me.asked = 0j
+
+
+def choose_velocity(me, agents, seen, dt):
+    """Sets `asked`: the brain's answer, unless it must dodge or leave a wall."""
+    answer(me, dt)
+    me.dodging = False
+    if me.wary:
+        dodge(me, agents, seen)
+    if me.in_wall:
+        for wall in seen[me.agents_seen:me.things_seen]:
+            if wall.is_visible and wall.gap < -GRAZE * me.radius:
+                me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
+
+
+# ---- The right of way, for the rare situations that an average score cannot teach ----
+
+
+def run_towards(me, way):
+    direction = unit(way)
+    me.intent = direction * me.top_speed
+
+
+def give_way(me, agents, seen):
+    """Of two who block each other, the one that set out later steps back and aside, if the other insists.
+
+    It takes on that claim, so that those behind it make room too.
+    """
+    rank = me.age if me.desired != 0 else 0.0
+    ahead = unit(me.desired)
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        claim = other.claim - HOP
+        if claim <= rank or claim <= me.claim:
             continue
-        if _share_a_goal(me, other) and (me.settled or not other.desired or other.left >= me.left):
+        if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
-        weight = closeness * (stir * stir if stir < 1 else 1)
-        larger, elder = (other.radius - radius) / mean, (other.age > me.age) - (other.age < me.age)
-        its = other.velocity, other.intent, 0.0, float(not other.yields), larger, float(elder)
-        total += weight * _push(me, towards, closeness, gap / mean, *its)
-        company += weight
-    company = min(company, 1)
-    for towards, gap in walls if company else ():  # or a lone agent might refuse a door
-        closeness = 1 - gap / (WALL_SIGHT * radius)
-        total += closeness * company * _push(me, towards, closeness, gap / radius, 0j, 0j, 1.0, 0.0, 0.0, 0.0)
-    return (total if abs(total.real) + abs(total.imag) < 1e9 else 0j), company
-
-
-def _push(me, towards, closeness, gap, its, its_wish, is_wall, unyielding, larger, elder):
-    """The network sees each vector along and across the line to the thing, in top speeds."""
-    frame, gap = towards.conjugate() / me.speed, gap if gap > 0 else 0.0
-    mine, its, wish, its_wish = me.velocity * frame, its * frame, me.intent * frame, its_wish * frame
-    approach = mine - its
-    miss = (gap + 2) * approach.imag / ((abs(approach) + TINY) * LANE)  # 1 if they will just pass clear
-    threat = approach.real * (1 - miss * miss) if approach.real > 0 and -1 < miss < 1 else 0.0
-    return towards * _think(
-        closeness, 2 * TIGHT / (gap + TIGHT), mine.real, mine.imag, its.real, its.imag, wish.real, wish.imag,
-        its_wish.real, its_wish.imag, threat, threat * miss / (abs(miss) + TIGHT), is_wall, unyielding, larger,
-        elder,
-    )
-
-
-def _think(i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15):
-    x = (1.6939924 * i0 - 0.077490464 * i1 - 0.7218131 * i2 + 0.46378836 * i3
-        + 0.9894507 * i4 - 1.9529167 * i5 - 2.5821908 * i6 - 0.18004845 * i7
-        + 2.0252895 * i8 - 1.3940597 * i9 + 0.316177 * i10 + 1.139155 * i11
-        + 0.8270658 * i12 + 1.3853347 * i13 + 0.19425827 * i14 + 0.2012628 * i15
-        + 4.0910788)
-    h1_0 = x / (1 + abs(x))
-    x = (1.7460451 * i0 - 3.2422564 * i1 + 1.1691543 * i2 - 1.1738524 * i3 + 1.3539238 * i4
-        + 0.116961576 * i5 - 3.2454875 * i6 + 1.2893267 * i7 + 0.67381686 * i8
-        - 0.47627512 * i9 - 3.6995609 * i10 + 0.8288286 * i11 + 0.34216043 * i12
-        + 0.22770463 * i13 - 0.7784037 * i14 - 0.15726012 * i15 + 4.439891)
-    h1_1 = x / (1 + abs(x))
-    x = (0.05918889 * i0 - 0.4841299 * i1 + 1.2720581 * i2 - 0.15547357 * i3 - 2.621805 * i4
-        + 0.0909174 * i5 + 0.32921708 * i6 - 1.7868372 * i7 + 0.7141559 * i8
-        + 0.38338858 * i9 + 1.7525406 * i10 + 2.4073405 * i11 + 0.3448796 * i12
-        + 0.110462725 * i13 + 0.15902749 * i14 + 0.045783218 * i15 + 1.5721394)
-    h1_2 = x / (1 + abs(x))
-    x = (0.82352203 * i0 - 1.7500582 * i1 + 1.7127348 * i2 - 0.7489176 * i3 + 1.1026769 * i4
-        + 1.3658258 * i5 + 0.46568567 * i6 - 0.5092533 * i7 - 0.633575 * i8 - 1.6476511 * i9
-        - 1.821187 * i10 + 1.5191594 * i11 - 0.059308138 * i12 - 2.0552762 * i13
-        - 1.9941047 * i14 - 0.12820415 * i15 - 1.3141084)
-    h1_3 = x / (1 + abs(x))
-    x = (- 0.85587263 * i0 + 0.14752679 * i1 + 1.4522432 * i2 - 2.4128592 * i3
-        + 0.2702534 * i4 + 1.5986806 * i5 + 1.4376751 * i6 + 1.6307281 * i7 + 0.72903 * i8
-        - 0.72958326 * i9 - 1.7456055 * i10 - 1.8584415 * i11 + 0.3899212 * i12
-        + 1.9599277 * i13 + 0.94753206 * i14 + 0.6563253 * i15 + 0.9222916)
-    h1_4 = x / (1 + abs(x))
-    x = (0.5226364 * i0 - 1.0288814 * i1 + 0.59033585 * i2 + 1.5455885 * i3
-        - 0.21229143 * i4 - 0.51661134 * i5 + 0.44869527 * i6 + 0.03792974 * i7
-        + 0.4835753 * i8 + 0.042028755 * i9 - 0.64367074 * i10 + 0.5238512 * i11
-        - 2.3855793 * i12 + 0.8196284 * i13 + 1.1168388 * i14 + 0.5529052 * i15 - 1.1218638)
-    h1_5 = x / (1 + abs(x))
-    x = (- 0.20002078 * i0 + 2.157142 * i1 + 0.34791204 * i2 + 2.303244 * i3
-        - 0.101792775 * i4 - 0.98479325 * i5 + 0.2795278 * i6 + 0.16458458 * i7
-        - 0.11772637 * i8 - 0.6621212 * i9 + 0.22680838 * i10 - 0.21663785 * i11
-        + 0.9637055 * i12 - 0.24619709 * i13 + 1.8077828 * i14 - 0.13015907 * i15
-        + 1.1297636)
-    h1_6 = x / (1 + abs(x))
-    x = (0.5359222 * i0 + 1.8697315 * i1 - 0.51975113 * i2 - 0.7377649 * i3
-        + 0.16130039 * i4 - 2.1275823 * i5 + 1.3572917 * i6 + 0.7934976 * i7
-        - 1.1171267 * i8 + 0.057810772 * i9 + 0.16254121 * i10 + 1.168989 * i11
-        - 0.2775956 * i12 - 0.05248905 * i13 - 1.2516333 * i14 - 0.94176006 * i15
-        - 2.317113)
-    h1_7 = x / (1 + abs(x))
-    x = (0.18639874 * i0 - 1.0965592 * i1 - 0.09213889 * i2 + 2.9779105 * i3
-        - 0.36716664 * i4 + 0.8890366 * i5 - 0.4486483 * i6 - 0.51228404 * i7
-        + 0.12146513 * i8 - 1.4554538 * i9 - 0.57188797 * i10 - 1.8960171 * i11
-        + 1.1524123 * i12 + 1.840763 * i13 + 0.60210395 * i14 - 0.5070734 * i15 + 0.7410781)
-    h1_8 = x / (1 + abs(x))
-    x = (- 0.03231023 * i0 - 1.9074129 * i1 + 0.42041773 * i2 + 0.16606219 * i3
-        + 1.0821608 * i4 - 0.32841536 * i5 + 1.4863514 * i6 + 1.8458365 * i7
-        - 1.0513228 * i8 - 2.0854585 * i9 - 1.4107487 * i10 + 3.2656004 * i11
-        + 0.6857794 * i12 + 0.089781225 * i13 - 1.7462689 * i14 + 0.64670485 * i15
-        - 0.8055367)
-    h1_9 = x / (1 + abs(x))
-    x = (- 0.017678265 * i0 - 2.7150912 * i1 - 1.7389283 * i2 + 1.446432 * i3
-        + 1.6065882 * i4 - 2.5550623 * i5 - 0.56970966 * i6 + 0.5446605 * i7
-        + 0.094719835 * i8 + 0.27177775 * i9 - 2.2002954 * i10 - 0.8407627 * i11
-        - 1.4156744 * i12 + 1.5582086 * i13 - 1.1175283 * i14 + 0.17841797 * i15
-        + 0.27400267)
-    h1_10 = x / (1 + abs(x))
-    x = (- 0.7158712 * i0 + 1.8739396 * i1 - 1.7423494 * i2 - 1.3830802 * i3
-        + 0.39164358 * i4 - 2.71864 * i5 - 0.9811517 * i6 + 1.0135269 * i7 + 0.4629707 * i8
-        + 0.96526974 * i9 + 2.0760725 * i10 + 1.6728135 * i11 - 0.5817151 * i12
-        + 1.1403041 * i13 - 0.153117 * i14 + 0.17695938 * i15 + 1.1633877)
-    h1_11 = x / (1 + abs(x))
-    x = (- 0.3242014 * h1_0 + 2.9731402 * h1_1 + 0.07470697 * h1_2 + 0.46178955 * h1_3
-        - 0.56038356 * h1_4 + 0.5332506 * h1_5 - 1.7455884 * h1_6 - 0.14611837 * h1_7
-        + 0.34120688 * h1_8 + 0.092442796 * h1_9 + 1.0388397 * h1_10 - 0.5763873 * h1_11
-        - 2.4702017)
-    along = x
-    x = (2.7097197 * h1_0 - 0.73394746 * h1_1 + 0.6536107 * h1_2 + 1.0438136 * h1_3
-        - 1.013228 * h1_4 - 0.24509239 * h1_5 - 0.8145091 * h1_6 + 0.12322854 * h1_7
-        + 0.31036457 * h1_8 + 1.6127211 * h1_9 - 0.6808837 * h1_10 + 0.85916895 * h1_11
-        - 1.0641513)
-    across = x
-    return complex(along, across)
-
-
-def _answer(me, former_desired, pushes, company, dt):
-    """The velocity to ask for. Alone, an agent gets its wish."""
-    target, step = me.intent * (1 + PULL * company) + pushes * me.speed, dt * me.speed / me.radius
-    stops = former_desired and not me.desired
-    velocity = me.velocity + HASTE * (-me.velocity if stops else me.desired - former_desired)
-    asked = _shorten(velocity + (target - velocity) * (step / (step + LAG)), me.speed)
-    return 0j if not target and abs(asked) < AT_REST * me.speed else asked
-
-
-# ---- The guard ----
-
-
-def _guard(me, asked, seen, felt, dt):
-    """The nearest velocity that closes no more than half of the gap to an agent, or the gap to a wall."""
-    skin, speed = SKIN * me.radius, abs(asked)
-    limits = [(towards, (gap - skin) / (2 * dt)) for towards, gap, _ in seen]
-    limits += [(towards, (gap - skin) / dt) for towards, gap, _, _ in felt]
-    velocity, earlier = asked, []
-    for towards, limit in limits:
-        if limit >= speed:
+        if me.settled > 0 and claim < EMERGENCY / 2 and share_a_goal(me, other):  # or a heap would never come to rest
             continue
-        limit = max(limit, 0.0)
-        if _dot(velocity, towards) > limit:  # then the answer lies on this line, between those before
-            along, low, high = 1j * towards, -inf, inf
-            for normal, bound in earlier:
-                slope, room = _dot(along, normal), bound - limit * _dot(towards, normal)
-                if slope > 1e-9:
-                    high = min(high, room / slope)
-                elif slope < -1e-9:
-                    low = max(low, room / slope)
-            velocity = limit * towards + min(max(_dot(asked, along), low), high) * along
-        earlier.append((towards, limit))
-    return velocity
-
-
-# ---- Written rules: the right of way ----
-
-
-def _give_way(me, seen):
-    """It steps back and aside for an elder who insists, and takes on that claim, so those behind do too."""
-    rank, ahead = me.age if me.desired else 0.0, _unit(me.desired)
-    for towards, gap, other in seen:
-        if gap > IN_THE_WAY * me.radius or other.claim - HOP <= max(rank, me.claim):
-            continue
-        if _dot(towards, other.intent) >= 0:
-            continue
-        if me.settled and _share_a_goal(me, other) and other.claim < EMERGENCY / 2:
-            continue
-        me.claim, heading = other.claim - HOP, _unit(other.intent)
-        if _dot(towards, ahead) < -0.3 and _dot(heading, ahead) > 0.3:
+        me.claim = claim
+        heading = unit(other.intent)
+        if dot(thing.towards, ahead) < -0.3 and dot(heading, ahead) > 0.3:
             me.intent = me.desired  # it is in front, and going the same way
         else:
-            aside = 1j * heading if _cross(heading, towards) < 0 else -1j * heading
-            me.intent = me.speed * _unit(0.7 * (aside + heading) - towards - ahead)
+            side = 1.0 if cross(heading, thing.towards) < 0 else -1.0
+            aside = complex(-heading.imag, heading.real) * side
+            run_towards(me, (aside + heading) * 0.7 - thing.towards - ahead)
 
 
-def _part(me, seen):
-    """One who overlaps another wishes only to get clear."""
-    away = -sum(towards for towards, gap, _ in seen if gap < -GRAZE * me.radius)
-    if away:
-        me.intent, me.claim = me.speed * _unit(away), EMERGENCY
+def part(me, seen):
+    """If `me` overlaps others, makes its only intent to move away from them."""
+    away = 0j
+    for thing in seen[:me.agents_seen]:
+        if thing.gap < -GRAZE * me.radius:
+            away -= thing.towards
+    if away != 0:
+        run_towards(me, away)
+        me.claim = EMERGENCY
 
 
-# ---- Written rules: gathering at a goal, and going round those who stand ----
+def set_intent(me, agents, count, seen):
+    """Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`."""
+    me.wary = False
+    is_pressed = False
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        me.wary = me.wary or not other.yields
+        is_pressed = is_pressed or other.claim > 0 or thing.gap < 0
+    me.former_desired = me.desired
+    me.desired = me.preferred
+    if me.has_goal:
+        gather(me, agents, count, seen)
+    if me.wary or me.side != 0 or me.turned_back:
+        go_round(me, agents, seen)
+    me.intent = me.desired
+    me.claim = me.age if me.insisting > 0 and me.desired != 0 else 0.0
+    if me.backing > 0:
+        angle = GOLDEN_ANGLE * (me.seat + me.tries)
+        me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
+    if is_pressed:
+        give_way(me, agents, seen)
+        part(me, seen)
 
 
-def _share_a_goal(me, other):
-    return me.goal is not None and other.goal is not None and abs(me.goal - other.goal) < me.radius + other.radius
+def update_timers(me, dt):
+    """Advances the timers. A blocked agent insists; if that fails, it backs off and loses its seniority."""
+    moments = dt * me.top_speed / me.radius
+    if me.insisting > 0:
+        me.insisting = max(me.insisting - moments, 0.0)
+    if me.backing > 0:
+        me.backing = max(me.backing - moments, 0.0)
+    if me.dodging:
+        me.intent = me.asked
+    pace = abs(me.desired)
+    if pace == 0:
+        me.age = 0.0
+        me.insisting = 0.0
+        restart_waiting(me)
+        return
+
+    stride = me.granted * dt
+    me.age += dt
+    me.moved += stride
+    me.waited += dt * pace / me.radius
+    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + dot(stride, me.desired) / pace, 0.0)
+    enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
+    if me.lead > enough and not (abs(me.moved) < enough):
+        restart_waiting(me)
+    elif me.waited > GIVE_UP_AFTER:
+        restart_waiting(me)
+        me.age = 0.0
+        me.insisting = 0.0
+        me.side = -me.side
+        me.backing = BACK_OFF_FOR
+        me.tries += 1
+    elif me.waited > INSIST_AFTER:
+        me.insisting = INSIST_FOR
+
+    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    if me.desired - me.preferred != 0:
+        me.circled += moments
+    if me.turned_back:
+        ahead = unit(me.preferred)
+        me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
 
 
-def _gather(me, seen):
-    """It walks round the heap at its goal until it is close enough, and settles where it is held up."""
-    if me.goal is None:
-        return me.preferred
-    if me.settled and me.left < me.settled + SLACK * me.radius:
-        return 0j
-    me.settled, is_blocked, heap = 0.0, False, []
-    for towards, gap, other in seen:
-        if _share_a_goal(me, other):
-            if not other.desired:
-                heap.append((towards, gap, other))
-            if gap < TOUCHING * me.radius and _dot(towards, me.preferred) > 0:
-                is_blocked = is_blocked or not other.desired or me.left < REACH * me.radius
-    if heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
-        heap = [thing for thing in heap if thing[1] < me.radius]
-        return me.preferred * _heading(_turn_clear(me, me.preferred, 1, heap, inf))
-    if is_blocked and me.waited > SETTLE_AFTER:
-        me.settled = me.left
-        return 0j
-    return me.preferred
+# ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
 
 
-def _go_round(me, wish, seen, walls):
-    """`wish`, turned past the end of any row in its way. It keeps to one side until the row is passed."""
-    row = [(t, gap, it) for t, gap, it in seen if not it.yields and not it.intent and not _share_a_goal(me, it)]
-    if not row or not wish:
-        me.side, me.turned_back = 0, False
-        return wish
-    nearest, least, _ = min(row, key=lambda thing: thing[1])
-    if not me.side:
-        reach = inf if me.turned_back else me.left
-        right, left = _turn_clear(me, wish, 1, row, reach), _turn_clear(me, wish, -1, row, reach)
-        me.side, me.turned_back = 1 if right <= left else -1, False
-    if me.detour < -me.radius:
-        me.turned_back = False
-    if me.turned_back:  # follow the row: the way may look clear only because the dead end is out of sight
-        wish = nearest * abs(wish)
-    turn = _turn_clear(me, wish, me.side, row, inf if me.turned_back else me.left)
-    if not turn:
-        me.side = 0
-    elif turn > TURNING_BACK and not me.turned_back:
-        me.turned_back, me.detour = True, 0.0
-    desired = wish * _heading(me.side * turn)
-    touched = sum(towards for towards, gap in walls if gap < TOUCHING * me.radius)
-    meets_wall = _dot(touched, _unit(desired)) > 0.1 and _dot(touched, nearest) < 0.5
-    if meets_wall and least < TOUCHING * me.radius and me.waited > WEDGED_AFTER:
-        me.side, me.waited = -me.side, 0
-    return desired
+def is_size(value):
+    return value > 1 / HUGE and value < HUGE
 
 
-def _turn_clear(me, wish, side, things, reach):
-    """The least angle to one side that points clear of `things`. Going straight, it looks as far as `reach`."""
-    turn, grew, ahead = 0.0, wish != 0, _unit(wish)
-    while grew and turn < 2 * pi:
-        grew = False
-        for towards, gap, other in things:
-            contact, along = me.radius + other.radius, _dot(ahead, towards)
-            if turn or gap + contact * (1 - abs(along)) <= reach:
-                wide = contact + BERTH * me.radius
-                half = asin(wide / max(contact + gap, wide))
-                beyond = (side * atan2(_cross(ahead, towards), along) + half - turn) % (2 * pi)
-                if 1e-6 < beyond < 2 * half:
-                    turn, grew = turn + beyond, True
-    return min(turn, 2 * pi)
+def clear_walls(world, most):
+    """Makes room for `most` new walls."""
+    if not reserve(world.walls, most, Segment):
+        return False
+    world.wall_count = 0
+    world.indexed_for = 0.0
+    return True
 
 
-# ---- Written rules: getting out of the way of those who move and do not yield ----
+def is_within(a, limit):
+    """False for a NaN too."""
+    return abs(a.real) + abs(a.imag) < limit
 
 
-def _dodge(me, asked, seen, walls):
-    """None if `asked` will do. Otherwise the best of standing and of running each of WAYS ways."""
-    best, least = None, DANGER * _danger(me, asked, seen, walls)
-    for way in range(int(WAYS) + 1) if least else ():
-        trial = me.speed * _heading(2 * pi * way / WAYS) if way < WAYS else 0j
-        cost = SWERVE * (abs(trial - asked) + abs(trial - me.velocity)) / me.speed
-        cost += DELAY * _dot(asked - trial, me.desired) / (me.speed * me.speed)
-        if cost < least:
-            cost += DANGER * _danger(me, trial, seen, walls)
-            if cost < least:
-                best, least = trial, cost
-    return best
+def add_wall(world, start, end):
+    if is_within(start, HUGE) and is_within(end, HUGE):
+        world.walls[world.wall_count].start = start
+        world.walls[world.wall_count].end = end
+        world.wall_count += 1
 
 
-def _danger(me, trial, seen, walls):
-    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
-    horizon = free = HORIZON * me.radius / me.speed
-    for towards, gap in walls:
-        if _dot(trial, towards) > 0:
-            free = min(free, gap / _dot(trial, towards))
-    for towards, gap, other in seen:
-        if _dot(trial, towards) > 0.7 * abs(trial) and (other.yields or not other.velocity):
-            free = min(free, (gap + me.radius * other.yields) / _dot(trial, towards))
-    danger = 0.0
-    for towards, gap, other in seen:
-        if not other.yields and other.velocity:
-            contact = me.radius + other.radius
-            now = towards * (gap + contact)
-            stopped = now + (other.velocity - trial) * free
-            last = stopped + other.velocity * (horizon - free)
-            nearest = min(_nearest_to_origin(stopped, last), _nearest_to_origin(now, stopped), key=abs)
-            if nearest != now:  # one that only moves away is no danger
-                soon = 1 / (1 + 0.3 * abs(nearest - now) / me.radius)
-                danger += max(MARGIN - (abs(nearest) - contact) / me.radius, 0) * (0.2 + soon)
-    return danger
+def clear_agents(world, most):
+    """Begins a step, with room for `most` agents."""
+    world.count = 0
+    return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.wall_count, Thing)
 
-# ufo_evo checksum: 50d7910b22e30b02
+
+def set_out(me, dt):
+    begin_trip(me)
+    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+
+
+def follow_wish(me, wish, dt):
+    """A wish that turns back counts as the start of a new trip."""
+    if wish != 0 and dot(wish, me.wish) <= 0:
+        set_out(me, dt)
+    me.wish = wish
+    me.has_goal = False
+    me.has_trip_goal = False
+    me.settled = 0.0
+    me.left = HUGE
+    me.straight = HUGE
+
+
+def add_agent(world, me, place, velocity, radius, top_speed, yields, dt):
+    """Takes an agent into this step. Returns whether it is to be given a goal or a wish."""
+    if me.seat < world.count and world.agents[me.seat] is me:  # the game has listed it twice
+        return False
+    took_part = me.takes_part
+    me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
+    if not me.takes_part:
+        return False
+    me.seat = world.count
+    world.agents[world.count] = me
+    world.count += 1
+    me.radius = radius
+    me.yields = yields and is_size(top_speed)
+    me.top_speed = top_speed if me.yields else 0.0
+    me.velocity = velocity
+    if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
+        me.velocity = 0j
+    if not yields and me.velocity == 0 and took_part and abs(place - me.place) < LEAP * radius:
+        me.velocity = (place - me.place) * (1 / dt)  # the game moves it, and gives no velocity
+    me.place = place
+    me.mean_velocity = 0j
+    if not me.yields:
+        follow_wish(me, me.velocity, dt)
+    return me.yields
+
+
+def give_wish(me, wish, dt):
+    if is_within(wish, HUGE):
+        share = me.top_speed / max(abs(wish), me.top_speed)
+        follow_wish(me, wish * share, dt)
+    else:
+        follow_wish(me, 0j, dt)
+
+
+def give_goal(me, goal, dt):
+    if not is_within(goal, FARTHEST * me.radius):
+        follow_wish(me, 0j, dt)
+        return
+    shift = goal - me.trip_goal
+    if not me.has_trip_goal or not (abs(shift) < me.radius):
+        set_out(me, dt)
+        me.trip_goal = goal
+        me.has_trip_goal = True
+    me.wish = 0j
+    me.has_goal = True
+    me.goal = goal
+
+
+def index_walls(world, usual):
+    """Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`."""
+    total = 0.0
+    for wall in world.walls[:world.wall_count]:
+        line = wall.end - wall.start
+        total += abs(line)
+    side = max(CELL * usual, total / MOST_PIECES)
+    world.indexed_for = 0.0
+    if not clear_grid(world.wall_grid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wall_count,
+            world.wall_count + int(total / side)):
+        return False
+    for number in range(world.wall_count):
+        wall = world.walls[number]
+        line = wall.end - wall.start
+        set_disc(world.wall_grid, number, wall.start + line * 0.5, abs(line) * 0.51)
+        pieces = int(abs(line) / side) + 1
+        reach = abs(line) / pieces / 2
+        for piece in range(pieces):
+            share = (piece + 0.5) / pieces
+            if not link_disc(world.wall_grid, number, wall.start + line * share, reach):
+                return False
+    world.indexed_for = usual
+    return True
+
+
+def prefer(me):
+    """Sets `preferred`: the wish, or the straight way to the goal."""
+    me.preferred = me.wish
+    if me.has_goal:
+        way = me.goal - me.place
+        me.left = abs(way)
+        me.straight = me.left
+        pace = arrival_speed(me) / me.left if me.left > 0 else 0.0
+        me.preferred = way * pace
+
+
+def decide(world, me, dt):
+    """Sets `granted`, the velocity that it will fly."""
+    agents = world.agents
+    seen = world.seen
+    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.seat)
+    me.agents_seen = 0
+    for seat in world.grid.found[:found]:
+        see_agent(me, agents[seat], seen)
+    me.things_seen = me.agents_seen
+    me.in_wall = False
+    reach = (1 + WALL_SIGHT) * me.radius
+    found = find_discs(world.wall_grid, me.place, reach, world.wall_count)
+    if found > 0:
+        for number in world.wall_grid.found[:found]:
+            wall = world.walls[number]
+            see_wall(me, wall.start, wall.end, reach, seen)
+        find_visible_walls(me, seen)
+
+    set_intent(me, agents, world.count, seen)
+    add_pushes(me, agents, seen)
+    choose_velocity(me, agents, seen, dt)
+    guard(me, seen, dt)
+
+
+def advance(world, frame):
+    """Moves the agents that were added, in as many steps as `frame` needs."""
+    if world.count == 0:
+        return True
+    moments = 0.0
+    squares = 0.0
+    largest = 0.0
+    for me in world.agents[:world.count]:
+        squares += me.radius * me.radius
+        if me.yields:
+            moments = max(moments, frame * me.top_speed / me.radius)
+            largest = max(largest, me.radius)
+    steps = int(max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1.0))
+    share = 1.0 / steps
+    dt = frame / steps
+    usual = sqrt(squares / world.count)
+    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(world, usual):
+        return False
+    margin = 1.01 * (1 + SIGHT / 2) * usual
+    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
+
+    for step in range(steps):
+        if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):
+            return False
+        for me in world.agents[:world.count]:
+            reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
+            set_disc(world.grid, me.seat, me.place, reach)
+            if not link_disc(world.grid, me.seat, me.place, reach):
+                return False
+            if steps == MOST_STEPS:
+                me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
+            prefer(me)
+        for me in world.agents[:world.count]:
+            if me.yields:
+                decide(world, me, dt)
+            else:
+                me.desired = me.velocity
+                me.intent = me.velocity
+                me.granted = me.velocity
+                me.claim = 0.0
+                me.dodging = False
+        for me in world.agents[:world.count]:
+            update_timers(me, dt)
+            if me.yields:
+                me.place += me.granted * dt
+                me.velocity = me.granted
+                me.mean_velocity += me.granted * share
+    return True
+
+# ufo_evo checksum: 7b4b6dd82eb0dd2c

@@ -29,74 +29,99 @@
 //     const agent = new Agent({ x: 0, y: 2, radius: 0.5, maxSpeed: 3 });
 //     agent.goal = [10, 4];  // or agent.wishX and agent.wishY
 //     crowd.step([agent], dt);
+//
+// Its types are in its comments, where TypeScript finds them if allowJs is on.
 
+/** @typedef {InstanceType<typeof Agent>} Agent */
+/** @typedef {InstanceType<typeof Crowd>} Crowd */
 const { Agent, Crowd } = (() => {
 "use strict";
-const { abs, asin, atan2, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
+const { abs, asin, atan2, ceil, cos, floor, max, min, PI, sin, sqrt, trunc } = Math;
 
 const PULL = 5.5865235;
 const HASTE = 1.0;
 const LAG = 2.0;
-const SIGHT = 3.5;
-const WALL_SIGHT = 2.0;
-const GOLDEN_ANGLE = 2.399963;
-const LONGEST_STEP = 0.32;
-const SKIN = 0.02;
-const TIGHT = 0.15;
-const LANE = 2.4;
-const TINY = 0.001;
-const AT_REST = 0.001;
-const REACH = 1.5;
-const HOME = 0.15;
-const EASE = 2.0;
-const IN_THE_WAY = 2.0;
-const HEADWAY = 1.0;
-const BREAKTHROUGH = 4.0;
+
+const HUGE = 1e30;  // any number beyond it is a mistake
+
+const CELL = 8.0;  // the side of the search's cells, in the root mean square of the radii
+const MOST_STEPS = 32;  // that a long step is split into
+const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
+const LEAP = 4.0;  // radii; one who is moved further in a step was put there, and has no velocity to show for it
+const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
+const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
+
+const SIGHT = 3.5;  // the widest gap to an agent in sight, in the mean radius of the two
+const FAR_SIGHT = 10.0;  // the same for one that does not yield
+const WALL_SIGHT = 2.0;  // radii
+const GRAZE = 0.001;  // radii of overlap that may be rounding, and are no reason to part
+const GOLDEN_ANGLE = 2.399963;  // radians; its multiples point all ways
+const WALL = -1;  // in place of a seat
+
+const SKIN = 0.02;  // radii of a gap that are never closed
+const LONGEST_STEP = 0.32;  // moments; a longer step is split
+
+const ROW_STRIDE = 7919;  // a prime, by which the keys of two rows differ
+
+const REACH = 1.5;  // radii from the goal within which it has arrived
+const HOME = 0.15;  // radii from the goal within which it stops
+const EASE = 2.0;  // radii from the goal within which it slows down
+
+const LOOSENESS = 1.15;  // a heap's radius, over that of one disc with its members' area
+const EASING = 0.08;  // radii further out that will do, for each moment of circling; so nobody circles for ever
+const SLACK = 0.5;  // radii; one who is nudged further than this from its place looks for another
+const SETTLE_AFTER = 4.0;  // moments of getting no closer
+
+const TOUCHING = 0.3;  // radii of gap that count as contact
+const BERTH = 0.1;  // radii by which it means to pass
+const TURNING_BACK = 1.7;  // radians; a sharper turn leads away from the goal
+const WEDGED_AFTER = 2.0;  // moments between a row and a wall, after which it tries the other side
+
+const IN_THE_WAY = 2.0;  // radii of gap within which it gives way
+const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
+const BREAKTHROUGH = 4.0;  // the same while it insists
+// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
 const INSIST_AFTER = 26.0;
 const INSIST_FOR = 6.0;
 const GIVE_UP_AFTER = 46.0;
 const BACK_OFF_FOR = 4.0;
-const EMERGENCY = 1000000000.0;
-const HOP = 1e-06;
-const LOOSENESS = 1.15;
-const EASING = 0.08;
-const SLACK = 0.5;
-const SETTLE_AFTER = 4.0;
-const TOUCHING = 0.3;
-const BERTH = 0.1;
-const TURNING_BACK = 1.7;
-const WEDGED_AFTER = 2.0;
-const HORIZON = 5.0;
-const MARGIN = 0.4;
-const WAYS = 16.0;
+const EMERGENCY = 1e9;  // a claim to the right of way that beats any age
+const HOP = 1e-6;  // a claim weakens as it is passed on, so that it never turns back on its source
+
+const TIGHT = 0.15;  // radii of gap at which tightness is half its highest
+const LANE = 2.4;  // a path that misses by more radii is no threat
+const TINY = 1e-3;  // top speeds; it keeps a divisor from 0
+const AT_REST = 1e-3;  // of the top speed
+
+const HORIZON = 5.0;  // moments that it looks ahead
+const MARGIN = 0.4;  // radii by which it means to be missed
+const WAYS = 16;  // directions of escape
+// What each of these costs in the choice of a way.
 const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
-const NEAR = 2.75;
-const FAR = 6.0;
-const CELL = 8.0;
-const MOST_STEPS = 32.0;
-const MOST_PIECES = 100000.0;
-const GRAZE = 0.001;
-const LEAP = 4.0;
-const FASTEST = 1000.0;
-const FARTHEST = 1000000000000.0;
-const HUGE = 1e+30;
+const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does not choose between equals
 
 class Agent {
     /** A goal, which is [x, y] or null, takes the place of the wish. */
     constructor({
-        x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0, goal = null, yields = true,
+        x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0,
+        goal = /** @type {number[] | null} */ (null), yields = true,
     } = {}) {
-        Object.assign(this, { x, y, radius, maxSpeed, vx, vy, wishX, wishY, goal, yields });
-        Object.defineProperty(this, "mind", { value: new Mind(this) });
+        this.x = x; this.y = y; this.radius = radius; this.maxSpeed = maxSpeed; this.vx = vx; this.vy = vy;
+        this.wishX = wishX; this.wishY = wishY; this.goal = goal; this.yields = yields;
+        Object.defineProperty(this, "mind", { value: new Mind() });  // so that a copy of the fields leaves it out
     }
 }
 
-class Crowd {
-    #walls; #segments; #indexedFor; #wallGrid = new Grid(); #grid = new Grid(); #heaps = new Float64Array(0);
+/** @type {(agent: any) => Mind} */
+const mindOf = (agent) => agent.mind;
 
-    constructor(walls = []) {
+class Crowd {
+    #world = new World();
+    #walls = /** @type {readonly (readonly number[])[]} */ ([]);
+
+    constructor(/** @type {readonly (readonly number[])[]} */ walls = []) {
         this.walls = walls;
     }
 
@@ -107,616 +132,1405 @@ class Crowd {
 
     set walls(walls) {
         this.#walls = Object.freeze(Array.from(walls, (wall) => Object.freeze([...wall])));
-        this.#segments = this.#walls
-            .map(([x0, y0, x1, y1]) => ({ x0, y0, x1, y1 }))
-            .filter(({ x0, y0, x1, y1 }) => abs(x0) + abs(y0) + abs(x1) + abs(y1) < HUGE);
-        this.#indexedFor = 0;
+        clearWalls(this.#world, this.#walls.length);
+        for (const [x0, y0, x1, y1] of this.#walls) addWall(this.#world, x0, y0, x1, y1);
     }
 
-    step(agents, dt) {
-        if (!(dt > 1 / HUGE && dt < HUGE)) return;
-        const minds = [], grid = this.#grid, wallGrid = this.#wallGrid;
-        let moments = 0, squares = 0, largest = 0;
-        for (const agent of agents) {
-            const me = agent.mind;
-            if (!isSound(agent) || (me.seat < minds.length && minds[me.seat] === me)) continue;
-            read(agent, me, minds.push(me) - 1, dt);
-            squares += me.radius * me.radius;
-            if (!me.yields) continue;
-            moments = max(moments, dt * me.speed / me.radius);
-            largest = max(largest, me.radius);
+    step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
+        if (!isSize(dt)) return;
+        const world = this.#world, listed = Array.from(agents);
+        clearAgents(world, listed.length);
+        for (const agent of listed) {
+            const me = mindOf(agent), { x, y, vx, vy, goal } = agent;
+            if (!addAgent(world, me, x, y, vx, vy, agent.radius, agent.maxSpeed, Boolean(agent.yields), dt)) continue;
+            if (goal) giveGoal(me, goal[0], goal[1], dt);
+            else giveWish(me, agent.wishX, agent.wishY, dt);
         }
-        if (!largest) return;
-        const steps = max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1), usual = sqrt(squares / minds.length);
-        dt /= steps;
-        largest = min(largest, 2 * usual);
-        if (!(this.#indexedFor > usual / 2 && this.#indexedFor < 2 * usual)) this.#indexWalls(usual);
-
-        for (let part = 0; part < steps; part++) {
-            grid.clear(CELL * usual, minds.length, minds.length);
-            if (!part) this.#weighHeaps(minds);
-            for (const me of minds) {
-                grid.add(me.seat, me.x, me.y, me.yields ? NEAR * me.radius : FAR * me.radius + (FAR - NEAR) * largest);
-                me.speed = min(me.speed, LONGEST_STEP * me.radius / dt);
-                prefer(me);
-            }
-            for (const me of minds) {
-                if (me.yields) {
-                    decide(me, look(me, minds, grid), feel(me, this.#segments, wallGrid), dt);
-                } else {
-                    me.desiredX = me.intentX = me.vx;
-                    me.desiredY = me.intentY = me.vy;
-                }
-            }
-            for (const me of minds) move(me, dt);
+        advance(world, dt);
+        for (const agent of listed) {
+            const me = mindOf(agent);
+            if (!agent.yields || !me.takesPart) continue;
+            agent.x = me.placeX; agent.y = me.placeY; agent.vx = me.meanVelocityX; agent.vy = me.meanVelocityY;
         }
-
-        for (const { agent, x, y, sumX, sumY } of minds) {
-            if (!agent.yields) continue;
-            agent.x = x; agent.y = y; agent.vx = sumX / steps; agent.vy = sumY / steps;
-        }
-    }
-
-    #indexWalls(usual) {
-        const lengths = this.#segments.map(({ x0, y0, x1, y1 }) => length(x1 - x0, y1 - y0));
-        const total = lengths.reduce((sum, each) => sum + each, 0), cell = max(CELL * usual, total / MOST_PIECES);
-        this.#wallGrid.clear(cell, lengths.length, lengths.length + total / cell);
-        this.#segments.forEach(({ x0, y0, x1, y1 }, slot) => {
-            const pieces = floor(lengths[slot] / cell) + 1;
-            for (let k = 0; k < pieces; k++) {
-                const at = (k + 0.5) / pieces;
-                this.#wallGrid.add(slot, x0 + (x1 - x0) * at, y0 + (y1 - y0) * at, lengths[slot] / pieces / 2);
-            }
-        });
-        this.#indexedFor = usual;
-    }
-
-    /** The sum of the squared radii of all whose goals are in one cell. */
-    #weighHeaps(minds) {
-        const grid = this.#grid;
-        if (this.#heaps.length !== grid.heads.length) this.#heaps = new Float64Array(grid.heads.length);
-        const heaps = this.#heaps.fill(0), key = (me) => grid.key(grid.cell(me.goalX), grid.cell(me.goalY));
-        for (const me of minds) if (me.hasGoal) heaps[key(me)] += me.radius * me.radius;
-        for (const me of minds) if (me.hasGoal) me.heap = heaps[key(me)];
     }
 }
+
+// ---- The rest is private. A vector is two numbers, so that a step makes little garbage ----
 
 /** An agent as this step sees it, and what it remembers from the last. */
 class Mind {
-    constructor(agent) {
-        this.agent = agent; this.seat = 0; this.yields = true;
-        this.x = this.y = this.orderX = this.orderY = HUGE;
-        // -0 tells the engine from the start that these are not integers.
-        this.radius = this.speed = this.vx = this.vy = this.sumX = this.sumY = this.goalX = this.goalY = -0;
-        // Each is the one before it, as changed by: arriving; gathering and detours; giving way; the guard.
-        this.wishX = this.wishY = this.preferredX = this.preferredY = this.desiredX = this.desiredY = -0;
-        this.intentX = this.intentY = this.grantedX = this.grantedY = -0;
-        this.askedX = this.askedY = this.pushX = this.pushY = this.company = -0;
-        this.age = this.claim = -0;  // the time since it set out, and its right of way
-        this.movedX = this.movedY = this.lead = this.waited = -0;  // since it last got anywhere
-        this.insisting = this.backing = this.tries = this.side = this.detour = -0;
-        this.left = this.settled = this.circled = this.heap = -0;
-        this.hasGoal = this.turnedBack = this.dodging = false;
-    }
+    placeX = 0.0;
+    placeY = 0.0;
+    radius = 0.0;
+    yields = false;
+    hasGoal = false;
+    seat = 0;  // its index among the agents
+    velocityX = 0.0;
+    velocityY = 0.0;
+    intentX = 0.0;  // `desired` after giving way; what the others see
+    intentY = 0.0;
+    age = 0.0;  // the time since it set out
+    claim = 0.0;  // its right of way: the age of whoever insists, or 0
+    topSpeed = 0.0;
+    company = 0.0;  // from 0 when alone to 1 in a moving crowd
+
+    preferredX = 0.0;  // the velocity that its route asks for
+    preferredY = 0.0;
+    desiredX = 0.0;  // that velocity, after settling and detours
+    desiredY = 0.0;
+    formerDesiredX = 0.0;  // `desired` a step before
+    formerDesiredY = 0.0;
+    pushesX = 0.0;  // the sum of the network's answers, in top speeds
+    pushesY = 0.0;
+    askedX = 0.0;  // the velocity that it puts to the guard
+    askedY = 0.0;
+    grantedX = 0.0;  // the velocity that the guard allowed
+    grantedY = 0.0;
+
+    agentsSeen = 0;  // they come first among the things that it sees
+    thingsSeen = 0;  // the rest are walls
+    wary = false;  // it sees an agent that does not yield
+    inWall = false;
+    dodging = false;
+
+    movedX = 0.0;  // its displacement since it last made headway
+    movedY = 0.0;
+    lead = 0.0;  // the distance gained since then
+    waited = 0.0;  // moments since then
+    insisting = 0.0;  // moments left of insisting on its right of way
+    backing = 0.0;  // moments left of backing off
+    tries = 0;  // times that it has given up insisting
+
+    side = 0.0;  // of its detour: 1 for the right, -1 for the left, 0 for none
+    turnedBack = false;  // the detour has begun to lead away from the goal
+    detour = 0.0;  // the distance lost since then
+
+    goalX = 0.0;
+    goalY = 0.0;
+    left = 0.0;  // the distance to the goal
+    straight = 0.0;  // the distance to the next corner of its route
+    heap = 0.0;  // the sum of the squared radii of all who share its goal, or 0 until it meets them
+    circled = 0.0;  // moments for which it has looked for a place in that heap
+    settled = 0.0;  // the distance from the goal at which it has settled, or 0
+
+    // A game does not say when a trip begins, or how fast it moves its player. These show it.
+    wishX = 0.0;
+    wishY = 0.0;
+    tripGoalX = 0.0;
+    tripGoalY = 0.0;
+    hasTripGoal = false;
+    takesPart = false;  // its numbers made sense in the latest step
+    meanVelocityX = 0.0;  // over the parts of that step
+    meanVelocityY = 0.0;
 }
 
-/** Squares sorted into hashed cells, so that a search costs the same in a world of any size. */
+/** Each cell has a chain of links, and each link holds the number of a disc. */
 class Grid {
-    heads = new Int32Array(0); marks = new Float64Array(0); chain = []; found = [];
-    side = 1; used = 0; searches = 0;
-
-    clear(side, numbers, squares) {
-        const size = 2 ** ceil(Math.log2(4 * squares + 4));
-        if (this.heads.length !== size) this.heads = new Int32Array(size);
-        if (this.marks.length < numbers) this.marks = new Float64Array(2 * numbers);
-        this.heads.fill(-1);
-        this.side = side; this.used = 0;
-    }
-
-    cell(value) {
-        return floor(value / this.side);
-    }
-
-    key(column, row) {
-        return (column + Math.imul(row, 7919)) & (this.heads.length - 1);
-    }
-
-    add(number, x, y, reach) {
-        const left = this.cell(x - reach), top = this.cell(y - reach), { heads, chain } = this;
-        for (let i = this.cell(x + reach) - left; i >= 0; i--) {
-            for (let j = this.cell(y + reach) - top; j >= 0; j--) {
-                const key = this.key(left + i, top + j);
-                chain[this.used] = number; chain[this.used + 1] = heads[key];
-                heads[key] = this.used;
-                this.used += 2;
-            }
-        }
-    }
-
-    /** Fills `found`, and returns how many it holds. */
-    around(x, y, reach) {
-        const left = this.cell(x - reach), top = this.cell(y - reach), { heads, chain, marks, found } = this;
-        const search = ++this.searches;
-        let count = 0;
-        for (let i = this.cell(x + reach) - left; i >= 0; i--) {
-            for (let j = this.cell(y + reach) - top; j >= 0; j--) {
-                for (let link = heads[this.key(left + i, top + j)]; link >= 0; link = chain[link + 1]) {
-                    if (marks[chain[link]] !== search) marks[found[count++] = chain[link]] = search;
-                }
-            }
-        }
-        return count;
-    }
+    scale = 0.0;  // cells in a unit of length
+    margin = 0.0;  // taken off each disc and added to each search, so that most of either cover one cell
+    size = 0;  // how many chains there are: a power of two
+    heads = /** @type {number[]} */ ([]);  // each chain's first link, or -1
+    numbers = /** @type {number[]} */ ([]);
+    onward = /** @type {number[]} */ ([]);  // each link's next, or -1
+    used = 0;  // how many links are in use
+    room = 0;  // and how many there is memory for
+    xs = /** @type {number[]} */ ([]);  // of each disc, as are the next three
+    ys = /** @type {number[]} */ ([]);
+    radii = /** @type {number[]} */ ([]);
+    lastMet = /** @type {number[]} */ ([]);  // the latest search that met it
+    searches = 0.0;  // how many there have been; an int would overflow
+    found = /** @type {number[]} */ ([]);
 }
 
-const length = (x, y) => sqrt(x * x + y * y);
-const clamp = (value, low, high) => min(max(value, low), high);
-/** The factor that gives a vector the length `size`. A zero stays zero. */
-const toLength = (x, y, size) => (x || y ? size / length(x, y) : 0);
-/** How far along a segment, from 0 to 1, it comes nearest to the origin. */
-const nearestShare = (x, y, dx, dy) => (dx || dy ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) : 0);
-const rests = (me) => !me.desiredX && !me.desiredY;
-
-// ---- From the game's agents ----
-
-const isSound = ({ x, y, radius }) => radius > 1 / HUGE && radius < HUGE && abs(x) + abs(y) < FARTHEST * radius;
-
-function read(agent, me, seat, dt) {
-    const { x, y, radius, goal } = agent;
-    me.seat = seat; me.radius = radius; me.speed = agent.maxSpeed; me.sumX = me.sumY = 0;
-    me.yields = Boolean(agent.yields) && me.speed > 1 / HUGE && me.speed < HUGE;
-    const moves = (me.yields || !agent.yields) && abs(agent.vx) + abs(agent.vy) < FASTEST * radius / dt;
-    me.vx = moves ? agent.vx : 0; me.vy = moves ? agent.vy : 0;
-    if (!agent.yields && !me.vx && !me.vy && length(x - me.x, y - me.y) < LEAP * radius) {
-        me.vx = (x - me.x) / dt; me.vy = (y - me.y) / dt;  // the game moves it, and gives no velocity
-    }
-    me.x = x; me.y = y; me.hasGoal = false;
-    let wishX = 0, wishY = 0;
-    if (!me.yields) {
-        me.hasGoal = true; me.goalX = x; me.goalY = y; wishX = me.vx; wishY = me.vy;
-    } else if (!goal && abs(agent.wishX) + abs(agent.wishY) < HUGE) {
-        const cut = min(toLength(agent.wishX, agent.wishY, me.speed), 1);
-        wishX = agent.wishX * cut; wishY = agent.wishY * cut;
-    } else if (goal && abs(goal[0]) + abs(goal[1]) < FARTHEST * radius) {
-        me.hasGoal = true; me.goalX = goal[0]; me.goalY = goal[1];
-    }
-
-    let setsOut;
-    if (me.yields && me.hasGoal) {
-        setsOut = length(me.goalX - me.orderX, me.goalY - me.orderY) > radius;
-        if (setsOut) { me.orderX = me.goalX; me.orderY = me.goalY; }
-    } else {
-        setsOut = (wishX !== 0 || wishY !== 0) && wishX * me.wishX + wishY * me.wishY <= 0;
-        me.orderX = HUGE; me.settled = 0;
-    }
-    if (setsOut) {  // no two at quite the same time, so that one of them has the right of way
-        me.age = dt * (seat * GOLDEN_ANGLE % 1) / 2; me.settled = me.circled = 0;
-    }
-    me.wishX = wishX; me.wishY = wishY;
+class Segment {
+    startX = 0.0;
+    startY = 0.0;
+    endX = 0.0;
+    endY = 0.0;
 }
 
-function prefer(me) {
-    if (me.hasGoal) {
-        me.left = length(me.goalX - me.x, me.goalY - me.y);
-        const pace = me.left < HOME * me.radius ? 0 : me.speed / max(me.left, EASE * me.radius);
-        me.preferredX = (me.goalX - me.x) * pace; me.preferredY = (me.goalY - me.y) * pace;
-    } else {
-        me.left = Infinity; me.preferredX = me.wishX; me.preferredY = me.wishY;
-    }
+/** An agent or a wall in sight. */
+class Thing {
+    towardsX = 0.0;  // a unit vector
+    towardsY = 0.0;
+    gap = 0.0;
+    seat = 0;  // the other's, or WALL
+    limit = 0.0;  // the speed at which the guard lets it be approached
+    startX = 0.0;  // a wall's ends, relative to the one who looks
+    startY = 0.0;
+    endX = 0.0;
+    endY = 0.0;
+    isCovered = false;  // the wall is on or behind the tangent of a visible one
+    isVisible = false;
 }
 
-// ---- Sight ----
-
-/** The direction (ux, uy) and the gap to each agent in sight. */
-function look(me, minds, grid) {
-    const seen = [];
-    for (let k = grid.around(me.x, me.y, NEAR * me.radius) - 1; k >= 0; k--) {
-        const other = minds[grid.found[k]], contact = me.radius + other.radius;
-        let dx = other.x - me.x, dy = other.y - me.y;
-        const reach = contact * (other.yields ? NEAR : FAR);
-        if (dx * dx + dy * dy >= reach * reach || other === me) continue;
-        const distance = length(dx, dy);
-        if (!distance) {  // any number on one point all get different ways out
-            dx = cos(GOLDEN_ANGLE * other.seat) - cos(GOLDEN_ANGLE * me.seat);
-            dy = sin(GOLDEN_ANGLE * other.seat) - sin(GOLDEN_ANGLE * me.seat);
-        }
-        const scale = 1 / (distance || length(dx, dy));
-        seen.push({ ux: dx * scale, uy: dy * scale, gap: distance - contact, other });
-    }
-    return seen;
+/** All that a crowd keeps between steps, apart from its agents. */
+class World {
+    count = 0;  // of the agents in this step
+    agents = /** @type {Mind[]} */ ([]);
+    grid = new Grid();
+    wallCount = 0;
+    walls = /** @type {Segment[]} */ ([]);
+    wallGrid = new Grid();
+    indexedFor = 0.0;  // the usual radius when `wall_grid` was filled, or 0
+    seen = /** @type {Thing[]} */ ([]);  // by the agent that is deciding
 }
 
-/** The same for each segment in sight, nearest first. One behind a nearer one's tangent is hidden. */
-function feel(me, segments, grid) {
-    const felt = [], reach = (1 + WALL_SIGHT) * me.radius;
-    for (let k = grid.around(me.x, me.y, reach) - 1; k >= 0; k--) {
-        const { x0, y0, x1, y1 } = segments[grid.found[k]], x = x0 - me.x, y = y0 - me.y, dx = x1 - x0, dy = y1 - y0;
-        const share = nearestShare(x, y, dx, dy);
-        let ux = x + dx * share, uy = y + dy * share;
-        const distance = length(ux, uy);
-        if (distance >= reach) continue;
-        if (!distance) [ux, uy] = dx || dy ? [-dy, dx] : [1, 0];
-        const scale = toLength(ux, uy, 1);
-        felt.push({ ux: ux * scale, uy: uy * scale, gap: distance - me.radius, x, y, dx, dy, hidden: false });
-    }
-    if (felt.length > 1) felt.sort((one, other) => one.gap - other.gap);
-    for (let k = 1; k < felt.length; k++) {
-        const wall = felt[k];
-        for (let nearer = 0; nearer < k; nearer++) {
-            const { ux, uy, gap, hidden } = felt[nearer];
-            const depth = wall.x * ux + wall.y * uy + min(wall.dx * ux + wall.dy * uy, 0);
-            if (!hidden && depth > 0.999 * (gap + me.radius)) wall.hidden = true;
-        }
-    }
-    return felt;
+/** @type {<Item>(array: Item[], count: number, make: () => Item) => boolean} */
+function reserve(array, count, make) {
+    while (array.length < count) array.push(make());
+    return true;
 }
 
-// ---- One agent's decision ----
-
-function decide(me, seen, felt, dt) {
-    const walls = felt.length > 1 ? felt.filter((wall) => !wall.hidden) : felt;
-    const formerX = me.desiredX, formerY = me.desiredY;
-    let wary = false, isPressed = false;
-    for (const { gap, other } of seen) {
-        if (!other.yields) wary = true;
-        if (other.claim > 0 || gap < 0) isPressed = true;
-    }
-    gather(me, seen);
-    goRound(me, wary ? seen.filter(({ other }) => bars(me, other)) : NOBODY, walls);
-    me.intentX = me.desiredX; me.intentY = me.desiredY;
-    me.claim = me.insisting && !rests(me) ? me.age : 0;
-    if (me.backing) {
-        me.intentX = (me.speed * cos(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desiredX) / 2;
-        me.intentY = (me.speed * sin(GOLDEN_ANGLE * (me.seat + me.tries)) - me.desiredY) / 2;
-    }
-    if (isPressed) { giveWay(me, seen); part(me, seen); }
-
-    me.pushX = me.pushY = me.company = 0;
-    if (!me.claim) addPushes(me, seen, walls);
-    answer(me, formerX, formerY, dt);
-    me.dodging = wary && dodge(me, seen, walls);
-    for (const { ux, uy, gap } of walls) {
-        if (gap < -GRAZE * me.radius) ask(me, me.askedX - ux * me.speed, me.askedY - uy * me.speed);
-    }
-    guard(me, seen, felt, dt);
-}
-
-function ask(me, x, y) {
-    const cut = min(toLength(x, y, me.speed), 1);
-    me.askedX = x * cut; me.askedY = y * cut;
-}
-
-/** One who gets nowhere insists. If that does not help, it backs off and loses its seniority. */
-function move(me, dt) {
-    me.age = rests(me) ? 0 : me.age + dt;
-    if (!me.yields) { me.claim = 0; return; }
-    const dx = me.grantedX * dt, dy = me.grantedY * dt, moments = dt * me.speed / me.radius;
-    me.x += dx; me.y += dy; me.sumX += me.vx = me.grantedX; me.sumY += me.vy = me.grantedY;
-    if (me.dodging) { me.intentX = me.askedX; me.intentY = me.askedY; }
-    me.insisting = max(me.insisting - moments, 0); me.backing = max(me.backing - moments, 0);
-    if (rests(me)) { me.insisting = me.movedX = me.movedY = me.lead = me.waited = 0; return; }
-    const pace = length(me.desiredX, me.desiredY);
-    me.movedX += dx; me.movedY += dy;
-    me.lead = max(me.lead + (dx * me.desiredX + dy * me.desiredY) / pace, 0);  // lost ground is forgiven
-    me.waited += dt * pace / me.radius;
-    if (min(me.lead, length(me.movedX, me.movedY)) > (me.insisting ? BREAKTHROUGH : HEADWAY) * me.radius) {
-        me.movedX = me.movedY = me.lead = me.waited = 0;
-    } else if (me.waited > GIVE_UP_AFTER) {
-        me.age = me.insisting = me.movedX = me.movedY = me.lead = me.waited = 0;
-        me.side = -me.side; me.backing = BACK_OFF_FOR; me.tries++;
-    } else if (me.waited > INSIST_AFTER) {
-        me.insisting = INSIST_FOR;
-    }
-    // Whoever circles a heap or a row grows easier to please, so that nobody circles for ever.
-    if (me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) me.circled += moments;
-    if (me.turnedBack) {
-        const gain = (dx * me.preferredX + dy * me.preferredY) * toLength(me.preferredX, me.preferredY, 1);
-        me.detour -= gain + 0.1 * moments * me.radius;
-    }
-}
-
-// ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
-
-/** Also sets its company: from 0 when alone to 1 in a moving crowd. */
-function addPushes(me, seen, walls) {
-    const ownWish = me.intentX * me.intentX + me.intentY * me.intentY;
-    for (const { ux, uy, gap, other } of seen) {
-        const mean = (me.radius + other.radius) / 2, closeness = 1 - gap / (SIGHT * mean);
-        const wish = max(ownWish, other.intentX * other.intentX + other.intentY * other.intentY);
-        if (closeness <= 0 || !wish) continue;  // so an idle crowd is still
-        if (shareAGoal(me, other) && (me.settled || rests(other) || other.left >= me.left)) continue;
-        const weight = closeness * min(wish / (me.speed * me.speed), 1);
-        push(me, other, ux, uy, closeness, gap / mean, weight);
-        me.company = min(me.company + weight, 1);
-    }
-    for (const { ux, uy, gap } of walls) {  // only in company, or a lone agent might refuse a door
-        const closeness = 1 - gap / (WALL_SIGHT * me.radius);
-        if (me.company) push(me, me, ux, uy, closeness, gap / me.radius, closeness * me.company);
-    }
-    if (!(abs(me.pushX) + abs(me.pushY) < 1e9)) me.pushX = me.pushY = 0;
-}
-
-/** The network sees each vector along and across the line to the thing. For a wall, `other` is `me`. */
-function push(me, other, ux, uy, closeness, distance, weight) {
-    const fx = ux / me.speed, fy = uy / me.speed, gap = max(distance, 0), isAgent = other === me ? 0 : 1;
-    const i0 = closeness, i1 = 2 * TIGHT / (gap + TIGHT);
-    const i2 = me.vx * fx + me.vy * fy, i3 = me.vy * fx - me.vx * fy;
-    const i4 = isAgent * (other.vx * fx + other.vy * fy), i5 = isAgent * (other.vy * fx - other.vx * fy);
-    const i6 = me.intentX * fx + me.intentY * fy, i7 = me.intentY * fx - me.intentX * fy;
-    const i8 = isAgent * (other.intentX * fx + other.intentY * fy);
-    const i9 = isAgent * (other.intentY * fx - other.intentX * fy);
-    const miss = (gap + 2) * (i3 - i5) / ((length(i2 - i4, i3 - i5) + TINY) * LANE);  // 1 if they just pass clear
-    const i10 = max(i2 - i4, 0) * max(1 - miss * miss, 0), i11 = i10 * miss / (abs(miss) + TIGHT);
-    const i12 = 1 - isAgent, i13 = other.yields ? 0 : 1;
-    const i14 = 2 * (other.radius - me.radius) / (other.radius + me.radius), i15 = Math.sign(other.age - me.age);
+/**
+ * The evolved network. Its answer is a push along and across `towards`.
+ * @type {(me: Mind, ...numbers: number[]) => void}
+ */
+const addPush = (me, towardsX, towardsY, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15) => {
     let x;
-    x = 1.6939924 * i0 - 0.077490464 * i1 - 0.7218131 * i2 + 0.46378836 * i3
-        + 0.9894507 * i4 - 1.9529167 * i5 - 2.5821908 * i6 - 0.18004845 * i7
-        + 2.0252895 * i8 - 1.3940597 * i9 + 0.316177 * i10 + 1.139155 * i11
-        + 0.8270658 * i12 + 1.3853347 * i13 + 0.19425827 * i14 + 0.2012628 * i15
-        + 4.0910788;
+    x = 1.6939924 * i0 - 0.077490464 * i1 - 0.7218131 * i2 + 0.46378836 * i3 + 0.9894507 * i4
+        - 1.9529167 * i5 - 2.5821908 * i6 - 0.18004845 * i7 + 2.0252895 * i8 - 1.3940597 * i9
+        + 0.316177 * i10 + 1.139155 * i11 + 0.8270658 * i12 + 1.3853347 * i13 + 0.19425827 * i14
+        + 0.2012628 * i15 + 4.0910788;
     const h1_0 = x / (1 + Math.abs(x));
     x = 1.7460451 * i0 - 3.2422564 * i1 + 1.1691543 * i2 - 1.1738524 * i3 + 1.3539238 * i4
-        + 0.116961576 * i5 - 3.2454875 * i6 + 1.2893267 * i7 + 0.67381686 * i8
-        - 0.47627512 * i9 - 3.6995609 * i10 + 0.8288286 * i11 + 0.34216043 * i12
-        + 0.22770463 * i13 - 0.7784037 * i14 - 0.15726012 * i15 + 4.439891;
+        + 0.116961576 * i5 - 3.2454875 * i6 + 1.2893267 * i7 + 0.67381686 * i8 - 0.47627512 * i9
+        - 3.6995609 * i10 + 0.8288286 * i11 + 0.34216043 * i12 + 0.22770463 * i13 - 0.7784037 * i14
+        - 0.15726012 * i15 + 4.439891;
     const h1_1 = x / (1 + Math.abs(x));
     x = 0.05918889 * i0 - 0.4841299 * i1 + 1.2720581 * i2 - 0.15547357 * i3 - 2.621805 * i4
-        + 0.0909174 * i5 + 0.32921708 * i6 - 1.7868372 * i7 + 0.7141559 * i8
-        + 0.38338858 * i9 + 1.7525406 * i10 + 2.4073405 * i11 + 0.3448796 * i12
-        + 0.110462725 * i13 + 0.15902749 * i14 + 0.045783218 * i15 + 1.5721394;
+        + 0.0909174 * i5 + 0.32921708 * i6 - 1.7868372 * i7 + 0.7141559 * i8 + 0.38338858 * i9
+        + 1.7525406 * i10 + 2.4073405 * i11 + 0.3448796 * i12 + 0.110462725 * i13 + 0.15902749 * i14
+        + 0.045783218 * i15 + 1.5721394;
     const h1_2 = x / (1 + Math.abs(x));
     x = 0.82352203 * i0 - 1.7500582 * i1 + 1.7127348 * i2 - 0.7489176 * i3 + 1.1026769 * i4
         + 1.3658258 * i5 + 0.46568567 * i6 - 0.5092533 * i7 - 0.633575 * i8 - 1.6476511 * i9
-        - 1.821187 * i10 + 1.5191594 * i11 - 0.059308138 * i12 - 2.0552762 * i13
-        - 1.9941047 * i14 - 0.12820415 * i15 - 1.3141084;
+        - 1.821187 * i10 + 1.5191594 * i11 - 0.059308138 * i12 - 2.0552762 * i13 - 1.9941047 * i14
+        - 0.12820415 * i15 - 1.3141084;
     const h1_3 = x / (1 + Math.abs(x));
-    x = - 0.85587263 * i0 + 0.14752679 * i1 + 1.4522432 * i2 - 2.4128592 * i3
-        + 0.2702534 * i4 + 1.5986806 * i5 + 1.4376751 * i6 + 1.6307281 * i7 + 0.72903 * i8
-        - 0.72958326 * i9 - 1.7456055 * i10 - 1.8584415 * i11 + 0.3899212 * i12
-        + 1.9599277 * i13 + 0.94753206 * i14 + 0.6563253 * i15 + 0.9222916;
+    x = - 0.85587263 * i0 + 0.14752679 * i1 + 1.4522432 * i2 - 2.4128592 * i3 + 0.2702534 * i4
+        + 1.5986806 * i5 + 1.4376751 * i6 + 1.6307281 * i7 + 0.72903 * i8 - 0.72958326 * i9
+        - 1.7456055 * i10 - 1.8584415 * i11 + 0.3899212 * i12 + 1.9599277 * i13 + 0.94753206 * i14
+        + 0.6563253 * i15 + 0.9222916;
     const h1_4 = x / (1 + Math.abs(x));
     x = 0.5226364 * i0 - 1.0288814 * i1 + 0.59033585 * i2 + 1.5455885 * i3 - 0.21229143 * i4
-        - 0.51661134 * i5 + 0.44869527 * i6 + 0.03792974 * i7 + 0.4835753 * i8
-        + 0.042028755 * i9 - 0.64367074 * i10 + 0.5238512 * i11 - 2.3855793 * i12
-        + 0.8196284 * i13 + 1.1168388 * i14 + 0.5529052 * i15 - 1.1218638;
+        - 0.51661134 * i5 + 0.44869527 * i6 + 0.03792974 * i7 + 0.4835753 * i8 + 0.042028755 * i9
+        - 0.64367074 * i10 + 0.5238512 * i11 - 2.3855793 * i12 + 0.8196284 * i13 + 1.1168388 * i14
+        + 0.5529052 * i15 - 1.1218638;
     const h1_5 = x / (1 + Math.abs(x));
-    x = - 0.20002078 * i0 + 2.157142 * i1 + 0.34791204 * i2 + 2.303244 * i3
-        - 0.101792775 * i4 - 0.98479325 * i5 + 0.2795278 * i6 + 0.16458458 * i7
-        - 0.11772637 * i8 - 0.6621212 * i9 + 0.22680838 * i10 - 0.21663785 * i11
-        + 0.9637055 * i12 - 0.24619709 * i13 + 1.8077828 * i14 - 0.13015907 * i15
-        + 1.1297636;
+    x = - 0.20002078 * i0 + 2.157142 * i1 + 0.34791204 * i2 + 2.303244 * i3 - 0.101792775 * i4
+        - 0.98479325 * i5 + 0.2795278 * i6 + 0.16458458 * i7 - 0.11772637 * i8 - 0.6621212 * i9
+        + 0.22680838 * i10 - 0.21663785 * i11 + 0.9637055 * i12 - 0.24619709 * i13 + 1.8077828 * i14
+        - 0.13015907 * i15 + 1.1297636;
     const h1_6 = x / (1 + Math.abs(x));
     x = 0.5359222 * i0 + 1.8697315 * i1 - 0.51975113 * i2 - 0.7377649 * i3 + 0.16130039 * i4
-        - 2.1275823 * i5 + 1.3572917 * i6 + 0.7934976 * i7 - 1.1171267 * i8
-        + 0.057810772 * i9 + 0.16254121 * i10 + 1.168989 * i11 - 0.2775956 * i12
-        - 0.05248905 * i13 - 1.2516333 * i14 - 0.94176006 * i15 - 2.317113;
+        - 2.1275823 * i5 + 1.3572917 * i6 + 0.7934976 * i7 - 1.1171267 * i8 + 0.057810772 * i9
+        + 0.16254121 * i10 + 1.168989 * i11 - 0.2775956 * i12 - 0.05248905 * i13 - 1.2516333 * i14
+        - 0.94176006 * i15 - 2.317113;
     const h1_7 = x / (1 + Math.abs(x));
-    x = 0.18639874 * i0 - 1.0965592 * i1 - 0.09213889 * i2 + 2.9779105 * i3
-        - 0.36716664 * i4 + 0.8890366 * i5 - 0.4486483 * i6 - 0.51228404 * i7
-        + 0.12146513 * i8 - 1.4554538 * i9 - 0.57188797 * i10 - 1.8960171 * i11
-        + 1.1524123 * i12 + 1.840763 * i13 + 0.60210395 * i14 - 0.5070734 * i15 + 0.7410781;
+    x = 0.18639874 * i0 - 1.0965592 * i1 - 0.09213889 * i2 + 2.9779105 * i3 - 0.36716664 * i4
+        + 0.8890366 * i5 - 0.4486483 * i6 - 0.51228404 * i7 + 0.12146513 * i8 - 1.4554538 * i9
+        - 0.57188797 * i10 - 1.8960171 * i11 + 1.1524123 * i12 + 1.840763 * i13 + 0.60210395 * i14
+        - 0.5070734 * i15 + 0.7410781;
     const h1_8 = x / (1 + Math.abs(x));
-    x = - 0.03231023 * i0 - 1.9074129 * i1 + 0.42041773 * i2 + 0.16606219 * i3
-        + 1.0821608 * i4 - 0.32841536 * i5 + 1.4863514 * i6 + 1.8458365 * i7
-        - 1.0513228 * i8 - 2.0854585 * i9 - 1.4107487 * i10 + 3.2656004 * i11
-        + 0.6857794 * i12 + 0.089781225 * i13 - 1.7462689 * i14 + 0.64670485 * i15
-        - 0.8055367;
+    x = - 0.03231023 * i0 - 1.9074129 * i1 + 0.42041773 * i2 + 0.16606219 * i3 + 1.0821608 * i4
+        - 0.32841536 * i5 + 1.4863514 * i6 + 1.8458365 * i7 - 1.0513228 * i8 - 2.0854585 * i9
+        - 1.4107487 * i10 + 3.2656004 * i11 + 0.6857794 * i12 + 0.089781225 * i13 - 1.7462689 * i14
+        + 0.64670485 * i15 - 0.8055367;
     const h1_9 = x / (1 + Math.abs(x));
-    x = - 0.017678265 * i0 - 2.7150912 * i1 - 1.7389283 * i2 + 1.446432 * i3
-        + 1.6065882 * i4 - 2.5550623 * i5 - 0.56970966 * i6 + 0.5446605 * i7
-        + 0.094719835 * i8 + 0.27177775 * i9 - 2.2002954 * i10 - 0.8407627 * i11
-        - 1.4156744 * i12 + 1.5582086 * i13 - 1.1175283 * i14 + 0.17841797 * i15
-        + 0.27400267;
+    x = - 0.017678265 * i0 - 2.7150912 * i1 - 1.7389283 * i2 + 1.446432 * i3 + 1.6065882 * i4
+        - 2.5550623 * i5 - 0.56970966 * i6 + 0.5446605 * i7 + 0.094719835 * i8 + 0.27177775 * i9
+        - 2.2002954 * i10 - 0.8407627 * i11 - 1.4156744 * i12 + 1.5582086 * i13 - 1.1175283 * i14
+        + 0.17841797 * i15 + 0.27400267;
     const h1_10 = x / (1 + Math.abs(x));
-    x = - 0.7158712 * i0 + 1.8739396 * i1 - 1.7423494 * i2 - 1.3830802 * i3
-        + 0.39164358 * i4 - 2.71864 * i5 - 0.9811517 * i6 + 1.0135269 * i7 + 0.4629707 * i8
-        + 0.96526974 * i9 + 2.0760725 * i10 + 1.6728135 * i11 - 0.5817151 * i12
-        + 1.1403041 * i13 - 0.153117 * i14 + 0.17695938 * i15 + 1.1633877;
+    x = - 0.7158712 * i0 + 1.8739396 * i1 - 1.7423494 * i2 - 1.3830802 * i3 + 0.39164358 * i4
+        - 2.71864 * i5 - 0.9811517 * i6 + 1.0135269 * i7 + 0.4629707 * i8 + 0.96526974 * i9
+        + 2.0760725 * i10 + 1.6728135 * i11 - 0.5817151 * i12 + 1.1403041 * i13 - 0.153117 * i14
+        + 0.17695938 * i15 + 1.1633877;
     const h1_11 = x / (1 + Math.abs(x));
     x = - 0.3242014 * h1_0 + 2.9731402 * h1_1 + 0.07470697 * h1_2 + 0.46178955 * h1_3
         - 0.56038356 * h1_4 + 0.5332506 * h1_5 - 1.7455884 * h1_6 - 0.14611837 * h1_7
-        + 0.34120688 * h1_8 + 0.092442796 * h1_9 + 1.0388397 * h1_10 - 0.5763873 * h1_11
-        - 2.4702017;
+        + 0.34120688 * h1_8 + 0.092442796 * h1_9 + 1.0388397 * h1_10 - 0.5763873 * h1_11 - 2.4702017;
     const along = x;
-    x = 2.7097197 * h1_0 - 0.73394746 * h1_1 + 0.6536107 * h1_2 + 1.0438136 * h1_3
-        - 1.013228 * h1_4 - 0.24509239 * h1_5 - 0.8145091 * h1_6 + 0.12322854 * h1_7
-        + 0.31036457 * h1_8 + 1.6127211 * h1_9 - 0.6808837 * h1_10 + 0.85916895 * h1_11
-        - 1.0641513;
+    x = 2.7097197 * h1_0 - 0.73394746 * h1_1 + 0.6536107 * h1_2 + 1.0438136 * h1_3 - 1.013228 * h1_4
+        - 0.24509239 * h1_5 - 0.8145091 * h1_6 + 0.12322854 * h1_7 + 0.31036457 * h1_8
+        + 1.6127211 * h1_9 - 0.6808837 * h1_10 + 0.85916895 * h1_11 - 1.0641513;
     const across = x;
-    me.pushX += weight * (along * ux - across * uy); me.pushY += weight * (along * uy + across * ux);
+    me.pushesX += along * towardsX - across * towardsY;
+    me.pushesY += along * towardsY + across * towardsX;
+};
+
+// ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right ----
+
+/** @type {(aX: number, aY: number, limit: number) => boolean} */
+function isShorter(aX, aY, limit) {
+    return aX * aX + aY * aY < limit * limit;
 }
 
-/** Sets the velocity to ask for. Alone, an agent gets its wish. */
-function answer(me, formerX, formerY, dt) {
-    const pull = 1 + PULL * me.company, step = dt * me.speed / me.radius, share = step / (step + LAG);
-    const targetX = me.intentX * pull + me.pushX * me.speed, targetY = me.intentY * pull + me.pushY * me.speed;
-    const stops = rests(me) && (formerX !== 0 || formerY !== 0);
-    const vx = me.vx + HASTE * (stops ? -me.vx : me.desiredX - formerX);
-    const vy = me.vy + HASTE * (stops ? -me.vy : me.desiredY - formerY);
-    ask(me, vx + (targetX - vx) * share, vy + (targetY - vy) * share);
-    if (!targetX && !targetY && length(me.askedX, me.askedY) < AT_REST * me.speed) me.askedX = me.askedY = 0;
+/**
+ * Returns `a` scaled to length 1, or 0 if it is 0.
+ * @type {(aX: number, aY: number) => [number, number]}
+ */
+function unit(aX, aY) {
+    const factor = 1 / max(sqrt(aX * aX + aY * aY), 1e-30);
+    return [aX * factor, aY * factor];
 }
 
-// ---- The guard ----
+/**
+ * Returns `a` turned to the right by `angle` radians.
+ * @type {(aX: number, aY: number, angle: number) => [number, number]}
+ */
+function turned(aX, aY, angle) {
+    const along = cos(angle);
+    const across = sin(angle);
+    return [aX * along - aY * across, aX * across + aY * along];
+}
 
-/** Grants the nearest velocity that closes no more than half of the gap to an agent, or the gap to a wall. */
-function guard(me, seen, felt, dt) {
-    const skin = SKIN * me.radius, stride = length(me.askedX, me.askedY) * dt, limits = [];
-    for (const { ux, uy, gap } of seen) {
-        if (gap - skin < 2 * stride) limits.push({ ux, uy, limit: max(gap - skin, 0) / (2 * dt) });
+/** @type {(aX: number, aY: number, limit: number) => [number, number]} */
+function shorten(aX, aY, limit) {
+    if (aX * aX + aY * aY <= limit * limit) return [aX, aY];
+    const factor = limit / sqrt(aX * aX + aY * aY);
+    return [aX * factor, aY * factor];
+}
+
+/** @type {(aX: number, aY: number) => number} */
+function length(aX, aY) {
+    return sqrt(aX * aX + aY * aY);
+}
+
+// ---- Trips: where an agent is going, and the velocity that its route asks for ----
+
+/** @type {(me: Mind) => void} */
+function restartWaiting(me) {
+    me.movedX = 0.0;
+    me.movedY = 0.0;
+    me.lead = 0.0;
+    me.waited = 0.0;
+}
+
+/**
+ * Forgets the last trip, and the seniority that came with it.
+ * @type {(me: Mind) => void}
+ */
+function beginTrip(me) {
+    restartWaiting(me);
+    me.age = 0.0;
+    me.insisting = 0.0;
+    me.settled = 0.0;
+    me.circled = 0.0;
+    me.heap = 0.0;
+}
+
+/**
+ * Returns the speed to prefer if it is to stop at its goal.
+ * @type {(me: Mind) => number}
+ */
+function arrivalSpeed(me) {
+    if (me.left < HOME * me.radius) return 0.0;
+    return me.topSpeed * min(me.left / (EASE * me.radius), 1.0);
+}
+
+// ---- Discs sorted into hashed cells, so that a search costs the same in a world of any size ----
+
+/** @type {(grid: Grid, links: number) => boolean} */
+function makeRoom(grid, links) {
+    if (!reserve(grid.numbers, links, () => 0) || !reserve(grid.onward, links, () => 0)) return false;
+    grid.room = links;
+    return true;
+}
+
+/**
+ * Makes it ready for the discs whose numbers are below `discs`, in about `links` cells.
+ * @type {(grid: Grid, side: number, margin: number, discs: number, links: number) => boolean}
+ */
+function clearGrid(grid, side, margin, discs, links) {
+    let size = 4;
+    while (size < 2 * links) {
+        size *= 2;
     }
-    for (const { ux, uy, gap } of felt) {
-        if (gap - skin < stride) limits.push({ ux, uy, limit: max(gap - skin, 0) / dt });
+    if (!(reserve(grid.xs, discs, () => 0.0) && reserve(grid.ys, discs, () => 0.0)
+            && reserve(grid.radii, discs, () => 0.0))) return false;
+    if (!(reserve(grid.heads, size, () => 0) && reserve(grid.lastMet, discs + 1, () => 0.0)
+            && reserve(grid.found, discs, () => 0))) return false;
+    grid.scale = 1 / side;
+    grid.margin = margin;
+    grid.size = size;
+    grid.used = 0;
+    const heads = grid.heads;
+    for (let key = 0; key < size; key++) {
+        heads[key] = -1;
     }
-    let vx = me.askedX, vy = me.askedY;
-    for (let k = 0; k < limits.length; k++) {
-        const { ux, uy, limit } = limits[k];
-        if (vx * ux + vy * uy <= limit) continue;
-        let low = -Infinity, high = Infinity;  // the answer lies on this line, between those before
-        for (let before = 0; before < k; before++) {
-            const it = limits[before], slope = ux * it.uy - uy * it.ux;
-            const room = it.limit - limit * (ux * it.ux + uy * it.uy);
-            if (slope > 1e-9) high = min(high, room / slope);
-            else if (slope < -1e-9) low = max(low, room / slope);
+    return grid.room >= size || makeRoom(grid, size);
+}
+
+/** @type {(grid: Grid, number: number, middleX: number, middleY: number, radius: number) => void} */
+function setDisc(grid, number, middleX, middleY, radius) {
+    grid.xs[number] = middleX;
+    grid.ys[number] = middleY;
+    grid.radii[number] = radius;
+}
+
+/**
+ * Lets a disc be found in the cells within `radius` of `middle`, which may cover only a part of it.
+ * @type {(grid: Grid, number: number, middleX: number, middleY: number, radius: number) => boolean}
+ */
+function linkDisc(grid, number, middleX, middleY, radius) {
+    const size = grid.size;
+    const scale = grid.scale;
+    let cornerX = middleX * scale, cornerY = middleY * scale;
+    let columns = 1;
+    let cells = 1;
+    if (radius > grid.margin) {
+        const reach = (radius - grid.margin) * scale;
+        cornerX = cornerX - reach;
+        cornerY = cornerY - reach;
+        columns = trunc((cornerX % 1 + 1) % 1 + 2 * reach) + 1;
+        cells = columns * (trunc((cornerY % 1 + 1) % 1 + 2 * reach) + 1);
+    }
+    const first = grid.used;
+    grid.used = first + cells;
+    if (first + cells > grid.room && !makeRoom(grid, 2 * grid.used)) return false;
+    let key = trunc((floor(cornerX) % size + size) % size + (floor(cornerY) % size + size) % size * ROW_STRIDE);
+    let rowEnd = key + columns;
+    for (let link = first; link < first + cells; link++) {
+        const chain = (key % size + size) % size;
+        grid.numbers[link] = number;
+        grid.onward[link] = grid.heads[chain];
+        grid.heads[chain] = link;
+        key += 1;
+        if (key === rowEnd) {
+            key += ROW_STRIDE - columns;
+            rowEnd += ROW_STRIDE;
         }
-        const slide = clamp(ux * me.askedY - uy * me.askedX, low, high);
-        vx = limit * ux - slide * uy; vy = limit * uy + slide * ux;
     }
-    me.grantedX = vx; me.grantedY = vy;
+    return true;
 }
 
-// ---- Written rules: the right of way ----
-
-function intend(me, x, y) {
-    const scale = toLength(x, y, me.speed);
-    me.intentX = x * scale; me.intentY = y * scale;
+/**
+ * Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many.
+ * @type {(grid: Grid, middleX: number, middleY: number, radius: number, skipped: number) => number}
+ */
+function findDiscs(grid, middleX, middleY, radius, skipped) {
+    const size = grid.size;
+    const scale = grid.scale;
+    const heads = grid.heads;
+    const reach = max(radius + grid.margin, 0.0) * scale;
+    const cornerX = middleX * scale - reach, cornerY = middleY * scale - reach;
+    let key = trunc((floor(cornerX) % size + size) % size + (floor(cornerY) % size + size) % size * ROW_STRIDE);
+    if (reach === 0 && heads[(key % size + size) % size] < 0) return 0;
+    const columns = trunc((cornerX % 1 + 1) % 1 + 2 * reach) + 1;
+    const cells = columns * (trunc((cornerY % 1 + 1) % 1 + 2 * reach) + 1);
+    let rowEnd = key + columns;
+    const search = grid.searches + 1;
+    grid.searches = search;
+    // Interpreters reach a variable sooner than a field.
+    const numbers = grid.numbers;
+    const onward = grid.onward;
+    const xs = grid.xs;
+    const ys = grid.ys;
+    const radii = grid.radii;
+    const lastMet = grid.lastMet;
+    const found = grid.found;
+    lastMet[skipped] = search;
+    let count = 0;
+    for (let cell = 0; cell < cells; cell++) {  // LuaJIT would be slower with a loop for the rows too
+        let link = heads[(key % size + size) % size];
+        while (link >= 0) {
+            const number = numbers[link];
+            link = onward[link];
+            if (lastMet[number] !== search) {
+                lastMet[number] = search;
+                const dx = xs[number] - middleX;
+                const dy = ys[number] - middleY;
+                const contact = radii[number] + radius;
+                found[count] = number;
+                if (dx * dx + dy * dy < contact * contact) {
+                    count += 1;
+                }
+            }
+        }
+        key += 1;
+        if (key === rowEnd) {
+            key += ROW_STRIDE - columns;
+            rowEnd += ROW_STRIDE;
+        }
+    }
+    return count;
 }
 
-/** It steps back and aside for an elder who insists, and takes on that claim, so those behind do too. */
-function giveWay(me, seen) {
-    const rank = rests(me) ? 0 : me.age, own = toLength(me.desiredX, me.desiredY, 1);
-    const aheadX = me.desiredX * own, aheadY = me.desiredY * own;
-    for (const { ux, uy, gap, other } of seen) {
-        if (gap > IN_THE_WAY * me.radius || other.claim - HOP <= max(rank, me.claim)) continue;
-        if (ux * other.intentX + uy * other.intentY >= 0) continue;
-        if (me.settled && shareAGoal(me, other) && other.claim < EMERGENCY / 2) continue;
-        me.claim = other.claim - HOP;
-        const its = toLength(other.intentX, other.intentY, 1), hx = other.intentX * its, hy = other.intentY * its;
-        if (ux * aheadX + uy * aheadY < -0.3 && hx * aheadX + hy * aheadY > 0.3) {
-            me.intentX = me.desiredX; me.intentY = me.desiredY;  // it is in front, and going the same way
-        } else {
-            const side = hx * uy - hy * ux < 0 ? 1 : -1;
-            intend(me, 0.7 * (hx - side * hy) - ux - aheadX, 0.7 * (hy + side * hx) - uy - aheadY);
+// ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+
+/**
+ * Grants the best velocity that is at the limit of `seen[index]`, and within those before it.
+ * @type {(me: Mind, seen: Thing[], index: number) => void}
+ */
+function slideAlong(me, seen, index) {
+    const normalX = seen[index].towardsX, normalY = seen[index].towardsY;
+    const alongX = -normalY, alongY = normalX;
+    // rounding may have left it not quite 1 long
+    const depth = seen[index].limit / (normalX * normalX + normalY * normalY);
+    const footX = normalX * depth, footY = normalY * depth;
+    let low = -Infinity;
+    let high = Infinity;
+    for (let k = 0; k < index; k++) {
+        const earlier = seen[k];
+        const slope = alongX * earlier.towardsX + alongY * earlier.towardsY;
+        const room = earlier.limit - (footX * earlier.towardsX + footY * earlier.towardsY);
+        if (slope > 1e-9) {
+            high = min(high, room / slope);
+        } else if (slope < -1e-9) {
+            low = max(low, room / slope);
+        }
+    }
+    const slide = min(max(me.askedX * alongX + me.askedY * alongY, low), high);
+    me.grantedX = footX + alongX * slide;
+    me.grantedY = footY + alongY * slide;
+}
+
+/**
+ * Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall.
+ * @type {(me: Mind, seen: Thing[], dt: number) => void}
+ */
+function guard(me, seen, dt) {
+    const skin = SKIN * me.radius;
+    const agentsSeen = me.agentsSeen;
+    let velocityX = me.askedX, velocityY = me.askedY;
+    me.grantedX = velocityX;
+    me.grantedY = velocityY;
+    for (let k = 0; k < me.thingsSeen; k++) {
+        const thing = seen[k];
+        const limit = max(thing.gap - skin, 0.0) / (k < agentsSeen ? 2 * dt : dt);
+        thing.limit = limit;
+        const towardsX = thing.towardsX, towardsY = thing.towardsY;
+        if (velocityX * towardsX + velocityY * towardsY > limit) {
+            slideAlong(me, seen, k);
+            velocityX = me.grantedX;
+            velocityY = me.grantedY;
         }
     }
 }
 
-/** One who overlaps another wishes only to get clear. */
-function part(me, seen) {
-    let x = 0, y = 0;
-    for (const { ux, uy, gap } of seen) if (gap < -GRAZE * me.radius) { x -= ux; y -= uy; }
-    if (x || y) { intend(me, x, y); me.claim = EMERGENCY; }
+// ---- What the rules know of an agent, and of the things that it sees ----
+
+/**
+ * Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function shareAGoal(me, other) {
+    if (!me.hasGoal || (other.yields && !other.hasGoal)) return false;
+    const apartX = me.goalX - (other.yields ? other.goalX : other.placeX);
+    const apartY = me.goalY - (other.yields ? other.goalY : other.placeY);
+    const contact = me.radius + other.radius;
+    return apartX * apartX + apartY * apartY < contact * contact;
 }
 
-// ---- Written rules: gathering at a goal, and going round those who stand ----
+// ---- Sight: the agents near one, and then the nearest point of each wall ----
 
-const NOBODY = [];
-const shareAGoal = (me, other) =>
-    me.hasGoal && other.hasGoal && length(me.goalX - other.goalX, me.goalY - other.goalY) < me.radius + other.radius;
-const bars = (me, other) => !other.yields && !other.intentX && !other.intentY && !shareAGoal(me, other);
-
-function turnDesired(me, angle) {
-    const x = me.desiredX, y = me.desiredY;
-    me.desiredX = x * cos(angle) - y * sin(angle); me.desiredY = x * sin(angle) + y * cos(angle);
+/**
+ * Adds `other` to `seen` if it is in sight.
+ * @type {(me: Mind, other: Mind, seen: Thing[]) => void}
+ */
+function seeAgent(me, other, seen) {
+    const offsetX = other.placeX - me.placeX, offsetY = other.placeY - me.placeY;
+    const distance = sqrt(offsetX * offsetX + offsetY * offsetY);
+    const contact = me.radius + other.radius;
+    if (distance >= contact * (other.yields ? 1 + SIGHT / 2 : 1 + FAR_SIGHT / 2)) return;
+    const thing = seen[me.agentsSeen];
+    me.agentsSeen += 1;
+    thing.seat = other.seat;
+    thing.gap = distance - contact;
+    if (distance > 0) {
+        const inverse = 1 / distance;
+        thing.towardsX = offsetX * inverse;
+        thing.towardsY = offsetY * inverse;
+    } else {
+        // Agents on one point get directions by seat, so that all can part.
+        const its = GOLDEN_ANGLE * other.seat;
+        const mine = GOLDEN_ANGLE * me.seat;
+        [thing.towardsX, thing.towardsY] = unit(cos(its) - cos(mine), sin(its) - sin(mine));
+    }
 }
 
-/** Sets its desired velocity. It walks round the heap at its goal until close enough, and settles where it is held up. */
-function gather(me, seen) {
-    me.desiredX = me.preferredX; me.desiredY = me.preferredY;
-    if (!me.hasGoal) return;
-    if (me.settled && me.left < me.settled + SLACK * me.radius) { me.desiredX = me.desiredY = 0; return; }
-    me.settled = 0;
-    let isBlocked = false, meetsHeap = false;
-    for (const { ux, uy, gap, other } of seen) {
-        if (!shareAGoal(me, other)) continue;
-        meetsHeap ||= rests(other);
-        if (gap < TOUCHING * me.radius && ux * me.desiredX + uy * me.desiredY > 0) {
-            isBlocked ||= rests(other) || me.left < REACH * me.radius;
+/**
+ * Returns how far along a segment, from 0 to 1, it comes nearest to the origin.
+ * @type {(startX: number, startY: number, lineX: number, lineY: number) => number}
+ */
+function nearestShare(startX, startY, lineX, lineY) {
+    const along = -(startX * lineX + startY * lineY);
+    if (along <= 0) return 0.0;
+    const squared = lineX * lineX + lineY * lineY;
+    return along < squared ? along / squared : 1.0;
+}
+
+/**
+ * Adds a segment to `seen`, if it comes within `reach` of the agent's centre.
+ * @type {(me: Mind, startX: number, startY: number, endX: number, endY: number, reach: number, seen: Thing[]) =>
+ *     void}
+ */
+function seeWall(me, startX, startY, endX, endY, reach, seen) {
+    const lineX = endX - startX, lineY = endY - startY;
+    const cornerX = startX - me.placeX, cornerY = startY - me.placeY;
+    const share = nearestShare(cornerX, cornerY, lineX, lineY);
+    let offsetX = cornerX + lineX * share, offsetY = cornerY + lineY * share;
+    if (!(offsetX * offsetX + offsetY * offsetY < reach * reach)) return;
+    const wall = seen[me.thingsSeen];
+    me.thingsSeen += 1;
+    wall.seat = WALL;
+    wall.gap = sqrt(offsetX * offsetX + offsetY * offsetY) - me.radius;
+    wall.startX = cornerX;
+    wall.startY = cornerY;
+    wall.endX = cornerX + lineX;
+    wall.endY = cornerY + lineY;
+    wall.isCovered = false;
+    wall.isVisible = false;
+    if (offsetX === 0 && offsetY === 0) {  // right on the wall, either side will do
+        offsetX = lineX === 0 && lineY === 0 ? 1.0 : -lineY;
+        offsetY = lineX === 0 && lineY === 0 ? 0.0 : lineX;
+    }
+    [wall.towardsX, wall.towardsY] = unit(offsetX, offsetY);
+}
+
+/**
+ * Takes the nearest wall, drops those that are wholly behind its tangent, and repeats.
+ *
+ * So it makes no difference how a wall is cut into segments.
+ * @type {(me: Mind, seen: Thing[]) => void}
+ */
+function findVisibleWalls(me, seen) {
+    me.inWall = false;
+    let uncovered = me.thingsSeen - me.agentsSeen;
+    while (uncovered > 0) {
+        let nearest = 0;
+        let least = Infinity;
+        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+            if (!seen[k].isCovered && seen[k].gap < least) {
+                nearest = k;
+                least = seen[k].gap;
+            }
+        }
+        const front = seen[nearest];
+        front.isVisible = true;
+        me.inWall = me.inWall || least < -GRAZE * me.radius;
+        const tangent = 0.999 * (least + me.radius);
+        for (let j = me.agentsSeen; j < me.thingsSeen; j++) {
+            const wall = seen[j];
+            const depth = min(wall.startX * front.towardsX + wall.startY * front.towardsY,
+                    wall.endX * front.towardsX + wall.endY * front.towardsY);
+            if (!wall.isCovered && (wall.isVisible || depth > tangent)) {
+                wall.isCovered = true;
+                uncovered -= 1;
+            }
         }
     }
-    if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
-        const heap = seen.filter(({ gap, other }) => gap < me.radius && rests(other) && shareAGoal(me, other));
-        turnDesired(me, turnClear(me, 1, heap, Infinity));
-    } else if (isBlocked && me.waited > SETTLE_AFTER) {
-        me.settled = me.left; me.desiredX = me.desiredY = 0;
-    }
 }
 
-/** Turns its desired velocity past the end of any row in its way. It keeps to one side until the row is passed. */
-function goRound(me, row, walls) {
-    if (!row.length || rests(me)) { me.side = 0; me.turnedBack = false; return; }
-    const nearest = row.reduce((best, thing) => (thing.gap < best.gap ? thing : best));
-    const pace = length(me.desiredX, me.desiredY), reach = () => (me.turnedBack ? Infinity : me.left);
-    if (!me.side) {
-        me.side = turnClear(me, 1, row, reach()) <= turnClear(me, -1, row, reach()) ? 1 : -1;
-        me.turnedBack = false;
-    }
-    if (me.detour < -me.radius) me.turnedBack = false;
-    if (me.turnedBack) {  // follow the row: the way may look clear only because the dead end is out of sight
-        me.desiredX = nearest.ux * pace; me.desiredY = nearest.uy * pace;
-    }
-    const turn = turnClear(me, me.side, row, reach());
-    if (!turn) me.side = 0;
-    else if (turn > TURNING_BACK && !me.turnedBack) { me.turnedBack = true; me.detour = 0; }
-    turnDesired(me, me.side * turn);
-    let x = 0, y = 0;
-    for (const { ux, uy, gap } of walls) if (gap < TOUCHING * me.radius) { x += ux; y += uy; }
-    const meetsWall = x * me.desiredX + y * me.desiredY > 0.1 * pace && x * nearest.ux + y * nearest.uy < 0.5;
-    if (meetsWall && nearest.gap < TOUCHING * me.radius && me.waited > WEDGED_AFTER) {
-        me.side = -me.side; me.waited = 0;
-    }
+// ---- Detours round agents that stand and do not yield, which no route knows of ----
+
+/**
+ * Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function bars(me, other) {
+    return !other.yields && (other.intentX === 0 && other.intentY === 0) && !shareAGoal(me, other);
 }
 
-/** The least angle to one side of its desired velocity that points clear of `things`. Straight on, it looks to `reach`. */
-function turnClear(me, side, things, reach) {
-    const scale = toLength(me.desiredX, me.desiredY, 1), x = me.desiredX * scale, y = me.desiredY * scale;
-    let turn = 0;
-    for (let grew = scale > 0; grew && turn < 2 * PI;) {
+/**
+ * Returns the least turn of `desired` to `side`, in radians, that clears a row, or the goal's heap.
+ * @type {(me: Mind, side: number, ofHeap: boolean, agents: Mind[], seen: Thing[]) => number}
+ */
+function turnClear(me, side, ofHeap, agents, seen) {
+    const [aheadX, aheadY] = unit(me.desiredX, me.desiredY);
+    let turn = 0.0;
+    let grew = aheadX !== 0 || aheadY !== 0;
+    while (grew && turn < 2 * PI) {
         grew = false;
-        for (const { ux, uy, gap, other } of things) {
-            const contact = me.radius + other.radius, along = x * ux + y * uy;
-            if (!turn && gap + contact * (1 - abs(along)) > reach) continue;
-            const half = asin(min((contact + BERTH * me.radius) / (contact + gap), 1));
-            const beyond = (side * atan2(x * uy - y * ux, along) + half - turn + 4 * PI) % (2 * PI);
-            if (beyond > 1e-6 && beyond < 2 * half) { turn += beyond; grew = true; }
+        for (let k = 0; k < me.agentsSeen; k++) {
+            const thing = seen[k];
+            const other = agents[thing.seat];
+            const contact = me.radius + other.radius;
+            const along = aheadX * thing.towardsX + aheadY * thing.towardsY;
+            let counts = false;
+            if (ofHeap) {
+                counts = thing.gap < me.radius && (other.desiredX === 0 && other.desiredY === 0)
+                        && shareAGoal(me, other);
+            } else if (turn > 0 || me.turnedBack || thing.gap + contact * (1 - abs(along)) <= me.straight) {
+                counts = bars(me, other);
+            }
+            if (counts) {
+                const wide = contact + BERTH * me.radius;
+                const half = contact + thing.gap > wide ? asin(wide / (contact + thing.gap)) : PI / 2;
+                const bearing = side * atan2(aheadX * thing.towardsY - aheadY * thing.towardsX, along);
+                const beyond = ((bearing + half - turn) % (2 * PI) + 2 * PI) % (2 * PI);
+                if (beyond > 1e-6 && beyond < 2 * half) {
+                    turn += beyond;
+                    grew = true;
+                }
+            }
         }
     }
     return min(turn, 2 * PI);
 }
 
-// ---- Written rules: getting out of the way of those who move and do not yield ----
-
-/** Unless what it asks for will do, it asks for the best of standing and of running each of WAYS ways. */
-function dodge(me, seen, walls) {
-    const { askedX, askedY } = me, usual = DANGER * danger(me, askedX, askedY, seen, walls);
-    let least = usual;
-    for (let way = 0; usual && way <= WAYS; way++) {
-        const pace = way < WAYS ? me.speed : 0;
-        const x = pace * cos(2 * PI * way / WAYS), y = pace * sin(2 * PI * way / WAYS);
-        let cost = SWERVE * (length(x - askedX, y - askedY) + length(x - me.vx, y - me.vy)) / me.speed;
-        cost += DELAY * ((askedX - x) * me.desiredX + (askedY - y) * me.desiredY) / (me.speed * me.speed);
-        if (cost < least) cost += DANGER * danger(me, x, y, seen, walls);
-        if (cost < least) { me.askedX = x; me.askedY = y; least = cost; }
+/**
+ * Whether `desired` leads into a wall that it touches, other than one in the direction of `row`.
+ * @type {(me: Mind, rowX: number, rowY: number, seen: Thing[]) => boolean}
+ */
+function meetsWall(me, rowX, rowY, seen) {
+    let wallsX = 0.0, wallsY = 0.0;
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        if (wall.isVisible && wall.gap < TOUCHING * me.radius) {
+            wallsX = wallsX + wall.towardsX;
+            wallsY = wallsY + wall.towardsY;
+        }
     }
-    return least < usual;
+    return wallsX * me.desiredX + wallsY * me.desiredY
+            > 0.1 * sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) && wallsX * rowX + wallsY * rowY < 0.5;
 }
 
-/** How far inside the margin they would come, in radii, if it flew (vx, vy) until something stopped it. */
-function danger(me, vx, vy, seen, walls) {
-    const horizon = HORIZON * me.radius / me.speed, headOn = 0.7 * length(vx, vy);
-    let free = horizon, total = 0;
-    for (const { ux, uy, gap } of walls) if (vx * ux + vy * uy > 0) free = min(free, gap / (vx * ux + vy * uy));
-    for (const { ux, uy, gap, other } of seen) {
-        if (vx * ux + vy * uy > headOn && (other.yields || (!other.vx && !other.vy))) {
-            free = min(free, (gap + (other.yields ? me.radius : 0)) / (vx * ux + vy * uy));
+/**
+ * Turns `desired` past the end of any row in its way, keeping to one side until it is passed.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function goRound(me, agents, seen) {
+    let nearestX = 0.0, nearestY = 0.0;
+    let least = Infinity;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        if (thing.gap < least && bars(me, agents[thing.seat])) {
+            nearestX = thing.towardsX;
+            nearestY = thing.towardsY;
+            least = thing.gap;
         }
     }
-    for (const { ux, uy, gap, other } of seen) {
-        if (other.yields || (!other.vx && !other.vy)) continue;
-        const contact = me.radius + other.radius, nowX = ux * (gap + contact), nowY = uy * (gap + contact);
-        const flyX = (other.vx - vx) * free, flyY = (other.vy - vy) * free;
-        const waitX = other.vx * (horizon - free), waitY = other.vy * (horizon - free);
-        const first = nearestShare(nowX, nowY, flyX, flyY), then = nearestShare(nowX + flyX, nowY + flyY, waitX, waitY);
-        let dx = flyX + waitX * then, dy = flyY + waitY * then;
-        if (length(nowX + flyX * first, nowY + flyY * first) < length(nowX + dx, nowY + dy)) {
-            dx = flyX * first; dy = flyY * first;
-        }
-        if (!dx && !dy) continue;  // one that only moves away is no danger
-        const soon = 1 / (1 + 0.3 * length(dx, dy) / me.radius);
-        total += max(MARGIN - (length(nowX + dx, nowY + dy) - contact) / me.radius, 0) * (0.2 + soon);
+    if ((nearestX === 0 && nearestY === 0) || (me.desiredX === 0 && me.desiredY === 0)) {
+        me.side = 0.0;
+        me.turnedBack = false;
+        return;
     }
-    return total;
+    if (me.side === 0) {
+        const toRight = turnClear(me, 1.0, false, agents, seen);
+        const toLeft = turnClear(me, -1.0, false, agents, seen);
+        me.side = toRight <= toLeft ? 1.0 : -1.0;
+        me.turnedBack = false;
+    }
+    if (me.detour < -me.radius) {
+        me.turnedBack = false;
+    }
+    if (me.turnedBack) {  // follow the row: the way may look clear only because the dead end is out of sight
+        const speed = sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY);
+        me.desiredX = nearestX * speed;
+        me.desiredY = nearestY * speed;
+    }
+    const turn = turnClear(me, me.side, false, agents, seen);
+    if (turn === 0) {
+        me.side = 0.0;
+    } else if (turn > TURNING_BACK && !me.turnedBack) {
+        me.turnedBack = true;
+        me.detour = 0.0;
+    }
+    [me.desiredX, me.desiredY] = turned(me.desiredX, me.desiredY, me.side * turn);
+    if (least < TOUCHING * me.radius && me.waited > WEDGED_AFTER && meetsWall(me, nearestX, nearestY, seen)) {
+        me.side = -me.side;
+        me.waited = 0.0;
+    }
+}
+
+// ---- Dodging agents that move and do not yield ----
+
+/**
+ * Returns how long it could fly `trial` until something stopped it, or `horizon` if that is less.
+ * @type {(me: Mind, trialX: number, trialY: number, horizon: number, agents: Mind[], seen: Thing[]) => number}
+ */
+function freeTime(me, trialX, trialY, horizon, agents, seen) {
+    let time = horizon;
+    const headOn = 0.7 * sqrt(trialX * trialX + trialY * trialY);
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        let closing = trialX * thing.towardsX + trialY * thing.towardsY;
+        if (closing > headOn && (other.yields || (other.velocityX === 0 && other.velocityY === 0))) {
+            time = min(time, (thing.gap + (other.yields ? me.radius : 0.0)) / closing);
+        }
+    }
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        let closing = trialX * wall.towardsX + trialY * wall.towardsY;
+        if (wall.isVisible && closing > 0) {
+            time = min(time, wall.gap / closing);
+        }
+    }
+    return time;
+}
+
+/**
+ * How far inside the margin they would come, in radii, if it flew `trial` until something stopped it.
+ * @type {(me: Mind, trialX: number, trialY: number, agents: Mind[], seen: Thing[]) => number}
+ */
+function dangerOf(me, trialX, trialY, agents, seen) {
+    const horizon = HORIZON * me.radius / me.topSpeed;
+    const flying = freeTime(me, trialX, trialY, horizon, agents, seen);
+    let danger = 0.0;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        if (other.yields || (other.velocityX === 0 && other.velocityY === 0)) continue;
+        // The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
+        const contact = me.radius + other.radius;
+        const nowX = thing.towardsX * (thing.gap + contact);
+        const nowY = thing.towardsY * (thing.gap + contact);
+        const firstLegX = (other.velocityX - trialX) * flying;
+        const firstLegY = (other.velocityY - trialY) * flying;
+        const secondLegX = other.velocityX * (horizon - flying);
+        const secondLegY = other.velocityY * (horizon - flying);
+        const firstShare = nearestShare(nowX, nowY, firstLegX, firstLegY);
+        const secondShare = nearestShare(nowX + firstLegX, nowY + firstLegY, secondLegX, secondLegY);
+        let approachX = firstLegX + secondLegX * secondShare;
+        let approachY = firstLegY + secondLegY * secondShare;
+        if (length(nowX + firstLegX * firstShare, nowY + firstLegY * firstShare)
+                < length(nowX + approachX, nowY + approachY)) {
+            approachX = firstLegX * firstShare;
+            approachY = firstLegY * firstShare;
+        }
+        if (approachX !== 0 || approachY !== 0) {  // one that only moves away is no danger
+            const soon = 1 / (1 + 0.3 * sqrt(approachX * approachX + approachY * approachY) / me.radius);
+            danger += max(MARGIN - (length(nowX + approachX, nowY + approachY) - contact) / me.radius, 0.0)
+                    * (0.2 + soon);
+        }
+    }
+    return danger;
+}
+
+/**
+ * Unless `asked` is safe, asks for the best of standing still and of running in WAYS directions.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function dodge(me, agents, seen) {
+    const askedX = me.askedX, askedY = me.askedY;
+    let least = DANGER * dangerOf(me, askedX, askedY, agents, seen);
+    if (least === 0) return;
+    for (let way = 0; way < WAYS + 1; way++) {
+        const angle = 2 * PI * way / WAYS;
+        const speed = way < WAYS ? me.topSpeed : 0.0;
+        const trialX = cos(angle) * speed, trialY = sin(angle) * speed;
+        const changeX = trialX - askedX, changeY = trialY - askedY;
+        let cost = SWERVE * (sqrt(changeX * changeX + changeY * changeY)
+                + length(trialX - me.velocityX, trialY - me.velocityY)) / me.topSpeed;
+        cost -= DELAY * (changeX * me.desiredX + changeY * me.desiredY) / (me.topSpeed * me.topSpeed);
+        if (cost < least) {
+            cost += DANGER * dangerOf(me, trialX, trialY, agents, seen);
+        }
+        if (cost < least - TIE) {
+            least = cost;
+            me.askedX = trialX;
+            me.askedY = trialY;
+            me.dodging = true;
+        }
+    }
+}
+
+// ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
+
+/**
+ * Near a shared goal, turns `desired` round the heap, or makes it 0.
+ * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
+ */
+function gather(me, agents, count, seen) {
+    if (me.settled > 0 && me.left < me.settled + SLACK * me.radius) {
+        me.desiredX = 0.0;
+        me.desiredY = 0.0;
+        return;
+    }
+    me.settled = 0.0;
+    let isBlocked = false;
+    let meetsHeap = false;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        if (shareAGoal(me, other)) {
+            meetsHeap = meetsHeap || (other.desiredX === 0 && other.desiredY === 0);
+            if (thing.gap < TOUCHING * me.radius && thing.towardsX * me.preferredX + thing.towardsY * me.preferredY
+                    > 0) {
+                isBlocked = isBlocked || (other.desiredX === 0 && other.desiredY === 0) || me.left < REACH * me.radius;
+            }
+        }
+    }
+    if (meetsHeap && me.heap === 0) {  // once for each trip, as it takes a look at everyone
+        for (let k = 0; k < count; k++) {
+            const anyone = agents[k];
+            if (shareAGoal(me, anyone)) {
+                me.heap += anyone.radius * anyone.radius;
+            }
+        }
+    }
+    if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
+        const turn = turnClear(me, 1.0, true, agents, seen);
+        [me.desiredX, me.desiredY] = turned(me.desiredX, me.desiredY, turn);
+    } else if (isBlocked && me.waited > SETTLE_AFTER) {
+        me.settled = me.left;
+        me.desiredX = 0.0;
+        me.desiredY = 0.0;
+    }
+}
+
+// ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
+
+/**
+ * Whether `me` is closing in on a goal that they share, and need not make room for `other`.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function gathersWith(me, other) {
+    if (me.straight !== me.left || !shareAGoal(me, other)) return false;
+    return me.settled > 0 || (other.desiredX === 0 && other.desiredY === 0) || (other.yields && other.left >= me.left);
+}
+
+/**
+ * Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
+ *
+ * `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
+ * @type {(me: Mind, other: Mind, thing: Thing, closeness: number, weight: number, slowness: number,
+ *     perRadius: number) => void}
+ */
+function sense(me, other, thing, closeness, weight, slowness, perRadius) {
+    const isWall = thing.seat === WALL ? 1.0 : 0.0;
+    // It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    const axisX = thing.towardsX * slowness, axisY = thing.towardsY * slowness;
+    const itsAxisX = axisX * (1 - isWall), itsAxisY = axisY * (1 - isWall);
+    const myAlong = axisX * me.velocityX + axisY * me.velocityY;
+    const myAcross = axisX * me.velocityY - axisY * me.velocityX;
+    const itsAlong = itsAxisX * other.velocityX + itsAxisY * other.velocityY;
+    const itsAcross = itsAxisX * other.velocityY - itsAxisY * other.velocityX;
+    const closing = myAlong - itsAlong;
+    const passing = myAcross - itsAcross;
+    const gap = max(thing.gap * perRadius, 0.0);
+    // How far apart the two will pass if neither steers, where 1 is just clear.
+    const miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE);
+    const aim = 1 - miss * miss;
+    const threat = (closing + abs(closing)) * (aim + abs(aim)) / 4;  // 0 unless both are positive
+    const threatSide = threat * miss / (abs(miss) + TIGHT);
+    const tightness = 2 * TIGHT / (gap + TIGHT);
+    const larger = (other.radius - me.radius) * perRadius;
+    const older = other.age - me.age;
+    addPush(me, thing.towardsX * weight, thing.towardsY * weight, closeness, tightness, myAlong, myAcross, itsAlong,
+            itsAcross, axisX * me.intentX + axisY * me.intentY, axisX * me.intentY - axisY * me.intentX,
+            itsAxisX * other.intentX + itsAxisY * other.intentY, itsAxisX * other.intentY - itsAxisY * other.intentX,
+            threat, threatSide, isWall, other.yields ? 0.0 : 1.0, larger, older / (abs(older) + 1e-100));
+}
+
+/**
+ * Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function addPushes(me, agents, seen) {
+    me.pushesX = 0.0;
+    me.pushesY = 0.0;
+    if (me.claim > 0) {
+        me.company = 0.0;
+        return;
+    }
+    let company = 0.0;
+    const myWish = me.intentX * me.intentX + me.intentY * me.intentY;
+    const slowness = 1 / me.topSpeed;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        const perRadius = 2 / (me.radius + other.radius);
+        let closeness = 1 - thing.gap * perRadius / SIGHT;  // 0 at the edge of sight
+        // By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
+        const weight = closeness * min(max(myWish, other.intentX * other.intentX + other.intentY * other.intentY)
+                * slowness * slowness, 1.0);
+        if (weight > 0 && !(me.hasGoal && gathersWith(me, other))) {
+            company += weight;
+            sense(me, other, thing, closeness, weight, slowness, perRadius);
+        }
+    }
+    me.company = min(company, 1.0);
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        if (wall.isVisible && company > 0) {  // a lone agent might refuse a door
+            let closeness = 1 - wall.gap / (WALL_SIGHT * me.radius);
+            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius);
+        }
+    }
+}
+
+/**
+ * Asks for a velocity that follows its intent and the pushes. Stable for any `dt`.
+ * @type {(me: Mind, dt: number) => void}
+ */
+function answer(me, dt) {
+    let targetX = me.intentX * (1 + PULL * me.company) + me.pushesX * me.topSpeed;
+    let targetY = me.intentY * (1 + PULL * me.company) + me.pushesY * me.topSpeed;
+    if (!(targetX * targetX + targetY * targetY < HUGE * HUGE)) {  // a network may overflow
+        targetX = 0.0;
+        targetY = 0.0;
+    }
+    let changeX = me.desiredX - me.formerDesiredX, changeY = me.desiredY - me.formerDesiredY;
+    // one who was blocked has no speed to take back
+    if ((me.desiredX === 0 && me.desiredY === 0) && (changeX !== 0 || changeY !== 0)) {
+        changeX = -me.velocityX;
+        changeY = -me.velocityY;
+    }
+    const velocityX = me.velocityX + changeX * HASTE, velocityY = me.velocityY + changeY * HASTE;
+    const share = dt * me.topSpeed / (dt * me.topSpeed + LAG * me.radius);
+    [me.askedX, me.askedY] = shorten(velocityX + (targetX - velocityX) * share,
+            velocityY + (targetY - velocityY) * share, me.topSpeed);
+    if ((targetX === 0 && targetY === 0) && sqrt(me.askedX * me.askedX + me.askedY * me.askedY)
+            < AT_REST * me.topSpeed) {
+        me.askedX = 0.0;
+        me.askedY = 0.0;
+    }
+}
+
+/**
+ * Sets `asked`: the brain's answer, unless it must dodge or leave a wall.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
+ */
+function chooseVelocity(me, agents, seen, dt) {
+    answer(me, dt);
+    me.dodging = false;
+    if (me.wary) {
+        dodge(me, agents, seen);
+    }
+    if (me.inWall) {
+        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+            const wall = seen[k];
+            if (wall.isVisible && wall.gap < -GRAZE * me.radius) {
+                [me.askedX, me.askedY] = shorten(me.askedX - wall.towardsX * me.topSpeed,
+                        me.askedY - wall.towardsY * me.topSpeed, me.topSpeed);
+            }
+        }
+    }
+}
+
+// ---- The right of way, for the rare situations that an average score cannot teach ----
+
+/** @type {(me: Mind, wayX: number, wayY: number) => void} */
+function runTowards(me, wayX, wayY) {
+    const [directionX, directionY] = unit(wayX, wayY);
+    me.intentX = directionX * me.topSpeed;
+    me.intentY = directionY * me.topSpeed;
+}
+
+/**
+ * Of two who block each other, the one that set out later steps back and aside, if the other insists.
+ *
+ * It takes on that claim, so that those behind it make room too.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function giveWay(me, agents, seen) {
+    const rank = me.desiredX !== 0 || me.desiredY !== 0 ? me.age : 0.0;
+    const [aheadX, aheadY] = unit(me.desiredX, me.desiredY);
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        const claim = other.claim - HOP;
+        if (claim <= rank || claim <= me.claim) continue;
+        if (thing.gap > IN_THE_WAY * me.radius
+                || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) continue;
+        // or a heap would never come to rest
+        if (me.settled > 0 && claim < EMERGENCY / 2 && shareAGoal(me, other)) continue;
+        me.claim = claim;
+        const [headingX, headingY] = unit(other.intentX, other.intentY);
+        if (thing.towardsX * aheadX + thing.towardsY * aheadY < -0.3 && headingX * aheadX + headingY * aheadY > 0.3) {
+            me.intentX = me.desiredX;  // it is in front, and going the same way
+            me.intentY = me.desiredY;
+        } else {
+            const side = headingX * thing.towardsY - headingY * thing.towardsX < 0 ? 1.0 : -1.0;
+            const asideX = -headingY * side, asideY = headingX * side;
+            runTowards(me, (asideX + headingX) * 0.7 - thing.towardsX - aheadX,
+                    (asideY + headingY) * 0.7 - thing.towardsY - aheadY);
+        }
+    }
+}
+
+/**
+ * If `me` overlaps others, makes its only intent to move away from them.
+ * @type {(me: Mind, seen: Thing[]) => void}
+ */
+function part(me, seen) {
+    let awayX = 0.0, awayY = 0.0;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        if (thing.gap < -GRAZE * me.radius) {
+            awayX = awayX - thing.towardsX;
+            awayY = awayY - thing.towardsY;
+        }
+    }
+    if (awayX !== 0 || awayY !== 0) {
+        runTowards(me, awayX, awayY);
+        me.claim = EMERGENCY;
+    }
+}
+
+/**
+ * Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`.
+ * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
+ */
+function setIntent(me, agents, count, seen) {
+    me.wary = false;
+    let isPressed = false;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        me.wary = me.wary || !other.yields;
+        isPressed = isPressed || other.claim > 0 || thing.gap < 0;
+    }
+    me.formerDesiredX = me.desiredX;
+    me.formerDesiredY = me.desiredY;
+    me.desiredX = me.preferredX;
+    me.desiredY = me.preferredY;
+    if (me.hasGoal) {
+        gather(me, agents, count, seen);
+    }
+    if (me.wary || me.side !== 0 || me.turnedBack) {
+        goRound(me, agents, seen);
+    }
+    me.intentX = me.desiredX;
+    me.intentY = me.desiredY;
+    me.claim = me.insisting > 0 && (me.desiredX !== 0 || me.desiredY !== 0) ? me.age : 0.0;
+    if (me.backing > 0) {
+        const angle = GOLDEN_ANGLE * (me.seat + me.tries);
+        me.intentX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
+        me.intentY = (sin(angle) * me.topSpeed - me.desiredY) * 0.5;
+    }
+    if (isPressed) {
+        giveWay(me, agents, seen);
+        part(me, seen);
+    }
+}
+
+/**
+ * Advances the timers. A blocked agent insists; if that fails, it backs off and loses its seniority.
+ * @type {(me: Mind, dt: number) => void}
+ */
+function updateTimers(me, dt) {
+    const moments = dt * me.topSpeed / me.radius;
+    if (me.insisting > 0) {
+        me.insisting = max(me.insisting - moments, 0.0);
+    }
+    if (me.backing > 0) {
+        me.backing = max(me.backing - moments, 0.0);
+    }
+    if (me.dodging) {
+        me.intentX = me.askedX;
+        me.intentY = me.askedY;
+    }
+    const pace = sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY);
+    if (pace === 0) {
+        me.age = 0.0;
+        me.insisting = 0.0;
+        restartWaiting(me);
+        return;
+    }
+
+    const strideX = me.grantedX * dt, strideY = me.grantedY * dt;
+    me.age += dt;
+    me.movedX = me.movedX + strideX;
+    me.movedY = me.movedY + strideY;
+    me.waited += dt * pace / me.radius;
+    // Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + (strideX * me.desiredX + strideY * me.desiredY) / pace, 0.0);
+    const enough = (me.insisting > 0 ? BREAKTHROUGH : HEADWAY) * me.radius;
+    if (me.lead > enough && !(me.movedX * me.movedX + me.movedY * me.movedY < enough * enough)) {
+        restartWaiting(me);
+    } else if (me.waited > GIVE_UP_AFTER) {
+        restartWaiting(me);
+        me.age = 0.0;
+        me.insisting = 0.0;
+        me.side = -me.side;
+        me.backing = BACK_OFF_FOR;
+        me.tries += 1;
+    } else if (me.waited > INSIST_AFTER) {
+        me.insisting = INSIST_FOR;
+    }
+
+    // An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    if (me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) {
+        me.circled += moments;
+    }
+    if (me.turnedBack) {
+        const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
+        me.detour -= strideX * aheadX + strideY * aheadY + 0.1 * moments * me.radius;
+    }
+}
+
+// ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
+
+/** @type {(value: number) => boolean} */
+function isSize(value) {
+    return value > 1 / HUGE && value < HUGE;
+}
+
+/**
+ * Makes room for `most` new walls.
+ * @type {(world: World, most: number) => boolean}
+ */
+function clearWalls(world, most) {
+    if (!reserve(world.walls, most, () => new Segment())) return false;
+    world.wallCount = 0;
+    world.indexedFor = 0.0;
+    return true;
+}
+
+/** @type {(world: World, startX: number, startY: number, endX: number, endY: number) => void} */
+function addWall(world, startX, startY, endX, endY) {
+    if (abs(startX) + abs(startY) < HUGE && abs(endX) + abs(endY) < HUGE) {
+        world.walls[world.wallCount].startX = startX;
+        world.walls[world.wallCount].startY = startY;
+        world.walls[world.wallCount].endX = endX;
+        world.walls[world.wallCount].endY = endY;
+        world.wallCount += 1;
+    }
+}
+
+/**
+ * Begins a step, with room for `most` agents.
+ * @type {(world: World, most: number) => boolean}
+ */
+function clearAgents(world, most) {
+    world.count = 0;
+    return reserve(world.agents, most, () => new Mind())
+            && reserve(world.seen, most + world.wallCount, () => new Thing());
+}
+
+/** @type {(me: Mind, dt: number) => void} */
+function setOut(me, dt) {
+    beginTrip(me);
+    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+}
+
+/**
+ * A wish that turns back counts as the start of a new trip.
+ * @type {(me: Mind, wishX: number, wishY: number, dt: number) => void}
+ */
+function followWish(me, wishX, wishY, dt) {
+    if ((wishX !== 0 || wishY !== 0) && wishX * me.wishX + wishY * me.wishY <= 0) {
+        setOut(me, dt);
+    }
+    me.wishX = wishX;
+    me.wishY = wishY;
+    me.hasGoal = false;
+    me.hasTripGoal = false;
+    me.settled = 0.0;
+    me.left = HUGE;
+    me.straight = HUGE;
+}
+
+/**
+ * Takes an agent into this step. Returns whether it is to be given a goal or a wish.
+ * @type {(world: World, me: Mind, placeX: number, placeY: number, velocityX: number, velocityY: number,
+ *     radius: number, topSpeed: number, yields: boolean, dt: number) => boolean}
+ */
+function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, dt) {
+    if (me.seat < world.count && world.agents[me.seat] === me) return false;  // the game has listed it twice
+    const tookPart = me.takesPart;
+    me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
+    if (!me.takesPart) return false;
+    me.seat = world.count;
+    world.agents[world.count] = me;
+    world.count += 1;
+    me.radius = radius;
+    me.yields = yields && isSize(topSpeed);
+    me.topSpeed = me.yields ? topSpeed : 0.0;
+    me.velocityX = velocityX;
+    me.velocityY = velocityY;
+    if ((yields && !me.yields) || !(abs(velocityX) + abs(velocityY) < FASTEST * radius / dt)) {
+        me.velocityX = 0.0;
+        me.velocityY = 0.0;
+    }
+    if (!yields && (me.velocityX === 0 && me.velocityY === 0) && tookPart
+            && isShorter(placeX - me.placeX, placeY - me.placeY, LEAP * radius)) {
+        me.velocityX = (placeX - me.placeX) * (1 / dt);  // the game moves it, and gives no velocity
+        me.velocityY = (placeY - me.placeY) * (1 / dt);
+    }
+    me.placeX = placeX;
+    me.placeY = placeY;
+    me.meanVelocityX = 0.0;
+    me.meanVelocityY = 0.0;
+    if (!me.yields) {
+        followWish(me, me.velocityX, me.velocityY, dt);
+    }
+    return me.yields;
+}
+
+/** @type {(me: Mind, wishX: number, wishY: number, dt: number) => void} */
+function giveWish(me, wishX, wishY, dt) {
+    if (abs(wishX) + abs(wishY) < HUGE) {
+        const share = me.topSpeed / max(sqrt(wishX * wishX + wishY * wishY), me.topSpeed);
+        followWish(me, wishX * share, wishY * share, dt);
+    } else {
+        followWish(me, 0.0, 0.0, dt);
+    }
+}
+
+/** @type {(me: Mind, goalX: number, goalY: number, dt: number) => void} */
+function giveGoal(me, goalX, goalY, dt) {
+    if (!(abs(goalX) + abs(goalY) < FARTHEST * me.radius)) {
+        followWish(me, 0.0, 0.0, dt);
+        return;
+    }
+    const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
+    if (!me.hasTripGoal || !(shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
+        setOut(me, dt);
+        me.tripGoalX = goalX;
+        me.tripGoalY = goalY;
+        me.hasTripGoal = true;
+    }
+    me.wishX = 0.0;
+    me.wishY = 0.0;
+    me.hasGoal = true;
+    me.goalX = goalX;
+    me.goalY = goalY;
+}
+
+/**
+ * Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`.
+ * @type {(world: World, usual: number) => boolean}
+ */
+function indexWalls(world, usual) {
+    let total = 0.0;
+    for (let k = 0; k < world.wallCount; k++) {
+        const wall = world.walls[k];
+        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
+        total += sqrt(lineX * lineX + lineY * lineY);
+    }
+    const side = max(CELL * usual, total / MOST_PIECES);
+    world.indexedFor = 0.0;
+    if (!clearGrid(world.wallGrid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wallCount,
+            world.wallCount + trunc(total / side))) return false;
+    for (let number = 0; number < world.wallCount; number++) {
+        let wall = world.walls[number];
+        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
+        setDisc(world.wallGrid, number, wall.startX + lineX * 0.5, wall.startY + lineY * 0.5,
+                sqrt(lineX * lineX + lineY * lineY) * 0.51);
+        const pieces = trunc(sqrt(lineX * lineX + lineY * lineY) / side) + 1;
+        const reach = sqrt(lineX * lineX + lineY * lineY) / pieces / 2;
+        for (let piece = 0; piece < pieces; piece++) {
+            const share = (piece + 0.5) / pieces;
+            if (!linkDisc(world.wallGrid, number, wall.startX + lineX * share, wall.startY + lineY * share,
+                    reach)) return false;
+        }
+    }
+    world.indexedFor = usual;
+    return true;
+}
+
+/**
+ * Sets `preferred`: the wish, or the straight way to the goal.
+ * @type {(me: Mind) => void}
+ */
+function prefer(me) {
+    me.preferredX = me.wishX;
+    me.preferredY = me.wishY;
+    if (me.hasGoal) {
+        const wayX = me.goalX - me.placeX, wayY = me.goalY - me.placeY;
+        me.left = sqrt(wayX * wayX + wayY * wayY);
+        me.straight = me.left;
+        const pace = me.left > 0 ? arrivalSpeed(me) / me.left : 0.0;
+        me.preferredX = wayX * pace;
+        me.preferredY = wayY * pace;
+    }
+}
+
+/**
+ * Sets `granted`, the velocity that it will fly.
+ * @type {(world: World, me: Mind, dt: number) => void}
+ */
+function decide(world, me, dt) {
+    const agents = world.agents;
+    const seen = world.seen;
+    let found = findDiscs(world.grid, me.placeX, me.placeY, (1 + SIGHT / 2) * me.radius, me.seat);
+    me.agentsSeen = 0;
+    for (let k = 0; k < found; k++) {
+        const seat = world.grid.found[k];
+        seeAgent(me, agents[seat], seen);
+    }
+    me.thingsSeen = me.agentsSeen;
+    me.inWall = false;
+    const reach = (1 + WALL_SIGHT) * me.radius;
+    found = findDiscs(world.wallGrid, me.placeX, me.placeY, reach, world.wallCount);
+    if (found > 0) {
+        for (let k = 0; k < found; k++) {
+            const number = world.wallGrid.found[k];
+            const wall = world.walls[number];
+            seeWall(me, wall.startX, wall.startY, wall.endX, wall.endY, reach, seen);
+        }
+        findVisibleWalls(me, seen);
+    }
+
+    setIntent(me, agents, world.count, seen);
+    addPushes(me, agents, seen);
+    chooseVelocity(me, agents, seen, dt);
+    guard(me, seen, dt);
+}
+
+/**
+ * Moves the agents that were added, in as many steps as `frame` needs.
+ * @type {(world: World, frame: number) => boolean}
+ */
+function advance(world, frame) {
+    if (world.count === 0) return true;
+    let moments = 0.0;
+    let squares = 0.0;
+    let largest = 0.0;
+    for (let k = 0; k < world.count; k++) {
+        const me = world.agents[k];
+        squares += me.radius * me.radius;
+        if (me.yields) {
+            moments = max(moments, frame * me.topSpeed / me.radius);
+            largest = max(largest, me.radius);
+        }
+    }
+    const steps = trunc(max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1.0));
+    const share = 1.0 / steps;
+    const dt = frame / steps;
+    const usual = sqrt(squares / world.count);
+    if (!(world.indexedFor > usual / 2 && world.indexedFor < 2 * usual) && !indexWalls(world, usual)) return false;
+    const margin = 1.01 * (1 + SIGHT / 2) * usual;
+    const farExtra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual);
+
+    for (let step = 0; step < steps; step++) {
+        if (!clearGrid(world.grid, CELL * usual, margin, world.count, world.count)) return false;
+        for (let k = 0; k < world.count; k++) {
+            const me = world.agents[k];
+            const reach = me.yields ? (1 + SIGHT / 2) * me.radius : (1 + FAR_SIGHT / 2) * me.radius + farExtra;
+            setDisc(world.grid, me.seat, me.placeX, me.placeY, reach);
+            if (!linkDisc(world.grid, me.seat, me.placeX, me.placeY, reach)) return false;
+            if (steps === MOST_STEPS) {
+                me.topSpeed = min(me.topSpeed, LONGEST_STEP * me.radius / dt);
+            }
+            prefer(me);
+        }
+        for (let k = 0; k < world.count; k++) {
+            const me = world.agents[k];
+            if (me.yields) {
+                decide(world, me, dt);
+            } else {
+                me.desiredX = me.velocityX;
+                me.desiredY = me.velocityY;
+                me.intentX = me.velocityX;
+                me.intentY = me.velocityY;
+                me.grantedX = me.velocityX;
+                me.grantedY = me.velocityY;
+                me.claim = 0.0;
+                me.dodging = false;
+            }
+        }
+        for (let k = 0; k < world.count; k++) {
+            const me = world.agents[k];
+            updateTimers(me, dt);
+            if (me.yields) {
+                me.placeX = me.placeX + me.grantedX * dt;
+                me.placeY = me.placeY + me.grantedY * dt;
+                me.velocityX = me.grantedX;
+                me.velocityY = me.grantedY;
+                me.meanVelocityX = me.meanVelocityX + me.grantedX * share;
+                me.meanVelocityY = me.meanVelocityY + me.grantedY * share;
+            }
+        }
+    }
+    return true;
 }
 
 return { Agent, Crowd };
@@ -724,4 +1538,4 @@ return { Agent, Crowd };
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 194cd5d624ff595a
+// ufo_evo checksum: 0c7fe4ae33dc5f35

@@ -63,9 +63,13 @@ def unrolled(network: NeuralNetwork, language: Language) -> str:
             inputs = network.topology.layers[layer - 1]
             biases = -rows[:, inputs:].sum(axis=1)  # their input is -1
             # A ~ stands for a space at which no line may end.
-            total = " ".join(term.replace(" ", "~") for term in terms(rows[:, :inputs], biases, names, language))
+            total = " ".join(
+                term.replace(" ", "~") for term in terms(rows[:, :inputs], biases, names, language)
+            )
             statement = language.sum.replace(" ", "~").format(total.removeprefix("+~"))
-            wrapped = wrap(statement, WIDTH, subsequent_indent=INDENT, break_on_hyphens=False, break_long_words=False)
+            wrapped = wrap(
+                statement, WIDTH, subsequent_indent=INDENT, break_on_hyphens=False, break_long_words=False
+            )
             lines += [line.replace("~", " ") for line in wrapped]
             lines.append(language.local.format(name, activations[activation]))
         names = outputs

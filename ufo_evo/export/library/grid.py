@@ -138,7 +138,9 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
                 dx = xs[number] - middle.real
                 dy = ys[number] - middle.imag
                 contact = radii[number] + radius
-                found[count] = number  # with this outside the `if`, C needs no branch, which it would mispredict
+                found[count] = (
+                    number  # with this outside the `if`, C needs no branch, which it would mispredict
+                )
                 if dx * dx + dy * dy < contact * contact:
                     count += 1
         key += 1

@@ -90,7 +90,13 @@ def index_walls(world: World, usual: float) -> bool:
         total += length(line)
     side = max(CELL * usual, total / MOST_PIECES)
     world.indexed_for = 0.0
-    if not clear_grid(world.wall_grid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wall_count, world.wall_count + int(total / side)):
+    if not clear_grid(
+        world.wall_grid,
+        side,
+        -1.01 * (1 + WALL_SIGHT) * usual,
+        world.wall_count,
+        world.wall_count + int(total / side),
+    ):
         return False
     for number in range(world.wall_count):
         wall = world.walls[number]

@@ -29,13 +29,13 @@ class Module:
         }
 
     def find(self, name: str) -> Definition | None:
-        """Follows imports within this module's own package. Returns None for a name from anywhere else."""
+        """Follows imports from ufo_evo. Returns None for a name from anywhere else, such as `math`."""
         for node in self.tree.body:
             match node:
                 case ast.FunctionDef(name=own) | ast.ClassDef(name=own) | ast.Assign([ast.Name(own)]):
                     if own == name:
                         return Definition(self, name, node)
-                case ast.ImportFrom(str(origin), names) if origin.partition(".")[0] in self.path.parts:
+                case ast.ImportFrom(str(origin), names) if origin.startswith("ufo_evo."):
                     if any(alias.name == name and not alias.asname for alias in names):
                         return read_module(origin).find(name)
         return None

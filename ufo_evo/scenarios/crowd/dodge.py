@@ -14,6 +14,7 @@ WAYS = 16  # directions of escape
 DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
+TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
 
 
 @step
@@ -32,7 +33,7 @@ def dodge(me: Mind, agents: Minds, seen: Seen) -> None:
         cost -= DELAY * dot(change, me.desired) / (me.top_speed * me.top_speed)
         if cost < least:
             cost += DANGER * danger_of(me, trial, agents, seen)
-        if cost < least and change != 0:
+        if cost < least - TIE:
             least = cost
             me.asked = trial
             me.dodging = True
