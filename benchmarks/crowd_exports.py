@@ -1,13 +1,16 @@
 """The crowd's exports: C beside RVO2 and DetourCrowd, and every language beside the last release's.
 
 It prints Markdown. It needs the `orca` extra, Debian's librecast-dev, and the runtimes that .ci/run installs.
+If the .NET SDK is on the path, it runs the C# there too.
 """
 
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from math import sqrt
 from pathlib import Path
+from shutil import which
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 
@@ -16,7 +19,7 @@ from crowd_cases import CASES
 from crowd_flights import Counts, Entrant, counts_of, fly_for, stored_tunings, total
 from crowd_rivals import DETOUR_CASES, Detour, Export, Rvo, Timed, detour_tunings
 from release import ROOT, checked_out, python
-from runtimes import RECIPES, Runtime, code_for, start
+from runtimes import DOTNET_BUILD, PROJECT, RECIPES, Runtime, code_for, start
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
@@ -27,13 +30,14 @@ from ufo_evo.seeds import Purpose, stream
 
 BRAIN = ufo_evo.load_brain("champion", "crowd")
 SIMULATION = Entrant(BRAIN.weights, {"hidden": list(BRAIN.layers[1:-1])})
-RELEASE = "303149c"
+RELEASE, ROUNDS = "303149c", 3
 TRIALS, FLOW_CASES, FRAME = 2, ("open80", "door5", "door3"), 0.008
 # The agents that each is timed with.
 RUNTIMES = {
     "C": 2000,
     "Node.js": 2000,
     "Mono": 2000,
+    **({".NET": 2000} if which("dotnet") else {}),
     "LuaJIT": 2000,
     "Lua 5.4": 200,
     "Python": 100,
@@ -117,7 +121,7 @@ def speeds() -> None:
     rows = []
     with checked_out(RELEASE) as release:
         for name, count in RUNTIMES.items():
-            rounds = [timed_in_turns(name, count, release) for _ in range(3)]
+            rounds = [timed_in_turns(name, count, release) for _ in range(ROUNDS)]
             now, then = map(median, zip(*rounds, strict=True))
             share = median(ours / theirs for ours, theirs in rounds)
             rows.append(
@@ -168,6 +172,19 @@ def flows() -> None:
     table("Given only wishes, on the open floor and at the two doors", heads, rows)
 
 
+def dotnet() -> None:
+    """Builds each scenario's C# as a new project would, with warnings as errors."""
+    if not which("dotnet"):
+        return
+    with TemporaryDirectory() as folder:
+        Path(folder, "game.csproj").write_text(PROJECT)
+        for scenario in ("classic", "seek", "course", "traffic", "crowd"):
+            Path(folder, f"{scenario}.cs").write_text(
+                code_for(".NET", ufo_evo.load_brain("champion", scenario))
+            )
+        subprocess.run([*DOTNET_BUILD, "-warnaserror", "-p:OutputType=Library"], cwd=folder, check=True)
+
+
 def lines() -> None:
     def count(source: Path) -> int:
         files = (source / "ufo_evo" / "export").rglob("*")
@@ -177,7 +194,7 @@ def lines() -> None:
         table("In export/", ["Lines", "The release's"], [[f"{count(ROOT):,}", f"{count(release):,}"]])
 
 
-SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows, lines)}
+SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows, dotnet, lines)}
 
 if __name__ == "__main__":
     if not SECTIONS.keys() >= set(sys.argv[1:]):

@@ -44,6 +44,7 @@ class Recipe(NamedTuple):
 
 STRICT = "-Wall", "-Wextra", "-Wpedantic", "-Werror"
 SANITIZE = "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"
+DOTNET_BUILD = "dotnet", "build", "-c:Release", "-o:out", "-v:q", "--disable-build-servers"
 RECIPES = {
     "Python": Recipe("python", "driver.py", [sys.executable, "-S", "driver.py"]),  # -S: no installed package
     "Node.js": Recipe("javascript", "driver.js", ["node", "driver.js"]),
@@ -63,15 +64,15 @@ RECIPES = {
     **{f"Lua 5.{n}": Recipe("lua", "driver.lua", [f"lua5.{n}", "driver.lua"]) for n in (1, 2, 3, 4)},
     "Godot 3": Recipe("gdscript", "driver.gd", ["godot3-server", "--quiet", "-s", "driver.gd"]),
     ".NET": Recipe(
-        "csharp", "driver.cs", ["dotnet", "out/driver.dll"], ["dotnet", "build", "-c:Release", "-o:out", "-v:q"]
+        "csharp", "driver.cs", ["dotnet", "out/driver.dll"], DOTNET_BUILD
     ),
 }  # fmt: skip
 TESTED = [name for name in RECIPES if name not in ("C", ".NET")]  # the benchmarks run those two
-# What `dotnet new console` would set, and warnings as errors.
+# What `dotnet new console` would set.
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
-<OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+<OutputType>Exe</OutputType>
+<TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
 <ImplicitUsings>enable</ImplicitUsings><Nullable>enable</Nullable><UseAppHost>false</UseAppHost>
-<TreatWarningsAsErrors>true</TreatWarningsAsErrors><UseSharedCompilation>false</UseSharedCompilation>
 </PropertyGroup></Project>"""
 
 

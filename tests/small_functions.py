@@ -46,7 +46,7 @@ def rounding(a: complex, b: complex) -> complex:
 
 def brackets(a: complex, b: complex) -> complex:
     x = a.real - (a.imag - b.real) * -(b.imag + HALF) / (b.real * 2)
-    y = -(-a.real) - -a.imag + (1.0 if x > 0 else 2.0 if x < -LIMIT else 0.0) * 3
+    y = -(a.real - 1) - -a.imag + (1.0 if x > 0 else 2.0 if x < -LIMIT else 0.0) * 3
     return complex(x, y)
 
 

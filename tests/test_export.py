@@ -253,11 +253,14 @@ def test_an_export_to_a_stdout_in_cp1251_is_the_same(cli):
 
 TYPESCRIPT = """
 import { Agent, Crowd } from "./crowd.mjs";
+import { Agent as Required } from "./crowd.cjs";
+import { Agent as Required } from "./crowd.cjs";
 import { steer } from "./traffic.js";
 import { think } from "./own.mjs";
 
 const crowd: Crowd = new Crowd([[0, 0, 10, 0]]);
 const agents: Agent[] = [new Agent({ x: 1, maxSpeed: 2 }), new Agent({ goal: [1, 2] })];
+const other: Required = new Required();
 agents[0].goal = [10, 4];
 crowd.step(agents, 1 / 60);
 const numbers: number[] = [agents[0].vx, ...steer(0, 0, 0, 0, 9, 9, 99, 99, [[1, 2, 0, 0]]), ...think([1])];
@@ -276,15 +279,15 @@ def test_the_javascript_passes_typescripts_strict_mode(cli):
     for file in files:
         cli(f"export champion --scenario {Path(file).stem} --out {file}")
     cli(f"export {SAMPLES / 'own_v1' / 'champion.json'} --out own.mjs")
-    Path("game.ts").write_text(TYPESCRIPT)
+    Path("game.mts").write_text(TYPESCRIPT)
     flags = (
         "--strict --allowJs --checkJs --noEmit --skipLibCheck --lib es2022 --target es2022 --module node16"
     )
-    checked = subprocess.run(["tsc", *flags.split(), "game.ts", *files], capture_output=True, text=True)
+    checked = subprocess.run(["tsc", *flags.split(), "game.mts", *files], capture_output=True, text=True)
     assert (checked.returncode, checked.stdout) == (0, "")
 
 
-def test_a_script_tag_gains_only_the_documented_names(cli):
+def test_scripts_leave_a_game_its_names(cli):
     need("node")
     game = "const RADIUS = 1, LAYERS = 2, SIGHT = 3; let length, think, guard; class Grid {}; class World {};"
     scripts = (cli(f"export champion --scenario {name} --to javascript").out for name in ("traffic", "crowd"))

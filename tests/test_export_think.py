@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from benchmarks.runtimes import RECIPES, STRICT
+from benchmarks.runtimes import RECIPES, STRICT, TESTED
 from tests.helpers import ROOT, need
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.scenarios import SCENARIOS
@@ -78,7 +78,7 @@ def write(brain, name="a.json", **changes):
     Path(name).write_text(json.dumps(json.loads(brain._as_json()) | changes))
 
 
-@pytest.mark.parametrize("runtime", RECIPES)
+@pytest.mark.parametrize("runtime", TESTED)
 def test_brains_with_awkward_names_think_side_by_side(cli, brains, runtime):
     recipe = RECIPES[runtime]
     need(*recipe.programs)
@@ -97,7 +97,7 @@ def test_brains_with_awkward_names_think_side_by_side(cli, brains, runtime):
     lines = [line.split() for line in done.stdout.splitlines() if line and line[0] in "-0123456789"]
     expected = np.vstack([brain(ROWS) for brain in brains])
     assert np.array(lines, float) == pytest.approx(expected, abs=1e-4), done.stderr
-    assert runtime == "C" or "give 3 inputs, not 2" in done.stdout + done.stderr
+    assert suffix == ".h" or "give 3 inputs, not 2" in done.stdout + done.stderr
 
 
 def test_it_is_cpp_an_es_module_and_godot_4_too(cli, brains):

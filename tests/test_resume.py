@@ -11,6 +11,7 @@ from tests.helpers import SAMPLES, launch, lines_in, one_species, wait_until
 from tests.test_train import contents
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.store.migrations import upgrade_checkpoint
 
 CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 --validation-rounds 1"
 
@@ -129,3 +130,16 @@ def test_what_earlier_releases_stored_still_opens(cli, sample):
     assert cli("train --resume old --generations 5 --json").json["generation"] == 5
     assert lines_in("old/ga_log.txt")[: len(log)] == log
     assert lines_in("old/events.csv") == lines_in(sample / "events.csv")
+
+
+def test_a_stored_crowd_keeps_what_its_agents_remember():
+    with np.load(SAMPLES / "v1" / "crowd" / "checkpoint.npz") as file:
+        stored = file["fleet.agents"]
+    stored["turned_back"][0] = (
+        stored["left"][0] + 5
+    )  # it turned back 5 px further from its goal than it is now
+    agents = upgrade_checkpoint({"format_version": 2, "fleet.agents": stored})["fleet.agents"]
+    assert all(
+        np.array_equal(agents[name], stored[name]) for name in set(stored.dtype.names) - {"turned_back"}
+    )
+    assert agents[["turned_back", "detour"]][:2].tolist() == [(True, pytest.approx(-5)), (False, 0)]

@@ -40,6 +40,7 @@ CELL = 8.0  # the side of the search's cells, in the root mean square of the rad
 MOST_STEPS = 32  # that a long step is split into
 MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
+SPARE = 1.01  # a search covers this much more than it must, for rounding
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 
@@ -152,9 +153,9 @@ class Mind:
         "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "top_speed",
         "company", "preferred", "desired", "former_desired", "pushes", "asked", "granted",
         "agents_seen", "things_seen", "wary", "in_wall", "dodging", "moved", "lead", "waited",
-        "insisting", "backing", "tries", "side", "turned_back", "detour", "goal", "left", "straight",
-        "heap", "circled", "settled", "wish", "trip_goal", "has_trip_goal", "takes_part",
-        "mean_velocity"
+        "insisting", "backing", "tries", "side", "turned_back", "detour", "goal", "left",
+        "straight", "heap", "circled", "settled", "wish", "trip_goal", "has_trip_goal",
+        "takes_part", "mean_velocity"
     ]
 
     def __init__(self):
@@ -360,7 +361,7 @@ def add_push(me, towards, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12,
     me.pushes += towards * complex(along, across)
 
 
-# ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right ----
+# ---- Points and vectors ----
 
 
 def dot(a, b):
@@ -456,8 +457,8 @@ def set_disc(grid, number, middle, radius):
 
 
 def key_of(cell, size):
-    """Returns the key of a point that is measured in cells. Its chain is that key modulo `size`."""
-    return int(floor(cell.real) % size + floor(cell.imag) % size * ROW_STRIDE)
+    """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
+    return int((floor(cell.real) + floor(cell.imag) % size * ROW_STRIDE) % size)
 
 
 def link_disc(grid, number, middle, radius):
@@ -470,8 +471,8 @@ def link_disc(grid, number, middle, radius):
     if radius > grid.margin:
         reach = (radius - grid.margin) * scale
         corner -= complex(reach, reach)
-        columns = int(corner.real % 1 + 2 * reach) + 1
-        cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+        columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
+        cells = columns * (int(corner.imag - floor(corner.imag) + 2 * reach) + 1)
     first = grid.used
     grid.used = first + cells
     if first + cells > grid.room and not make_room(grid, 2 * grid.used):
@@ -498,10 +499,10 @@ def find_discs(grid, middle, radius, skipped):
     reach = max(radius + grid.margin, 0.0) * scale
     corner = complex(middle.real * scale - reach, middle.imag * scale - reach)
     key = key_of(corner, size)
-    if reach == 0 and heads[key % size] < 0:
+    if reach == 0 and heads[key] < 0:
         return 0
-    columns = int(corner.real % 1 + 2 * reach) + 1
-    cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
+    cells = columns * (int(corner.imag - floor(corner.imag) + 2 * reach) + 1)
     row_end = key + columns
     search = grid.searches + 1
     grid.searches = search
@@ -596,9 +597,10 @@ def see_wall(me, start, end, reach, seen):
     wall.end = corner + line
     wall.is_covered = False
     wall.is_visible = False
+    way = offset
     if offset == 0:  # right on the wall, either side will do
-        offset = complex(1.0, 0.0) if line == 0 else complex(-line.imag, line.real)
-    wall.towards = unit(offset)
+        way = complex(1.0, 0.0) if line == 0 else complex(-line.imag, line.real)
+    wall.towards = unit(way)
 
 
 def find_visible_walls(me, seen):
@@ -633,7 +635,8 @@ def slide_along(me, seen, index):
     """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
     normal = seen[index].towards
     along = complex(-normal.imag, normal.real)
-    depth = seen[index].limit / dot(normal, normal)  # rounding may have left it not quite 1 long
+    # Rounding may have left the normal not quite 1 long.
+    depth = seen[index].limit / dot(normal, normal)
     foot = normal * depth
     low = -inf
     high = inf
@@ -871,8 +874,9 @@ def sense(me, other, thing, closeness, weight, slowness, per_radius):
     larger = (other.radius - me.radius) * per_radius
     older = other.age - me.age
     add_push(me, thing.towards * weight, closeness, tightness, my_along, my_across, its_along, its_across,
-            dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent), cross(its_axis, other.intent),
-            threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger, older / (abs(older) + 1e-100))
+            dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent),
+            cross(its_axis, other.intent), threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger,
+            older / (abs(older) + 1e-100))
 
 
 def add_pushes(me, agents, seen):
@@ -906,7 +910,8 @@ def answer(me, dt):
     if not (abs(target) < HUGE):  # a network may overflow
         target = 0j
     change = me.desired - me.former_desired
-    if me.desired == 0 and change != 0:  # one who was blocked has no speed to take back
+    # To stop, it takes back the speed that it has, which is none if it was blocked.
+    if me.desired == 0 and change != 0:
         change = -me.velocity
     velocity = me.velocity + change * HASTE
     share = dt * me.top_speed / (dt * me.top_speed + LAG * me.radius)
@@ -949,7 +954,8 @@ def give_way(me, agents, seen):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
-        if me.settled > 0 and claim < EMERGENCY / 2 and share_a_goal(me, other):  # or a heap would never come to rest
+        # One who has settled stays put for its own heap, or that would never come to rest.
+        if me.settled > 0 and claim < EMERGENCY / 2 and share_a_goal(me, other):
             continue
         me.claim = claim
         heading = unit(other.intent)
@@ -1108,7 +1114,8 @@ def add_agent(world, me, place, velocity, radius, top_speed, yields, dt):
     if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
         me.velocity = 0j
     if not yields and me.velocity == 0 and took_part and abs(place - me.place) < LEAP * radius:
-        me.velocity = (place - me.place) * (1 / dt)  # the game moves it, and gives no velocity
+        # The game moves it, and gives no velocity.
+        me.velocity = (place - me.place) * (1 / dt)
     me.place = place
     me.mean_velocity = 0j
     if not me.yields:
@@ -1146,13 +1153,13 @@ def index_walls(world, usual):
         total += abs(line)
     side = max(CELL * usual, total / MOST_PIECES)
     world.indexed_for = 0.0
-    if not clear_grid(world.wall_grid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wall_count,
-            world.wall_count + int(total / side)):
+    margin = -SPARE * (1 + WALL_SIGHT) * usual
+    if not clear_grid(world.wall_grid, side, margin, world.wall_count, world.wall_count + int(total / side)):
         return False
     for number in range(world.wall_count):
         wall = world.walls[number]
         line = wall.end - wall.start
-        set_disc(world.wall_grid, number, wall.start + line * 0.5, abs(line) * 0.51)
+        set_disc(world.wall_grid, number, wall.start + line * 0.5, SPARE * abs(line) / 2)
         pieces = int(abs(line) / side) + 1
         reach = abs(line) / pieces / 2
         for piece in range(pieces):
@@ -1216,7 +1223,8 @@ def advance(world, frame):
     usual = sqrt(squares / world.count)
     if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(world, usual):
         return False
-    margin = 1.01 * (1 + SIGHT / 2) * usual
+    margin = SPARE * (1 + SIGHT / 2) * usual
+    # One that does not yield is seen from further off, by an amount that grows with the one who looks.
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
 
     for step in range(steps):
@@ -1247,4 +1255,4 @@ def advance(world, frame):
                 me.mean_velocity += me.granted * share
     return True
 
-# ufo_evo checksum: 7b4b6dd82eb0dd2c
+# ufo_evo checksum: 9127d577c2fb3235

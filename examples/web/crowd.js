@@ -32,9 +32,60 @@
 //
 // Its types are in its comments, where TypeScript finds them if allowJs is on.
 
-/** @typedef {InstanceType<typeof Agent>} Agent */
-/** @typedef {InstanceType<typeof Crowd>} Crowd */
-const { Agent, Crowd } = (() => {
+class Agent {
+    /** A goal, which is [x, y] or null, takes the place of the wish. */
+    constructor({
+        x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0,
+        goal = /** @type {number[] | null} */ (null), yields = true,
+    } = {}) {
+        this.x = x; this.y = y; this.radius = radius; this.maxSpeed = maxSpeed; this.vx = vx; this.vy = vy;
+        this.wishX = wishX; this.wishY = wishY; this.goal = goal; this.yields = yields;
+        Object.defineProperty(this, "mind", { value: new crowdRules.Mind() });  // so that a copy of the fields leaves it out
+    }
+}
+
+class Crowd {
+    #world = new crowdRules.World();
+    #walls = /** @type {readonly (readonly number[])[]} */ ([]);
+
+    constructor(/** @type {readonly (readonly number[])[]} */ walls = []) {
+        this.walls = walls;
+    }
+
+    /** Segments [x0, y0, x1, y1]. To change them, assign new ones. */
+    get walls() {
+        return this.#walls;
+    }
+
+    set walls(walls) {
+        this.#walls = Object.freeze(Array.from(walls, (wall) => Object.freeze([...wall])));
+        crowdRules.clearWalls(this.#world, this.#walls.length);
+        for (const [x0, y0, x1, y1] of this.#walls) crowdRules.addWall(this.#world, x0, y0, x1, y1);
+    }
+
+    step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
+        const { isSize, mindOf, clearAgents, addAgent, giveGoal, giveWish, advance } = crowdRules;
+        if (!isSize(dt)) return;
+        const world = this.#world, listed = Array.from(agents);
+        clearAgents(world, listed.length);
+        for (const agent of listed) {
+            const me = mindOf(agent), { x, y, vx, vy, goal } = agent;
+            if (!addAgent(world, me, x, y, vx, vy, agent.radius, agent.maxSpeed, Boolean(agent.yields), dt)) continue;
+            if (goal) giveGoal(me, goal[0], goal[1], dt);
+            else giveWish(me, agent.wishX, agent.wishY, dt);
+        }
+        advance(world, dt);
+        for (const agent of listed) {
+            const me = mindOf(agent);
+            if (!agent.yields || !me.takesPart) continue;
+            agent.x = me.placeX; agent.y = me.placeY; agent.vx = me.meanVelocityX; agent.vy = me.meanVelocityY;
+        }
+    }
+}
+
+// ---- The rest is private. A vector is two numbers, so that a step makes little garbage ----
+
+const crowdRules = (() => {
 "use strict";
 const { abs, asin, atan2, ceil, cos, floor, max, min, PI, sin, sqrt, trunc } = Math;
 
@@ -48,6 +99,7 @@ const CELL = 8.0;  // the side of the search's cells, in the root mean square of
 const MOST_STEPS = 32;  // that a long step is split into
 const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
 const LEAP = 4.0;  // radii; one who is moved further in a step was put there, and has no velocity to show for it
+const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
 
@@ -101,61 +153,6 @@ const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
 const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does not choose between equals
-
-class Agent {
-    /** A goal, which is [x, y] or null, takes the place of the wish. */
-    constructor({
-        x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0,
-        goal = /** @type {number[] | null} */ (null), yields = true,
-    } = {}) {
-        this.x = x; this.y = y; this.radius = radius; this.maxSpeed = maxSpeed; this.vx = vx; this.vy = vy;
-        this.wishX = wishX; this.wishY = wishY; this.goal = goal; this.yields = yields;
-        Object.defineProperty(this, "mind", { value: new Mind() });  // so that a copy of the fields leaves it out
-    }
-}
-
-/** @type {(agent: any) => Mind} */
-const mindOf = (agent) => agent.mind;
-
-class Crowd {
-    #world = new World();
-    #walls = /** @type {readonly (readonly number[])[]} */ ([]);
-
-    constructor(/** @type {readonly (readonly number[])[]} */ walls = []) {
-        this.walls = walls;
-    }
-
-    /** Segments [x0, y0, x1, y1]. To change them, assign new ones. */
-    get walls() {
-        return this.#walls;
-    }
-
-    set walls(walls) {
-        this.#walls = Object.freeze(Array.from(walls, (wall) => Object.freeze([...wall])));
-        clearWalls(this.#world, this.#walls.length);
-        for (const [x0, y0, x1, y1] of this.#walls) addWall(this.#world, x0, y0, x1, y1);
-    }
-
-    step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
-        if (!isSize(dt)) return;
-        const world = this.#world, listed = Array.from(agents);
-        clearAgents(world, listed.length);
-        for (const agent of listed) {
-            const me = mindOf(agent), { x, y, vx, vy, goal } = agent;
-            if (!addAgent(world, me, x, y, vx, vy, agent.radius, agent.maxSpeed, Boolean(agent.yields), dt)) continue;
-            if (goal) giveGoal(me, goal[0], goal[1], dt);
-            else giveWish(me, agent.wishX, agent.wishY, dt);
-        }
-        advance(world, dt);
-        for (const agent of listed) {
-            const me = mindOf(agent);
-            if (!agent.yields || !me.takesPart) continue;
-            agent.x = me.placeX; agent.y = me.placeY; agent.vx = me.meanVelocityX; agent.vy = me.meanVelocityY;
-        }
-    }
-}
-
-// ---- The rest is private. A vector is two numbers, so that a step makes little garbage ----
 
 /** An agent as this step sees it, and what it remembers from the last. */
 class Mind {
@@ -276,6 +273,9 @@ class World {
     seen = /** @type {Thing[]} */ ([]);  // by the agent that is deciding
 }
 
+/** @type {(agent: any) => Mind} */
+const mindOf = (agent) => agent.mind;
+
 /** @type {<Item>(array: Item[], count: number, make: () => Item) => boolean} */
 function reserve(array, count, make) {
     while (array.length < count) array.push(make());
@@ -360,7 +360,7 @@ const addPush = (me, towardsX, towardsY, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9,
     me.pushesY += along * towardsY + across * towardsX;
 };
 
-// ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right ----
+// ---- Points and vectors ----
 
 /** @type {(aX: number, aY: number, limit: number) => boolean} */
 function isShorter(aX, aY, limit) {
@@ -449,9 +449,13 @@ function clearGrid(grid, side, margin, discs, links) {
         size *= 2;
     }
     if (!(reserve(grid.xs, discs, () => 0.0) && reserve(grid.ys, discs, () => 0.0)
-            && reserve(grid.radii, discs, () => 0.0))) return false;
+            && reserve(grid.radii, discs, () => 0.0))) {
+        return false;
+    }
     if (!(reserve(grid.heads, size, () => 0) && reserve(grid.lastMet, discs + 1, () => 0.0)
-            && reserve(grid.found, discs, () => 0))) return false;
+            && reserve(grid.found, discs, () => 0))) {
+        return false;
+    }
     grid.scale = 1 / side;
     grid.margin = margin;
     grid.size = size;
@@ -484,13 +488,13 @@ function linkDisc(grid, number, middleX, middleY, radius) {
         const reach = (radius - grid.margin) * scale;
         cornerX = cornerX - reach;
         cornerY = cornerY - reach;
-        columns = trunc((cornerX % 1 + 1) % 1 + 2 * reach) + 1;
-        cells = columns * (trunc((cornerY % 1 + 1) % 1 + 2 * reach) + 1);
+        columns = trunc(cornerX - floor(cornerX) + 2 * reach) + 1;
+        cells = columns * (trunc(cornerY - floor(cornerY) + 2 * reach) + 1);
     }
     const first = grid.used;
     grid.used = first + cells;
     if (first + cells > grid.room && !makeRoom(grid, 2 * grid.used)) return false;
-    let key = trunc((floor(cornerX) % size + size) % size + (floor(cornerY) % size + size) % size * ROW_STRIDE);
+    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * ROW_STRIDE) % size + size) % size);
     let rowEnd = key + columns;
     for (let link = first; link < first + cells; link++) {
         const chain = (key % size + size) % size;
@@ -516,10 +520,10 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     const heads = grid.heads;
     const reach = max(radius + grid.margin, 0.0) * scale;
     const cornerX = middleX * scale - reach, cornerY = middleY * scale - reach;
-    let key = trunc((floor(cornerX) % size + size) % size + (floor(cornerY) % size + size) % size * ROW_STRIDE);
-    if (reach === 0 && heads[(key % size + size) % size] < 0) return 0;
-    const columns = trunc((cornerX % 1 + 1) % 1 + 2 * reach) + 1;
-    const cells = columns * (trunc((cornerY % 1 + 1) % 1 + 2 * reach) + 1);
+    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * ROW_STRIDE) % size + size) % size);
+    if (reach === 0 && heads[key] < 0) return 0;
+    const columns = trunc(cornerX - floor(cornerX) + 2 * reach) + 1;
+    const cells = columns * (trunc(cornerY - floor(cornerY) + 2 * reach) + 1);
     let rowEnd = key + columns;
     const search = grid.searches + 1;
     grid.searches = search;
@@ -567,7 +571,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
 function slideAlong(me, seen, index) {
     const normalX = seen[index].towardsX, normalY = seen[index].towardsY;
     const alongX = -normalY, alongY = normalX;
-    // rounding may have left it not quite 1 long
+    // Rounding may have left the normal not quite 1 long.
     const depth = seen[index].limit / (normalX * normalX + normalY * normalY);
     const footX = normalX * depth, footY = normalY * depth;
     let low = -Infinity;
@@ -664,14 +668,14 @@ function nearestShare(startX, startY, lineX, lineY) {
 
 /**
  * Adds a segment to `seen`, if it comes within `reach` of the agent's centre.
- * @type {(me: Mind, startX: number, startY: number, endX: number, endY: number, reach: number, seen: Thing[]) =>
- *     void}
+ * @type {(me: Mind, startX: number, startY: number, endX: number, endY: number, reach: number, seen: Thing[])
+ *     => void}
  */
 function seeWall(me, startX, startY, endX, endY, reach, seen) {
     const lineX = endX - startX, lineY = endY - startY;
     const cornerX = startX - me.placeX, cornerY = startY - me.placeY;
     const share = nearestShare(cornerX, cornerY, lineX, lineY);
-    let offsetX = cornerX + lineX * share, offsetY = cornerY + lineY * share;
+    const offsetX = cornerX + lineX * share, offsetY = cornerY + lineY * share;
     if (!(offsetX * offsetX + offsetY * offsetY < reach * reach)) return;
     const wall = seen[me.thingsSeen];
     me.thingsSeen += 1;
@@ -683,11 +687,12 @@ function seeWall(me, startX, startY, endX, endY, reach, seen) {
     wall.endY = cornerY + lineY;
     wall.isCovered = false;
     wall.isVisible = false;
+    let wayX = offsetX, wayY = offsetY;
     if (offsetX === 0 && offsetY === 0) {  // right on the wall, either side will do
-        offsetX = lineX === 0 && lineY === 0 ? 1.0 : -lineY;
-        offsetY = lineX === 0 && lineY === 0 ? 0.0 : lineX;
+        wayX = lineX === 0 && lineY === 0 ? 1.0 : -lineY;
+        wayY = lineX === 0 && lineY === 0 ? 0.0 : lineX;
     }
-    [wall.towardsX, wall.towardsY] = unit(offsetX, offsetY);
+    [wall.towardsX, wall.towardsY] = unit(wayX, wayY);
 }
 
 /**
@@ -785,7 +790,8 @@ function meetsWall(me, rowX, rowY, seen) {
         }
     }
     return wallsX * me.desiredX + wallsY * me.desiredY
-            > 0.1 * sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) && wallsX * rowX + wallsY * rowY < 0.5;
+            > 0.1 * sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY)
+            && wallsX * rowX + wallsY * rowY < 0.5;
 }
 
 /**
@@ -949,9 +955,10 @@ function gather(me, agents, count, seen) {
         const other = agents[thing.seat];
         if (shareAGoal(me, other)) {
             meetsHeap = meetsHeap || (other.desiredX === 0 && other.desiredY === 0);
-            if (thing.gap < TOUCHING * me.radius && thing.towardsX * me.preferredX + thing.towardsY * me.preferredY
-                    > 0) {
-                isBlocked = isBlocked || (other.desiredX === 0 && other.desiredY === 0) || me.left < REACH * me.radius;
+            if (thing.gap < TOUCHING * me.radius
+                    && thing.towardsX * me.preferredX + thing.towardsY * me.preferredY > 0) {
+                isBlocked = isBlocked || (other.desiredX === 0 && other.desiredY === 0)
+                        || me.left < REACH * me.radius;
             }
         }
     }
@@ -981,7 +988,8 @@ function gather(me, agents, count, seen) {
  */
 function gathersWith(me, other) {
     if (me.straight !== me.left || !shareAGoal(me, other)) return false;
-    return me.settled > 0 || (other.desiredX === 0 && other.desiredY === 0) || (other.yields && other.left >= me.left);
+    return me.settled > 0 || (other.desiredX === 0 && other.desiredY === 0)
+            || (other.yields && other.left >= me.left);
 }
 
 /**
@@ -1011,10 +1019,11 @@ function sense(me, other, thing, closeness, weight, slowness, perRadius) {
     const tightness = 2 * TIGHT / (gap + TIGHT);
     const larger = (other.radius - me.radius) * perRadius;
     const older = other.age - me.age;
-    addPush(me, thing.towardsX * weight, thing.towardsY * weight, closeness, tightness, myAlong, myAcross, itsAlong,
-            itsAcross, axisX * me.intentX + axisY * me.intentY, axisX * me.intentY - axisY * me.intentX,
-            itsAxisX * other.intentX + itsAxisY * other.intentY, itsAxisX * other.intentY - itsAxisY * other.intentX,
-            threat, threatSide, isWall, other.yields ? 0.0 : 1.0, larger, older / (abs(older) + 1e-100));
+    addPush(me, thing.towardsX * weight, thing.towardsY * weight, closeness, tightness, myAlong, myAcross,
+            itsAlong, itsAcross, axisX * me.intentX + axisY * me.intentY, axisX * me.intentY - axisY * me.intentX,
+            itsAxisX * other.intentX + itsAxisY * other.intentY,
+            itsAxisX * other.intentY - itsAxisY * other.intentX, threat, threatSide, isWall,
+            other.yields ? 0.0 : 1.0, larger, older / (abs(older) + 1e-100));
 }
 
 /**
@@ -1066,12 +1075,13 @@ function answer(me, dt) {
         targetY = 0.0;
     }
     let changeX = me.desiredX - me.formerDesiredX, changeY = me.desiredY - me.formerDesiredY;
-    // one who was blocked has no speed to take back
+    // To stop, it takes back the speed that it has, which is none if it was blocked.
     if ((me.desiredX === 0 && me.desiredY === 0) && (changeX !== 0 || changeY !== 0)) {
         changeX = -me.velocityX;
         changeY = -me.velocityY;
     }
-    const velocityX = me.velocityX + changeX * HASTE, velocityY = me.velocityY + changeY * HASTE;
+    const velocityX = me.velocityX + changeX * HASTE;
+    const velocityY = me.velocityY + changeY * HASTE;
     const share = dt * me.topSpeed / (dt * me.topSpeed + LAG * me.radius);
     [me.askedX, me.askedY] = shorten(velocityX + (targetX - velocityX) * share,
             velocityY + (targetY - velocityY) * share, me.topSpeed);
@@ -1127,12 +1137,15 @@ function giveWay(me, agents, seen) {
         const claim = other.claim - HOP;
         if (claim <= rank || claim <= me.claim) continue;
         if (thing.gap > IN_THE_WAY * me.radius
-                || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) continue;
-        // or a heap would never come to rest
+                || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) {
+            continue;
+        }
+        // One who has settled stays put for its own heap, or that would never come to rest.
         if (me.settled > 0 && claim < EMERGENCY / 2 && shareAGoal(me, other)) continue;
         me.claim = claim;
         const [headingX, headingY] = unit(other.intentX, other.intentY);
-        if (thing.towardsX * aheadX + thing.towardsY * aheadY < -0.3 && headingX * aheadX + headingY * aheadY > 0.3) {
+        if (thing.towardsX * aheadX + thing.towardsY * aheadY < -0.3
+                && headingX * aheadX + headingY * aheadY > 0.3) {
             me.intentX = me.desiredX;  // it is in front, and going the same way
             me.intentY = me.desiredY;
         } else {
@@ -1341,7 +1354,8 @@ function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSp
     }
     if (!yields && (me.velocityX === 0 && me.velocityY === 0) && tookPart
             && isShorter(placeX - me.placeX, placeY - me.placeY, LEAP * radius)) {
-        me.velocityX = (placeX - me.placeX) * (1 / dt);  // the game moves it, and gives no velocity
+        // The game moves it, and gives no velocity.
+        me.velocityX = (placeX - me.placeX) * (1 / dt);
         me.velocityY = (placeY - me.placeY) * (1 / dt);
     }
     me.placeX = placeX;
@@ -1397,19 +1411,23 @@ function indexWalls(world, usual) {
     }
     const side = max(CELL * usual, total / MOST_PIECES);
     world.indexedFor = 0.0;
-    if (!clearGrid(world.wallGrid, side, -1.01 * (1 + WALL_SIGHT) * usual, world.wallCount,
-            world.wallCount + trunc(total / side))) return false;
+    const margin = -SPARE * (1 + WALL_SIGHT) * usual;
+    if (!clearGrid(world.wallGrid, side, margin, world.wallCount, world.wallCount + trunc(total / side))) {
+        return false;
+    }
     for (let number = 0; number < world.wallCount; number++) {
         let wall = world.walls[number];
         let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
         setDisc(world.wallGrid, number, wall.startX + lineX * 0.5, wall.startY + lineY * 0.5,
-                sqrt(lineX * lineX + lineY * lineY) * 0.51);
+                SPARE * sqrt(lineX * lineX + lineY * lineY) / 2);
         const pieces = trunc(sqrt(lineX * lineX + lineY * lineY) / side) + 1;
         const reach = sqrt(lineX * lineX + lineY * lineY) / pieces / 2;
         for (let piece = 0; piece < pieces; piece++) {
             const share = (piece + 0.5) / pieces;
             if (!linkDisc(world.wallGrid, number, wall.startX + lineX * share, wall.startY + lineY * share,
-                    reach)) return false;
+                    reach)) {
+                return false;
+            }
         }
     }
     world.indexedFor = usual;
@@ -1487,7 +1505,8 @@ function advance(world, frame) {
     const dt = frame / steps;
     const usual = sqrt(squares / world.count);
     if (!(world.indexedFor > usual / 2 && world.indexedFor < 2 * usual) && !indexWalls(world, usual)) return false;
-    const margin = 1.01 * (1 + SIGHT / 2) * usual;
+    const margin = SPARE * (1 + SIGHT / 2) * usual;
+    // One that does not yield is seen from further off, by an amount that grows with the one who looks.
     const farExtra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual);
 
     for (let step = 0; step < steps; step++) {
@@ -1533,9 +1552,9 @@ function advance(world, frame) {
     return true;
 }
 
-return { Agent, Crowd };
+return { Mind, World, mindOf, isSize, clearWalls, addWall, clearAgents, addAgent, giveGoal, giveWish, advance };
 })();
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 0c7fe4ae33dc5f35
+// ufo_evo checksum: b49cacd7e4fb8679

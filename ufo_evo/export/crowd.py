@@ -46,7 +46,7 @@ def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]
 
 def unrolled(network: NeuralNetwork, language: Language) -> str:
     """Statements that work out `along` and `across` from the inputs. Loops would be far slower."""
-    names, lines = list(map(language.input.format, range(len(brain.INPUTS)))), []
+    names, lines = list(map(language.input.format, range(len(brain.INPUTS)))), list[str]()
     width, terms = (2, _transforms) if language.transform else (1, _products)
     if language.transform:
         pairs = list(map(language.vector.format, names[::2], names[1::2]))

@@ -1,4 +1,7 @@
-"""Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right."""
+"""Points and vectors.
+
+They are complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right.
+"""
 
 from math import cos, sin, sqrt
 from typing import Annotated

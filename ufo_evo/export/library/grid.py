@@ -69,8 +69,8 @@ def set_disc(grid: Grid, number: int, middle: Point, radius: float) -> None:
 
 
 def key_of(cell: Point, size: int) -> int:
-    """Returns the key of a point that is measured in cells. Its chain is that key modulo `size`."""
-    return int(floor(cell.real) % size + floor(cell.imag) % size * ROW_STRIDE)
+    """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
+    return int((floor(cell.real) + floor(cell.imag) % size * ROW_STRIDE) % size)
 
 
 def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
@@ -83,8 +83,8 @@ def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
     if radius > grid.margin:
         reach = (radius - grid.margin) * scale
         corner -= complex(reach, reach)
-        columns = int(corner.real % 1 + 2 * reach) + 1
-        cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+        columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
+        cells = columns * (int(corner.imag - floor(corner.imag) + 2 * reach) + 1)
     first = grid.used
     grid.used = first + cells
     if first + cells > grid.room and not make_room(grid, 2 * grid.used):
@@ -111,10 +111,10 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
     reach = max(radius + grid.margin, 0.0) * scale
     corner: Point = complex(middle.real * scale - reach, middle.imag * scale - reach)
     key = key_of(corner, size)
-    if reach == 0 and heads[key % size] < 0:
+    if reach == 0 and heads[key] < 0:
         return 0
-    columns = int(corner.real % 1 + 2 * reach) + 1
-    cells = columns * (int(corner.imag % 1 + 2 * reach) + 1)
+    columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
+    cells = columns * (int(corner.imag - floor(corner.imag) + 2 * reach) + 1)
     row_end = key + columns
     search = grid.searches + 1
     grid.searches = search

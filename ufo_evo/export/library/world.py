@@ -27,6 +27,7 @@ CELL = 8.0  # the side of the search's cells, in the root mean square of the rad
 MOST_STEPS = 32  # that a long step is split into
 MOST_PIECES = 100_000  # that the walls are cut into for the search, beyond one for each
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
+SPARE = 1.01  # a search covers this much more than it must, for rounding
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 
@@ -90,18 +91,13 @@ def index_walls(world: World, usual: float) -> bool:
         total += length(line)
     side = max(CELL * usual, total / MOST_PIECES)
     world.indexed_for = 0.0
-    if not clear_grid(
-        world.wall_grid,
-        side,
-        -1.01 * (1 + WALL_SIGHT) * usual,
-        world.wall_count,
-        world.wall_count + int(total / side),
-    ):
+    margin = -SPARE * (1 + WALL_SIGHT) * usual
+    if not clear_grid(world.wall_grid, side, margin, world.wall_count, world.wall_count + int(total / side)):
         return False
     for number in range(world.wall_count):
         wall = world.walls[number]
         line = wall.end - wall.start
-        set_disc(world.wall_grid, number, wall.start + line * 0.5, length(line) * 0.51)
+        set_disc(world.wall_grid, number, wall.start + line * 0.5, SPARE * length(line) / 2)
         pieces = int(length(line) / side) + 1
         reach = length(line) / pieces / 2
         for piece in range(pieces):
@@ -139,7 +135,8 @@ def add_agent(
     if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
         me.velocity = 0j
     if not yields and me.velocity == 0 and took_part and is_shorter(place - me.place, LEAP * radius):
-        me.velocity = (place - me.place) * (1 / dt)  # the game moves it, and gives no velocity
+        # The game moves it, and gives no velocity.
+        me.velocity = (place - me.place) * (1 / dt)
     me.place = place
     me.mean_velocity = 0j
     if not me.yields:
@@ -242,7 +239,8 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
         world, usual
     ):
         return False
-    margin = 1.01 * (1 + SIGHT / 2) * usual
+    margin = SPARE * (1 + SIGHT / 2) * usual
+    # One that does not yield is seen from further off, by an amount that grows with the one who looks.
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
 
     for _step in range(steps):

@@ -4,7 +4,7 @@ import ast
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 
-from ufo_evo.export.translator.modules import Definition, Module
+from ufo_evo.export.translator.modules import Definition, Module, read_module
 from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.target import (
     BOOL,
@@ -197,6 +197,7 @@ class Expressions:
 
     def _call(self, node: ast.expr, name: str, arguments: list[ast.expr]) -> Code:
         codes, definition = [self.code(argument) for argument in arguments], self.module.find(name)
+        is_of_plane = definition and definition.module == read_module("ufo_evo.sim.plane")
 
         def values(*kinds: Kind) -> list[str]:
             if len(kinds) != len(arguments):
@@ -205,7 +206,7 @@ class Expressions:
             return [text for each in given if each[1] != DROPPED for text in self.texts(*each)]
 
         match name, definition:
-            case "scaled", _:
+            case "scaled", _ if is_of_plane:
                 return self._arithmetic(node, "*", arguments)
             case "reserve", _ if codes and (item := codes[0].kind.item):
                 form = "reserve records" if item.of_class else "reserve"
@@ -221,7 +222,7 @@ class Expressions:
                 texts = values(*parameters.values())
                 if inlined := self._inlined(definition, codes):
                     return inlined
-                if self.target.has(f"call {name}"):
+                if is_of_plane and self.target.has(f"call {name}"):
                     return Code(result, self.form(f"call {name}", *texts))
                 return Code(result, f"{self.symbols.call(definition)}({', '.join(texts)})", is_call=True)
             case "complex", None:

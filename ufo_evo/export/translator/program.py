@@ -14,7 +14,10 @@ from ufo_evo.store.brain import shortest
 
 
 def translate(module: str, entries: Sequence[str], symbols: Symbols, public: bool = False) -> dict[str, str]:
-    """Returns the `constants`, `classes` and `functions` that `entries`, functions of `module`, need."""
+    """Returns the `constants`, `classes` and `functions` that `entries`, functions of `module`, need.
+
+    A library is in sections, by module. If the entries are `public`, they are all that a user calls.
+    """
     texts, callees = dict[Definition, str](), dict[Definition, list[Definition]]()
 
     def visit(function: Definition) -> None:
@@ -39,7 +42,7 @@ def translate(module: str, entries: Sequence[str], symbols: Symbols, public: boo
         sorter.add(function.module, *(it.module for it in called if it.module != function.module))
     target, modules, sections = symbols.target, list(sorter.static_order()), []
     for each in modules:
-        if modules[1:]:
+        if not public:
             title = (ast.get_docstring(each.tree) or each.path.name).splitlines()[0].rstrip(".")
             sections.append(target.form("comment", f"---- {title} ----"))
         sections += [text for function, text in texts.items() if function.module == each]

@@ -101,7 +101,11 @@ class Statements(Expressions):
                 self._branch("else", None, node.orelse)
 
     def _short_if(self, test: ast.expr, jump: str, comment: str) -> None:
-        self.write(self.form("short if", self.text(test, BOOL), jump), comment)
+        condition = self.text(test, BOOL)
+        lines = self.form("short if", condition, jump)
+        if len(INDENT * self.depth + lines) > WIDTH:
+            lines = f"{self.form('if', condition)}\n{INDENT}{jump}\n{self.form('end')}"
+        self.write(lines, comment)
 
     def _jump(self, node: ast.Break | ast.Return) -> str:
         if isinstance(node, ast.Break) or not node.value:

@@ -2,7 +2,7 @@
 
 import re
 
-WIDTH, INDENT = 120, "    "
+WIDTH, INDENT = 116, "    "
 # The operators of all the languages, from those that bind least.
 LEVELS = {
     "choice": r" if | \? ",

@@ -105,7 +105,8 @@ def sense(
     add_push(
         batch, me, scaled(thing.towards, weight), closeness, tightness,
         my_along, my_across, its_along, its_across,
-        dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent), cross(its_axis, other.intent),
+        dot(axis, me.intent), cross(axis, me.intent),
+        dot(its_axis, other.intent), cross(its_axis, other.intent),
         threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger, older / (abs(older) + 1e-100),
     )  # fmt: skip
 
@@ -117,7 +118,8 @@ def answer(me: Mind, gains: Gains, dt: float) -> None:
     if not is_shorter(target, HUGE):  # a network may overflow
         target = 0j
     change = me.desired - me.former_desired
-    if me.desired == 0 and change != 0:  # one who was blocked has no speed to take back
+    # To stop, it takes back the speed that it has, which is none if it was blocked.
+    if me.desired == 0 and change != 0:
         change = -me.velocity
     velocity = me.velocity + scaled(change, gains.haste)
     share = dt * me.top_speed / (dt * me.top_speed + gains.lag * me.radius)

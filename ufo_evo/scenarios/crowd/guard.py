@@ -41,7 +41,8 @@ def slide_along(me: Mind, seen: Seen, index: int) -> None:
     """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
     normal: Point = seen[index].towards
     along: Point = complex(-normal.imag, normal.real)
-    depth = seen[index].limit / dot(normal, normal)  # rounding may have left it not quite 1 long
+    # Rounding may have left the normal not quite 1 long.
+    depth = seen[index].limit / dot(normal, normal)
     foot = scaled(normal, depth)
     low = -inf
     high = inf

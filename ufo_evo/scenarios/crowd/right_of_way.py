@@ -68,8 +68,9 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
+        # One who has settled stays put for its own heap, or that would never come to rest.
         if me.settled > 0 and claim < EMERGENCY / 2 and share_a_goal(me, other):
-            continue  # or a heap would never come to rest
+            continue
         me.claim = claim
         heading = unit(other.intent)
         if dot(thing.towards, ahead) < -0.3 and dot(heading, ahead) > 0.3:

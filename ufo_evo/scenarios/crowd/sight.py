@@ -70,9 +70,10 @@ def see_wall(me: Mind, start: Point, end: Point, reach: float, seen: Seen) -> No
     wall.end = corner + line
     wall.is_covered = False
     wall.is_visible = False
+    way: complex = offset
     if offset == 0:  # right on the wall, either side will do
-        offset = complex(1, 0) if line == 0 else complex(-line.imag, line.real)
-    wall.towards = unit(offset)
+        way = complex(1, 0) if line == 0 else complex(-line.imag, line.real)
+    wall.towards = unit(way)
 
 
 @step
@@ -123,7 +124,7 @@ def look(seat: int, position: Floats, agents: Agents, near: Neighbours, walls: W
     """Between two ticks, fills `seen` with what the brain in `seat` would sense. Returns how many things."""
     copy_body(seat, position, agents)
     for other in near.others[near.starts[seat] : near.starts[seat + 1]]:
-        copy_body(np.int64(other), position, agents)
+        copy_body(other, position, agents)
     me = agents[seat]
     look_around(me, agents, near, walls, seen)
     count = me.agents_seen

@@ -60,8 +60,8 @@ def steer(
 
 
 def with_push(
-    total: Velocity, dx: float, dy: float, mine: Velocity, its: Velocity, goal: Velocity, brain: NeuralNetwork,
-    s: TrafficSettings,
+    total: Velocity, dx: float, dy: float, mine: Velocity, its: Velocity, goal: Velocity,
+    brain: NeuralNetwork, s: TrafficSettings,
 ) -> Velocity:  # fmt: skip
     """Returns `total` plus the push from a neighbour at offset (dx, dy), if that is in sight."""
     if not dx * dx + dy * dy < s.sight * s.sight:
