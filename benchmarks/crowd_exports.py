@@ -8,18 +8,20 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from math import sqrt
 from pathlib import Path
 from shutil import which
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from crowd import overlaps, ratio, table
 from crowd_cases import CASES
 from crowd_flights import Counts, Entrant, counts_of, fly_for, stored_tunings, total
 from crowd_rivals import DETOUR_CASES, Detour, Export, Rvo, Timed, detour_tunings
 from release import ROOT, checked_out, python
-from runtimes import DOTNET_BUILD, PROJECT, RECIPES, Runtime, code_for, start
+from runtimes import DOTNET_BUILD, PROJECT, RECIPES, Agents, Runtime, agents_of, code_for, start
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
@@ -27,6 +29,7 @@ from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.lessons import open_floor
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.sim.walls import Segments
 
 BRAIN = ufo_evo.load_brain("champion", "crowd")
 SIMULATION = Entrant(BRAIN.weights, {"hidden": list(BRAIN.layers[1:-1])})
@@ -46,14 +49,15 @@ RUNTIMES = {
 Board = Callable[[Crowd], Timed | Rvo]
 
 
+@cache
+def exported(source: Path, language: str) -> str:
+    return python(source, *f"-m ufo_evo export champion --scenario crowd --to {language}".split())[1]
+
+
 @contextmanager
 def running(name: str, source: Path = ROOT) -> Iterator[Runtime]:
     """The champion's export, from the checkout in `source`."""
-    if source == ROOT:
-        code = code_for(name, BRAIN)
-    else:
-        command = f"-m ufo_evo export champion --scenario crowd --to {RECIPES[name].language}"
-        code = python(source, *command.split())[1]
+    code = exported(source, RECIPES[name].language)
     drivers = source / "benchmarks" / "drivers"
     with TemporaryDirectory() as folder, closing(start(name, code, Path(folder), drivers)) as runtime:
         yield runtime
@@ -116,36 +120,42 @@ def scale() -> None:
     table("Median ns for each agent, on an open floor", ["Library", "1,000", "10,000", "Growth"], rows)
 
 
+@cache
+def recording(count: int) -> tuple[Segments, float, list[Agents]]:
+    """The walls, the length of a step, and the agents before each of 50 steps on an open floor."""
+    world, steps = Crowd(open_plain(count), stream(0, Purpose.EXAM)), []
+    with running("C") as c:
+        pilot = Export(world, c)
+        for _ in range(100):
+            pilot.fly(1)
+            steps.append(agents_of(world))
+    return world.scene.ground.walls.segments, 1 / world.settings.tick_rate, steps[50:]
+
+
+def timed_in_turns(name: str, count: int, release: Path) -> list[list[float]]:
+    """Returns (step, 2): the seconds that this checkout and the release took, once both were warm."""
+    (walls, dt, steps), seconds = recording(count), []
+    with running(name) as now, running(name, release) as then:
+        now.reset(walls)
+        then.reset(walls)
+        for agents in steps:
+            now.step(agents.copy(), dt)
+            then.step(agents.copy(), dt)
+            seconds.append([now.seconds, then.seconds])
+    return seconds[25:]
+
+
 def speeds() -> None:
-    """Both take the same steps, in turns, so that a busy moment slows both alike."""
+    """Both take the same steps in turns, so that a busy moment slows both alike. These are medians."""
     rows = []
     with checked_out(RELEASE) as release:
         for name, count in RUNTIMES.items():
-            rounds = [timed_in_turns(name, count, release) for _ in range(ROUNDS)]
-            now, then = map(median, zip(*rounds, strict=True))
-            share = median(ours / theirs for ours, theirs in rounds)
-            rows.append(
-                [
-                    name,
-                    f"{count:,}",
-                    f"{1e6 * now:.2f}",
-                    f"{1e6 * then:.2f}",
-                    f"{share:.2f}",
-                    f"{FRAME / now:,.0f}",
-                ]
-            )
+            seconds = np.vstack([timed_in_turns(name, count, release) for _ in range(ROUNDS)]) / count
+            (now, then), share = np.median(seconds, axis=0), np.median(seconds[:, 0] / seconds[:, 1])
+            figures = (f"{figure:.2f}" for figure in (1e6 * now, 1e6 * then, share))
+            rows.append([name, f"{count:,}", *figures, f"{FRAME / now:,.0f}"])
     heads = ["Runtime", "Timed with", "Microseconds an agent", "The release's", "Ratio", "Agents in 8 ms"]
     table("On an open floor", heads, rows)
-
-
-def timed_in_turns(name: str, count: int, release: Path) -> list[float]:
-    """Returns the median seconds for each agent in a step: this checkout's, and the release's."""
-    with running(name) as now, running(name, release) as then:
-        pilots = [Export(Crowd(open_plain(count), stream(0, Purpose.EXAM)), each) for each in (now, then)]
-        for _ in range(100):
-            for pilot in pilots:
-                pilot.fly(1)
-    return [median(pilot.seconds[50:]) / count for pilot in pilots]
 
 
 def flow(name: str, source: Path) -> tuple[float, float]:

@@ -135,11 +135,8 @@ def test_what_earlier_releases_stored_still_opens(cli, sample):
 def test_a_stored_crowd_keeps_what_its_agents_remember():
     with np.load(SAMPLES / "v1" / "crowd" / "checkpoint.npz") as file:
         stored = file["fleet.agents"]
-    stored["turned_back"][0] = (
-        stored["left"][0] + 5
-    )  # it turned back 5 px further from its goal than it is now
+    stored["turned_back"][0] = stored["left"][0] + 5  # it turned back 5 px further out
     agents = upgrade_checkpoint({"format_version": 2, "fleet.agents": stored})["fleet.agents"]
-    assert all(
-        np.array_equal(agents[name], stored[name]) for name in set(stored.dtype.names) - {"turned_back"}
-    )
+    for name in set(stored.dtype.names) - {"turned_back"}:
+        assert np.array_equal(agents[name], stored[name]), name
     assert agents[["turned_back", "detour"]][:2].tolist() == [(True, pytest.approx(-5)), (False, 0)]

@@ -54,7 +54,7 @@ WALL = -1  # in place of a seat
 SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
 
-ROW_STRIDE = 7919  # a prime, by which the keys of two rows differ
+GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
 
 REACH = 1.5  # radii from the goal within which it has arrived
 HOME = 0.15  # radii from the goal within which it stops
@@ -214,14 +214,15 @@ class Grid:
     """Each cell has a chain of links, and each link holds the number of a disc."""
 
     __slots__ = [
-        "scale", "margin", "size", "heads", "numbers", "onward", "used", "room", "xs", "ys", "radii",
-        "last_met", "searches", "found"
+        "scale", "margin", "size", "stride", "heads", "numbers", "onward", "used", "room", "xs", "ys",
+        "radii", "last_met", "searches", "found"
     ]
 
     def __init__(self):
         self.scale = 0.0  # cells in a unit of length
         self.margin = 0.0  # taken off each disc and added to each search, so that most of either cover one cell
         self.size = 0  # how many chains there are: a power of two
+        self.stride = 0  # how many lie between the first of one row and of the next
         self.heads = []  # each chain's first link, or -1
         self.numbers = []
         self.onward = []  # each link's next, or -1
@@ -443,6 +444,7 @@ def clear_grid(grid, side, margin, discs, links):
     grid.scale = 1 / side
     grid.margin = margin
     grid.size = size
+    grid.stride = int(GOLDEN_SHARE * size)
     grid.used = 0
     heads = grid.heads
     for key in range(size):
@@ -456,9 +458,9 @@ def set_disc(grid, number, middle, radius):
     grid.radii[number] = radius
 
 
-def key_of(cell, size):
+def key_of(cell, size, stride):
     """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
-    return int((floor(cell.real) + floor(cell.imag) % size * ROW_STRIDE) % size)
+    return int((floor(cell.real) + floor(cell.imag) % size * stride) % size)
 
 
 def link_disc(grid, number, middle, radius):
@@ -477,7 +479,7 @@ def link_disc(grid, number, middle, radius):
     grid.used = first + cells
     if first + cells > grid.room and not make_room(grid, 2 * grid.used):
         return False
-    key = key_of(corner, size)
+    key = key_of(corner, size, grid.stride)
     row_end = key + columns
     for link in range(first, first + cells):
         chain = key % size
@@ -486,8 +488,8 @@ def link_disc(grid, number, middle, radius):
         grid.heads[chain] = link
         key += 1
         if key == row_end:
-            key += ROW_STRIDE - columns
-            row_end += ROW_STRIDE
+            key += grid.stride - columns
+            row_end += grid.stride
     return True
 
 
@@ -498,7 +500,7 @@ def find_discs(grid, middle, radius, skipped):
     heads = grid.heads
     reach = max(radius + grid.margin, 0.0) * scale
     corner = complex(middle.real * scale - reach, middle.imag * scale - reach)
-    key = key_of(corner, size)
+    key = key_of(corner, size, grid.stride)
     if reach == 0 and heads[key] < 0:
         return 0
     columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
@@ -531,8 +533,8 @@ def find_discs(grid, middle, radius, skipped):
                     count += 1
         key += 1
         if key == row_end:
-            key += ROW_STRIDE - columns
-            row_end += ROW_STRIDE
+            key += grid.stride - columns
+            row_end += grid.stride
     return count
 
 
@@ -1255,4 +1257,4 @@ def advance(world, frame):
                 me.mean_velocity += me.granted * share
     return True
 
-# ufo_evo checksum: 9127d577c2fb3235
+# ufo_evo checksum: 57d72e8dc4823746

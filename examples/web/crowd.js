@@ -113,7 +113,7 @@ const WALL = -1;  // in place of a seat
 const SKIN = 0.02;  // radii of a gap that are never closed
 const LONGEST_STEP = 0.32;  // moments; a longer step is split
 
-const ROW_STRIDE = 7919;  // a prime, by which the keys of two rows differ
+const GOLDEN_SHARE = 0.382;  // of the chains, from one row to the next; its multiples spread evenly
 
 const REACH = 1.5;  // radii from the goal within which it has arrived
 const HOME = 0.15;  // radii from the goal within which it stops
@@ -226,6 +226,7 @@ class Grid {
     scale = 0.0;  // cells in a unit of length
     margin = 0.0;  // taken off each disc and added to each search, so that most of either cover one cell
     size = 0;  // how many chains there are: a power of two
+    stride = 0;  // how many lie between the first of one row and of the next
     heads = /** @type {number[]} */ ([]);  // each chain's first link, or -1
     numbers = /** @type {number[]} */ ([]);
     onward = /** @type {number[]} */ ([]);  // each link's next, or -1
@@ -459,6 +460,7 @@ function clearGrid(grid, side, margin, discs, links) {
     grid.scale = 1 / side;
     grid.margin = margin;
     grid.size = size;
+    grid.stride = trunc(GOLDEN_SHARE * size);
     grid.used = 0;
     const heads = grid.heads;
     for (let key = 0; key < size; key++) {
@@ -494,7 +496,7 @@ function linkDisc(grid, number, middleX, middleY, radius) {
     const first = grid.used;
     grid.used = first + cells;
     if (first + cells > grid.room && !makeRoom(grid, 2 * grid.used)) return false;
-    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * ROW_STRIDE) % size + size) % size);
+    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * grid.stride) % size + size) % size);
     let rowEnd = key + columns;
     for (let link = first; link < first + cells; link++) {
         const chain = (key % size + size) % size;
@@ -503,8 +505,8 @@ function linkDisc(grid, number, middleX, middleY, radius) {
         grid.heads[chain] = link;
         key += 1;
         if (key === rowEnd) {
-            key += ROW_STRIDE - columns;
-            rowEnd += ROW_STRIDE;
+            key += grid.stride - columns;
+            rowEnd += grid.stride;
         }
     }
     return true;
@@ -520,7 +522,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     const heads = grid.heads;
     const reach = max(radius + grid.margin, 0.0) * scale;
     const cornerX = middleX * scale - reach, cornerY = middleY * scale - reach;
-    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * ROW_STRIDE) % size + size) % size);
+    let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * grid.stride) % size + size) % size);
     if (reach === 0 && heads[key] < 0) return 0;
     const columns = trunc(cornerX - floor(cornerX) + 2 * reach) + 1;
     const cells = columns * (trunc(cornerY - floor(cornerY) + 2 * reach) + 1);
@@ -555,8 +557,8 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
         }
         key += 1;
         if (key === rowEnd) {
-            key += ROW_STRIDE - columns;
-            rowEnd += ROW_STRIDE;
+            key += grid.stride - columns;
+            rowEnd += grid.stride;
         }
     }
     return count;
@@ -1557,4 +1559,4 @@ return { Mind, World, mindOf, isSize, clearWalls, addWall, clearAgents, addAgent
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: b49cacd7e4fb8679
+// ufo_evo checksum: bd3e05aaa658fddd

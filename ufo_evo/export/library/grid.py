@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ufo_evo.sim.plane import Point
 
-ROW_STRIDE = 7919  # a prime, by which the keys of two rows differ
+GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
 Indices = Annotated[NDArray[Any], int]
 Numbers = Annotated[NDArray[Any], float]
 
@@ -18,6 +18,7 @@ class Grid:
     scale: float  # cells in a unit of length
     margin: float  # taken off each disc and added to each search, so that most of either cover one cell
     size: int  # how many chains there are: a power of two
+    stride: int  # how many lie between the first of one row and of the next
     heads: Indices  # each chain's first link, or -1
     numbers: Indices
     onward: Indices  # each link's next, or -1
@@ -48,6 +49,7 @@ def clear_grid(grid: Grid, side: float, margin: float, discs: int, links: int) -
     grid.scale = 1 / side
     grid.margin = margin
     grid.size = size
+    grid.stride = int(GOLDEN_SHARE * size)
     grid.used = 0
     heads = grid.heads
     for key in range(size):
@@ -68,9 +70,9 @@ def set_disc(grid: Grid, number: int, middle: Point, radius: float) -> None:
     grid.radii[number] = radius
 
 
-def key_of(cell: Point, size: int) -> int:
+def key_of(cell: Point, size: int, stride: int) -> int:
     """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
-    return int((floor(cell.real) + floor(cell.imag) % size * ROW_STRIDE) % size)
+    return int((floor(cell.real) + floor(cell.imag) % size * stride) % size)
 
 
 def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
@@ -89,7 +91,7 @@ def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
     grid.used = first + cells
     if first + cells > grid.room and not make_room(grid, 2 * grid.used):
         return False
-    key = key_of(corner, size)
+    key = key_of(corner, size, grid.stride)
     row_end = key + columns
     for link in range(first, first + cells):
         chain = key % size
@@ -98,8 +100,8 @@ def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
         grid.heads[chain] = link
         key += 1
         if key == row_end:
-            key += ROW_STRIDE - columns
-            row_end += ROW_STRIDE
+            key += grid.stride - columns
+            row_end += grid.stride
     return True
 
 
@@ -110,7 +112,7 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
     heads = grid.heads
     reach = max(radius + grid.margin, 0.0) * scale
     corner: Point = complex(middle.real * scale - reach, middle.imag * scale - reach)
-    key = key_of(corner, size)
+    key = key_of(corner, size, grid.stride)
     if reach == 0 and heads[key] < 0:
         return 0
     columns = int(corner.real - floor(corner.real) + 2 * reach) + 1
@@ -145,6 +147,6 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
                     count += 1
         key += 1
         if key == row_end:
-            key += ROW_STRIDE - columns
-            row_end += ROW_STRIDE
+            key += grid.stride - columns
+            row_end += grid.stride
     return count
