@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from numpy.typing import NDArray
 
 from ufo_evo.export.library.grid import reserve
-from ufo_evo.scenarios.crowd.batch import Batch
 from ufo_evo.sim.plane import Point, cross, dot, length, turned
 
 HALF = 1 / 2
@@ -32,7 +31,6 @@ class World:
     count: int
     heap: Annotated[NDArray[Any], Entry]
     flags: Annotated[NDArray[Any], bool]
-    batch: Batch
 
 
 def remainders(a: complex, b: complex) -> complex:

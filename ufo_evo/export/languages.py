@@ -26,11 +26,11 @@ class Language:
     activations: dict[str, str]  # each as an expression in x
     forms: dict[str, str]  # the translator's, where they differ from templates/forms.toml
     steer_forms: dict[str, str] = field(default_factory=dict)  # and where they differ again in a `steer`
-    batches: bool = False  # for crowd: whether its template runs the network on several things at once
     input: str = "i{}"  # for crowd: takes the index of one of the network's inputs
     store: str = ""  # takes that index, if the template copies each input into an array
     sum: str = ""  # for crowd: gives x a value that may span lines
     local: str = ""  # for crowd: takes a name and an expression
+    layer: str = ""  # for crowd, if a hidden layer runs faster as a loop over a table
     vector: str = ""  # for crowd, if neurons run faster in pairs, as built-in vectors: takes x and y
     transform: str = ""  # takes the two columns of a matrix
     vector_activations: dict[str, str] = field(default_factory=dict)  # of both parts at once
@@ -50,12 +50,12 @@ class Language:
     def fill(self, template: str, **values: str) -> str:
         """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x.
 
-        A value that has a line to itself keeps that line's indent throughout.
+        A value that begins a line keeps that line's indent throughout.
         """
         text = _read(self.folder / f"{template}.txt")
         helpers = [name for name in Template(text).get_identifiers() if name not in values]
         values |= {name: self.fill(f"helpers/{name}", **values) for name in helpers}
-        for margin, name in re.findall(r"^( +)\$(\w+)$", text, re.MULTILINE):
+        for margin, name in re.findall(r"^( +)\$(\w+)", text, re.MULTILINE):
             values[name] = indent(values[name], margin).removeprefix(margin)
         return Template(text).substitute(values)
 

@@ -40,7 +40,7 @@ def reserve(array: NDArray[Any], count: int) -> bool:
 def clear_grid(grid: Grid, side: float, margin: float, discs: int, links: int) -> bool:
     """Makes it ready for the discs whose numbers are below `discs`, in about `links` cells."""
     size = 4
-    while size < 2 * links:
+    while size < 3 * links:
         size *= 2
     if not (reserve(grid.xs, discs) and reserve(grid.ys, discs) and reserve(grid.radii, discs)):
         return False

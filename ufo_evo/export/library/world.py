@@ -44,6 +44,9 @@ class World:
     """All that a crowd keeps between steps, apart from its agents."""
 
     count: int  # of the agents in this step
+    moments: float  # that this step lasts for the quickest of them
+    squares: float  # the sum of their squared radii
+    largest: float  # the radius of the largest that yields
     agents: Minds
     grid: Grid
     wall_count: int
@@ -51,11 +54,7 @@ class World:
     wall_grid: Grid
     indexed_for: float  # the usual radius when `wall_grid` was filled, or 0
     seen: Seen  # by the agent that is deciding
-    batch: Batch
-
-
-def finish_pushes(batch: Batch, me: Mind) -> None:
-    """Only C has this, as only C's `add_push` waits for a batch to fill."""
+    batch: Batch  # the simulation's, which an export leaves out
 
 
 def is_within(a: Point, limit: float) -> bool:
@@ -111,6 +110,9 @@ def index_walls(world: World, usual: float) -> bool:
 def clear_agents(world: World, most: int) -> bool:
     """Begins a step, with room for `most` agents."""
     world.count = 0
+    world.moments = 0.0
+    world.squares = 0.0
+    world.largest = 0.0
     return reserve(world.agents, most) and reserve(world.seen, most + world.wall_count)
 
 
@@ -139,7 +141,11 @@ def add_agent(
         me.velocity = (place - me.place) * (1 / dt)
     me.place = place
     me.mean_velocity = 0j
-    if not me.yields:
+    world.squares += radius * radius
+    if me.yields:
+        world.moments = max(world.moments, dt * top_speed / radius)
+        world.largest = max(world.largest, radius)
+    else:
         follow_wish(me, me.velocity, dt)
     return me.yields
 
@@ -214,7 +220,6 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
 
     set_intent(me, agents, world.count, seen)
     add_pushes(me, agents, seen, world.batch)
-    finish_pushes(world.batch, me)
     choose_velocity(me, agents, seen, gains, dt)
     guard(me, seen, dt)
 
@@ -223,25 +228,17 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
     """Moves the agents that were added, in as many steps as `frame` needs."""
     if world.count == 0:
         return True
-    moments = 0.0
-    squares = 0.0
-    largest = 0.0
-    for me in world.agents[: world.count]:
-        squares += me.radius * me.radius
-        if me.yields:
-            moments = max(moments, frame * me.top_speed / me.radius)
-            largest = max(largest, me.radius)
-    steps = int(max(ceil(min(moments / LONGEST_STEP, MOST_STEPS)), 1))
+    steps = int(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1))
     share = 1 / steps
     dt = frame / steps
-    usual = sqrt(squares / world.count)
+    usual = sqrt(world.squares / world.count)
     if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(
         world, usual
     ):
         return False
     margin = SPARE * (1 + SIGHT / 2) * usual
     # One that does not yield is seen from further off, by an amount that grows with the one who looks.
-    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(largest, 2 * usual)
+    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
 
     for _step in range(steps):
         if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):

@@ -16,15 +16,13 @@ from ufo_evo.export.translator.text import INDENT, WIDTH, wrapped
 class Statements(Expressions):
     def __init__(self, symbols: Symbols, function: Definition) -> None:
         parameters, self.result = symbols.signature(function)
-        target, nodes = symbols.target, list(ast.walk(function.node))
+        target = symbols.target
         scope = {
             name: target.stored(it, target.names(name, it, "variable")) for name, it in parameters.items()
         }
         super().__init__(symbols, function.module, scope)
         self.lines, self.depth = list[str](), 0
-        self.stores = Counter(
-            it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
-        )
+        self.stores = Counter(map(ast.unparse, _stored(function.node)))
         self.inner_names = [set[str]()]  # for each open block, those of the blocks that have ended within it
         self.loop_depth = -1
 
@@ -73,9 +71,8 @@ class Statements(Expressions):
                     self.write(self._jump(node), comment)
                 case ast.Continue():
                     self.module.refuse(node, "put it alone under an `if` that is directly in the loop")
-                case ast.Expr(ast.Call(ast.Name(name)) as call):
-                    if name not in self.symbols.dropped:
-                        self.write(self.form("statement", self.code(call).text), comment)
+                case ast.Expr(ast.Call() as call):
+                    self.write(self.form("statement", self.code(call).text), comment)
                 case ast.Assign([place], value):
                     self.write(self._assignment(place, value), comment)
                 case ast.AnnAssign(ast.Name() as place, annotation, ast.expr() as value):
@@ -151,27 +148,25 @@ class Statements(Expressions):
         if not isinstance(node.target, ast.Name) or node.target.id in self.scope:
             self.module.refuse(node.target, "give the loop one variable, with a name of its own")
         bound = {ast.unparse(it) for it in ast.walk(last or node.target)} | {node.target.id}
-        for it in (it for line in node.body for it in ast.walk(line)):
-            if (
-                isinstance(it, ast.Name | ast.Attribute)
-                and isinstance(it.ctx, ast.Store)
-                and ast.unparse(it) in bound
-            ):
-                self.module.refuse(it, "a loop must not change its variable or its end; use `while`")
+        for place in (it for line in node.body for it in _stored(line) if ast.unparse(it) in bound):
+            self.module.refuse(place, "a loop must not change its variable or its end; use `while`")
 
         name, start = self.target.name(node.target.id, "variable"), self.text(first, INT) if first else "0"
         items = self.code(array).text if array else ""
         end = self.text(last, INT) if last else self.form("count", items)
+        counting = "for" if first or not self.target.has("for 0") else "for 0"
         if not array:
-            header = self.form("for" if first or not self.target.has("for 0") else "for 0", name, start, end)
-            return header, {node.target.id: Code(INT, name)}, ""
+            return self.form(counting, name, start, end), {node.target.id: Code(INT, name)}, ""
         index = next(it for it in "kjimn" if it not in self.stores and it not in self.scope)
         item = self.item(array, index)
         variables = {node.target.id: Code(item.kind, name), index: Code(INT, index)}
         if self.target.has(form := "each of slice" if last else "each"):
             return self.form(form, name, items, start if first else "", end), variables, ""
-        header = self.form("for" if first or not self.target.has("for 0") else "for 0", index, start, end)
-        return header, variables, self._set("fix", item.kind, [name], [item.text])
+        return (
+            self.form(counting, index, start, end),
+            variables,
+            self._set("fix", item.kind, [name], [item.text]),
+        )
 
     def _assignment(self, place: ast.expr, value: ast.expr, kind: Kind | None = None) -> str:
         code, form = self.code(value), "assign"
@@ -207,16 +202,14 @@ class Statements(Expressions):
         is_plain = stored.kind in NUMBERS or not (stored.parts or self.target.has(f"vector {sign}"))
         if not (is_plain and self.target.has("update")):
             return in_full
-        code = self.code(value)
-        return self.form(
-            "statement",
-            self.form(
-                "update",
-                stored.text,
-                sign,
-                *self.texts(value, VECTOR if code.kind in VECTORS else code.kind, code),
-            ),
-        )
+        change = self.text(value, stored.kind) if stored.kind in VECTORS else self.code(value).text
+        return self.form("statement", self.form("update", stored.text, sign, change))
+
+
+def _stored(node: ast.stmt) -> list[ast.expr]:
+    """The variables and fields that are assigned anywhere in `node`."""
+    places = (it for it in ast.walk(node) if isinstance(it, ast.Name | ast.Attribute))
+    return [place for place in places if isinstance(place.ctx, ast.Store)]
 
 
 def _opposite(test: ast.expr) -> ast.expr:

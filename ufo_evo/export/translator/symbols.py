@@ -18,9 +18,9 @@ class Field(NamedTuple):
 class Symbols:
     target: Target
     given: Collection[str] = ()
-    """The functions and classes that the template defines."""
+    """The functions that the template defines."""
     dropped: Collection[str] = ()
-    """Classes whose parameters and fields are left out, and functions whose calls are."""
+    """Classes whose parameters and fields are left out."""
     fixed: Mapping[str, float] = field(default_factory=dict)
     """The attributes of the dropped parameters, which become constants."""
     lent: Collection[str] = ()
@@ -65,8 +65,6 @@ class Symbols:
     def class_kind(self, definition: Definition) -> Kind:
         module, name, node = definition
         assert isinstance(node, ast.ClassDef)
-        if name in self.given:
-            return Kind("record", definition)
         if definition not in self.classes:
             fields = {}
             for line in node.body[bool(ast.get_docstring(node)) :]:

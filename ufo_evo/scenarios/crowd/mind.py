@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from ufo_evo.sim.kernel import kernel
+from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import Point, is_shorter
 
 HUGE = 1e30  # any number beyond it is a mistake
@@ -93,7 +93,7 @@ def record_type(fields: type) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(get_type_hints(fields).items()), align=True)))
 
 
-@kernel
+@step
 def share_a_goal(me: Mind, other: Mind) -> bool:
     """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
     if not me.has_goal or (other.yields and not other.has_goal):
