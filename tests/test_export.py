@@ -253,14 +253,13 @@ def test_an_export_to_a_stdout_in_cp1251_is_the_same(cli):
 
 TYPESCRIPT = """
 import { Agent, Crowd } from "./crowd.mjs";
-import { Agent as Required } from "./crowd.cjs";
-import { Agent as Required } from "./crowd.cjs";
+import { Agent as Loaded } from "./crowd.cjs";
 import { steer } from "./traffic.js";
 import { think } from "./own.mjs";
 
 const crowd: Crowd = new Crowd([[0, 0, 10, 0]]);
 const agents: Agent[] = [new Agent({ x: 1, maxSpeed: 2 }), new Agent({ goal: [1, 2] })];
-const other: Required = new Required();
+const other: Loaded = new Loaded();
 agents[0].goal = [10, 4];
 crowd.step(agents, 1 / 60);
 const numbers: number[] = [agents[0].vx, ...steer(0, 0, 0, 0, 9, 9, 99, 99, [[1, 2, 0, 0]]), ...think([1])];
