@@ -259,7 +259,7 @@ import { think } from "./own.mjs";
 
 const crowd: Crowd = new Crowd([[0, 0, 10, 0]]);
 const agents: Agent[] = [new Agent({ x: 1, maxSpeed: 2 }), new Agent({ goal: [1, 2] })];
-const other: Loaded = new Loaded();
+const radius: number = new Loaded().radius;
 agents[0].goal = [10, 4];
 crowd.step(agents, 1 / 60);
 const numbers: number[] = [agents[0].vx, ...steer(0, 0, 0, 0, 9, 9, 99, 99, [[1, 2, 0, 0]]), ...think([1])];
