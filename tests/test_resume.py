@@ -138,5 +138,5 @@ def test_a_stored_crowd_keeps_what_its_agents_remember():
     stored["turned_back"][0] = stored["left"][0] + 5  # it turned back 5 px further out
     agents = upgrade_checkpoint({"format_version": 2, "fleet.agents": stored})["fleet.agents"]
     for name in set(stored.dtype.names) - {"turned_back"}:
-        assert np.array_equal(agents[name], stored[name]), name
+        assert np.array_equal(agents[name.replace("course", "desired")], stored[name]), name
     assert agents[["turned_back", "detour"]][:2].tolist() == [(True, pytest.approx(-5)), (False, 0)]

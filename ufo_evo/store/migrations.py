@@ -13,6 +13,7 @@ from ufo_evo.settings import Layer, Settings, last_to_give
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
 ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
 PARTS = ("genomes", "pedigree", "fitness")  # of a list of individuals in a checkpoint
+RENAMED_IN_CROWD = {"course": "desired", "former_course": "former_desired"}
 
 
 def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
@@ -44,8 +45,8 @@ def upgrade_checkpoint(state: State) -> State:
 def _upgrade_crowd(stored: Agents) -> Agents:
     """A field that was not stored starts at 0."""
     agents, names = np.zeros(len(stored), AGENT), set(stored.dtype.names or ())
-    for name in names.intersection(AGENT.names or ()):
-        agents[name] = stored[name]
+    for name in names:
+        agents[RENAMED_IN_CROWD.get(name, name)] = stored[name]
     if "detour" not in names:  # `turned_back` was the distance from the goal at which it turned, or 0
         agents["detour"] = np.where(agents["turned_back"], stored["left"] - stored["turned_back"], 0)
     return agents
