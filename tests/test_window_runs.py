@@ -38,6 +38,13 @@ def test_loading_leaves_the_run_whole_and_back_goes_on_with_it(open_app, scenari
     assert fingerprint(app.run) == fingerprint(straight)
 
 
+def test_save_and_load_keep_both_sides_of_a_hunt(open_app):
+    app = trained(open_app, "hunt")
+    champions = [run.champion().genome.tolist() for run in app.run.species]
+    app.press("S", "L")
+    assert [run.ga.founder.tolist() for run in app.run.species] == champions
+
+
 def test_back_visits_every_run_newest_first_and_only_one_is_in_memory(open_app):
     app, folders, runs = open_app(), [], []
     for key in "RR":

@@ -289,5 +289,6 @@ def keep_brain(brain: Brain, label: str = "") -> Path:
     return path
 
 
-def newest_kept(scenario: str) -> Path | None:
-    return next(iter(newest_first(SAVED_BRAINS.glob(f"*-{in_file_name(scenario)}.json"))), None)
+def newest_kept(scenario: str, species: str = "") -> Path | None:
+    paths = newest_first(SAVED_BRAINS.glob(f"*-{in_file_name(scenario)}.json"))
+    return next((path for path in paths if not species or read_brain_file(path).species == species), None)

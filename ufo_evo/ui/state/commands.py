@@ -71,7 +71,9 @@ def toggle_evolution(state: State) -> str:
 
 
 def save(state: State) -> str:
-    return state.session.with_champion(partial(_keep, state))
+    notice = state.session.with_champion(partial(_keep, state))
+    others = [keep_brain(Brain._champion_of(run)).name for run in state.run.species if run is not state.run]
+    return ", and ".join([notice, *others])
 
 
 def saved_notice(state: State, brain: Brain, path: Path) -> str:
@@ -91,19 +93,22 @@ def _keep(state: State, brain: Brain) -> str:
 
 def load_newest(state: State) -> str:
     state.session.finish_saving()
-    path = newest_kept(state.run.settings.scenario)
-    if not path:
-        return f"There is no saved {state.run.settings.scenario} brain yet: S saves one"
-    return load(state, path)
+    scenario = state.session.scenario
+    paths = [newest_kept(scenario, run.settings.species) for run in state.run.species]
+    if not any(paths):
+        return f"There is no saved {scenario} brain yet: S saves one"
+    return load(state, *filter(None, paths))
 
 
-def load(state: State, path: Path) -> str:
-    """Starts a new run from the brain. It could take over this run only if the pool were thrown away."""
-    setup = state.session.setup_with(find_brains(path, state.session.scenario, "", "the window")[0])
+def load(state: State, *paths: Path) -> str:
+    """Starts a new run from the brains. They could take over this run only if the pool were thrown away."""
+    brains = [one for path in paths for one in find_brains(path, state.session.scenario, "", "the window")]
+    setup, names = state.session.setup_with(*brains), " or ".join(path.name for path in paths)
     discard = state.session.is_barely_begun
     state.begin(setup, discard)
-    state.run.log_event(f"loaded {path.name}")
-    s, notice = state.run.settings, f"A new run, in which every UFO has the brain {path.name}."
+    state.run.log_event(f"loaded {names}")
+    s, who = state.run.settings, setup.settings.species or "UFO"
+    notice = f"A new run, in which every {who} has the brain {names}."
     if isinstance(s, MapSettings) and s.is_on_its_map:
         notice += f" It is on {s.map_name}, and D opens other maps."
     return notice if discard else f"{notice} {WAY_BACK}"

@@ -10,7 +10,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import known_scenarios
-from ufo_evo.store.brain import Brain, read_brain, world_of
+from ufo_evo.store.brain import Brain, HasChampion, read_brain, world_of
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
@@ -163,15 +163,21 @@ class Session:
     def setup_for(self, scenario: str, **values: Any) -> Setup:
         return make_setup(("the window", {"scenario": scenario, "seed": self.seed} | values))
 
-    def setup_with(self, brain: Brain) -> Setup:
-        """The settings in force, with `brain`'s own, and its world where the user has chosen no other."""
+    def setup_with(self, brain: Brain, *others: Brain) -> Setup:
+        """The settings in force, with `brain`'s own, and its world where the user has chosen no other.
+
+        `others` are for the world's other species.
+        """
         now, loaded = self.kept_run.shared_settings, self.folder.setup.brains
         usual = {key: now.default(key) for key in now.world_keys()} | (loaded[0]._world if loaded else {})
         chosen = {key for key, value in world_of(now).items() if value != usual[key]}
         brought = set() if "map" in chosen else brain._world.keys() - chosen
-        own = [*brain._values, *(f"{brain.species}_{key}" for key in brain._values)]
+        brains = {one.species: HasChampion(one) for one in (brain, *others)}
+        own = [*brain._values, *(f"{species}_{key}" for species in brains for key in brain._values)]
         values = now.model_dump(exclude={*own, *brought} - {"scenario"})
-        return make_setup(("the window", values | {"brain": brain, "seed": self.seed}))
+        return make_setup(
+            ("the window", values | {"brain": HasChampion(brain, species=brains), "seed": self.seed})
+        )
 
     def next_scenario(self) -> str:
         names = list(known_scenarios())
