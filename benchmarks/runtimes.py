@@ -1,7 +1,8 @@
 """Each crowd export in its real runtime, driven step by step. The tests use this too.
 
 A driver in drivers/ obeys lines of numbers: `0` makes a new crowd, `1 WALLS` replaces its walls, and
-`2 DT AGENTS` takes a step. It answers a step with its seconds, what it allocated, and x, y, vx, vy for each.
+`2 DT AGENTS` takes a step. It answers a step with its seconds, what it allocated, and for each agent
+x, y, vx, vy, heading and status.
 """
 
 import os
@@ -26,9 +27,12 @@ AGENT = np.dtype(
     [
         ("id", float), ("place", complex), ("velocity", complex), ("radius", float), ("max_speed", float),
         ("wish", complex), ("has_goal", float), ("goal", complex), ("yields", float),
+        ("priority", float), ("target", float), ("heading", float),
     ]
 )  # fmt: skip
+"""A target is an index into the agents of that step, or -1."""
 Agents = NDArray[np.void]
+STATUSES = np.array(["idle", "moving", "arrived", "blocked"])
 
 
 class Recipe(NamedTuple):
@@ -80,7 +84,7 @@ def agents_at(places: ArrayLike, **values: ArrayLike) -> Agents:
     """By default they yield, have a radius and a top speed of 1, and wish for nothing."""
     agents = np.zeros(np.size(places), AGENT)
     usual = {"id": range(len(agents)), "radius": 1, "max_speed": 1, "yields": 1, "has_goal": "goal" in values}
-    for name, value in (usual | {"place": places} | values).items():
+    for name, value in (usual | {"place": places, "target": -1} | values).items():
         agents[name] = value
     return agents
 
@@ -95,12 +99,14 @@ def agents_of(world: Crowd, **values: ArrayLike) -> Agents:
 
 class Runtime:
     seconds: float
+    statuses: NDArray[np.str_]
     allocated: float
     """Of the last step. Only C and C# count what they allocate."""
 
     def __init__(self, recipe: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
         (folder / f"crowd{LANGUAGES[recipe.language].suffixes[0]}").write_text(code)
         shutil.copy(drivers / recipe.driver, folder)
+        self._is_release = drivers != DRIVERS  # whose drivers know no priority, target, heading or status
         if "dotnet" in recipe.build:
             (folder / "driver.csproj").write_text(PROJECT)
         if recipe.build:
@@ -127,10 +133,13 @@ class Runtime:
         self._send([1, *np.array(walls, complex).ravel().view(float).tolist()])
 
     def step(self, agents: Agents, dt: float) -> None:
-        self._send([2, float(dt), *agents.view(float).tolist()])
-        reply = self._receive(2 + 4 * len(agents))
+        sent, answered = (13, 4) if self._is_release else (16, 6)
+        self._send([2, float(dt), *agents.view(float).reshape(-1, 16)[:, :sent].ravel().tolist()])
+        reply = self._receive(2 + answered * len(agents))
         self.seconds, self.allocated = reply[:2]
-        agents["place"], agents["velocity"] = reply[2:].view(complex).reshape(-1, 2).T
+        agents["place"], agents["velocity"], *rest = reply[2:].view(complex).reshape(-1, answered // 2).T
+        if rest:
+            agents["heading"], self.statuses = rest[0].real, STATUSES[rest[0].imag.astype(int)]
 
     def close(self) -> None:
         self._input.close()

@@ -37,12 +37,13 @@ class Watched:
 
     def step(self, agents, dt):
         self.known = self.known or [self.library["Agent"]() for _ in agents]
-        for it, (_, place, velocity, radius, speed, wish, has_goal, goal, yields) in zip(
+        for it, (_, place, velocity, radius, speed, wish, has_goal, goal, yields, priority, target, _) in zip(
             self.known, agents.tolist(), strict=True
         ):
             it.x, it.y, it.vx, it.vy = place.real, place.imag, velocity.real, velocity.imag
             it.radius, it.max_speed, it.wish_x, it.wish_y = radius, speed, wish.real, wish.imag
             it.goal, it.yields = (goal.real, goal.imag) if has_goal else None, bool(yields)
+            it.priority, it.target = priority, self.known[int(target)] if target >= 0 else None
         self.crowd.step(self.known, dt)
         agents["velocity"] = [complex(it.vx, it.vy) for it in self.known]
 

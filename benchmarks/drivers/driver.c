@@ -10,7 +10,7 @@ static int allocations;
 
 enum { MOST = 20000 };
 static CrowdAgent known[MOST], agents[MOST];
-static double v[2 + 13 * MOST];
+static double v[2 + 16 * MOST];
 
 static double now(void) {
     struct timespec time;
@@ -28,23 +28,26 @@ int main(void) {
         if (v[0] == 0) crowd_free(&crowd), ids = 0;
         if (v[0] == 1) crowd_set_walls(&crowd, (CrowdWall *)&v[1], numbers / 4);
         if (v[0] != 2) continue;
-        int count = numbers / 13;
+        int count = numbers / 16;
         for (int k = 0; k < count; k++) {
-            const double *row = &v[2 + 13 * k];
+            const double *row = &v[2 + 16 * k];
             while (ids <= row[0]) known[ids++] = crowd_agent(0, 0, 1, 1);
             CrowdAgent *a = &agents[k];
             *a = known[(int)row[0]];
             a->x = row[1], a->y = row[2], a->vx = row[3], a->vy = row[4], a->radius = row[5], a->max_speed = row[6];
             a->wish_x = row[7], a->wish_y = row[8], a->has_goal = false, a->yields = row[12] == 1;
             if (row[9] == 1) crowd_set_goal(a, row[10], row[11]);
+            a->priority = row[13], a->heading = row[15], a->has_target = false;
+            if (row[14] >= 0) crowd_set_target(a, (int)row[14]);
         }
         double began = now();
         allocations = 0;
         if (!crowd_step(&crowd, agents, count, v[1])) return 1;
         printf("%g %d", now() - began, allocations);
         for (int k = 0; k < count; k++) {
-            known[(int)v[2 + 13 * k]] = agents[k];
+            known[(int)v[2 + 16 * k]] = agents[k];
             printf(" %.17g %.17g %.17g %.17g", agents[k].x, agents[k].y, agents[k].vx, agents[k].vy);
+            printf(" %.17g %d", agents[k].heading, (int)agents[k].status);
         }
         printf("\n"), fflush(stdout);
     }

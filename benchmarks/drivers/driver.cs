@@ -24,20 +24,23 @@ class Driver
                 continue;
             }
             var agents = new List<Crowd.Agent>();
-            for (int i = 2; i < v.Length; i += 13)
+            for (int i = 2; i < v.Length; i += 16)
             {
                 var a = known[v[i]] = known.ContainsKey(v[i]) ? known[v[i]] : new Crowd.Agent();
                 a.X = v[i + 1]; a.Y = v[i + 2]; a.Vx = v[i + 3]; a.Vy = v[i + 4]; a.Radius = v[i + 5];
                 a.MaxSpeed = v[i + 6]; a.WishX = v[i + 7]; a.WishY = v[i + 8]; a.Yields = v[i + 12] == 1;
                 a.Goal = v[i + 9] == 1 ? new Crowd.Vec(v[i + 10], v[i + 11]) : (Crowd.Vec?)null;
+                a.Priority = v[i + 13]; a.Heading = v[i + 15];
                 agents.Add(a);
             }
+            for (int k = 0; k < agents.Count; k++) agents[k].Target = agents.ElementAtOrDefault((int)v[16 + 16 * k]);
             watch.Restart();
             long before = GC.GetAllocatedBytesForCurrentThread();
             crowd.Step(agents, v[1]);
             long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
             double seconds = watch.Elapsed.TotalSeconds;
-            var numbers = agents.SelectMany(a => new[] { a.X, a.Y, a.Vx, a.Vy }).Select(n => n.ToString("G17"));
+            var numbers = agents.SelectMany(a => new[] { a.X, a.Y, a.Vx, a.Vy, a.Heading, (int)a.Status })
+                .Select(n => n.ToString("G17"));
             Console.WriteLine(seconds + " " + allocated + " " + string.Join(" ", numbers));
         }
     }

@@ -40,21 +40,26 @@ func obey(v):
             items.append([v[i], v[i + 1], v[i + 2], v[i + 3]])
         crowd.set_walls(items)
     else:
-        for i in range(2, v.size(), 13):
+        for i in range(2, v.size(), 16):
             var a = known[v[i]] if v[i] in known else Crowd.CrowdAgent.new()
             var names = ["x", "y", "vx", "vy", "radius", "max_speed", "wish_x", "wish_y"]
             for k in range(8):
                 a.set(names[k], v[i + 1 + k])
             a.goal = [v[i + 10], v[i + 11]] if v[i + 9] else null
             a.yields = v[i + 12] == 1
+            a.priority = v[i + 13]
+            a.heading = v[i + 15]
             known[v[i]] = a
             items.append(a)
+        for k in range(items.size()):
+            var target = int(v[16 + 16 * k])
+            items[k].target = items[target] if target >= 0 and target < items.size() else null
         var began = OS.get_ticks_usec()
         crowd.step(items, v[1])
         var reply = StreamPeerBuffer.new()
         reply.put_double((OS.get_ticks_usec() - began) / 1e6)
         reply.put_double(0.0)
         for a in items:
-            for number in [a.x, a.y, a.vx, a.vy]:
+            for number in [a.x, a.y, a.vx, a.vy, a.heading, Crowd.STATUSES.find(a.status)]:
                 reply.put_double(number)
         peer.put_data(reply.data_array)

@@ -1,6 +1,7 @@
 // Runs the JavaScript export for runtimes.py.
 const { Agent, Crowd } = require("./crowd.js");
 
+const STATUSES = ["idle", "moving", "arrived", "blocked"];
 let crowd = new Crowd(), known = [];
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
     const v = line.replaceAll("inf", "Infinity").split(" ").map(Number), items = [];
@@ -10,14 +11,18 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
         for (let i = 1; i < v.length; i += 4) items.push(v.slice(i, i + 4));
         crowd.walls = items;
     } else {
-        for (let i = 2; i < v.length; i += 13) {
+        for (let i = 2; i < v.length; i += 16) {
             const a = (known[v[i]] ??= new Agent());
             [a.x, a.y, a.vx, a.vy, a.radius, a.maxSpeed, a.wishX, a.wishY] = v.slice(i + 1, i + 9);
             a.goal = v[i + 9] ? [v[i + 10], v[i + 11]] : null; a.yields = v[i + 12] === 1;
+            a.priority = v[i + 13]; a.heading = v[i + 15];
             items.push(a);
         }
+        items.forEach((a, k) => (a.target = items[v[16 + 16 * k]]));
         const began = performance.now();
         crowd.step(items, v[1]);
-        console.log([(performance.now() - began) / 1000, 0, ...items.map((a) => [a.x, a.y, a.vx, a.vy].join(" "))].join(" "));
+        const seconds = (performance.now() - began) / 1000;
+        const numbers = items.flatMap((a) => [a.x, a.y, a.vx, a.vy, a.heading, STATUSES.indexOf(a.status)]);
+        console.log([seconds, 0, ...numbers].join(" "));
     }
 });

@@ -1,6 +1,7 @@
 -- Runs the Lua export for runtimes.py.
 local Crowd = require("crowd")
 local special = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge }
+local statuses = { idle = 0, moving = 1, arrived = 2, blocked = 3 }
 
 local crowd, known = Crowd.new(), {}
 for line in io.lines() do
@@ -12,17 +13,21 @@ for line in io.lines() do
         for i = 2, #v, 4 do items[#items + 1] = { v[i], v[i + 1], v[i + 2], v[i + 3] } end
         crowd:set_walls(items)
     else
-        for i = 3, #v, 13 do
+        for i = 3, #v, 16 do
             local a = known[v[i]] or Crowd.agent()
             a.x, a.y, a.vx, a.vy, a.radius, a.max_speed = v[i + 1], v[i + 2], v[i + 3], v[i + 4], v[i + 5], v[i + 6]
             a.wish_x, a.wish_y, a.yields = v[i + 7], v[i + 8], v[i + 12] == 1
             a.goal = v[i + 9] == 1 and { v[i + 10], v[i + 11] } or nil
+            a.priority, a.heading = v[i + 13], v[i + 15]
             known[v[i]], items[#items + 1] = a, a
         end
+        for k, a in ipairs(items) do a.target = items[v[1 + 16 * k] + 1] end
         local began = os.clock()
         crowd:step(items, v[2])
         io.write(os.clock() - began, " 0")
-        for _, a in ipairs(items) do io.write((" %.17g %.17g %.17g %.17g"):format(a.x, a.y, a.vx, a.vy)) end
+        for _, a in ipairs(items) do
+            io.write((" %.17g"):rep(6):format(a.x, a.y, a.vx, a.vy, a.heading, statuses[a.status]))
+        end
         io.write("\n")
         io.flush()
     end

@@ -3,7 +3,7 @@
 import sys
 from time import perf_counter
 
-from crowd import Agent, Crowd
+from crowd import STATUSES, Agent, Crowd
 
 crowd, known = Crowd(), {}
 for line in sys.stdin:
@@ -13,10 +13,14 @@ for line in sys.stdin:
     elif command == 1:
         crowd.walls = [v[i : i + 4] for i in range(0, len(v), 4)]
     else:
-        agents = [known.get(v[i]) or known.setdefault(v[i], Agent()) for i in range(1, len(v), 13)]
-        for a, i in zip(agents, range(2, len(v), 13), strict=True):
+        agents = [known.get(v[i]) or known.setdefault(v[i], Agent()) for i in range(1, len(v), 16)]
+        for a, i in zip(agents, range(2, len(v), 16), strict=True):
             a.x, a.y, a.vx, a.vy, a.radius, a.max_speed, a.wish_x, a.wish_y = v[i : i + 8]
             a.goal, a.yields = (v[i + 9], v[i + 10]) if v[i + 8] else None, bool(v[i + 11])
+            a.priority, a.heading = v[i + 12], v[i + 14]
+            a.target = agents[int(v[i + 13])] if 0 <= v[i + 13] < len(agents) else None
         began = perf_counter()
         crowd.step(agents, v[0])
-        print(perf_counter() - began, 0, *(n for a in agents for n in (a.x, a.y, a.vx, a.vy)), flush=True)
+        seconds = perf_counter() - began
+        rows = [(a.x, a.y, a.vx, a.vy, a.heading, STATUSES.index(a.status)) for a in agents]
+        print(seconds, 0, *(number for row in rows for number in row), flush=True)

@@ -34,15 +34,14 @@ PULL = 5.5865235
 HASTE = 1.0
 LAG = 2.0
 
-HUGE = 1e30  # any number beyond it is a mistake
-
-CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
 MOST_STEPS = 32  # that a long step is split into
-MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
-SPARE = 1.01  # a search covers this much more than it must, for rounding
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
+# How an agent stands.
+IDLE = 0
+MOVING = 1
+ARRIVED = 2
 
 SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
 FAR_SIGHT = 10.0  # the same for one that does not yield
@@ -51,8 +50,14 @@ GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to par
 GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
 WALL = -1  # in place of a seat
 
+HUGE = 1e30  # any number beyond it is a mistake
+
 SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
+
+CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
+MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
+SPARE = 1.01  # a search covers this much more than it must, for rounding
 
 GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
 
@@ -94,15 +99,17 @@ DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
 TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
+STATUSES = "idle", "moving", "arrived", "blocked"
 
 
 class Agent:
-    """A `goal`, which is (x, y) or None, takes the place of the wish."""
+    """A `goal`, which is (x, y), overrides the wish. A `target`, which is another agent, overrides both."""
 
     def __init__(self, x=0.0, y=0.0, radius=0.5, max_speed=3.0, vx=0.0, vy=0.0, wish_x=0.0, wish_y=0.0,
-                 goal=None, yields=True):
+                 goal=None, yields=True, target=None, priority=0.0, heading=0.0):
         self.x, self.y, self.radius, self.max_speed, self.vx, self.vy = x, y, radius, max_speed, vx, vy
         self.wish_x, self.wish_y, self.goal, self.yields = wish_x, wish_y, goal, yields
+        self.target, self.priority, self.heading, self.status = target, priority, heading, "idle"
         self._mind = Mind()
 
 
@@ -114,14 +121,25 @@ class Crowd:
     @property
     def walls(self):
         """Segments (x0, y0, x1, y1). To change them, assign new ones."""
-        return self._walls
+        walls = self._world.walls
+        return tuple((it.start.real, it.start.imag, it.end.real, it.end.imag) for it in walls.segments[:walls.count])
 
     @walls.setter
     def walls(self, walls):
-        self._walls = tuple(map(tuple, walls))
-        clear_walls(self._world, len(self._walls))
-        for x0, y0, x1, y1 in self._walls:
-            add_wall(self._world, complex(x0, y0), complex(x1, y1))
+        ends = [(complex(x0, y0), complex(x1, y1)) for x0, y0, x1, y1 in walls]
+        clear_walls(self._world.walls)
+        for start, end in ends:
+            add_wall(self._world.walls, start, end)
+
+    def set_tiles(self, rows, size=1.0, x=0.0, y=0.0):
+        """Replaces the walls with a grid that starts at (x, y). A wall is "#" or a true value, as is the outside."""
+        tiles, rows = self._world.tiles, rows.splitlines() if isinstance(rows, str) else list(rows)
+        clear_tiles(tiles, max(map(len, rows), default=0), len(rows))
+        for row, line in enumerate(rows):
+            for column, tile in enumerate(line):
+                if tile != "#" if isinstance(tile, str) else not tile:
+                    set_floor(tiles, column, row)
+        outline_tiles(tiles, self._world.walls, size, complex(x, y))
 
     def step(self, agents, dt):
         if not is_size(dt):
@@ -129,8 +147,11 @@ class Crowd:
         world, agents = self._world, list(agents)
         clear_agents(world, len(agents))
         for agent in agents:
-            me, place, velocity = agent._mind, complex(agent.x, agent.y), complex(agent.vx, agent.vy)
-            if add_agent(world, me, place, velocity, agent.radius, agent.max_speed, agent.yields, dt):
+            add_agent(world, agent._mind, complex(agent.x, agent.y), complex(agent.vx, agent.vy), agent.radius,
+                      agent.max_speed, agent.yields, agent.priority, agent.heading, dt)
+        for agent in agents:
+            me, target = agent._mind, agent.target
+            if me.yields and (target is None or not give_target(world, me, target._mind, dt)):
                 if agent.goal is None:
                     give_wish(me, complex(agent.wish_x, agent.wish_y), dt)
                 else:
@@ -138,8 +159,9 @@ class Crowd:
         advance(world, dt)
         for agent in agents:
             me = agent._mind
-            if agent.yields and me.takes_part:
-                agent.x, agent.y = me.place.real, me.place.imag
+            agent.status = STATUSES[me.status]
+            if me.is_moved:
+                agent.x, agent.y, agent.heading = me.place.real, me.place.imag, me.heading
                 agent.vx, agent.vy = me.mean_velocity.real, me.mean_velocity.imag
 
 
@@ -151,11 +173,11 @@ class Mind:
 
     __slots__ = [
         "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "top_speed",
-        "company", "preferred", "desired", "former_desired", "pushes", "asked", "granted",
-        "agents_seen", "things_seen", "wary", "in_wall", "dodging", "moved", "lead", "waited",
-        "insisting", "backing", "tries", "side", "turned_back", "detour", "goal", "left",
-        "straight", "heap", "circled", "settled", "wish", "trip_goal", "has_trip_goal",
-        "takes_part", "mean_velocity"
+        "priority", "target", "heading", "company", "preferred", "desired", "former_desired",
+        "pushes", "asked", "granted", "agents_seen", "things_seen", "wary", "in_wall", "dodging",
+        "moved", "lead", "waited", "insisting", "backing", "tries", "side", "turned_back", "detour",
+        "goal", "left", "straight", "heap", "circled", "settled", "wish", "trip_goal",
+        "has_trip_goal", "takes_part", "is_moved", "mean_velocity", "status"
     ]
 
     def __init__(self):
@@ -169,6 +191,9 @@ class Mind:
         self.age = 0.0  # the time since it set out
         self.claim = 0.0  # its right of way: the age of whoever insists, or 0
         self.top_speed = 0.0
+        self.priority = 0.0  # the lower gives way
+        self.target = 0  # the seat of the agent that it chases plus 1, or 0 for none
+        self.heading = 0.0  # the way that it faces, in radians
         self.company = 0.0  # from 0 when alone to 1 in a moving crowd
 
         self.preferred = 0j  # the velocity that its route asks for
@@ -207,7 +232,9 @@ class Mind:
         self.trip_goal = 0j
         self.has_trip_goal = False
         self.takes_part = False  # its numbers made sense in the latest step
+        self.is_moved = False  # that step set its place and velocity
         self.mean_velocity = 0j  # over the parts of that step
+        self.status = 0
 
 
 class Grid:
@@ -247,6 +274,31 @@ class Segment:
         self.end = 0j
 
 
+class Walls:
+
+    __slots__ = [
+        "count", "segments", "grid", "indexed_for"
+    ]
+
+    def __init__(self):
+        self.count = 0
+        self.segments = []
+        self.grid = Grid()
+        self.indexed_for = 0.0  # the usual radius when `grid` was filled, or 0
+
+
+class Tiles:
+
+    __slots__ = [
+        "columns", "rows", "is_floor"
+    ]
+
+    def __init__(self):
+        self.columns = 0
+        self.rows = 0
+        self.is_floor = []  # row by row
+
+
 class Thing:
     """An agent or a wall in sight."""
 
@@ -269,8 +321,7 @@ class World:
     """All that a crowd keeps between steps, apart from its agents."""
 
     __slots__ = [
-        "count", "moments", "squares", "largest", "agents", "grid", "wall_count", "walls", "wall_grid",
-        "indexed_for", "seen"
+        "count", "moments", "squares", "largest", "agents", "grid", "walls", "tiles", "seen"
     ]
 
     def __init__(self):
@@ -280,10 +331,8 @@ class World:
         self.largest = 0.0  # the radius of the largest that yields
         self.agents = []
         self.grid = Grid()
-        self.wall_count = 0
-        self.walls = []
-        self.wall_grid = Grid()
-        self.indexed_for = 0.0  # the usual radius when `wall_grid` was filled, or 0
+        self.walls = Walls()
+        self.tiles = Tiles()
         self.seen = []  # by the agent that is deciding
 
 
@@ -664,6 +713,56 @@ def guard(me, seen, dt):
             velocity = me.granted
 
 
+# ---- The game's walls, and a grid in which to find those near a place ----
+
+
+def is_within(a, limit):
+    """False for a NaN too."""
+    return abs(a.real) + abs(a.imag) < limit
+
+
+def add_wall(walls, start, end):
+    if not reserve(walls.segments, walls.count + 1, Segment):
+        return False
+    if is_within(start, HUGE) and is_within(end, HUGE):
+        walls.segments[walls.count].start = start
+        walls.segments[walls.count].end = end
+        walls.count += 1
+    return True
+
+
+def index_walls(walls, usual):
+    """Cuts the walls into pieces no longer than a cell, and sorts those into `grid`, unless that is done."""
+    if walls.indexed_for > usual / 2 and walls.indexed_for < 2 * usual:
+        return True
+    total = 0.0
+    for wall in walls.segments[:walls.count]:
+        line = wall.end - wall.start
+        total += abs(line)
+    side = max(CELL * usual, total / MOST_PIECES)
+    walls.indexed_for = 0.0
+    margin = -SPARE * (1 + WALL_SIGHT) * usual
+    if not clear_grid(walls.grid, side, margin, walls.count, walls.count + int(total / side)):
+        return False
+    for number in range(walls.count):
+        wall = walls.segments[number]
+        line = wall.end - wall.start
+        set_disc(walls.grid, number, wall.start + line * 0.5, SPARE * abs(line) / 2)
+        pieces = int(abs(line) / side) + 1
+        reach = abs(line) / pieces / 2
+        for piece in range(pieces):
+            share = (piece + 0.5) / pieces
+            if not link_disc(walls.grid, number, wall.start + line * share, reach):
+                return False
+    walls.indexed_for = usual
+    return True
+
+
+def clear_walls(walls):
+    walls.count = 0
+    walls.indexed_for = 0.0
+
+
 # ---- Detours round agents that stand and do not yield, which no route knows of ----
 
 
@@ -805,6 +904,52 @@ def dodge(me, agents, seen):
             least = cost
             me.asked = trial
             me.dodging = True
+
+
+# ---- Walls from a grid of tiles: the outline of its floor, in as few segments as will do ----
+
+
+def clear_tiles(tiles, columns, rows):
+    """Makes a grid that is all wall."""
+    if not reserve(tiles.is_floor, columns * rows, lambda: False):
+        return False
+    tiles.columns = columns
+    tiles.rows = rows
+    for tile in range(columns * rows):
+        tiles.is_floor[tile] = False
+    return True
+
+
+def floor_at(tiles, column, row):
+    """Returns 1 for floor, and 0 for a wall or the outside."""
+    is_inside = column >= 0 and column < tiles.columns and row >= 0 and row < tiles.rows
+    return 1 if is_inside and tiles.is_floor[row * tiles.columns + column] else 0
+
+
+def outline_tiles(tiles, walls, size, origin):
+    """Replaces the walls. `origin` is the outer corner of the first tile."""
+    clear_walls(walls)
+    for row in range(tiles.rows + 1):
+        first = 0
+        for column in range(tiles.columns + 1):
+            if floor_at(tiles, column, row - 1) == floor_at(tiles, column, row):
+                start = origin + complex(first, row) * size
+                if first < column and not add_wall(walls, start, origin + complex(column, row) * size):
+                    return False
+                first = column + 1
+    for x in range(tiles.columns + 1):
+        top = 0
+        for y in range(tiles.rows + 1):
+            if floor_at(tiles, x - 1, y) == floor_at(tiles, x, y):
+                upper = origin + complex(x, top) * size
+                if top < y and not add_wall(walls, upper, origin + complex(x, y) * size):
+                    return False
+                top = y + 1
+    return True
+
+
+def set_floor(tiles, column, row):
+    tiles.is_floor[row * tiles.columns + column] = True
 
 
 # ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
@@ -1045,38 +1190,12 @@ def update_timers(me, dt):
 # ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
 
 
+def is_listed(world, me):
+    return me.seat < world.count and world.agents[me.seat] is me
+
+
 def is_size(value):
     return value > 1 / HUGE and value < HUGE
-
-
-def clear_walls(world, most):
-    """Makes room for `most` new walls."""
-    if not reserve(world.walls, most, Segment):
-        return False
-    world.wall_count = 0
-    world.indexed_for = 0.0
-    return True
-
-
-def is_within(a, limit):
-    """False for a NaN too."""
-    return abs(a.real) + abs(a.imag) < limit
-
-
-def add_wall(world, start, end):
-    if is_within(start, HUGE) and is_within(end, HUGE):
-        world.walls[world.wall_count].start = start
-        world.walls[world.wall_count].end = end
-        world.wall_count += 1
-
-
-def clear_agents(world, most):
-    """Begins a step, with room for `most` agents."""
-    world.count = 0
-    world.moments = 0.0
-    world.squares = 0.0
-    world.largest = 0.0
-    return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.wall_count, Thing)
 
 
 def set_out(me, dt):
@@ -1096,22 +1215,30 @@ def follow_wish(me, wish, dt):
     me.straight = HUGE
 
 
-def add_agent(world, me, place, velocity, radius, top_speed, yields, dt):
-    """Takes an agent into this step. Returns whether it is to be given a goal or a wish."""
-    if me.seat < world.count and world.agents[me.seat] is me:  # the game has listed it twice
-        return False
+def add_agent(world, me, place, velocity, radius, top_speed, yields, priority, heading, dt):
+    """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
+    if is_listed(world, me):  # the game has listed it twice
+        return
     took_part = me.takes_part
     me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
+    me.status = IDLE
+    # The velocity that the last step gave it ends when the game takes it over.
+    is_let_go = me.yields and abs(velocity - me.mean_velocity) < GRAZE * me.top_speed
+    me.is_moved = me.takes_part and (yields or is_let_go)
+    me.yields = me.takes_part and yields and is_size(top_speed)
     if not me.takes_part:
-        return False
+        return
     me.seat = world.count
     world.agents[world.count] = me
     world.count += 1
     me.radius = radius
-    me.yields = yields and is_size(top_speed)
+    me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
+    me.target = 0
+    if abs(heading) < HUGE:
+        me.heading = heading
     me.top_speed = top_speed if me.yields else 0.0
     me.velocity = velocity
-    if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
+    if (me.is_moved and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
         me.velocity = 0j
     if not yields and me.velocity == 0 and took_part and abs(place - me.place) < LEAP * radius:
         # The game moves it, and gives no velocity.
@@ -1124,58 +1251,12 @@ def add_agent(world, me, place, velocity, radius, top_speed, yields, dt):
         world.largest = max(world.largest, radius)
     else:
         follow_wish(me, me.velocity, dt)
-    return me.yields
 
 
-def give_wish(me, wish, dt):
-    if is_within(wish, HUGE):
-        share = me.top_speed / max(abs(wish), me.top_speed)
-        follow_wish(me, wish * share, dt)
-    else:
-        follow_wish(me, 0j, dt)
-
-
-def give_goal(me, goal, dt):
-    if not is_within(goal, FARTHEST * me.radius):
-        follow_wish(me, 0j, dt)
-        return
-    shift = goal - me.trip_goal
-    if not me.has_trip_goal or not (abs(shift) < me.radius):
-        set_out(me, dt)
-        me.trip_goal = goal
-        me.has_trip_goal = True
-    me.wish = 0j
-    me.has_goal = True
-    me.goal = goal
-
-
-def index_walls(world, usual):
-    """Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`."""
-    total = 0.0
-    for wall in world.walls[:world.wall_count]:
-        line = wall.end - wall.start
-        total += abs(line)
-    side = max(CELL * usual, total / MOST_PIECES)
-    world.indexed_for = 0.0
-    margin = -SPARE * (1 + WALL_SIGHT) * usual
-    if not clear_grid(world.wall_grid, side, margin, world.wall_count, world.wall_count + int(total / side)):
-        return False
-    for number in range(world.wall_count):
-        wall = world.walls[number]
-        line = wall.end - wall.start
-        set_disc(world.wall_grid, number, wall.start + line * 0.5, SPARE * abs(line) / 2)
-        pieces = int(abs(line) / side) + 1
-        reach = abs(line) / pieces / 2
-        for piece in range(pieces):
-            share = (piece + 0.5) / pieces
-            if not link_disc(world.wall_grid, number, wall.start + line * share, reach):
-                return False
-    world.indexed_for = usual
-    return True
-
-
-def prefer(me):
+def prefer(me, agents):
     """Sets `preferred`: the wish, or the straight way to the goal."""
+    if me.target > 0:
+        me.goal = agents[me.target - 1].place
     me.preferred = me.wish
     if me.has_goal:
         way = me.goal - me.place
@@ -1196,10 +1277,10 @@ def decide(world, me, dt):
     me.things_seen = me.agents_seen
     me.in_wall = False
     reach = (1 + WALL_SIGHT) * me.radius
-    found = find_discs(world.wall_grid, me.place, reach, world.wall_count)
+    found = find_discs(world.walls.grid, me.place, reach, world.walls.count)
     if found > 0:
-        for number in world.wall_grid.found[:found]:
-            wall = world.walls[number]
+        for number in world.walls.grid.found[:found]:
+            wall = world.walls.segments[number]
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
 
@@ -1207,6 +1288,15 @@ def decide(world, me, dt):
     add_pushes(me, agents, seen)
     choose_velocity(me, agents, seen, dt)
     guard(me, seen, dt)
+
+
+def status_of(me, agents):
+    if not me.has_goal:
+        return IDLE if me.wish == 0 else MOVING
+    near = HOME * me.radius
+    if me.target > 0:
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
+    return ARRIVED if me.settled > 0 or me.left < near else MOVING
 
 
 def advance(world, frame):
@@ -1217,7 +1307,7 @@ def advance(world, frame):
     share = 1.0 / steps
     dt = frame / steps
     usual = sqrt(world.squares / world.count)
-    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(world, usual):
+    if not index_walls(world.walls, usual):
         return False
     margin = SPARE * (1 + SIGHT / 2) * usual
     # One that does not yield is seen from further off, by an amount that grows with the one who looks.
@@ -1233,7 +1323,7 @@ def advance(world, frame):
                 return False
             if steps == MOST_STEPS:
                 me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-            prefer(me)
+            prefer(me, world.agents)
         for me in world.agents[:world.count]:
             if me.yields:
                 decide(world, me, dt)
@@ -1249,6 +1339,51 @@ def advance(world, frame):
                 me.place += me.granted * dt
                 me.velocity = me.granted
                 me.mean_velocity += me.granted * share
+                me.status = status_of(me, world.agents)
     return True
 
-# ufo_evo checksum: 7c5897272b9fe134
+
+def clear_agents(world, most):
+    """Begins a step, with room for `most` agents."""
+    world.count = 0
+    world.moments = 0.0
+    world.squares = 0.0
+    world.largest = 0.0
+    return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.walls.count, Thing)
+
+
+def give_goal(me, goal, dt):
+    if not is_within(goal, FARTHEST * me.radius):
+        follow_wish(me, 0j, dt)
+        return
+    shift = goal - me.trip_goal
+    if not me.has_trip_goal or not (abs(shift) < me.radius):
+        set_out(me, dt)
+        me.trip_goal = goal
+        me.has_trip_goal = True
+    me.wish = 0j
+    me.has_goal = True
+    me.goal = goal
+
+
+def give_target(world, me, other, dt):
+    """Returns whether `other` can be chased. A chase is one trip, however far the target moves."""
+    if other is me or not is_listed(world, other):
+        return False
+    if not me.has_goal or me.has_trip_goal:
+        set_out(me, dt)
+    me.target = other.seat + 1
+    me.wish = 0j
+    me.has_goal = True
+    me.has_trip_goal = False
+    return True
+
+
+def give_wish(me, wish, dt):
+    if is_within(wish, HUGE):
+        share = me.top_speed / max(abs(wish), me.top_speed)
+        follow_wish(me, wish * share, dt)
+    else:
+        follow_wish(me, 0j, dt)
+
+# ufo_evo checksum: 7262595db19ab17c

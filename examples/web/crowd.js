@@ -33,13 +33,17 @@
 // Its types are in its comments, where TypeScript finds them if allowJs is on.
 
 class Agent {
-    /** A goal, which is [x, y] or null, takes the place of the wish. */
+    /** A goal, which is [x, y], overrides the wish. A target, which is another agent, overrides both. */
     constructor({
         x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0,
         goal = /** @type {number[] | null} */ (null), yields = true,
+        target = /** @type {Agent | null} */ (null), priority = 0, heading = 0,
     } = {}) {
         this.x = x; this.y = y; this.radius = radius; this.maxSpeed = maxSpeed; this.vx = vx; this.vy = vy;
         this.wishX = wishX; this.wishY = wishY; this.goal = goal; this.yields = yields;
+        this.target = target; this.priority = priority; this.heading = heading;
+        /** @type {"idle" | "moving" | "arrived" | "blocked"} */
+        this.status = "idle";
         Object.defineProperty(this, "mind", { value: new crowdRules.Mind() });  // so that a copy of the fields leaves it out
     }
 }
@@ -58,26 +62,49 @@ class Crowd {
     }
 
     set walls(walls) {
-        this.#walls = Object.freeze(Array.from(walls, (wall) => Object.freeze([...wall])));
-        crowdRules.clearWalls(this.#world, this.#walls.length);
-        for (const [x0, y0, x1, y1] of this.#walls) crowdRules.addWall(this.#world, x0, y0, x1, y1);
+        const segments = Array.from(walls);
+        crowdRules.clearWalls(this.#world.walls);
+        for (const [x0, y0, x1, y1] of segments) crowdRules.addWall(this.#world.walls, x0, y0, x1, y1);
+        this.#listWalls();
+    }
+
+    /** Replaces the walls with a grid that starts at (x, y). A wall is "#" or a true value, as is the outside. */
+    setTiles(/** @type {string | readonly ArrayLike<unknown>[]} */ rows, size = 1, x = 0, y = 0) {
+        const { tiles, walls } = this.#world, lines = typeof rows === "string" ? rows.split(/\r?\n/) : rows;
+        crowdRules.clearTiles(tiles, Math.max(0, ...lines.map((line) => line.length)), lines.length);
+        lines.forEach((line, row) => Array.from(line).forEach((tile, column) => {
+            if (typeof tile === "string" ? tile !== "#" : !tile) crowdRules.setFloor(tiles, column, row);
+        }));
+        crowdRules.outlineTiles(tiles, walls, size, x, y);
+        this.#listWalls();
+    }
+
+    #listWalls() {
+        const segments = this.#world.walls.segments.slice(0, this.#world.walls.count);
+        this.#walls = Object.freeze(segments.map((it) => Object.freeze([it.startX, it.startY, it.endX, it.endY])));
     }
 
     step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
-        const { isSize, mindOf, clearAgents, addAgent, giveGoal, giveWish, advance } = crowdRules;
+        const { STATUSES, isSize, mindOf, clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance } = crowdRules;
         if (!isSize(dt)) return;
         const world = this.#world, listed = Array.from(agents);
         clearAgents(world, listed.length);
         for (const agent of listed) {
-            const me = mindOf(agent), { x, y, vx, vy, goal } = agent;
-            if (!addAgent(world, me, x, y, vx, vy, agent.radius, agent.maxSpeed, Boolean(agent.yields), dt)) continue;
+            const { x, y, vx, vy, radius, maxSpeed, yields, priority, heading } = agent;
+            addAgent(world, mindOf(agent), x, y, vx, vy, radius, maxSpeed, Boolean(yields), priority, heading, dt);
+        }
+        for (const agent of listed) {
+            const me = mindOf(agent), { goal, target } = agent;
+            if (!me.yields || (target && giveTarget(world, me, mindOf(target), dt))) continue;
             if (goal) giveGoal(me, goal[0], goal[1], dt);
             else giveWish(me, agent.wishX, agent.wishY, dt);
         }
         advance(world, dt);
         for (const agent of listed) {
             const me = mindOf(agent);
-            if (!agent.yields || !me.takesPart) continue;
+            agent.status = STATUSES[me.status];
+            if (!me.isMoved) continue;
+            agent.heading = me.heading;
             agent.x = me.placeX; agent.y = me.placeY; agent.vx = me.meanVelocityX; agent.vy = me.meanVelocityY;
         }
     }
@@ -93,15 +120,14 @@ const PULL = 5.5865235;
 const HASTE = 1.0;
 const LAG = 2.0;
 
-const HUGE = 1e30;  // any number beyond it is a mistake
-
-const CELL = 8.0;  // the side of the search's cells, in the root mean square of the radii
 const MOST_STEPS = 32;  // that a long step is split into
-const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
 const LEAP = 4.0;  // radii; one who is moved further in a step was put there, and has no velocity to show for it
-const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
+// How an agent stands.
+const IDLE = 0;
+const MOVING = 1;
+const ARRIVED = 2;
 
 const SIGHT = 3.5;  // the widest gap to an agent in sight, in the mean radius of the two
 const FAR_SIGHT = 10.0;  // the same for one that does not yield
@@ -110,8 +136,14 @@ const GRAZE = 0.001;  // radii of overlap that may be rounding, and are no reaso
 const GOLDEN_ANGLE = 2.399963;  // radians; its multiples point all ways
 const WALL = -1;  // in place of a seat
 
+const HUGE = 1e30;  // any number beyond it is a mistake
+
 const SKIN = 0.02;  // radii of a gap that are never closed
 const LONGEST_STEP = 0.32;  // moments; a longer step is split
+
+const CELL = 8.0;  // the side of the search's cells, in the root mean square of the radii
+const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
+const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 
 const GOLDEN_SHARE = 0.382;  // of the chains, from one row to the next; its multiples spread evenly
 
@@ -153,6 +185,7 @@ const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
 const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does not choose between equals
+const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
 /** An agent as this step sees it, and what it remembers from the last. */
 class Mind {
@@ -169,6 +202,9 @@ class Mind {
     age = 0.0;  // the time since it set out
     claim = 0.0;  // its right of way: the age of whoever insists, or 0
     topSpeed = 0.0;
+    priority = 0.0;  // the lower gives way
+    target = 0;  // the seat of the agent that it chases plus 1, or 0 for none
+    heading = 0.0;  // the way that it faces, in radians
     company = 0.0;  // from 0 when alone to 1 in a moving crowd
 
     preferredX = 0.0;  // the velocity that its route asks for
@@ -217,8 +253,10 @@ class Mind {
     tripGoalY = 0.0;
     hasTripGoal = false;
     takesPart = false;  // its numbers made sense in the latest step
+    isMoved = false;  // that step set its place and velocity
     meanVelocityX = 0.0;  // over the parts of that step
     meanVelocityY = 0.0;
+    status = 0;
 }
 
 /** Each cell has a chain of links, and each link holds the number of a disc. */
@@ -247,6 +285,19 @@ class Segment {
     endY = 0.0;
 }
 
+class Walls {
+    count = 0;
+    segments = /** @type {Segment[]} */ ([]);
+    grid = new Grid();
+    indexedFor = 0.0;  // the usual radius when `grid` was filled, or 0
+}
+
+class Tiles {
+    columns = 0;
+    rows = 0;
+    isFloor = /** @type {boolean[]} */ ([]);  // row by row
+}
+
 /** An agent or a wall in sight. */
 class Thing {
     towardsX = 0.0;  // a unit vector
@@ -270,10 +321,8 @@ class World {
     largest = 0.0;  // the radius of the largest that yields
     agents = /** @type {Mind[]} */ ([]);
     grid = new Grid();
-    wallCount = 0;
-    walls = /** @type {Segment[]} */ ([]);
-    wallGrid = new Grid();
-    indexedFor = 0.0;  // the usual radius when `wall_grid` was filled, or 0
+    walls = new Walls();
+    tiles = new Tiles();
     seen = /** @type {Thing[]} */ ([]);  // by the agent that is deciding
 }
 
@@ -725,6 +774,61 @@ function findVisibleWalls(me, seen) {
     }
 }
 
+// ---- The game's walls, and a grid in which to find those near a place ----
+
+/** @type {(walls: Walls, startX: number, startY: number, endX: number, endY: number) => boolean} */
+function addWall(walls, startX, startY, endX, endY) {
+    if (!reserve(walls.segments, walls.count + 1, () => new Segment())) return false;
+    if (abs(startX) + abs(startY) < HUGE && abs(endX) + abs(endY) < HUGE) {
+        walls.segments[walls.count].startX = startX;
+        walls.segments[walls.count].startY = startY;
+        walls.segments[walls.count].endX = endX;
+        walls.segments[walls.count].endY = endY;
+        walls.count += 1;
+    }
+    return true;
+}
+
+/**
+ * Cuts the walls into pieces no longer than a cell, and sorts those into `grid`, unless that is done.
+ * @type {(walls: Walls, usual: number) => boolean}
+ */
+function indexWalls(walls, usual) {
+    if (walls.indexedFor > usual / 2 && walls.indexedFor < 2 * usual) return true;
+    let total = 0.0;
+    for (let k = 0; k < walls.count; k++) {
+        const wall = walls.segments[k];
+        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
+        total += sqrt(lineX * lineX + lineY * lineY);
+    }
+    const side = max(CELL * usual, total / MOST_PIECES);
+    walls.indexedFor = 0.0;
+    const margin = -SPARE * (1 + WALL_SIGHT) * usual;
+    if (!clearGrid(walls.grid, side, margin, walls.count, walls.count + trunc(total / side))) return false;
+    for (let number = 0; number < walls.count; number++) {
+        let wall = walls.segments[number];
+        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
+        setDisc(walls.grid, number, wall.startX + lineX * 0.5, wall.startY + lineY * 0.5,
+                SPARE * sqrt(lineX * lineX + lineY * lineY) / 2);
+        const pieces = trunc(sqrt(lineX * lineX + lineY * lineY) / side) + 1;
+        const reach = sqrt(lineX * lineX + lineY * lineY) / pieces / 2;
+        for (let piece = 0; piece < pieces; piece++) {
+            const share = (piece + 0.5) / pieces;
+            if (!linkDisc(walls.grid, number, wall.startX + lineX * share, wall.startY + lineY * share, reach)) {
+                return false;
+            }
+        }
+    }
+    walls.indexedFor = usual;
+    return true;
+}
+
+/** @type {(walls: Walls) => void} */
+function clearWalls(walls) {
+    walls.count = 0;
+    walls.indexedFor = 0.0;
+}
+
 // ---- Detours round agents that stand and do not yield, which no route knows of ----
 
 /**
@@ -929,6 +1033,70 @@ function dodge(me, agents, seen) {
             me.dodging = true;
         }
     }
+}
+
+// ---- Walls from a grid of tiles: the outline of its floor, in as few segments as will do ----
+
+/**
+ * Makes a grid that is all wall.
+ * @type {(tiles: Tiles, columns: number, rows: number) => boolean}
+ */
+function clearTiles(tiles, columns, rows) {
+    if (!reserve(tiles.isFloor, columns * rows, () => false)) return false;
+    tiles.columns = columns;
+    tiles.rows = rows;
+    for (let tile = 0; tile < columns * rows; tile++) {
+        tiles.isFloor[tile] = false;
+    }
+    return true;
+}
+
+/**
+ * Returns 1 for floor, and 0 for a wall or the outside.
+ * @type {(tiles: Tiles, column: number, row: number) => number}
+ */
+function floorAt(tiles, column, row) {
+    const isInside = column >= 0 && column < tiles.columns && row >= 0 && row < tiles.rows;
+    return isInside && tiles.isFloor[row * tiles.columns + column] ? 1 : 0;
+}
+
+/**
+ * Replaces the walls. `origin` is the outer corner of the first tile.
+ * @type {(tiles: Tiles, walls: Walls, size: number, originX: number, originY: number) => boolean}
+ */
+function outlineTiles(tiles, walls, size, originX, originY) {
+    clearWalls(walls);
+    for (let row = 0; row < tiles.rows + 1; row++) {
+        let first = 0;
+        for (let column = 0; column < tiles.columns + 1; column++) {
+            if (floorAt(tiles, column, row - 1) === floorAt(tiles, column, row)) {
+                const startX = originX + first * size, startY = originY + row * size;
+                if (first < column && !addWall(walls, startX, startY, originX + column * size,
+                        originY + row * size)) {
+                    return false;
+                }
+                first = column + 1;
+            }
+        }
+    }
+    for (let x = 0; x < tiles.columns + 1; x++) {
+        let top = 0;
+        for (let y = 0; y < tiles.rows + 1; y++) {
+            if (floorAt(tiles, x - 1, y) === floorAt(tiles, x, y)) {
+                const upperX = originX + x * size, upperY = originY + top * size;
+                if (top < y && !addWall(walls, upperX, upperY, originX + x * size, originY + y * size)) {
+                    return false;
+                }
+                top = y + 1;
+            }
+        }
+    }
+    return true;
+}
+
+/** @type {(tiles: Tiles, column: number, row: number) => void} */
+function setFloor(tiles, column, row) {
+    tiles.isFloor[row * tiles.columns + column] = true;
 }
 
 // ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
@@ -1266,44 +1434,14 @@ function updateTimers(me, dt) {
 
 // ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
 
+/** @type {(world: World, me: Mind) => boolean} */
+function isListed(world, me) {
+    return me.seat < world.count && world.agents[me.seat] === me;
+}
+
 /** @type {(value: number) => boolean} */
 function isSize(value) {
     return value > 1 / HUGE && value < HUGE;
-}
-
-/**
- * Makes room for `most` new walls.
- * @type {(world: World, most: number) => boolean}
- */
-function clearWalls(world, most) {
-    if (!reserve(world.walls, most, () => new Segment())) return false;
-    world.wallCount = 0;
-    world.indexedFor = 0.0;
-    return true;
-}
-
-/** @type {(world: World, startX: number, startY: number, endX: number, endY: number) => void} */
-function addWall(world, startX, startY, endX, endY) {
-    if (abs(startX) + abs(startY) < HUGE && abs(endX) + abs(endY) < HUGE) {
-        world.walls[world.wallCount].startX = startX;
-        world.walls[world.wallCount].startY = startY;
-        world.walls[world.wallCount].endX = endX;
-        world.walls[world.wallCount].endY = endY;
-        world.wallCount += 1;
-    }
-}
-
-/**
- * Begins a step, with room for `most` agents.
- * @type {(world: World, most: number) => boolean}
- */
-function clearAgents(world, most) {
-    world.count = 0;
-    world.moments = 0.0;
-    world.squares = 0.0;
-    world.largest = 0.0;
-    return reserve(world.agents, most, () => new Mind())
-            && reserve(world.seen, most + world.wallCount, () => new Thing());
 }
 
 /** @type {(me: Mind, dt: number) => void} */
@@ -1330,24 +1468,36 @@ function followWish(me, wishX, wishY, dt) {
 }
 
 /**
- * Takes an agent into this step. Returns whether it is to be given a goal or a wish.
+ * Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish.
  * @type {(world: World, me: Mind, placeX: number, placeY: number, velocityX: number, velocityY: number,
- *     radius: number, topSpeed: number, yields: boolean, dt: number) => boolean}
+ *     radius: number, topSpeed: number, yields: boolean, priority: number, heading: number, dt: number) =>
+ *     void}
  */
-function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, dt) {
-    if (me.seat < world.count && world.agents[me.seat] === me) return false;  // the game has listed it twice
+function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, priority, heading,
+        dt) {
+    if (isListed(world, me)) return;  // the game has listed it twice
     const tookPart = me.takesPart;
     me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
-    if (!me.takesPart) return false;
+    me.status = IDLE;
+    // The velocity that the last step gave it ends when the game takes it over.
+    const isLetGo = me.yields && isShorter(velocityX - me.meanVelocityX, velocityY - me.meanVelocityY,
+            GRAZE * me.topSpeed);
+    me.isMoved = me.takesPart && (yields || isLetGo);
+    me.yields = me.takesPart && yields && isSize(topSpeed);
+    if (!me.takesPart) return;
     me.seat = world.count;
     world.agents[world.count] = me;
     world.count += 1;
     me.radius = radius;
-    me.yields = yields && isSize(topSpeed);
+    me.priority = abs(priority) > 0 ? priority : 0.0;  // not a NaN
+    me.target = 0;
+    if (abs(heading) < HUGE) {
+        me.heading = heading;
+    }
     me.topSpeed = me.yields ? topSpeed : 0.0;
     me.velocityX = velocityX;
     me.velocityY = velocityY;
-    if ((yields && !me.yields) || !(abs(velocityX) + abs(velocityY) < FASTEST * radius / dt)) {
+    if ((me.isMoved && !me.yields) || !(abs(velocityX) + abs(velocityY) < FASTEST * radius / dt)) {
         me.velocityX = 0.0;
         me.velocityY = 0.0;
     }
@@ -1368,80 +1518,17 @@ function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSp
     } else {
         followWish(me, me.velocityX, me.velocityY, dt);
     }
-    return me.yields;
-}
-
-/** @type {(me: Mind, wishX: number, wishY: number, dt: number) => void} */
-function giveWish(me, wishX, wishY, dt) {
-    if (abs(wishX) + abs(wishY) < HUGE) {
-        const share = me.topSpeed / max(sqrt(wishX * wishX + wishY * wishY), me.topSpeed);
-        followWish(me, wishX * share, wishY * share, dt);
-    } else {
-        followWish(me, 0.0, 0.0, dt);
-    }
-}
-
-/** @type {(me: Mind, goalX: number, goalY: number, dt: number) => void} */
-function giveGoal(me, goalX, goalY, dt) {
-    if (!(abs(goalX) + abs(goalY) < FARTHEST * me.radius)) {
-        followWish(me, 0.0, 0.0, dt);
-        return;
-    }
-    const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
-    if (!me.hasTripGoal || !(shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
-        setOut(me, dt);
-        me.tripGoalX = goalX;
-        me.tripGoalY = goalY;
-        me.hasTripGoal = true;
-    }
-    me.wishX = 0.0;
-    me.wishY = 0.0;
-    me.hasGoal = true;
-    me.goalX = goalX;
-    me.goalY = goalY;
-}
-
-/**
- * Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`.
- * @type {(world: World, usual: number) => boolean}
- */
-function indexWalls(world, usual) {
-    let total = 0.0;
-    for (let k = 0; k < world.wallCount; k++) {
-        const wall = world.walls[k];
-        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
-        total += sqrt(lineX * lineX + lineY * lineY);
-    }
-    const side = max(CELL * usual, total / MOST_PIECES);
-    world.indexedFor = 0.0;
-    const margin = -SPARE * (1 + WALL_SIGHT) * usual;
-    if (!clearGrid(world.wallGrid, side, margin, world.wallCount, world.wallCount + trunc(total / side))) {
-        return false;
-    }
-    for (let number = 0; number < world.wallCount; number++) {
-        let wall = world.walls[number];
-        let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
-        setDisc(world.wallGrid, number, wall.startX + lineX * 0.5, wall.startY + lineY * 0.5,
-                SPARE * sqrt(lineX * lineX + lineY * lineY) / 2);
-        const pieces = trunc(sqrt(lineX * lineX + lineY * lineY) / side) + 1;
-        const reach = sqrt(lineX * lineX + lineY * lineY) / pieces / 2;
-        for (let piece = 0; piece < pieces; piece++) {
-            const share = (piece + 0.5) / pieces;
-            if (!linkDisc(world.wallGrid, number, wall.startX + lineX * share, wall.startY + lineY * share,
-                    reach)) {
-                return false;
-            }
-        }
-    }
-    world.indexedFor = usual;
-    return true;
 }
 
 /**
  * Sets `preferred`: the wish, or the straight way to the goal.
- * @type {(me: Mind) => void}
+ * @type {(me: Mind, agents: Mind[]) => void}
  */
-function prefer(me) {
+function prefer(me, agents) {
+    if (me.target > 0) {
+        me.goalX = agents[me.target - 1].placeX;
+        me.goalY = agents[me.target - 1].placeY;
+    }
     me.preferredX = me.wishX;
     me.preferredY = me.wishY;
     if (me.hasGoal) {
@@ -1470,11 +1557,11 @@ function decide(world, me, dt) {
     me.thingsSeen = me.agentsSeen;
     me.inWall = false;
     const reach = (1 + WALL_SIGHT) * me.radius;
-    found = findDiscs(world.wallGrid, me.placeX, me.placeY, reach, world.wallCount);
+    found = findDiscs(world.walls.grid, me.placeX, me.placeY, reach, world.walls.count);
     if (found > 0) {
         for (let k = 0; k < found; k++) {
-            const number = world.wallGrid.found[k];
-            const wall = world.walls[number];
+            const number = world.walls.grid.found[k];
+            const wall = world.walls.segments[number];
             seeWall(me, wall.startX, wall.startY, wall.endX, wall.endY, reach, seen);
         }
         findVisibleWalls(me, seen);
@@ -1484,6 +1571,16 @@ function decide(world, me, dt) {
     addPushes(me, agents, seen);
     chooseVelocity(me, agents, seen, dt);
     guard(me, seen, dt);
+}
+
+/** @type {(me: Mind, agents: Mind[]) => number} */
+function statusOf(me, agents) {
+    if (!me.hasGoal) return me.wishX === 0 && me.wishY === 0 ? IDLE : MOVING;
+    let near = HOME * me.radius;
+    if (me.target > 0) {
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius;
+    }
+    return me.settled > 0 || me.left < near ? ARRIVED : MOVING;
 }
 
 /**
@@ -1496,7 +1593,7 @@ function advance(world, frame) {
     const share = 1.0 / steps;
     const dt = frame / steps;
     const usual = sqrt(world.squares / world.count);
-    if (!(world.indexedFor > usual / 2 && world.indexedFor < 2 * usual) && !indexWalls(world, usual)) return false;
+    if (!indexWalls(world.walls, usual)) return false;
     const margin = SPARE * (1 + SIGHT / 2) * usual;
     // One that does not yield is seen from further off, by an amount that grows with the one who looks.
     const farExtra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual);
@@ -1511,7 +1608,7 @@ function advance(world, frame) {
             if (steps === MOST_STEPS) {
                 me.topSpeed = min(me.topSpeed, LONGEST_STEP * me.radius / dt);
             }
-            prefer(me);
+            prefer(me, world.agents);
         }
         for (let k = 0; k < world.count; k++) {
             const me = world.agents[k];
@@ -1538,15 +1635,79 @@ function advance(world, frame) {
                 me.velocityY = me.grantedY;
                 me.meanVelocityX = me.meanVelocityX + me.grantedX * share;
                 me.meanVelocityY = me.meanVelocityY + me.grantedY * share;
+                me.status = statusOf(me, world.agents);
             }
         }
     }
     return true;
 }
 
-return { Mind, World, mindOf, isSize, clearWalls, addWall, clearAgents, addAgent, giveGoal, giveWish, advance };
+/**
+ * Begins a step, with room for `most` agents.
+ * @type {(world: World, most: number) => boolean}
+ */
+function clearAgents(world, most) {
+    world.count = 0;
+    world.moments = 0.0;
+    world.squares = 0.0;
+    world.largest = 0.0;
+    return reserve(world.agents, most, () => new Mind())
+            && reserve(world.seen, most + world.walls.count, () => new Thing());
+}
+
+/** @type {(me: Mind, goalX: number, goalY: number, dt: number) => void} */
+function giveGoal(me, goalX, goalY, dt) {
+    if (!(abs(goalX) + abs(goalY) < FARTHEST * me.radius)) {
+        followWish(me, 0.0, 0.0, dt);
+        return;
+    }
+    const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
+    if (!me.hasTripGoal || !(shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
+        setOut(me, dt);
+        me.tripGoalX = goalX;
+        me.tripGoalY = goalY;
+        me.hasTripGoal = true;
+    }
+    me.wishX = 0.0;
+    me.wishY = 0.0;
+    me.hasGoal = true;
+    me.goalX = goalX;
+    me.goalY = goalY;
+}
+
+/**
+ * Returns whether `other` can be chased. A chase is one trip, however far the target moves.
+ * @type {(world: World, me: Mind, other: Mind, dt: number) => boolean}
+ */
+function giveTarget(world, me, other, dt) {
+    if (other === me || !isListed(world, other)) return false;
+    if (!me.hasGoal || me.hasTripGoal) {
+        setOut(me, dt);
+    }
+    me.target = other.seat + 1;
+    me.wishX = 0.0;
+    me.wishY = 0.0;
+    me.hasGoal = true;
+    me.hasTripGoal = false;
+    return true;
+}
+
+/** @type {(me: Mind, wishX: number, wishY: number, dt: number) => void} */
+function giveWish(me, wishX, wishY, dt) {
+    if (abs(wishX) + abs(wishY) < HUGE) {
+        const share = me.topSpeed / max(sqrt(wishX * wishX + wishY * wishY), me.topSpeed);
+        followWish(me, wishX * share, wishY * share, dt);
+    } else {
+        followWish(me, 0.0, 0.0, dt);
+    }
+}
+
+return {
+    STATUSES, Mind, World, mindOf, isSize, clearWalls, addWall, clearTiles, setFloor, outlineTiles,
+    clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance,
+};
 })();
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 34e67809417278c8
+// ufo_evo checksum: f7a4a92ecdf2e88b

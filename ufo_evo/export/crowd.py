@@ -6,6 +6,7 @@ from textwrap import fill, indent
 import numpy as np
 
 from ufo_evo.export.languages import Language
+from ufo_evo.export.library import entries
 from ufo_evo.export.translator.program import array_fields, translate
 from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.text import INDENT
@@ -14,9 +15,7 @@ from ufo_evo.scenarios.crowd import brain
 
 MOST_NEURONS = 150  # Lua allows 200 variables in a function
 WIDTH = 108  # of a line of the network, before its margin
-LIBRARY = "ufo_evo.export.library.world"
-# What the templates call.
-ENTRIES = "is_size clear_walls add_wall clear_agents add_agent give_wish give_goal advance"
+LIBRARY = entries.__name__
 
 
 def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]:
@@ -25,7 +24,7 @@ def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]
     symbols = Symbols(
         language.target(), given={"add_push"}, dropped={"Gains", "Batch"}, fixed=gains, lent={"Mind"}
     )
-    values = translate(LIBRARY, ENTRIES.split(), symbols)
+    values = translate(LIBRARY, entries.__all__, symbols)
     world = symbols.class_kind(next(it for it in symbols.classes if it.name == "World"))
     frees = "\n".join(f"free(crowd->{path});" for path in array_fields(world, symbols))
     return values | {"network": unrolled(network, language), "frees": frees}

@@ -1,43 +1,38 @@
 """A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules."""
 
 from math import ceil, sqrt
-from typing import Annotated, Any
-
-from numpy.typing import NDArray
 
 from ufo_evo.export.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
+from ufo_evo.export.library.tiles import Tiles
+from ufo_evo.export.library.walls import CELL, SPARE, Walls, index_walls, is_within
 from ufo_evo.scenarios.crowd.batch import Batch
 from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
+from ufo_evo.scenarios.crowd.detours import TOUCHING
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
 from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.right_of_way import set_intent, update_timers
 from ufo_evo.scenarios.crowd.sight import (
     FAR_SIGHT,
     GOLDEN_ANGLE,
+    GRAZE,
     SIGHT,
     WALL_SIGHT,
     find_visible_walls,
     see_agent,
     see_wall,
 )
-from ufo_evo.scenarios.crowd.trips import arrival_speed, begin_trip
+from ufo_evo.scenarios.crowd.trips import HOME, arrival_speed, begin_trip
 from ufo_evo.sim.plane import Point, dot, is_shorter, length
 
-CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
 MOST_STEPS = 32  # that a long step is split into
-MOST_PIECES = 100_000  # that the walls are cut into for the search, beyond one for each
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
-SPARE = 1.01  # a search covers this much more than it must, for rounding
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 
-
-class Segment:
-    start: Point
-    end: Point
-
-
-Segments = Annotated[NDArray[Any], Segment]
+# How an agent stands.
+IDLE = 0
+MOVING = 1
+ARRIVED = 2
 
 
 class World:
@@ -49,62 +44,14 @@ class World:
     largest: float  # the radius of the largest that yields
     agents: Minds
     grid: Grid
-    wall_count: int
-    walls: Segments
-    wall_grid: Grid
-    indexed_for: float  # the usual radius when `wall_grid` was filled, or 0
+    walls: Walls
+    tiles: Tiles
     seen: Seen  # by the agent that is deciding
     batch: Batch  # the simulation's, which an export leaves out
 
 
-def is_within(a: Point, limit: float) -> bool:
-    """False for a NaN too."""
-    return abs(a.real) + abs(a.imag) < limit
-
-
 def is_size(value: float) -> bool:
     return value > 1 / HUGE and value < HUGE
-
-
-def clear_walls(world: World, most: int) -> bool:
-    """Makes room for `most` new walls."""
-    if not reserve(world.walls, most):
-        return False
-    world.wall_count = 0
-    world.indexed_for = 0.0
-    return True
-
-
-def add_wall(world: World, start: Point, end: Point) -> None:
-    if is_within(start, HUGE) and is_within(end, HUGE):
-        world.walls[world.wall_count].start = start
-        world.walls[world.wall_count].end = end
-        world.wall_count += 1
-
-
-def index_walls(world: World, usual: float) -> bool:
-    """Cuts the walls into pieces no longer than a cell, and sorts those into `wall_grid`."""
-    total = 0.0
-    for wall in world.walls[: world.wall_count]:
-        line = wall.end - wall.start
-        total += length(line)
-    side = max(CELL * usual, total / MOST_PIECES)
-    world.indexed_for = 0.0
-    margin = -SPARE * (1 + WALL_SIGHT) * usual
-    if not clear_grid(world.wall_grid, side, margin, world.wall_count, world.wall_count + int(total / side)):
-        return False
-    for number in range(world.wall_count):
-        wall = world.walls[number]
-        line = wall.end - wall.start
-        set_disc(world.wall_grid, number, wall.start + line * 0.5, SPARE * length(line) / 2)
-        pieces = int(length(line) / side) + 1
-        reach = length(line) / pieces / 2
-        for piece in range(pieces):
-            share = (piece + 0.5) / pieces
-            if not link_disc(world.wall_grid, number, wall.start + line * share, reach):
-                return False
-    world.indexed_for = usual
-    return True
 
 
 def clear_agents(world: World, most: int) -> bool:
@@ -113,28 +60,40 @@ def clear_agents(world: World, most: int) -> bool:
     world.moments = 0.0
     world.squares = 0.0
     world.largest = 0.0
-    return reserve(world.agents, most) and reserve(world.seen, most + world.wall_count)
+    return reserve(world.agents, most) and reserve(world.seen, most + world.walls.count)
+
+
+def is_listed(world: World, me: Mind) -> bool:
+    return me.seat < world.count and world.agents[me.seat] is me
 
 
 def add_agent(
     world: World, me: Mind, place: Point, velocity: complex, radius: float, top_speed: float, yields: bool,
-    dt: float,
-) -> bool:  # fmt: skip
-    """Takes an agent into this step. Returns whether it is to be given a goal or a wish."""
-    if me.seat < world.count and world.agents[me.seat] is me:  # the game has listed it twice
-        return False
+    priority: float, heading: float, dt: float,
+) -> None:  # fmt: skip
+    """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
+    if is_listed(world, me):  # the game has listed it twice
+        return
     took_part = me.takes_part
     me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
+    me.status = IDLE
+    # The velocity that the last step gave it ends when the game takes it over.
+    is_let_go = me.yields and is_shorter(velocity - me.mean_velocity, GRAZE * me.top_speed)
+    me.is_moved = me.takes_part and (yields or is_let_go)
+    me.yields = me.takes_part and yields and is_size(top_speed)
     if not me.takes_part:
-        return False
+        return
     me.seat = world.count
     world.agents[world.count] = me
     world.count += 1
     me.radius = radius
-    me.yields = yields and is_size(top_speed)
+    me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
+    me.target = 0
+    if abs(heading) < HUGE:
+        me.heading = heading
     me.top_speed = top_speed if me.yields else 0.0
     me.velocity = velocity
-    if (yields and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
+    if (me.is_moved and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
         me.velocity = 0j
     if not yields and me.velocity == 0 and took_part and is_shorter(place - me.place, LEAP * radius):
         # The game moves it, and gives no velocity.
@@ -147,7 +106,6 @@ def add_agent(
         world.largest = max(world.largest, radius)
     else:
         follow_wish(me, me.velocity, dt)
-    return me.yields
 
 
 def set_out(me: Mind, dt: float) -> None:
@@ -189,8 +147,32 @@ def give_goal(me: Mind, goal: Point, dt: float) -> None:
     me.goal = goal
 
 
-def prefer(me: Mind) -> None:
+def give_target(world: World, me: Mind, other: Mind, dt: float) -> bool:
+    """Returns whether `other` can be chased. A chase is one trip, however far the target moves."""
+    if other is me or not is_listed(world, other):
+        return False
+    if not me.has_goal or me.has_trip_goal:
+        set_out(me, dt)
+    me.target = other.seat + 1
+    me.wish = 0j
+    me.has_goal = True
+    me.has_trip_goal = False
+    return True
+
+
+def status_of(me: Mind, agents: Minds) -> int:
+    if not me.has_goal:
+        return IDLE if me.wish == 0 else MOVING
+    near = HOME * me.radius
+    if me.target > 0:
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
+    return ARRIVED if me.settled > 0 or me.left < near else MOVING
+
+
+def prefer(me: Mind, agents: Minds) -> None:
     """Sets `preferred`: the wish, or the straight way to the goal."""
+    if me.target > 0:
+        me.goal = agents[me.target - 1].place
     me.preferred = me.wish
     if me.has_goal:
         way = me.goal - me.place
@@ -211,10 +193,10 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
     me.things_seen = me.agents_seen
     me.in_wall = False
     reach = (1 + WALL_SIGHT) * me.radius
-    found = find_discs(world.wall_grid, me.place, reach, world.wall_count)
+    found = find_discs(world.walls.grid, me.place, reach, world.walls.count)
     if found > 0:
-        for number in world.wall_grid.found[:found]:
-            wall = world.walls[number]
+        for number in world.walls.grid.found[:found]:
+            wall = world.walls.segments[number]
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
 
@@ -232,9 +214,7 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
     share = 1 / steps
     dt = frame / steps
     usual = sqrt(world.squares / world.count)
-    if not (world.indexed_for > usual / 2 and world.indexed_for < 2 * usual) and not index_walls(
-        world, usual
-    ):
+    if not index_walls(world.walls, usual):
         return False
     margin = SPARE * (1 + SIGHT / 2) * usual
     # One that does not yield is seen from further off, by an amount that grows with the one who looks.
@@ -250,7 +230,7 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
                 return False
             if steps == MOST_STEPS:
                 me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-            prefer(me)
+            prefer(me, world.agents)
         for me in world.agents[: world.count]:
             if me.yields:
                 decide(world, me, gains, dt)
@@ -266,4 +246,5 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
                 me.place += me.granted * dt
                 me.velocity = me.granted
                 me.mean_velocity += me.granted * share
+                me.status = status_of(me, world.agents)
     return True

@@ -30,6 +30,9 @@ class Mind:
     age: float  # the time since it set out
     claim: float  # its right of way: the age of whoever insists, or 0
     top_speed: float
+    priority: float  # the lower gives way
+    target: int  # the seat of the agent that it chases plus 1, or 0 for none
+    heading: float  # the way that it faces, in radians
     company: float  # from 0 when alone to 1 in a moving crowd
 
     preferred: complex  # the velocity that its route asks for
@@ -68,7 +71,9 @@ class Mind:
     trip_goal: Point
     has_trip_goal: bool
     takes_part: bool  # its numbers made sense in the latest step
+    is_moved: bool  # that step set its place and velocity
     mean_velocity: Point  # over the parts of that step
+    status: int
 
 
 class Thing:
