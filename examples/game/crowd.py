@@ -38,10 +38,16 @@ MOST_STEPS = 32  # that a long step is split into
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
+WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
+
+HEAD_ON = 0.99  # the cosine of the angle to a wall's normal at which it no longer slides along
+SLANT = 0.02  # the same at which a wall begins to be in the way
+LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
 # How an agent stands.
 IDLE = 0
 MOVING = 1
 ARRIVED = 2
+BLOCKED = 3
 
 SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
 FAR_SIGHT = 10.0  # the same for one that does not yield
@@ -60,6 +66,32 @@ MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one f
 SPARE = 1.01  # a search covers this much more than it must, for rounding
 
 GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
+
+PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears the last of them
+STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
+FORESIGHT = 24  # edges that it looks through
+LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
+CORNER_BERTH = 0.65  # widths from a corner to its centre, where there is room
+DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
+
+FRAME = 1e4  # the size of the triangle round everything, over that of the walls
+ROUNDING = 1e-12  # of the coordinates; points that are closer count as one
+SQUARELY = 0.02  # radians; an edge that is as nearly square to a wall measures the gap well enough
+DEEPEST = 32  # triangles through which an end looks for a wall
+# The stages.
+FRAMING = 0
+ADDING_ENDS = 1
+ADDING_WALLS = 2
+ADDING_GAPS = 3
+BUILT = 4
+
+NONE = -1  # in place of an edge or a face
+
+FLIP_MARGIN = 1e-9  # radians; without it, rounding could flip the diagonal of a square for ever
+
+ROUNDS = 8  # of a search, between two checks on whether it has found the way
+
+AS_NEAR = 0.1  # of an agent's width; points whose distances from the goal differ by less are equally good
 
 REACH = 1.5  # radii from the goal within which it has arrived
 HOME = 0.15  # radii from the goal within which it stops
@@ -99,6 +131,7 @@ DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
 TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
+ROUTE_WORK = 1500  # triangles that a step may visit for routes
 STATUSES = "idle", "moving", "arrived", "blocked"
 
 
@@ -110,7 +143,7 @@ class Agent:
         self.x, self.y, self.radius, self.max_speed, self.vx, self.vy = x, y, radius, max_speed, vx, vy
         self.wish_x, self.wish_y, self.goal, self.yields = wish_x, wish_y, goal, yields
         self.target, self.priority, self.heading, self.status = target, priority, heading, "idle"
-        self._mind = Mind()
+        self._mind, self._route = Mind(), Route()
 
 
 class Crowd:
@@ -147,8 +180,8 @@ class Crowd:
         world, agents = self._world, list(agents)
         clear_agents(world, len(agents))
         for agent in agents:
-            add_agent(world, agent._mind, complex(agent.x, agent.y), complex(agent.vx, agent.vy), agent.radius,
-                      agent.max_speed, agent.yields, agent.priority, agent.heading, dt)
+            add_agent(world, agent._mind, agent._route, complex(agent.x, agent.y), complex(agent.vx, agent.vy),
+                      agent.radius, agent.max_speed, agent.yields, agent.priority, agent.heading, dt)
         for agent in agents:
             me, target = agent._mind, agent.target
             if me.yields and (target is None or not give_target(world, me, target._mind, dt)):
@@ -156,7 +189,7 @@ class Crowd:
                     give_wish(me, complex(agent.wish_x, agent.wish_y), dt)
                 else:
                     give_goal(me, complex(agent.goal[0], agent.goal[1]), dt)
-        advance(world, dt)
+        advance(world, dt, ROUTE_WORK)
         for agent in agents:
             me = agent._mind
             agent.status = STATUSES[me.status]
@@ -237,6 +270,229 @@ class Mind:
         self.status = 0
 
 
+class Route:
+
+    __slots__ = [
+        "here", "goal", "width", "stamp", "place", "face", "seen_goal", "goal_face", "leeway", "is_waiting",
+        "has_joined", "has_path", "path", "first", "last", "is_whole", "strayed", "path_goal",
+        "path_face", "end", "is_cut_off", "shortfall", "is_wedged", "has_aim", "aim"
+    ]
+
+    def __init__(self):
+        self.here = 0j  # where the agent is
+        self.goal = 0j  # as the game gave it
+        self.width = 0.0  # of the narrowest gap that the agent passes
+
+        self.stamp = 0.0  # of the walls whose mesh the faces and edges are in, or 0
+        self.place = 0j  # where the agent was at its last look
+        self.face = 0
+        self.seen_goal = 0j  # and where its goal was
+        self.goal_face = 0
+        self.leeway = 0.0  # how far the two may move before the next
+
+        self.is_waiting = False  # for a search
+        self.has_joined = False  # the present one
+        self.has_path = False
+        self.path = []  # the edges, from `first` to before `last`
+        self.first = 0
+        self.last = 0
+        self.is_whole = False  # they go all the way
+        self.strayed = 0  # how many edges it has been pushed back across
+        self.path_goal = 0j  # that they were found for
+        self.path_face = 0
+        self.end = 0j  # that they lead to
+        self.is_cut_off = False  # which is not the goal, but the nearest point that it can reach
+        self.shortfall = 0.0  # the distance between the two
+        self.is_wedged = False  # walls have stopped it well short of the end
+
+        self.has_aim = False  # or else it heads straight for the end
+        self.aim = 0j
+
+
+class Edge:
+
+    __slots__ = [
+        "start", "end", "vertex", "width", "twin", "after", "face"
+    ]
+
+    def __init__(self):
+        self.start = 0j
+        self.end = 0j
+        self.vertex = 0  # the number of its start
+        self.width = 0.0  # of what can cross it: its length, or 0 for a wall
+        self.twin = 0
+        self.after = 0  # the next edge round its triangle
+        self.face = 0  # the edge that stands for its triangle, or NONE outside the mesh
+
+
+class Vertex:
+
+    __slots__ = [
+        "place", "spoke"
+    ]
+
+    def __init__(self):
+        self.place = 0j
+        self.spoke = 0  # an edge that starts there
+
+
+class Mesh:
+
+    __slots__ = [
+        "edge_count", "edges", "vertex_count", "vertices", "doubts", "doubtful", "work"
+    ]
+
+    def __init__(self):
+        self.edge_count = 0
+        self.edges = []
+        self.vertex_count = 0
+        self.vertices = []
+        self.doubts = 0  # how many edges may need a flip
+        self.doubtful = []
+        self.work = 0.0  # counts the triangles that anything has visited, so that a step can stop in time
+
+
+class Builder:
+
+    __slots__ = [
+        "stage", "pieces", "item", "stride", "ends", "end_count", "vertex"
+    ]
+
+    def __init__(self):
+        self.stage = 0
+        self.pieces = 0  # of work done in all
+        self.item = 0  # the end, wall or vertex that it is at
+        self.stride = 0  # from one end to the next
+        self.ends = []  # the vertex at each end of each wall
+        self.end_count = 0  # of the vertices that are ends
+        self.vertex = 0  # where the last piece of work left off
+
+
+class Query:
+    """All that a search depends on, beside the mesh."""
+
+    __slots__ = [
+        "goal", "face", "focus", "width", "rounds"
+    ]
+
+    def __init__(self):
+        self.goal = 0j
+        self.face = 0  # that holds the goal
+        self.focus = 0j  # where it heads first
+        self.width = 0.0  # of the agent, or 0 if there is no search
+        self.rounds = 0  # how far it has got
+
+
+class Cone:
+    """The way to an edge: to its last bend, and from there straight on between two corners."""
+
+    __slots__ = [
+        "bend", "cost", "left", "right"
+    ]
+
+    def __init__(self):
+        self.bend = 0j
+        self.cost = 0.0  # the length as far as `bend`
+        self.left = 0j
+        self.right = 0j
+
+
+class Label:
+    """What the search knows of entering a triangle by one edge."""
+
+    __slots__ = [
+        "wave", "is_closed", "key", "back", "source", "cone"
+    ]
+
+    def __init__(self):
+        self.wave = 0.0  # that wrote it; an int would overflow
+        self.is_closed = False  # no shorter way will come
+        self.key = 0.0  # the least length of a way through it to the focus
+        self.back = 0  # the edge before it, or NONE
+        self.source = 0  # the first edge of its way
+        self.cone = Cone()
+
+
+class Heap:
+
+    __slots__ = [
+        "size", "keys", "items"
+    ]
+
+    def __init__(self):
+        self.size = 0
+        self.keys = []
+        self.items = []
+
+
+class Search:
+
+    __slots__ = [
+        "query", "labels", "frontier", "barriers", "first_wave", "wave", "widest_shut", "narrowest_open",
+        "cone"
+    ]
+
+    def __init__(self):
+        self.query = Query()
+        self.labels = []  # for each edge
+        self.frontier = Heap()
+        self.barriers = Heap()  # the edges that it could not cross, by their distance from the goal
+        self.first_wave = 0.0
+        self.wave = 0.0
+        self.widest_shut = 0.0  # so far, it has gone as it would for any width between these two
+        self.narrowest_open = 0.0
+        self.cone = Cone()  # of the way that it is trying
+
+
+class Flank:
+    """One side of the funnel. Its bearings run on past a half turn, so the way may bend back."""
+
+    __slots__ = [
+        "sign", "last", "bearing", "limit", "corner", "distance", "run"
+    ]
+
+    def __init__(self):
+        self.sign = 0.0  # 1 for the left side, which closes in as bearings grow, and -1 for the right
+        self.last = 0j  # its latest vertex
+        self.bearing = 0.0  # of that
+        self.limit = 0.0  # the bearing that just clears all its vertices
+        self.corner = 0.0  # the bearing of the one that sets the limit
+        self.distance = 0.0  # to that one
+        self.run = 0.0  # to where the way touches it
+
+
+class Funnel:
+
+    __slots__ = [
+        "place", "left", "right", "aim", "run"
+    ]
+
+    def __init__(self):
+        self.place = 0j  # of the agent
+        self.left = Flank()
+        self.right = Flank()
+        self.aim = 0j  # the result, once it has closed
+        self.run = 0.0  # and the distance to the bend there
+
+
+class Planner:
+
+    __slots__ = [
+        "stamp", "mesh", "builder", "search", "funnel", "count", "routes", "next_look", "next_search"
+    ]
+
+    def __init__(self):
+        self.stamp = 0.0  # of the walls that the mesh is of
+        self.mesh = Mesh()
+        self.builder = Builder()
+        self.search = Search()
+        self.funnel = Funnel()
+        self.count = 0  # of the agents that have goals in this step
+        self.routes = []  # theirs
+        self.next_look = 0  # whose turn it is
+        self.next_search = 0
+
+
 class Grid:
     """Each cell has a chain of links, and each link holds the number of a disc."""
 
@@ -277,12 +533,14 @@ class Segment:
 class Walls:
 
     __slots__ = [
-        "count", "segments", "grid", "indexed_for"
+        "count", "segments", "stamp", "extent", "grid", "indexed_for"
     ]
 
     def __init__(self):
         self.count = 0
         self.segments = []
+        self.stamp = 0.0  # a hash of them, or 0 if there are none
+        self.extent = 0.0  # how far they reach from the start of the first
         self.grid = Grid()
         self.indexed_for = 0.0  # the usual radius when `grid` was filled, or 0
 
@@ -321,7 +579,8 @@ class World:
     """All that a crowd keeps between steps, apart from its agents."""
 
     __slots__ = [
-        "count", "moments", "squares", "largest", "agents", "grid", "walls", "tiles", "seen"
+        "count", "moments", "squares", "largest", "agents", "routes", "planner", "grid", "walls", "tiles",
+        "seen"
     ]
 
     def __init__(self):
@@ -330,10 +589,28 @@ class World:
         self.squares = 0.0  # the sum of their squared radii
         self.largest = 0.0  # the radius of the largest that yields
         self.agents = []
+        self.routes = []  # of each
+        self.planner = Planner()
         self.grid = Grid()
         self.walls = Walls()
         self.tiles = Tiles()
         self.seen = []  # by the agent that is deciding
+
+
+class Progress:
+    """How far a crowd has got with the work that it spreads over steps."""
+
+    __slots__ = [
+        "stamp", "indexed_for", "pieces", "query", "next_look", "next_search"
+    ]
+
+    def __init__(self):
+        self.stamp = 0.0
+        self.indexed_for = 0.0
+        self.pieces = 0
+        self.query = Query()
+        self.next_look = 0
+        self.next_search = 0
 
 
 def reserve(array, count, new):
@@ -582,6 +859,105 @@ def find_discs(grid, middle, radius, skipped):
     return count
 
 
+# ---- A mesh of triangles that covers the plane, with the walls among its edges ----
+
+
+def distance_to(a, b):
+    return sqrt((b.real - a.real) * (b.real - a.real) + (b.imag - a.imag) * (b.imag - a.imag))
+
+
+def area(a, b, c):
+    """Returns twice a triangle's. It is positive if `c` is to the right of the line from `a` to `b`."""
+    return (b.real - a.real) * (c.imag - a.imag) - (b.imag - a.imag) * (c.real - a.real)
+
+
+def exit_of(mesh, face, start, end):
+    """Returns the edge by which a line leaves a triangle, or NONE if it ends there or leaves the mesh."""
+    mesh.work += 1
+    found = NONE
+    number = face
+    for side in range(3):
+        edge = mesh.edges[number]
+        if area(edge.start, edge.end, end) < 0 and mesh.edges[edge.twin].face != NONE:
+            if area(start, end, edge.start) <= 0 and area(start, end, edge.end) > 0:
+                return number
+            found = number  # it will do if the line misses the triangle
+        number = edge.after
+    return found
+
+
+def face_across(mesh, edge):
+    return mesh.edges[mesh.edges[edge].twin].face
+
+
+def locate(mesh, near, point):
+    """Returns the face that holds `point`. It walks there in a line, from the edge `near`."""
+    edge = mesh.edges[near]
+    face = edge.face
+    start = (edge.start + edge.end + mesh.edges[edge.after].end) * (1.0 / 3)
+    for triangle in range(2 * mesh.vertex_count):
+        crossed = exit_of(mesh, face, start, point)
+        if crossed == NONE:
+            break
+        face = face_across(mesh, crossed)
+    return face
+
+
+def dot_at(a, b, c):
+    """Returns the dot product of the ways from `a` to the other two."""
+    return (b.real - a.real) * (c.real - a.real) + (b.imag - a.imag) * (c.imag - a.imag)
+
+
+def share_along(edge, point):
+    """Returns how far along an edge, from 0 to 1, it comes nearest to `point`."""
+    share = dot_at(edge.start, edge.end, point) / max(dot_at(edge.start, edge.end, edge.end), 1e-300)
+    return min(max(share, 0.0), 1.0)
+
+
+# ---- A binary heap of numbered items, with the least key first ----
+
+
+def reserve_heap(heap, most):
+    return reserve(heap.keys, most, lambda: 0.0) and reserve(heap.items, most, lambda: 0)
+
+
+def heap_pop(heap):
+    keys = heap.keys
+    items = heap.items
+    first = items[0]
+    heap.size -= 1
+    last = heap.size
+    slot = 0
+    while 2 * slot + 1 < last:
+        child = 2 * slot + 1
+        if keys[child + 1] < keys[child]:
+            child += 1
+        if keys[last] <= keys[child]:
+            break
+        keys[slot] = keys[child]
+        items[slot] = items[child]
+        slot = child
+    keys[slot] = keys[last]
+    items[slot] = items[last]
+    return first
+
+
+def heap_push(heap, item, key):
+    keys = heap.keys
+    items = heap.items
+    slot = heap.size
+    heap.size += 1
+    while slot > 0:
+        parent = int((slot - 1) * 0.5)
+        if keys[parent] <= key:
+            break
+        keys[slot] = keys[parent]
+        items[slot] = items[parent]
+        slot = parent
+    keys[slot] = key
+    items[slot] = item
+
+
 # ---- What the rules know of an agent, and of the things that it sees ----
 
 
@@ -721,6 +1097,14 @@ def is_within(a, limit):
     return abs(a.real) + abs(a.imag) < limit
 
 
+def note_end(walls, end):
+    """The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save."""
+    mixed = (walls.stamp * 997 + end.real * pi % 1) % 1
+    walls.stamp = 1 + (mixed * 997 + (end.imag + 1) * pi % 1) % 1
+    first = walls.segments[0].start
+    walls.extent = max(walls.extent, abs(end.real - first.real) + abs(end.imag - first.imag))
+
+
 def add_wall(walls, start, end):
     if not reserve(walls.segments, walls.count + 1, Segment):
         return False
@@ -728,6 +1112,8 @@ def add_wall(walls, start, end):
         walls.segments[walls.count].start = start
         walls.segments[walls.count].end = end
         walls.count += 1
+        note_end(walls, start)
+        note_end(walls, end)
     return True
 
 
@@ -760,7 +1146,415 @@ def index_walls(walls, usual):
 
 def clear_walls(walls):
     walls.count = 0
+    walls.stamp = 0.0
+    walls.extent = 0.0
     walls.indexed_for = 0.0
+
+
+# ---- Adding a vertex to the mesh, and flipping edges until it is a constrained Delaunay triangulation again ----
+
+
+def add_vertex(mesh, place):
+    mesh.vertices[mesh.vertex_count].place = place
+    mesh.vertex_count += 1
+    return mesh.vertex_count - 1
+
+
+def set_ends(mesh, number, start, end):
+    """Lays an edge and its twin between two vertices."""
+    edge = mesh.edges[number]
+    twin = mesh.edges[edge.twin]
+    edge.vertex = start
+    twin.vertex = end
+    edge.start = mesh.vertices[start].place
+    edge.end = mesh.vertices[end].place
+    twin.start = edge.end
+    twin.end = edge.start
+    edge.width = distance_to(edge.start, edge.end)
+    twin.width = edge.width
+
+
+def add_edge(mesh, start, end):
+    """Returns its number. Its twin has the next."""
+    number = mesh.edge_count
+    mesh.edge_count += 2
+    mesh.edges[number].twin = number + 1
+    mesh.edges[number + 1].twin = number
+    set_ends(mesh, number, start, end)
+    return number
+
+
+def make_wall(mesh, number):
+    edge = mesh.edges[number]
+    edge.width = 0.0
+    mesh.edges[edge.twin].width = 0.0
+
+
+def make_triangle(mesh, first, second, third):
+    """Joins three edges. The first may then need a flip."""
+    mesh.work += 1
+    mesh.edges[first].after = second
+    mesh.edges[second].after = third
+    mesh.edges[third].after = first
+    number = first
+    for side in range(3):
+        edge = mesh.edges[number]
+        edge.face = first
+        mesh.vertices[edge.vertex].spoke = number
+        number = edge.after
+    mesh.doubtful[mesh.doubts] = first
+    mesh.doubts += 1
+
+
+def split_triangle(mesh, first, place):
+    """Adds a vertex. Returns its spoke to the start of `first`; the other two are 2 and 4 further on."""
+    second = mesh.edges[first].after
+    third = mesh.edges[second].after
+    vertex = add_vertex(mesh, place)
+    to_first = add_edge(mesh, vertex, mesh.edges[first].vertex)
+    to_second = add_edge(mesh, vertex, mesh.edges[second].vertex)
+    to_third = add_edge(mesh, vertex, mesh.edges[third].vertex)
+    make_triangle(mesh, first, to_second + 1, to_first)
+    make_triangle(mesh, second, to_third + 1, to_second)
+    make_triangle(mesh, third, to_first + 1, to_third)
+    return to_first
+
+
+def flip(mesh, number):
+    """Makes an edge the other diagonal of the two triangles beside it."""
+    twin = mesh.edges[number].twin
+    near_second = mesh.edges[number].after
+    near_third = mesh.edges[near_second].after
+    far_second = mesh.edges[twin].after
+    far_third = mesh.edges[far_second].after
+    set_ends(mesh, number, mesh.edges[far_third].vertex, mesh.edges[near_third].vertex)
+    make_triangle(mesh, far_second, number, near_third)
+    make_triangle(mesh, far_third, near_second, twin)
+
+
+def split_edge(mesh, number, place):
+    """Adds a vertex on an edge. Returns its spoke to the corner that faced that edge."""
+    spoke = split_triangle(mesh, number, place)
+    if mesh.edges[number].width == 0:
+        make_wall(mesh, spoke)
+        make_wall(mesh, spoke + 2)
+    flip(mesh, number)  # which does away with the flat one of the three triangles
+    return spoke + 4
+
+
+def needs_flip(mesh, number):
+    """Whether it is no wall, and the two angles that face it add up to more than a half turn."""
+    edge = mesh.edges[number]
+    if edge.width == 0:
+        return False
+    near = mesh.edges[edge.after].end
+    far = mesh.edges[mesh.edges[edge.twin].after].end
+    near_sine = area(near, edge.start, edge.end)
+    near_cosine = dot_at(near, edge.start, edge.end)
+    far_sine = area(far, edge.end, edge.start)
+    far_cosine = dot_at(far, edge.end, edge.start)
+    scale = (abs(near_sine) + abs(near_cosine)) * (abs(far_sine) + abs(far_cosine))
+    return near_sine * far_cosine + near_cosine * far_sine < -FLIP_MARGIN * scale
+
+
+def flip_doubtful(mesh):
+    for flip in range(mesh.edge_count):  # enough, and a limit whatever rounding does
+        if mesh.doubts == 0:
+            break
+        mesh.doubts -= 1
+        mesh.work += 1
+        if needs_flip(mesh, mesh.doubtful[mesh.doubts]):
+            flip(mesh, mesh.doubtful[mesh.doubts])
+    mesh.doubts = 0
+
+
+# ---- Where to aim, so as to pass through a row of edges by the shortest way: at the side of its first corner ----
+
+
+def open_flank(flank, sign, vertex, bearing):
+    flank.sign = sign
+    flank.last = vertex
+    flank.bearing = bearing
+    flank.limit = -sign * inf
+
+
+def turn_between(place, a, b):
+    return atan2(area(place, a, b), dot_at(place, a, b))
+
+
+def open_funnel(funnel, place, first):
+    funnel.place = place
+    bearing = atan2(first.start.imag - place.imag, first.start.real - place.real)
+    open_flank(funnel.left, 1.0, first.start, bearing)
+    open_flank(funnel.right, -1.0, first.end, bearing + abs(turn_between(place, first.start, first.end)))
+
+
+def aim_past(funnel, flank):
+    reach = flank.distance
+    funnel.aim = funnel.place + complex(cos(flank.limit) * reach, sin(flank.limit) * reach)
+    funnel.run = flank.run
+
+
+def narrow(funnel, flank, other, vertex, berth):
+    """Adds a vertex to one side, to be passed at a distance of `berth`. Returns whether the funnel closes."""
+    flank.bearing += turn_between(funnel.place, flank.last, vertex)
+    flank.last = vertex
+    distance = distance_to(funnel.place, vertex)
+    limit = flank.bearing + flank.sign * asin(berth / distance if distance > berth else 1.0)
+    if flank.sign * (limit - flank.limit) <= 0:
+        return False
+    flank.limit = limit
+    flank.corner = flank.bearing
+    flank.distance = distance
+    flank.run = sqrt(max(distance * distance - berth * berth, 0.0))
+    if flank.sign * (limit - other.limit) <= 0:
+        return False
+    if distance < other.distance and flank.sign * (flank.corner - other.corner) < 0:
+        aim_past(funnel, flank)  # it stands in front of the other side's corner
+    else:
+        aim_past(funnel, other)
+    return True
+
+
+def hides(funnel, flank, end):
+    """Whether a side's corner is in the way to `end`, beyond the last edge. If so, aims past it."""
+    bearing = flank.bearing + turn_between(funnel.place, flank.last, end)
+    is_in_front = distance_to(funnel.place, end) <= flank.distance and flank.sign * (bearing - flank.corner) >= 0
+    if is_in_front or flank.sign * (bearing - flank.limit) >= 0:
+        return False
+    aim_past(funnel, flank)
+    return True
+
+
+# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+
+def set_out(me, dt):
+    begin_trip(me)
+    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+
+
+def drop_route(route):
+    route.has_path = False
+    route.has_aim = False
+    route.is_cut_off = False
+    route.leeway = 0.0
+
+
+def brief_route(route, me, goal, dt):
+    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
+    width = 2 * (1 + SKIN) * me.radius
+    shift = distance_to(goal, route.goal)
+    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
+        drop_route(route)
+    route.goal = goal
+    route.here = me.place
+    route.width = width
+    route.leeway -= abs(me.desired) * dt
+
+
+def head_for_goal(me, route, dt):
+    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
+    me.goal = route.end if route.is_cut_off else route.goal
+    shortfall = distance_to(me.goal, route.goal)
+    if abs(shortfall - route.shortfall) > HOME * me.radius:
+        set_out(me, dt)
+    route.shortfall = shortfall
+    if shortfall > HOME * me.radius:
+        me.target = 0
+    if route.has_aim and not route.has_path and distance_to(route.aim, me.place) < me.radius:
+        route.has_aim = False
+    way = (route.aim if route.has_aim else me.goal) - me.place
+    me.straight = abs(way)
+    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
+    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
+    me.preferred = way * pace
+    route.is_wedged = route.is_wedged and me.settled > 0
+
+
+def stop_at_walls(me, route, seen):
+    """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
+    if me.settled > 0 or me.target > 0 or route.is_waiting or not route.has_path:
+        return
+    if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
+        return
+    is_near = me.left < REACH * me.radius
+    ahead = unit(me.preferred)
+    on_left = False
+    on_right = False
+    for wall in seen[me.agents_seen:me.things_seen]:
+        facing = dot(wall.towards, ahead)
+        if wall.gap < 1.1 * SKIN * me.radius and facing > SLANT:
+            is_square = is_near and facing > HEAD_ON
+            on_left = on_left or is_square or cross(ahead, wall.towards) < 0
+            on_right = on_right or is_square or cross(ahead, wall.towards) > 0
+    if on_left and on_right and (is_near or me.waited > SETTLE_AFTER):
+        me.settled = me.left
+        route.is_wedged = not is_near
+
+
+def status_of(me, route, agents):
+    if not me.has_goal:
+        return IDLE if me.wish == 0 else MOVING
+    near = HOME * me.radius
+    if me.target > 0:
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
+    if me.settled == 0 and me.left >= near:
+        return MOVING
+    return BLOCKED if route.is_wedged or route.shortfall > HOME * me.radius else ARRIVED
+
+
+# ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
+
+
+def reserve_search(search, edges):
+    has_heaps = reserve_heap(search.frontier, 2 * edges) and reserve_heap(search.barriers, 2 * edges)
+    return has_heaps and reserve(search.labels, edges, Label)
+
+
+def is_closed(search, edge):
+    return search.labels[edge].is_closed and search.labels[edge].wave >= search.first_wave
+
+
+def cost_to(cone, point):
+    if area(cone.bend, cone.left, point) < 0:
+        return cone.cost + distance_to(cone.bend, cone.left) + distance_to(cone.left, point)
+    if area(cone.bend, cone.right, point) > 0:
+        return cone.cost + distance_to(cone.bend, cone.right) + distance_to(cone.right, point)
+    return cone.cost + distance_to(cone.bend, point)
+
+
+def best_entry(search, mesh, face, place):
+    """Returns the edge of a triangle with the shortest way to `place` so far, or NONE."""
+    best = NONE
+    least = inf
+    number = face
+    for side in range(3):
+        if is_closed(search, number) and cost_to(search.labels[number].cone, place) < least:
+            best = number
+            least = cost_to(search.labels[number].cone, place)
+        number = mesh.edges[number].after
+    return best
+
+
+def has_found(search, mesh, face, place):
+    """Whether more rounds would bring no shorter way to `place`."""
+    if face == search.query.face or search.frontier.size + search.barriers.size == 0:
+        return True
+    entry = best_entry(search, mesh, face, place)
+    if entry == NONE:
+        return False
+    label = search.labels[entry]
+    if label.wave < search.wave or search.frontier.size == 0:
+        return True
+    return cost_to(label.cone, place) + distance_to(place, search.query.focus) <= search.frontier.keys[0]
+
+
+def set_cone(cone, bend, cost, left, right):
+    cone.bend = bend
+    cone.cost = cost
+    cone.left = left
+    cone.right = right
+
+
+def offer(search, edge, number, back):
+    """Labels an edge with `search.cone`, unless it has a shorter way."""
+    focus = search.query.focus
+    behind = area(edge.start, edge.end, focus)
+    if behind < 0:  # a way to there has to come back, and is as long as one to its mirror image
+        line = edge.end - edge.start
+        share = 2 * behind / (line.real * line.real + line.imag * line.imag)
+        focus += complex(line.imag * share, -line.real * share)
+    cone = search.cone
+    key = cost_to(cone, focus)
+    label = search.labels[number]
+    if label.wave == search.wave and (label.is_closed or label.key <= key):
+        return
+    label.wave = search.wave
+    label.is_closed = False
+    label.key = key
+    label.back = back
+    label.source = number if back == NONE else search.labels[back].source
+    set_cone(label.cone, cone.bend, cone.cost, cone.left, cone.right)
+    heap_push(search.frontier, number, key)
+
+
+def try_exit(search, mesh, number, back):
+    """Goes on across an edge, with `search.cone`, if it is wide enough."""
+    edge = mesh.edges[number]
+    if edge.width >= search.query.width:
+        search.narrowest_open = min(search.narrowest_open, edge.width)
+        if not is_closed(search, number):
+            offer(search, mesh.edges[edge.twin], edge.twin, back)
+    elif mesh.edges[edge.twin].face != NONE:
+        search.widest_shut = max(search.widest_shut, edge.width)
+        share = share_along(edge, search.query.goal)
+        nearest = edge.start + (edge.end - edge.start) * share
+        heap_push(search.barriers, edge.twin, distance_to(nearest, search.query.goal))
+
+
+def expand(search, mesh, number):
+    """Goes on through the triangle beyond an edge, to either side of its far corner."""
+    search.labels[number].is_closed = True
+    cone = search.labels[number].cone
+    edge = mesh.edges[number]
+    corner = mesh.edges[edge.after].end
+    is_past_left = area(cone.bend, cone.left, corner) < 0
+    is_past_right = area(cone.bend, cone.right, corner) > 0
+    if is_past_left:
+        set_cone(search.cone, cone.left, cone.cost + distance_to(cone.bend, cone.left), edge.end, corner)
+    else:
+        set_cone(search.cone, cone.bend, cone.cost, cone.left, cone.right if is_past_right else corner)
+    try_exit(search, mesh, edge.after, number)
+    if is_past_right:
+        set_cone(search.cone, cone.right, cone.cost + distance_to(cone.bend, cone.right), corner, edge.start)
+    else:
+        set_cone(search.cone, cone.bend, cone.cost, cone.left if is_past_left else corner, cone.right)
+    try_exit(search, mesh, mesh.edges[edge.after].after, number)
+
+
+def begin_wave(search, mesh):
+    """Goes on beyond the nearest barrier, and those that are as near, unless it has been there."""
+    goal = search.query.goal
+    farthest = search.barriers.keys[0] + AS_NEAR * search.query.width
+    search.wave += 1
+    while search.barriers.size > 0 and search.barriers.keys[0] <= farthest:
+        mesh.work += 2
+        number = heap_pop(search.barriers)
+        edge = mesh.edges[number]
+        if edge.face != search.query.face and best_entry(search, mesh, number, goal) == NONE:
+            share = share_along(edge, goal)
+            set_cone(search.cone, edge.start + (edge.end - edge.start) * share, 0.0, edge.end, edge.start)
+            offer(search, edge, number, NONE)
+
+
+def search_on(search, mesh):
+    """One round."""
+    search.query.rounds += 1
+    mesh.work += 3
+    if search.frontier.size > 0:
+        number = heap_pop(search.frontier)
+        if not search.labels[number].is_closed:
+            expand(search, mesh, number)
+    elif search.barriers.size > 0:
+        begin_wave(search, mesh)
+
+
+def begin_search(search, mesh):
+    """Starts on `search.query`."""
+    search.query.rounds = 0
+    search.wave += 1
+    search.first_wave = search.wave
+    search.frontier.size = 0
+    search.barriers.size = 0
+    search.widest_shut = 0.0
+    search.narrowest_open = inf
+    number = search.query.face
+    for side in range(3):
+        edge = mesh.edges[number]
+        set_cone(search.cone, search.query.goal, 0.0, edge.start, edge.end)
+        try_exit(search, mesh, number, NONE)
+        number = edge.after
 
 
 # ---- Detours round agents that stand and do not yield, which no route knows of ----
@@ -952,6 +1746,313 @@ def set_floor(tiles, column, row):
     tiles.is_floor[row * tiles.columns + column] = True
 
 
+# ---- Building the mesh from the walls, a little at a time ----
+
+
+def add_frame(builder, mesh, walls):
+    middle = walls.segments[0].start
+    size = FRAME * (walls.extent if walls.extent > 0 else abs(middle.real) + abs(middle.imag) + 1)
+    mesh.vertex_count = 0
+    mesh.edge_count = 0
+    add_vertex(mesh, middle + complex(-size, -size))
+    add_vertex(mesh, middle + complex(size, -size))
+    add_vertex(mesh, middle + complex(0.0, size))
+    for corner in range(3):
+        edge = add_edge(mesh, corner, (corner + 1) % 3)
+        make_wall(mesh, edge)
+        mesh.edges[edge + 1].face = NONE
+    make_triangle(mesh, 0, 2, 4)
+    builder.stage = ADDING_ENDS
+    builder.item = 0
+    builder.vertex = 0
+    builder.stride = 1
+    while 20 * builder.stride < walls.count:
+        builder.stride *= 7
+
+
+def rounding_at(a, b):
+    return ROUNDING * (abs(a.real) + abs(a.imag) + abs(b.real) + abs(b.imag))
+
+
+def add_end(builder, mesh, walls):
+    """It takes them in ever finer rounds. In their own order, they would cause long runs of flips."""
+    wall = walls.segments[int(floor(builder.item / 2))]
+    place = wall.start if builder.item % 2 == 0 else wall.end
+    number = locate(mesh, mesh.vertices[builder.vertex].spoke, place)
+    builder.vertex = mesh.vertex_count
+    for side in range(3):
+        edge = mesh.edges[number]
+        if distance_to(edge.start, place) <= rounding_at(wall.start, wall.end):
+            builder.vertex = edge.vertex
+        number = edge.after
+    if builder.vertex == mesh.vertex_count:
+        split_triangle(mesh, number, place)
+    builder.ends[builder.item] = builder.vertex
+    builder.item += builder.stride
+    if builder.item >= 2 * walls.count:
+        builder.item = 0
+        builder.stride = int(floor(builder.stride / 7))
+        if builder.stride == 0:
+            builder.stage = ADDING_WALLS
+            builder.end_count = mesh.vertex_count
+            builder.vertex = builder.ends[0]
+
+
+def next_spoke(mesh, spoke):
+    mesh.work += 1
+    return mesh.edges[mesh.edges[mesh.edges[spoke].after].after].twin
+
+
+def lay_wall(mesh, vertex, last):
+    """Makes a wall of an edge that leads towards `last`, added if need be. Returns where it ends."""
+    start = mesh.vertices[vertex].place
+    end = mesh.vertices[last].place
+    left = distance_to(start, end)
+    crossed = NONE
+    spoke = mesh.vertices[vertex].spoke
+    while True:
+        facing = mesh.edges[mesh.edges[spoke].after]
+        off = area(start, end, facing.start)
+        if abs(off) <= rounding_at(start, end) * left and dot_at(facing.start, start, end) <= 0:
+            make_wall(mesh, spoke)
+            return facing.vertex
+        if off < 0 and area(start, end, facing.end) > 0:
+            crossed = mesh.edges[spoke].after
+        spoke = next_spoke(mesh, spoke)
+        if spoke == mesh.vertices[vertex].spoke:
+            break
+    if crossed == NONE:
+        return last
+    edge = mesh.edges[crossed]
+    before = area(edge.start, edge.end, start)
+    beyond = -area(edge.start, edge.end, end)
+    if before <= 0 or beyond <= 0:  # only rounding is between the two
+        return last
+    share = before / (before + beyond)
+    make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
+    return mesh.vertex_count - 1
+
+
+def add_stretch(builder, mesh, walls):
+    """Follows a wall as far as the next vertex."""
+    last = builder.ends[2 * builder.item + 1]
+    if builder.vertex != last:
+        builder.vertex = lay_wall(mesh, builder.vertex, last)
+    elif builder.item + 1 < walls.count:
+        builder.item += 1
+        builder.vertex = builder.ends[2 * builder.item]
+    else:
+        builder.stage = ADDING_GAPS
+        builder.item = 3  # the first after the frame's
+
+
+def is_faced(edge, place):
+    """Whether the point of an edge that is nearest to `place` lies well between its ends."""
+    margin = SQUARELY * area(edge.start, edge.end, place)
+    return margin > 0 and min(dot_at(edge.start, edge.end, place), dot_at(edge.end, edge.start, place)) > margin
+
+
+def faced_wall(mesh, first, place):
+    """Returns the wall that `place` faces through the edge `first`, or NONE."""
+    number = first
+    for depth in range(DEEPEST):
+        edge = mesh.edges[number]
+        twin = mesh.edges[edge.twin]
+        if twin.face == NONE or not is_faced(edge, place):
+            break
+        if edge.width == 0:
+            return number
+        mesh.work += 1
+        number = twin.after if is_faced(mesh.edges[twin.after], place) else mesh.edges[twin.after].after
+    return NONE
+
+
+def add_gap(mesh, vertex):
+    """Splits a wall that `vertex` faces at its nearest point. Returns whether there was one."""
+    place = mesh.vertices[vertex].place
+    spoke = mesh.vertices[vertex].spoke
+    while True:
+        number = faced_wall(mesh, mesh.edges[spoke].after, place)
+        if number != NONE:
+            wall = mesh.edges[number]
+            share = share_along(wall, place)
+            foot = wall.start + (wall.end - wall.start) * share
+            if distance_to(foot, place) * SQUARELY > rounding_at(wall.start, wall.end):
+                split_edge(mesh, number, foot)
+                return True
+        spoke = next_spoke(mesh, spoke)
+        if spoke == mesh.vertices[vertex].spoke:
+            break
+    return False
+
+
+def build_piece(builder, mesh, walls):
+    """Adds at most one vertex, after the frame."""
+    if not (reserve(mesh.edges, mesh.edge_count + 6, Edge)
+            and reserve(mesh.vertices, mesh.vertex_count + 3, Vertex)):
+        return False
+    if not (reserve(mesh.doubtful, mesh.edge_count + 16, lambda: 0)
+            and reserve(builder.ends, 2 * walls.count, lambda: 0)):
+        return False
+    builder.pieces += 1
+    if builder.stage == FRAMING:
+        add_frame(builder, mesh, walls)
+    elif builder.stage == ADDING_ENDS:
+        add_end(builder, mesh, walls)
+    elif builder.stage == ADDING_WALLS:
+        add_stretch(builder, mesh, walls)
+    elif not add_gap(mesh, builder.item):
+        builder.item += 1
+        if builder.item == builder.end_count:
+            builder.stage = BUILT
+    flip_doubtful(mesh)
+    return True
+
+
+# ---- An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves ----
+
+
+def track(route, mesh, place):
+    """Takes off the path each edge that the agent has crossed, or adds it if that was the wrong way."""
+    for edge in range(FORESIGHT):
+        crossed = exit_of(mesh, route.face, route.place, place)
+        if crossed == NONE:
+            return
+        route.face = face_across(mesh, crossed)
+        if route.has_path and route.first < route.last and route.path[route.first] == crossed:
+            route.first += 1
+            route.strayed = max(route.strayed - 1, 0)
+        elif route.has_path and route.first > 0 and mesh.edges[crossed].width >= route.width:
+            route.first -= 1
+            route.path[route.first] = mesh.edges[crossed].twin
+            route.strayed += 1
+        else:
+            route.has_path = False
+    route.face = locate(mesh, route.face, place)
+    route.has_path = False
+
+
+def will_do(route, goal, face):
+    """Whether a way to `goal`, which is in `face`, serves for the route's own."""
+    drift = route.width / 4 if route.is_cut_off else DRIFT * distance_to(route.place, route.seen_goal)
+    return face == route.goal_face and distance_to(goal, route.seen_goal) <= drift
+
+
+def is_in_line(route, mesh):
+    """Whether the goal is near, and the line to it crosses only edges that are wide enough."""
+    face = route.face
+    for edge in range(FORESIGHT):
+        crossed = exit_of(mesh, face, route.place, route.seen_goal)
+        if crossed == NONE:
+            return True
+        if mesh.edges[crossed].width < route.width:
+            break
+        face = face_across(mesh, crossed)
+    return False
+
+
+def begin_path(route, goal, face):
+    route.is_waiting = False
+    route.has_joined = False
+    route.has_path = True
+    route.first = 2 * STRAYING
+    route.last = route.first
+    route.is_whole = True
+    route.strayed = 0
+    route.path_goal = goal
+    route.path_face = face
+    route.end = goal
+    route.is_cut_off = False
+
+
+def take_line(route, mesh):
+    begin_path(route, route.seen_goal, route.goal_face)
+    crossed = exit_of(mesh, route.face, route.place, route.seen_goal)
+    while crossed != NONE:
+        route.path[route.last] = crossed
+        route.last += 1
+        crossed = exit_of(mesh, face_across(mesh, crossed), route.place, route.seen_goal)
+
+
+def update_route(route, mesh, stamp):
+    """Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits."""
+    place = route.here
+    if route.stamp == stamp:
+        track(route, mesh, place)
+    else:
+        route.stamp = stamp
+        route.has_path = False
+        route.has_joined = False
+        route.face = locate(mesh, 0, place)
+        route.goal_face = route.face
+    route.place = place
+    route.seen_goal = route.goal
+    route.goal_face = locate(mesh, route.goal_face, route.goal)
+    runs_out = not route.is_whole and route.last - route.first < 3 * FORESIGHT
+    is_fit = route.has_path and route.strayed < STRAYING and not runs_out
+    if is_fit and will_do(route, route.path_goal, route.path_face):
+        if not route.is_cut_off:
+            route.end = route.goal
+    elif is_in_line(route, mesh):
+        take_line(route, mesh)
+    else:
+        route.is_waiting = True
+
+
+def is_bent(route, mesh, funnel):
+    """Whether the agent cannot head straight for the end. If so, the funnel has its aim."""
+    last = min(route.last, route.first + FORESIGHT)
+    open_funnel(funnel, route.place, mesh.edges[route.path[route.first]])
+    for number in route.path[route.first:last]:
+        mesh.work += 3
+        edge = mesh.edges[number]
+        berth = min(CORNER_BERTH * route.width, edge.width / 2)
+        # It must come nearer to a corner that its goal is near.
+        left_berth = min(berth, distance_to(edge.start, route.end))
+        right_berth = min(berth, distance_to(edge.end, route.end))
+        if narrow(funnel, funnel.left, funnel.right, edge.start, left_berth):
+            return True
+        if narrow(funnel, funnel.right, funnel.left, edge.end, right_berth):
+            return True
+    if last == route.last and route.is_whole:
+        return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)
+    farthest = mesh.edges[route.path[last - 1]]
+    share = share_along(farthest, route.end)
+    onward = farthest.start + (farthest.end - farthest.start) * share
+    if not hides(funnel, funnel.left, onward) and not hides(funnel, funnel.right, onward):
+        funnel.aim = onward
+        funnel.run = distance_to(route.place, onward)
+    return True
+
+
+def take_aim(route, mesh, funnel):
+    route.leeway = LEEWAY * route.width
+    if route.has_path:
+        route.has_aim = route.first < route.last and is_bent(route, mesh, funnel)
+        if route.has_aim:
+            route.aim = funnel.aim
+            route.leeway = min(route.leeway, funnel.run + route.width / 4)
+
+
+def take_path(route, mesh, search):
+    """Copies its way from a search that has found it."""
+    begin_path(route, search.query.goal, search.query.face)
+    number = best_entry(search, mesh, route.face, route.place)
+    if number == NONE or route.face == search.query.face:
+        return
+    source = search.labels[number].source
+    route.is_cut_off = mesh.edges[source].width < route.width
+    route.end = search.labels[source].cone.bend
+    while number != NONE and not (route.is_cut_off and number == source):
+        if route.last == PATH_ROOM:
+            route.is_whole = False
+            break
+        route.path[route.last] = number
+        route.last += 1
+        number = search.labels[number].back
+    mesh.work += (route.last - route.first) / 4
+
+
 # ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
 
 
@@ -1074,6 +2175,107 @@ def choose_velocity(me, agents, seen, dt):
                 me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
 
 
+# ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
+
+
+def begin_mesh(planner, stamp):
+    planner.stamp = stamp
+    planner.builder.stage = FRAMING
+    planner.builder.pieces = 0
+    planner.search.query.width = 0.0
+
+
+def grow_mesh(planner, walls):
+    is_grown = build_piece(planner.builder, planner.mesh, walls)
+    return is_grown and reserve_search(planner.search, planner.mesh.edge_count)
+
+
+def is_due(route, stamp):
+    """Whether it is time for a look."""
+    shift = distance_to(route.goal, route.seen_goal)
+    if route.stamp != stamp or (route.is_cut_off and shift > route.width / 4):
+        return True
+    return distance_to(route.here, route.place) + shift >= route.leeway
+
+
+def take_looks(planner, limit):
+    for agent in range(planner.count):
+        if planner.mesh.work > limit:
+            break
+        planner.next_look = planner.next_look + 1 if planner.next_look + 1 < planner.count else 0
+        route = planner.routes[planner.next_look]
+        if is_due(route, planner.stamp):
+            update_route(route, planner.mesh, planner.stamp)
+            take_aim(route, planner.mesh, planner.funnel)
+
+
+def suits(search, route):
+    """Whether the search has so far gone as one for the route's own width would have."""
+    return search.query.width > 0 and route.width > search.widest_shut and route.width <= search.narrowest_open
+
+
+def answer_joined(planner, limit):
+    """Carries the search on for each who has joined it. Returns whether there was time for all."""
+    search = planner.search
+    mesh = planner.mesh
+    mesh.work += planner.count / 8
+    for route in planner.routes[:planner.count]:
+        while route.has_joined:
+            if mesh.work > limit:
+                return False
+            if route.stamp != planner.stamp or not suits(search, route):
+                route.has_joined = False
+            elif has_found(search, mesh, route.face, route.place):
+                take_path(route, mesh, search)
+                take_aim(route, mesh, planner.funnel)
+            else:
+                for round in range(ROUNDS):
+                    search_on(search, mesh)
+    return True
+
+
+def next_waiting(planner):
+    """Gives the turn to the next who waits for a search. Returns whether there is one."""
+    for agent in range(planner.count):
+        planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
+        route = planner.routes[planner.next_search]
+        if route.is_waiting and route.stamp == planner.stamp:
+            return True
+    return False
+
+
+def run_searches(planner, limit):
+    """One search runs at a time. All who wait for the same goal join it."""
+    query = planner.search.query
+    while answer_joined(planner, limit) and planner.mesh.work <= limit and next_waiting(planner):
+        first = planner.routes[planner.next_search]
+        if not (suits(planner.search, first) and will_do(first, query.goal, query.face)):
+            query.goal = first.seen_goal
+            query.face = first.goal_face
+            query.focus = first.place
+            query.width = first.width
+            begin_search(planner.search, planner.mesh)
+        for route in planner.routes[:planner.count]:
+            route.has_joined = route.is_waiting and will_do(route, query.goal, query.face)
+
+
+def plan_routes(planner, walls, work):
+    """Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks."""
+    mesh = planner.mesh
+    mesh.work = 0.0
+    if planner.stamp != walls.stamp:
+        begin_mesh(planner, walls.stamp)
+    while planner.builder.stage != BUILT:
+        if mesh.work > work:
+            return True
+        if not grow_mesh(planner, walls):
+            return False
+    spare = work - mesh.work
+    take_looks(planner, mesh.work + work)
+    run_searches(planner, mesh.work + spare)
+    return True
+
+
 # ---- The right of way, for the rare situations that an average score cannot teach ----
 
 
@@ -1187,6 +2389,51 @@ def update_timers(me, dt):
         me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
 
 
+# ---- Going on exactly after a save. Agents hold their own routes, and the rest is worked out again ----
+
+
+def copy_query(query, to):
+    to.goal = query.goal
+    to.face = query.face
+    to.focus = query.focus
+    to.width = query.width
+    to.rounds = query.rounds
+
+
+def load_progress(world, progress):
+    """Does that work again, all at once. The crowd must have its walls."""
+    planner = world.planner
+    planner.next_look = progress.next_look
+    planner.next_search = progress.next_search
+    world.walls.indexed_for = 0.0
+    if progress.indexed_for > 0 and not index_walls(world.walls, progress.indexed_for):
+        return False
+    if progress.stamp != world.walls.stamp:
+        begin_mesh(planner, 0.0)
+        return True
+    if planner.stamp != progress.stamp or planner.builder.pieces > progress.pieces:
+        begin_mesh(planner, progress.stamp)
+    while planner.builder.pieces < progress.pieces and planner.builder.stage != BUILT:
+        if not grow_mesh(planner, world.walls):
+            return False
+    copy_query(progress.query, planner.search.query)
+    if progress.query.width > 0:
+        begin_search(planner.search, planner.mesh)
+        for round in range(progress.query.rounds):
+            search_on(planner.search, planner.mesh)
+    return True
+
+
+def save_progress(world, progress):
+    planner = world.planner
+    progress.stamp = planner.stamp
+    progress.indexed_for = world.walls.indexed_for
+    progress.pieces = planner.builder.pieces
+    progress.next_look = planner.next_look
+    progress.next_search = planner.next_search
+    copy_query(planner.search.query, progress.query)
+
+
 # ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
 
 
@@ -1196,11 +2443,6 @@ def is_listed(world, me):
 
 def is_size(value):
     return value > 1 / HUGE and value < HUGE
-
-
-def set_out(me, dt):
-    begin_trip(me)
-    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
 
 
 def follow_wish(me, wish, dt):
@@ -1215,7 +2457,7 @@ def follow_wish(me, wish, dt):
     me.straight = HUGE
 
 
-def add_agent(world, me, place, velocity, radius, top_speed, yields, priority, heading, dt):
+def add_agent(world, me, route, place, velocity, radius, top_speed, yields, priority, heading, dt):
     """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
     if is_listed(world, me):  # the game has listed it twice
         return
@@ -1230,6 +2472,7 @@ def add_agent(world, me, place, velocity, radius, top_speed, yields, priority, h
         return
     me.seat = world.count
     world.agents[world.count] = me
+    world.routes[world.count] = route
     world.count += 1
     me.radius = radius
     me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
@@ -1253,17 +2496,32 @@ def add_agent(world, me, place, velocity, radius, top_speed, yields, priority, h
         follow_wish(me, me.velocity, dt)
 
 
-def prefer(me, agents):
-    """Sets `preferred`: the wish, or the straight way to the goal."""
-    if me.target > 0:
-        me.goal = agents[me.target - 1].place
-    me.preferred = me.wish
-    if me.has_goal:
-        way = me.goal - me.place
-        me.left = abs(way)
-        me.straight = me.left
-        pace = arrival_speed(me) / me.left if me.left > 0 else 0.0
-        me.preferred = way * pace
+def find_ways(world, work, is_first, dt):
+    """Sets `preferred` for everyone: the wish, or the way to the goal."""
+    planner = world.planner
+    planner.count = 0
+    for me in world.agents[:world.count]:
+        me.preferred = me.wish
+        if me.has_goal:
+            route = world.routes[me.seat]
+            goal = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
+            if me.target > 0:
+                goal = world.agents[me.target - 1].place
+            brief_route(route, me, goal, dt)
+            if world.walls.count == 0:
+                drop_route(route)
+            elif not reserve(route.path, PATH_ROOM, lambda: 0):
+                return False
+            planner.routes[planner.count] = route
+            planner.count += 1
+    if planner.count == 0:
+        return True
+    if world.walls.count > 0 and not plan_routes(planner, world.walls, work + WORK_EACH * planner.count):
+        return False
+    for me in world.agents[:world.count]:
+        if me.has_goal:
+            head_for_goal(me, world.routes[me.seat], dt)
+    return True
 
 
 def decide(world, me, dt):
@@ -1283,6 +2541,8 @@ def decide(world, me, dt):
             wall = world.walls.segments[number]
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
+        if me.has_goal:
+            stop_at_walls(me, world.routes[me.seat], seen)
 
     set_intent(me, agents, world.count, seen)
     add_pushes(me, agents, seen)
@@ -1290,17 +2550,8 @@ def decide(world, me, dt):
     guard(me, seen, dt)
 
 
-def status_of(me, agents):
-    if not me.has_goal:
-        return IDLE if me.wish == 0 else MOVING
-    near = HOME * me.radius
-    if me.target > 0:
-        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
-    return ARRIVED if me.settled > 0 or me.left < near else MOVING
-
-
-def advance(world, frame):
-    """Moves the agents that were added, in as many steps as `frame` needs."""
+def advance(world, frame, work):
+    """Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes."""
     if world.count == 0:
         return True
     steps = int(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1.0))
@@ -1323,7 +2574,8 @@ def advance(world, frame):
                 return False
             if steps == MOST_STEPS:
                 me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-            prefer(me, world.agents)
+        if not find_ways(world, work * share, step == 0, dt):
+            return False
         for me in world.agents[:world.count]:
             if me.yields:
                 decide(world, me, dt)
@@ -1339,7 +2591,7 @@ def advance(world, frame):
                 me.place += me.granted * dt
                 me.velocity = me.granted
                 me.mean_velocity += me.granted * share
-                me.status = status_of(me, world.agents)
+                me.status = status_of(me, world.routes[me.seat], world.agents)
     return True
 
 
@@ -1349,6 +2601,8 @@ def clear_agents(world, most):
     world.moments = 0.0
     world.squares = 0.0
     world.largest = 0.0
+    if not (reserve(world.routes, most, Route) and reserve(world.planner.routes, most, Route)):
+        return False
     return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.walls.count, Thing)
 
 
@@ -1386,4 +2640,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 7262595db19ab17c
+# ufo_evo checksum: dc20d1caa580cd79

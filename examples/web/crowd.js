@@ -45,6 +45,7 @@ class Agent {
         /** @type {"idle" | "moving" | "arrived" | "blocked"} */
         this.status = "idle";
         Object.defineProperty(this, "mind", { value: new crowdRules.Mind() });  // so that a copy of the fields leaves it out
+        Object.defineProperty(this, "route", { value: new crowdRules.Route() });
     }
 }
 
@@ -85,13 +86,14 @@ class Crowd {
     }
 
     step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
-        const { STATUSES, isSize, mindOf, clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance } = crowdRules;
+        const { STATUSES, isSize, mindOf, routeOf, clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance } = crowdRules;
         if (!isSize(dt)) return;
         const world = this.#world, listed = Array.from(agents);
         clearAgents(world, listed.length);
         for (const agent of listed) {
             const { x, y, vx, vy, radius, maxSpeed, yields, priority, heading } = agent;
-            addAgent(world, mindOf(agent), x, y, vx, vy, radius, maxSpeed, Boolean(yields), priority, heading, dt);
+            const me = mindOf(agent), route = routeOf(agent);
+            addAgent(world, me, route, x, y, vx, vy, radius, maxSpeed, Boolean(yields), priority, heading, dt);
         }
         for (const agent of listed) {
             const me = mindOf(agent), { goal, target } = agent;
@@ -99,7 +101,7 @@ class Crowd {
             if (goal) giveGoal(me, goal[0], goal[1], dt);
             else giveWish(me, agent.wishX, agent.wishY, dt);
         }
-        advance(world, dt);
+        advance(world, dt, crowdRules.ROUTE_WORK);
         for (const agent of listed) {
             const me = mindOf(agent);
             agent.status = STATUSES[me.status];
@@ -124,10 +126,16 @@ const MOST_STEPS = 32;  // that a long step is split into
 const LEAP = 4.0;  // radii; one who is moved further in a step was put there, and has no velocity to show for it
 const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
+const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
+
+const HEAD_ON = 0.99;  // the cosine of the angle to a wall's normal at which it no longer slides along
+const SLANT = 0.02;  // the same at which a wall begins to be in the way
+const LAST_EDGES = 8;  // of a way, which may lead into a corner that is too tight
 // How an agent stands.
 const IDLE = 0;
 const MOVING = 1;
 const ARRIVED = 2;
+const BLOCKED = 3;
 
 const SIGHT = 3.5;  // the widest gap to an agent in sight, in the mean radius of the two
 const FAR_SIGHT = 10.0;  // the same for one that does not yield
@@ -146,6 +154,32 @@ const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyo
 const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 
 const GOLDEN_SHARE = 0.382;  // of the chains, from one row to the next; its multiples spread evenly
+
+const PATH_ROOM = 256;  // edges; a longer way is searched for again as the agent nears the last of them
+const STRAYING = 6;  // edges that it may be pushed back across before it asks for a new way
+const FORESIGHT = 24;  // edges that it looks through
+const LEEWAY = 1.5;  // widths that it goes, or means to go, between two looks
+const CORNER_BERTH = 0.65;  // widths from a corner to its centre, where there is room
+const DRIFT = 0.2;  // of the distance to a goal; a way to a point as near it will do, if they share a triangle
+
+const FRAME = 1e4;  // the size of the triangle round everything, over that of the walls
+const ROUNDING = 1e-12;  // of the coordinates; points that are closer count as one
+const SQUARELY = 0.02;  // radians; an edge that is as nearly square to a wall measures the gap well enough
+const DEEPEST = 32;  // triangles through which an end looks for a wall
+// The stages.
+const FRAMING = 0;
+const ADDING_ENDS = 1;
+const ADDING_WALLS = 2;
+const ADDING_GAPS = 3;
+const BUILT = 4;
+
+const NONE = -1;  // in place of an edge or a face
+
+const FLIP_MARGIN = 1e-9;  // radians; without it, rounding could flip the diagonal of a square for ever
+
+const ROUNDS = 8;  // of a search, between two checks on whether it has found the way
+
+const AS_NEAR = 0.1;  // of an agent's width; points whose distances from the goal differ by less are equally good
 
 const REACH = 1.5;  // radii from the goal within which it has arrived
 const HOME = 0.15;  // radii from the goal within which it stops
@@ -185,6 +219,7 @@ const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
 const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does not choose between equals
+const ROUTE_WORK = 15000;  // triangles that a step may visit for routes
 const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
 /** An agent as this step sees it, and what it remembers from the last. */
@@ -259,6 +294,166 @@ class Mind {
     status = 0;
 }
 
+class Route {
+    hereX = 0.0;  // where the agent is
+    hereY = 0.0;
+    goalX = 0.0;  // as the game gave it
+    goalY = 0.0;
+    width = 0.0;  // of the narrowest gap that the agent passes
+
+    stamp = 0.0;  // of the walls whose mesh the faces and edges are in, or 0
+    placeX = 0.0;  // where the agent was at its last look
+    placeY = 0.0;
+    face = 0;
+    seenGoalX = 0.0;  // and where its goal was
+    seenGoalY = 0.0;
+    goalFace = 0;
+    leeway = 0.0;  // how far the two may move before the next
+
+    isWaiting = false;  // for a search
+    hasJoined = false;  // the present one
+    hasPath = false;
+    path = /** @type {number[]} */ ([]);  // the edges, from `first` to before `last`
+    first = 0;
+    last = 0;
+    isWhole = false;  // they go all the way
+    strayed = 0;  // how many edges it has been pushed back across
+    pathGoalX = 0.0;  // that they were found for
+    pathGoalY = 0.0;
+    pathFace = 0;
+    endX = 0.0;  // that they lead to
+    endY = 0.0;
+    isCutOff = false;  // which is not the goal, but the nearest point that it can reach
+    shortfall = 0.0;  // the distance between the two
+    isWedged = false;  // walls have stopped it well short of the end
+
+    hasAim = false;  // or else it heads straight for the end
+    aimX = 0.0;
+    aimY = 0.0;
+}
+
+class Edge {
+    startX = 0.0;
+    startY = 0.0;
+    endX = 0.0;
+    endY = 0.0;
+    vertex = 0;  // the number of its start
+    width = 0.0;  // of what can cross it: its length, or 0 for a wall
+    twin = 0;
+    after = 0;  // the next edge round its triangle
+    face = 0;  // the edge that stands for its triangle, or NONE outside the mesh
+}
+
+class Vertex {
+    placeX = 0.0;
+    placeY = 0.0;
+    spoke = 0;  // an edge that starts there
+}
+
+class Mesh {
+    edgeCount = 0;
+    edges = /** @type {Edge[]} */ ([]);
+    vertexCount = 0;
+    vertices = /** @type {Vertex[]} */ ([]);
+    doubts = 0;  // how many edges may need a flip
+    doubtful = /** @type {number[]} */ ([]);
+    work = 0.0;  // counts the triangles that anything has visited, so that a step can stop in time
+}
+
+class Builder {
+    stage = 0;
+    pieces = 0;  // of work done in all
+    item = 0;  // the end, wall or vertex that it is at
+    stride = 0;  // from one end to the next
+    ends = /** @type {number[]} */ ([]);  // the vertex at each end of each wall
+    endCount = 0;  // of the vertices that are ends
+    vertex = 0;  // where the last piece of work left off
+}
+
+/** All that a search depends on, beside the mesh. */
+class Query {
+    goalX = 0.0;
+    goalY = 0.0;
+    face = 0;  // that holds the goal
+    focusX = 0.0;  // where it heads first
+    focusY = 0.0;
+    width = 0.0;  // of the agent, or 0 if there is no search
+    rounds = 0;  // how far it has got
+}
+
+/** The way to an edge: to its last bend, and from there straight on between two corners. */
+class Cone {
+    bendX = 0.0;
+    bendY = 0.0;
+    cost = 0.0;  // the length as far as `bend`
+    leftX = 0.0;
+    leftY = 0.0;
+    rightX = 0.0;
+    rightY = 0.0;
+}
+
+/** What the search knows of entering a triangle by one edge. */
+class Label {
+    wave = 0.0;  // that wrote it; an int would overflow
+    isClosed = false;  // no shorter way will come
+    key = 0.0;  // the least length of a way through it to the focus
+    back = 0;  // the edge before it, or NONE
+    source = 0;  // the first edge of its way
+    cone = new Cone();
+}
+
+class Heap {
+    size = 0;
+    keys = /** @type {number[]} */ ([]);
+    items = /** @type {number[]} */ ([]);
+}
+
+class Search {
+    query = new Query();
+    labels = /** @type {Label[]} */ ([]);  // for each edge
+    frontier = new Heap();
+    barriers = new Heap();  // the edges that it could not cross, by their distance from the goal
+    firstWave = 0.0;
+    wave = 0.0;
+    widestShut = 0.0;  // so far, it has gone as it would for any width between these two
+    narrowestOpen = 0.0;
+    cone = new Cone();  // of the way that it is trying
+}
+
+/** One side of the funnel. Its bearings run on past a half turn, so the way may bend back. */
+class Flank {
+    sign = 0.0;  // 1 for the left side, which closes in as bearings grow, and -1 for the right
+    lastX = 0.0;  // its latest vertex
+    lastY = 0.0;
+    bearing = 0.0;  // of that
+    limit = 0.0;  // the bearing that just clears all its vertices
+    corner = 0.0;  // the bearing of the one that sets the limit
+    distance = 0.0;  // to that one
+    run = 0.0;  // to where the way touches it
+}
+
+class Funnel {
+    placeX = 0.0;  // of the agent
+    placeY = 0.0;
+    left = new Flank();
+    right = new Flank();
+    aimX = 0.0;  // the result, once it has closed
+    aimY = 0.0;
+    run = 0.0;  // and the distance to the bend there
+}
+
+class Planner {
+    stamp = 0.0;  // of the walls that the mesh is of
+    mesh = new Mesh();
+    builder = new Builder();
+    search = new Search();
+    funnel = new Funnel();
+    count = 0;  // of the agents that have goals in this step
+    routes = /** @type {Route[]} */ ([]);  // theirs
+    nextLook = 0;  // whose turn it is
+    nextSearch = 0;
+}
+
 /** Each cell has a chain of links, and each link holds the number of a disc. */
 class Grid {
     scale = 0.0;  // cells in a unit of length
@@ -288,6 +483,8 @@ class Segment {
 class Walls {
     count = 0;
     segments = /** @type {Segment[]} */ ([]);
+    stamp = 0.0;  // a hash of them, or 0 if there are none
+    extent = 0.0;  // how far they reach from the start of the first
     grid = new Grid();
     indexedFor = 0.0;  // the usual radius when `grid` was filled, or 0
 }
@@ -320,14 +517,28 @@ class World {
     squares = 0.0;  // the sum of their squared radii
     largest = 0.0;  // the radius of the largest that yields
     agents = /** @type {Mind[]} */ ([]);
+    routes = /** @type {Route[]} */ ([]);  // of each
+    planner = new Planner();
     grid = new Grid();
     walls = new Walls();
     tiles = new Tiles();
     seen = /** @type {Thing[]} */ ([]);  // by the agent that is deciding
 }
 
+/** How far a crowd has got with the work that it spreads over steps. */
+class Progress {
+    stamp = 0.0;
+    indexedFor = 0.0;
+    pieces = 0;
+    query = new Query();
+    nextLook = 0;
+    nextSearch = 0;
+}
+
 /** @type {(agent: any) => Mind} */
 const mindOf = (agent) => agent.mind;
+/** @type {(agent: any) => Route} */
+const routeOf = (agent) => agent.route;
 
 /** @type {<Item>(array: Item[], count: number, make: () => Item) => boolean} */
 function reserve(array, count, make) {
@@ -607,6 +818,338 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     return count;
 }
 
+// ---- Adding a vertex to the mesh, and flipping edges until it is a constrained Delaunay triangulation again ----
+
+/** @type {(mesh: Mesh, placeX: number, placeY: number) => number} */
+function addVertex(mesh, placeX, placeY) {
+    mesh.vertices[mesh.vertexCount].placeX = placeX;
+    mesh.vertices[mesh.vertexCount].placeY = placeY;
+    mesh.vertexCount += 1;
+    return mesh.vertexCount - 1;
+}
+
+/**
+ * Lays an edge and its twin between two vertices.
+ * @type {(mesh: Mesh, number: number, start: number, end: number) => void}
+ */
+function setEnds(mesh, number, start, end) {
+    const edge = mesh.edges[number];
+    const twin = mesh.edges[edge.twin];
+    edge.vertex = start;
+    twin.vertex = end;
+    edge.startX = mesh.vertices[start].placeX;
+    edge.startY = mesh.vertices[start].placeY;
+    edge.endX = mesh.vertices[end].placeX;
+    edge.endY = mesh.vertices[end].placeY;
+    twin.startX = edge.endX;
+    twin.startY = edge.endY;
+    twin.endX = edge.startX;
+    twin.endY = edge.startY;
+    edge.width = sqrt((edge.endX - edge.startX) * (edge.endX - edge.startX)
+            + (edge.endY - edge.startY) * (edge.endY - edge.startY));
+    twin.width = edge.width;
+}
+
+/**
+ * Returns its number. Its twin has the next.
+ * @type {(mesh: Mesh, start: number, end: number) => number}
+ */
+function addEdge(mesh, start, end) {
+    const number = mesh.edgeCount;
+    mesh.edgeCount += 2;
+    mesh.edges[number].twin = number + 1;
+    mesh.edges[number + 1].twin = number;
+    setEnds(mesh, number, start, end);
+    return number;
+}
+
+/** @type {(mesh: Mesh, number: number) => void} */
+function makeWall(mesh, number) {
+    const edge = mesh.edges[number];
+    edge.width = 0.0;
+    mesh.edges[edge.twin].width = 0.0;
+}
+
+/**
+ * Joins three edges. The first may then need a flip.
+ * @type {(mesh: Mesh, first: number, second: number, third: number) => void}
+ */
+function makeTriangle(mesh, first, second, third) {
+    mesh.work += 1;
+    mesh.edges[first].after = second;
+    mesh.edges[second].after = third;
+    mesh.edges[third].after = first;
+    let number = first;
+    for (let side = 0; side < 3; side++) {
+        const edge = mesh.edges[number];
+        edge.face = first;
+        mesh.vertices[edge.vertex].spoke = number;
+        number = edge.after;
+    }
+    mesh.doubtful[mesh.doubts] = first;
+    mesh.doubts += 1;
+}
+
+/**
+ * Adds a vertex. Returns its spoke to the start of `first`; the other two are 2 and 4 further on.
+ * @type {(mesh: Mesh, first: number, placeX: number, placeY: number) => number}
+ */
+function splitTriangle(mesh, first, placeX, placeY) {
+    const second = mesh.edges[first].after;
+    const third = mesh.edges[second].after;
+    const vertex = addVertex(mesh, placeX, placeY);
+    const toFirst = addEdge(mesh, vertex, mesh.edges[first].vertex);
+    const toSecond = addEdge(mesh, vertex, mesh.edges[second].vertex);
+    const toThird = addEdge(mesh, vertex, mesh.edges[third].vertex);
+    makeTriangle(mesh, first, toSecond + 1, toFirst);
+    makeTriangle(mesh, second, toThird + 1, toSecond);
+    makeTriangle(mesh, third, toFirst + 1, toThird);
+    return toFirst;
+}
+
+/**
+ * Makes an edge the other diagonal of the two triangles beside it.
+ * @type {(mesh: Mesh, number: number) => void}
+ */
+function flip(mesh, number) {
+    const twin = mesh.edges[number].twin;
+    const nearSecond = mesh.edges[number].after;
+    const nearThird = mesh.edges[nearSecond].after;
+    const farSecond = mesh.edges[twin].after;
+    const farThird = mesh.edges[farSecond].after;
+    setEnds(mesh, number, mesh.edges[farThird].vertex, mesh.edges[nearThird].vertex);
+    makeTriangle(mesh, farSecond, number, nearThird);
+    makeTriangle(mesh, farThird, nearSecond, twin);
+}
+
+/**
+ * Adds a vertex on an edge. Returns its spoke to the corner that faced that edge.
+ * @type {(mesh: Mesh, number: number, placeX: number, placeY: number) => number}
+ */
+function splitEdge(mesh, number, placeX, placeY) {
+    const spoke = splitTriangle(mesh, number, placeX, placeY);
+    if (mesh.edges[number].width === 0) {
+        makeWall(mesh, spoke);
+        makeWall(mesh, spoke + 2);
+    }
+    flip(mesh, number);  // which does away with the flat one of the three triangles
+    return spoke + 4;
+}
+
+/**
+ * Whether it is no wall, and the two angles that face it add up to more than a half turn.
+ * @type {(mesh: Mesh, number: number) => boolean}
+ */
+function needsFlip(mesh, number) {
+    const edge = mesh.edges[number];
+    if (edge.width === 0) return false;
+    const nearX = mesh.edges[edge.after].endX, nearY = mesh.edges[edge.after].endY;
+    const farX = mesh.edges[mesh.edges[edge.twin].after].endX;
+    const farY = mesh.edges[mesh.edges[edge.twin].after].endY;
+    const nearSine = (edge.startX - nearX) * (edge.endY - nearY) - (edge.startY - nearY) * (edge.endX - nearX);
+    const nearCosine = (edge.startX - nearX) * (edge.endX - nearX) + (edge.startY - nearY) * (edge.endY - nearY);
+    const farSine = (edge.endX - farX) * (edge.startY - farY) - (edge.endY - farY) * (edge.startX - farX);
+    const farCosine = (edge.endX - farX) * (edge.startX - farX) + (edge.endY - farY) * (edge.startY - farY);
+    const scale = (abs(nearSine) + abs(nearCosine)) * (abs(farSine) + abs(farCosine));
+    return nearSine * farCosine + nearCosine * farSine < -FLIP_MARGIN * scale;
+}
+
+/** @type {(mesh: Mesh) => void} */
+function flipDoubtful(mesh) {
+    for (let flip = 0; flip < mesh.edgeCount; flip++) {  // enough, and a limit whatever rounding does
+        if (mesh.doubts === 0) break;
+        mesh.doubts -= 1;
+        mesh.work += 1;
+        if (needsFlip(mesh, mesh.doubtful[mesh.doubts])) {
+            flip(mesh, mesh.doubtful[mesh.doubts]);
+        }
+    }
+    mesh.doubts = 0;
+}
+
+// ---- A mesh of triangles that covers the plane, with the walls among its edges ----
+
+/**
+ * Returns the edge by which a line leaves a triangle, or NONE if it ends there or leaves the mesh.
+ * @type {(mesh: Mesh, face: number, startX: number, startY: number, endX: number, endY: number) => number}
+ */
+function exitOf(mesh, face, startX, startY, endX, endY) {
+    mesh.work += 1;
+    let found = NONE;
+    let number = face;
+    for (let side = 0; side < 3; side++) {
+        const edge = mesh.edges[number];
+        if ((edge.endX - edge.startX) * (endY - edge.startY) - (edge.endY - edge.startY) * (endX - edge.startX) < 0
+                && mesh.edges[edge.twin].face !== NONE) {
+            if ((endX - startX) * (edge.startY - startY) - (endY - startY) * (edge.startX - startX) <= 0
+                    && (endX - startX) * (edge.endY - startY) - (endY - startY) * (edge.endX - startX) > 0) {
+                return number;
+            }
+            found = number;  // it will do if the line misses the triangle
+        }
+        number = edge.after;
+    }
+    return found;
+}
+
+/** @type {(mesh: Mesh, edge: number) => number} */
+function faceAcross(mesh, edge) {
+    return mesh.edges[mesh.edges[edge].twin].face;
+}
+
+/**
+ * Returns the face that holds `point`. It walks there in a line, from the edge `near`.
+ * @type {(mesh: Mesh, near: number, pointX: number, pointY: number) => number}
+ */
+function locate(mesh, near, pointX, pointY) {
+    const edge = mesh.edges[near];
+    let face = edge.face;
+    const startX = (edge.startX + edge.endX + mesh.edges[edge.after].endX) * (1.0 / 3);
+    const startY = (edge.startY + edge.endY + mesh.edges[edge.after].endY) * (1.0 / 3);
+    for (let triangle = 0; triangle < 2 * mesh.vertexCount; triangle++) {
+        const crossed = exitOf(mesh, face, startX, startY, pointX, pointY);
+        if (crossed === NONE) break;
+        face = faceAcross(mesh, crossed);
+    }
+    return face;
+}
+
+/**
+ * Returns how far along an edge, from 0 to 1, it comes nearest to `point`.
+ * @type {(edge: Edge, pointX: number, pointY: number) => number}
+ */
+function shareAlong(edge, pointX, pointY) {
+    const share = ((edge.endX - edge.startX) * (pointX - edge.startX)
+            + (edge.endY - edge.startY) * (pointY - edge.startY))
+            / max((edge.endX - edge.startX) * (edge.endX - edge.startX)
+            + (edge.endY - edge.startY) * (edge.endY - edge.startY), 1e-300);
+    return min(max(share, 0.0), 1.0);
+}
+
+// ---- A binary heap of numbered items, with the least key first ----
+
+/** @type {(heap: Heap, most: number) => boolean} */
+function reserveHeap(heap, most) {
+    return reserve(heap.keys, most, () => 0.0) && reserve(heap.items, most, () => 0);
+}
+
+/** @type {(heap: Heap) => number} */
+function heapPop(heap) {
+    const keys = heap.keys;
+    const items = heap.items;
+    const first = items[0];
+    heap.size -= 1;
+    const last = heap.size;
+    let slot = 0;
+    while (2 * slot + 1 < last) {
+        let child = 2 * slot + 1;
+        if (keys[child + 1] < keys[child]) {
+            child += 1;
+        }
+        if (keys[last] <= keys[child]) break;
+        keys[slot] = keys[child];
+        items[slot] = items[child];
+        slot = child;
+    }
+    keys[slot] = keys[last];
+    items[slot] = items[last];
+    return first;
+}
+
+/** @type {(heap: Heap, item: number, key: number) => void} */
+function heapPush(heap, item, key) {
+    const keys = heap.keys;
+    const items = heap.items;
+    let slot = heap.size;
+    heap.size += 1;
+    while (slot > 0) {
+        const parent = trunc((slot - 1) * 0.5);
+        if (keys[parent] <= key) break;
+        keys[slot] = keys[parent];
+        items[slot] = items[parent];
+        slot = parent;
+    }
+    keys[slot] = key;
+    items[slot] = item;
+}
+
+// ---- Where to aim, so as to pass through a row of edges by the shortest way: at the side of its first corner ----
+
+/** @type {(flank: Flank, sign: number, vertexX: number, vertexY: number, bearing: number) => void} */
+function openFlank(flank, sign, vertexX, vertexY, bearing) {
+    flank.sign = sign;
+    flank.lastX = vertexX;
+    flank.lastY = vertexY;
+    flank.bearing = bearing;
+    flank.limit = -sign * Infinity;
+}
+
+/** @type {(funnel: Funnel, placeX: number, placeY: number, first: Edge) => void} */
+function openFunnel(funnel, placeX, placeY, first) {
+    funnel.placeX = placeX;
+    funnel.placeY = placeY;
+    const bearing = atan2(first.startY - placeY, first.startX - placeX);
+    openFlank(funnel.left, 1.0, first.startX, first.startY, bearing);
+    openFlank(funnel.right, -1.0, first.endX, first.endY,
+            bearing + abs(atan2((first.startX - placeX) * (first.endY - placeY)
+            - (first.startY - placeY) * (first.endX - placeX),
+            (first.startX - placeX) * (first.endX - placeX) + (first.startY - placeY) * (first.endY - placeY))));
+}
+
+/** @type {(funnel: Funnel, flank: Flank) => void} */
+function aimPast(funnel, flank) {
+    const reach = flank.distance;
+    funnel.aimX = funnel.placeX + cos(flank.limit) * reach;
+    funnel.aimY = funnel.placeY + sin(flank.limit) * reach;
+    funnel.run = flank.run;
+}
+
+/**
+ * Adds a vertex to one side, to be passed at a distance of `berth`. Returns whether the funnel closes.
+ * @type {(funnel: Funnel, flank: Flank, other: Flank, vertexX: number, vertexY: number, berth: number) =>
+ *     boolean}
+ */
+function narrow(funnel, flank, other, vertexX, vertexY, berth) {
+    flank.bearing += atan2((flank.lastX - funnel.placeX) * (vertexY - funnel.placeY)
+            - (flank.lastY - funnel.placeY) * (vertexX - funnel.placeX),
+            (flank.lastX - funnel.placeX) * (vertexX - funnel.placeX)
+            + (flank.lastY - funnel.placeY) * (vertexY - funnel.placeY));
+    flank.lastX = vertexX;
+    flank.lastY = vertexY;
+    const distance = sqrt((vertexX - funnel.placeX) * (vertexX - funnel.placeX)
+            + (vertexY - funnel.placeY) * (vertexY - funnel.placeY));
+    const limit = flank.bearing + flank.sign * asin(distance > berth ? berth / distance : 1.0);
+    if (flank.sign * (limit - flank.limit) <= 0) return false;
+    flank.limit = limit;
+    flank.corner = flank.bearing;
+    flank.distance = distance;
+    flank.run = sqrt(max(distance * distance - berth * berth, 0.0));
+    if (flank.sign * (limit - other.limit) <= 0) return false;
+    if (distance < other.distance && flank.sign * (flank.corner - other.corner) < 0) {
+        aimPast(funnel, flank);  // it stands in front of the other side's corner
+    } else {
+        aimPast(funnel, other);
+    }
+    return true;
+}
+
+/**
+ * Whether a side's corner is in the way to `end`, beyond the last edge. If so, aims past it.
+ * @type {(funnel: Funnel, flank: Flank, endX: number, endY: number) => boolean}
+ */
+function hides(funnel, flank, endX, endY) {
+    const bearing = flank.bearing + atan2((flank.lastX - funnel.placeX) * (endY - funnel.placeY)
+            - (flank.lastY - funnel.placeY) * (endX - funnel.placeX),
+            (flank.lastX - funnel.placeX) * (endX - funnel.placeX)
+            + (flank.lastY - funnel.placeY) * (endY - funnel.placeY));
+    const isInFront = sqrt((endX - funnel.placeX) * (endX - funnel.placeX)
+            + (endY - funnel.placeY) * (endY - funnel.placeY)) <= flank.distance
+            && flank.sign * (bearing - flank.corner) >= 0;
+    if (isInFront || flank.sign * (bearing - flank.limit) >= 0) return false;
+    aimPast(funnel, flank);
+    return true;
+}
+
 // ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
 
 /**
@@ -774,7 +1317,127 @@ function findVisibleWalls(me, seen) {
     }
 }
 
+// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+/** @type {(me: Mind, dt: number) => void} */
+function setOut(me, dt) {
+    beginTrip(me);
+    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+}
+
+/** @type {(route: Route) => void} */
+function dropRoute(route) {
+    route.hasPath = false;
+    route.hasAim = false;
+    route.isCutOff = false;
+    route.leeway = 0.0;
+}
+
+/**
+ * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
+ * @type {(route: Route, me: Mind, goalX: number, goalY: number, dt: number) => void}
+ */
+function briefRoute(route, me, goalX, goalY, dt) {
+    const width = 2 * (1 + SKIN) * me.radius;
+    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
+            + (route.goalY - goalY) * (route.goalY - goalY));
+    if (width !== route.width || (shift > width
+            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
+            + (me.placeY - goalY) * (me.placeY - goalY)))) {
+        dropRoute(route);
+    }
+    route.goalX = goalX;
+    route.goalY = goalY;
+    route.hereX = me.placeX;
+    route.hereY = me.placeY;
+    route.width = width;
+    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
+}
+
+/**
+ * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
+ * @type {(me: Mind, route: Route, dt: number) => void}
+ */
+function headForGoal(me, route, dt) {
+    me.goalX = route.isCutOff ? route.endX : route.goalX;
+    me.goalY = route.isCutOff ? route.endY : route.goalY;
+    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
+            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
+    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
+        setOut(me, dt);
+    }
+    route.shortfall = shortfall;
+    if (shortfall > HOME * me.radius) {
+        me.target = 0;
+    }
+    if (route.hasAim && !route.hasPath && sqrt((me.placeX - route.aimX) * (me.placeX - route.aimX)
+            + (me.placeY - route.aimY) * (me.placeY - route.aimY)) < me.radius) {
+        route.hasAim = false;
+    }
+    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
+    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
+    me.straight = sqrt(wayX * wayX + wayY * wayY);
+    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
+            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
+    const pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
+    me.preferredX = wayX * pace;
+    me.preferredY = wayY * pace;
+    route.isWedged = route.isWedged && me.settled > 0;
+}
+
+/**
+ * Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it.
+ * @type {(me: Mind, route: Route, seen: Thing[]) => void}
+ */
+function stopAtWalls(me, route, seen) {
+    if (me.settled > 0 || me.target > 0 || route.isWaiting || !route.hasPath) return;
+    if (route.last - route.first > LAST_EDGES
+            || sqrt((route.seenGoalX - route.goalX) * (route.seenGoalX - route.goalX)
+            + (route.seenGoalY - route.goalY) * (route.seenGoalY - route.goalY)) > me.radius / 2) {
+        return;
+    }
+    const isNear = me.left < REACH * me.radius;
+    const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
+    let onLeft = false;
+    let onRight = false;
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        const facing = wall.towardsX * aheadX + wall.towardsY * aheadY;
+        if (wall.gap < 1.1 * SKIN * me.radius && facing > SLANT) {
+            const isSquare = isNear && facing > HEAD_ON;
+            onLeft = onLeft || isSquare || aheadX * wall.towardsY - aheadY * wall.towardsX < 0;
+            onRight = onRight || isSquare || aheadX * wall.towardsY - aheadY * wall.towardsX > 0;
+        }
+    }
+    if (onLeft && onRight && (isNear || me.waited > SETTLE_AFTER)) {
+        me.settled = me.left;
+        route.isWedged = !isNear;
+    }
+}
+
+/** @type {(me: Mind, route: Route, agents: Mind[]) => number} */
+function statusOf(me, route, agents) {
+    if (!me.hasGoal) return me.wishX === 0 && me.wishY === 0 ? IDLE : MOVING;
+    let near = HOME * me.radius;
+    if (me.target > 0) {
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius;
+    }
+    if (me.settled === 0 && me.left >= near) return MOVING;
+    return route.isWedged || route.shortfall > HOME * me.radius ? BLOCKED : ARRIVED;
+}
+
 // ---- The game's walls, and a grid in which to find those near a place ----
+
+/**
+ * The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save.
+ * @type {(walls: Walls, endX: number, endY: number) => void}
+ */
+function noteEnd(walls, endX, endY) {
+    const mixed = ((walls.stamp * 997 + (endX * PI % 1 + 1) % 1) % 1 + 1) % 1;
+    walls.stamp = 1 + ((mixed * 997 + ((endY + 1) * PI % 1 + 1) % 1) % 1 + 1) % 1;
+    const firstX = walls.segments[0].startX, firstY = walls.segments[0].startY;
+    walls.extent = max(walls.extent, abs(endX - firstX) + abs(endY - firstY));
+}
 
 /** @type {(walls: Walls, startX: number, startY: number, endX: number, endY: number) => boolean} */
 function addWall(walls, startX, startY, endX, endY) {
@@ -785,6 +1448,8 @@ function addWall(walls, startX, startY, endX, endY) {
         walls.segments[walls.count].endX = endX;
         walls.segments[walls.count].endY = endY;
         walls.count += 1;
+        noteEnd(walls, startX, startY);
+        noteEnd(walls, endX, endY);
     }
     return true;
 }
@@ -826,7 +1491,437 @@ function indexWalls(walls, usual) {
 /** @type {(walls: Walls) => void} */
 function clearWalls(walls) {
     walls.count = 0;
+    walls.stamp = 0.0;
+    walls.extent = 0.0;
     walls.indexedFor = 0.0;
+}
+
+// ---- Building the mesh from the walls, a little at a time ----
+
+/** @type {(builder: Builder, mesh: Mesh, walls: Walls) => void} */
+function addFrame(builder, mesh, walls) {
+    const middleX = walls.segments[0].startX, middleY = walls.segments[0].startY;
+    const size = FRAME * (walls.extent > 0 ? walls.extent : abs(middleX) + abs(middleY) + 1);
+    mesh.vertexCount = 0;
+    mesh.edgeCount = 0;
+    addVertex(mesh, middleX + -size, middleY + -size);
+    addVertex(mesh, middleX + size, middleY + -size);
+    addVertex(mesh, middleX + 0.0, middleY + size);
+    for (let corner = 0; corner < 3; corner++) {
+        const edge = addEdge(mesh, corner, ((corner + 1) % 3 + 3) % 3);
+        makeWall(mesh, edge);
+        mesh.edges[edge + 1].face = NONE;
+    }
+    makeTriangle(mesh, 0, 2, 4);
+    builder.stage = ADDING_ENDS;
+    builder.item = 0;
+    builder.vertex = 0;
+    builder.stride = 1;
+    while (20 * builder.stride < walls.count) {
+        builder.stride *= 7;
+    }
+}
+
+/**
+ * It takes them in ever finer rounds. In their own order, they would cause long runs of flips.
+ * @type {(builder: Builder, mesh: Mesh, walls: Walls) => void}
+ */
+function addEnd(builder, mesh, walls) {
+    const wall = walls.segments[trunc(floor(builder.item / 2))];
+    const placeX = (builder.item % 2 + 2) % 2 === 0 ? wall.startX : wall.endX;
+    const placeY = (builder.item % 2 + 2) % 2 === 0 ? wall.startY : wall.endY;
+    let number = locate(mesh, mesh.vertices[builder.vertex].spoke, placeX, placeY);
+    builder.vertex = mesh.vertexCount;
+    for (let side = 0; side < 3; side++) {
+        const edge = mesh.edges[number];
+        if (sqrt((placeX - edge.startX) * (placeX - edge.startX)
+                + (placeY - edge.startY) * (placeY - edge.startY)) <= ROUNDING
+                * (abs(wall.startX) + abs(wall.startY) + abs(wall.endX) + abs(wall.endY))) {
+            builder.vertex = edge.vertex;
+        }
+        number = edge.after;
+    }
+    if (builder.vertex === mesh.vertexCount) {
+        splitTriangle(mesh, number, placeX, placeY);
+    }
+    builder.ends[builder.item] = builder.vertex;
+    builder.item += builder.stride;
+    if (builder.item >= 2 * walls.count) {
+        builder.item = 0;
+        builder.stride = trunc(floor(builder.stride / 7));
+        if (builder.stride === 0) {
+            builder.stage = ADDING_WALLS;
+            builder.endCount = mesh.vertexCount;
+            builder.vertex = builder.ends[0];
+        }
+    }
+}
+
+/** @type {(mesh: Mesh, spoke: number) => number} */
+function nextSpoke(mesh, spoke) {
+    mesh.work += 1;
+    return mesh.edges[mesh.edges[mesh.edges[spoke].after].after].twin;
+}
+
+/**
+ * Makes a wall of an edge that leads towards `last`, added if need be. Returns where it ends.
+ * @type {(mesh: Mesh, vertex: number, last: number) => number}
+ */
+function layWall(mesh, vertex, last) {
+    const startX = mesh.vertices[vertex].placeX, startY = mesh.vertices[vertex].placeY;
+    const endX = mesh.vertices[last].placeX, endY = mesh.vertices[last].placeY;
+    const left = sqrt((endX - startX) * (endX - startX) + (endY - startY) * (endY - startY));
+    let crossed = NONE;
+    let spoke = mesh.vertices[vertex].spoke;
+    while (true) {
+        const facing = mesh.edges[mesh.edges[spoke].after];
+        const off = (endX - startX) * (facing.startY - startY) - (endY - startY) * (facing.startX - startX);
+        if (abs(off) <= ROUNDING * (abs(startX) + abs(startY) + abs(endX) + abs(endY)) * left
+                && (startX - facing.startX) * (endX - facing.startX)
+                + (startY - facing.startY) * (endY - facing.startY) <= 0) {
+            makeWall(mesh, spoke);
+            return facing.vertex;
+        }
+        if (off < 0 && (endX - startX) * (facing.endY - startY) - (endY - startY) * (facing.endX - startX) > 0) {
+            crossed = mesh.edges[spoke].after;
+        }
+        spoke = nextSpoke(mesh, spoke);
+        if (spoke === mesh.vertices[vertex].spoke) break;
+    }
+    if (crossed === NONE) return last;
+    const edge = mesh.edges[crossed];
+    const before = (edge.endX - edge.startX) * (startY - edge.startY)
+            - (edge.endY - edge.startY) * (startX - edge.startX);
+    const beyond = -((edge.endX - edge.startX) * (endY - edge.startY)
+            - (edge.endY - edge.startY) * (endX - edge.startX));
+    if (before <= 0 || beyond <= 0) return last;  // only rounding is between the two
+    const share = before / (before + beyond);
+    makeWall(mesh, splitEdge(mesh, crossed, startX + (endX - startX) * share, startY + (endY - startY) * share));
+    return mesh.vertexCount - 1;
+}
+
+/**
+ * Follows a wall as far as the next vertex.
+ * @type {(builder: Builder, mesh: Mesh, walls: Walls) => void}
+ */
+function addStretch(builder, mesh, walls) {
+    const last = builder.ends[2 * builder.item + 1];
+    if (builder.vertex !== last) {
+        builder.vertex = layWall(mesh, builder.vertex, last);
+    } else if (builder.item + 1 < walls.count) {
+        builder.item += 1;
+        builder.vertex = builder.ends[2 * builder.item];
+    } else {
+        builder.stage = ADDING_GAPS;
+        builder.item = 3;  // the first after the frame's
+    }
+}
+
+/**
+ * Whether the point of an edge that is nearest to `place` lies well between its ends.
+ * @type {(edge: Edge, placeX: number, placeY: number) => boolean}
+ */
+function isFaced(edge, placeX, placeY) {
+    const margin = SQUARELY * ((edge.endX - edge.startX) * (placeY - edge.startY)
+            - (edge.endY - edge.startY) * (placeX - edge.startX));
+    return margin > 0 && min((edge.endX - edge.startX) * (placeX - edge.startX)
+            + (edge.endY - edge.startY) * (placeY - edge.startY),
+            (edge.startX - edge.endX) * (placeX - edge.endX) + (edge.startY - edge.endY) * (placeY - edge.endY))
+            > margin;
+}
+
+/**
+ * Returns the wall that `place` faces through the edge `first`, or NONE.
+ * @type {(mesh: Mesh, first: number, placeX: number, placeY: number) => number}
+ */
+function facedWall(mesh, first, placeX, placeY) {
+    let number = first;
+    for (let depth = 0; depth < DEEPEST; depth++) {
+        const edge = mesh.edges[number];
+        const twin = mesh.edges[edge.twin];
+        if (twin.face === NONE || !isFaced(edge, placeX, placeY)) break;
+        if (edge.width === 0) return number;
+        mesh.work += 1;
+        number = isFaced(mesh.edges[twin.after], placeX, placeY) ? twin.after : mesh.edges[twin.after].after;
+    }
+    return NONE;
+}
+
+/**
+ * Splits a wall that `vertex` faces at its nearest point. Returns whether there was one.
+ * @type {(mesh: Mesh, vertex: number) => boolean}
+ */
+function addGap(mesh, vertex) {
+    const placeX = mesh.vertices[vertex].placeX, placeY = mesh.vertices[vertex].placeY;
+    let spoke = mesh.vertices[vertex].spoke;
+    while (true) {
+        const number = facedWall(mesh, mesh.edges[spoke].after, placeX, placeY);
+        if (number !== NONE) {
+            const wall = mesh.edges[number];
+            const share = shareAlong(wall, placeX, placeY);
+            const footX = wall.startX + (wall.endX - wall.startX) * share;
+            const footY = wall.startY + (wall.endY - wall.startY) * share;
+            if (sqrt((placeX - footX) * (placeX - footX) + (placeY - footY) * (placeY - footY)) * SQUARELY
+                    > ROUNDING * (abs(wall.startX) + abs(wall.startY) + abs(wall.endX) + abs(wall.endY))) {
+                splitEdge(mesh, number, footX, footY);
+                return true;
+            }
+        }
+        spoke = nextSpoke(mesh, spoke);
+        if (spoke === mesh.vertices[vertex].spoke) break;
+    }
+    return false;
+}
+
+/**
+ * Adds at most one vertex, after the frame.
+ * @type {(builder: Builder, mesh: Mesh, walls: Walls) => boolean}
+ */
+function buildPiece(builder, mesh, walls) {
+    if (!(reserve(mesh.edges, mesh.edgeCount + 6, () => new Edge())
+            && reserve(mesh.vertices, mesh.vertexCount + 3, () => new Vertex()))) {
+        return false;
+    }
+    if (!(reserve(mesh.doubtful, mesh.edgeCount + 16, () => 0)
+            && reserve(builder.ends, 2 * walls.count, () => 0))) {
+        return false;
+    }
+    builder.pieces += 1;
+    if (builder.stage === FRAMING) {
+        addFrame(builder, mesh, walls);
+    } else if (builder.stage === ADDING_ENDS) {
+        addEnd(builder, mesh, walls);
+    } else if (builder.stage === ADDING_WALLS) {
+        addStretch(builder, mesh, walls);
+    } else if (!addGap(mesh, builder.item)) {
+        builder.item += 1;
+        if (builder.item === builder.endCount) {
+            builder.stage = BUILT;
+        }
+    }
+    flipDoubtful(mesh);
+    return true;
+}
+
+// ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
+
+/** @type {(search: Search, edges: number) => boolean} */
+function reserveSearch(search, edges) {
+    const hasHeaps = reserveHeap(search.frontier, 2 * edges) && reserveHeap(search.barriers, 2 * edges);
+    return hasHeaps && reserve(search.labels, edges, () => new Label());
+}
+
+/** @type {(search: Search, edge: number) => boolean} */
+function isClosed(search, edge) {
+    return search.labels[edge].isClosed && search.labels[edge].wave >= search.firstWave;
+}
+
+/** @type {(cone: Cone, pointX: number, pointY: number) => number} */
+function costTo(cone, pointX, pointY) {
+    if ((cone.leftX - cone.bendX) * (pointY - cone.bendY) - (cone.leftY - cone.bendY) * (pointX - cone.bendX) < 0) {
+        return cone.cost + sqrt((cone.leftX - cone.bendX) * (cone.leftX - cone.bendX)
+            + (cone.leftY - cone.bendY) * (cone.leftY - cone.bendY))
+            + sqrt((pointX - cone.leftX) * (pointX - cone.leftX) + (pointY - cone.leftY) * (pointY - cone.leftY));
+    }
+    if ((cone.rightX - cone.bendX) * (pointY - cone.bendY) - (cone.rightY - cone.bendY) * (pointX - cone.bendX)
+            > 0) {
+        return cone.cost + sqrt((cone.rightX - cone.bendX) * (cone.rightX - cone.bendX)
+            + (cone.rightY - cone.bendY) * (cone.rightY - cone.bendY))
+            + sqrt((pointX - cone.rightX) * (pointX - cone.rightX)
+            + (pointY - cone.rightY) * (pointY - cone.rightY));
+    }
+    return cone.cost + sqrt((pointX - cone.bendX) * (pointX - cone.bendX)
+            + (pointY - cone.bendY) * (pointY - cone.bendY));
+}
+
+/**
+ * Returns the edge of a triangle with the shortest way to `place` so far, or NONE.
+ * @type {(search: Search, mesh: Mesh, face: number, placeX: number, placeY: number) => number}
+ */
+function bestEntry(search, mesh, face, placeX, placeY) {
+    let best = NONE;
+    let least = Infinity;
+    let number = face;
+    for (let side = 0; side < 3; side++) {
+        if (isClosed(search, number) && costTo(search.labels[number].cone, placeX, placeY) < least) {
+            best = number;
+            least = costTo(search.labels[number].cone, placeX, placeY);
+        }
+        number = mesh.edges[number].after;
+    }
+    return best;
+}
+
+/**
+ * Whether more rounds would bring no shorter way to `place`.
+ * @type {(search: Search, mesh: Mesh, face: number, placeX: number, placeY: number) => boolean}
+ */
+function hasFound(search, mesh, face, placeX, placeY) {
+    if (face === search.query.face || search.frontier.size + search.barriers.size === 0) return true;
+    const entry = bestEntry(search, mesh, face, placeX, placeY);
+    if (entry === NONE) return false;
+    const label = search.labels[entry];
+    if (label.wave < search.wave || search.frontier.size === 0) return true;
+    return costTo(label.cone, placeX, placeY)
+            + sqrt((search.query.focusX - placeX) * (search.query.focusX - placeX)
+            + (search.query.focusY - placeY) * (search.query.focusY - placeY)) <= search.frontier.keys[0];
+}
+
+/**
+ * @type {(cone: Cone, bendX: number, bendY: number, cost: number, leftX: number, leftY: number,
+ *     rightX: number, rightY: number) => void}
+ */
+function setCone(cone, bendX, bendY, cost, leftX, leftY, rightX, rightY) {
+    cone.bendX = bendX;
+    cone.bendY = bendY;
+    cone.cost = cost;
+    cone.leftX = leftX;
+    cone.leftY = leftY;
+    cone.rightX = rightX;
+    cone.rightY = rightY;
+}
+
+/**
+ * Labels an edge with `search.cone`, unless it has a shorter way.
+ * @type {(search: Search, edge: Edge, number: number, back: number) => void}
+ */
+function offer(search, edge, number, back) {
+    let focusX = search.query.focusX, focusY = search.query.focusY;
+    const behind = (edge.endX - edge.startX) * (focusY - edge.startY)
+            - (edge.endY - edge.startY) * (focusX - edge.startX);
+    if (behind < 0) {  // a way to there has to come back, and is as long as one to its mirror image
+        const lineX = edge.endX - edge.startX, lineY = edge.endY - edge.startY;
+        const share = 2 * behind / (lineX * lineX + lineY * lineY);
+        focusX = focusX + lineY * share;
+        focusY = focusY + -lineX * share;
+    }
+    const cone = search.cone;
+    const key = costTo(cone, focusX, focusY);
+    const label = search.labels[number];
+    if (label.wave === search.wave && (label.isClosed || label.key <= key)) return;
+    label.wave = search.wave;
+    label.isClosed = false;
+    label.key = key;
+    label.back = back;
+    label.source = back === NONE ? number : search.labels[back].source;
+    setCone(label.cone, cone.bendX, cone.bendY, cone.cost, cone.leftX, cone.leftY, cone.rightX, cone.rightY);
+    heapPush(search.frontier, number, key);
+}
+
+/**
+ * Goes on across an edge, with `search.cone`, if it is wide enough.
+ * @type {(search: Search, mesh: Mesh, number: number, back: number) => void}
+ */
+function tryExit(search, mesh, number, back) {
+    const edge = mesh.edges[number];
+    if (edge.width >= search.query.width) {
+        search.narrowestOpen = min(search.narrowestOpen, edge.width);
+        if (!isClosed(search, number)) {
+            offer(search, mesh.edges[edge.twin], edge.twin, back);
+        }
+    } else if (mesh.edges[edge.twin].face !== NONE) {
+        search.widestShut = max(search.widestShut, edge.width);
+        const share = shareAlong(edge, search.query.goalX, search.query.goalY);
+        const nearestX = edge.startX + (edge.endX - edge.startX) * share;
+        const nearestY = edge.startY + (edge.endY - edge.startY) * share;
+        heapPush(search.barriers, edge.twin, sqrt((search.query.goalX - nearestX) * (search.query.goalX - nearestX)
+                + (search.query.goalY - nearestY) * (search.query.goalY - nearestY)));
+    }
+}
+
+/**
+ * Goes on through the triangle beyond an edge, to either side of its far corner.
+ * @type {(search: Search, mesh: Mesh, number: number) => void}
+ */
+function expand(search, mesh, number) {
+    search.labels[number].isClosed = true;
+    const cone = search.labels[number].cone;
+    const edge = mesh.edges[number];
+    const cornerX = mesh.edges[edge.after].endX, cornerY = mesh.edges[edge.after].endY;
+    const isPastLeft = (cone.leftX - cone.bendX) * (cornerY - cone.bendY)
+            - (cone.leftY - cone.bendY) * (cornerX - cone.bendX) < 0;
+    const isPastRight = (cone.rightX - cone.bendX) * (cornerY - cone.bendY)
+            - (cone.rightY - cone.bendY) * (cornerX - cone.bendX) > 0;
+    if (isPastLeft) {
+        setCone(search.cone, cone.leftX, cone.leftY,
+                cone.cost + sqrt((cone.leftX - cone.bendX) * (cone.leftX - cone.bendX)
+                + (cone.leftY - cone.bendY) * (cone.leftY - cone.bendY)), edge.endX, edge.endY, cornerX, cornerY);
+    } else {
+        setCone(search.cone, cone.bendX, cone.bendY, cone.cost, cone.leftX, cone.leftY,
+                isPastRight ? cone.rightX : cornerX, isPastRight ? cone.rightY : cornerY);
+    }
+    tryExit(search, mesh, edge.after, number);
+    if (isPastRight) {
+        setCone(search.cone, cone.rightX, cone.rightY,
+                cone.cost + sqrt((cone.rightX - cone.bendX) * (cone.rightX - cone.bendX)
+                + (cone.rightY - cone.bendY) * (cone.rightY - cone.bendY)), cornerX, cornerY, edge.startX,
+                edge.startY);
+    } else {
+        setCone(search.cone, cone.bendX, cone.bendY, cone.cost, isPastLeft ? cone.leftX : cornerX,
+                isPastLeft ? cone.leftY : cornerY, cone.rightX, cone.rightY);
+    }
+    tryExit(search, mesh, mesh.edges[edge.after].after, number);
+}
+
+/**
+ * Goes on beyond the nearest barrier, and those that are as near, unless it has been there.
+ * @type {(search: Search, mesh: Mesh) => void}
+ */
+function beginWave(search, mesh) {
+    const goalX = search.query.goalX, goalY = search.query.goalY;
+    const farthest = search.barriers.keys[0] + AS_NEAR * search.query.width;
+    search.wave += 1;
+    while (search.barriers.size > 0 && search.barriers.keys[0] <= farthest) {
+        mesh.work += 2;
+        const number = heapPop(search.barriers);
+        const edge = mesh.edges[number];
+        if (edge.face !== search.query.face && bestEntry(search, mesh, number, goalX, goalY) === NONE) {
+            const share = shareAlong(edge, goalX, goalY);
+            setCone(search.cone, edge.startX + (edge.endX - edge.startX) * share,
+                    edge.startY + (edge.endY - edge.startY) * share, 0.0, edge.endX, edge.endY, edge.startX,
+                    edge.startY);
+            offer(search, edge, number, NONE);
+        }
+    }
+}
+
+/**
+ * One round.
+ * @type {(search: Search, mesh: Mesh) => void}
+ */
+function searchOn(search, mesh) {
+    search.query.rounds += 1;
+    mesh.work += 3;
+    if (search.frontier.size > 0) {
+        const number = heapPop(search.frontier);
+        if (!search.labels[number].isClosed) {
+            expand(search, mesh, number);
+        }
+    } else if (search.barriers.size > 0) {
+        beginWave(search, mesh);
+    }
+}
+
+/**
+ * Starts on `search.query`.
+ * @type {(search: Search, mesh: Mesh) => void}
+ */
+function beginSearch(search, mesh) {
+    search.query.rounds = 0;
+    search.wave += 1;
+    search.firstWave = search.wave;
+    search.frontier.size = 0;
+    search.barriers.size = 0;
+    search.widestShut = 0.0;
+    search.narrowestOpen = Infinity;
+    let number = search.query.face;
+    for (let side = 0; side < 3; side++) {
+        const edge = mesh.edges[number];
+        setCone(search.cone, search.query.goalX, search.query.goalY, 0.0, edge.startX, edge.startY, edge.endX,
+                edge.endY);
+        tryExit(search, mesh, number, NONE);
+        number = edge.after;
+    }
 }
 
 // ---- Detours round agents that stand and do not yield, which no route knows of ----
@@ -1099,6 +2194,196 @@ function setFloor(tiles, column, row) {
     tiles.isFloor[row * tiles.columns + column] = true;
 }
 
+// ---- An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves ----
+
+/**
+ * Takes off the path each edge that the agent has crossed, or adds it if that was the wrong way.
+ * @type {(route: Route, mesh: Mesh, placeX: number, placeY: number) => void}
+ */
+function track(route, mesh, placeX, placeY) {
+    for (let edge = 0; edge < FORESIGHT; edge++) {
+        const crossed = exitOf(mesh, route.face, route.placeX, route.placeY, placeX, placeY);
+        if (crossed === NONE) return;
+        route.face = faceAcross(mesh, crossed);
+        if (route.hasPath && route.first < route.last && route.path[route.first] === crossed) {
+            route.first += 1;
+            route.strayed = max(route.strayed - 1, 0);
+        } else if (route.hasPath && route.first > 0 && mesh.edges[crossed].width >= route.width) {
+            route.first -= 1;
+            route.path[route.first] = mesh.edges[crossed].twin;
+            route.strayed += 1;
+        } else {
+            route.hasPath = false;
+        }
+    }
+    route.face = locate(mesh, route.face, placeX, placeY);
+    route.hasPath = false;
+}
+
+/**
+ * Whether a way to `goal`, which is in `face`, serves for the route's own.
+ * @type {(route: Route, goalX: number, goalY: number, face: number) => boolean}
+ */
+function willDo(route, goalX, goalY, face) {
+    const drift = route.isCutOff ? route.width / 4
+            : DRIFT * sqrt((route.seenGoalX - route.placeX) * (route.seenGoalX - route.placeX)
+            + (route.seenGoalY - route.placeY) * (route.seenGoalY - route.placeY));
+    return face === route.goalFace && sqrt((route.seenGoalX - goalX) * (route.seenGoalX - goalX)
+            + (route.seenGoalY - goalY) * (route.seenGoalY - goalY)) <= drift;
+}
+
+/**
+ * Whether the goal is near, and the line to it crosses only edges that are wide enough.
+ * @type {(route: Route, mesh: Mesh) => boolean}
+ */
+function isInLine(route, mesh) {
+    let face = route.face;
+    for (let edge = 0; edge < FORESIGHT; edge++) {
+        const crossed = exitOf(mesh, face, route.placeX, route.placeY, route.seenGoalX, route.seenGoalY);
+        if (crossed === NONE) return true;
+        if (mesh.edges[crossed].width < route.width) break;
+        face = faceAcross(mesh, crossed);
+    }
+    return false;
+}
+
+/** @type {(route: Route, goalX: number, goalY: number, face: number) => void} */
+function beginPath(route, goalX, goalY, face) {
+    route.isWaiting = false;
+    route.hasJoined = false;
+    route.hasPath = true;
+    route.first = 2 * STRAYING;
+    route.last = route.first;
+    route.isWhole = true;
+    route.strayed = 0;
+    route.pathGoalX = goalX;
+    route.pathGoalY = goalY;
+    route.pathFace = face;
+    route.endX = goalX;
+    route.endY = goalY;
+    route.isCutOff = false;
+}
+
+/** @type {(route: Route, mesh: Mesh) => void} */
+function takeLine(route, mesh) {
+    beginPath(route, route.seenGoalX, route.seenGoalY, route.goalFace);
+    let crossed = exitOf(mesh, route.face, route.placeX, route.placeY, route.seenGoalX, route.seenGoalY);
+    while (crossed !== NONE) {
+        route.path[route.last] = crossed;
+        route.last += 1;
+        crossed = exitOf(mesh, faceAcross(mesh, crossed), route.placeX, route.placeY, route.seenGoalX,
+                route.seenGoalY);
+    }
+}
+
+/**
+ * Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits.
+ * @type {(route: Route, mesh: Mesh, stamp: number) => void}
+ */
+function updateRoute(route, mesh, stamp) {
+    const placeX = route.hereX, placeY = route.hereY;
+    if (route.stamp === stamp) {
+        track(route, mesh, placeX, placeY);
+    } else {
+        route.stamp = stamp;
+        route.hasPath = false;
+        route.hasJoined = false;
+        route.face = locate(mesh, 0, placeX, placeY);
+        route.goalFace = route.face;
+    }
+    route.placeX = placeX;
+    route.placeY = placeY;
+    route.seenGoalX = route.goalX;
+    route.seenGoalY = route.goalY;
+    route.goalFace = locate(mesh, route.goalFace, route.goalX, route.goalY);
+    const runsOut = !route.isWhole && route.last - route.first < 3 * FORESIGHT;
+    const isFit = route.hasPath && route.strayed < STRAYING && !runsOut;
+    if (isFit && willDo(route, route.pathGoalX, route.pathGoalY, route.pathFace)) {
+        if (!route.isCutOff) {
+            route.endX = route.goalX;
+            route.endY = route.goalY;
+        }
+    } else if (isInLine(route, mesh)) {
+        takeLine(route, mesh);
+    } else {
+        route.isWaiting = true;
+    }
+}
+
+/**
+ * Whether the agent cannot head straight for the end. If so, the funnel has its aim.
+ * @type {(route: Route, mesh: Mesh, funnel: Funnel) => boolean}
+ */
+function isBent(route, mesh, funnel) {
+    const last = min(route.last, route.first + FORESIGHT);
+    openFunnel(funnel, route.placeX, route.placeY, mesh.edges[route.path[route.first]]);
+    for (let k = route.first; k < last; k++) {
+        const number = route.path[k];
+        mesh.work += 3;
+        const edge = mesh.edges[number];
+        const berth = min(CORNER_BERTH * route.width, edge.width / 2);
+        // It must come nearer to a corner that its goal is near.
+        const leftBerth = min(berth, sqrt((route.endX - edge.startX) * (route.endX - edge.startX)
+                + (route.endY - edge.startY) * (route.endY - edge.startY)));
+        const rightBerth = min(berth, sqrt((route.endX - edge.endX) * (route.endX - edge.endX)
+                + (route.endY - edge.endY) * (route.endY - edge.endY)));
+        if (narrow(funnel, funnel.left, funnel.right, edge.startX, edge.startY, leftBerth)) return true;
+        if (narrow(funnel, funnel.right, funnel.left, edge.endX, edge.endY, rightBerth)) return true;
+    }
+    if (last === route.last && route.isWhole) {
+        return hides(funnel, funnel.left, route.endX, route.endY)
+            || hides(funnel, funnel.right, route.endX, route.endY);
+    }
+    const farthest = mesh.edges[route.path[last - 1]];
+    const share = shareAlong(farthest, route.endX, route.endY);
+    const onwardX = farthest.startX + (farthest.endX - farthest.startX) * share;
+    const onwardY = farthest.startY + (farthest.endY - farthest.startY) * share;
+    if (!hides(funnel, funnel.left, onwardX, onwardY) && !hides(funnel, funnel.right, onwardX, onwardY)) {
+        funnel.aimX = onwardX;
+        funnel.aimY = onwardY;
+        funnel.run = sqrt((onwardX - route.placeX) * (onwardX - route.placeX)
+                + (onwardY - route.placeY) * (onwardY - route.placeY));
+    }
+    return true;
+}
+
+/** @type {(route: Route, mesh: Mesh, funnel: Funnel) => void} */
+function takeAim(route, mesh, funnel) {
+    route.leeway = LEEWAY * route.width;
+    if (route.hasPath) {
+        route.hasAim = route.first < route.last && isBent(route, mesh, funnel);
+        if (route.hasAim) {
+            route.aimX = funnel.aimX;
+            route.aimY = funnel.aimY;
+            route.leeway = min(route.leeway, funnel.run + route.width / 4);
+        }
+    }
+}
+
+/**
+ * Copies its way from a search that has found it.
+ * @type {(route: Route, mesh: Mesh, search: Search) => void}
+ */
+function takePath(route, mesh, search) {
+    beginPath(route, search.query.goalX, search.query.goalY, search.query.face);
+    let number = bestEntry(search, mesh, route.face, route.placeX, route.placeY);
+    if (number === NONE || route.face === search.query.face) return;
+    const source = search.labels[number].source;
+    route.isCutOff = mesh.edges[source].width < route.width;
+    route.endX = search.labels[source].cone.bendX;
+    route.endY = search.labels[source].cone.bendY;
+    while (number !== NONE && !(route.isCutOff && number === source)) {
+        if (route.last === PATH_ROOM) {
+            route.isWhole = false;
+            break;
+        }
+        route.path[route.last] = number;
+        route.last += 1;
+        number = search.labels[number].back;
+    }
+    mesh.work += (route.last - route.first) / 4;
+}
+
 // ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
 
 /**
@@ -1277,6 +2562,139 @@ function chooseVelocity(me, agents, seen, dt) {
     }
 }
 
+// ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
+
+/** @type {(planner: Planner, stamp: number) => void} */
+function beginMesh(planner, stamp) {
+    planner.stamp = stamp;
+    planner.builder.stage = FRAMING;
+    planner.builder.pieces = 0;
+    planner.search.query.width = 0.0;
+}
+
+/** @type {(planner: Planner, walls: Walls) => boolean} */
+function growMesh(planner, walls) {
+    const isGrown = buildPiece(planner.builder, planner.mesh, walls);
+    return isGrown && reserveSearch(planner.search, planner.mesh.edgeCount);
+}
+
+/**
+ * Whether it is time for a look.
+ * @type {(route: Route, stamp: number) => boolean}
+ */
+function isDue(route, stamp) {
+    const shift = sqrt((route.seenGoalX - route.goalX) * (route.seenGoalX - route.goalX)
+            + (route.seenGoalY - route.goalY) * (route.seenGoalY - route.goalY));
+    if (route.stamp !== stamp || (route.isCutOff && shift > route.width / 4)) return true;
+    return sqrt((route.placeX - route.hereX) * (route.placeX - route.hereX)
+            + (route.placeY - route.hereY) * (route.placeY - route.hereY)) + shift >= route.leeway;
+}
+
+/** @type {(planner: Planner, limit: number) => void} */
+function takeLooks(planner, limit) {
+    for (let agent = 0; agent < planner.count; agent++) {
+        if (planner.mesh.work > limit) break;
+        planner.nextLook = planner.nextLook + 1 < planner.count ? planner.nextLook + 1 : 0;
+        const route = planner.routes[planner.nextLook];
+        if (isDue(route, planner.stamp)) {
+            updateRoute(route, planner.mesh, planner.stamp);
+            takeAim(route, planner.mesh, planner.funnel);
+        }
+    }
+}
+
+/**
+ * Whether the search has so far gone as one for the route's own width would have.
+ * @type {(search: Search, route: Route) => boolean}
+ */
+function suits(search, route) {
+    return search.query.width > 0 && route.width > search.widestShut && route.width <= search.narrowestOpen;
+}
+
+/**
+ * Carries the search on for each who has joined it. Returns whether there was time for all.
+ * @type {(planner: Planner, limit: number) => boolean}
+ */
+function answerJoined(planner, limit) {
+    const search = planner.search;
+    const mesh = planner.mesh;
+    mesh.work += planner.count / 8;
+    for (let k = 0; k < planner.count; k++) {
+        const route = planner.routes[k];
+        while (route.hasJoined) {
+            if (mesh.work > limit) return false;
+            if (route.stamp !== planner.stamp || !suits(search, route)) {
+                route.hasJoined = false;
+            } else if (hasFound(search, mesh, route.face, route.placeX, route.placeY)) {
+                takePath(route, mesh, search);
+                takeAim(route, mesh, planner.funnel);
+            } else {
+                for (let round = 0; round < ROUNDS; round++) {
+                    searchOn(search, mesh);
+                }
+            }
+        }
+    }
+    return true;
+}
+
+/**
+ * Gives the turn to the next who waits for a search. Returns whether there is one.
+ * @type {(planner: Planner) => boolean}
+ */
+function nextWaiting(planner) {
+    for (let agent = 0; agent < planner.count; agent++) {
+        planner.nextSearch = planner.nextSearch + 1 < planner.count ? planner.nextSearch + 1 : 0;
+        const route = planner.routes[planner.nextSearch];
+        if (route.isWaiting && route.stamp === planner.stamp) return true;
+    }
+    return false;
+}
+
+/**
+ * One search runs at a time. All who wait for the same goal join it.
+ * @type {(planner: Planner, limit: number) => void}
+ */
+function runSearches(planner, limit) {
+    const query = planner.search.query;
+    while (answerJoined(planner, limit) && planner.mesh.work <= limit && nextWaiting(planner)) {
+        const first = planner.routes[planner.nextSearch];
+        if (!(suits(planner.search, first) && willDo(first, query.goalX, query.goalY, query.face))) {
+            query.goalX = first.seenGoalX;
+            query.goalY = first.seenGoalY;
+            query.face = first.goalFace;
+            query.focusX = first.placeX;
+            query.focusY = first.placeY;
+            query.width = first.width;
+            beginSearch(planner.search, planner.mesh);
+        }
+        for (let k = 0; k < planner.count; k++) {
+            const route = planner.routes[k];
+            route.hasJoined = route.isWaiting && willDo(route, query.goalX, query.goalY, query.face);
+        }
+    }
+}
+
+/**
+ * Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks.
+ * @type {(planner: Planner, walls: Walls, work: number) => boolean}
+ */
+function planRoutes(planner, walls, work) {
+    const mesh = planner.mesh;
+    mesh.work = 0.0;
+    if (planner.stamp !== walls.stamp) {
+        beginMesh(planner, walls.stamp);
+    }
+    while (planner.builder.stage !== BUILT) {
+        if (mesh.work > work) return true;
+        if (!growMesh(planner, walls)) return false;
+    }
+    const spare = work - mesh.work;
+    takeLooks(planner, mesh.work + work);
+    runSearches(planner, mesh.work + spare);
+    return true;
+}
+
 // ---- The right of way, for the rare situations that an average score cannot teach ----
 
 /** @type {(me: Mind, wayX: number, wayY: number) => void} */
@@ -1432,6 +2850,60 @@ function updateTimers(me, dt) {
     }
 }
 
+// ---- Going on exactly after a save. Agents hold their own routes, and the rest is worked out again ----
+
+/** @type {(query: Query, to: Query) => void} */
+function copyQuery(query, to) {
+    to.goalX = query.goalX;
+    to.goalY = query.goalY;
+    to.face = query.face;
+    to.focusX = query.focusX;
+    to.focusY = query.focusY;
+    to.width = query.width;
+    to.rounds = query.rounds;
+}
+
+/**
+ * Does that work again, all at once. The crowd must have its walls.
+ * @type {(world: World, progress: Progress) => boolean}
+ */
+function loadProgress(world, progress) {
+    const planner = world.planner;
+    planner.nextLook = progress.nextLook;
+    planner.nextSearch = progress.nextSearch;
+    world.walls.indexedFor = 0.0;
+    if (progress.indexedFor > 0 && !indexWalls(world.walls, progress.indexedFor)) return false;
+    if (progress.stamp !== world.walls.stamp) {
+        beginMesh(planner, 0.0);
+        return true;
+    }
+    if (planner.stamp !== progress.stamp || planner.builder.pieces > progress.pieces) {
+        beginMesh(planner, progress.stamp);
+    }
+    while (planner.builder.pieces < progress.pieces && planner.builder.stage !== BUILT) {
+        if (!growMesh(planner, world.walls)) return false;
+    }
+    copyQuery(progress.query, planner.search.query);
+    if (progress.query.width > 0) {
+        beginSearch(planner.search, planner.mesh);
+        for (let round = 0; round < progress.query.rounds; round++) {
+            searchOn(planner.search, planner.mesh);
+        }
+    }
+    return true;
+}
+
+/** @type {(world: World, progress: Progress) => void} */
+function saveProgress(world, progress) {
+    const planner = world.planner;
+    progress.stamp = planner.stamp;
+    progress.indexedFor = world.walls.indexedFor;
+    progress.pieces = planner.builder.pieces;
+    progress.nextLook = planner.nextLook;
+    progress.nextSearch = planner.nextSearch;
+    copyQuery(planner.search.query, progress.query);
+}
+
 // ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
 
 /** @type {(world: World, me: Mind) => boolean} */
@@ -1442,12 +2914,6 @@ function isListed(world, me) {
 /** @type {(value: number) => boolean} */
 function isSize(value) {
     return value > 1 / HUGE && value < HUGE;
-}
-
-/** @type {(me: Mind, dt: number) => void} */
-function setOut(me, dt) {
-    beginTrip(me);
-    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
 }
 
 /**
@@ -1469,12 +2935,12 @@ function followWish(me, wishX, wishY, dt) {
 
 /**
  * Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish.
- * @type {(world: World, me: Mind, placeX: number, placeY: number, velocityX: number, velocityY: number,
- *     radius: number, topSpeed: number, yields: boolean, priority: number, heading: number, dt: number) =>
- *     void}
+ * @type {(world: World, me: Mind, route: Route, placeX: number, placeY: number, velocityX: number,
+ *     velocityY: number, radius: number, topSpeed: number, yields: boolean, priority: number, heading: number,
+ *     dt: number) => void}
  */
-function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, priority, heading,
-        dt) {
+function addAgent(world, me, route, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, priority,
+        heading, dt) {
     if (isListed(world, me)) return;  // the game has listed it twice
     const tookPart = me.takesPart;
     me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
@@ -1487,6 +2953,7 @@ function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSp
     if (!me.takesPart) return;
     me.seat = world.count;
     world.agents[world.count] = me;
+    world.routes[world.count] = route;
     world.count += 1;
     me.radius = radius;
     me.priority = abs(priority) > 0 ? priority : 0.0;  // not a NaN
@@ -1521,24 +2988,43 @@ function addAgent(world, me, placeX, placeY, velocityX, velocityY, radius, topSp
 }
 
 /**
- * Sets `preferred`: the wish, or the straight way to the goal.
- * @type {(me: Mind, agents: Mind[]) => void}
+ * Sets `preferred` for everyone: the wish, or the way to the goal.
+ * @type {(world: World, work: number, isFirst: boolean, dt: number) => boolean}
  */
-function prefer(me, agents) {
-    if (me.target > 0) {
-        me.goalX = agents[me.target - 1].placeX;
-        me.goalY = agents[me.target - 1].placeY;
+function findWays(world, work, isFirst, dt) {
+    const planner = world.planner;
+    planner.count = 0;
+    for (let k = 0; k < world.count; k++) {
+        const me = world.agents[k];
+        me.preferredX = me.wishX;
+        me.preferredY = me.wishY;
+        if (me.hasGoal) {
+            const route = world.routes[me.seat];
+            let goalX = isFirst ? me.goalX : route.goalX;  // `me.goal` may since have stopped short
+            let goalY = isFirst ? me.goalY : route.goalY;
+            if (me.target > 0) {
+                goalX = world.agents[me.target - 1].placeX;
+                goalY = world.agents[me.target - 1].placeY;
+            }
+            briefRoute(route, me, goalX, goalY, dt);
+            if (world.walls.count === 0) {
+                dropRoute(route);
+            } else if (!reserve(route.path, PATH_ROOM, () => 0)) {
+                return false;
+            }
+            planner.routes[planner.count] = route;
+            planner.count += 1;
+        }
     }
-    me.preferredX = me.wishX;
-    me.preferredY = me.wishY;
-    if (me.hasGoal) {
-        const wayX = me.goalX - me.placeX, wayY = me.goalY - me.placeY;
-        me.left = sqrt(wayX * wayX + wayY * wayY);
-        me.straight = me.left;
-        const pace = me.left > 0 ? arrivalSpeed(me) / me.left : 0.0;
-        me.preferredX = wayX * pace;
-        me.preferredY = wayY * pace;
+    if (planner.count === 0) return true;
+    if (world.walls.count > 0 && !planRoutes(planner, world.walls, work + WORK_EACH * planner.count)) return false;
+    for (let k = 0; k < world.count; k++) {
+        const me = world.agents[k];
+        if (me.hasGoal) {
+            headForGoal(me, world.routes[me.seat], dt);
+        }
     }
+    return true;
 }
 
 /**
@@ -1565,6 +3051,9 @@ function decide(world, me, dt) {
             seeWall(me, wall.startX, wall.startY, wall.endX, wall.endY, reach, seen);
         }
         findVisibleWalls(me, seen);
+        if (me.hasGoal) {
+            stopAtWalls(me, world.routes[me.seat], seen);
+        }
     }
 
     setIntent(me, agents, world.count, seen);
@@ -1573,21 +3062,11 @@ function decide(world, me, dt) {
     guard(me, seen, dt);
 }
 
-/** @type {(me: Mind, agents: Mind[]) => number} */
-function statusOf(me, agents) {
-    if (!me.hasGoal) return me.wishX === 0 && me.wishY === 0 ? IDLE : MOVING;
-    let near = HOME * me.radius;
-    if (me.target > 0) {
-        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius;
-    }
-    return me.settled > 0 || me.left < near ? ARRIVED : MOVING;
-}
-
 /**
- * Moves the agents that were added, in as many steps as `frame` needs.
- * @type {(world: World, frame: number) => boolean}
+ * Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes.
+ * @type {(world: World, frame: number, work: number) => boolean}
  */
-function advance(world, frame) {
+function advance(world, frame, work) {
     if (world.count === 0) return true;
     const steps = trunc(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1.0));
     const share = 1.0 / steps;
@@ -1608,8 +3087,8 @@ function advance(world, frame) {
             if (steps === MOST_STEPS) {
                 me.topSpeed = min(me.topSpeed, LONGEST_STEP * me.radius / dt);
             }
-            prefer(me, world.agents);
         }
+        if (!findWays(world, work * share, step === 0, dt)) return false;
         for (let k = 0; k < world.count; k++) {
             const me = world.agents[k];
             if (me.yields) {
@@ -1635,7 +3114,7 @@ function advance(world, frame) {
                 me.velocityY = me.grantedY;
                 me.meanVelocityX = me.meanVelocityX + me.grantedX * share;
                 me.meanVelocityY = me.meanVelocityY + me.grantedY * share;
-                me.status = statusOf(me, world.agents);
+                me.status = statusOf(me, world.routes[me.seat], world.agents);
             }
         }
     }
@@ -1651,6 +3130,10 @@ function clearAgents(world, most) {
     world.moments = 0.0;
     world.squares = 0.0;
     world.largest = 0.0;
+    if (!(reserve(world.routes, most, () => new Route())
+            && reserve(world.planner.routes, most, () => new Route()))) {
+        return false;
+    }
     return reserve(world.agents, most, () => new Mind())
             && reserve(world.seen, most + world.walls.count, () => new Thing());
 }
@@ -1703,11 +3186,11 @@ function giveWish(me, wishX, wishY, dt) {
 }
 
 return {
-    STATUSES, Mind, World, mindOf, isSize, clearWalls, addWall, clearTiles, setFloor, outlineTiles,
+    ROUTE_WORK, STATUSES, Mind, Route, World, mindOf, routeOf, isSize, clearWalls, addWall, clearTiles, setFloor, outlineTiles,
     clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance,
 };
 })();
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: f7a4a92ecdf2e88b
+// ufo_evo checksum: 999ae3f7ab987b92

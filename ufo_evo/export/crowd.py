@@ -22,7 +22,7 @@ def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]
     """What crowd.txt needs."""
     gains = brain.gains_of(*network.gains.values())._asdict()
     symbols = Symbols(
-        language.target(), given={"add_push"}, dropped={"Gains", "Batch"}, fixed=gains, lent={"Mind"}
+        language.target(), given={"add_push"}, dropped={"Gains", "Batch"}, fixed=gains, lent={"Mind", "Route"}
     )
     values = translate(LIBRARY, entries.__all__, symbols)
     world = symbols.class_kind(next(it for it in symbols.classes if it.name == "World"))

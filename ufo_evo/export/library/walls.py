@@ -1,5 +1,6 @@
 """The game's walls, and a grid in which to find those near a place."""
 
+from math import pi
 from typing import Annotated, Any
 
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ Segments = Annotated[NDArray[Any], Segment]
 class Walls:
     count: int
     segments: Segments
+    stamp: float  # a hash of them, or 0 if there are none
+    extent: float  # how far they reach from the start of the first
     grid: Grid
     indexed_for: float  # the usual radius when `grid` was filled, or 0
 
@@ -36,7 +39,17 @@ def is_within(a: Point, limit: float) -> bool:
 
 def clear_walls(walls: Walls) -> None:
     walls.count = 0
+    walls.stamp = 0.0
+    walls.extent = 0.0
     walls.indexed_for = 0.0
+
+
+def note_end(walls: Walls, end: Point) -> None:
+    """The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save."""
+    mixed = (walls.stamp * 997 + end.real * pi % 1) % 1
+    walls.stamp = 1 + (mixed * 997 + (end.imag + 1) * pi % 1) % 1
+    first: Point = walls.segments[0].start
+    walls.extent = max(walls.extent, abs(end.real - first.real) + abs(end.imag - first.imag))
 
 
 def add_wall(walls: Walls, start: Point, end: Point) -> bool:
@@ -46,6 +59,8 @@ def add_wall(walls: Walls, start: Point, end: Point) -> bool:
         walls.segments[walls.count].start = start
         walls.segments[walls.count].end = end
         walls.count += 1
+        note_end(walls, start)
+        note_end(walls, end)
     return True
 
 

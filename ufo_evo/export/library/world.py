@@ -2,18 +2,27 @@
 
 from math import ceil, sqrt
 
+from ufo_evo.export.library.goals import (
+    IDLE,
+    brief_route,
+    drop_route,
+    head_for_goal,
+    set_out,
+    status_of,
+    stop_at_walls,
+)
 from ufo_evo.export.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
+from ufo_evo.export.library.planner import Planner, plan_routes
+from ufo_evo.export.library.route import PATH_ROOM, Route, Routes
 from ufo_evo.export.library.tiles import Tiles
 from ufo_evo.export.library.walls import CELL, SPARE, Walls, index_walls, is_within
 from ufo_evo.scenarios.crowd.batch import Batch
 from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
-from ufo_evo.scenarios.crowd.detours import TOUCHING
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
 from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.right_of_way import set_intent, update_timers
 from ufo_evo.scenarios.crowd.sight import (
     FAR_SIGHT,
-    GOLDEN_ANGLE,
     GRAZE,
     SIGHT,
     WALL_SIGHT,
@@ -21,18 +30,13 @@ from ufo_evo.scenarios.crowd.sight import (
     see_agent,
     see_wall,
 )
-from ufo_evo.scenarios.crowd.trips import HOME, arrival_speed, begin_trip
 from ufo_evo.sim.plane import Point, dot, is_shorter, length
 
 MOST_STEPS = 32  # that a long step is split into
 LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
 FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
-
-# How an agent stands.
-IDLE = 0
-MOVING = 1
-ARRIVED = 2
+WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
 
 
 class World:
@@ -43,6 +47,8 @@ class World:
     squares: float  # the sum of their squared radii
     largest: float  # the radius of the largest that yields
     agents: Minds
+    routes: Routes  # of each
+    planner: Planner
     grid: Grid
     walls: Walls
     tiles: Tiles
@@ -60,6 +66,8 @@ def clear_agents(world: World, most: int) -> bool:
     world.moments = 0.0
     world.squares = 0.0
     world.largest = 0.0
+    if not (reserve(world.routes, most) and reserve(world.planner.routes, most)):
+        return False
     return reserve(world.agents, most) and reserve(world.seen, most + world.walls.count)
 
 
@@ -68,8 +76,8 @@ def is_listed(world: World, me: Mind) -> bool:
 
 
 def add_agent(
-    world: World, me: Mind, place: Point, velocity: complex, radius: float, top_speed: float, yields: bool,
-    priority: float, heading: float, dt: float,
+    world: World, me: Mind, route: Route, place: Point, velocity: complex, radius: float, top_speed: float,
+    yields: bool, priority: float, heading: float, dt: float,
 ) -> None:  # fmt: skip
     """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
     if is_listed(world, me):  # the game has listed it twice
@@ -85,6 +93,7 @@ def add_agent(
         return
     me.seat = world.count
     world.agents[world.count] = me
+    world.routes[world.count] = route
     world.count += 1
     me.radius = radius
     me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
@@ -106,11 +115,6 @@ def add_agent(
         world.largest = max(world.largest, radius)
     else:
         follow_wish(me, me.velocity, dt)
-
-
-def set_out(me: Mind, dt: float) -> None:
-    begin_trip(me)
-    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
 
 
 def follow_wish(me: Mind, wish: complex, dt: float) -> None:
@@ -160,26 +164,32 @@ def give_target(world: World, me: Mind, other: Mind, dt: float) -> bool:
     return True
 
 
-def status_of(me: Mind, agents: Minds) -> int:
-    if not me.has_goal:
-        return IDLE if me.wish == 0 else MOVING
-    near = HOME * me.radius
-    if me.target > 0:
-        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
-    return ARRIVED if me.settled > 0 or me.left < near else MOVING
-
-
-def prefer(me: Mind, agents: Minds) -> None:
-    """Sets `preferred`: the wish, or the straight way to the goal."""
-    if me.target > 0:
-        me.goal = agents[me.target - 1].place
-    me.preferred = me.wish
-    if me.has_goal:
-        way = me.goal - me.place
-        me.left = length(way)
-        me.straight = me.left
-        pace = arrival_speed(me) / me.left if me.left > 0 else 0.0
-        me.preferred = way * pace
+def find_ways(world: World, work: float, is_first: bool, dt: float) -> bool:
+    """Sets `preferred` for everyone: the wish, or the way to the goal."""
+    planner = world.planner
+    planner.count = 0
+    for me in world.agents[: world.count]:
+        me.preferred = me.wish
+        if me.has_goal:
+            route = world.routes[me.seat]
+            goal: Point = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
+            if me.target > 0:
+                goal = world.agents[me.target - 1].place
+            brief_route(route, me, goal, dt)
+            if world.walls.count == 0:
+                drop_route(route)
+            elif not reserve(route.path, PATH_ROOM):
+                return False
+            planner.routes[planner.count] = route
+            planner.count += 1
+    if planner.count == 0:
+        return True
+    if world.walls.count > 0 and not plan_routes(planner, world.walls, work + WORK_EACH * planner.count):
+        return False
+    for me in world.agents[: world.count]:
+        if me.has_goal:
+            head_for_goal(me, world.routes[me.seat], dt)
+    return True
 
 
 def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
@@ -199,6 +209,8 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
             wall = world.walls.segments[number]
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
+        if me.has_goal:
+            stop_at_walls(me, world.routes[me.seat], seen)
 
     set_intent(me, agents, world.count, seen)
     add_pushes(me, agents, seen, world.batch)
@@ -206,8 +218,8 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
     guard(me, seen, dt)
 
 
-def advance(world: World, gains: Gains, frame: float) -> bool:
-    """Moves the agents that were added, in as many steps as `frame` needs."""
+def advance(world: World, gains: Gains, frame: float, work: float) -> bool:
+    """Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes."""
     if world.count == 0:
         return True
     steps = int(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1))
@@ -220,7 +232,7 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
     # One that does not yield is seen from further off, by an amount that grows with the one who looks.
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
 
-    for _step in range(steps):
+    for step in range(steps):
         if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):
             return False
         for me in world.agents[: world.count]:
@@ -230,7 +242,8 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
                 return False
             if steps == MOST_STEPS:
                 me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-            prefer(me, world.agents)
+        if not find_ways(world, work * share, step == 0, dt):
+            return False
         for me in world.agents[: world.count]:
             if me.yields:
                 decide(world, me, gains, dt)
@@ -246,5 +259,5 @@ def advance(world: World, gains: Gains, frame: float) -> bool:
                 me.place += me.granted * dt
                 me.velocity = me.granted
                 me.mean_velocity += me.granted * share
-                me.status = status_of(me, world.agents)
+                me.status = status_of(me, world.routes[me.seat], world.agents)
     return True

@@ -210,6 +210,8 @@ class Expressions:
                 return self._arithmetic(node, "*", arguments)
             case "reserve", _ if codes and (item := codes[0].kind.item):
                 form = "reserve records" if item.of_class else "reserve"
+                if codes[0].kind.most and self.target.has("reserve bounded"):
+                    form = "reserve bounded"
                 new = self.target.class_name(item) or self.target.zero(item)
                 return Code(BOOL, self.form(form, *values(codes[0].kind, INT), new), is_call=True)
             case _, Definition(node=ast.ClassDef()) if (

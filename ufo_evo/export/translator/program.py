@@ -57,7 +57,7 @@ def translate(module: str, entries: Sequence[str], symbols: Symbols, public: boo
 def array_fields(kind: Kind, symbols: Symbols) -> Iterator[str]:
     """The path from a record to each array that it holds, such as `grid.heads`."""
     for name, field in symbols.fields(kind).items():
-        if field.kind.item:
+        if field.kind.item and not field.kind.most:
             yield name
         yield from (f"{name}.{path}" for path in array_fields(field.kind, symbols))
 
@@ -125,10 +125,12 @@ def _class(kind: Kind, symbols: Symbols) -> str:
     for name, (held, node) in symbols.fields(kind).items():
         if held != DROPPED:
             form = "array member" if held.item and target.has("array member") else "member"
+            form = "bounded member" if held.most and target.has("bounded member") else form
             form = "record member" if held.of_class and target.has("record member") else form
             names += (spelled := target.names(name, held, "field"))
             members = [
-                target.form(form, it, target.zero(held), type=target.held_type(held)) for it in spelled
+                target.form(form, it, target.zero(held), type=target.held_type(held), most=held.most)
+                for it in spelled
             ]
             lines += _commented(kind.of_class.module, node, members, target)
     if kind.name == "tuple":

@@ -54,6 +54,10 @@ class Symbols:
                 return DROPPED
             case ast.Subscript(ast.Name("Annotated"), ast.Tuple([_, item])):
                 return Kind("array", item=self.kind(module, item))
+            case ast.Subscript(ast.Name("Annotated"), ast.Tuple([_, item, ast.Name(most)])):
+                return Kind(
+                    "array", item=self.kind(module, item), most=self.target.form("constant name", most)
+                )
             case ast.Subscript(ast.Name("Sequence"), item):
                 return Kind("Sequence", item=self.kind(module, item))
             case ast.Name(name) if found := module.find(name):

@@ -15,6 +15,7 @@ class Kind(NamedTuple):
     name: str
     of_class: Definition | None = None
     item: "Kind | None" = None
+    most: str = ""  # the constant that bounds an array, if any
 
 
 BOOL, INT, FLOAT, VECTOR, POINT = map(Kind, ("bool", "int", "float", "complex", "Point"))
