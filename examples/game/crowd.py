@@ -1258,7 +1258,7 @@ def needs_flip(mesh, number):
 
 
 def flip_doubtful(mesh):
-    for flip in range(mesh.edge_count):  # enough, and a limit whatever rounding does
+    for check in range(mesh.edge_count):  # enough, and a limit whatever rounding does
         if mesh.doubts == 0:
             break
         mesh.doubts -= 1
@@ -2640,4 +2640,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: dc20d1caa580cd79
+# ufo_evo checksum: 4af61c06fa7d72a5

@@ -956,7 +956,7 @@ function needsFlip(mesh, number) {
 
 /** @type {(mesh: Mesh) => void} */
 function flipDoubtful(mesh) {
-    for (let flip = 0; flip < mesh.edgeCount; flip++) {  // enough, and a limit whatever rounding does
+    for (let check = 0; check < mesh.edgeCount; check++) {  // enough, and a limit whatever rounding does
         if (mesh.doubts === 0) break;
         mesh.doubts -= 1;
         mesh.work += 1;
@@ -3193,4 +3193,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 999ae3f7ab987b92
+// ufo_evo checksum: 787d431cedbb9f8a

@@ -110,7 +110,7 @@ def needs_flip(mesh: Mesh, number: int) -> bool:
 
 
 def flip_doubtful(mesh: Mesh) -> None:
-    for _flip in range(mesh.edge_count):  # enough, and a limit whatever rounding does
+    for _check in range(mesh.edge_count):  # enough, and a limit whatever rounding does
         if mesh.doubts == 0:
             break
         mesh.doubts -= 1

@@ -1,5 +1,7 @@
 """What the rules are told of an agent's goal: the way there, and where it has to stop short."""
 
+from math import atan2, pi
+
 from ufo_evo.export.library.mesh import distance_to
 from ufo_evo.export.library.route import Route
 from ufo_evo.scenarios.crowd.detours import TOUCHING
@@ -8,10 +10,9 @@ from ufo_evo.scenarios.crowd.guard import SKIN
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
 from ufo_evo.scenarios.crowd.trips import HOME, REACH, arrival_speed, begin_trip
-from ufo_evo.sim.plane import Point, cross, dot, length, unit
+from ufo_evo.sim.plane import Point, cross, dot, length
 
-HEAD_ON = 0.99  # the cosine of the angle to a wall's normal at which it no longer slides along
-SLANT = 0.02  # the same at which a wall begins to be in the way
+SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
 LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
 
 # How an agent stands.
@@ -66,21 +67,22 @@ def head_for_goal(me: Mind, route: Route, dt: float) -> None:
 
 def stop_at_walls(me: Mind, route: Route, seen: Seen) -> None:
     """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
-    if me.settled > 0 or me.target > 0 or route.is_waiting or not route.has_path:
+    if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
         return
     if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
         return
-    is_near = me.left < REACH * me.radius
-    ahead = unit(me.preferred)
-    on_left = False
-    on_right = False
+    to_left = pi  # the least angle from its way to a wall that it touches
+    to_right = pi
     for wall in seen[me.agents_seen : me.things_seen]:
-        facing = dot(wall.towards, ahead)
-        if wall.gap < 1.1 * SKIN * me.radius and facing > SLANT:
-            is_square = is_near and facing > HEAD_ON
-            on_left = on_left or is_square or cross(ahead, wall.towards) < 0
-            on_right = on_right or is_square or cross(ahead, wall.towards) > 0
-    if on_left and on_right and (is_near or me.waited > SETTLE_AFTER):
+        if wall.gap < 1.1 * SKIN * me.radius:
+            angle = atan2(cross(me.preferred, wall.towards), dot(me.preferred, wall.towards))
+            if angle < 0:
+                to_left = min(to_left, -angle)
+            else:
+                to_right = min(to_right, angle)
+    is_near = me.left < REACH * me.radius
+    is_held = to_left + to_right < pi - SLANT and (is_near or me.waited > SETTLE_AFTER)
+    if is_held or (is_near and min(to_left, to_right) < SLANT):
         me.settled = me.left
         route.is_wedged = not is_near
 

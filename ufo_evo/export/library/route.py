@@ -13,7 +13,7 @@ PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears 
 STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
 FORESIGHT = 24  # edges that it looks through
 LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
-CORNER_BERTH = 0.65  # widths from a corner to its centre, where there is room
+CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
 DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
 
 Path = Annotated[NDArray[Any], int, PATH_ROOM]
