@@ -126,11 +126,15 @@ def fly_puzzle(entrant: Entrant, number: int, rng: Generator) -> Counts:
     return {**fly_until_arrived(pilot, pilot.settings.trial_seconds), "light": int(is_light(crowd_of(pilot)))}
 
 
-def fly_trips(entrant: Entrant, map_text: str, rng: Generator, moments: float = TRIP_MOMENTS) -> Counts:
+def draw_trips(map_text: str, rng: Generator) -> tuple[CrowdSettings, Scene]:
     """One trip each, with the default sizes and cell. No two starts or goals are in one cell."""
     s = PLAIN.replace(map=map_text, population=TRIPS, tick_rate=40)
     routes = Scene.on_map(s, rng).ground.routes
     cells = rng.choice(s.space.used_cells, (TRIPS, 2), replace=False)
     roles = [Role(centre(routes, start), centre(routes, goal), *draw_sizes(s, rng)) for start, goal in cells]
-    pilot = entrant.board(s, rng, Scene.staged(Map.of(map_text), s.cell_side, roles))
-    return fly_until_arrived(pilot, moments * MOMENT)
+    return s, Scene.staged(Map.of(map_text), s.cell_side, roles)
+
+
+def fly_trips(entrant: Entrant, map_text: str, rng: Generator, moments: float = TRIP_MOMENTS) -> Counts:
+    settings, scene = draw_trips(map_text, rng)
+    return fly_until_arrived(entrant.board(settings, rng, scene), moments * MOMENT)

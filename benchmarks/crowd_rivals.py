@@ -16,7 +16,7 @@ from common import seconds_for
 from crowd_cases import CASES, MOMENT, PLAIN
 from crowd_flights import counts_of
 from joblib import parallel_config
-from runtimes import DRIVERS, Runtime, agents_of
+from runtimes import DRIVERS, Agents, Runtime, agents_of
 from tune_crowd_orca import scores, search, too_deep, write_tunings
 
 from ufo_evo.scenarios.crowd import Crowd
@@ -66,11 +66,21 @@ class Export(Timed):
         self.runtime = runtime
         runtime.reset(world.scene.ground.walls.segments)
 
+    def orders(self) -> Agents:
+        return agents_of(self.crowd)
+
     def steer(self) -> None:
-        self.runtime.step(agents := agents_of(self.crowd), 1 / self.settings.tick_rate)
+        self.runtime.step(agents := self.orders(), 1 / self.settings.tick_rate)
         self.seconds.append(self.runtime.seconds)
         velocity = np.where(agents["yields"], agents["velocity"], agents["wish"])
         self.fleet.wish[:] = velocity.real, velocity.imag
+
+
+class ExportWithGoals(Export):
+    """It finds its own routes."""
+
+    def orders(self) -> Agents:
+        return agents_of(self.crowd, goal=self.fleet.agents["goal"], wish=0)
 
 
 class Rvo(Orca):

@@ -2,7 +2,8 @@
 
 A driver in drivers/ obeys lines of numbers: `0` makes a new crowd, `1 WALLS` replaces its walls, and
 `2 DT AGENTS` takes a step. It answers a step with its seconds, what it allocated, and for each agent
-x, y, vx, vy, heading and status.
+x, y, vx, vy, heading and status. `3` saves the crowd and restores it into a new one, and `4 COLUMNS SIZE TILES`
+makes walls of tiles.
 """
 
 import os
@@ -131,6 +132,13 @@ class Runtime:
     def set_walls(self, walls: ArrayLike) -> None:
         """(wall, 2): each one's ends."""
         self._send([1, *np.array(walls, complex).ravel().view(float).tolist()])
+
+    def set_tiles(self, is_wall: NDArray[np.bool_], size: float) -> None:
+        self._send([4, is_wall.shape[1], size, *is_wall.ravel().astype(int).tolist()])
+
+    def save_and_restore(self) -> None:
+        """The agents' ids must run from 0, with none left out."""
+        self._send([3])
 
     def step(self, agents: Agents, dt: float) -> None:
         sent, answered = (13, 4) if self._is_release else (16, 6)

@@ -107,7 +107,10 @@ def record(brain, stage, ticks):
     Pilot(world, brain.weights)
     assert world.rules.steps == 1
     for _ in range(ticks):
-        before = agents_of(world, goal=them["goal"], has_goal=them["errand"] == STAY)
+        # A library would find routes to goals among those walls, of which the simulation has no map.
+        before = agents_of(
+            world, goal=them["goal"], has_goal=(them["errand"] == STAY) & (stage != "in walls")
+        )
         world.advance(1)
         steps.append((before, them["granted"].copy()))
         turned_back = (them["preferred"] * before["wish"].conj()).real <= 0

@@ -221,6 +221,75 @@ def test_walls_and_agents_may_come_and_go(crowd):
     assert (flown(crowd, agents, 9)["place"].real > 11).all()
 
 
+ROOMS = np.array([list(row) for row in ("...#...", ".#...#.", "...####", ".#.#...")]) == "#"
+
+
+def errands(crowd):
+    """Four who need routes. One's goal is shut in, and one chases."""
+    crowd.reset()
+    crowd.set_tiles(ROOMS, 4)
+    for _ in range(5):  # by when the slowest language has its mesh
+        crowd.step(agents_at([2 + 2j], goal=9), DT)
+    goals, radii = [26 + 6j, 22 + 14.3j, 0, 2.3 + 14j], [1, 0.8, 0.7, 1.1]
+    places = [2 + 2.1j, 2.2 + 9j, 9.5 + 14j, 25 + 2.2j]
+    return agents_at(places, id=range(1, 5), goal=goals, radius=radii, target=[-1, -1, 0, -1])
+
+
+@pytest.fixture(scope="module")
+def routed(tmp_path_factory):
+    """The agents before each step in Node.js, whose routes test_export_routes.py tests, and after it."""
+    with started("Node.js", tmp_path_factory.mktemp("routed")) as node:
+        agents, steps = errands(node), []
+        for _ in range(200):
+            before = agents.copy()
+            node.step(agents, 0.2)
+            steps.append((before, agents.copy(), node.statuses.tolist()))
+    return steps
+
+
+def test_every_language_takes_the_same_routes(crowd, routed):
+    errands(crowd)
+    wrong = 0
+    for before, after, statuses in routed:
+        crowd.step(agents := before.copy(), 0.2)
+        errors = [abs(agents[name] - after[name]).max() for name in ("velocity", "heading")]
+        wrong += max(errors) > 0.002 or crowd.statuses.tolist() != statuses
+    assert wrong <= isinstance(crowd, Godot)
+
+
+def test_a_saved_crowd_goes_on_exactly(crowd, request):
+    """It is saved while its mesh is built, in the middle of searches, and on the way."""
+    side = 11 if request.node.callspec.params["running"] in ("Python", "Lua 5.4", "Godot 3") else 31
+    pillars = np.indices((side, side)).prod(axis=0) % 2 == 1
+
+    def flight(saves):
+        crowd.reset()
+        crowd.set_tiles(pillars, 3)
+        places = 1.5 + 1.5j + 3j * np.arange(8)
+        agents = agents_at(
+            places, goal=3 * side * (1 + 1j) - places, target=[-1] * 7 + [0], priority=range(8)
+        )
+        for step in range(16):
+            crowd.step(agents, DT)
+            if saves and step % 2 == 0:
+                crowd.save_and_restore()
+        return agents.tolist()
+
+    assert flight(saves=True) == flight(saves=False)
+
+
+def test_no_velocity_outlives_the_step_that_gave_it(crowd):
+    for change in ({"yields": 0}, {"max_speed": 0}):
+        crowd.reset()
+        agents = flown(crowd, agents_at([0], wish=1), 3)
+        for name, value in change.items():
+            agents[name] = value
+        crowd.step(agents, DT)
+        assert agents["velocity"] == 0
+        friends = np.concatenate([agents, agents_at(agents["place"] + 2.5, id=1)])
+        assert not flown(crowd, friends, 3)["velocity"].any()
+
+
 @pytest.mark.parametrize("running", [C, "Mono"], indirect=True)
 def test_a_steady_step_allocates_nothing(crowd):
     walls, dt, steps = champions("door")

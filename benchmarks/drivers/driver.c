@@ -18,6 +18,15 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+// The agents are copied at every step anyway.
+static void reload(Crowd *crowd) {
+    Crowd fresh = {0};
+    crowd_set_walls(&fresh, (CrowdWall *)crowd->walls.segments, crowd->walls.count);
+    crowd_restore(&fresh, crowd_save(crowd));
+    crowd_free(crowd);
+    *crowd = fresh;
+}
+
 int main(void) {
     Crowd crowd = {0};
     char *line = NULL;
@@ -27,6 +36,12 @@ int main(void) {
         for (char *at = line; *at != '\n';) v[numbers++] = strtod(at, &at);
         if (v[0] == 0) crowd_free(&crowd), ids = 0;
         if (v[0] == 1) crowd_set_walls(&crowd, (CrowdWall *)&v[1], numbers / 4);
+        if (v[0] == 3) reload(&crowd);
+        if (v[0] == 4) {
+            static char tiles[MOST];
+            for (int k = 3; k < numbers; k++) tiles[k - 3] = (char)v[k];
+            crowd_set_tiles(&crowd, tiles, (int)v[1], (numbers - 3) / (int)v[1], v[2], 0, 0);
+        }
         if (v[0] != 2) continue;
         int count = numbers / 16;
         for (int k = 0; k < count; k++) {

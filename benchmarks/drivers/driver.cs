@@ -23,6 +23,19 @@ class Driver
                     .Select(i => new Crowd.Wall(v[i], v[i + 1], v[i + 2], v[i + 3])));
                 continue;
             }
+            if (v[0] == 3)
+            {
+                byte[] saved = crowd.Save(known.Values.ToList());
+                known = known.Keys.Zip((crowd = new Crowd()).Restore(saved), Tuple.Create).ToDictionary(it => it.Item1, it => it.Item2);
+                continue;
+            }
+            if (v[0] == 4)
+            {
+                int columns = (int)v[1];
+                string tiles = string.Concat(v.Skip(3).Select(tile => tile == 1 ? '#' : '.'));
+                crowd.SetTiles(Enumerable.Range(0, tiles.Length / columns).Select(row => tiles.Substring(row * columns, columns)).ToList(), v[2]);
+                continue;
+            }
             var agents = new List<Crowd.Agent>();
             for (int i = 2; i < v.Length; i += 16)
             {

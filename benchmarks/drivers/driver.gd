@@ -39,6 +39,16 @@ func obey(v):
         for i in range(1, v.size(), 4):
             items.append([v[i], v[i + 1], v[i + 2], v[i + 3]])
         crowd.set_walls(items)
+    elif v[0] == 3:
+        var saved = crowd.save(known.values())
+        crowd = Crowd.new()
+        items = crowd.restore(saved)
+        for id in known.keys():
+            known[id] = items.pop_front()
+    elif v[0] == 4:
+        for i in range(3, v.size(), int(v[1])):
+            items.append(v.slice(i, i + int(v[1]) - 1))
+        crowd.set_tiles(items, v[2])
     else:
         for i in range(2, v.size(), 16):
             var a = known[v[i]] if v[i] in known else Crowd.CrowdAgent.new()

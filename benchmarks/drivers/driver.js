@@ -10,6 +10,12 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
     } else if (v[0] === 1) {
         for (let i = 1; i < v.length; i += 4) items.push(v.slice(i, i + 4));
         crowd.walls = items;
+    } else if (v[0] === 3) {
+        const saved = JSON.stringify(crowd.save(known));
+        crowd = new Crowd(); known = crowd.restore(JSON.parse(saved));
+    } else if (v[0] === 4) {
+        for (let i = 3; i < v.length; i += v[1]) items.push(v.slice(i, i + v[1]));
+        crowd.setTiles(items, v[2]);
     } else {
         for (let i = 2; i < v.length; i += 16) {
             const a = (known[v[i]] ??= new Agent());

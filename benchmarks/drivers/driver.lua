@@ -12,6 +12,14 @@ for line in io.lines() do
     elseif v[1] == 1 then
         for i = 2, #v, 4 do items[#items + 1] = { v[i], v[i + 1], v[i + 2], v[i + 3] } end
         crowd:set_walls(items)
+    elseif v[1] == 3 then
+        for id = 0, #known do items[id + 1] = known[id] end
+        local saved = crowd:save(items)
+        crowd = Crowd.new()
+        for k, a in ipairs(crowd:restore(saved)) do known[k - 1] = a end
+    elseif v[1] == 4 then
+        for i = 4, #v, v[2] do items[#items + 1] = { (table.unpack or unpack)(v, i, i + v[2] - 1) } end
+        crowd:set_tiles(items, v[3])
     else
         for i = 3, #v, 16 do
             local a = known[v[i]] or Crowd.agent()

@@ -1,5 +1,6 @@
 """Runs the Python export for runtimes.py."""
 
+import json
 import sys
 from time import perf_counter
 
@@ -12,6 +13,11 @@ for line in sys.stdin:
         crowd, known = Crowd(), {}
     elif command == 1:
         crowd.walls = [v[i : i + 4] for i in range(0, len(v), 4)]
+    elif command == 3:
+        saved, crowd = json.dumps(crowd.save(known.values())), Crowd()
+        known = dict(zip(known, crowd.restore(json.loads(saved)), strict=True))
+    elif command == 4:
+        crowd.set_tiles([v[i : i + int(v[0])] for i in range(2, len(v), int(v[0]))], v[1])
     else:
         agents = [known.get(v[i]) or known.setdefault(v[i], Agent()) for i in range(1, len(v), 16)]
         for a, i in zip(agents, range(2, len(v), 16), strict=True):

@@ -40,8 +40,7 @@ FASTEST = 1000.0  # radii in a step, for a velocity to be believed
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
 
-HEAD_ON = 0.99  # the cosine of the angle to a wall's normal at which it no longer slides along
-SLANT = 0.02  # the same at which a wall begins to be in the way
+SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
 LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
 # How an agent stands.
 IDLE = 0
@@ -71,7 +70,7 @@ PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears 
 STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
 FORESIGHT = 24  # edges that it looks through
 LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
-CORNER_BERTH = 0.65  # widths from a corner to its centre, where there is room
+CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
 DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
 
 FRAME = 1e4  # the size of the triangle round everything, over that of the walls
@@ -159,7 +158,7 @@ class Crowd:
 
     @walls.setter
     def walls(self, walls):
-        ends = [(complex(x0, y0), complex(x1, y1)) for x0, y0, x1, y1 in walls]
+        ends = [ends_of(wall) for wall in walls]
         clear_walls(self._world.walls)
         for start, end in ends:
             add_wall(self._world.walls, start, end)
@@ -184,11 +183,13 @@ class Crowd:
                       agent.radius, agent.max_speed, agent.yields, agent.priority, agent.heading, dt)
         for agent in agents:
             me, target = agent._mind, agent.target
+            if not (target is None or isinstance(target, Agent)):
+                raise TypeError(f"a target must be an Agent or None, not {target!r}; a point is a goal")
             if me.yields and (target is None or not give_target(world, me, target._mind, dt)):
                 if agent.goal is None:
                     give_wish(me, complex(agent.wish_x, agent.wish_y), dt)
                 else:
-                    give_goal(me, complex(agent.goal[0], agent.goal[1]), dt)
+                    give_goal(me, point_of(agent.goal, "a goal"), dt)
         advance(world, dt, ROUTE_WORK)
         for agent in agents:
             me = agent._mind
@@ -197,8 +198,71 @@ class Crowd:
                 agent.x, agent.y, agent.heading = me.place.real, me.place.imag, me.heading
                 agent.vx, agent.vy = me.mean_velocity.real, me.mean_velocity.imag
 
+    def save(self, agents):
+        """Returns the walls and the agents as plain data, fit for JSON."""
+        agents, progress = list(agents), Progress()
+        save_progress(self._world, progress)
+        seats = {id(agent): seat for seat, agent in enumerate(agents)}
+        saved = [{name: plain(getattr(agent, name)) for name in SAVED} for agent in agents]
+        for agent, fields in zip(agents, saved):
+            fields["goal"] = None if agent.goal is None else plain(point_of(agent.goal, "a goal"))
+            fields["target"] = seats.get(id(agent.target))
+        return {"walls": plain(self.walls), "progress": plain(progress), "agents": saved}
+
+    def restore(self, data):
+        """Takes the saved walls, and returns new agents that go on exactly as the saved ones would."""
+        self.walls = data["walls"]
+        restore_progress(self._world, filled(Progress(), data["progress"]))
+        agents = [Agent() for _ in data["agents"]]
+        for agent, fields in zip(agents, data["agents"]):
+            filled(agent, {name: fields[name] for name in SAVED})
+            agent.goal = fields["goal"] and tuple(fields["goal"])
+            agent.target = None if fields["target"] is None else agents[fields["target"]]
+        return agents
+
 
 # ---- The rest is private. Points and vectors are complex numbers, x + yj ----
+
+
+SAVED = "x y radius max_speed vx vy wish_x wish_y yields priority heading status _mind _route".split()
+
+
+def point_of(point, role):
+    try:
+        if isinstance(point, dict):
+            return complex(point["x"], point["y"])
+        x, y = (point.x, point.y) if hasattr(point, "x") else point
+        return complex(x, y)
+    except (KeyError, TypeError, ValueError):
+        raise TypeError(f"{role} must be (x, y), not {point!r}") from None
+
+
+def ends_of(wall):
+    try:
+        parts = tuple(wall)
+        start, end = parts if len(parts) == 2 else (parts[:2], parts[2:])
+        return point_of(start, "an end"), point_of(end, "an end")
+    except TypeError:
+        raise TypeError(f"a wall must be (x0, y0, x1, y1) or two points, not {wall!r}") from None
+
+
+def plain(value):
+    if isinstance(value, complex):
+        return [value.real, value.imag]
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if hasattr(value, "__slots__"):
+        return {name: plain(getattr(value, name)) for name in value.__slots__}
+    return value.item() if hasattr(value, "item") else value  # NumPy's numbers
+
+
+def filled(record, fields):
+    for name, value in fields.items():
+        held = getattr(record, name)
+        if isinstance(value, list):
+            value = complex(*value) if isinstance(held, complex) else list(value)
+        setattr(record, name, filled(held, value) if isinstance(value, dict) else value)
+    return record
 
 
 class Mind:
@@ -1374,21 +1438,22 @@ def head_for_goal(me, route, dt):
 
 def stop_at_walls(me, route, seen):
     """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
-    if me.settled > 0 or me.target > 0 or route.is_waiting or not route.has_path:
+    if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
         return
     if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
         return
-    is_near = me.left < REACH * me.radius
-    ahead = unit(me.preferred)
-    on_left = False
-    on_right = False
+    to_left = pi  # the least angle from its way to a wall that it touches
+    to_right = pi
     for wall in seen[me.agents_seen:me.things_seen]:
-        facing = dot(wall.towards, ahead)
-        if wall.gap < 1.1 * SKIN * me.radius and facing > SLANT:
-            is_square = is_near and facing > HEAD_ON
-            on_left = on_left or is_square or cross(ahead, wall.towards) < 0
-            on_right = on_right or is_square or cross(ahead, wall.towards) > 0
-    if on_left and on_right and (is_near or me.waited > SETTLE_AFTER):
+        if wall.gap < 1.1 * SKIN * me.radius:
+            angle = atan2(cross(me.preferred, wall.towards), dot(me.preferred, wall.towards))
+            if angle < 0:
+                to_left = min(to_left, -angle)
+            else:
+                to_right = min(to_right, angle)
+    is_near = me.left < REACH * me.radius
+    is_held = to_left + to_right < pi - SLANT and (is_near or me.waited > SETTLE_AFTER)
+    if is_held or (is_near and min(to_left, to_right) < SLANT):
         me.settled = me.left
         route.is_wedged = not is_near
 
@@ -2400,7 +2465,7 @@ def copy_query(query, to):
     to.rounds = query.rounds
 
 
-def load_progress(world, progress):
+def restore_progress(world, progress):
     """Does that work again, all at once. The crowd must have its walls."""
     planner = world.planner
     planner.next_look = progress.next_look
@@ -2640,4 +2705,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 4af61c06fa7d72a5
+# ufo_evo checksum: 645035fb3c3062b9

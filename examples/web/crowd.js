@@ -32,16 +32,23 @@
 //
 // Its types are in its comments, where TypeScript finds them if allowJs is on.
 
+/** @typedef {ArrayLike<number> | { x: number, y: number }} CrowdPoint */
+/** @typedef {readonly number[] | readonly CrowdPoint[]} CrowdWall */
+
 class Agent {
     /** A goal, which is [x, y], overrides the wish. A target, which is another agent, overrides both. */
     constructor({
         x = 0, y = 0, radius = 0.5, maxSpeed = 3, vx = 0, vy = 0, wishX = 0, wishY = 0,
         goal = /** @type {number[] | null} */ (null), yields = true,
-        target = /** @type {Agent | null} */ (null), priority = 0, heading = 0,
+        target = /** @type {any} */ (null), priority = 0, heading = 0, ...others
     } = {}) {
+        const slip = Object.keys(others).find((key) => /^(max_?speed|wish(_?[xy])?)$/i.test(key));
+        if (slip) throw new TypeError(`an Agent has maxSpeed, wishX and wishY, but no ${slip}`);
         this.x = x; this.y = y; this.radius = radius; this.maxSpeed = maxSpeed; this.vx = vx; this.vy = vy;
         this.wishX = wishX; this.wishY = wishY; this.goal = goal; this.yields = yields;
-        this.target = target; this.priority = priority; this.heading = heading;
+        /** @type {Agent | null} */
+        this.target = target;
+        this.priority = priority; this.heading = heading;
         /** @type {"idle" | "moving" | "arrived" | "blocked"} */
         this.status = "idle";
         Object.defineProperty(this, "mind", { value: new crowdRules.Mind() });  // so that a copy of the fields leaves it out
@@ -53,17 +60,20 @@ class Crowd {
     #world = new crowdRules.World();
     #walls = /** @type {readonly (readonly number[])[]} */ ([]);
 
-    constructor(/** @type {readonly (readonly number[])[]} */ walls = []) {
+    constructor(/** @type {Iterable<CrowdWall>} */ walls = []) {
         this.walls = walls;
     }
 
-    /** Segments [x0, y0, x1, y1]. To change them, assign new ones. */
+    /**
+     * Segments [x0, y0, x1, y1]. To change them, assign new ones.
+     * @returns {readonly (readonly number[])[]}
+     */
     get walls() {
         return this.#walls;
     }
 
-    set walls(walls) {
-        const segments = Array.from(walls);
+    set walls(/** @type {Iterable<CrowdWall>} */ walls) {
+        const segments = [...walls].map(crowdRules.endsOf);
         crowdRules.clearWalls(this.#world.walls);
         for (const [x0, y0, x1, y1] of segments) crowdRules.addWall(this.#world.walls, x0, y0, x1, y1);
         this.#listWalls();
@@ -86,19 +96,25 @@ class Crowd {
     }
 
     step(/** @type {Iterable<Agent>} */ agents, /** @type {number} */ dt) {
-        const { STATUSES, isSize, mindOf, routeOf, clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance } = crowdRules;
+        const { STATUSES, isSize, mindOf, routeOf, pointOf } = crowdRules;
+        const { clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance } = crowdRules;
+        if (arguments.length < 2) throw new TypeError("step takes the agents and dt");
         if (!isSize(dt)) return;
-        const world = this.#world, listed = Array.from(agents);
+        const world = this.#world, listed = [...agents];
         clearAgents(world, listed.length);
         for (const agent of listed) {
             const { x, y, vx, vy, radius, maxSpeed, yields, priority, heading } = agent;
+            if (typeof (x + y + vx + vy + radius + maxSpeed + priority + heading + agent.wishX + agent.wishY) !== "number") {
+                throw new TypeError(`an agent's place, size, speeds, priority and heading must be numbers`);
+            }
             const me = mindOf(agent), route = routeOf(agent);
             addAgent(world, me, route, x, y, vx, vy, radius, maxSpeed, Boolean(yields), priority, heading, dt);
         }
         for (const agent of listed) {
             const me = mindOf(agent), { goal, target } = agent;
             if (!me.yields || (target && giveTarget(world, me, mindOf(target), dt))) continue;
-            if (goal) giveGoal(me, goal[0], goal[1], dt);
+            const point = goal && pointOf(goal);
+            if (point) giveGoal(me, point[0], point[1], dt);
             else giveWish(me, agent.wishX, agent.wishY, dt);
         }
         advance(world, dt, crowdRules.ROUTE_WORK);
@@ -109,6 +125,40 @@ class Crowd {
             agent.heading = me.heading;
             agent.x = me.placeX; agent.y = me.placeY; agent.vx = me.meanVelocityX; agent.vy = me.meanVelocityY;
         }
+    }
+
+    /** Returns the walls and the agents as plain data, fit for JSON. */
+    save(/** @type {Iterable<Agent>} */ agents) {
+        const { Progress, mindOf, routeOf, pointOf, plain, saveProgress } = crowdRules;
+        const listed = [...agents], seats = new Map(listed.map((agent, seat) => [agent, seat])), progress = new Progress();
+        saveProgress(this.#world, progress);
+        const saved = listed.map((agent) => {
+            const { x, y, radius, maxSpeed, vx, vy, wishX, wishY, yields, priority, heading, status, goal, target } = agent;
+            return {
+                x, y, radius, maxSpeed, vx, vy, wishX, wishY, yields, priority, heading, status,
+                goal: goal && Array.from(pointOf(goal)), target: (target && seats.get(target)) ?? null,
+                mind: mindOf(agent), route: routeOf(agent),
+            };
+        });
+        return plain({ walls: this.#walls, progress, agents: saved });
+    }
+
+    /**
+     * Takes the saved walls, and returns new agents that go on exactly as the saved ones would.
+     * @returns {Agent[]}
+     */
+    restore(/** @type {any} */ data) {
+        const { walls, progress, agents } = crowdRules.revived(data);
+        this.walls = walls;
+        crowdRules.restoreProgress(this.#world, progress);
+        const loaded = agents.map(() => new Agent());
+        loaded.forEach((/** @type {any} */ agent, /** @type {number} */ seat) => {
+            const { mind, route, target, ...fields } = agents[seat];
+            Object.assign(agent, fields, { target: loaded[target] ?? null });
+            Object.assign(agent.mind, mind);
+            Object.assign(agent.route, route);
+        });
+        return loaded;
     }
 }
 
@@ -128,8 +178,7 @@ const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
 const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
 
-const HEAD_ON = 0.99;  // the cosine of the angle to a wall's normal at which it no longer slides along
-const SLANT = 0.02;  // the same at which a wall begins to be in the way
+const SLANT = 0.05;  // radians within which a wall is square to its way, or two walls are parallel
 const LAST_EDGES = 8;  // of a way, which may lead into a corner that is too tight
 // How an agent stands.
 const IDLE = 0;
@@ -159,7 +208,7 @@ const PATH_ROOM = 256;  // edges; a longer way is searched for again as the agen
 const STRAYING = 6;  // edges that it may be pushed back across before it asks for a new way
 const FORESIGHT = 24;  // edges that it looks through
 const LEEWAY = 1.5;  // widths that it goes, or means to go, between two looks
-const CORNER_BERTH = 0.65;  // widths from a corner to its centre, where there is room
+const CORNER_BERTH = 0.6;  // widths from a corner to its centre, where there is room
 const DRIFT = 0.2;  // of the distance to a goal; a way to a point as near it will do, if they share a triangle
 
 const FRAME = 1e4;  // the size of the triangle round everything, over that of the walls
@@ -536,9 +585,42 @@ class Progress {
 }
 
 /** @type {(agent: any) => Mind} */
-const mindOf = (agent) => agent.mind;
+function mindOf(agent) {
+    if (!agent.mind) throw new TypeError("each agent and target must be made by new Agent(); a point is a goal");
+    return agent.mind;
+}
+
 /** @type {(agent: any) => Route} */
 const routeOf = (agent) => agent.route;
+
+/** @type {(point: any) => ArrayLike<number>} */
+function pointOf(point) {
+    const pair = point?.length === 2 ? point : [point?.x, point?.y];
+    if (typeof pair[0] === "number" && typeof pair[1] === "number") return pair;
+    throw new TypeError(`a goal, or a wall's end, must be [x, y] or { x, y }, not ${JSON.stringify(point)}`);
+}
+
+/** @type {(wall: any) => number[]} */
+function endsOf(wall) {
+    const parts = wall?.[Symbol.iterator] ? [...wall] : [];
+    if (parts.length === 4 && parts.every((part) => typeof part === "number")) return parts;
+    if (parts.length === 2 && typeof parts[0] === "object") return parts.flatMap((end) => Array.from(pointOf(end)));
+    throw new TypeError(`a wall must be [x0, y0, x1, y1] or two points, not ${JSON.stringify(wall)}`);
+}
+
+/** @type {(value: any, change: (item: any) => any) => any} */
+function copied(value, change) {
+    if (typeof value !== "object" || value === null) return change(value);
+    if (Array.isArray(value)) return value.map((item) => copied(item, change));
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copied(item, change)]));
+}
+
+// JSON has no form for these numbers, so they are saved as text.
+const ODD_NUMBERS = ["-0", "NaN", "Infinity", "-Infinity"];
+/** @type {(value: any) => any} */
+const plain = (value) => copied(value, (item) => ODD_NUMBERS.find((odd) => Object.is(Number(odd), item)) ?? item);
+/** @type {(value: any) => any} */
+const revived = (value) => copied(value, (item) => (ODD_NUMBERS.includes(item) ? Number(item) : item));
 
 /** @type {<Item>(array: Item[], count: number, make: () => Item) => boolean} */
 function reserve(array, count, make) {
@@ -1390,26 +1472,32 @@ function headForGoal(me, route, dt) {
  * @type {(me: Mind, route: Route, seen: Thing[]) => void}
  */
 function stopAtWalls(me, route, seen) {
-    if (me.settled > 0 || me.target > 0 || route.isWaiting || !route.hasPath) return;
+    if (me.settled > 0 || (me.preferredX === 0 && me.preferredY === 0) || me.target > 0 || route.isWaiting
+            || !route.hasPath) {
+        return;
+    }
     if (route.last - route.first > LAST_EDGES
             || sqrt((route.seenGoalX - route.goalX) * (route.seenGoalX - route.goalX)
             + (route.seenGoalY - route.goalY) * (route.seenGoalY - route.goalY)) > me.radius / 2) {
         return;
     }
-    const isNear = me.left < REACH * me.radius;
-    const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
-    let onLeft = false;
-    let onRight = false;
+    let toLeft = PI;  // the least angle from its way to a wall that it touches
+    let toRight = PI;
     for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
         const wall = seen[k];
-        const facing = wall.towardsX * aheadX + wall.towardsY * aheadY;
-        if (wall.gap < 1.1 * SKIN * me.radius && facing > SLANT) {
-            const isSquare = isNear && facing > HEAD_ON;
-            onLeft = onLeft || isSquare || aheadX * wall.towardsY - aheadY * wall.towardsX < 0;
-            onRight = onRight || isSquare || aheadX * wall.towardsY - aheadY * wall.towardsX > 0;
+        if (wall.gap < 1.1 * SKIN * me.radius) {
+            const angle = atan2(me.preferredX * wall.towardsY - me.preferredY * wall.towardsX,
+                    me.preferredX * wall.towardsX + me.preferredY * wall.towardsY);
+            if (angle < 0) {
+                toLeft = min(toLeft, -angle);
+            } else {
+                toRight = min(toRight, angle);
+            }
         }
     }
-    if (onLeft && onRight && (isNear || me.waited > SETTLE_AFTER)) {
+    const isNear = me.left < REACH * me.radius;
+    const isHeld = toLeft + toRight < PI - SLANT && (isNear || me.waited > SETTLE_AFTER);
+    if (isHeld || (isNear && min(toLeft, toRight) < SLANT)) {
         me.settled = me.left;
         route.isWedged = !isNear;
     }
@@ -2867,7 +2955,7 @@ function copyQuery(query, to) {
  * Does that work again, all at once. The crowd must have its walls.
  * @type {(world: World, progress: Progress) => boolean}
  */
-function loadProgress(world, progress) {
+function restoreProgress(world, progress) {
     const planner = world.planner;
     planner.nextLook = progress.nextLook;
     planner.nextSearch = progress.nextSearch;
@@ -3186,11 +3274,12 @@ function giveWish(me, wishX, wishY, dt) {
 }
 
 return {
-    ROUTE_WORK, STATUSES, Mind, Route, World, mindOf, routeOf, isSize, clearWalls, addWall, clearTiles, setFloor, outlineTiles,
+    ROUTE_WORK, STATUSES, Mind, Route, Progress, World, mindOf, routeOf, pointOf, endsOf, plain, revived, isSize,
+    clearWalls, addWall, clearTiles, setFloor, outlineTiles, saveProgress, restoreProgress,
     clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance,
 };
 })();
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 787d431cedbb9f8a
+// ufo_evo checksum: a0bd32dc93e202fa

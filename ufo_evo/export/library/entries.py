@@ -1,6 +1,6 @@
 """What each language's crowd.txt calls. A library has these, and all that they call."""
 
-from ufo_evo.export.library.resuming import load_progress, save_progress
+from ufo_evo.export.library.resuming import restore_progress, save_progress
 from ufo_evo.export.library.tiles import clear_tiles, outline_tiles, set_floor
 from ufo_evo.export.library.walls import add_wall, clear_walls
 from ufo_evo.export.library.world import (
@@ -24,7 +24,7 @@ __all__ = [
     "give_target",
     "give_wish",
     "is_size",
-    "load_progress",
+    "restore_progress",
     "outline_tiles",
     "save_progress",
     "set_floor",

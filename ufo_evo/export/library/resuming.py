@@ -36,7 +36,7 @@ def save_progress(world: World, progress: Progress) -> None:
     copy_query(planner.search.query, progress.query)
 
 
-def load_progress(world: World, progress: Progress) -> bool:
+def restore_progress(world: World, progress: Progress) -> bool:
     """Does that work again, all at once. The crowd must have its walls."""
     planner = world.planner
     planner.next_look = progress.next_look

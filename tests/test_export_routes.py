@@ -1,0 +1,180 @@
+"""A crowd library's routes and statuses. Agents have a radius of 0.5 and a top speed of 3.
+
+They run in Node.js, and test_export_crowd.py holds the other languages to it.
+"""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from benchmarks.runtimes import agents_at
+from tests.test_export_crowd import box, champions_code, started, wall_gap
+
+DT = 0.05
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    with started("Node.js", tmp_path_factory.mktemp("routes")) as runtime:
+        yield runtime
+
+
+def walkers(places, **values):
+    return agents_at(places, **{"radius": 0.5, "max_speed": 3} | values)
+
+
+def walk(crowd, agents, seconds, dt=DT):
+    """Returns how long it took until all were at rest, and no longer `moving`."""
+    for step in range(round(seconds / dt)):
+        crowd.step(agents, dt)
+        if "moving" not in crowd.statuses and not agents["velocity"].any():
+            return step * dt
+    return np.inf
+
+
+def door_wall(x, *doors):
+    """From y = -20 to 20, with doors (middle, width)."""
+    ends = [-20, *(middle + side * width / 2 for middle, width in doors for side in (-1, 1)), 20]
+    return x + 1j * np.reshape(ends, (-1, 2))
+
+
+OBSTACLES = {
+    "a crate": (5 + box(1), 5),
+    "a wall": ([[5 - 1j, 5 + 1j]], 5),
+    "a post": ([[5, 5]], 5),
+    "a slanted wall": ([[3 - 4j, 7 + 3j]], 6),
+    "a cross": ([[3 - 2j, 7 + 2j], [3 + 2j, 7 - 2j]], 6),
+    "a cup": ([[-2 - 2j, 3 - 2j], [3 - 2j, 3 + 2j], [3 + 2j, -2 + 2j]], 8),
+    "walls that overlap": ([[5 - 3j, 5 + 1j], [5 + 3j, 5 - 1j], [5 - 3j, 5 + 1j]], 6),
+}
+
+
+@pytest.mark.parametrize("name", OBSTACLES)
+@pytest.mark.parametrize(("size", "origin"), [(1, 0), (1e-3, 0), (300, -1e9 + 1e8j)])
+def test_a_goal_is_reached_round_an_obstacle(node, name, size, origin):
+    walls, seconds = OBSTACLES[name]
+    node.reset(origin + size * np.array(walls))
+    agents = walkers([origin], goal=origin + 10 * size, radius=size / 2, max_speed=3 * size)
+    assert walk(node, agents, 10) < seconds + 1.5
+    assert node.statuses == ["arrived"]
+    assert abs(agents["place"] - agents["goal"]) < 0.1 * size
+
+
+def test_each_takes_the_nearest_door_that_it_fits(node):
+    node.reset([*box(40), *door_wall(0, (0, 1.05), (6, 2.1), (14, 4))])
+    agents = walkers([-5, -9, -14], goal=[5, 9, 14], radius=[0.5, 1, 1.1])
+    doors = np.zeros(3)
+    for _ in range(400):
+        node.step(agents, DT)
+        doors = np.where(agents["place"].real < 0, agents["place"].imag, doors)
+    assert doors == pytest.approx([0, 6, 14], abs=1.2)
+    assert set(node.statuses) == {"arrived"}
+
+
+@pytest.mark.parametrize(("gap", "status"), [(1.05, "arrived"), (0.95, "blocked")])
+def test_a_gap_between_an_end_and_the_middle_of_a_wall_is_measured_exactly(node, gap, status):
+    node.reset(np.exp(0.4j) * np.array([*box(20), [-10j, (10 - gap) * 1j]]))
+    assert walk(node, walkers([-5], goal=5), 20) < 20
+    assert node.statuses == [status]
+
+
+@pytest.mark.parametrize("count", [1, 12])
+def test_sent_into_a_closed_square_they_rest_at_the_nearest_point_until_it_opens(node, count):
+    node.reset(walls := 10 + box(8))
+    agents = walkers(1.5j * np.arange(count) - 8j, goal=10 + 2j)
+    assert walk(node, agents, 40) < 40
+    assert set(node.statuses) == {"blocked"}
+    assert abs(agents["place"] - (10 + 4.5j)).min() < 0.6
+    node.set_walls([*walls, [30, 31]])
+    assert walk(node, agents, 1) == 0  # other walls may change
+    node.set_walls(walls[:3])
+    assert walk(node, agents, 40) < 40
+    assert set(node.statuses) == {"arrived"}
+    assert abs(agents["place"] - agents["goal"]).max() < 3
+
+
+@pytest.mark.parametrize(("goal", "status"), [(-0.1 + 0.2j, "arrived"), (7.9, "blocked"), (-30, "blocked")])
+def test_it_rests_where_walls_keep_it_from_its_goal(node, goal, status):
+    node.reset([[-8 - 1j, -8 + 1j], [-8 - 1j, 8], [-8 + 1j, 8]])
+    agents = walkers([-5], goal=goal, radius=0.4)
+    assert walk(node, agents, 10) < 10
+    assert node.statuses == [status]
+
+
+def test_an_agent_says_how_it_stands(node):
+    node.reset()
+    agents = walkers([0, 5j, 10j, 15j, 20j], goal=3 + 10j, has_goal=[0, 0, 1, 0, 0], wish=[0, 1, 0, 0, 0])
+    agents["target"][3:] = 0, 9  # there is no agent 9
+    agents["yields"][0] = 0
+    node.step(agents, DT)
+    assert node.statuses.tolist() == ["idle", "moving", "moving", "moving", "idle"]
+    walk(node, agents, 8)
+    assert node.statuses.tolist() == ["idle", "moving", "arrived", "arrived", "idle"]
+
+
+def test_it_finds_its_way_again_wherever_it_is_put(node):
+    node.reset([*box(40), *door_wall(-5, (-15, 2)), *door_wall(5, (15, 2))])
+    agents = walkers([0], goal=10)
+    for place in (2j, -10 + 10j, -4.4 + 18j, 12 - 12j):
+        walk(node, agents, 1)
+        agents["place"] = place
+    assert walk(node, agents, 10) < 6
+    agents["place"] = -5.6
+    assert walk(node, agents, 30) < 23
+
+
+def test_chasers_follow_a_target_round_a_wall_while_other_walls_change(node):
+    node.reset()
+    agents = walkers([4, *(1.5j * np.arange(5) - 9)], target=0, yields=[0, 1, 1, 1, 1, 1])
+    for step in range(240):
+        node.set_walls([[-9j, 9j], [30, 31 + 1j * step]])
+        agents["place"][0] = 4 + 3j * np.sin(step / 40)
+        node.step(agents, DT)
+    assert (abs(agents["place"] - agents["place"][0]) < 3).all()
+
+
+def test_everyone_with_a_goal_of_their_own_crosses_a_field_of_tiles(node):
+    rng = np.random.default_rng(0)
+    is_wall = rng.random((40, 40)) < 0.25
+    rooms = ndimage.label(~is_wall)[0]
+    rows, columns = np.nonzero(rooms == np.bincount(rooms[rooms > 0]).argmax())
+    spots = rng.permutation(3 * (columns + 1j * rows + 0.5 + 0.5j))
+    node.reset()
+    node.set_tiles(is_wall, 3)
+    agents = walkers(spots[:30], goal=spots[30:60], radius=rng.uniform(0.4, 0.7, 30))
+    assert walk(node, agents, 90, dt=0.25) < 90
+    assert set(node.statuses) == {"arrived"}
+
+
+def test_a_way_may_have_more_edges_than_an_agent_keeps(node):
+    teeth = [[2 * k + (-3j if k % 2 else 3j), 2 * k + (0.1j if k % 2 else -0.1j)] for k in range(1, 110)]
+    node.reset(walls := np.array([[-1 - 3j, -1 + 3j], [-1 - 3j, 230 - 3j], [-1 + 3j, 230 + 3j], *teeth]))
+    agents = walkers([0], goal=225)
+    assert walk(node, agents, 130, dt=0.5) < 130
+    assert node.statuses == ["arrived"]
+    assert wall_gap(agents, walls) > 0
+
+
+@pytest.fixture
+def library():
+    exec(champions_code("Python"), names := {})
+    return names
+
+
+def test_work_on_routes_is_bounded_shared_and_only_for_goals(library):
+    def searches_and_work(goals):
+        crowd = library["Crowd"]()
+        crowd.set_tiles(np.indices((21, 21)).prod(axis=0) % 2 == 1, 3)
+        planner, works = crowd._world.planner, []
+        agents = [library["Agent"](1.5, 1.5 + 3 * k, wish_x=0.01, goal=goal) for k, goal in enumerate(goals)]
+        for _ in range(40):
+            crowd.step(agents, 1e-3)
+            works.append(planner.mesh.work)
+        assert all(agent._route.has_path == bool(agent.goal) for agent in agents)
+        return planner.search.wave, works
+
+    assert searches_and_work([None] * 8) == (0, [0] * 40)
+    assert searches_and_work([(61, 61.7)] * 8)[0] == 1
+    searches, works = searches_and_work([(61, 61 - 3 * k) for k in range(8)])
+    assert searches > 4
+    assert max(works) < 2.2 * library["ROUTE_WORK"] < sum(works) / 4
