@@ -1,4 +1,4 @@
-"""The C export's own routes on a map, such as MovingAI's room-64-64-8: its trips, and its cost beside Detour's.
+"""The C export's own routes on a map, such as MovingAI's room-64-64-8: its trips, and its cost.
 
 It prints Markdown. It needs the `orca` extra, g++ and Debian's librecast-dev.
 """
@@ -6,7 +6,7 @@ It prints Markdown. It needs the `orca` extra, g++ and Debian's librecast-dev.
 import argparse
 import ctypes
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
 import numpy as np
@@ -27,7 +27,7 @@ from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.seeds import Purpose, stream
 
 # Lengths are in radii, and times in moments: a step is a 60th of a second at radius 0.5 and top speed 3.
-AGENTS, TILE, DT, STEPS = 1000, 3, 0.1, 3600
+AGENTS, TILE, DT, STEPS = 1000, 3, 0.1, 1800
 TRIALS, REPEATS = 8, 3
 
 Points = NDArray[np.complex128]
@@ -94,8 +94,10 @@ def detour(tuning: DetourTuning, floor: Floor, starts: Points) -> Iterator[Step]
     library.destroy(handle)
 
 
-def roam(library: Callable[..., object], floor: Floor) -> tuple[list[float], int, float]:
-    """Each who arrives gets a new goal. Returns the steps' seconds, the arrivals, and the pairs that overlap."""
+def roam(
+    library: Callable[[Floor, Points], AbstractContextManager[Step]], floor: Floor
+) -> tuple[list[float], int, float]:
+    """Each who arrives gets a new goal. Returns the steps' seconds, the arrivals, and the overlaps."""
     rng, spots = stream(0, Purpose.EXAM), TILE * (np.argwhere(floor) @ (1j, 1) + 0.5 + 0.5j)
     starts, goals = rng.choice(spots, AGENTS, replace=False), rng.choice(spots, AGENTS)
     seconds, arrivals, overlaps = [], 0, []
@@ -112,7 +114,7 @@ def roam(library: Callable[..., object], floor: Floor) -> tuple[list[float], int
 
 
 def cost(floor: Floor) -> None:
-    """A run repeats exactly, so each step counts with its least time. That leaves out a busy machine's pauses."""
+    """A run repeats exactly, so each step counts with its least time, without a busy machine's pauses."""
     tunings = detour_tunings()
     libraries = {
         "C export": export,

@@ -2,8 +2,8 @@
 
 A driver in drivers/ obeys lines of numbers: `0` makes a new crowd, `1 WALLS` replaces its walls, and
 `2 DT AGENTS` takes a step. It answers a step with its seconds, what it allocated, and for each agent
-x, y, vx, vy, heading and status. `3` saves the crowd and restores it into a new one, and `4 COLUMNS SIZE TILES`
-makes walls of tiles.
+x, y, vx, vy, heading and status. `3` saves the crowd and restores it into a new one, and
+`4 COLUMNS SIZE TILES` makes walls of tiles.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""What a game may hand a crowd library in a dynamic language: it is taken, or the error names the right form."""
+"""What a game hands a crowd library in a dynamic language is taken, or the error names the right form."""
 
 import os
 import subprocess

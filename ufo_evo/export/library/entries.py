@@ -24,8 +24,8 @@ __all__ = [
     "give_target",
     "give_wish",
     "is_size",
-    "restore_progress",
     "outline_tiles",
+    "restore_progress",
     "save_progress",
     "set_floor",
 ]
