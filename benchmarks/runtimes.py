@@ -95,7 +95,8 @@ def agents_of(world: Crowd, **values: ArrayLike) -> Agents:
     fleet, them = world.fleet, world.fleet.agents
     own = {"radius": them["radius"], "max_speed": them["top_speed"], "yields": them["yields"]}
     motion = {"velocity": (1, 1j) @ fleet.velocity, "wish": them["preferred"]}
-    return agents_at((1, 1j) @ fleet.position, **own | motion | values)
+    roles = {"priority": them["priority"], "target": them["target"] - 1}
+    return agents_at((1, 1j) @ fleet.position, **own | motion | roles | values)
 
 
 class Runtime:

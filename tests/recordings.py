@@ -19,8 +19,8 @@ from ufo_evo.sim.walls import Walls
 TOLERANCE = 0.002  # of the top speed
 
 
-def part(start, goal=None, radius=1, speed=1, yields=True):
-    return Role(12 * start, goal and 12 * goal, 12 * radius, 72 * speed, yields)
+def part(start, goal=None, radius=1, speed=1, yields=True, **others):
+    return Role(12 * start, goal and 12 * goal, 12 * radius, 72 * speed, yields, **others)
 
 
 # The battery: each stage's floor, and its agents.
@@ -49,7 +49,10 @@ STAGES = {
     ),
     "one point": ((20, 20), [part(10 + 10j, 10 + 10j + 6 * u) for u in RING[::2]]),
     "queue": ((30, 3), [part(3 + 2.4 * k + (1.4 + k % 2 / 5) * 1j, 26 + 1.5j) for k in range(5)]),
-    "in walls": ((20, 20), [part(10 + 5j), part(5 + 15j), part(15.2 + 14.4j), part(12 + 6.2j, 4 + 6.5j)]),
+    "in walls": (
+        (60, 20),
+        [part(start, start + 43) for start in (10 + 5j, 5 + 15j, 15.2 + 14.4j, 12 + 6.2j)],
+    ),
     "nudged": (
         (13, 4),
         [part(6.8 + 1.5j), *(part(start, 10.1 + 1.4j) for start in (10.4 + 2j, 1.8 + 1.3j, 4.1 + 2.3j))],
@@ -62,8 +65,38 @@ STAGES = {
             *(part(post, yields=False) for post in POSTS),
         ],
     ),
+    "pack": (
+        (40, 12),
+        [
+            part(17 + 2.6j, 38 + 2.9j, speed=0.2, yields=False),
+            *(part(2 + k // 3 * 2.7 + (1.6 + k % 3 * 2.6 + k / 11) * 1j, target=0) for k in range(11)),
+        ],
+    ),
+    "fight": (
+        (30, 20),
+        [
+            part(8 + 10j, target=1),
+            part(20 + 11j, speed=0.6, target=0),
+            part(3 + 9j, target=0, priority=1),
+            part(2 + 13j, target=0),
+        ],
+    ),
+    "hunt": ((40, 12), [part(9 + 6j, 38 + 6j, speed=0.3), part(14 + 6.5j, target=0), part(3 + 5j, target=0)]),
+    "swaying goal": ((30, 20), [part(start, 15 + 10j) for start in (9 + 9j, 6 + 10.3j, 22 + 13j)]),
+    "ranks": (
+        (30, 8),
+        [
+            part(3 + 4.1j, 27 + 4j, 1.5, 1.5, priority=1),
+            *(part(9 + k // 3 * 2.3 + (1.6 + k % 3 * 2.3 + k / 23) * 1j) for k in range(6)),
+        ],
+    ),
 }
 TICKS = {
+    "dead end": 700,
+    "fight": 120,
+    "hunt": 80,
+    "swaying goal": 120,
+    "ranks": 120,
     "one point": 100,
     "in walls": 100,
     "queue": 400,
@@ -106,11 +139,13 @@ def record(brain, stage, ticks):
     )
     Pilot(world, brain.weights)
     assert world.rules.steps == 1
-    for _ in range(ticks):
+    for tick in range(ticks):
         # A library would find routes to goals among those walls, of which the simulation has no map.
         before = agents_of(
             world, goal=them["goal"], has_goal=(them["errand"] == STAY) & (stage != "in walls")
         )
+        if stage == "swaying goal" and tick < 80:
+            them["goal"] += 0.3 * np.exp(0.1j * tick)
         world.advance(1)
         steps.append((before, them["granted"].copy()))
         turned_back = (them["preferred"] * before["wish"].conj()).real <= 0

@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import run_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd.right_of_way import EMERGENCY
+from ufo_evo.scenarios.crowd.giving_way import EMERGENCY
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.film import still
 from ufo_evo.ui.gui import Gui
@@ -75,6 +75,7 @@ def test_the_inspector_names_the_written_rule(open_app):
         ("side", 1, "going round"),
         ("claim", 1, "insisting"),
         ("intent", 0, "giving way"),
+        ("sidestep", 1, "making room"),
         ("claim", EMERGENCY, "parting"),
         ("dodging", True, "dodging"),
     ]:

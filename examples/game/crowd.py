@@ -59,6 +59,7 @@ HUGE = 1e30  # any number beyond it is a mistake
 
 SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
+BRAKE_FOR = 12.0  # moments of getting nowhere, after which it slides past a lower priority after all
 
 CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
 MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
@@ -101,25 +102,40 @@ EASING = 0.08  # radii further out that will do, for each moment of circling; so
 SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
 SETTLE_AFTER = 4.0  # moments of getting no closer
 
+JUMP = 8.0  # radii; a goal that shifts further at once is a new goal
+WATCH_FOR = 6.0  # moments; a goal that shifts twice within them is moving
+DRIFT_LAG = 1.0  # moments over which the goal's velocity is averaged
+SWAY = 0.03  # of its top speed; it does not flinch at a smaller change in its target's velocity
+CONTACT = 0.05  # radii of gap that it leaves to its target
+SPACING = 0.15  # the same to the one ahead in its pack
+BRAKING = 1.0  # moments in which it closes the rest of a gap
+SWEEPS = 6  # over those ahead, since keeping clear of one may lead into another
+HELD = 1.0  # radii of gap within which the one ahead holds it up
+PRESS = 0.12  # of its top speed, with which it edges inwards once it has its place
+SPREAD = 1.35  # a pack's radius, over that of one disc with its members' area
+RECOUNT_EVERY = 10.0  # moments of walking round, since a count takes a look at everyone
+CRAMPED = 2.0  # how much more room it takes the pack to need, for each wall that it meets
+TIRING = 0.025  # radii further out that will do, for each moment of walking round
+
 TOUCHING = 0.3  # radii of gap that count as contact
 BERTH = 0.1  # radii by which it means to pass
 TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
 WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
 
 IN_THE_WAY = 2.0  # radii of gap within which it gives way
-HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
-BREAKTHROUGH = 4.0  # the same while it insists
-# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
-INSIST_AFTER = 26.0
-INSIST_FOR = 6.0
-GIVE_UP_AFTER = 46.0
-BACK_OFF_FOR = 4.0
+NEAR_GOAL = 12.0  # radii from its goal within which it only makes room
+ROOM = 0.2  # radii of gap that it then leaves
+YIELDING = 1.0  # moments in which it lets the rest of the gap close
+ASIDE = 0.5  # how far it then steps aside, for each step back
+RELAYS = 8  # agents in a row who make room for a higher priority
 EMERGENCY = 1e9  # a claim to the right of way that beats any age
 HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
 
 TIGHT = 0.15  # radii of gap at which tightness is half its highest
 LANE = 2.4  # a path that misses by more radii is no threat
 TINY = 1e-3  # top speeds; it keeps a divisor from 0
+QUICK = 0.7  # the same while it makes room
+HOMING = 6.0  # radii from its goal within which it stirs others less and less
 AT_REST = 1e-3  # of the top speed
 
 HORIZON = 5.0  # moments that it looks ahead
@@ -130,6 +146,21 @@ DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
 TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
+
+COURSE_LAG = 1.0  # moments over which its velocity is averaged
+TURNING = 0.5  # radii of travel in which it turns most of the way
+
+HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
+BREAKTHROUGH = 4.0  # the same while it insists
+# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+INSIST_AFTER = 26.0
+INSIST_FOR = 6.0
+GIVE_UP_AFTER = 46.0
+BACK_OFF_FOR = 4.0
+OVERDUE_AFTER = 100.0  # of delay
+MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 ROUTE_WORK = 1500  # triangles that a step may visit for routes
 STATUSES = "idle", "moving", "arrived", "blocked"
 
@@ -269,12 +300,14 @@ class Mind:
     """An agent as this step sees it, and what it remembers from the last."""
 
     __slots__ = [
-        "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "top_speed",
-        "priority", "target", "heading", "company", "preferred", "desired", "former_desired",
-        "pushes", "asked", "granted", "agents_seen", "things_seen", "wary", "in_wall", "dodging",
-        "moved", "lead", "waited", "insisting", "backing", "tries", "side", "turned_back", "detour",
-        "goal", "left", "straight", "heap", "circled", "settled", "wish", "trip_goal",
-        "has_trip_goal", "takes_part", "is_moved", "mean_velocity", "status"
+        "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "relays",
+        "top_speed", "priority", "target", "heading", "company", "preferred", "desired",
+        "former_desired", "pushes", "asked", "granted", "agents_seen", "things_seen", "wary",
+        "in_wall", "dodging", "sidestep", "course", "moved", "lead", "waited", "insisting",
+        "backing", "tries", "delay", "overdue", "side", "turned_back", "detour", "goal", "left",
+        "straight", "heap", "circled", "settled", "is_chasing", "former_goal", "watching", "drift",
+        "way_round", "recount", "wish", "trip_goal", "has_trip_goal", "takes_part", "is_moved",
+        "mean_velocity", "status"
     ]
 
     def __init__(self):
@@ -286,7 +319,8 @@ class Mind:
         self.velocity = 0j
         self.intent = 0j  # `desired` after giving way; what the others see
         self.age = 0.0  # the time since it set out
-        self.claim = 0.0  # its right of way: the age of whoever insists, or 0
+        self.claim = 0.0  # its right of way: the seniority of whoever insists, or 0
+        self.relays = 0  # how many in a row, from itself on, are to make room for a higher priority
         self.top_speed = 0.0
         self.priority = 0.0  # the lower gives way
         self.target = 0  # the seat of the agent that it chases plus 1, or 0 for none
@@ -302,9 +336,11 @@ class Mind:
 
         self.agents_seen = 0  # they come first among the things that it sees
         self.things_seen = 0  # the rest are walls
-        self.wary = False  # it sees an agent that does not yield
+        self.wary = False  # it sees an agent that does not yield, or has another priority
         self.in_wall = False
         self.dodging = False
+        self.sidestep = 0j  # what it adds to its intent to make room for others
+        self.course = 0j  # its velocity, smoothed
 
         self.moved = 0j  # its displacement since it last made headway
         self.lead = 0.0  # the distance gained since then
@@ -312,6 +348,8 @@ class Mind:
         self.insisting = 0.0  # moments left of insisting on its right of way
         self.backing = 0.0  # moments left of backing off
         self.tries = 0  # times that it has given up insisting
+        self.delay = 0.0  # moments by which it has lately fallen behind a fair pace
+        self.overdue = 0.0  # the time for which that has been too much
 
         self.side = 0.0  # of its detour: 1 for the right, -1 for the left, 0 for none
         self.turned_back = False  # the detour has begun to lead away from the goal
@@ -323,6 +361,13 @@ class Mind:
         self.heap = 0.0  # the sum of the squared radii of all who share its goal, or 0 until it meets them
         self.circled = 0.0  # moments for which it has looked for a place in that heap
         self.settled = 0.0  # the distance from the goal at which it has settled, or 0
+
+        self.is_chasing = False  # it has a target, or its goal moves
+        self.former_goal = 0j  # `goal` a step before
+        self.watching = 0.0  # moments left in which another shift of the goal shows that it moves
+        self.drift = 0j  # the goal's velocity, smoothed
+        self.way_round = 0.0  # the pack: 1 for the right, -1 for the left, 0 until it must choose
+        self.recount = 0.0  # the value of `circled` at which it counts the pack again
 
         # A game does not say when a trip begins, or how fast it moves its player. These show it.
         self.wish = 0j
@@ -632,7 +677,7 @@ class Thing:
         self.towards = 0j  # a unit vector
         self.gap = 0.0
         self.seat = 0  # the other's, or WALL
-        self.limit = 0.0  # the speed at which the guard lets it be approached
+        self.limit = 0.0  # the speed at which it may be approached
         self.start = 0j  # a wall's ends, relative to the one who looks
         self.end = 0j
         self.is_covered = False  # the wall is on or behind the tangent of a visible one
@@ -1025,13 +1070,48 @@ def heap_push(heap, item, key):
 # ---- What the rules know of an agent, and of the things that it sees ----
 
 
+def chases(me, other):
+    return me.target == other.seat + 1
+
+
 def share_a_goal(me, other):
     """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    if chases(me, other):
+        return True
     if not me.has_goal or (other.yields and not other.has_goal):
         return False
     apart = me.goal - (other.goal if other.yields else other.place)
     contact = me.radius + other.radius
     return abs(apart) < contact
+
+
+def outranks(me, other):
+    """Priority counts only between agents that yield."""
+    return me.priority > other.priority and me.yields and other.yields
+
+
+def holds_course(other, me):
+    """Whether `other` leaves all the avoiding to `me`."""
+    return not other.yields or other.priority > me.priority
+
+
+# ---- The heading, for a game to draw an agent by. No rule depends on it ----
+
+
+def within_half_turn(angle):
+    return (angle + pi) % (2 * pi) - pi
+
+
+def turn_heading(me, dt):
+    """Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it."""
+    speed = max(me.top_speed, abs(me.granted))
+    share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
+    velocity = me.granted
+    me.course += (velocity - me.course) * share
+    if velocity != 0:
+        covered = abs(me.course) * dt
+        turn = within_half_turn(atan2(me.course.imag, me.course.real) - me.heading)
+        me.heading = within_half_turn(me.heading + turn * covered / (covered + TURNING * me.radius))
 
 
 # ---- Sight: the agents near one, and then the nearest point of each wall ----
@@ -1114,43 +1194,52 @@ def find_visible_walls(me, seen):
                 uncovered -= 1
 
 
-# ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+# ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
 
 
-def slide_along(me, seen, index):
-    """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
-    normal = seen[index].towards
-    along = complex(-normal.imag, normal.real)
-    # Rounding may have left the normal not quite 1 long.
-    depth = seen[index].limit / dot(normal, normal)
-    foot = normal * depth
-    low = -inf
-    high = inf
-    for earlier in seen[:index]:
-        slope = dot(along, earlier.towards)
-        room = earlier.limit - dot(foot, earlier.towards)
-        if slope > 1e-9:
-            high = min(high, room / slope)
-        elif slope < -1e-9:
-            low = max(low, room / slope)
-    slide = min(max(dot(me.asked, along), low), high)
-    me.granted = foot + along * slide
+def seniority(me):
+    """Returns the strength of its own claim to the right of way."""
+    return max(me.age, me.overdue)
 
 
-def guard(me, seen, dt):
-    """Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall."""
-    skin = SKIN * me.radius
-    agents_seen = me.agents_seen
-    velocity = me.asked
-    me.granted = velocity
-    for k in range(me.things_seen):
-        thing = seen[k]
-        limit = max(thing.gap - skin, 0.0) / (2 * dt if k < agents_seen else dt)
-        thing.limit = limit
-        towards = thing.towards
-        if dot(velocity, towards) > limit:
-            slide_along(me, seen, k)
-            velocity = me.granted
+def count_delay(me, moments, gain, dt):
+    """In a lasting jam, those who are overdue insist, and go first in the order in which they came.
+
+    Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+    """
+    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY)
+    if me.delay < OVERDUE_AFTER or me.settled > 0:
+        me.overdue = 0.0
+        return
+    if me.claim > seniority(me):
+        me.waited = 0.0  # it is waiting its turn, so it has no reason to give up
+    me.overdue += dt
+    me.insisting = INSIST_FOR
+
+
+def lose_patience(me, stride, pace, dt):
+    """A blocked agent insists; if that fails, it backs off and loses seniority."""
+    moments = dt * pace / me.radius
+    gain = dot(stride, me.desired) / pace
+    count_delay(me, moments, gain, dt)
+    me.age += dt
+    me.moved += stride
+    me.waited += moments
+    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + gain, 0.0)
+    enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
+    if me.lead > enough and not (abs(me.moved) < enough):
+        restart_waiting(me)
+    elif me.waited > GIVE_UP_AFTER:
+        restart_waiting(me)
+        me.age = 0.0
+        me.overdue *= KEPT
+        me.insisting = 0.0
+        me.side = -me.side
+        me.backing = BACK_OFF_FOR
+        me.tries += 1
+    elif me.waited > INSIST_AFTER:
+        me.insisting = INSIST_FOR
 
 
 # ---- The game's walls, and a grid in which to find those near a place ----
@@ -1622,12 +1711,19 @@ def begin_search(search, mesh):
         number = edge.after
 
 
-# ---- Detours round agents that stand and do not yield, which no route knows of ----
+# ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
+
+
+def is_in_heap(other, me):
+    """Whether `other` has its place at `me`'s goal, or is walking round nearer to it."""
+    is_inside = other.way_round != 0 and other.left < me.left - me.radius
+    is_placed = other.desired == 0 or other.settled > 0
+    return (is_placed or is_inside) and share_a_goal(me, other) and not outranks(me, other)
 
 
 def bars(me, other):
-    """Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled."""
-    return not other.yields and other.intent == 0 and not share_a_goal(me, other)
+    """Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled."""
+    return holds_course(other, me) and other.intent == 0 and not share_a_goal(me, other)
 
 
 def turn_clear(me, side, of_heap, agents, seen):
@@ -1643,7 +1739,7 @@ def turn_clear(me, side, of_heap, agents, seen):
             along = dot(ahead, thing.towards)
             counts = False
             if of_heap:
-                counts = thing.gap < me.radius and other.desired == 0 and share_a_goal(me, other)
+                counts = thing.gap < me.radius and is_in_heap(other, me)
             elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
                 counts = bars(me, other)
             if counts:
@@ -1700,7 +1796,62 @@ def go_round(me, agents, seen):
         me.waited = 0.0
 
 
-# ---- Dodging agents that move and do not yield ----
+# ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+
+
+def brake(me, agents, seen, dt):
+    """Slows `asked` for those of a lower priority, so that the guard need not turn it."""
+    for thing in seen[:me.agents_seen]:
+        limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
+        closing = dot(me.asked, thing.towards)
+        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.seat]):
+            me.asked = me.asked * (limit / closing)
+
+
+def slide_along(me, seen, index):
+    """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
+    normal = seen[index].towards
+    along = complex(-normal.imag, normal.real)
+    # Rounding may have left the normal not quite 1 long.
+    depth = seen[index].limit / dot(normal, normal)
+    foot = normal * depth
+    low = -inf
+    high = inf
+    for earlier in seen[:index]:
+        slope = dot(along, earlier.towards)
+        room = earlier.limit - dot(foot, earlier.towards)
+        if slope > 1e-9:
+            high = min(high, room / slope)
+        elif slope < -1e-9:
+            low = max(low, room / slope)
+    slide = min(max(dot(me.asked, along), low), high)
+    me.granted = foot + along * slide
+
+
+def guard(me, seen, dt):
+    """Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall."""
+    skin = SKIN * me.radius
+    agents_seen = me.agents_seen
+    velocity = me.asked
+    me.granted = velocity
+    for k in range(me.things_seen):
+        thing = seen[k]
+        limit = max(thing.gap - skin, 0.0) / (2 * dt if k < agents_seen else dt)
+        thing.limit = limit
+        towards = thing.towards
+        if dot(velocity, towards) > limit:
+            slide_along(me, seen, k)
+            velocity = me.granted
+
+
+# ---- Dodging agents that move and do not yield, or have a higher priority ----
+
+
+def is_charging(other, me):
+    """Whether `other` is to be dodged. Within a chase, nobody is."""
+    if other.velocity == 0 or not holds_course(other, me):
+        return False
+    return not chases(other, me) and not (me.is_chasing and share_a_goal(me, other))
 
 
 def free_time(me, trial, horizon, agents, seen):
@@ -1710,7 +1861,7 @@ def free_time(me, trial, horizon, agents, seen):
     for thing in seen[:me.agents_seen]:
         other = agents[thing.seat]
         closing = dot(trial, thing.towards)
-        if closing > head_on and (other.yields or other.velocity == 0):
+        if closing > head_on and not is_charging(other, me):
             time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
     for wall in seen[me.agents_seen:me.things_seen]:
         closing = dot(trial, wall.towards)
@@ -1726,7 +1877,7 @@ def danger_of(me, trial, agents, seen):
     danger = 0.0
     for thing in seen[:me.agents_seen]:
         other = agents[thing.seat]
-        if other.yields or other.velocity == 0:
+        if not is_charging(other, me):
             continue
         # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
         contact = me.radius + other.radius
@@ -2118,6 +2269,173 @@ def take_path(route, mesh, search):
     mesh.work += (route.last - route.first) / 4
 
 
+# ---- Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it ----
+
+
+def leave_pack(me):
+    me.heap = 0.0
+    me.circled = 0.0
+    me.recount = 0.0
+    me.way_round = 0.0
+
+
+def is_fighting(me, agents):
+    """Whether its target chases a chaser. It then stands its ground, or a ring of them would drift off."""
+    if me.target == 0 or agents[me.target - 1].target == 0:
+        return False
+    return agents[agents[me.target - 1].target - 1].target > 0
+
+
+def watch_goal(me, agents, dt):
+    """Sets `is_chasing`, and `drift` to the goal's velocity while no wall is between them."""
+    moments = dt * me.top_speed / me.radius
+    shift = me.goal - me.former_goal
+    was_chasing = me.is_chasing
+    me.former_goal = me.goal
+    me.watching = max(me.watching - moments, 0.0)
+    if not me.has_goal or not (abs(shift) < JUMP * me.radius):
+        me.watching = 0.0
+    elif shift != 0:
+        me.is_chasing = me.watching > 0
+        me.watching = WATCH_FOR
+    me.is_chasing = me.target > 0 or (me.is_chasing and me.watching > 0)
+    if was_chasing and not me.is_chasing:
+        leave_pack(me)
+    if me.is_chasing and me.watching > 0 and me.straight == me.left and not is_fighting(me, agents):
+        share = moments / (moments + DRIFT_LAG)
+        me.drift += (shift * (1 / dt) - me.drift) * share
+    else:
+        me.drift = 0j
+
+
+def is_quarry(other, me):
+    """Whether `other` is its target, or is on its goal and does not yield."""
+    return chases(me, other) or (not other.yields and share_a_goal(me, other))
+
+
+def follows(me, other, thing):
+    """Whether `other` is its quarry, or is ahead of it in its pack. A higher priority is always ahead."""
+    if is_quarry(other, me):
+        return True
+    if not share_a_goal(me, other):
+        return False
+    if other.priority != me.priority:
+        return other.priority > me.priority
+    mine = unit(me.preferred)
+    its = unit(other.preferred)
+    return dot(thing.towards, mine + its) > 0
+
+
+def measure_pack(me, agents, count):
+    """Counts in `heap` only those who are no further off, so that the pack grows evenly on all sides."""
+    heap = 0.0
+    for anyone in agents[:count]:
+        is_ahead = anyone.left <= me.left or anyone.priority > me.priority
+        if is_quarry(anyone, me) or (is_ahead and share_a_goal(me, anyone)):
+            heap += anyone.radius * anyone.radius
+    me.heap = max(me.heap, heap)
+    me.recount = me.circled + RECOUNT_EVERY
+
+
+def walk_round(me, agents, seen):
+    """Turns `desired` round the pack, to the same side until it meets a wall."""
+    if me.way_round == 0:
+        to_right = turn_clear(me, 1.0, True, agents, seen)
+        if to_right > 0:
+            me.way_round = 1.0 if to_right <= turn_clear(me, -1.0, True, agents, seen) else -1.0
+    if me.way_round != 0:
+        turn = turn_clear(me, me.way_round, True, agents, seen)
+        me.desired = turned(me.desired, me.way_round * turn)
+        if meets_wall(me, 0j, seen):
+            me.way_round = -me.way_round
+            me.heap *= CRAMPED
+
+
+def chase(me, agents, count, seen):
+    """Sets `desired` to keep up with the goal, and to close in or walk round the pack to a nearer place."""
+    ahead = unit(me.preferred)
+    is_on_goal = me.target == 0 and me.left < REACH * me.radius
+    is_first = is_on_goal  # nobody is between it and the goal
+    is_held = is_on_goal
+    is_queuing = False
+    meets_pack = False
+    stream = 0.0  # the way round of those ahead, added up
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        if follows(me, other, thing):
+            is_close = thing.gap < HELD * me.radius
+            is_queuing = is_queuing or is_close
+            if is_quarry(other, me):
+                is_first = is_first or is_close
+            else:
+                me.heap = max(me.heap, other.heap)
+            if other.settled > 0 or is_quarry(other, me):
+                meets_pack = True
+                is_held = is_held or (is_close and dot(thing.towards, ahead) > 0.3)
+            elif is_close and other.way_round != 0:  # it joins the stream, or it would pen that in
+                meets_pack = True
+                stream += other.way_round
+    if me.way_round == 0:
+        me.way_round = min(max(stream, -1.0), 1.0)
+    if is_held or is_queuing:  # to queue is not to be stuck
+        restart_waiting(me)
+        me.delay = 0.0
+    if not meets_pack:
+        leave_pack(me)
+    elif me.circled >= me.recount:
+        measure_pack(me, agents, count)
+
+    me.settled = 0.0
+    near_enough = SPREAD * sqrt(me.heap) + TIRING * me.circled * me.radius
+    if meets_pack and not is_first and me.left > near_enough and me.straight == me.left:
+        walk_round(me, agents, seen)
+    elif is_held:
+        me.settled = max(me.left, GRAZE * me.radius)
+        me.desired = shorten(me.desired, PRESS * me.top_speed)
+    if meets_pack:  # keeping up comes first
+        spare = max(me.top_speed - abs(me.drift), PRESS * me.top_speed)
+        me.desired = shorten(me.desired, spare)
+    if is_on_goal:  # `preferred` stops short of the goal, and would start and stop as that moves
+        me.desired = (me.goal - me.place) * (me.top_speed / (EASE * me.radius))
+    # Until it is there, it does not wait for a goal that comes its way.
+    oncoming = 0.0 if is_held or meets_pack else min(dot(me.drift, ahead), 0.0)
+    me.desired = shorten(me.desired + me.drift - ahead * oncoming, me.top_speed)
+
+
+def safe_speed(me, agents, thing):
+    """Returns the speed at which it may go towards an agent in sight. Below 0, it must back away."""
+    other = agents[thing.seat]
+    pace = dot(other.velocity, thing.towards)
+    spacing = SPACING
+    if is_quarry(other, me):
+        spacing = CONTACT
+        if is_fighting(me, agents):
+            pace = max(pace, 0.0)
+        elif other.yields:  # the guard holds that one back until there is room, so its velocity says little
+            pace = min(dot(me.drift, thing.towards), dot(other.preferred, thing.towards))
+        else:
+            pace = min(dot(me.drift, thing.towards), pace + SWAY * me.top_speed)
+    return pace + (thing.gap / me.radius - spacing) * me.top_speed / BRAKING
+
+
+def keep_behind(me, agents, seen):
+    """Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace."""
+    for thing in seen[:me.agents_seen]:
+        thing.limit = safe_speed(me, agents, thing) if follows(me, agents[thing.seat], thing) else HUGE
+    for sweep in range(SWEEPS):
+        # A mean of the corrections, by their size. To take them in turn would depend on their order.
+        total = 0.0
+        correction = 0j
+        for thing in seen[:me.agents_seen]:
+            excess = max(dot(me.asked, thing.towards) - thing.limit, 0.0)
+            total += excess
+            correction += thing.towards * (excess * excess)
+        if total == 0:
+            break
+        me.asked -= correction * (1 / total)
+    me.asked = shorten(me.asked, me.top_speed)
+
+
 # ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
 
 
@@ -2145,99 +2463,6 @@ def gather(me, agents, count, seen):
     elif is_blocked and me.waited > SETTLE_AFTER:
         me.settled = me.left
         me.desired = 0j
-
-
-# ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
-
-
-def gathers_with(me, other):
-    """Whether `me` is closing in on a goal that they share, and need not make room for `other`."""
-    if me.straight != me.left or not share_a_goal(me, other):
-        return False
-    return me.settled > 0 or other.desired == 0 or (other.yields and other.left >= me.left)
-
-
-def sense(me, other, thing, closeness, weight, slowness, per_radius):
-    """Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
-
-    `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
-    """
-    is_wall = 1.0 if thing.seat == WALL else 0.0
-    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
-    axis = thing.towards * slowness
-    its_axis = axis * (1 - is_wall)
-    my_along = dot(axis, me.velocity)
-    my_across = cross(axis, me.velocity)
-    its_along = dot(its_axis, other.velocity)
-    its_across = cross(its_axis, other.velocity)
-    closing = my_along - its_along
-    passing = my_across - its_across
-    gap = max(thing.gap * per_radius, 0.0)
-    # How far apart the two will pass if neither steers, where 1 is just clear.
-    miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE)
-    aim = 1 - miss * miss
-    threat = (closing + abs(closing)) * (aim + abs(aim)) / 4  # 0 unless both are positive
-    threat_side = threat * miss / (abs(miss) + TIGHT)
-    tightness = 2 * TIGHT / (gap + TIGHT)
-    larger = (other.radius - me.radius) * per_radius
-    older = other.age - me.age
-    add_push(me, thing.towards * weight, closeness, tightness, my_along, my_across, its_along, its_across,
-            dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent),
-            cross(its_axis, other.intent), threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger,
-            older / (abs(older) + 1e-100))
-
-
-def add_pushes(me, agents, seen):
-    """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
-    me.pushes = 0j
-    if me.claim > 0:
-        me.company = 0.0
-        return
-    company = 0.0
-    my_wish = dot(me.intent, me.intent)
-    slowness = 1 / me.top_speed
-    for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
-        per_radius = 2 / (me.radius + other.radius)
-        closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
-        # By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
-        weight = closeness * min(max(my_wish, dot(other.intent, other.intent)) * slowness * slowness, 1.0)
-        if weight > 0 and not (me.has_goal and gathers_with(me, other)):
-            company += weight
-            sense(me, other, thing, closeness, weight, slowness, per_radius)
-    me.company = min(company, 1.0)
-    for wall in seen[me.agents_seen:me.things_seen]:
-        if wall.is_visible and company > 0:  # a lone agent might refuse a door
-            closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
-            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius)
-
-
-def answer(me, dt):
-    """Asks for a velocity that follows its intent and the pushes. Stable for any `dt`."""
-    target = me.intent * (1 + PULL * me.company) + me.pushes * me.top_speed
-    if not (abs(target) < HUGE):  # a network may overflow
-        target = 0j
-    change = me.desired - me.former_desired
-    # To stop, it takes back the speed that it has, which is none if it was blocked.
-    if me.desired == 0 and change != 0:
-        change = -me.velocity
-    velocity = me.velocity + change * HASTE
-    share = dt * me.top_speed / (dt * me.top_speed + LAG * me.radius)
-    me.asked = shorten(velocity + (target - velocity) * share, me.top_speed)
-    if target == 0 and abs(me.asked) < AT_REST * me.top_speed:
-        me.asked = 0j
-
-
-def choose_velocity(me, agents, seen, dt):
-    """Sets `asked`: the brain's answer, unless it must dodge or leave a wall."""
-    answer(me, dt)
-    me.dodging = False
-    if me.wary:
-        dodge(me, agents, seen)
-    if me.in_wall:
-        for wall in seen[me.agents_seen:me.things_seen]:
-            if wall.is_visible and wall.gap < -GRAZE * me.radius:
-                me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
 
 
 # ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
@@ -2341,7 +2566,25 @@ def plan_routes(planner, walls, work):
     return True
 
 
-# ---- The right of way, for the rare situations that an average score cannot teach ----
+# ---- How an agent gives way: to one who insists, to a higher priority, and to one that it overlaps ----
+
+
+def way_aside(other, thing):
+    """Returns the shorter way out of the path of `other`, as a unit vector."""
+    path = unit(other.intent)
+    side = 1.0 if cross(path, thing.towards) < 0 else -1.0
+    return complex(-path.imag, path.real) * side
+
+
+def leave_room(me, other, thing):
+    """Adds to `sidestep` no more than `other` needs. Returns whether it needed anything."""
+    allowed = (thing.gap / me.radius - ROOM) * me.top_speed / YIELDING
+    excess = dot(me.intent - other.intent, thing.towards) - allowed
+    if excess <= 0:
+        return False
+    aside = way_aside(other, thing)
+    me.sidestep += (aside * ASIDE - thing.towards) * excess
+    return True
 
 
 def run_towards(me, way):
@@ -2349,109 +2592,181 @@ def run_towards(me, way):
     me.intent = direction * me.top_speed
 
 
-def give_way(me, agents, seen):
-    """Of two who block each other, the one that set out later steps back and aside, if the other insists.
-
-    It takes on that claim, so that those behind it make room too.
-    """
-    rank = me.age if me.desired != 0 else 0.0
+def step_back(me, other, thing):
     ahead = unit(me.desired)
+    path = unit(other.intent)
+    if dot(thing.towards, ahead) < -0.3 and dot(path, ahead) > 0.3:
+        me.intent = me.desired  # it is in front, and going the same way
+    else:
+        aside = way_aside(other, thing)
+        run_towards(me, (aside + path) * 0.7 - thing.towards - ahead)
+
+
+def give_way(me, agents, seen):
+    """Of two who block each other, the junior steps back and aside, if the other insists.
+
+    It takes on that claim, so that those behind it give way too. That loosens a jam, but it would blow a
+    formation apart, and all would then insist on going back. So one near its goal only makes room.
+    """
+    own = seniority(me) if me.desired != 0 else 0.0
+    is_near_goal = me.has_goal and me.left < NEAR_GOAL * me.radius
     for thing in seen[:me.agents_seen]:
         other = agents[thing.seat]
         claim = other.claim - HOP
-        if claim <= rank or claim <= me.claim:
+        if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
+        is_urgent = claim > EMERGENCY / 2
         # One who has settled stays put for its own heap, or that would never come to rest.
-        if me.settled > 0 and claim < EMERGENCY / 2 and share_a_goal(me, other):
+        if not is_urgent and (chases(other, me) or (me.settled > 0 and share_a_goal(me, other))):
             continue
-        me.claim = claim
-        heading = unit(other.intent)
-        if dot(thing.towards, ahead) < -0.3 and dot(heading, ahead) > 0.3:
-            me.intent = me.desired  # it is in front, and going the same way
-        else:
-            side = 1.0 if cross(heading, thing.towards) < 0 else -1.0
-            aside = complex(-heading.imag, heading.real) * side
-            run_towards(me, (aside + heading) * 0.7 - thing.towards - ahead)
+        if is_near_goal and not is_urgent:
+            if leave_room(me, other, thing):
+                me.claim = max(me.claim, claim)
+        elif claim > me.claim:
+            me.claim = claim
+            step_back(me, other, thing)
 
 
-def part(me, seen):
-    """If `me` overlaps others, makes its only intent to move away from them."""
+def defer(me, agents, seen):
+    """Makes room at once for a higher priority, and for an equal who is making room for one."""
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        relays = RELAYS if outranks(other, me) else other.relays - 1
+        if relays < 1 or outranks(me, other) or chases(other, me):
+            continue
+        if dot(thing.towards, other.intent) < 0 and leave_room(me, other, thing):
+            me.relays = max(me.relays, relays)
+
+
+def part(me, agents, seen):
+    """If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed."""
     away = 0j
     for thing in seen[:me.agents_seen]:
-        if thing.gap < -GRAZE * me.radius:
+        if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.seat], me)):
             away -= thing.towards
     if away != 0:
         run_towards(me, away)
         me.claim = EMERGENCY
 
 
-def set_intent(me, agents, count, seen):
-    """Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`."""
-    me.wary = False
-    is_pressed = False
+# ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
+
+
+def urge(me):
+    """Returns the square of its wish, and less near its goal, or a formation would keep itself astir."""
+    square = dot(me.intent, me.intent)
+    if me.has_goal and me.claim == 0 and me.left < HOMING * me.radius:
+        return square * me.left / (HOMING * me.radius)
+    return square
+
+
+def gathers_with(me, other):
+    """Whether `me` is closing in on a goal that they share, and need not make room for `other`."""
+    if me.straight != me.left or not share_a_goal(me, other):
+        return False
+    return me.settled > 0 or other.desired == 0 or (other.yields and other.left >= me.left)
+
+
+def avoids(me, other):
+    """It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with."""
+    if outranks(me, other) or chases(other, me):
+        return False
+    if me.is_chasing:
+        return not share_a_goal(me, other)
+    return not me.has_goal or not gathers_with(me, other)
+
+
+def sense(me, other, thing, closeness, weight, slowness, per_radius):
+    """Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
+
+    `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
+    """
+    is_wall = 1.0 if thing.seat == WALL else 0.0
+    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    axis = thing.towards * slowness
+    its_axis = axis * (1 - is_wall)
+    my_along = dot(axis, me.velocity)
+    my_across = cross(axis, me.velocity)
+    its_along = dot(its_axis, other.velocity)
+    its_across = cross(its_axis, other.velocity)
+    closing = my_along - its_along
+    passing = my_across - its_across
+    gap = max(thing.gap * per_radius, 0.0)
+    # How far apart the two will pass if neither steers, where 1 is just clear.
+    miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE)
+    aim = 1 - miss * miss
+    threat = (closing + abs(closing)) * (aim + abs(aim)) / 4  # 0 unless both are positive
+    threat_side = threat * miss / (abs(miss) + TIGHT)
+    tightness = 2 * TIGHT / (gap + TIGHT)
+    larger = (other.radius - me.radius) * per_radius
+    unyielding = 1.0 if holds_course(other, me) else 0.0
+    older = other.age - me.age
+    add_push(me, thing.towards * weight, closeness, tightness, my_along, my_across, its_along, its_across,
+            dot(axis, me.intent), cross(axis, me.intent), dot(its_axis, other.intent),
+            cross(its_axis, other.intent), threat, threat_side, is_wall, unyielding, larger,
+            older / (abs(older) + 1e-100))
+
+
+def add_pushes(me, agents, seen):
+    """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
+    me.pushes = 0j
+    if me.claim > 0 or me.sidestep != 0:
+        me.company = 0.0
+        return
+    company = 0.0
+    my_urge = urge(me)
+    slowness = 1 / me.top_speed
     for thing in seen[:me.agents_seen]:
         other = agents[thing.seat]
-        me.wary = me.wary or not other.yields
-        is_pressed = is_pressed or other.claim > 0 or thing.gap < 0
-    me.former_desired = me.desired
-    me.desired = me.preferred
-    if me.has_goal:
-        gather(me, agents, count, seen)
-    if me.wary or me.side != 0 or me.turned_back:
-        go_round(me, agents, seen)
-    me.intent = me.desired
-    me.claim = me.age if me.insisting > 0 and me.desired != 0 else 0.0
-    if me.backing > 0:
-        angle = GOLDEN_ANGLE * (me.seat + me.tries)
-        me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
-    if is_pressed:
-        give_way(me, agents, seen)
-        part(me, seen)
+        per_radius = 2 / (me.radius + other.radius)
+        closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
+        # By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        weight = closeness * min(max(my_urge, urge(other)) * slowness * slowness, 1.0)
+        if weight > 0 and avoids(me, other):
+            company += weight
+            sense(me, other, thing, closeness, weight, slowness, per_radius)
+    me.company = min(company, 1.0)
+    for wall in seen[me.agents_seen:me.things_seen]:
+        if wall.is_visible and company > 0:  # a lone agent might refuse a door
+            closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
+            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius)
 
 
-def update_timers(me, dt):
-    """Advances the timers. A blocked agent insists; if that fails, it backs off and loses its seniority."""
-    moments = dt * me.top_speed / me.radius
-    if me.insisting > 0:
-        me.insisting = max(me.insisting - moments, 0.0)
-    if me.backing > 0:
-        me.backing = max(me.backing - moments, 0.0)
-    if me.dodging:
-        me.intent = me.asked
-    pace = abs(me.desired)
-    if pace == 0:
-        me.age = 0.0
-        me.insisting = 0.0
-        restart_waiting(me)
-        return
+def answer(me, dt):
+    """Asks for a velocity that follows its intent and the pushes. Stable for any `dt`."""
+    target = me.intent * (1 + PULL * me.company) + me.pushes * me.top_speed
+    if not (abs(target) < HUGE):  # a network may overflow
+        target = 0j
+    change = me.desired - me.former_desired
+    # To stop, it takes back the speed that it has, which is none if it was blocked.
+    if me.desired == 0 and change != 0:
+        change = -me.velocity
+    haste = 0.0 if me.is_chasing and me.heap > 0 else HASTE  # in a pack, that would be a twitch
+    velocity = me.velocity + change * haste
+    lag = LAG if me.sidestep == 0 else min(LAG, QUICK)
+    share = dt * me.top_speed / (dt * me.top_speed + lag * me.radius)
+    me.asked = shorten(velocity + (target - velocity) * share, me.top_speed)
+    if target == 0 and abs(me.asked) < AT_REST * me.top_speed:
+        me.asked = 0j
 
-    stride = me.granted * dt
-    me.age += dt
-    me.moved += stride
-    me.waited += dt * pace / me.radius
-    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
-    me.lead = max(me.lead + dot(stride, me.desired) / pace, 0.0)
-    enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
-    if me.lead > enough and not (abs(me.moved) < enough):
-        restart_waiting(me)
-    elif me.waited > GIVE_UP_AFTER:
-        restart_waiting(me)
-        me.age = 0.0
-        me.insisting = 0.0
-        me.side = -me.side
-        me.backing = BACK_OFF_FOR
-        me.tries += 1
-    elif me.waited > INSIST_AFTER:
-        me.insisting = INSIST_FOR
 
-    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
-    if me.desired - me.preferred != 0:
-        me.circled += moments
-    if me.turned_back:
-        ahead = unit(me.preferred)
-        me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
+def choose_velocity(me, agents, seen, dt):
+    """Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall."""
+    answer(me, dt)
+    me.dodging = False
+    if me.is_chasing and me.claim == 0:
+        keep_behind(me, agents, seen)
+        if abs(me.asked) < AT_REST * me.top_speed:
+            me.asked = 0j
+    if me.wary:
+        brake(me, agents, seen, dt)
+        dodge(me, agents, seen)
+    if me.in_wall:
+        for wall in seen[me.agents_seen:me.things_seen]:
+            if wall.is_visible and wall.gap < -GRAZE * me.radius:
+                me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
 
 
 # ---- Going on exactly after a save. Agents hold their own routes, and the rest is worked out again ----
@@ -2497,6 +2812,69 @@ def save_progress(world, progress):
     progress.next_look = planner.next_look
     progress.next_search = planner.next_search
     copy_query(planner.search.query, progress.query)
+
+
+# ---- The written rules in their order, for the situations that an average score cannot teach ----
+
+
+def set_intent(me, agents, count, seen, dt):
+    """Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`."""
+    me.wary = False
+    is_pressed = False
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.seat]
+        me.wary = me.wary or not other.yields or other.priority != me.priority
+        is_pressed = is_pressed or other.claim > 0 or other.relays > 0 or thing.gap < 0
+    me.former_desired = me.desired
+    me.desired = me.preferred
+    watch_goal(me, agents, dt)
+    if me.is_chasing:
+        chase(me, agents, count, seen)
+    elif me.has_goal:
+        gather(me, agents, count, seen)
+    if me.wary or me.side != 0 or me.turned_back:
+        go_round(me, agents, seen)
+    me.intent = me.desired
+    me.claim = seniority(me) if me.insisting > 0 and me.desired != 0 else 0.0
+    me.relays = 0
+    me.sidestep = 0j
+    if me.backing > 0:
+        angle = GOLDEN_ANGLE * (me.seat + me.tries)
+        me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
+    if is_pressed or me.wary:
+        give_way(me, agents, seen)
+        defer(me, agents, seen)
+        me.intent = shorten(me.intent + me.sidestep, me.top_speed)
+        part(me, agents, seen)
+
+
+def update_timers(me, dt):
+    """Advances the timers and the heading, once the step's velocity is granted."""
+    turn_heading(me, dt)
+    moments = dt * me.top_speed / me.radius
+    if me.insisting > 0:
+        me.insisting = max(me.insisting - moments, 0.0)
+    if me.backing > 0:
+        me.backing = max(me.backing - moments, 0.0)
+    if me.dodging:
+        me.intent = me.asked
+    pace = abs(me.desired)
+    if pace == 0:
+        me.age = 0.0
+        me.insisting = 0.0
+        me.delay = 0.0
+        me.overdue = 0.0
+        restart_waiting(me)
+        return
+
+    stride = me.granted * dt
+    lose_patience(me, stride, pace, dt)
+    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    if me.desired - me.preferred != 0 and me.settled == 0:
+        me.circled += moments
+    if me.turned_back:
+        ahead = unit(me.preferred)
+        me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
 
 
 # ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
@@ -2609,7 +2987,7 @@ def decide(world, me, dt):
         if me.has_goal:
             stop_at_walls(me, world.routes[me.seat], seen)
 
-    set_intent(me, agents, world.count, seen)
+    set_intent(me, agents, world.count, seen, dt)
     add_pushes(me, agents, seen)
     choose_velocity(me, agents, seen, dt)
     guard(me, seen, dt)
@@ -2649,6 +3027,7 @@ def advance(world, frame, work):
                 me.intent = me.velocity
                 me.granted = me.velocity
                 me.claim = 0.0
+                me.relays = 0
                 me.dodging = False
         for me in world.agents[:world.count]:
             update_timers(me, dt)
@@ -2676,7 +3055,7 @@ def give_goal(me, goal, dt):
         follow_wish(me, 0j, dt)
         return
     shift = goal - me.trip_goal
-    if not me.has_trip_goal or not (abs(shift) < me.radius):
+    if not me.has_trip_goal or not (me.is_chasing or abs(shift) < me.radius):
         set_out(me, dt)
         me.trip_goal = goal
         me.has_trip_goal = True
@@ -2705,4 +3084,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 645035fb3c3062b9
+# ufo_evo checksum: 13661bfb374727b2

@@ -197,6 +197,7 @@ const HUGE = 1e30;  // any number beyond it is a mistake
 
 const SKIN = 0.02;  // radii of a gap that are never closed
 const LONGEST_STEP = 0.32;  // moments; a longer step is split
+const BRAKE_FOR = 12.0;  // moments of getting nowhere, after which it slides past a lower priority after all
 
 const CELL = 8.0;  // the side of the search's cells, in the root mean square of the radii
 const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
@@ -239,25 +240,40 @@ const EASING = 0.08;  // radii further out that will do, for each moment of circ
 const SLACK = 0.5;  // radii; one who is nudged further than this from its place looks for another
 const SETTLE_AFTER = 4.0;  // moments of getting no closer
 
+const JUMP = 8.0;  // radii; a goal that shifts further at once is a new goal
+const WATCH_FOR = 6.0;  // moments; a goal that shifts twice within them is moving
+const DRIFT_LAG = 1.0;  // moments over which the goal's velocity is averaged
+const SWAY = 0.03;  // of its top speed; it does not flinch at a smaller change in its target's velocity
+const CONTACT = 0.05;  // radii of gap that it leaves to its target
+const SPACING = 0.15;  // the same to the one ahead in its pack
+const BRAKING = 1.0;  // moments in which it closes the rest of a gap
+const SWEEPS = 6;  // over those ahead, since keeping clear of one may lead into another
+const HELD = 1.0;  // radii of gap within which the one ahead holds it up
+const PRESS = 0.12;  // of its top speed, with which it edges inwards once it has its place
+const SPREAD = 1.35;  // a pack's radius, over that of one disc with its members' area
+const RECOUNT_EVERY = 10.0;  // moments of walking round, since a count takes a look at everyone
+const CRAMPED = 2.0;  // how much more room it takes the pack to need, for each wall that it meets
+const TIRING = 0.025;  // radii further out that will do, for each moment of walking round
+
 const TOUCHING = 0.3;  // radii of gap that count as contact
 const BERTH = 0.1;  // radii by which it means to pass
 const TURNING_BACK = 1.7;  // radians; a sharper turn leads away from the goal
 const WEDGED_AFTER = 2.0;  // moments between a row and a wall, after which it tries the other side
 
 const IN_THE_WAY = 2.0;  // radii of gap within which it gives way
-const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
-const BREAKTHROUGH = 4.0;  // the same while it insists
-// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
-const INSIST_AFTER = 26.0;
-const INSIST_FOR = 6.0;
-const GIVE_UP_AFTER = 46.0;
-const BACK_OFF_FOR = 4.0;
+const NEAR_GOAL = 12.0;  // radii from its goal within which it only makes room
+const ROOM = 0.2;  // radii of gap that it then leaves
+const YIELDING = 1.0;  // moments in which it lets the rest of the gap close
+const ASIDE = 0.5;  // how far it then steps aside, for each step back
+const RELAYS = 8;  // agents in a row who make room for a higher priority
 const EMERGENCY = 1e9;  // a claim to the right of way that beats any age
 const HOP = 1e-6;  // a claim weakens as it is passed on, so that it never turns back on its source
 
 const TIGHT = 0.15;  // radii of gap at which tightness is half its highest
 const LANE = 2.4;  // a path that misses by more radii is no threat
 const TINY = 1e-3;  // top speeds; it keeps a divisor from 0
+const QUICK = 0.7;  // the same while it makes room
+const HOMING = 6.0;  // radii from its goal within which it stirs others less and less
 const AT_REST = 1e-3;  // of the top speed
 
 const HORIZON = 5.0;  // moments that it looks ahead
@@ -268,6 +284,21 @@ const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
 const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does not choose between equals
+
+const COURSE_LAG = 1.0;  // moments over which its velocity is averaged
+const TURNING = 0.5;  // radii of travel in which it turns most of the way
+
+const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
+const BREAKTHROUGH = 4.0;  // the same while it insists
+// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+const INSIST_AFTER = 26.0;
+const INSIST_FOR = 6.0;
+const GIVE_UP_AFTER = 46.0;
+const BACK_OFF_FOR = 4.0;
+const OVERDUE_AFTER = 100.0;  // of delay
+const MOST_DELAY = 150.0;  // so that it soon stops insisting once it is through
+const FAIR_PACE = 0.5;  // of the speed that it desires; any slower is a delay
+const KEPT = 0.8;  // the share of its time overdue that still counts after it gives up
 const ROUTE_WORK = 15000;  // triangles that a step may visit for routes
 const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
@@ -284,7 +315,8 @@ class Mind {
     intentX = 0.0;  // `desired` after giving way; what the others see
     intentY = 0.0;
     age = 0.0;  // the time since it set out
-    claim = 0.0;  // its right of way: the age of whoever insists, or 0
+    claim = 0.0;  // its right of way: the seniority of whoever insists, or 0
+    relays = 0;  // how many in a row, from itself on, are to make room for a higher priority
     topSpeed = 0.0;
     priority = 0.0;  // the lower gives way
     target = 0;  // the seat of the agent that it chases plus 1, or 0 for none
@@ -306,9 +338,13 @@ class Mind {
 
     agentsSeen = 0;  // they come first among the things that it sees
     thingsSeen = 0;  // the rest are walls
-    wary = false;  // it sees an agent that does not yield
+    wary = false;  // it sees an agent that does not yield, or has another priority
     inWall = false;
     dodging = false;
+    sidestepX = 0.0;  // what it adds to its intent to make room for others
+    sidestepY = 0.0;
+    courseX = 0.0;  // its velocity, smoothed
+    courseY = 0.0;
 
     movedX = 0.0;  // its displacement since it last made headway
     movedY = 0.0;
@@ -317,6 +353,8 @@ class Mind {
     insisting = 0.0;  // moments left of insisting on its right of way
     backing = 0.0;  // moments left of backing off
     tries = 0;  // times that it has given up insisting
+    delay = 0.0;  // moments by which it has lately fallen behind a fair pace
+    overdue = 0.0;  // the time for which that has been too much
 
     side = 0.0;  // of its detour: 1 for the right, -1 for the left, 0 for none
     turnedBack = false;  // the detour has begun to lead away from the goal
@@ -329,6 +367,15 @@ class Mind {
     heap = 0.0;  // the sum of the squared radii of all who share its goal, or 0 until it meets them
     circled = 0.0;  // moments for which it has looked for a place in that heap
     settled = 0.0;  // the distance from the goal at which it has settled, or 0
+
+    isChasing = false;  // it has a target, or its goal moves
+    formerGoalX = 0.0;  // `goal` a step before
+    formerGoalY = 0.0;
+    watching = 0.0;  // moments left in which another shift of the goal shows that it moves
+    driftX = 0.0;  // the goal's velocity, smoothed
+    driftY = 0.0;
+    wayRound = 0.0;  // the pack: 1 for the right, -1 for the left, 0 until it must choose
+    recount = 0.0;  // the value of `circled` at which it counts the pack again
 
     // A game does not say when a trip begins, or how fast it moves its player. These show it.
     wishX = 0.0;
@@ -550,7 +597,7 @@ class Thing {
     towardsY = 0.0;
     gap = 0.0;
     seat = 0;  // the other's, or WALL
-    limit = 0.0;  // the speed at which the guard lets it be approached
+    limit = 0.0;  // the speed at which it may be approached
     startX = 0.0;  // a wall's ends, relative to the one who looks
     startY = 0.0;
     endX = 0.0;
@@ -711,6 +758,11 @@ function isShorter(aX, aY, limit) {
 function unit(aX, aY) {
     const factor = 1 / max(sqrt(aX * aX + aY * aY), 1e-30);
     return [aX * factor, aY * factor];
+}
+
+/** @type {(aX: number, aY: number, bX: number, bY: number) => number} */
+function dot(aX, aY, bX, bY) {
+    return aX * bX + aY * bY;
 }
 
 /**
@@ -1232,70 +1284,64 @@ function hides(funnel, flank, endX, endY) {
     return true;
 }
 
-// ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
-
-/**
- * Grants the best velocity that is at the limit of `seen[index]`, and within those before it.
- * @type {(me: Mind, seen: Thing[], index: number) => void}
- */
-function slideAlong(me, seen, index) {
-    const normalX = seen[index].towardsX, normalY = seen[index].towardsY;
-    const alongX = -normalY, alongY = normalX;
-    // Rounding may have left the normal not quite 1 long.
-    const depth = seen[index].limit / (normalX * normalX + normalY * normalY);
-    const footX = normalX * depth, footY = normalY * depth;
-    let low = -Infinity;
-    let high = Infinity;
-    for (let k = 0; k < index; k++) {
-        const earlier = seen[k];
-        const slope = alongX * earlier.towardsX + alongY * earlier.towardsY;
-        const room = earlier.limit - (footX * earlier.towardsX + footY * earlier.towardsY);
-        if (slope > 1e-9) {
-            high = min(high, room / slope);
-        } else if (slope < -1e-9) {
-            low = max(low, room / slope);
-        }
-    }
-    const slide = min(max(me.askedX * alongX + me.askedY * alongY, low), high);
-    me.grantedX = footX + alongX * slide;
-    me.grantedY = footY + alongY * slide;
-}
-
-/**
- * Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall.
- * @type {(me: Mind, seen: Thing[], dt: number) => void}
- */
-function guard(me, seen, dt) {
-    const skin = SKIN * me.radius;
-    const agentsSeen = me.agentsSeen;
-    let velocityX = me.askedX, velocityY = me.askedY;
-    me.grantedX = velocityX;
-    me.grantedY = velocityY;
-    for (let k = 0; k < me.thingsSeen; k++) {
-        const thing = seen[k];
-        const limit = max(thing.gap - skin, 0.0) / (k < agentsSeen ? 2 * dt : dt);
-        thing.limit = limit;
-        const towardsX = thing.towardsX, towardsY = thing.towardsY;
-        if (velocityX * towardsX + velocityY * towardsY > limit) {
-            slideAlong(me, seen, k);
-            velocityX = me.grantedX;
-            velocityY = me.grantedY;
-        }
-    }
-}
-
 // ---- What the rules know of an agent, and of the things that it sees ----
+
+/** @type {(me: Mind, other: Mind) => boolean} */
+function chases(me, other) {
+    return me.target === other.seat + 1;
+}
 
 /**
  * Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is.
  * @type {(me: Mind, other: Mind) => boolean}
  */
 function shareAGoal(me, other) {
+    if (chases(me, other)) return true;
     if (!me.hasGoal || (other.yields && !other.hasGoal)) return false;
     const apartX = me.goalX - (other.yields ? other.goalX : other.placeX);
     const apartY = me.goalY - (other.yields ? other.goalY : other.placeY);
     const contact = me.radius + other.radius;
     return apartX * apartX + apartY * apartY < contact * contact;
+}
+
+/**
+ * Priority counts only between agents that yield.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function outranks(me, other) {
+    return me.priority > other.priority && me.yields && other.yields;
+}
+
+/**
+ * Whether `other` leaves all the avoiding to `me`.
+ * @type {(other: Mind, me: Mind) => boolean}
+ */
+function holdsCourse(other, me) {
+    return !other.yields || other.priority > me.priority;
+}
+
+// ---- The heading, for a game to draw an agent by. No rule depends on it ----
+
+/** @type {(angle: number) => number} */
+function withinHalfTurn(angle) {
+    return ((angle + PI) % (2 * PI) + 2 * PI) % (2 * PI) - PI;
+}
+
+/**
+ * Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it.
+ * @type {(me: Mind, dt: number) => void}
+ */
+function turnHeading(me, dt) {
+    const speed = max(me.topSpeed, sqrt(me.grantedX * me.grantedX + me.grantedY * me.grantedY));
+    const share = dt * speed / (dt * speed + COURSE_LAG * me.radius);
+    const velocityX = me.grantedX, velocityY = me.grantedY;
+    me.courseX = me.courseX + (velocityX - me.courseX) * share;
+    me.courseY = me.courseY + (velocityY - me.courseY) * share;
+    if (velocityX !== 0 || velocityY !== 0) {
+        const covered = sqrt(me.courseX * me.courseX + me.courseY * me.courseY) * dt;
+        const turn = withinHalfTurn(atan2(me.courseY, me.courseX) - me.heading);
+        me.heading = withinHalfTurn(me.heading + turn * covered / (covered + TURNING * me.radius));
+    }
 }
 
 // ---- Sight: the agents near one, and then the nearest point of each wall ----
@@ -1512,6 +1558,65 @@ function statusOf(me, route, agents) {
     }
     if (me.settled === 0 && me.left >= near) return MOVING;
     return route.isWedged || route.shortfall > HOME * me.radius ? BLOCKED : ARRIVED;
+}
+
+// ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
+
+/**
+ * Returns the strength of its own claim to the right of way.
+ * @type {(me: Mind) => number}
+ */
+function seniority(me) {
+    return max(me.age, me.overdue);
+}
+
+/**
+ * In a lasting jam, those who are overdue insist, and go first in the order in which they came.
+ *
+ * Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+ * @type {(me: Mind, moments: number, gain: number, dt: number) => void}
+ */
+function countDelay(me, moments, gain, dt) {
+    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY);
+    if (me.delay < OVERDUE_AFTER || me.settled > 0) {
+        me.overdue = 0.0;
+        return;
+    }
+    if (me.claim > seniority(me)) {
+        me.waited = 0.0;  // it is waiting its turn, so it has no reason to give up
+    }
+    me.overdue += dt;
+    me.insisting = INSIST_FOR;
+}
+
+/**
+ * A blocked agent insists; if that fails, it backs off and loses seniority.
+ * @type {(me: Mind, strideX: number, strideY: number, pace: number, dt: number) => void}
+ */
+function losePatience(me, strideX, strideY, pace, dt) {
+    const moments = dt * pace / me.radius;
+    const gain = (strideX * me.desiredX + strideY * me.desiredY) / pace;
+    countDelay(me, moments, gain, dt);
+    me.age += dt;
+    me.movedX = me.movedX + strideX;
+    me.movedY = me.movedY + strideY;
+    me.waited += moments;
+    // Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + gain, 0.0);
+    const enough = (me.insisting > 0 ? BREAKTHROUGH : HEADWAY) * me.radius;
+    if (me.lead > enough && !(me.movedX * me.movedX + me.movedY * me.movedY < enough * enough)) {
+        restartWaiting(me);
+    } else if (me.waited > GIVE_UP_AFTER) {
+        restartWaiting(me);
+        me.age = 0.0;
+        me.overdue *= KEPT;
+        me.insisting = 0.0;
+        me.side = -me.side;
+        me.backing = BACK_OFF_FOR;
+        me.tries += 1;
+    } else if (me.waited > INSIST_AFTER) {
+        me.insisting = INSIST_FOR;
+    }
 }
 
 // ---- The game's walls, and a grid in which to find those near a place ----
@@ -2012,14 +2117,24 @@ function beginSearch(search, mesh) {
     }
 }
 
-// ---- Detours round agents that stand and do not yield, which no route knows of ----
+// ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
 
 /**
- * Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled.
+ * Whether `other` has its place at `me`'s goal, or is walking round nearer to it.
+ * @type {(other: Mind, me: Mind) => boolean}
+ */
+function isInHeap(other, me) {
+    const isInside = other.wayRound !== 0 && other.left < me.left - me.radius;
+    const isPlaced = (other.desiredX === 0 && other.desiredY === 0) || other.settled > 0;
+    return (isPlaced || isInside) && shareAGoal(me, other) && !outranks(me, other);
+}
+
+/**
+ * Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled.
  * @type {(me: Mind, other: Mind) => boolean}
  */
 function bars(me, other) {
-    return !other.yields && (other.intentX === 0 && other.intentY === 0) && !shareAGoal(me, other);
+    return holdsCourse(other, me) && (other.intentX === 0 && other.intentY === 0) && !shareAGoal(me, other);
 }
 
 /**
@@ -2039,8 +2154,7 @@ function turnClear(me, side, ofHeap, agents, seen) {
             const along = aheadX * thing.towardsX + aheadY * thing.towardsY;
             let counts = false;
             if (ofHeap) {
-                counts = thing.gap < me.radius && (other.desiredX === 0 && other.desiredY === 0)
-                        && shareAGoal(me, other);
+                counts = thing.gap < me.radius && isInHeap(other, me);
             } else if (turn > 0 || me.turnedBack || thing.gap + contact * (1 - abs(along)) <= me.straight) {
                 counts = bars(me, other);
             }
@@ -2125,7 +2239,84 @@ function goRound(me, agents, seen) {
     }
 }
 
-// ---- Dodging agents that move and do not yield ----
+// ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+
+/**
+ * Slows `asked` for those of a lower priority, so that the guard need not turn it.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
+ */
+function brake(me, agents, seen, dt) {
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt);
+        const closing = me.askedX * thing.towardsX + me.askedY * thing.towardsY;
+        if (closing > limit && me.waited < BRAKE_FOR && outranks(me, agents[thing.seat])) {
+            me.askedX = me.askedX * (limit / closing);
+            me.askedY = me.askedY * (limit / closing);
+        }
+    }
+}
+
+/**
+ * Grants the best velocity that is at the limit of `seen[index]`, and within those before it.
+ * @type {(me: Mind, seen: Thing[], index: number) => void}
+ */
+function slideAlong(me, seen, index) {
+    const normalX = seen[index].towardsX, normalY = seen[index].towardsY;
+    const alongX = -normalY, alongY = normalX;
+    // Rounding may have left the normal not quite 1 long.
+    const depth = seen[index].limit / (normalX * normalX + normalY * normalY);
+    const footX = normalX * depth, footY = normalY * depth;
+    let low = -Infinity;
+    let high = Infinity;
+    for (let k = 0; k < index; k++) {
+        const earlier = seen[k];
+        const slope = alongX * earlier.towardsX + alongY * earlier.towardsY;
+        const room = earlier.limit - (footX * earlier.towardsX + footY * earlier.towardsY);
+        if (slope > 1e-9) {
+            high = min(high, room / slope);
+        } else if (slope < -1e-9) {
+            low = max(low, room / slope);
+        }
+    }
+    const slide = min(max(me.askedX * alongX + me.askedY * alongY, low), high);
+    me.grantedX = footX + alongX * slide;
+    me.grantedY = footY + alongY * slide;
+}
+
+/**
+ * Grants the nearest velocity that closes at most half the gap to an agent, or the gap to a wall.
+ * @type {(me: Mind, seen: Thing[], dt: number) => void}
+ */
+function guard(me, seen, dt) {
+    const skin = SKIN * me.radius;
+    const agentsSeen = me.agentsSeen;
+    let velocityX = me.askedX, velocityY = me.askedY;
+    me.grantedX = velocityX;
+    me.grantedY = velocityY;
+    for (let k = 0; k < me.thingsSeen; k++) {
+        const thing = seen[k];
+        const limit = max(thing.gap - skin, 0.0) / (k < agentsSeen ? 2 * dt : dt);
+        thing.limit = limit;
+        const towardsX = thing.towardsX, towardsY = thing.towardsY;
+        if (velocityX * towardsX + velocityY * towardsY > limit) {
+            slideAlong(me, seen, k);
+            velocityX = me.grantedX;
+            velocityY = me.grantedY;
+        }
+    }
+}
+
+// ---- Dodging agents that move and do not yield, or have a higher priority ----
+
+/**
+ * Whether `other` is to be dodged. Within a chase, nobody is.
+ * @type {(other: Mind, me: Mind) => boolean}
+ */
+function isCharging(other, me) {
+    if ((other.velocityX === 0 && other.velocityY === 0) || !holdsCourse(other, me)) return false;
+    return !chases(other, me) && !(me.isChasing && shareAGoal(me, other));
+}
 
 /**
  * Returns how long it could fly `trial` until something stopped it, or `horizon` if that is less.
@@ -2138,7 +2329,7 @@ function freeTime(me, trialX, trialY, horizon, agents, seen) {
         const thing = seen[k];
         const other = agents[thing.seat];
         let closing = trialX * thing.towardsX + trialY * thing.towardsY;
-        if (closing > headOn && (other.yields || (other.velocityX === 0 && other.velocityY === 0))) {
+        if (closing > headOn && !isCharging(other, me)) {
             time = min(time, (thing.gap + (other.yields ? me.radius : 0.0)) / closing);
         }
     }
@@ -2163,7 +2354,7 @@ function dangerOf(me, trialX, trialY, agents, seen) {
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.seat];
-        if (other.yields || (other.velocityX === 0 && other.velocityY === 0)) continue;
+        if (!isCharging(other, me)) continue;
         // The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
         const contact = me.radius + other.radius;
         const nowX = thing.towardsX * (thing.gap + contact);
@@ -2472,6 +2663,232 @@ function takePath(route, mesh, search) {
     mesh.work += (route.last - route.first) / 4;
 }
 
+// ---- Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it ----
+
+/** @type {(me: Mind) => void} */
+function leavePack(me) {
+    me.heap = 0.0;
+    me.circled = 0.0;
+    me.recount = 0.0;
+    me.wayRound = 0.0;
+}
+
+/**
+ * Whether its target chases a chaser. It then stands its ground, or a ring of them would drift off.
+ * @type {(me: Mind, agents: Mind[]) => boolean}
+ */
+function isFighting(me, agents) {
+    if (me.target === 0 || agents[me.target - 1].target === 0) return false;
+    return agents[agents[me.target - 1].target - 1].target > 0;
+}
+
+/**
+ * Sets `is_chasing`, and `drift` to the goal's velocity while no wall is between them.
+ * @type {(me: Mind, agents: Mind[], dt: number) => void}
+ */
+function watchGoal(me, agents, dt) {
+    const moments = dt * me.topSpeed / me.radius;
+    const shiftX = me.goalX - me.formerGoalX, shiftY = me.goalY - me.formerGoalY;
+    const wasChasing = me.isChasing;
+    me.formerGoalX = me.goalX;
+    me.formerGoalY = me.goalY;
+    me.watching = max(me.watching - moments, 0.0);
+    if (!me.hasGoal || !isShorter(shiftX, shiftY, JUMP * me.radius)) {
+        me.watching = 0.0;
+    } else if (shiftX !== 0 || shiftY !== 0) {
+        me.isChasing = me.watching > 0;
+        me.watching = WATCH_FOR;
+    }
+    me.isChasing = me.target > 0 || (me.isChasing && me.watching > 0);
+    if (wasChasing && !me.isChasing) {
+        leavePack(me);
+    }
+    if (me.isChasing && me.watching > 0 && me.straight === me.left && !isFighting(me, agents)) {
+        const share = moments / (moments + DRIFT_LAG);
+        me.driftX = me.driftX + (shiftX * (1 / dt) - me.driftX) * share;
+        me.driftY = me.driftY + (shiftY * (1 / dt) - me.driftY) * share;
+    } else {
+        me.driftX = 0.0;
+        me.driftY = 0.0;
+    }
+}
+
+/**
+ * Whether `other` is its target, or is on its goal and does not yield.
+ * @type {(other: Mind, me: Mind) => boolean}
+ */
+function isQuarry(other, me) {
+    return chases(me, other) || (!other.yields && shareAGoal(me, other));
+}
+
+/**
+ * Whether `other` is its quarry, or is ahead of it in its pack. A higher priority is always ahead.
+ * @type {(me: Mind, other: Mind, thing: Thing) => boolean}
+ */
+function follows(me, other, thing) {
+    if (isQuarry(other, me)) return true;
+    if (!shareAGoal(me, other)) return false;
+    if (other.priority !== me.priority) return other.priority > me.priority;
+    const [mineX, mineY] = unit(me.preferredX, me.preferredY);
+    const [itsX, itsY] = unit(other.preferredX, other.preferredY);
+    return dot(thing.towardsX, thing.towardsY, mineX + itsX, mineY + itsY) > 0;
+}
+
+/**
+ * Counts in `heap` only those who are no further off, so that the pack grows evenly on all sides.
+ * @type {(me: Mind, agents: Mind[], count: number) => void}
+ */
+function measurePack(me, agents, count) {
+    let heap = 0.0;
+    for (let k = 0; k < count; k++) {
+        const anyone = agents[k];
+        const isAhead = anyone.left <= me.left || anyone.priority > me.priority;
+        if (isQuarry(anyone, me) || (isAhead && shareAGoal(me, anyone))) {
+            heap += anyone.radius * anyone.radius;
+        }
+    }
+    me.heap = max(me.heap, heap);
+    me.recount = me.circled + RECOUNT_EVERY;
+}
+
+/**
+ * Turns `desired` round the pack, to the same side until it meets a wall.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function walkRound(me, agents, seen) {
+    if (me.wayRound === 0) {
+        const toRight = turnClear(me, 1.0, true, agents, seen);
+        if (toRight > 0) {
+            me.wayRound = toRight <= turnClear(me, -1.0, true, agents, seen) ? 1.0 : -1.0;
+        }
+    }
+    if (me.wayRound !== 0) {
+        const turn = turnClear(me, me.wayRound, true, agents, seen);
+        [me.desiredX, me.desiredY] = turned(me.desiredX, me.desiredY, me.wayRound * turn);
+        if (meetsWall(me, 0.0, 0.0, seen)) {
+            me.wayRound = -me.wayRound;
+            me.heap *= CRAMPED;
+        }
+    }
+}
+
+/**
+ * Sets `desired` to keep up with the goal, and to close in or walk round the pack to a nearer place.
+ * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
+ */
+function chase(me, agents, count, seen) {
+    const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
+    const isOnGoal = me.target === 0 && me.left < REACH * me.radius;
+    let isFirst = isOnGoal;  // nobody is between it and the goal
+    let isHeld = isOnGoal;
+    let isQueuing = false;
+    let meetsPack = false;
+    let stream = 0.0;  // the way round of those ahead, added up
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        if (follows(me, other, thing)) {
+            const isClose = thing.gap < HELD * me.radius;
+            isQueuing = isQueuing || isClose;
+            if (isQuarry(other, me)) {
+                isFirst = isFirst || isClose;
+            } else {
+                me.heap = max(me.heap, other.heap);
+            }
+            if (other.settled > 0 || isQuarry(other, me)) {
+                meetsPack = true;
+                isHeld = isHeld || (isClose && thing.towardsX * aheadX + thing.towardsY * aheadY > 0.3);
+            } else if (isClose && other.wayRound !== 0) {  // it joins the stream, or it would pen that in
+                meetsPack = true;
+                stream += other.wayRound;
+            }
+        }
+    }
+    if (me.wayRound === 0) {
+        me.wayRound = min(max(stream, -1.0), 1.0);
+    }
+    if (isHeld || isQueuing) {  // to queue is not to be stuck
+        restartWaiting(me);
+        me.delay = 0.0;
+    }
+    if (!meetsPack) {
+        leavePack(me);
+    } else if (me.circled >= me.recount) {
+        measurePack(me, agents, count);
+    }
+
+    me.settled = 0.0;
+    const nearEnough = SPREAD * sqrt(me.heap) + TIRING * me.circled * me.radius;
+    if (meetsPack && !isFirst && me.left > nearEnough && me.straight === me.left) {
+        walkRound(me, agents, seen);
+    } else if (isHeld) {
+        me.settled = max(me.left, GRAZE * me.radius);
+        [me.desiredX, me.desiredY] = shorten(me.desiredX, me.desiredY, PRESS * me.topSpeed);
+    }
+    if (meetsPack) {  // keeping up comes first
+        const spare = max(me.topSpeed - sqrt(me.driftX * me.driftX + me.driftY * me.driftY), PRESS * me.topSpeed);
+        [me.desiredX, me.desiredY] = shorten(me.desiredX, me.desiredY, spare);
+    }
+    if (isOnGoal) {  // `preferred` stops short of the goal, and would start and stop as that moves
+        me.desiredX = (me.goalX - me.placeX) * (me.topSpeed / (EASE * me.radius));
+        me.desiredY = (me.goalY - me.placeY) * (me.topSpeed / (EASE * me.radius));
+    }
+    // Until it is there, it does not wait for a goal that comes its way.
+    const oncoming = isHeld || meetsPack ? 0.0 : min(me.driftX * aheadX + me.driftY * aheadY, 0.0);
+    [me.desiredX, me.desiredY] = shorten(me.desiredX + me.driftX - aheadX * oncoming,
+            me.desiredY + me.driftY - aheadY * oncoming, me.topSpeed);
+}
+
+/**
+ * Returns the speed at which it may go towards an agent in sight. Below 0, it must back away.
+ * @type {(me: Mind, agents: Mind[], thing: Thing) => number}
+ */
+function safeSpeed(me, agents, thing) {
+    const other = agents[thing.seat];
+    let pace = other.velocityX * thing.towardsX + other.velocityY * thing.towardsY;
+    let spacing = SPACING;
+    if (isQuarry(other, me)) {
+        spacing = CONTACT;
+        if (isFighting(me, agents)) {
+            pace = max(pace, 0.0);
+        // the guard holds that one back until there is room, so its velocity says little
+        } else if (other.yields) {
+            pace = min(me.driftX * thing.towardsX + me.driftY * thing.towardsY,
+                    other.preferredX * thing.towardsX + other.preferredY * thing.towardsY);
+        } else {
+            pace = min(me.driftX * thing.towardsX + me.driftY * thing.towardsY, pace + SWAY * me.topSpeed);
+        }
+    }
+    return pace + (thing.gap / me.radius - spacing) * me.topSpeed / BRAKING;
+}
+
+/**
+ * Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function keepBehind(me, agents, seen) {
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        thing.limit = follows(me, agents[thing.seat], thing) ? safeSpeed(me, agents, thing) : HUGE;
+    }
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+        // A mean of the corrections, by their size. To take them in turn would depend on their order.
+        let total = 0.0;
+        let correctionX = 0.0, correctionY = 0.0;
+        for (let k = 0; k < me.agentsSeen; k++) {
+            const thing = seen[k];
+            const excess = max(me.askedX * thing.towardsX + me.askedY * thing.towardsY - thing.limit, 0.0);
+            total += excess;
+            correctionX = correctionX + thing.towardsX * (excess * excess);
+            correctionY = correctionY + thing.towardsY * (excess * excess);
+        }
+        if (total === 0) break;
+        me.askedX = me.askedX - correctionX * (1 / total);
+        me.askedY = me.askedY - correctionY * (1 / total);
+    }
+    [me.askedX, me.askedY] = shorten(me.askedX, me.askedY, me.topSpeed);
+}
+
 // ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
 
 /**
@@ -2514,139 +2931,6 @@ function gather(me, agents, count, seen) {
         me.settled = me.left;
         me.desiredX = 0.0;
         me.desiredY = 0.0;
-    }
-}
-
-// ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
-
-/**
- * Whether `me` is closing in on a goal that they share, and need not make room for `other`.
- * @type {(me: Mind, other: Mind) => boolean}
- */
-function gathersWith(me, other) {
-    if (me.straight !== me.left || !shareAGoal(me, other)) return false;
-    return me.settled > 0 || (other.desiredX === 0 && other.desiredY === 0)
-            || (other.yields && other.left >= me.left);
-}
-
-/**
- * Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
- *
- * `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
- * @type {(me: Mind, other: Mind, thing: Thing, closeness: number, weight: number, slowness: number,
- *     perRadius: number) => void}
- */
-function sense(me, other, thing, closeness, weight, slowness, perRadius) {
-    const isWall = thing.seat === WALL ? 1.0 : 0.0;
-    // It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
-    const axisX = thing.towardsX * slowness, axisY = thing.towardsY * slowness;
-    const itsAxisX = axisX * (1 - isWall), itsAxisY = axisY * (1 - isWall);
-    const myAlong = axisX * me.velocityX + axisY * me.velocityY;
-    const myAcross = axisX * me.velocityY - axisY * me.velocityX;
-    const itsAlong = itsAxisX * other.velocityX + itsAxisY * other.velocityY;
-    const itsAcross = itsAxisX * other.velocityY - itsAxisY * other.velocityX;
-    const closing = myAlong - itsAlong;
-    const passing = myAcross - itsAcross;
-    const gap = max(thing.gap * perRadius, 0.0);
-    // How far apart the two will pass if neither steers, where 1 is just clear.
-    const miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE);
-    const aim = 1 - miss * miss;
-    const threat = (closing + abs(closing)) * (aim + abs(aim)) / 4;  // 0 unless both are positive
-    const threatSide = threat * miss / (abs(miss) + TIGHT);
-    const tightness = 2 * TIGHT / (gap + TIGHT);
-    const larger = (other.radius - me.radius) * perRadius;
-    const older = other.age - me.age;
-    addPush(me, thing.towardsX * weight, thing.towardsY * weight, closeness, tightness, myAlong, myAcross,
-            itsAlong, itsAcross, axisX * me.intentX + axisY * me.intentY, axisX * me.intentY - axisY * me.intentX,
-            itsAxisX * other.intentX + itsAxisY * other.intentY,
-            itsAxisX * other.intentY - itsAxisY * other.intentX, threat, threatSide, isWall,
-            other.yields ? 0.0 : 1.0, larger, older / (abs(older) + 1e-100));
-}
-
-/**
- * Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none.
- * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
- */
-function addPushes(me, agents, seen) {
-    me.pushesX = 0.0;
-    me.pushesY = 0.0;
-    if (me.claim > 0) {
-        me.company = 0.0;
-        return;
-    }
-    let company = 0.0;
-    const myWish = me.intentX * me.intentX + me.intentY * me.intentY;
-    const slowness = 1 / me.topSpeed;
-    for (let k = 0; k < me.agentsSeen; k++) {
-        const thing = seen[k];
-        const other = agents[thing.seat];
-        const perRadius = 2 / (me.radius + other.radius);
-        let closeness = 1 - thing.gap * perRadius / SIGHT;  // 0 at the edge of sight
-        // By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
-        const weight = closeness * min(max(myWish, other.intentX * other.intentX + other.intentY * other.intentY)
-                * slowness * slowness, 1.0);
-        if (weight > 0 && !(me.hasGoal && gathersWith(me, other))) {
-            company += weight;
-            sense(me, other, thing, closeness, weight, slowness, perRadius);
-        }
-    }
-    me.company = min(company, 1.0);
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
-        const wall = seen[k];
-        if (wall.isVisible && company > 0) {  // a lone agent might refuse a door
-            let closeness = 1 - wall.gap / (WALL_SIGHT * me.radius);
-            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius);
-        }
-    }
-}
-
-/**
- * Asks for a velocity that follows its intent and the pushes. Stable for any `dt`.
- * @type {(me: Mind, dt: number) => void}
- */
-function answer(me, dt) {
-    let targetX = me.intentX * (1 + PULL * me.company) + me.pushesX * me.topSpeed;
-    let targetY = me.intentY * (1 + PULL * me.company) + me.pushesY * me.topSpeed;
-    if (!(targetX * targetX + targetY * targetY < HUGE * HUGE)) {  // a network may overflow
-        targetX = 0.0;
-        targetY = 0.0;
-    }
-    let changeX = me.desiredX - me.formerDesiredX, changeY = me.desiredY - me.formerDesiredY;
-    // To stop, it takes back the speed that it has, which is none if it was blocked.
-    if ((me.desiredX === 0 && me.desiredY === 0) && (changeX !== 0 || changeY !== 0)) {
-        changeX = -me.velocityX;
-        changeY = -me.velocityY;
-    }
-    const velocityX = me.velocityX + changeX * HASTE;
-    const velocityY = me.velocityY + changeY * HASTE;
-    const share = dt * me.topSpeed / (dt * me.topSpeed + LAG * me.radius);
-    [me.askedX, me.askedY] = shorten(velocityX + (targetX - velocityX) * share,
-            velocityY + (targetY - velocityY) * share, me.topSpeed);
-    if ((targetX === 0 && targetY === 0) && sqrt(me.askedX * me.askedX + me.askedY * me.askedY)
-            < AT_REST * me.topSpeed) {
-        me.askedX = 0.0;
-        me.askedY = 0.0;
-    }
-}
-
-/**
- * Sets `asked`: the brain's answer, unless it must dodge or leave a wall.
- * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
- */
-function chooseVelocity(me, agents, seen, dt) {
-    answer(me, dt);
-    me.dodging = false;
-    if (me.wary) {
-        dodge(me, agents, seen);
-    }
-    if (me.inWall) {
-        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
-            const wall = seen[k];
-            if (wall.isVisible && wall.gap < -GRAZE * me.radius) {
-                [me.askedX, me.askedY] = shorten(me.askedX - wall.towardsX * me.topSpeed,
-                        me.askedY - wall.towardsY * me.topSpeed, me.topSpeed);
-            }
-        }
     }
 }
 
@@ -2783,7 +3067,32 @@ function planRoutes(planner, walls, work) {
     return true;
 }
 
-// ---- The right of way, for the rare situations that an average score cannot teach ----
+// ---- How an agent gives way: to one who insists, to a higher priority, and to one that it overlaps ----
+
+/**
+ * Returns the shorter way out of the path of `other`, as a unit vector.
+ * @type {(other: Mind, thing: Thing) => [number, number]}
+ */
+function wayAside(other, thing) {
+    const [pathX, pathY] = unit(other.intentX, other.intentY);
+    const side = pathX * thing.towardsY - pathY * thing.towardsX < 0 ? 1.0 : -1.0;
+    return [-pathY * side, pathX * side];
+}
+
+/**
+ * Adds to `sidestep` no more than `other` needs. Returns whether it needed anything.
+ * @type {(me: Mind, other: Mind, thing: Thing) => boolean}
+ */
+function leaveRoom(me, other, thing) {
+    const allowed = (thing.gap / me.radius - ROOM) * me.topSpeed / YIELDING;
+    const excess = dot(me.intentX - other.intentX, me.intentY - other.intentY, thing.towardsX, thing.towardsY)
+            - allowed;
+    if (excess <= 0) return false;
+    const [asideX, asideY] = wayAside(other, thing);
+    me.sidestepX = me.sidestepX + (asideX * ASIDE - thing.towardsX) * excess;
+    me.sidestepY = me.sidestepY + (asideY * ASIDE - thing.towardsY) * excess;
+    return true;
+}
 
 /** @type {(me: Mind, wayX: number, wayY: number) => void} */
 function runTowards(me, wayX, wayY) {
@@ -2792,50 +3101,78 @@ function runTowards(me, wayX, wayY) {
     me.intentY = directionY * me.topSpeed;
 }
 
+/** @type {(me: Mind, other: Mind, thing: Thing) => void} */
+function stepBack(me, other, thing) {
+    const [aheadX, aheadY] = unit(me.desiredX, me.desiredY);
+    const [pathX, pathY] = unit(other.intentX, other.intentY);
+    if (thing.towardsX * aheadX + thing.towardsY * aheadY < -0.3 && pathX * aheadX + pathY * aheadY > 0.3) {
+        me.intentX = me.desiredX;  // it is in front, and going the same way
+        me.intentY = me.desiredY;
+    } else {
+        const [asideX, asideY] = wayAside(other, thing);
+        runTowards(me, (asideX + pathX) * 0.7 - thing.towardsX - aheadX,
+                (asideY + pathY) * 0.7 - thing.towardsY - aheadY);
+    }
+}
+
 /**
- * Of two who block each other, the one that set out later steps back and aside, if the other insists.
+ * Of two who block each other, the junior steps back and aside, if the other insists.
  *
- * It takes on that claim, so that those behind it make room too.
+ * It takes on that claim, so that those behind it give way too. That loosens a jam, but it would blow a
+ * formation apart, and all would then insist on going back. So one near its goal only makes room.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
 function giveWay(me, agents, seen) {
-    const rank = me.desiredX !== 0 || me.desiredY !== 0 ? me.age : 0.0;
-    const [aheadX, aheadY] = unit(me.desiredX, me.desiredY);
+    const own = me.desiredX !== 0 || me.desiredY !== 0 ? seniority(me) : 0.0;
+    const isNearGoal = me.hasGoal && me.left < NEAR_GOAL * me.radius;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.seat];
         const claim = other.claim - HOP;
-        if (claim <= rank || claim <= me.claim) continue;
+        if (claim <= (outranks(other, me) ? 0.0 : own) || outranks(me, other)) continue;
         if (thing.gap > IN_THE_WAY * me.radius
                 || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) {
             continue;
         }
+        const isUrgent = claim > EMERGENCY / 2;
         // One who has settled stays put for its own heap, or that would never come to rest.
-        if (me.settled > 0 && claim < EMERGENCY / 2 && shareAGoal(me, other)) continue;
-        me.claim = claim;
-        const [headingX, headingY] = unit(other.intentX, other.intentY);
-        if (thing.towardsX * aheadX + thing.towardsY * aheadY < -0.3
-                && headingX * aheadX + headingY * aheadY > 0.3) {
-            me.intentX = me.desiredX;  // it is in front, and going the same way
-            me.intentY = me.desiredY;
-        } else {
-            const side = headingX * thing.towardsY - headingY * thing.towardsX < 0 ? 1.0 : -1.0;
-            const asideX = -headingY * side, asideY = headingX * side;
-            runTowards(me, (asideX + headingX) * 0.7 - thing.towardsX - aheadX,
-                    (asideY + headingY) * 0.7 - thing.towardsY - aheadY);
+        if (!isUrgent && (chases(other, me) || (me.settled > 0 && shareAGoal(me, other)))) continue;
+        if (isNearGoal && !isUrgent) {
+            if (leaveRoom(me, other, thing)) {
+                me.claim = max(me.claim, claim);
+            }
+        } else if (claim > me.claim) {
+            me.claim = claim;
+            stepBack(me, other, thing);
         }
     }
 }
 
 /**
- * If `me` overlaps others, makes its only intent to move away from them.
- * @type {(me: Mind, seen: Thing[]) => void}
+ * Makes room at once for a higher priority, and for an equal who is making room for one.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
-function part(me, seen) {
+function defer(me, agents, seen) {
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        const relays = outranks(other, me) ? RELAYS : other.relays - 1;
+        if (relays < 1 || outranks(me, other) || chases(other, me)) continue;
+        if (thing.towardsX * other.intentX + thing.towardsY * other.intentY < 0 && leaveRoom(me, other, thing)) {
+            me.relays = max(me.relays, relays);
+        }
+    }
+}
+
+/**
+ * If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function part(me, agents, seen) {
     let awayX = 0.0, awayY = 0.0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        if (thing.gap < -GRAZE * me.radius) {
+        if (thing.gap < -GRAZE * me.radius && !(me.isChasing && isQuarry(agents[thing.seat], me))) {
             awayX = awayX - thing.towardsX;
             awayY = awayY - thing.towardsY;
         }
@@ -2846,95 +3183,168 @@ function part(me, seen) {
     }
 }
 
+// ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
+
 /**
- * Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`.
- * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
+ * Returns the square of its wish, and less near its goal, or a formation would keep itself astir.
+ * @type {(me: Mind) => number}
  */
-function setIntent(me, agents, count, seen) {
-    me.wary = false;
-    let isPressed = false;
+function urge(me) {
+    const square = me.intentX * me.intentX + me.intentY * me.intentY;
+    if (me.hasGoal && me.claim === 0 && me.left < HOMING * me.radius) {
+        return square * me.left / (HOMING * me.radius);
+    }
+    return square;
+}
+
+/**
+ * Whether `me` is closing in on a goal that they share, and need not make room for `other`.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function gathersWith(me, other) {
+    if (me.straight !== me.left || !shareAGoal(me, other)) return false;
+    return me.settled > 0 || (other.desiredX === 0 && other.desiredY === 0)
+            || (other.yields && other.left >= me.left);
+}
+
+/**
+ * It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with.
+ * @type {(me: Mind, other: Mind) => boolean}
+ */
+function avoids(me, other) {
+    if (outranks(me, other) || chases(other, me)) return false;
+    if (me.isChasing) return !shareAGoal(me, other);
+    return !me.hasGoal || !gathersWith(me, other);
+}
+
+/**
+ * Works out the network's inputs for one thing, and adds its push. For a wall, `other` is `me`.
+ *
+ * `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
+ * @type {(me: Mind, other: Mind, thing: Thing, closeness: number, weight: number, slowness: number,
+ *     perRadius: number) => void}
+ */
+function sense(me, other, thing, closeness, weight, slowness, perRadius) {
+    const isWall = thing.seat === WALL ? 1.0 : 0.0;
+    // It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    const axisX = thing.towardsX * slowness, axisY = thing.towardsY * slowness;
+    const itsAxisX = axisX * (1 - isWall), itsAxisY = axisY * (1 - isWall);
+    const myAlong = axisX * me.velocityX + axisY * me.velocityY;
+    const myAcross = axisX * me.velocityY - axisY * me.velocityX;
+    const itsAlong = itsAxisX * other.velocityX + itsAxisY * other.velocityY;
+    const itsAcross = itsAxisX * other.velocityY - itsAxisY * other.velocityX;
+    const closing = myAlong - itsAlong;
+    const passing = myAcross - itsAcross;
+    const gap = max(thing.gap * perRadius, 0.0);
+    // How far apart the two will pass if neither steers, where 1 is just clear.
+    const miss = (gap + 2) * passing / ((sqrt(closing * closing + passing * passing) + TINY) * LANE);
+    const aim = 1 - miss * miss;
+    const threat = (closing + abs(closing)) * (aim + abs(aim)) / 4;  // 0 unless both are positive
+    const threatSide = threat * miss / (abs(miss) + TIGHT);
+    const tightness = 2 * TIGHT / (gap + TIGHT);
+    const larger = (other.radius - me.radius) * perRadius;
+    const unyielding = holdsCourse(other, me) ? 1.0 : 0.0;
+    const older = other.age - me.age;
+    addPush(me, thing.towardsX * weight, thing.towardsY * weight, closeness, tightness, myAlong, myAcross,
+            itsAlong, itsAcross, axisX * me.intentX + axisY * me.intentY, axisX * me.intentY - axisY * me.intentX,
+            itsAxisX * other.intentX + itsAxisY * other.intentY,
+            itsAxisX * other.intentY - itsAxisY * other.intentX, threat, threatSide, isWall, unyielding, larger,
+            older / (abs(older) + 1e-100));
+}
+
+/**
+ * Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ */
+function addPushes(me, agents, seen) {
+    me.pushesX = 0.0;
+    me.pushesY = 0.0;
+    if (me.claim > 0 || (me.sidestepX !== 0 || me.sidestepY !== 0)) {
+        me.company = 0.0;
+        return;
+    }
+    let company = 0.0;
+    const myUrge = urge(me);
+    const slowness = 1 / me.topSpeed;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.seat];
-        me.wary = me.wary || !other.yields;
-        isPressed = isPressed || other.claim > 0 || thing.gap < 0;
+        const perRadius = 2 / (me.radius + other.radius);
+        let closeness = 1 - thing.gap * perRadius / SIGHT;  // 0 at the edge of sight
+        // By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        const weight = closeness * min(max(myUrge, urge(other)) * slowness * slowness, 1.0);
+        if (weight > 0 && avoids(me, other)) {
+            company += weight;
+            sense(me, other, thing, closeness, weight, slowness, perRadius);
+        }
     }
-    me.formerDesiredX = me.desiredX;
-    me.formerDesiredY = me.desiredY;
-    me.desiredX = me.preferredX;
-    me.desiredY = me.preferredY;
-    if (me.hasGoal) {
-        gather(me, agents, count, seen);
-    }
-    if (me.wary || me.side !== 0 || me.turnedBack) {
-        goRound(me, agents, seen);
-    }
-    me.intentX = me.desiredX;
-    me.intentY = me.desiredY;
-    me.claim = me.insisting > 0 && (me.desiredX !== 0 || me.desiredY !== 0) ? me.age : 0.0;
-    if (me.backing > 0) {
-        const angle = GOLDEN_ANGLE * (me.seat + me.tries);
-        me.intentX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
-        me.intentY = (sin(angle) * me.topSpeed - me.desiredY) * 0.5;
-    }
-    if (isPressed) {
-        giveWay(me, agents, seen);
-        part(me, seen);
+    me.company = min(company, 1.0);
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        if (wall.isVisible && company > 0) {  // a lone agent might refuse a door
+            let closeness = 1 - wall.gap / (WALL_SIGHT * me.radius);
+            sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius);
+        }
     }
 }
 
 /**
- * Advances the timers. A blocked agent insists; if that fails, it backs off and loses its seniority.
+ * Asks for a velocity that follows its intent and the pushes. Stable for any `dt`.
  * @type {(me: Mind, dt: number) => void}
  */
-function updateTimers(me, dt) {
-    const moments = dt * me.topSpeed / me.radius;
-    if (me.insisting > 0) {
-        me.insisting = max(me.insisting - moments, 0.0);
+function answer(me, dt) {
+    let targetX = me.intentX * (1 + PULL * me.company) + me.pushesX * me.topSpeed;
+    let targetY = me.intentY * (1 + PULL * me.company) + me.pushesY * me.topSpeed;
+    if (!(targetX * targetX + targetY * targetY < HUGE * HUGE)) {  // a network may overflow
+        targetX = 0.0;
+        targetY = 0.0;
     }
-    if (me.backing > 0) {
-        me.backing = max(me.backing - moments, 0.0);
+    let changeX = me.desiredX - me.formerDesiredX, changeY = me.desiredY - me.formerDesiredY;
+    // To stop, it takes back the speed that it has, which is none if it was blocked.
+    if ((me.desiredX === 0 && me.desiredY === 0) && (changeX !== 0 || changeY !== 0)) {
+        changeX = -me.velocityX;
+        changeY = -me.velocityY;
     }
-    if (me.dodging) {
-        me.intentX = me.askedX;
-        me.intentY = me.askedY;
+    const haste = me.isChasing && me.heap > 0 ? 0.0 : HASTE;  // in a pack, that would be a twitch
+    const velocityX = me.velocityX + changeX * haste;
+    const velocityY = me.velocityY + changeY * haste;
+    const lag = me.sidestepX === 0 && me.sidestepY === 0 ? LAG : min(LAG, QUICK);
+    const share = dt * me.topSpeed / (dt * me.topSpeed + lag * me.radius);
+    [me.askedX, me.askedY] = shorten(velocityX + (targetX - velocityX) * share,
+            velocityY + (targetY - velocityY) * share, me.topSpeed);
+    if ((targetX === 0 && targetY === 0) && sqrt(me.askedX * me.askedX + me.askedY * me.askedY)
+            < AT_REST * me.topSpeed) {
+        me.askedX = 0.0;
+        me.askedY = 0.0;
     }
-    const pace = sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY);
-    if (pace === 0) {
-        me.age = 0.0;
-        me.insisting = 0.0;
-        restartWaiting(me);
-        return;
-    }
+}
 
-    const strideX = me.grantedX * dt, strideY = me.grantedY * dt;
-    me.age += dt;
-    me.movedX = me.movedX + strideX;
-    me.movedY = me.movedY + strideY;
-    me.waited += dt * pace / me.radius;
-    // Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
-    me.lead = max(me.lead + (strideX * me.desiredX + strideY * me.desiredY) / pace, 0.0);
-    const enough = (me.insisting > 0 ? BREAKTHROUGH : HEADWAY) * me.radius;
-    if (me.lead > enough && !(me.movedX * me.movedX + me.movedY * me.movedY < enough * enough)) {
-        restartWaiting(me);
-    } else if (me.waited > GIVE_UP_AFTER) {
-        restartWaiting(me);
-        me.age = 0.0;
-        me.insisting = 0.0;
-        me.side = -me.side;
-        me.backing = BACK_OFF_FOR;
-        me.tries += 1;
-    } else if (me.waited > INSIST_AFTER) {
-        me.insisting = INSIST_FOR;
+/**
+ * Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall.
+ * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
+ */
+function chooseVelocity(me, agents, seen, dt) {
+    answer(me, dt);
+    me.dodging = false;
+    if (me.isChasing && me.claim === 0) {
+        keepBehind(me, agents, seen);
+        if (isShorter(me.askedX, me.askedY, AT_REST * me.topSpeed)) {
+            me.askedX = 0.0;
+            me.askedY = 0.0;
+        }
     }
-
-    // An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
-    if (me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) {
-        me.circled += moments;
+    if (me.wary) {
+        brake(me, agents, seen, dt);
+        dodge(me, agents, seen);
     }
-    if (me.turnedBack) {
-        const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
-        me.detour -= strideX * aheadX + strideY * aheadY + 0.1 * moments * me.radius;
+    if (me.inWall) {
+        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+            const wall = seen[k];
+            if (wall.isVisible && wall.gap < -GRAZE * me.radius) {
+                [me.askedX, me.askedY] = shorten(me.askedX - wall.towardsX * me.topSpeed,
+                        me.askedY - wall.towardsY * me.topSpeed, me.topSpeed);
+            }
+        }
     }
 }
 
@@ -2990,6 +3400,92 @@ function saveProgress(world, progress) {
     progress.nextLook = planner.nextLook;
     progress.nextSearch = planner.nextSearch;
     copyQuery(planner.search.query, progress.query);
+}
+
+// ---- The written rules in their order, for the situations that an average score cannot teach ----
+
+/**
+ * Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`.
+ * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[], dt: number) => void}
+ */
+function setIntent(me, agents, count, seen, dt) {
+    me.wary = false;
+    let isPressed = false;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.seat];
+        me.wary = me.wary || !other.yields || other.priority !== me.priority;
+        isPressed = isPressed || other.claim > 0 || other.relays > 0 || thing.gap < 0;
+    }
+    me.formerDesiredX = me.desiredX;
+    me.formerDesiredY = me.desiredY;
+    me.desiredX = me.preferredX;
+    me.desiredY = me.preferredY;
+    watchGoal(me, agents, dt);
+    if (me.isChasing) {
+        chase(me, agents, count, seen);
+    } else if (me.hasGoal) {
+        gather(me, agents, count, seen);
+    }
+    if (me.wary || me.side !== 0 || me.turnedBack) {
+        goRound(me, agents, seen);
+    }
+    me.intentX = me.desiredX;
+    me.intentY = me.desiredY;
+    me.claim = me.insisting > 0 && (me.desiredX !== 0 || me.desiredY !== 0) ? seniority(me) : 0.0;
+    me.relays = 0;
+    me.sidestepX = 0.0;
+    me.sidestepY = 0.0;
+    if (me.backing > 0) {
+        const angle = GOLDEN_ANGLE * (me.seat + me.tries);
+        me.intentX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
+        me.intentY = (sin(angle) * me.topSpeed - me.desiredY) * 0.5;
+    }
+    if (isPressed || me.wary) {
+        giveWay(me, agents, seen);
+        defer(me, agents, seen);
+        [me.intentX, me.intentY] = shorten(me.intentX + me.sidestepX, me.intentY + me.sidestepY, me.topSpeed);
+        part(me, agents, seen);
+    }
+}
+
+/**
+ * Advances the timers and the heading, once the step's velocity is granted.
+ * @type {(me: Mind, dt: number) => void}
+ */
+function updateTimers(me, dt) {
+    turnHeading(me, dt);
+    const moments = dt * me.topSpeed / me.radius;
+    if (me.insisting > 0) {
+        me.insisting = max(me.insisting - moments, 0.0);
+    }
+    if (me.backing > 0) {
+        me.backing = max(me.backing - moments, 0.0);
+    }
+    if (me.dodging) {
+        me.intentX = me.askedX;
+        me.intentY = me.askedY;
+    }
+    const pace = sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY);
+    if (pace === 0) {
+        me.age = 0.0;
+        me.insisting = 0.0;
+        me.delay = 0.0;
+        me.overdue = 0.0;
+        restartWaiting(me);
+        return;
+    }
+
+    const strideX = me.grantedX * dt, strideY = me.grantedY * dt;
+    losePatience(me, strideX, strideY, pace, dt);
+    // An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    if ((me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) && me.settled === 0) {
+        me.circled += moments;
+    }
+    if (me.turnedBack) {
+        const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
+        me.detour -= strideX * aheadX + strideY * aheadY + 0.1 * moments * me.radius;
+    }
 }
 
 // ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
@@ -3144,7 +3640,7 @@ function decide(world, me, dt) {
         }
     }
 
-    setIntent(me, agents, world.count, seen);
+    setIntent(me, agents, world.count, seen, dt);
     addPushes(me, agents, seen);
     chooseVelocity(me, agents, seen, dt);
     guard(me, seen, dt);
@@ -3189,6 +3685,7 @@ function advance(world, frame, work) {
                 me.grantedX = me.velocityX;
                 me.grantedY = me.velocityY;
                 me.claim = 0.0;
+                me.relays = 0;
                 me.dodging = false;
             }
         }
@@ -3233,7 +3730,7 @@ function giveGoal(me, goalX, goalY, dt) {
         return;
     }
     const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
-    if (!me.hasTripGoal || !(shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
+    if (!me.hasTripGoal || !(me.isChasing || shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
         setOut(me, dt);
         me.tripGoalX = goalX;
         me.tripGoalY = goalY;
@@ -3282,4 +3779,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: a0bd32dc93e202fa
+// ufo_evo checksum: 32a65a39096dbb56

@@ -142,7 +142,7 @@ def give_goal(me: Mind, goal: Point, dt: float) -> None:
         follow_wish(me, 0j, dt)
         return
     shift = goal - me.trip_goal
-    if not me.has_trip_goal or not is_shorter(shift, me.radius):
+    if not me.has_trip_goal or not (me.is_chasing or is_shorter(shift, me.radius)):
         set_out(me, dt)
         me.trip_goal = goal
         me.has_trip_goal = True
@@ -212,7 +212,7 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
         if me.has_goal:
             stop_at_walls(me, world.routes[me.seat], seen)
 
-    set_intent(me, agents, world.count, seen)
+    set_intent(me, agents, world.count, seen, dt)
     add_pushes(me, agents, seen, world.batch)
     choose_velocity(me, agents, seen, gains, dt)
     guard(me, seen, dt)
@@ -252,6 +252,7 @@ def advance(world: World, gains: Gains, frame: float, work: float) -> bool:
                 me.intent = me.velocity
                 me.granted = me.velocity
                 me.claim = 0.0
+                me.relays = 0
                 me.dodging = False
         for me in world.agents[: world.count]:
             update_timers(me, dt)

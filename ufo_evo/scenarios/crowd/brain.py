@@ -7,8 +7,20 @@ from math import sqrt
 from typing import NamedTuple
 
 from ufo_evo.scenarios.crowd.batch import Batch, add_push
+from ufo_evo.scenarios.crowd.chasing import keep_behind
 from ufo_evo.scenarios.crowd.dodge import dodge
-from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen, Thing, share_a_goal
+from ufo_evo.scenarios.crowd.guard import brake
+from ufo_evo.scenarios.crowd.mind import (
+    HUGE,
+    Mind,
+    Minds,
+    Seen,
+    Thing,
+    chases,
+    holds_course,
+    outranks,
+    share_a_goal,
+)
 from ufo_evo.scenarios.crowd.sight import GRAZE, SIGHT, WALL, WALL_SIGHT
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import cross, dot, is_shorter, length, scaled, shorten
@@ -25,6 +37,8 @@ TIGHT = 0.15  # radii of gap at which tightness is half its highest
 LANE = 2.4  # a path that misses by more radii is no threat
 TINY = 1e-3  # top speeds; it keeps a divisor from 0
 SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the genes
+QUICK = 0.7  # the same while it makes room
+HOMING = 6.0  # radii from its goal within which it stirs others less and less
 AT_REST = 1e-3  # of the top speed
 
 
@@ -44,19 +58,19 @@ def gains_of(pull: float, haste: float, calm: float) -> Gains:
 def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
     """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
     me.pushes = 0j
-    if me.claim > 0:
+    if me.claim > 0 or me.sidestep != 0:
         me.company = 0.0
         return
     company = 0.0
-    my_wish = dot(me.intent, me.intent)
+    my_urge = urge(me)
     slowness = 1 / me.top_speed
     for thing in seen[: me.agents_seen]:
         other = agents[thing.seat]
         per_radius = 2 / (me.radius + other.radius)
         closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
-        # By the square of the stronger wish, so that an idle crowd is still, and a stir dies down.
-        weight = closeness * min(max(my_wish, dot(other.intent, other.intent)) * slowness * slowness, 1.0)
-        if weight > 0 and not (me.has_goal and gathers_with(me, other)):
+        # By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        weight = closeness * min(max(my_urge, urge(other)) * slowness * slowness, 1.0)
+        if weight > 0 and avoids(me, other):
             company += weight
             sense(me, other, thing, closeness, weight, slowness, per_radius, batch)
     me.company = min(company, 1.0)
@@ -64,6 +78,25 @@ def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
         if wall.is_visible and company > 0:  # a lone agent might refuse a door
             closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
             sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius, batch)
+
+
+@step
+def urge(me: Mind) -> float:
+    """Returns the square of its wish, and less near its goal, or a formation would keep itself astir."""
+    square = dot(me.intent, me.intent)
+    if me.has_goal and me.claim == 0 and me.left < HOMING * me.radius:
+        return square * me.left / (HOMING * me.radius)
+    return square
+
+
+@step
+def avoids(me: Mind, other: Mind) -> bool:
+    """It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with."""
+    if outranks(me, other) or chases(other, me):
+        return False
+    if me.is_chasing:
+        return not share_a_goal(me, other)
+    return not me.has_goal or not gathers_with(me, other)
 
 
 @step
@@ -101,13 +134,14 @@ def sense(
     threat_side = threat * miss / (abs(miss) + TIGHT)
     tightness = 2 * TIGHT / (gap + TIGHT)
     larger = (other.radius - me.radius) * per_radius
+    unyielding = 1.0 if holds_course(other, me) else 0.0
     older = other.age - me.age
     add_push(
         batch, me, scaled(thing.towards, weight), closeness, tightness,
         my_along, my_across, its_along, its_across,
         dot(axis, me.intent), cross(axis, me.intent),
         dot(its_axis, other.intent), cross(its_axis, other.intent),
-        threat, threat_side, is_wall, 0.0 if other.yields else 1.0, larger, older / (abs(older) + 1e-100),
+        threat, threat_side, is_wall, unyielding, larger, older / (abs(older) + 1e-100),
     )  # fmt: skip
 
 
@@ -121,8 +155,10 @@ def answer(me: Mind, gains: Gains, dt: float) -> None:
     # To stop, it takes back the speed that it has, which is none if it was blocked.
     if me.desired == 0 and change != 0:
         change = -me.velocity
-    velocity = me.velocity + scaled(change, gains.haste)
-    share = dt * me.top_speed / (dt * me.top_speed + gains.lag * me.radius)
+    haste = 0.0 if me.is_chasing and me.heap > 0 else gains.haste  # in a pack, that would be a twitch
+    velocity = me.velocity + scaled(change, haste)
+    lag = gains.lag if me.sidestep == 0 else min(gains.lag, QUICK)
+    share = dt * me.top_speed / (dt * me.top_speed + lag * me.radius)
     me.asked = shorten(velocity + scaled(target - velocity, share), me.top_speed)
     if target == 0 and length(me.asked) < AT_REST * me.top_speed:
         me.asked = 0j
@@ -130,10 +166,15 @@ def answer(me: Mind, gains: Gains, dt: float) -> None:
 
 @step
 def choose_velocity(me: Mind, agents: Minds, seen: Seen, gains: Gains, dt: float) -> None:
-    """Sets `asked`: the brain's answer, unless it must dodge or leave a wall."""
+    """Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall."""
     answer(me, gains, dt)
     me.dodging = False
+    if me.is_chasing and me.claim == 0:
+        keep_behind(me, agents, seen)
+        if is_shorter(me.asked, AT_REST * me.top_speed):
+            me.asked = 0j
     if me.wary:
+        brake(me, agents, seen, dt)
         dodge(me, agents, seen)
     if me.in_wall:
         for wall in seen[me.agents_seen : me.things_seen]:

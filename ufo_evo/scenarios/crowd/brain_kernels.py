@@ -42,7 +42,7 @@ def steer(
         else:
             wish[0, me.seat] = wish[1, me.seat] = 0
             look_around(me, agents, near, walls, seen)
-            set_intent(me, agents, len(agents), seen)
+            set_intent(me, agents, len(agents), seen, dt)
             add_pushes(me, agents, seen, batch)
     last_batch = flush(batch)
 
@@ -51,7 +51,7 @@ def steer(
             continue
         seat, asked = me.seat, me.preferred
         if me.yields:
-            if me.wary or me.in_wall:  # the others have no more use for `seen`
+            if me.wary or me.in_wall or me.is_chasing:  # the others have no more use for `seen`
                 look_around(me, agents, near, walls, seen)
             pull, haste, calm = genes[-3, seat], genes[-2, seat], genes[-1, seat]
             me.pushes, put_to_guard = vector(wish, seat), me.asked

@@ -1,8 +1,8 @@
-"""Detours round agents that stand and do not yield, which no route knows of."""
+"""Detours round agents that stand and do not yield, or have a higher priority, which no route knows of."""
 
 from math import asin, atan2, inf, pi
 
-from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, share_a_goal
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, holds_course, outranks, share_a_goal
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import cross, dot, length, turned, unit
 
@@ -14,8 +14,16 @@ WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the
 
 @step
 def bars(me: Mind, other: Mind) -> bool:
-    """Whether `other` stands still and does not yield. One on `me`'s goal is gathered at, not circled."""
-    return not other.yields and other.intent == 0 and not share_a_goal(me, other)
+    """Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled."""
+    return holds_course(other, me) and other.intent == 0 and not share_a_goal(me, other)
+
+
+@step
+def is_in_heap(other: Mind, me: Mind) -> bool:
+    """Whether `other` has its place at `me`'s goal, or is walking round nearer to it."""
+    is_inside = other.way_round != 0 and other.left < me.left - me.radius
+    is_placed = other.desired == 0 or other.settled > 0
+    return (is_placed or is_inside) and share_a_goal(me, other) and not outranks(me, other)
 
 
 @step
@@ -77,7 +85,7 @@ def turn_clear(me: Mind, side: float, of_heap: bool, agents: Minds, seen: Seen) 
             along = dot(ahead, thing.towards)
             counts = False
             if of_heap:
-                counts = thing.gap < me.radius and other.desired == 0 and share_a_goal(me, other)
+                counts = thing.gap < me.radius and is_in_heap(other, me)
             elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
                 counts = bars(me, other)
             if counts:

@@ -1,8 +1,8 @@
-"""Dodging agents that move and do not yield."""
+"""Dodging agents that move and do not yield, or have a higher priority."""
 
 from math import cos, pi, sin
 
-from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, chases, holds_course, share_a_goal
 from ufo_evo.scenarios.crowd.sight import nearest_share
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, length
@@ -15,6 +15,14 @@ DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
 TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choose between equals
+
+
+@step
+def is_charging(other: Mind, me: Mind) -> bool:
+    """Whether `other` is to be dodged. Within a chase, nobody is."""
+    if other.velocity == 0 or not holds_course(other, me):
+        return False
+    return not chases(other, me) and not (me.is_chasing and share_a_goal(me, other))
 
 
 @step
@@ -47,7 +55,7 @@ def free_time(me: Mind, trial: complex, horizon: float, agents: Minds, seen: See
     for thing in seen[: me.agents_seen]:
         other = agents[thing.seat]
         closing = dot(trial, thing.towards)
-        if closing > head_on and (other.yields or other.velocity == 0):
+        if closing > head_on and not is_charging(other, me):
             time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
     for wall in seen[me.agents_seen : me.things_seen]:
         closing = dot(trial, wall.towards)
@@ -64,7 +72,7 @@ def danger_of(me: Mind, trial: complex, agents: Minds, seen: Seen) -> float:
     danger = 0.0
     for thing in seen[: me.agents_seen]:
         other = agents[thing.seat]
-        if other.yields or other.velocity == 0:
+        if not is_charging(other, me):
             continue
         # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
         contact = me.radius + other.radius

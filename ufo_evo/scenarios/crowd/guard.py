@@ -11,12 +11,23 @@ close within the step, however long that is.
 
 from math import inf
 
-from ufo_evo.scenarios.crowd.mind import Mind, Seen
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, outranks
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import Point, dot, scaled
 
 SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
+BRAKE_FOR = 12.0  # moments of getting nowhere, after which it slides past a lower priority after all
+
+
+@step
+def brake(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
+    """Slows `asked` for those of a lower priority, so that the guard need not turn it."""
+    for thing in seen[: me.agents_seen]:
+        limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
+        closing = dot(me.asked, thing.towards)
+        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.seat]):
+            me.asked = me.asked * (limit / closing)
 
 
 @step

@@ -9,7 +9,7 @@ from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
 from ufo_evo.scenarios.crowd.scene import Ground
-from ufo_evo.scenarios.crowd.trips import follow_route
+from ufo_evo.scenarios.crowd.trips import follow_route, follow_target
 from ufo_evo.sim.chance import Generators
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
 from ufo_evo.sim.forward import Brains
@@ -51,6 +51,7 @@ def run_ticks(
                 move(seat, agents[seat], bodies, lives, rules.shove_penalty, rules.dt)
             for seat in range(len(agents)):
                 count_contacts(seat, position, agents, near, walls, lives.tally)
+                follow_target(agents[seat], position)
                 follow_route(seat, agents[seat], vector(position, seat), generators, ground, lives.tally)
             steer(bodies, agents, brains, near, walls, pairs, seen, rules.dt)
         for seat in range(len(agents)):

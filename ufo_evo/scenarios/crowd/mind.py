@@ -28,7 +28,8 @@ class Mind:
     velocity: complex
     intent: complex  # `desired` after giving way; what the others see
     age: float  # the time since it set out
-    claim: float  # its right of way: the age of whoever insists, or 0
+    claim: float  # its right of way: the seniority of whoever insists, or 0
+    relays: int  # how many in a row, from itself on, are to make room for a higher priority
     top_speed: float
     priority: float  # the lower gives way
     target: int  # the seat of the agent that it chases plus 1, or 0 for none
@@ -44,9 +45,11 @@ class Mind:
 
     agents_seen: int  # they come first among the things that it sees
     things_seen: int  # the rest are walls
-    wary: bool  # it sees an agent that does not yield
+    wary: bool  # it sees an agent that does not yield, or has another priority
     in_wall: bool
     dodging: bool
+    sidestep: complex  # what it adds to its intent to make room for others
+    course: complex  # its velocity, smoothed
 
     moved: complex  # its displacement since it last made headway
     lead: float  # the distance gained since then
@@ -54,6 +57,8 @@ class Mind:
     insisting: float  # moments left of insisting on its right of way
     backing: float  # moments left of backing off
     tries: int  # times that it has given up insisting
+    delay: float  # moments by which it has lately fallen behind a fair pace
+    overdue: float  # the time for which that has been too much
 
     side: float  # of its detour: 1 for the right, -1 for the left, 0 for none
     turned_back: bool  # the detour has begun to lead away from the goal
@@ -65,6 +70,13 @@ class Mind:
     heap: float  # the sum of the squared radii of all who share its goal, or 0 until it meets them
     circled: float  # moments for which it has looked for a place in that heap
     settled: float  # the distance from the goal at which it has settled, or 0
+
+    is_chasing: bool  # it has a target, or its goal moves
+    former_goal: Point  # `goal` a step before
+    watching: float  # moments left in which another shift of the goal shows that it moves
+    drift: complex  # the goal's velocity, smoothed
+    way_round: float  # the pack: 1 for the right, -1 for the left, 0 until it must choose
+    recount: float  # the value of `circled` at which it counts the pack again
 
     # A game does not say when a trip begins, or how fast it moves its player. These show it.
     wish: complex
@@ -82,7 +94,7 @@ class Thing:
     towards: complex  # a unit vector
     gap: float
     seat: int  # the other's, or WALL
-    limit: float  # the speed at which the guard lets it be approached
+    limit: float  # the speed at which it may be approached
     start: complex  # a wall's ends, relative to the one who looks
     end: complex
     is_covered: bool  # the wall is on or behind the tangent of a visible one
@@ -99,8 +111,27 @@ def record_type(fields: type) -> np.dtype[Any]:
 
 
 @step
+def chases(me: Mind, other: Mind) -> bool:
+    return me.target == other.seat + 1
+
+
+@step
+def outranks(me: Mind, other: Mind) -> bool:
+    """Priority counts only between agents that yield."""
+    return me.priority > other.priority and me.yields and other.yields
+
+
+@step
+def holds_course(other: Mind, me: Mind) -> bool:
+    """Whether `other` leaves all the avoiding to `me`."""
+    return not other.yields or other.priority > me.priority
+
+
+@step
 def share_a_goal(me: Mind, other: Mind) -> bool:
     """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    if chases(me, other):
+        return True
     if not me.has_goal or (other.yields and not other.has_goal):
         return False
     apart = me.goal - (other.goal if other.yields else other.place)

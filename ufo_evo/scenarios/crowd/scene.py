@@ -23,6 +23,8 @@ class Role(NamedTuple):
     radius: float
     top_speed: float
     yields: bool = True
+    priority: float = 0.0
+    target: int | None = None  # the seat that it chases, in a straight line
     destination: int = GOAL
 
     @property

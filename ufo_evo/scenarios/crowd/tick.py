@@ -15,7 +15,7 @@ from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import seen_buffer
-from ufo_evo.scenarios.crowd.trips import follow_route
+from ufo_evo.scenarios.crowd.trips import follow_route, follow_target
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
 from ufo_evo.sim.forward import Brains, make_signals, plan_layers
 from ufo_evo.sim.neighbours import all_pairs
@@ -44,6 +44,7 @@ def tick(fleet: CrowdFleet, s: CrowdSettings, ground: Ground) -> None:
             move(seat, agents[seat], bodies, lives, s.shove_penalty, dt)
         for seat in seats:
             count_contacts(seat, fleet.position, agents, everyone, walls, fleet.tally)
+            follow_target(agents[seat], fleet.position)
             follow_route(seat, agents[seat], vector(fleet.position, seat), fleet.dice, ground, fleet.tally)
         steer(bodies, agents, brains, everyone, walls, pairs, seen, dt)
     fleet.tally[TICKS] += 1

@@ -1,13 +1,14 @@
 """Trips: where an agent is going, and the velocity that its route asks for."""
 
 from ufo_evo.maps.aiming import GOAL, NO_AIM, centre, next_cell, take_aim
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, STAY, STUCK, TRAVELLING, VISIT, Agent
 from ufo_evo.scenarios.crowd.mind import Mind
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.sim.chance import Generators, draw_two
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.sim.kernel import kernel, step
-from ufo_evo.sim.plane import dot, length, unit
+from ufo_evo.sim.plane import dot, length, unit, vector
 from ufo_evo.sim.walls import way_is_clear
 
 REACH = 1.5  # radii from the goal within which it has arrived
@@ -60,6 +61,12 @@ def set_out(seat: int, me: Agent, generators: Generators, ground: Ground) -> Non
     )
     me.aim, me.next_look = NO_AIM, 0
     begin_trip(me)
+
+
+@kernel
+def follow_target(me: Agent, position: Floats) -> None:
+    if me.target > 0:
+        me.goal = vector(position, me.target - 1)
 
 
 @kernel

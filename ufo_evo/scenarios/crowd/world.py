@@ -98,6 +98,9 @@ class CrowdWorld(PairwiseScenario):
         me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
         me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
+        me.priority = role.priority
+        if role.target is not None:
+            me.target, me.goal = role.target + 1, self.scene.roles[role.target].start
         fleet.position[:, seat] = role.start.real, role.start.imag
         fleet.dice[seat] = self.rng.bit_generator.random_raw()
         if me.errand == ROAM and len(ground.routes.fields):

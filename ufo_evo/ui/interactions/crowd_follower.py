@@ -6,7 +6,7 @@ from ufo_evo.maps.aiming import NO_AIM
 from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, Agent
 from ufo_evo.scenarios.crowd.brain_kernels import steer
-from ufo_evo.scenarios.crowd.right_of_way import EMERGENCY
+from ufo_evo.scenarios.crowd.giving_way import EMERGENCY
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT
 from ufo_evo.scenarios.crowd.trips import REACH, follow_route
 from ufo_evo.sim.fleet import Doubles, Ints
@@ -26,6 +26,7 @@ def rule_in_force(me: Agent) -> str | None:
         "does not yield": not me.yields,
         "dodging": me.dodging,
         "parting": me.claim == EMERGENCY,
+        "making room": me.sidestep != 0,
         "giving way": me.claim > 0 and not me.backing and (me.intent != me.desired or not me.insisting),
         "backing off": me.backing > 0,
         "insisting": me.claim > 0,

@@ -1,0 +1,66 @@
+"""Patience: when an agent that gets nowhere insists on its right of way, and when it gives up."""
+
+from ufo_evo.scenarios.crowd.mind import Mind
+from ufo_evo.scenarios.crowd.trips import restart_waiting
+from ufo_evo.sim.kernel import step
+from ufo_evo.sim.plane import dot, is_shorter
+
+HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
+BREAKTHROUGH = 4.0  # the same while it insists
+# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+INSIST_AFTER = 26.0
+INSIST_FOR = 6.0
+GIVE_UP_AFTER = 46.0
+BACK_OFF_FOR = 4.0
+OVERDUE_AFTER = 100.0  # of delay
+MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+KEPT = 0.8  # the share of its time overdue that still counts after it gives up
+
+
+@step
+def seniority(me: Mind) -> float:
+    """Returns the strength of its own claim to the right of way."""
+    return max(me.age, me.overdue)
+
+
+@step
+def count_delay(me: Mind, moments: float, gain: float, dt: float) -> None:
+    """In a lasting jam, those who are overdue insist, and go first in the order in which they came.
+
+    Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+    """
+    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY)
+    if me.delay < OVERDUE_AFTER or me.settled > 0:
+        me.overdue = 0.0
+        return
+    if me.claim > seniority(me):
+        me.waited = 0.0  # it is waiting its turn, so it has no reason to give up
+    me.overdue += dt
+    me.insisting = INSIST_FOR
+
+
+@step
+def lose_patience(me: Mind, stride: complex, pace: float, dt: float) -> None:
+    """A blocked agent insists; if that fails, it backs off and loses seniority."""
+    moments = dt * pace / me.radius
+    gain = dot(stride, me.desired) / pace
+    count_delay(me, moments, gain, dt)
+    me.age += dt
+    me.moved += stride
+    me.waited += moments
+    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    me.lead = max(me.lead + gain, 0.0)
+    enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
+    if me.lead > enough and not is_shorter(me.moved, enough):
+        restart_waiting(me)
+    elif me.waited > GIVE_UP_AFTER:
+        restart_waiting(me)
+        me.age = 0.0
+        me.overdue *= KEPT
+        me.insisting = 0.0
+        me.side = -me.side
+        me.backing = BACK_OFF_FOR
+        me.tries += 1
+    elif me.waited > INSIST_AFTER:
+        me.insisting = INSIST_FOR
