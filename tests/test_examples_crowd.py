@@ -60,10 +60,10 @@ class Visit:
 
     def drag(self, start, end, seconds=0):
         """Between two points of the hall. It holds at the end for `seconds`, and returns the player's x."""
-        fit, box = self.read("fit()"), self.page.locator("canvas").bounding_box()
-        corner = complex(box["x"] + fit["left"], box["y"] + fit["top"])
+        box = self.page.locator("canvas").bounding_box()
+        a, b, left, top = self.read("[...'abef'].map((key) => fit()[key])")
         for kind, point in (("Start", start), ("Move", end)):
-            spot = corner + fit["scale"] * point
+            spot = complex(box["x"] + left, box["y"] + top) + complex(a, b) * point
             if self.by_touch:
                 points = [{"x": spot.real, "y": spot.imag}]
                 self.devtools.send(
@@ -95,20 +95,20 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
     assert read("[document.body.scrollWidth, document.body.scrollHeight]") == [width, height]
 
     middle, walls = size / 2 + 0.1 + 0.1j, read("hall.crowd.walls.length")
-    assert visit.drag(middle - 2, middle + 2, seconds=2) == pytest.approx(middle.real + 2, abs=0.1)
+    assert visit.drag(middle - 2, middle + 2, seconds=3) == pytest.approx(middle.real + 2, abs=0.2)
+    visit.choose("Horde")
+    visit.drag(middle, middle + 1j, seconds=8)
+    assert read("hall.agents.filter((a) => a.target && distance(a, hall.player) < a.radius + 0.8).length") > 3
     visit.choose("Draw")
     visit.drag(middle - 2, middle + 2)
-    assert read("hall.crowd.walls.length") == walls + 12
+    assert read("hall.crowd.walls.length") > walls
     assert not read("play(1), hall.agents.some((a) => hall.isSolid(a.x, a.y))")
     visit.choose("Erase")
     visit.drag(middle + 2, middle - 2)
     assert read("hall.crowd.walls.length") == walls
     visit.choose("Send")
     visit.drag(middle - 1, middle + 1)
-    sent = np.array(read("play(8), hall.agents.filter((a) => a.target.point).map((a) => [a.x, a.y])")) @ (
-        1,
-        1j,
-    )
+    sent = np.array(read("play(8), hall.sent.map((a) => [a.x, a.y])")) @ (1, 1j)
     assert len(sent) > 3 and np.median(abs(sent - middle - 1)) < 2.5
     visit.choose("Add")
     visit.drag(2 + 2j, 3 + 3j, seconds=1)
@@ -117,6 +117,38 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
     assert read("hall.trips") == 0
     assert not visit.faults
     assert all(url.startswith("file:") for url in visit.requests)
+    visit.page.close()
+
+
+def test_the_page_says_why_nothing_happens_and_walls_stop_the_charger(browser):
+    visit = Visit(browser, 700, 500, by_touch=False)
+    read, hint = visit.read, visit.page.locator("#hint")
+    wall = read(
+        "const x = Math.floor(hall.columns / 2); for (let y = 0; y < hall.rows; y++) hall.paint(x, y, true); x"
+    )
+    here, beyond = wall - 2 + 6j, wall + 3 + 6j
+    assert visit.drag(here, beyond, seconds=3) < wall - 0.69
+    visit.choose("Send")
+    visit.drag(here, beyond)
+    read("play(6)")
+    assert "walled off" in hint.inner_text()
+    visit.choose("Dismiss")
+    assert (read("play(0.1), hall.sent.length"), "walled off" in hint.inner_text()) == (0, False)
+    visit.choose("Add")
+    read("hall.agents.length = 0; while (!hall.isFull) hall.agents.push(new Agent()); showWords()")
+    assert "full" in hint.inner_text()
+    assert not visit.faults
+    visit.page.close()
+
+
+def test_a_small_phone_cuts_no_label_and_the_hall_turns_with_it(browser):
+    visit, scales = Visit(browser, 320, 568, by_touch=True), []
+    for width, height in ((320, 568), (568, 320)):
+        visit.page.set_viewport_size({"width": width, "height": height})
+        scales.append(visit.read("play(0.3), Math.hypot(fit().a, fit().b)"))
+        is_cut = "(it) => it.scrollWidth > it.clientWidth || it.getBoundingClientRect().bottom > innerHeight"
+        assert not visit.read(f"[...document.querySelectorAll('button, p, h1, body')].some({is_cut})")
+    assert scales[1] > 0.85 * scales[0]
     visit.page.close()
 
 

@@ -1,43 +1,32 @@
-// The game's side: a floor of cells, a pathfinder, and who goes where. All steering is crowd.js, which comes from
+// The game's side: a floor of cells, and who goes where. All routes and steering are crowd.js, which comes from
 //
 //     python -m ufo_evo export champion --scenario crowd --out examples/web/crowd.js
 //
 // Lengths are in cells. One cell is a door for the largest agent.
 
-const SPEED = 2.4, MOST_AGENTS = 1500, GROUP_REACH = 4;
-const STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+const SPEED = 2.4, MOST_AGENTS = 1500, GROUP_REACH = 4, HORDE = 60;
+const END_DEPTH = 1.3, GOAL_SPACING = 4;  // of the strip at each end, and between the goals in it
 const between = (low, high) => low + Math.random() * (high - low);
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 class Hall {
-    /** Two streams cross it along its longer side, through two walls with doors. */
+    /** Two streams cross it along x, through two walls with doors. */
     constructor(columns, rows) {
-        Object.assign(this, { columns, rows, solid: new Uint8Array(columns * rows), crowd: new Crowd() });
-        Object.assign(this, { agents: [], player: null, trips: 0, wallsChanged: true });
-        const isWide = columns >= rows, long = Math.max(columns, rows), short = Math.min(columns, rows);
-        const at = (along, across) => (isWide ? across * columns + along : along * columns + across);
-        const doors = Math.max(Math.round(short / 8), 2);
-        for (const [along, count] of [[Math.floor(long / 3), doors], [long - 1 - Math.floor(long / 3), doors + 1]]) {
-            for (let across = 0; across < short; across++) {
-                const fromDoor = Math.abs(((across + 0.5) * count / short) % 1 - 0.5) * short / count;
-                this.solid[at(along, across)] = fromDoor > 1.7 ? 1 : 0;
-            }
+        Object.assign(this, { columns, rows, agents: [], trips: 0, wallsChanged: true, player: null, meeting: null });
+        this.crowd = new Crowd();
+        this.emptyHall = new Crowd();  // the same walls, for the player alone
+        this.solid = Array.from({ length: rows }, () => new Uint8Array(columns));
+        const doors = Math.max(Math.round(rows / 8), 2), third = Math.floor(columns / 3);
+        for (const [x, count] of [[third, doors], [columns - 1 - third, doors + 1]]) {
+            for (let y = 0; y < rows; y++) this.solid[y][x] = Math.abs(((y + 0.5) * count / rows) % 1 - 0.5) * rows / count > 1.7;
         }
-        this.ends = [0, long - 1].map((along) => ({ cells: Array.from({ length: short }, (_, k) => at(along, k)) }));
         for (let tries = 0; tries < 5000 && this.agents.length < 0.27 * columns * rows; tries++) {
             this.add(between(0, columns), between(0, rows));
         }
     }
 
-    cellAt(x, y) {
-        return x >= 0 && y >= 0 && x < this.columns && y < this.rows ? Math.floor(y) * this.columns + Math.floor(x) : -1;
-    }
-
-    middle(cell) {
-        return [cell % this.columns + 0.5, Math.floor(cell / this.columns) + 0.5];
-    }
-
     isSolid(x, y) {
-        return this.solid[this.cellAt(x, y)] !== 0;
+        return this.solid[Math.floor(y)]?.[Math.floor(x)] !== 0;
     }
 
     hasRoom(x, y, reach) {
@@ -46,118 +35,97 @@ class Hall {
 
     // ---- What the visitor does ----
 
+    get isFull() {
+        return this.agents.length >= MOST_AGENTS;
+    }
+
+    /** Returns whether there was room. */
     add(x, y) {
-        const radius = 0.17 + 0.23 * Math.random() ** 3;
-        const isTaken = (other) => Math.hypot(other.x - x, other.y - y) < other.radius + radius + 0.02;
-        if (this.agents.length >= MOST_AGENTS || !this.hasRoom(x, y, radius) || this.agents.some(isTaken)) return;
-        const agent = new Agent({ x, y, radius, maxSpeed: SPEED * between(0.85, 1.15) });
-        this.agents.push(Object.assign(agent, { target: this.ends[this.agents.length % 2] }));
+        const agent = new Agent({ x, y, radius: 0.17 + 0.23 * Math.random() ** 3, maxSpeed: SPEED * between(0.85, 1.15) });
+        const overlaps = (other) => distance(agent, other) < other.radius + agent.radius + 0.02;
+        if (this.isFull || !this.hasRoom(x, y, agent.radius) || this.agents.some(overlaps)) return false;
+        this.sendToEnd(agent, this.agents.push(agent) % 2);
+        return true;
     }
 
     paint(x, y, isWall) {
-        const cell = this.cellAt(x, y);
-        if (cell < 0 || this.solid[cell] === Number(isWall)) return;
-        this.solid[cell] = isWall;
+        if (x < 0 || y < 0 || x >= this.columns || y >= this.rows || this.isSolid(x, y) === isWall) return;
+        this.solid[Math.floor(y)][Math.floor(x)] = isWall;
         this.wallsChanged = true;
     }
 
     groupAt(x, y) {
-        return this.agents.filter((agent) => Math.hypot(agent.x - x, agent.y - y) < GROUP_REACH);
+        return this.agents.filter((agent) => distance(agent, { x, y }) < GROUP_REACH);
     }
 
-    /** Whoever was sent before goes back to work. */
     send(group, x, y) {
-        this.agents.forEach((agent, k) => { if (agent.target.point) agent.target = this.ends[k % 2]; });
-        this.meeting = group.length && !this.isSolid(x, y) ? { point: [x, y], cells: [this.cellAt(x, y)] } : null;
-        if (this.meeting) for (const agent of group) agent.target = this.meeting;
+        this.dismiss();
+        if (group.length) this.meeting = [x, y];
+        for (const agent of group) agent.goal = this.meeting;
     }
 
-    /** The player chases the pointer. It does not yield, so the game moves it and the crowd only sees it. */
-    chase(x, y, dt) {
-        const player = (this.player ??= new Agent({ x, y, radius: 0.7, yields: false }));
-        const pace = Math.min(1.5 * SPEED / Math.max(Math.hypot(x - player.x, y - player.y), 1e-9), 6);
-        player.vx = (x - player.x) * pace; player.vy = (y - player.y) * pace;
-        if (Math.hypot(player.vx, player.vy) < 0.05) player.vx = player.vy = 0;
-        player.x += player.vx * dt; player.y += player.vy * dt;
+    get sent() {
+        return this.agents.filter((agent) => agent.goal === this.meeting);
+    }
+
+    dismiss() {
+        for (const agent of this.sent) this.sendToEnd(agent, agent.end);
+        this.meeting = null;
+    }
+
+    /** Puts the player in the hall, with the `chasers` nearest agents after it. */
+    enter(x, y, chasers = 0) {
+        this.walker = new Agent({ x, y, radius: 0.7, maxSpeed: (chasers ? 0.8 : 1.5) * SPEED, goal: [x, y] });
+        if (this.isSolid(x, y)) this.lift(this.walker);
+        this.player = new Agent({ ...this.walker, yields: false });
+        const byDistance = [...this.agents].sort((a, b) => distance(a, this.player) - distance(b, this.player));
+        for (const agent of byDistance.slice(0, chasers)) agent.target = this.player;
+    }
+
+    leave() {
+        this.player = null;
+        for (const agent of this.agents) agent.target = null;
     }
 
     // ---- Each frame ----
 
     step(dt) {
         if (this.wallsChanged) this.rebuild();
-        for (const agent of this.agents) this.guide(agent);
+        for (const agent of this.agents) if (agent.goal !== this.meeting && !agent.target) this.shuttle(agent, dt);
+        if (this.player) {
+            // The crowd leaves alone one that does not yield. So the player copies a walker, which walls stop.
+            this.emptyHall.step([this.walker], dt);
+            const { x, y, vx, vy, heading } = this.walker;
+            Object.assign(this.player, { x, y, vx, vy, heading });
+        }
         this.crowd.step(this.player ? [...this.agents, this.player] : this.agents, dt);
     }
 
-    /** The crowd wants segments: one for each side of a cell where floor meets wall. */
-    rebuild() {
-        const walls = [];
-        for (let y = 0; y <= this.rows; y++) {
-            for (let x = 0; x <= this.columns; x++) {
-                if (this.isSolid(x, y) !== this.isSolid(x - 1, y)) walls.push([x, y, x, y + 1]);
-                if (this.isSolid(x, y) !== this.isSolid(x, y - 1)) walls.push([x, y, x + 1, y]);
-            }
+    /** `end` is 0 or 1. There are few goals, so that many agents share each route. */
+    sendToEnd(agent, end) {
+        const goals = Math.ceil(this.rows / GOAL_SPACING);
+        agent.end = end;
+        agent.goal = [end ? this.columns - 0.5 : 0.5, (Math.floor(between(0, goals)) + 0.5) * this.rows / goals];
+    }
+
+    shuttle(agent, dt) {
+        if (Math.abs(agent.x - agent.end * this.columns) < END_DEPTH) {
+            this.sendToEnd(agent, 1 - agent.end);
+            this.trips++;
+        } else if (agent.status === "blocked" && Math.random() < dt / 5) {
+            this.sendToEnd(agent, agent.end);  // another of its goals may be open
         }
-        this.crowd.walls = walls;
-        for (const target of [...this.ends, this.meeting]) if (target) target.distances = null;
+    }
+
+    rebuild() {
+        for (const crowd of [this.crowd, this.emptyHall]) crowd.setTiles(this.solid);
         for (const agent of this.agents) if (this.isSolid(agent.x, agent.y)) this.lift(agent);
         this.wallsChanged = false;
     }
 
-    /** Segments have no inside, so it is the game that takes an agent out of a solid block. */
+    /** Walls have no inside, so it is the game that takes an agent out of a solid block. */
     lift(agent) {
-        const free = [...this.solid.keys()].filter((cell) => !this.solid[cell]).map((cell) => this.middle(cell));
-        const away = ([x, y]) => Math.hypot(x - agent.x, y - agent.y);
-        if (free.length) [agent.x, agent.y] = free.reduce((best, spot) => (away(spot) < away(best) ? spot : best));
-    }
-
-    /** The cells next to one, with the length of the step. No step cuts a corner. */
-    exits(cell) {
-        const [x, y] = this.middle(cell);
-        return STEPS.filter(([dx, dy]) => !this.isSolid(x + dx, y + dy) && !this.isSolid(x + dx, y) && !this.isSolid(x, y + dy))
-            .map(([dx, dy]) => [cell + dy * this.columns + dx, Math.hypot(dx, dy)]);
-    }
-
-    /** For each cell, the way left to the target and the next cell on it. */
-    survey(target) {
-        const distances = new Float64Array(this.solid.length).fill(Infinity), onward = [...this.solid.keys()];
-        const queue = target.cells.filter((cell) => !this.solid[cell]);
-        for (const cell of queue) distances[cell] = 0;
-        for (const cell of queue) {
-            for (const [next, step] of this.exits(cell)) {
-                if (distances[cell] + step > distances[next] - 1e-6) continue;
-                distances[next] = distances[cell] + step; onward[next] = cell;
-                queue.push(next);
-            }
-        }
-        Object.assign(target, { distances, onward });
-    }
-
-    canWalk(agent, [x, y]) {
-        const stops = Math.ceil(2 * Math.hypot(x - agent.x, y - agent.y));
-        for (let k = 1; k <= stops; k++) {
-            const share = k / stops;
-            if (!this.hasRoom(agent.x + (x - agent.x) * share, agent.y + (y - agent.y) * share, 0.7 * agent.radius)) return false;
-        }
-        return true;
-    }
-
-    /** Sets its wish, towards the furthest of the next few cells in sight; or its goal, once that is in sight. */
-    guide(agent) {
-        const { target } = agent;
-        if (!target.distances) this.survey(target);
-        let cell = this.cellAt(agent.x, agent.y);
-        agent.wishX = agent.wishY = 0;
-        agent.goal = target.point && !this.isSolid(...target.point) && this.canWalk(agent, target.point) ? target.point : null;
-        if (agent.goal || !(target.distances[cell] < Infinity)) return;
-        if (!target.point && target.distances[cell] === 0) {
-            agent.target = this.ends.find((end) => end !== target);
-            this.trips++;
-            return;
-        }
-        cell = target.onward[cell];
-        for (let k = 0; k < 3 && this.canWalk(agent, this.middle(target.onward[cell])); k++) cell = target.onward[cell];
-        const [x, y] = this.middle(cell), pace = agent.maxSpeed / Math.max(Math.hypot(x - agent.x, y - agent.y), 1e-9);
-        agent.wishX = (x - agent.x) * pace; agent.wishY = (y - agent.y) * pace;
+        const free = this.solid.flatMap((row, y) => [...row.keys()].filter((x) => !row[x]).map((x) => ({ x: x + 0.5, y: y + 0.5 })));
+        if (free.length) Object.assign(agent, free.reduce((best, spot) => (distance(spot, agent) < distance(best, agent) ? spot : best)));
     }
 }

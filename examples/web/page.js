@@ -1,47 +1,76 @@
 // Drawing and the pointer. The game itself is in hall.js.
 
 const CELLS = 1300, SMALLEST_CELL = 15;  // in the hall, and CSS px
-const STREAMS = ["#56b4e9", "#f0a030"], SENT = "#52dba0", FLOOR = "#121a33", STONE = "#46548a";
+const STREAMS = ["#56b4e9", "#f0a030"], SENT = "#52dba0", CHASING = "#f2545b", FLOOR = "#121a33", STONE = "#46548a";
 const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d");
-let hall, tool, pointer = null, stepMilliseconds = 0;
+let hall, tool, pointer = null, remark = "", stepMilliseconds = 0;
 
+const lead = (x, y) => { if (hall.player) hall.walker.goal = [x, y]; };
 const TOOLS = {
-    charge: { hint: "Press and drag to charge through. You do not yield, so they step aside." },
+    charge: {
+        hint: "Press and drag to charge through. You do not yield, so they step aside.",
+        start: (x, y) => hall.enter(x, y), hold: lead, stop: () => hall.leave(),
+    },
+    horde: {
+        hint: `${HORDE} agents chase the white one, which follows your pointer.`,
+        choose: () => hall.enter(hall.columns / 2, hall.rows / 2, HORDE), hold: lead, hover: lead,
+    },
     draw: { hint: "Drag to draw walls. Close a door, and they find another.", along: (x, y) => hall.paint(x, y, true) },
     erase: { hint: "Drag over walls to erase them.", along: (x, y) => hall.paint(x, y, false) },
     send: {
-        hint: "Drag from a group to where it should gather, or tap to call those near. Tap a wall to dismiss them.",
+        hint: "Drag from a group to where it should gather, or tap to call those near.",
         start: (x, y) => { pointer.group = hall.groupAt(x, y); },
         end: (x, y) => hall.send(pointer.group, x, y),
     },
-    add: { hint: `Press or drag to add agents, up to ${MOST_AGENTS.toLocaleString("en")}.`, start: sprinkle, hold: sprinkle },
+    add: { hint: "Press or drag to add agents.", start: sprinkle, hold: sprinkle },
 };
 
 function sprinkle(x, y) {
-    for (let k = 0; k < 3; k++) hall.add(x + between(-1.2, 1.2), y + between(-1.2, 1.2));
+    for (let k = 0; k < 3; k++) if (hall.add(x + between(-1.2, 1.2), y + between(-1.2, 1.2))) pointer.hasAdded = true;
+    remark = pointer.hasAdded ? "" : "There is no room here. Try an emptier place.";
 }
 
-function choose(name) {
-    tool = TOOLS[name];
+/** What the visitor most needs to know now. */
+function hint() {
+    if (tool === TOOLS.add && hall.isFull) return `The hall is full: it takes ${MOST_AGENTS.toLocaleString("en")} agents. Reset empties it.`;
+    if (hall.sent.some((agent) => agent.status === "blocked")) return "The group is walled off, and waits. Erase a wall, or dismiss it.";
+    return remark || tool.hint;
+}
+
+function showWords() {
+    const line = document.querySelector("#hint"), words = hint();
+    if (line.textContent !== words) line.textContent = words;  // or a screen reader would repeat it
+    document.querySelector("#dismiss").disabled = !hall.meeting;
+}
+
+function choose(chosen) {
+    tool = chosen;
     pointer = null;
-    document.querySelector("#hint").textContent = tool.hint;
-    for (const button of document.querySelectorAll("[data-tool]")) button.setAttribute("aria-pressed", button.dataset.tool === name);
+    remark = "";
+    hall.leave();
+    tool.choose?.();
+    for (const button of document.querySelectorAll("[data-tool]")) button.setAttribute("aria-pressed", TOOLS[button.dataset.tool] === tool);
+    showWords();
 }
 
 function reset() {
     const { clientWidth: width, clientHeight: height } = canvas, side = Math.max(Math.sqrt(width * height / CELLS), SMALLEST_CELL);
-    hall = new Hall(Math.max(Math.round(width / side), 9), Math.max(Math.round(height / side), 9));
+    const cells = (length) => Math.max(Math.round(length / side), 9);
+    hall = new Hall(cells(Math.max(width, height)), cells(Math.min(width, height)));
+    choose(tool ?? TOOLS.charge);
 }
 
-/** The hall keeps its shape when the page changes size: its scale and its corner, in CSS px. */
+/** The matrix from the hall to the canvas, in CSS px. The hall lies along the longer side, so it turns with a phone. */
 function fit() {
-    const scale = Math.min(canvas.clientWidth / hall.columns, canvas.clientHeight / hall.rows);
-    return { scale, left: (canvas.clientWidth - scale * hall.columns) / 2, top: (canvas.clientHeight - scale * hall.rows) / 2 };
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const scale = Math.min(Math.max(width, height) / hall.columns, Math.min(width, height) / hall.rows);
+    const centred = new DOMMatrix().translate(width / 2, height / 2).rotate(height > width ? 90 : 0);
+    return centred.scale(scale).translate(-hall.columns / 2, -hall.rows / 2);
 }
 
 function placeOf(event) {
-    const { scale, left, top } = fit();
-    return { x: (event.offsetX - left) / scale, y: (event.offsetY - top) / scale };
+    const { x, y } = fit().inverse().transformPoint({ x: event.offsetX, y: event.offsetY });
+    return { x, y };
 }
 
 canvas.onpointerdown = (event) => {
@@ -51,25 +80,30 @@ canvas.onpointerdown = (event) => {
     (tool.start ?? tool.along)?.(pointer.x, pointer.y);
 };
 canvas.onpointermove = (event) => {
+    const { x, y } = placeOf(event);
+    tool.hover?.(x, y);
     if (!pointer || !event.isPrimary) return;
-    const { x, y } = placeOf(event), stops = Math.ceil(4 * Math.hypot(x - pointer.x, y - pointer.y));
+    const stops = Math.ceil(4 * Math.hypot(x - pointer.x, y - pointer.y));
     for (let k = 1; k <= stops; k++) tool.along?.(pointer.x + (x - pointer.x) * k / stops, pointer.y + (y - pointer.y) * k / stops);
     Object.assign(pointer, { x, y });
 };
 canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (!pointer || !event.isPrimary) return;
     if (event.type === "pointerup") tool.end?.(pointer.x, pointer.y);
+    tool.stop?.();
     pointer = null;
 };
 // Even with touch-action: none, Chromium takes a quick stroke for a fling, and spends the next tap on stopping it.
 canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
-for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => choose(button.dataset.tool);
+for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => choose(TOOLS[button.dataset.tool]);
+document.querySelector("#dismiss").onclick = () => hall.dismiss();
 document.querySelector("#reset").onclick = reset;
 
-function discs(agents, colour, share = 1, lead = 0) {
+/** `ahead` moves each disc along its agent's heading, in radii. */
+function discs(agents, colour, share = 1, ahead = 0) {
     pen.beginPath();
-    for (const { x, y, vx, vy, radius } of agents) {
-        const cx = x + lead * radius * vx / SPEED, cy = y + lead * radius * vy / SPEED;
+    for (const { x, y, heading, radius } of agents) {
+        const cx = x + ahead * radius * Math.cos(heading), cy = y + ahead * radius * Math.sin(heading);
         pen.moveTo(cx + share * radius, cy);
         pen.arc(cx, cy, share * radius, 0, 2 * Math.PI);
     }
@@ -86,7 +120,7 @@ function saucers(agents, colour) {
     pen.fillStyle = colour + "38";
     pen.fill();
     discs(agents, colour);
-    discs(agents, "#0a0e1e99", 0.42, 0.3);
+    discs(agents, "#0a0e1e99", 0.42, 0.4);
 }
 
 function ring(x, y, radius, colour) {
@@ -96,27 +130,31 @@ function ring(x, y, radius, colour) {
     pen.stroke();
 }
 
-function cells(list, colour) {
+function drawWalls() {
     pen.beginPath();
-    for (const cell of list) pen.rect(cell % hall.columns, Math.floor(cell / hall.columns), 1, 1);
-    pen.fillStyle = colour;
+    hall.solid.forEach((row, y) => row.forEach((isWall, x) => isWall && pen.rect(x, y, 1, 1)));
+    pen.fillStyle = STONE;
     pen.fill();
 }
 
+const colourOf = (agent) => (agent.target ? CHASING : agent.goal === hall.meeting ? SENT : STREAMS[agent.end]);
+
 function draw() {
-    const density = devicePixelRatio, { scale, left, top } = fit();
+    const density = devicePixelRatio;
     const width = Math.round(canvas.clientWidth * density), height = Math.round(canvas.clientHeight * density);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.resetTransform();
     pen.clearRect(0, 0, width, height);
-    pen.setTransform(scale * density, 0, 0, scale * density, left * density, top * density);
+    pen.setTransform(new DOMMatrix().scale(density).multiply(fit()));
     pen.fillStyle = FLOOR;
     pen.fillRect(0, 0, hall.columns, hall.rows);
-    hall.ends.forEach((end, k) => cells(end.cells, STREAMS[k] + "60"));
-    hall.ends.forEach((end, k) => saucers(hall.agents.filter((agent) => agent.target === end), STREAMS[k]));
-    saucers(hall.agents.filter((agent) => agent.target.point), SENT);
-    cells([...hall.solid.keys()].filter((cell) => hall.solid[cell]), STONE);
-    if (hall.meeting) ring(...hall.meeting.point, 0.6, "#ffffff");
+    STREAMS.forEach((colour, end) => {
+        pen.fillStyle = colour + "60";
+        pen.fillRect(end * (hall.columns - 1), 0, 1, hall.rows);
+    });
+    for (const colour of [...STREAMS, SENT, CHASING]) saucers(hall.agents.filter((agent) => colourOf(agent) === colour), colour);
+    drawWalls();
+    if (hall.meeting) ring(...hall.meeting, 0.6, "#ffffff");
     if (hall.player) saucers([hall.player], "#ffffff");
     if (pointer?.group) discs(pointer.group, SENT);
     if (pointer) ring(pointer.x, pointer.y, 0.6, "#ffffffa0");
@@ -124,13 +162,12 @@ function draw() {
 
 function frame(before, now) {
     const dt = Math.min((now - before) / 1000, 0.1);  // a hidden tab pauses the game
-    if (pointer && tool === TOOLS.charge) hall.chase(pointer.x, pointer.y, dt);
-    else hall.player = null;
     if (pointer) tool.hold?.(pointer.x, pointer.y);
     const began = performance.now();
     hall.step(dt);
     stepMilliseconds += (performance.now() - began - stepMilliseconds) / 20;
     draw();
+    showWords();
     if (Math.floor(now / 250) !== Math.floor(before / 250)) {
         const figures = [`${hall.agents.length} agents`, `${hall.trips} crossings`, `${stepMilliseconds.toFixed(1)} ms a frame`];
         document.querySelector("#figures").textContent = figures.join(" \u00b7 ");
@@ -138,7 +175,6 @@ function frame(before, now) {
     requestAnimationFrame((next) => frame(now, next));
 }
 
-choose("charge");
 document.querySelector("#figures").textContent = "\u00a0";  // so that the canvas has its final size
 reset();
 requestAnimationFrame((now) => frame(now, now));
