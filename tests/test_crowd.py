@@ -53,6 +53,7 @@ def test_no_brain_map_size_or_step_makes_an_overlap(seed):
             cell * rng.uniform(0.15, 0.47),
             cell * rng.uniform(0.5, 4),
             rng.random() < 0.9,
+            priority=int(start.real) % 3 * (seed % 2),
         )
         for start in rng.permutation(spots)[: max(int(0.8 * len(spots)), 1)]
     ]

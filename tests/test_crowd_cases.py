@@ -7,7 +7,8 @@ import ufo_evo
 from tests.helpers import settings_of
 from ufo_evo.maps.grid import Map
 from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.crowd.lessons import open_floor
+from ufo_evo.scenarios.crowd.agents import DELIVERIES
+from ufo_evo.scenarios.crowd.lessons import open_floor, two_rooms
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.pilots import Pilot
 
@@ -25,9 +26,9 @@ class Stage:
                 None if goal is None else self.px(goal),
                 radius * RADIUS,
                 speed * SPEED,
-                yields,
+                *others,
             )
-            for start, goal, radius, speed, yields in roles
+            for start, goal, radius, speed, *others in roles
         ]
         brain = ufo_evo.load_brain("champion", "crowd")
         values = {"population": len(roles), "hidden": list(brain.layers[1:-1]), "tick_rate": tick_rate}
@@ -50,12 +51,25 @@ class Stage:
     def speeds(self):
         return np.hypot(*self.world.fleet.velocity) / SPEED
 
+    def film(self, moments):
+        """Returns the places, velocities and headings, each as (tick, agent)."""
+        fleet, frames = self.world.fleet, []
+        for _ in range(self.world.settings.ticks(moments * RADIUS / SPEED)):
+            self.pilot.fly(1)
+            frames.append((self.places, (1, 1j) @ fleet.velocity / SPEED, fleet.agents["heading"].copy()))
+        return map(np.array, zip(*frames, strict=True))
+
     def count(self, name):
         return self.world.counts(self.world.fleet.totals())[name]
 
 
-def agent(start, goal=None, radius=1, speed=1, yields=True):
-    return start, goal, radius, speed, yields
+def agent(start, goal=None, radius=1, speed=1, yields=True, priority=0, target=None):
+    return start, goal, radius, speed, yields, priority, target
+
+
+def block(columns, rows, spacing):
+    slots = spacing * (np.arange(columns)[:, None] + 1j * np.arange(rows)).ravel()
+    return slots - slots.mean()
 
 
 def posts(places):
@@ -148,3 +162,74 @@ def test_an_idle_crowd_is_exactly_still_and_returns_to_that():
     assert not stage.speeds[:-1].any()
     assert not stage.fly(200).speeds.any()
     np.testing.assert_allclose(stage.places, [*homes, 30], atol=0.3)
+
+
+def reversals(speeds):
+    """Returns how often in a moment an agent's speed, given as (tick, agent), changes sides."""
+    changes = [np.count_nonzero(np.diff(np.sign(its[abs(its) > 0.01]))) for its in speeds.T]
+    return np.mean(changes) / (0.15 * len(speeds))
+
+
+@pytest.mark.parametrize("yields", [True, False])
+@pytest.mark.parametrize("speed", [0, 0.17, 0.4])
+def test_a_horde_surrounds_its_target_and_keeps_calmly_in_touch(speed, yields):
+    target = agent(-40, 55 if speed else None, speed=speed or 1, yields=yields)
+    stage = Stage(target, *(agent(-40 + 25j + start, target=0) for start in block(10, 6, 3))).fly(60)
+    places, velocities, headings = stage.film(120)
+    ways = places[:, :1] - places[:, 1:]
+    assert (abs(ways).min(axis=1) < 2.2).all()
+    assert np.histogram(np.angle(ways[-1]), 4, (-np.pi, np.pi))[0].min() >= 5
+    assert reversals((velocities[:, 1:] * abs(ways) / ways).imag) < 0.1 / 6
+    assert abs(np.diff(np.unwrap(headings, axis=0), axis=0)).max() < 0.3
+    assert abs(places[-1, 0] - (-40 + 180 * speed)) < 3  # it neither flees nor is held
+    assert stage.count("overlaps") == 0
+
+
+def test_two_who_chase_each_other_meet_and_stand():
+    stage = Stage(agent(-10, target=1), agent(10 + 3j, speed=0.6, target=0)).fly(60)
+    assert abs(np.diff(stage.places)) < 2.1
+    assert not stage.speeds.any()
+
+
+def test_the_heading_follows_the_way_and_is_kept_at_rest():
+    stage = Stage(agent(0, -20 + 20j))
+    for moments in (10, 60):
+        assert stage.fly(moments).world.fleet.agents["heading"] == pytest.approx(0.75 * np.pi, abs=0.01)
+    assert not stage.speeds.any()
+
+
+@pytest.mark.parametrize("offset", [0, 1j])
+def test_a_scout_goes_round_an_idle_tank(offset):
+    stage = Stage(agent(0, radius=3, priority=1), agent(-15 + offset, 15, speed=1.5))
+    places, _, _ = stage.film(50)
+    assert not places[:, 0].any()
+    assert stage.world.not_arrived == 0
+
+
+@pytest.mark.parametrize("spacing", [2.5, 5])
+def test_a_tank_goes_straight_through_infantry(spacing):
+    homes = block(6, 6, spacing) + 0.4j
+    stage = Stage(agent(-30, 50, radius=3, speed=0.7, priority=2), *(agent(it, priority=1) for it in homes))
+    places, _, _ = stage.film(90)
+    assert abs(places[:, 0].imag).max() < 0.01
+    assert places[-1, 0].real > 28
+    np.testing.assert_allclose(stage.fly(100).places[1:], homes, atol=0.3)
+    assert stage.count("overlaps") == 0
+
+
+@pytest.mark.parametrize("spacing", [2.25, 2.5, 3])
+def test_a_formation_comes_to_rest_on_its_slots(spacing):
+    small, large = block(9, 10, spacing), block(5, 8, 2 * spacing)
+    stage = Stage(*map(agent, small), *(agent(it - 30, it + 28, radius=2) for it in large)).fly(360)
+    np.testing.assert_allclose(stage.places, [*small, *(large + 28)], atol=0.4)
+    assert not stage.speeds.any()
+
+
+def test_large_agents_get_their_turn_at_a_crowded_door():
+    brain, door = ufo_evo.load_brain("champion", "crowd"), Map(two_rooms(14, 20, 1, 1))
+    values = {"map": door.text, "cell": 30, "population": 130, "tick_rate": 50}
+    settings = settings_of("crowd", frozen=True, hidden=list(brain.layers[1:-1]), radius_spread=1, **values)
+    world = Crowd(settings, np.random.default_rng(0))
+    world.fleet.agents["radius"][20:] = 5.5
+    Pilot(world, brain.weights).fly(settings.ticks(240))
+    assert world.fleet.tally[DELIVERIES].min() >= 2  # so each has passed the door

@@ -124,6 +124,18 @@ def test_those_sent_to_one_point_gather_and_rest(crowd, count, farthest):
 
 
 @in_c
+@pytest.mark.parametrize("by", ["target", "goal"])
+def test_chasers_keep_still_and_in_touch_with_a_player_who_sways(crowd, by):
+    agents = agents_at([0, 9, 9 + 3j, 12], yields=[0, 1, 1, 1], has_goal=by == "goal")
+    agents["target"][1:] = 0 if by == "target" else -1
+    for step in range(200):
+        agents["goal"] = agents["place"][0] = 0.002 * (-1) ** step
+        crowd.step(agents, DT)
+    assert abs(agents["place"][1:]) == pytest.approx(2.05, abs=0.05)
+    assert abs(agents["velocity"][1:]).max() < 0.02
+
+
+@in_c
 def test_those_that_start_on_one_point_part_within_their_top_speed(crowd):
     agents = agents_at([0] * 4)
     assert max(abs(agents["velocity"]).max() for _ in fly(crowd, agents, 6)) <= 1 + 1e-6

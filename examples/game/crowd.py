@@ -122,9 +122,23 @@ BERTH = 0.1  # radii by which it means to pass
 TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
 WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
 
+NEAR_GOAL = 12.0  # radii
+HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
+BREAKTHROUGH = 4.0  # the same while it insists
+# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+INSIST_AFTER = 26.0
+SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
+INSIST_FOR = 6.0
+GIVE_UP_AFTER = 46.0
+BACK_OFF_FOR = 4.0
+OVERDUE_AFTER = 100.0  # of delay
+MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+SLIGHT = 0.1  # the share of its age that counts near its goal
+KEPT = 0.8  # the share of its time overdue that still counts after it gives up
+
 IN_THE_WAY = 2.0  # radii of gap within which it gives way
-NEAR_GOAL = 12.0  # radii from its goal within which it only makes room
-ROOM = 0.2  # radii of gap that it then leaves
+ROOM = 0.05  # radii of gap that it leaves when it only makes room
 YIELDING = 1.0  # moments in which it lets the rest of the gap close
 ASIDE = 0.5  # how far it then steps aside, for each step back
 RELAYS = 8  # agents in a row who make room for a higher priority
@@ -134,7 +148,7 @@ HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on
 TIGHT = 0.15  # radii of gap at which tightness is half its highest
 LANE = 2.4  # a path that misses by more radii is no threat
 TINY = 1e-3  # top speeds; it keeps a divisor from 0
-QUICK = 0.7  # the same while it makes room
+QUICK = 0.5  # the same while it makes room
 HOMING = 6.0  # radii from its goal within which it stirs others less and less
 AT_REST = 1e-3  # of the top speed
 
@@ -149,18 +163,6 @@ TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choo
 
 COURSE_LAG = 1.0  # moments over which its velocity is averaged
 TURNING = 0.5  # radii of travel in which it turns most of the way
-
-HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
-BREAKTHROUGH = 4.0  # the same while it insists
-# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
-INSIST_AFTER = 26.0
-INSIST_FOR = 6.0
-GIVE_UP_AFTER = 46.0
-BACK_OFF_FOR = 4.0
-OVERDUE_AFTER = 100.0  # of delay
-MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
-FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
-KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 ROUTE_WORK = 1500  # triangles that a step may visit for routes
 STATUSES = "idle", "moving", "arrived", "blocked"
 
@@ -1197,8 +1199,18 @@ def find_visible_walls(me, seen):
 # ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
 
 
+def is_near_goal(me):
+    return me.has_goal and me.left < NEAR_GOAL * me.radius
+
+
+def is_stuck(me):
+    return me.waited > INSIST_AFTER or me.overdue > 0
+
+
 def seniority(me):
-    """Returns the strength of its own claim to the right of way."""
+    """Returns the strength of its own claim. Near its goal that is less, so as not to hold up travellers."""
+    if is_near_goal(me) and not is_stuck(me):
+        return SLIGHT * me.age
     return max(me.age, me.overdue)
 
 
@@ -1215,6 +1227,11 @@ def count_delay(me, moments, gain, dt):
         me.waited = 0.0  # it is waiting its turn, so it has no reason to give up
     me.overdue += dt
     me.insisting = INSIST_FOR
+
+
+def is_shut_out(me):
+    """Whether others stand between it and a goal of its own, and it has not merely been nudged off that."""
+    return is_near_goal(me) and me.heap == 0 and me.left > EASE * me.radius
 
 
 def lose_patience(me, stride, pace, dt):
@@ -1238,7 +1255,7 @@ def lose_patience(me, stride, pace, dt):
         me.side = -me.side
         me.backing = BACK_OFF_FOR
         me.tries += 1
-    elif me.waited > INSIST_AFTER:
+    elif me.waited > (SHUT_OUT_AFTER if is_shut_out(me) else INSIST_AFTER):
         me.insisting = INSIST_FOR
 
 
@@ -2402,7 +2419,7 @@ def chase(me, agents, count, seen):
     me.desired = shorten(me.desired + me.drift - ahead * oncoming, me.top_speed)
 
 
-def safe_speed(me, agents, thing):
+def safe_speed(me, agents, thing, dt):
     """Returns the speed at which it may go towards an agent in sight. Below 0, it must back away."""
     other = agents[thing.seat]
     pace = dot(other.velocity, thing.towards)
@@ -2413,15 +2430,16 @@ def safe_speed(me, agents, thing):
             pace = max(pace, 0.0)
         elif other.yields:  # the guard holds that one back until there is room, so its velocity says little
             pace = min(dot(me.drift, thing.towards), dot(other.preferred, thing.towards))
+            spacing += 2 * dt * max(-pace, 0.0) / me.radius
         else:
             pace = min(dot(me.drift, thing.towards), pace + SWAY * me.top_speed)
     return pace + (thing.gap / me.radius - spacing) * me.top_speed / BRAKING
 
 
-def keep_behind(me, agents, seen):
+def keep_behind(me, agents, seen, dt):
     """Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace."""
     for thing in seen[:me.agents_seen]:
-        thing.limit = safe_speed(me, agents, thing) if follows(me, agents[thing.seat], thing) else HUGE
+        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.seat], thing) else HUGE
     for sweep in range(SWEEPS):
         # A mean of the corrections, by their size. To take them in turn would depend on their order.
         total = 0.0
@@ -2609,10 +2627,13 @@ def give_way(me, agents, seen):
     formation apart, and all would then insist on going back. So one near its goal only makes room.
     """
     own = seniority(me) if me.desired != 0 else 0.0
-    is_near_goal = me.has_goal and me.left < NEAR_GOAL * me.radius
-    for thing in seen[:me.agents_seen]:
+    is_by_wall = me.things_seen > me.agents_seen  # against which it could be wedged
+    strongest = 0.0  # of the claims that it must step back for
+    index = 0
+    for k in range(me.agents_seen):
+        thing = seen[k]
         other = agents[thing.seat]
-        claim = other.claim - HOP
+        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
@@ -2621,12 +2642,16 @@ def give_way(me, agents, seen):
         # One who has settled stays put for its own heap, or that would never come to rest.
         if not is_urgent and (chases(other, me) or (me.settled > 0 and share_a_goal(me, other))):
             continue
-        if is_near_goal and not is_urgent:
+        if is_near_goal(me) and not is_urgent and not (is_by_wall and is_stuck(other)):
             if leave_room(me, other, thing):
                 me.claim = max(me.claim, claim)
-        elif claim > me.claim:
-            me.claim = claim
-            step_back(me, other, thing)
+        elif claim > strongest:
+            strongest = claim
+            index = k
+    if strongest > me.claim:
+        me.claim = strongest
+        me.sidestep = 0j
+        step_back(me, agents[seen[index].seat], seen[index])
 
 
 def defer(me, agents, seen):
@@ -2757,7 +2782,7 @@ def choose_velocity(me, agents, seen, dt):
     answer(me, dt)
     me.dodging = False
     if me.is_chasing and me.claim == 0:
-        keep_behind(me, agents, seen)
+        keep_behind(me, agents, seen, dt)
         if abs(me.asked) < AT_REST * me.top_speed:
             me.asked = 0j
     if me.wary:
@@ -3084,4 +3109,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 13661bfb374727b2
+# ufo_evo checksum: ec13c3841cde592a

@@ -260,9 +260,23 @@ const BERTH = 0.1;  // radii by which it means to pass
 const TURNING_BACK = 1.7;  // radians; a sharper turn leads away from the goal
 const WEDGED_AFTER = 2.0;  // moments between a row and a wall, after which it tries the other side
 
+const NEAR_GOAL = 12.0;  // radii
+const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
+const BREAKTHROUGH = 4.0;  // the same while it insists
+// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+const INSIST_AFTER = 26.0;
+const SHUT_OUT_AFTER = 10.0;  // the same near its goal, where others only make room
+const INSIST_FOR = 6.0;
+const GIVE_UP_AFTER = 46.0;
+const BACK_OFF_FOR = 4.0;
+const OVERDUE_AFTER = 100.0;  // of delay
+const MOST_DELAY = 150.0;  // so that it soon stops insisting once it is through
+const FAIR_PACE = 0.5;  // of the speed that it desires; any slower is a delay
+const SLIGHT = 0.1;  // the share of its age that counts near its goal
+const KEPT = 0.8;  // the share of its time overdue that still counts after it gives up
+
 const IN_THE_WAY = 2.0;  // radii of gap within which it gives way
-const NEAR_GOAL = 12.0;  // radii from its goal within which it only makes room
-const ROOM = 0.2;  // radii of gap that it then leaves
+const ROOM = 0.05;  // radii of gap that it leaves when it only makes room
 const YIELDING = 1.0;  // moments in which it lets the rest of the gap close
 const ASIDE = 0.5;  // how far it then steps aside, for each step back
 const RELAYS = 8;  // agents in a row who make room for a higher priority
@@ -272,7 +286,7 @@ const HOP = 1e-6;  // a claim weakens as it is passed on, so that it never turns
 const TIGHT = 0.15;  // radii of gap at which tightness is half its highest
 const LANE = 2.4;  // a path that misses by more radii is no threat
 const TINY = 1e-3;  // top speeds; it keeps a divisor from 0
-const QUICK = 0.7;  // the same while it makes room
+const QUICK = 0.5;  // the same while it makes room
 const HOMING = 6.0;  // radii from its goal within which it stirs others less and less
 const AT_REST = 1e-3;  // of the top speed
 
@@ -287,18 +301,6 @@ const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does 
 
 const COURSE_LAG = 1.0;  // moments over which its velocity is averaged
 const TURNING = 0.5;  // radii of travel in which it turns most of the way
-
-const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
-const BREAKTHROUGH = 4.0;  // the same while it insists
-// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
-const INSIST_AFTER = 26.0;
-const INSIST_FOR = 6.0;
-const GIVE_UP_AFTER = 46.0;
-const BACK_OFF_FOR = 4.0;
-const OVERDUE_AFTER = 100.0;  // of delay
-const MOST_DELAY = 150.0;  // so that it soon stops insisting once it is through
-const FAIR_PACE = 0.5;  // of the speed that it desires; any slower is a delay
-const KEPT = 0.8;  // the share of its time overdue that still counts after it gives up
 const ROUTE_WORK = 15000;  // triangles that a step may visit for routes
 const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
@@ -1562,11 +1564,22 @@ function statusOf(me, route, agents) {
 
 // ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
 
+/** @type {(me: Mind) => boolean} */
+function isNearGoal(me) {
+    return me.hasGoal && me.left < NEAR_GOAL * me.radius;
+}
+
+/** @type {(me: Mind) => boolean} */
+function isStuck(me) {
+    return me.waited > INSIST_AFTER || me.overdue > 0;
+}
+
 /**
- * Returns the strength of its own claim to the right of way.
+ * Returns the strength of its own claim. Near its goal that is less, so as not to hold up travellers.
  * @type {(me: Mind) => number}
  */
 function seniority(me) {
+    if (isNearGoal(me) && !isStuck(me)) return SLIGHT * me.age;
     return max(me.age, me.overdue);
 }
 
@@ -1587,6 +1600,14 @@ function countDelay(me, moments, gain, dt) {
     }
     me.overdue += dt;
     me.insisting = INSIST_FOR;
+}
+
+/**
+ * Whether others stand between it and a goal of its own, and it has not merely been nudged off that.
+ * @type {(me: Mind) => boolean}
+ */
+function isShutOut(me) {
+    return isNearGoal(me) && me.heap === 0 && me.left > EASE * me.radius;
 }
 
 /**
@@ -1614,7 +1635,7 @@ function losePatience(me, strideX, strideY, pace, dt) {
         me.side = -me.side;
         me.backing = BACK_OFF_FOR;
         me.tries += 1;
-    } else if (me.waited > INSIST_AFTER) {
+    } else if (me.waited > (isShutOut(me) ? SHUT_OUT_AFTER : INSIST_AFTER)) {
         me.insisting = INSIST_FOR;
     }
 }
@@ -2841,9 +2862,9 @@ function chase(me, agents, count, seen) {
 
 /**
  * Returns the speed at which it may go towards an agent in sight. Below 0, it must back away.
- * @type {(me: Mind, agents: Mind[], thing: Thing) => number}
+ * @type {(me: Mind, agents: Mind[], thing: Thing, dt: number) => number}
  */
-function safeSpeed(me, agents, thing) {
+function safeSpeed(me, agents, thing, dt) {
     const other = agents[thing.seat];
     let pace = other.velocityX * thing.towardsX + other.velocityY * thing.towardsY;
     let spacing = SPACING;
@@ -2855,6 +2876,7 @@ function safeSpeed(me, agents, thing) {
         } else if (other.yields) {
             pace = min(me.driftX * thing.towardsX + me.driftY * thing.towardsY,
                     other.preferredX * thing.towardsX + other.preferredY * thing.towardsY);
+            spacing += 2 * dt * max(-pace, 0.0) / me.radius;
         } else {
             pace = min(me.driftX * thing.towardsX + me.driftY * thing.towardsY, pace + SWAY * me.topSpeed);
         }
@@ -2864,12 +2886,12 @@ function safeSpeed(me, agents, thing) {
 
 /**
  * Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace.
- * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
+ * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
  */
-function keepBehind(me, agents, seen) {
+function keepBehind(me, agents, seen, dt) {
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        thing.limit = follows(me, agents[thing.seat], thing) ? safeSpeed(me, agents, thing) : HUGE;
+        thing.limit = follows(me, agents[thing.seat], thing) ? safeSpeed(me, agents, thing, dt) : HUGE;
     }
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
         // A mean of the corrections, by their size. To take them in turn would depend on their order.
@@ -3124,11 +3146,13 @@ function stepBack(me, other, thing) {
  */
 function giveWay(me, agents, seen) {
     const own = me.desiredX !== 0 || me.desiredY !== 0 ? seniority(me) : 0.0;
-    const isNearGoal = me.hasGoal && me.left < NEAR_GOAL * me.radius;
+    const isByWall = me.thingsSeen > me.agentsSeen;  // against which it could be wedged
+    let strongest = 0.0;  // of the claims that it must step back for
+    let index = 0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.seat];
-        const claim = other.claim - HOP;
+        const claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius);  // of two equal claims, the nearer
         if (claim <= (outranks(other, me) ? 0.0 : own) || outranks(me, other)) continue;
         if (thing.gap > IN_THE_WAY * me.radius
                 || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) {
@@ -3137,14 +3161,20 @@ function giveWay(me, agents, seen) {
         const isUrgent = claim > EMERGENCY / 2;
         // One who has settled stays put for its own heap, or that would never come to rest.
         if (!isUrgent && (chases(other, me) || (me.settled > 0 && shareAGoal(me, other)))) continue;
-        if (isNearGoal && !isUrgent) {
+        if (isNearGoal(me) && !isUrgent && !(isByWall && isStuck(other))) {
             if (leaveRoom(me, other, thing)) {
                 me.claim = max(me.claim, claim);
             }
-        } else if (claim > me.claim) {
-            me.claim = claim;
-            stepBack(me, other, thing);
+        } else if (claim > strongest) {
+            strongest = claim;
+            index = k;
         }
+    }
+    if (strongest > me.claim) {
+        me.claim = strongest;
+        me.sidestepX = 0.0;
+        me.sidestepY = 0.0;
+        stepBack(me, agents[seen[index].seat], seen[index]);
     }
 }
 
@@ -3327,7 +3357,7 @@ function chooseVelocity(me, agents, seen, dt) {
     answer(me, dt);
     me.dodging = false;
     if (me.isChasing && me.claim === 0) {
-        keepBehind(me, agents, seen);
+        keepBehind(me, agents, seen, dt);
         if (isShorter(me.askedX, me.askedY, AT_REST * me.topSpeed)) {
             me.askedX = 0.0;
             me.askedY = 0.0;
@@ -3779,4 +3809,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 32a65a39096dbb56
+// ufo_evo checksum: 805a3a289409876e

@@ -37,7 +37,7 @@ TIGHT = 0.15  # radii of gap at which tightness is half its highest
 LANE = 2.4  # a path that misses by more radii is no threat
 TINY = 1e-3  # top speeds; it keeps a divisor from 0
 SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the genes
-QUICK = 0.7  # the same while it makes room
+QUICK = 0.5  # the same while it makes room
 HOMING = 6.0  # radii from its goal within which it stirs others less and less
 AT_REST = 1e-3  # of the top speed
 
@@ -170,7 +170,7 @@ def choose_velocity(me: Mind, agents: Minds, seen: Seen, gains: Gains, dt: float
     answer(me, gains, dt)
     me.dodging = False
     if me.is_chasing and me.claim == 0:
-        keep_behind(me, agents, seen)
+        keep_behind(me, agents, seen, dt)
         if is_shorter(me.asked, AT_REST * me.top_speed):
             me.asked = 0j
     if me.wary:

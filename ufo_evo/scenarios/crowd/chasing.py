@@ -168,10 +168,10 @@ def walk_round(me: Mind, agents: Minds, seen: Seen) -> None:
 
 
 @step
-def keep_behind(me: Mind, agents: Minds, seen: Seen) -> None:
+def keep_behind(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
     """Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace."""
     for thing in seen[: me.agents_seen]:
-        thing.limit = safe_speed(me, agents, thing) if follows(me, agents[thing.seat], thing) else HUGE
+        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.seat], thing) else HUGE
     for _sweep in range(SWEEPS):
         # A mean of the corrections, by their size. To take them in turn would depend on their order.
         total = 0.0
@@ -187,7 +187,7 @@ def keep_behind(me: Mind, agents: Minds, seen: Seen) -> None:
 
 
 @step
-def safe_speed(me: Mind, agents: Minds, thing: Thing) -> float:
+def safe_speed(me: Mind, agents: Minds, thing: Thing, dt: float) -> float:
     """Returns the speed at which it may go towards an agent in sight. Below 0, it must back away."""
     other = agents[thing.seat]
     pace = dot(other.velocity, thing.towards)
@@ -198,6 +198,7 @@ def safe_speed(me: Mind, agents: Minds, thing: Thing) -> float:
             pace = max(pace, 0.0)
         elif other.yields:  # the guard holds that one back until there is room, so its velocity says little
             pace = min(dot(me.drift, thing.towards), dot(other.preferred, thing.towards))
+            spacing += 2 * dt * max(-pace, 0.0) / me.radius
         else:
             pace = min(dot(me.drift, thing.towards), pace + SWAY * me.top_speed)
     return pace + (thing.gap / me.radius - spacing) * me.top_speed / BRAKING

@@ -2,14 +2,13 @@
 
 from ufo_evo.scenarios.crowd.chasing import is_quarry
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, Thing, chases, outranks, share_a_goal
-from ufo_evo.scenarios.crowd.patience import seniority
+from ufo_evo.scenarios.crowd.patience import is_near_goal, is_stuck, seniority
 from ufo_evo.scenarios.crowd.sight import GRAZE
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import cross, dot, unit
 
 IN_THE_WAY = 2.0  # radii of gap within which it gives way
-NEAR_GOAL = 12.0  # radii from its goal within which it only makes room
-ROOM = 0.2  # radii of gap that it then leaves
+ROOM = 0.05  # radii of gap that it leaves when it only makes room
 YIELDING = 1.0  # moments in which it lets the rest of the gap close
 ASIDE = 0.5  # how far it then steps aside, for each step back
 RELAYS = 8  # agents in a row who make room for a higher priority
@@ -62,10 +61,13 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
     formation apart, and all would then insist on going back. So one near its goal only makes room.
     """
     own = seniority(me) if me.desired != 0 else 0.0
-    is_near_goal = me.has_goal and me.left < NEAR_GOAL * me.radius
-    for thing in seen[: me.agents_seen]:
+    is_by_wall = me.things_seen > me.agents_seen  # against which it could be wedged
+    strongest = 0.0  # of the claims that it must step back for
+    index = 0
+    for k in range(me.agents_seen):
+        thing = seen[k]
         other = agents[thing.seat]
-        claim = other.claim - HOP
+        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
@@ -74,12 +76,16 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
         # One who has settled stays put for its own heap, or that would never come to rest.
         if not is_urgent and (chases(other, me) or (me.settled > 0 and share_a_goal(me, other))):
             continue
-        if is_near_goal and not is_urgent:
+        if is_near_goal(me) and not is_urgent and not (is_by_wall and is_stuck(other)):
             if leave_room(me, other, thing):
                 me.claim = max(me.claim, claim)
-        elif claim > me.claim:
-            me.claim = claim
-            step_back(me, other, thing)
+        elif claim > strongest:
+            strongest = claim
+            index = k
+    if strongest > me.claim:
+        me.claim = strongest
+        me.sidestep = 0j
+        step_back(me, agents[seen[index].seat], seen[index])
 
 
 @step

@@ -1,26 +1,47 @@
 """Patience: when an agent that gets nowhere insists on its right of way, and when it gives up."""
 
 from ufo_evo.scenarios.crowd.mind import Mind
-from ufo_evo.scenarios.crowd.trips import restart_waiting
+from ufo_evo.scenarios.crowd.trips import EASE, restart_waiting
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, is_shorter
 
+NEAR_GOAL = 12.0  # radii
 HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
 BREAKTHROUGH = 4.0  # the same while it insists
 # Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
 INSIST_AFTER = 26.0
+SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
 OVERDUE_AFTER = 100.0  # of delay
 MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
 FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+SLIGHT = 0.1  # the share of its age that counts near its goal
 KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 
 
 @step
+def is_near_goal(me: Mind) -> bool:
+    return me.has_goal and me.left < NEAR_GOAL * me.radius
+
+
+@step
+def is_shut_out(me: Mind) -> bool:
+    """Whether others stand between it and a goal of its own, and it has not merely been nudged off that."""
+    return is_near_goal(me) and me.heap == 0 and me.left > EASE * me.radius
+
+
+@step
+def is_stuck(me: Mind) -> bool:
+    return me.waited > INSIST_AFTER or me.overdue > 0
+
+
+@step
 def seniority(me: Mind) -> float:
-    """Returns the strength of its own claim to the right of way."""
+    """Returns the strength of its own claim. Near its goal that is less, so as not to hold up travellers."""
+    if is_near_goal(me) and not is_stuck(me):
+        return SLIGHT * me.age
     return max(me.age, me.overdue)
 
 
@@ -62,5 +83,5 @@ def lose_patience(me: Mind, stride: complex, pace: float, dt: float) -> None:
         me.side = -me.side
         me.backing = BACK_OFF_FOR
         me.tries += 1
-    elif me.waited > INSIST_AFTER:
+    elif me.waited > (SHUT_OUT_AFTER if is_shut_out(me) else INSIST_AFTER):
         me.insisting = INSIST_FOR
