@@ -17,10 +17,11 @@ from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.sim.walls import Walls
 
 TOLERANCE = 0.002  # of the top speed
+SPEED = 71.9  # px/s; at 72, timers would run out exactly on a tick, and rounding would decide which
 
 
 def part(start, goal=None, radius=1, speed=1, yields=True, **others):
-    return Role(12 * start, goal and 12 * goal, 12 * radius, 72 * speed, yields, **others)
+    return Role(12 * start, goal and 12 * goal, 12 * radius, SPEED * speed, yields, **others)
 
 
 # The battery: each stage's floor, and its agents.
