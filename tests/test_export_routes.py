@@ -90,7 +90,7 @@ def test_sent_into_a_closed_square_they_rest_at_the_nearest_point_until_it_opens
     node.set_walls(walls[:3])
     assert walk(node, agents, 40) < 40
     assert set(node.statuses) == {"arrived"}
-    assert abs(agents["place"] - agents["goal"]).max() < 3
+    assert abs(agents["place"] - agents["goal"]).max() < 4
 
 
 @pytest.mark.parametrize(("goal", "status"), [(-0.1 + 0.2j, "arrived"), (7.9, "blocked"), (-30, "blocked")])
@@ -131,6 +131,31 @@ def test_chasers_follow_a_target_round_a_wall_while_other_walls_change(node):
         agents["place"][0] = 4 + 3j * np.sin(step / 40)
         node.step(agents, DT)
     assert (abs(agents["place"] - agents["place"][0]) < 3).all()
+
+
+def test_walls_that_never_stop_changing_do_not_keep_it_from_a_route(node):
+    crates = [side for k in range(200) for side in 3 * (k % 20) + 3j * (k // 20) + 30j + box(1)]
+    node.reset()
+    agents = walkers([0], goal=10)
+    for step in range(100):  # their mesh takes more than a step to build
+        node.set_walls([*OBSTACLES["a cup"][0], *crates, [-9, -9 + 0.1j * step]])
+        node.step(agents, 0.1)
+    assert node.statuses == ["arrived"]
+
+
+def test_a_formation_that_is_shut_out_comes_to_rest(node):
+    node.reset(15 + box(10))
+    slots = 1.3 * (np.arange(24) % 6 + 1j * (np.arange(24) // 6)) - 3 - 2j
+    assert walk(node, walkers(slots, goal=15 + slots), 45, dt=0.1) < 45
+    assert set(node.statuses) == {"blocked"}
+
+
+def test_more_than_a_room_holds_come_to_rest_at_its_door(node):
+    node.reset([*box(4)[[0, 1, 3]], [-2 - 2j, -2 - 0.7j], [-2 + 0.7j, -2 + 2j]])
+    agents = walkers(-5 - 1.3 * (np.arange(30) // 6) + 1.3j * (np.arange(30) % 6), goal=1)
+    assert walk(node, agents, 45, dt=0.1) < 45
+    assert set(node.statuses) == {"arrived"}
+    assert (abs(agents["place"]) < 2).sum() > 5
 
 
 def test_everyone_with_a_goal_of_their_own_crosses_a_field_of_tiles(node):

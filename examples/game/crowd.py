@@ -41,6 +41,9 @@ FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
 
 SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
+QUEUE_AFTER = 16.0  # moments of seeking a way past the heap to a goal that is round a corner
+QUEUE_GAP = 1.0  # radii within which it stops behind another
+AHEAD = 0.5  # the cosine of the widest angle at which another is in its way
 LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
 # How an agent stands.
 IDLE = 0
@@ -74,6 +77,10 @@ LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
 CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
 DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
 
+ROUNDS = 8  # of a search, between two checks on whether it has found the way
+MOST_RESTARTS = 3
+FAIR_USE = 30  # steps
+
 FRAME = 1e4  # the size of the triangle round everything, over that of the walls
 ROUNDING = 1e-12  # of the coordinates; points that are closer count as one
 SQUARELY = 0.02  # radians; an edge that is as nearly square to a wall measures the gap well enough
@@ -88,8 +95,6 @@ BUILT = 4
 NONE = -1  # in place of an edge or a face
 
 FLIP_MARGIN = 1e-9  # radians; without it, rounding could flip the diagonal of a square for ever
-
-ROUNDS = 8  # of a search, between two checks on whether it has found the way
 
 AS_NEAR = 0.1  # of an agent's width; points whose distances from the goal differ by less are equally good
 
@@ -420,6 +425,58 @@ class Route:
         self.aim = 0j
 
 
+class Segment:
+
+    __slots__ = [
+        "start", "end"
+    ]
+
+    def __init__(self):
+        self.start = 0j
+        self.end = 0j
+
+
+class Grid:
+    """Each cell has a chain of links, and each link holds the number of a disc."""
+
+    __slots__ = [
+        "scale", "margin", "size", "stride", "heads", "numbers", "onward", "used", "room", "xs", "ys",
+        "radii", "last_met", "searches", "found"
+    ]
+
+    def __init__(self):
+        self.scale = 0.0  # cells in a unit of length
+        self.margin = 0.0  # taken off each disc and added to each search, so that most of either cover one cell
+        self.size = 0  # how many chains there are: a power of two
+        self.stride = 0  # how many lie between the first of one row and of the next
+        self.heads = []  # each chain's first link, or -1
+        self.numbers = []
+        self.onward = []  # each link's next, or -1
+        self.used = 0  # how many links are in use
+        self.room = 0  # and how many there is memory for
+        self.xs = []  # of each disc, as are the next three
+        self.ys = []
+        self.radii = []
+        self.last_met = []  # the latest search that met it
+        self.searches = 0.0  # how many there have been; an int would overflow
+        self.found = []
+
+
+class Walls:
+
+    __slots__ = [
+        "count", "segments", "stamp", "extent", "grid", "indexed_for"
+    ]
+
+    def __init__(self):
+        self.count = 0
+        self.segments = []
+        self.stamp = 0.0  # a hash of them, or 0 if there are none
+        self.extent = 0.0  # how far they reach from the start of the first
+        self.grid = Grid()
+        self.indexed_for = 0.0  # the usual radius when `grid` was filled, or 0
+
+
 class Edge:
 
     __slots__ = [
@@ -589,11 +646,14 @@ class Funnel:
 class Planner:
 
     __slots__ = [
-        "stamp", "mesh", "builder", "search", "funnel", "count", "routes", "next_look", "next_search"
+        "walls", "restarts", "uses", "mesh", "builder", "search", "funnel", "count", "routes", "next_look",
+        "next_search"
     ]
 
     def __init__(self):
-        self.stamp = 0.0  # of the walls that the mesh is of
+        self.walls = Walls()  # that the mesh is of
+        self.restarts = 0  # meshes begun since everyone last had a route
+        self.uses = 0  # steps since this one was built
         self.mesh = Mesh()
         self.builder = Builder()
         self.search = Search()
@@ -602,58 +662,6 @@ class Planner:
         self.routes = []  # theirs
         self.next_look = 0  # whose turn it is
         self.next_search = 0
-
-
-class Grid:
-    """Each cell has a chain of links, and each link holds the number of a disc."""
-
-    __slots__ = [
-        "scale", "margin", "size", "stride", "heads", "numbers", "onward", "used", "room", "xs", "ys",
-        "radii", "last_met", "searches", "found"
-    ]
-
-    def __init__(self):
-        self.scale = 0.0  # cells in a unit of length
-        self.margin = 0.0  # taken off each disc and added to each search, so that most of either cover one cell
-        self.size = 0  # how many chains there are: a power of two
-        self.stride = 0  # how many lie between the first of one row and of the next
-        self.heads = []  # each chain's first link, or -1
-        self.numbers = []
-        self.onward = []  # each link's next, or -1
-        self.used = 0  # how many links are in use
-        self.room = 0  # and how many there is memory for
-        self.xs = []  # of each disc, as are the next three
-        self.ys = []
-        self.radii = []
-        self.last_met = []  # the latest search that met it
-        self.searches = 0.0  # how many there have been; an int would overflow
-        self.found = []
-
-
-class Segment:
-
-    __slots__ = [
-        "start", "end"
-    ]
-
-    def __init__(self):
-        self.start = 0j
-        self.end = 0j
-
-
-class Walls:
-
-    __slots__ = [
-        "count", "segments", "stamp", "extent", "grid", "indexed_for"
-    ]
-
-    def __init__(self):
-        self.count = 0
-        self.segments = []
-        self.stamp = 0.0  # a hash of them, or 0 if there are none
-        self.extent = 0.0  # how far they reach from the start of the first
-        self.grid = Grid()
-        self.indexed_for = 0.0  # the usual radius when `grid` was filled, or 0
 
 
 class Tiles:
@@ -712,12 +720,14 @@ class Progress:
     """How far a crowd has got with the work that it spreads over steps."""
 
     __slots__ = [
-        "stamp", "indexed_for", "pieces", "query", "next_look", "next_search"
+        "stamp", "indexed_for", "restarts", "uses", "pieces", "query", "next_look", "next_search"
     ]
 
     def __init__(self):
         self.stamp = 0.0
         self.indexed_for = 0.0
+        self.restarts = 0
+        self.uses = 0
         self.pieces = 0
         self.query = Query()
         self.next_look = 0
@@ -1321,6 +1331,19 @@ def clear_walls(walls):
     walls.indexed_for = 0.0
 
 
+def copy_walls(walls, to):
+    clear_walls(to)
+    if not reserve(to.segments, walls.count, Segment):
+        return False
+    for number in range(walls.count):
+        to.segments[number].start = walls.segments[number].start
+        to.segments[number].end = walls.segments[number].end
+    to.count = walls.count
+    to.stamp = walls.stamp
+    to.extent = walls.extent
+    return True
+
+
 # ---- Adding a vertex to the mesh, and flipping edges until it is a constrained Delaunay triangulation again ----
 
 
@@ -1496,85 +1519,6 @@ def hides(funnel, flank, end):
     return True
 
 
-# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
-
-
-def set_out(me, dt):
-    begin_trip(me)
-    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
-
-
-def drop_route(route):
-    route.has_path = False
-    route.has_aim = False
-    route.is_cut_off = False
-    route.leeway = 0.0
-
-
-def brief_route(route, me, goal, dt):
-    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
-    width = 2 * (1 + SKIN) * me.radius
-    shift = distance_to(goal, route.goal)
-    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
-        drop_route(route)
-    route.goal = goal
-    route.here = me.place
-    route.width = width
-    route.leeway -= abs(me.desired) * dt
-
-
-def head_for_goal(me, route, dt):
-    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
-    me.goal = route.end if route.is_cut_off else route.goal
-    shortfall = distance_to(me.goal, route.goal)
-    if abs(shortfall - route.shortfall) > HOME * me.radius:
-        set_out(me, dt)
-    route.shortfall = shortfall
-    if shortfall > HOME * me.radius:
-        me.target = 0
-    if route.has_aim and not route.has_path and distance_to(route.aim, me.place) < me.radius:
-        route.has_aim = False
-    way = (route.aim if route.has_aim else me.goal) - me.place
-    me.straight = abs(way)
-    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
-    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
-    me.preferred = way * pace
-    route.is_wedged = route.is_wedged and me.settled > 0
-
-
-def stop_at_walls(me, route, seen):
-    """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
-    if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
-        return
-    if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
-        return
-    to_left = pi  # the least angle from its way to a wall that it touches
-    to_right = pi
-    for wall in seen[me.agents_seen:me.things_seen]:
-        if wall.gap < 1.1 * SKIN * me.radius:
-            angle = atan2(cross(me.preferred, wall.towards), dot(me.preferred, wall.towards))
-            if angle < 0:
-                to_left = min(to_left, -angle)
-            else:
-                to_right = min(to_right, angle)
-    is_near = me.left < REACH * me.radius
-    is_held = to_left + to_right < pi - SLANT and (is_near or me.waited > SETTLE_AFTER)
-    if is_held or (is_near and min(to_left, to_right) < SLANT):
-        me.settled = me.left
-        route.is_wedged = not is_near
-
-
-def status_of(me, route, agents):
-    if not me.has_goal:
-        return IDLE if me.wish == 0 else MOVING
-    near = HOME * me.radius
-    if me.target > 0:
-        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
-    if me.settled == 0 and me.left >= near:
-        return MOVING
-    return BLOCKED if route.is_wedged or route.shortfall > HOME * me.radius else ARRIVED
-
-
 # ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
 
 
@@ -1726,6 +1670,101 @@ def begin_search(search, mesh):
         set_cone(search.cone, search.query.goal, 0.0, edge.start, edge.end)
         try_exit(search, mesh, number, NONE)
         number = edge.after
+
+
+# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+
+def set_out(me, dt):
+    begin_trip(me)
+    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+
+
+def drop_route(route):
+    route.has_path = False
+    route.has_aim = False
+    route.is_cut_off = False
+    route.leeway = 0.0
+
+
+def brief_route(route, me, goal, dt):
+    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
+    width = 2 * (1 + SKIN) * me.radius
+    shift = distance_to(goal, route.goal)
+    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
+        drop_route(route)
+    route.goal = goal
+    route.here = me.place
+    route.width = width
+    route.leeway -= abs(me.desired) * dt
+
+
+def head_for_goal(me, route, dt):
+    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
+    me.goal = route.end if route.is_cut_off else route.goal
+    shortfall = distance_to(me.goal, route.goal)
+    if abs(shortfall - route.shortfall) > HOME * me.radius:
+        set_out(me, dt)
+    route.shortfall = shortfall
+    if shortfall > HOME * me.radius:
+        me.target = 0
+    way = (route.aim if route.has_aim else me.goal) - me.place
+    me.straight = abs(way)
+    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
+    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
+    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
+    me.preferred = way * pace
+    route.is_wedged = route.is_wedged and me.settled > 0
+
+
+def stop_at_walls(me, route, seen):
+    """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
+    if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
+        return
+    if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
+        return
+    to_left = pi  # the least angle from its way to a wall that it touches
+    to_right = pi
+    for wall in seen[me.agents_seen:me.things_seen]:
+        if wall.gap < 1.1 * SKIN * me.radius:
+            angle = atan2(cross(me.preferred, wall.towards), dot(me.preferred, wall.towards))
+            if angle < 0:
+                to_left = min(to_left, -angle)
+            else:
+                to_right = min(to_right, angle)
+    is_near = me.left < REACH * me.radius
+    is_held = to_left + to_right < pi - SLANT and (is_near or me.waited > SETTLE_AFTER)
+    if is_held or (is_near and min(to_left, to_right) < SLANT):
+        me.settled = me.left
+        route.is_wedged = not is_near
+
+
+def stop_in_queue(me, routes, agents, seen, dt):
+    """Settles an agent behind one who has, where walls leave no way round their heap to a better place."""
+    route = routes[me.seat]
+    if me.is_chasing or not (route.is_cut_off or route.has_aim):
+        return
+    if me.settled > 0:  # any place there is as good, so it stays where it is nudged to
+        me.settled += abs(me.velocity) * dt
+    elif max(me.waited, me.circled) > (SETTLE_AFTER if route.is_cut_off else QUEUE_AFTER):
+        ahead = unit(me.preferred)
+        for thing in seen[:me.agents_seen]:
+            other = agents[thing.seat]
+            is_in_way = other.settled > 0 and thing.gap < QUEUE_GAP * me.radius \
+                    and dot(thing.towards, ahead) > AHEAD
+            if is_in_way and (share_a_goal(me, other) or (route.is_cut_off and routes[thing.seat].is_cut_off)):
+                me.settled = me.left
+
+
+def status_of(me, route, agents):
+    if not me.has_goal:
+        return IDLE if me.wish == 0 else MOVING
+    near = HOME * me.radius
+    if me.target > 0:
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius
+    if me.settled == 0 and me.left >= near:
+        return MOVING
+    return BLOCKED if route.is_wedged or route.shortfall > HOME * me.radius else ARRIVED
 
 
 # ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
@@ -2486,15 +2525,15 @@ def gather(me, agents, count, seen):
 # ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
 
 
-def begin_mesh(planner, stamp):
-    planner.stamp = stamp
+def begin_mesh(planner, walls):
     planner.builder.stage = FRAMING
     planner.builder.pieces = 0
     planner.search.query.width = 0.0
+    return copy_walls(walls, planner.walls)
 
 
-def grow_mesh(planner, walls):
-    is_grown = build_piece(planner.builder, planner.mesh, walls)
+def grow_mesh(planner):
+    is_grown = build_piece(planner.builder, planner.mesh, planner.walls)
     return is_grown and reserve_search(planner.search, planner.mesh.edge_count)
 
 
@@ -2507,14 +2546,16 @@ def is_due(route, stamp):
 
 
 def take_looks(planner, limit):
+    """Returns whether there was time for all."""
     for agent in range(planner.count):
         if planner.mesh.work > limit:
-            break
+            return False
         planner.next_look = planner.next_look + 1 if planner.next_look + 1 < planner.count else 0
         route = planner.routes[planner.next_look]
-        if is_due(route, planner.stamp):
-            update_route(route, planner.mesh, planner.stamp)
+        if is_due(route, planner.walls.stamp):
+            update_route(route, planner.mesh, planner.walls.stamp)
             take_aim(route, planner.mesh, planner.funnel)
+    return True
 
 
 def suits(search, route):
@@ -2531,7 +2572,7 @@ def answer_joined(planner, limit):
         while route.has_joined:
             if mesh.work > limit:
                 return False
-            if route.stamp != planner.stamp or not suits(search, route):
+            if route.stamp != planner.walls.stamp or not suits(search, route):
                 route.has_joined = False
             elif has_found(search, mesh, route.face, route.place):
                 take_path(route, mesh, search)
@@ -2547,15 +2588,17 @@ def next_waiting(planner):
     for agent in range(planner.count):
         planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
         route = planner.routes[planner.next_search]
-        if route.is_waiting and route.stamp == planner.stamp:
+        if route.is_waiting and route.stamp == planner.walls.stamp:
             return True
     return False
 
 
 def run_searches(planner, limit):
-    """One search runs at a time. All who wait for the same goal join it."""
+    """Runs one at a time, which all who wait for its goal join. Returns whether nobody is left waiting."""
     query = planner.search.query
-    while answer_joined(planner, limit) and planner.mesh.work <= limit and next_waiting(planner):
+    while answer_joined(planner, limit) and planner.mesh.work <= limit:
+        if not next_waiting(planner):
+            return True
         first = planner.routes[planner.next_search]
         if not (suits(planner.search, first) and will_do(first, query.goal, query.face)):
             query.goal = first.seen_goal
@@ -2565,22 +2608,29 @@ def run_searches(planner, limit):
             begin_search(planner.search, planner.mesh)
         for route in planner.routes[:planner.count]:
             route.has_joined = route.is_waiting and will_do(route, query.goal, query.face)
+    return False
 
 
 def plan_routes(planner, walls, work):
     """Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks."""
     mesh = planner.mesh
     mesh.work = 0.0
-    if planner.stamp != walls.stamp:
-        begin_mesh(planner, walls.stamp)
+    # If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
+    if planner.walls.stamp != walls.stamp and (planner.restarts < MOST_RESTARTS or planner.uses > FAIR_USE):
+        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS)
+        planner.uses = 0
+        if not begin_mesh(planner, walls):
+            return False
     while planner.builder.stage != BUILT:
         if mesh.work > work:
             return True
-        if not grow_mesh(planner, walls):
+        if not grow_mesh(planner):
             return False
+    planner.uses = min(planner.uses, FAIR_USE) + 1
     spare = work - mesh.work
-    take_looks(planner, mesh.work + work)
-    run_searches(planner, mesh.work + spare)
+    have_looked = take_looks(planner, mesh.work + work)
+    if run_searches(planner, mesh.work + spare) and have_looked:
+        planner.restarts = 0
     return True
 
 
@@ -2813,13 +2863,17 @@ def restore_progress(world, progress):
     world.walls.indexed_for = 0.0
     if progress.indexed_for > 0 and not index_walls(world.walls, progress.indexed_for):
         return False
-    if progress.stamp != world.walls.stamp:
-        begin_mesh(planner, 0.0)
+    if progress.stamp == 0 or progress.stamp != world.walls.stamp:
+        clear_walls(planner.walls)
+        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1)
         return True
-    if planner.stamp != progress.stamp or planner.builder.pieces > progress.pieces:
-        begin_mesh(planner, progress.stamp)
+    planner.restarts = progress.restarts
+    planner.uses = progress.uses
+    can_keep = planner.walls.stamp == progress.stamp and planner.builder.pieces <= progress.pieces
+    if not can_keep and not begin_mesh(planner, world.walls):
+        return False
     while planner.builder.pieces < progress.pieces and planner.builder.stage != BUILT:
-        if not grow_mesh(planner, world.walls):
+        if not grow_mesh(planner):
             return False
     copy_query(progress.query, planner.search.query)
     if progress.query.width > 0:
@@ -2831,7 +2885,12 @@ def restore_progress(world, progress):
 
 def save_progress(world, progress):
     planner = world.planner
-    progress.stamp = planner.stamp
+    if planner.walls.stamp != world.walls.stamp:  # former walls are not saved, so it lets go of them too
+        clear_walls(planner.walls)
+        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
+    progress.stamp = planner.walls.stamp
+    progress.restarts = planner.restarts
+    progress.uses = planner.uses
     progress.indexed_for = world.walls.indexed_for
     progress.pieces = planner.builder.pieces
     progress.next_look = planner.next_look
@@ -3011,6 +3070,8 @@ def decide(world, me, dt):
         find_visible_walls(me, seen)
         if me.has_goal:
             stop_at_walls(me, world.routes[me.seat], seen)
+    if me.has_goal:
+        stop_in_queue(me, world.routes, agents, seen, dt)
 
     set_intent(me, agents, world.count, seen, dt)
     add_pushes(me, agents, seen)
@@ -3109,4 +3170,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: ec13c3841cde592a
+# ufo_evo checksum: 9554e1f88f8a6998

@@ -179,6 +179,9 @@ const FARTHEST = 1e12;  // radii from the origin, where rounding begins to excee
 const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
 
 const SLANT = 0.05;  // radians within which a wall is square to its way, or two walls are parallel
+const QUEUE_AFTER = 16.0;  // moments of seeking a way past the heap to a goal that is round a corner
+const QUEUE_GAP = 1.0;  // radii within which it stops behind another
+const AHEAD = 0.5;  // the cosine of the widest angle at which another is in its way
 const LAST_EDGES = 8;  // of a way, which may lead into a corner that is too tight
 // How an agent stands.
 const IDLE = 0;
@@ -212,6 +215,10 @@ const LEEWAY = 1.5;  // widths that it goes, or means to go, between two looks
 const CORNER_BERTH = 0.6;  // widths from a corner to its centre, where there is room
 const DRIFT = 0.2;  // of the distance to a goal; a way to a point as near it will do, if they share a triangle
 
+const ROUNDS = 8;  // of a search, between two checks on whether it has found the way
+const MOST_RESTARTS = 3;
+const FAIR_USE = 30;  // steps
+
 const FRAME = 1e4;  // the size of the triangle round everything, over that of the walls
 const ROUNDING = 1e-12;  // of the coordinates; points that are closer count as one
 const SQUARELY = 0.02;  // radians; an edge that is as nearly square to a wall measures the gap well enough
@@ -226,8 +233,6 @@ const BUILT = 4;
 const NONE = -1;  // in place of an edge or a face
 
 const FLIP_MARGIN = 1e-9;  // radians; without it, rounding could flip the diagonal of a square for ever
-
-const ROUNDS = 8;  // of a search, between two checks on whether it has found the way
 
 const AS_NEAR = 0.1;  // of an agent's width; points whose distances from the goal differ by less are equally good
 
@@ -430,6 +435,41 @@ class Route {
     aimY = 0.0;
 }
 
+class Segment {
+    startX = 0.0;
+    startY = 0.0;
+    endX = 0.0;
+    endY = 0.0;
+}
+
+/** Each cell has a chain of links, and each link holds the number of a disc. */
+class Grid {
+    scale = 0.0;  // cells in a unit of length
+    margin = 0.0;  // taken off each disc and added to each search, so that most of either cover one cell
+    size = 0;  // how many chains there are: a power of two
+    stride = 0;  // how many lie between the first of one row and of the next
+    heads = /** @type {number[]} */ ([]);  // each chain's first link, or -1
+    numbers = /** @type {number[]} */ ([]);
+    onward = /** @type {number[]} */ ([]);  // each link's next, or -1
+    used = 0;  // how many links are in use
+    room = 0;  // and how many there is memory for
+    xs = /** @type {number[]} */ ([]);  // of each disc, as are the next three
+    ys = /** @type {number[]} */ ([]);
+    radii = /** @type {number[]} */ ([]);
+    lastMet = /** @type {number[]} */ ([]);  // the latest search that met it
+    searches = 0.0;  // how many there have been; an int would overflow
+    found = /** @type {number[]} */ ([]);
+}
+
+class Walls {
+    count = 0;
+    segments = /** @type {Segment[]} */ ([]);
+    stamp = 0.0;  // a hash of them, or 0 if there are none
+    extent = 0.0;  // how far they reach from the start of the first
+    grid = new Grid();
+    indexedFor = 0.0;  // the usual radius when `grid` was filled, or 0
+}
+
 class Edge {
     startX = 0.0;
     startY = 0.0;
@@ -541,7 +581,9 @@ class Funnel {
 }
 
 class Planner {
-    stamp = 0.0;  // of the walls that the mesh is of
+    walls = new Walls();  // that the mesh is of
+    restarts = 0;  // meshes begun since everyone last had a route
+    uses = 0;  // steps since this one was built
     mesh = new Mesh();
     builder = new Builder();
     search = new Search();
@@ -550,41 +592,6 @@ class Planner {
     routes = /** @type {Route[]} */ ([]);  // theirs
     nextLook = 0;  // whose turn it is
     nextSearch = 0;
-}
-
-/** Each cell has a chain of links, and each link holds the number of a disc. */
-class Grid {
-    scale = 0.0;  // cells in a unit of length
-    margin = 0.0;  // taken off each disc and added to each search, so that most of either cover one cell
-    size = 0;  // how many chains there are: a power of two
-    stride = 0;  // how many lie between the first of one row and of the next
-    heads = /** @type {number[]} */ ([]);  // each chain's first link, or -1
-    numbers = /** @type {number[]} */ ([]);
-    onward = /** @type {number[]} */ ([]);  // each link's next, or -1
-    used = 0;  // how many links are in use
-    room = 0;  // and how many there is memory for
-    xs = /** @type {number[]} */ ([]);  // of each disc, as are the next three
-    ys = /** @type {number[]} */ ([]);
-    radii = /** @type {number[]} */ ([]);
-    lastMet = /** @type {number[]} */ ([]);  // the latest search that met it
-    searches = 0.0;  // how many there have been; an int would overflow
-    found = /** @type {number[]} */ ([]);
-}
-
-class Segment {
-    startX = 0.0;
-    startY = 0.0;
-    endX = 0.0;
-    endY = 0.0;
-}
-
-class Walls {
-    count = 0;
-    segments = /** @type {Segment[]} */ ([]);
-    stamp = 0.0;  // a hash of them, or 0 if there are none
-    extent = 0.0;  // how far they reach from the start of the first
-    grid = new Grid();
-    indexedFor = 0.0;  // the usual radius when `grid` was filled, or 0
 }
 
 class Tiles {
@@ -627,6 +634,8 @@ class World {
 class Progress {
     stamp = 0.0;
     indexedFor = 0.0;
+    restarts = 0;
+    uses = 0;
     pieces = 0;
     query = new Query();
     nextLook = 0;
@@ -1447,121 +1456,6 @@ function findVisibleWalls(me, seen) {
     }
 }
 
-// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
-
-/** @type {(me: Mind, dt: number) => void} */
-function setOut(me, dt) {
-    beginTrip(me);
-    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
-}
-
-/** @type {(route: Route) => void} */
-function dropRoute(route) {
-    route.hasPath = false;
-    route.hasAim = false;
-    route.isCutOff = false;
-    route.leeway = 0.0;
-}
-
-/**
- * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
- * @type {(route: Route, me: Mind, goalX: number, goalY: number, dt: number) => void}
- */
-function briefRoute(route, me, goalX, goalY, dt) {
-    const width = 2 * (1 + SKIN) * me.radius;
-    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
-            + (route.goalY - goalY) * (route.goalY - goalY));
-    if (width !== route.width || (shift > width
-            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
-            + (me.placeY - goalY) * (me.placeY - goalY)))) {
-        dropRoute(route);
-    }
-    route.goalX = goalX;
-    route.goalY = goalY;
-    route.hereX = me.placeX;
-    route.hereY = me.placeY;
-    route.width = width;
-    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
-}
-
-/**
- * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
- * @type {(me: Mind, route: Route, dt: number) => void}
- */
-function headForGoal(me, route, dt) {
-    me.goalX = route.isCutOff ? route.endX : route.goalX;
-    me.goalY = route.isCutOff ? route.endY : route.goalY;
-    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
-            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
-    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
-        setOut(me, dt);
-    }
-    route.shortfall = shortfall;
-    if (shortfall > HOME * me.radius) {
-        me.target = 0;
-    }
-    if (route.hasAim && !route.hasPath && sqrt((me.placeX - route.aimX) * (me.placeX - route.aimX)
-            + (me.placeY - route.aimY) * (me.placeY - route.aimY)) < me.radius) {
-        route.hasAim = false;
-    }
-    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
-    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
-    me.straight = sqrt(wayX * wayX + wayY * wayY);
-    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
-            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
-    const pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
-    me.preferredX = wayX * pace;
-    me.preferredY = wayY * pace;
-    route.isWedged = route.isWedged && me.settled > 0;
-}
-
-/**
- * Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it.
- * @type {(me: Mind, route: Route, seen: Thing[]) => void}
- */
-function stopAtWalls(me, route, seen) {
-    if (me.settled > 0 || (me.preferredX === 0 && me.preferredY === 0) || me.target > 0 || route.isWaiting
-            || !route.hasPath) {
-        return;
-    }
-    if (route.last - route.first > LAST_EDGES
-            || sqrt((route.seenGoalX - route.goalX) * (route.seenGoalX - route.goalX)
-            + (route.seenGoalY - route.goalY) * (route.seenGoalY - route.goalY)) > me.radius / 2) {
-        return;
-    }
-    let toLeft = PI;  // the least angle from its way to a wall that it touches
-    let toRight = PI;
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
-        const wall = seen[k];
-        if (wall.gap < 1.1 * SKIN * me.radius) {
-            const angle = atan2(me.preferredX * wall.towardsY - me.preferredY * wall.towardsX,
-                    me.preferredX * wall.towardsX + me.preferredY * wall.towardsY);
-            if (angle < 0) {
-                toLeft = min(toLeft, -angle);
-            } else {
-                toRight = min(toRight, angle);
-            }
-        }
-    }
-    const isNear = me.left < REACH * me.radius;
-    const isHeld = toLeft + toRight < PI - SLANT && (isNear || me.waited > SETTLE_AFTER);
-    if (isHeld || (isNear && min(toLeft, toRight) < SLANT)) {
-        me.settled = me.left;
-        route.isWedged = !isNear;
-    }
-}
-
-/** @type {(me: Mind, route: Route, agents: Mind[]) => number} */
-function statusOf(me, route, agents) {
-    if (!me.hasGoal) return me.wishX === 0 && me.wishY === 0 ? IDLE : MOVING;
-    let near = HOME * me.radius;
-    if (me.target > 0) {
-        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius;
-    }
-    if (me.settled === 0 && me.left >= near) return MOVING;
-    return route.isWedged || route.shortfall > HOME * me.radius ? BLOCKED : ARRIVED;
-}
-
 // ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
 
 /** @type {(me: Mind) => boolean} */
@@ -1708,6 +1602,22 @@ function clearWalls(walls) {
     walls.stamp = 0.0;
     walls.extent = 0.0;
     walls.indexedFor = 0.0;
+}
+
+/** @type {(walls: Walls, to: Walls) => boolean} */
+function copyWalls(walls, to) {
+    clearWalls(to);
+    if (!reserve(to.segments, walls.count, () => new Segment())) return false;
+    for (let number = 0; number < walls.count; number++) {
+        to.segments[number].startX = walls.segments[number].startX;
+        to.segments[number].startY = walls.segments[number].startY;
+        to.segments[number].endX = walls.segments[number].endX;
+        to.segments[number].endY = walls.segments[number].endY;
+    }
+    to.count = walls.count;
+    to.stamp = walls.stamp;
+    to.extent = walls.extent;
+    return true;
 }
 
 // ---- Building the mesh from the walls, a little at a time ----
@@ -2136,6 +2046,141 @@ function beginSearch(search, mesh) {
         tryExit(search, mesh, number, NONE);
         number = edge.after;
     }
+}
+
+// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+/** @type {(me: Mind, dt: number) => void} */
+function setOut(me, dt) {
+    beginTrip(me);
+    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+}
+
+/** @type {(route: Route) => void} */
+function dropRoute(route) {
+    route.hasPath = false;
+    route.hasAim = false;
+    route.isCutOff = false;
+    route.leeway = 0.0;
+}
+
+/**
+ * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
+ * @type {(route: Route, me: Mind, goalX: number, goalY: number, dt: number) => void}
+ */
+function briefRoute(route, me, goalX, goalY, dt) {
+    const width = 2 * (1 + SKIN) * me.radius;
+    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
+            + (route.goalY - goalY) * (route.goalY - goalY));
+    if (width !== route.width || (shift > width
+            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
+            + (me.placeY - goalY) * (me.placeY - goalY)))) {
+        dropRoute(route);
+    }
+    route.goalX = goalX;
+    route.goalY = goalY;
+    route.hereX = me.placeX;
+    route.hereY = me.placeY;
+    route.width = width;
+    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
+}
+
+/**
+ * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
+ * @type {(me: Mind, route: Route, dt: number) => void}
+ */
+function headForGoal(me, route, dt) {
+    me.goalX = route.isCutOff ? route.endX : route.goalX;
+    me.goalY = route.isCutOff ? route.endY : route.goalY;
+    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
+            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
+    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
+        setOut(me, dt);
+    }
+    route.shortfall = shortfall;
+    if (shortfall > HOME * me.radius) {
+        me.target = 0;
+    }
+    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
+    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
+    me.straight = sqrt(wayX * wayX + wayY * wayY);
+    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
+            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
+    let pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
+    pace = min(pace, me.topSpeed / (LONGEST_STEP * me.radius));  // if no new aim comes, it waits at the last
+    me.preferredX = wayX * pace;
+    me.preferredY = wayY * pace;
+    route.isWedged = route.isWedged && me.settled > 0;
+}
+
+/**
+ * Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it.
+ * @type {(me: Mind, route: Route, seen: Thing[]) => void}
+ */
+function stopAtWalls(me, route, seen) {
+    if (me.settled > 0 || (me.preferredX === 0 && me.preferredY === 0) || me.target > 0 || route.isWaiting
+            || !route.hasPath) {
+        return;
+    }
+    if (route.last - route.first > LAST_EDGES
+            || sqrt((route.seenGoalX - route.goalX) * (route.seenGoalX - route.goalX)
+            + (route.seenGoalY - route.goalY) * (route.seenGoalY - route.goalY)) > me.radius / 2) {
+        return;
+    }
+    let toLeft = PI;  // the least angle from its way to a wall that it touches
+    let toRight = PI;
+    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        const wall = seen[k];
+        if (wall.gap < 1.1 * SKIN * me.radius) {
+            const angle = atan2(me.preferredX * wall.towardsY - me.preferredY * wall.towardsX,
+                    me.preferredX * wall.towardsX + me.preferredY * wall.towardsY);
+            if (angle < 0) {
+                toLeft = min(toLeft, -angle);
+            } else {
+                toRight = min(toRight, angle);
+            }
+        }
+    }
+    const isNear = me.left < REACH * me.radius;
+    const isHeld = toLeft + toRight < PI - SLANT && (isNear || me.waited > SETTLE_AFTER);
+    if (isHeld || (isNear && min(toLeft, toRight) < SLANT)) {
+        me.settled = me.left;
+        route.isWedged = !isNear;
+    }
+}
+
+/**
+ * Settles an agent behind one who has, where walls leave no way round their heap to a better place.
+ * @type {(me: Mind, routes: Route[], agents: Mind[], seen: Thing[], dt: number) => void}
+ */
+function stopInQueue(me, routes, agents, seen, dt) {
+    const route = routes[me.seat];
+    if (me.isChasing || !(route.isCutOff || route.hasAim)) return;
+    if (me.settled > 0) {  // any place there is as good, so it stays where it is nudged to
+        me.settled += sqrt(me.velocityX * me.velocityX + me.velocityY * me.velocityY) * dt;
+    } else if (max(me.waited, me.circled) > (route.isCutOff ? SETTLE_AFTER : QUEUE_AFTER)) {
+        const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
+        for (let k = 0; k < me.agentsSeen; k++) {
+            const thing = seen[k];
+            const other = agents[thing.seat];
+            const isInWay = other.settled > 0 && thing.gap < QUEUE_GAP * me.radius
+                    && thing.towardsX * aheadX + thing.towardsY * aheadY > AHEAD;
+            if (isInWay && (shareAGoal(me, other) || (route.isCutOff && routes[thing.seat].isCutOff))) {
+                me.settled = me.left;
+            }
+        }
+    }
+}
+
+/** @type {(me: Mind, route: Route, agents: Mind[]) => number} */
+function statusOf(me, route, agents) {
+    if (!me.hasGoal) return me.wishX === 0 && me.wishY === 0 ? IDLE : MOVING;
+    let near = HOME * me.radius;
+    if (me.target > 0) {
+        near = (1 + TOUCHING) * me.radius + agents[me.target - 1].radius;
+    }
+    if (me.settled === 0 && me.left >= near) return MOVING;
+    return route.isWedged || route.shortfall > HOME * me.radius ? BLOCKED : ARRIVED;
 }
 
 // ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
@@ -2958,17 +3003,17 @@ function gather(me, agents, count, seen) {
 
 // ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
 
-/** @type {(planner: Planner, stamp: number) => void} */
-function beginMesh(planner, stamp) {
-    planner.stamp = stamp;
+/** @type {(planner: Planner, walls: Walls) => boolean} */
+function beginMesh(planner, walls) {
     planner.builder.stage = FRAMING;
     planner.builder.pieces = 0;
     planner.search.query.width = 0.0;
+    return copyWalls(walls, planner.walls);
 }
 
-/** @type {(planner: Planner, walls: Walls) => boolean} */
-function growMesh(planner, walls) {
-    const isGrown = buildPiece(planner.builder, planner.mesh, walls);
+/** @type {(planner: Planner) => boolean} */
+function growMesh(planner) {
+    const isGrown = buildPiece(planner.builder, planner.mesh, planner.walls);
     return isGrown && reserveSearch(planner.search, planner.mesh.edgeCount);
 }
 
@@ -2984,17 +3029,21 @@ function isDue(route, stamp) {
             + (route.placeY - route.hereY) * (route.placeY - route.hereY)) + shift >= route.leeway;
 }
 
-/** @type {(planner: Planner, limit: number) => void} */
+/**
+ * Returns whether there was time for all.
+ * @type {(planner: Planner, limit: number) => boolean}
+ */
 function takeLooks(planner, limit) {
     for (let agent = 0; agent < planner.count; agent++) {
-        if (planner.mesh.work > limit) break;
+        if (planner.mesh.work > limit) return false;
         planner.nextLook = planner.nextLook + 1 < planner.count ? planner.nextLook + 1 : 0;
         const route = planner.routes[planner.nextLook];
-        if (isDue(route, planner.stamp)) {
-            updateRoute(route, planner.mesh, planner.stamp);
+        if (isDue(route, planner.walls.stamp)) {
+            updateRoute(route, planner.mesh, planner.walls.stamp);
             takeAim(route, planner.mesh, planner.funnel);
         }
     }
+    return true;
 }
 
 /**
@@ -3017,7 +3066,7 @@ function answerJoined(planner, limit) {
         const route = planner.routes[k];
         while (route.hasJoined) {
             if (mesh.work > limit) return false;
-            if (route.stamp !== planner.stamp || !suits(search, route)) {
+            if (route.stamp !== planner.walls.stamp || !suits(search, route)) {
                 route.hasJoined = false;
             } else if (hasFound(search, mesh, route.face, route.placeX, route.placeY)) {
                 takePath(route, mesh, search);
@@ -3040,18 +3089,19 @@ function nextWaiting(planner) {
     for (let agent = 0; agent < planner.count; agent++) {
         planner.nextSearch = planner.nextSearch + 1 < planner.count ? planner.nextSearch + 1 : 0;
         const route = planner.routes[planner.nextSearch];
-        if (route.isWaiting && route.stamp === planner.stamp) return true;
+        if (route.isWaiting && route.stamp === planner.walls.stamp) return true;
     }
     return false;
 }
 
 /**
- * One search runs at a time. All who wait for the same goal join it.
- * @type {(planner: Planner, limit: number) => void}
+ * Runs one at a time, which all who wait for its goal join. Returns whether nobody is left waiting.
+ * @type {(planner: Planner, limit: number) => boolean}
  */
 function runSearches(planner, limit) {
     const query = planner.search.query;
-    while (answerJoined(planner, limit) && planner.mesh.work <= limit && nextWaiting(planner)) {
+    while (answerJoined(planner, limit) && planner.mesh.work <= limit) {
+        if (!nextWaiting(planner)) return true;
         const first = planner.routes[planner.nextSearch];
         if (!(suits(planner.search, first) && willDo(first, query.goalX, query.goalY, query.face))) {
             query.goalX = first.seenGoalX;
@@ -3067,6 +3117,7 @@ function runSearches(planner, limit) {
             route.hasJoined = route.isWaiting && willDo(route, query.goalX, query.goalY, query.face);
         }
     }
+    return false;
 }
 
 /**
@@ -3076,16 +3127,22 @@ function runSearches(planner, limit) {
 function planRoutes(planner, walls, work) {
     const mesh = planner.mesh;
     mesh.work = 0.0;
-    if (planner.stamp !== walls.stamp) {
-        beginMesh(planner, walls.stamp);
+    // If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
+    if (planner.walls.stamp !== walls.stamp && (planner.restarts < MOST_RESTARTS || planner.uses > FAIR_USE)) {
+        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS);
+        planner.uses = 0;
+        if (!beginMesh(planner, walls)) return false;
     }
     while (planner.builder.stage !== BUILT) {
         if (mesh.work > work) return true;
-        if (!growMesh(planner, walls)) return false;
+        if (!growMesh(planner)) return false;
     }
+    planner.uses = min(planner.uses, FAIR_USE) + 1;
     const spare = work - mesh.work;
-    takeLooks(planner, mesh.work + work);
-    runSearches(planner, mesh.work + spare);
+    const haveLooked = takeLooks(planner, mesh.work + work);
+    if (runSearches(planner, mesh.work + spare) && haveLooked) {
+        planner.restarts = 0;
+    }
     return true;
 }
 
@@ -3401,15 +3458,17 @@ function restoreProgress(world, progress) {
     planner.nextSearch = progress.nextSearch;
     world.walls.indexedFor = 0.0;
     if (progress.indexedFor > 0 && !indexWalls(world.walls, progress.indexedFor)) return false;
-    if (progress.stamp !== world.walls.stamp) {
-        beginMesh(planner, 0.0);
+    if (progress.stamp === 0 || progress.stamp !== world.walls.stamp) {
+        clearWalls(planner.walls);
+        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1);
         return true;
     }
-    if (planner.stamp !== progress.stamp || planner.builder.pieces > progress.pieces) {
-        beginMesh(planner, progress.stamp);
-    }
+    planner.restarts = progress.restarts;
+    planner.uses = progress.uses;
+    const canKeep = planner.walls.stamp === progress.stamp && planner.builder.pieces <= progress.pieces;
+    if (!canKeep && !beginMesh(planner, world.walls)) return false;
     while (planner.builder.pieces < progress.pieces && planner.builder.stage !== BUILT) {
-        if (!growMesh(planner, world.walls)) return false;
+        if (!growMesh(planner)) return false;
     }
     copyQuery(progress.query, planner.search.query);
     if (progress.query.width > 0) {
@@ -3424,7 +3483,13 @@ function restoreProgress(world, progress) {
 /** @type {(world: World, progress: Progress) => void} */
 function saveProgress(world, progress) {
     const planner = world.planner;
-    progress.stamp = planner.stamp;
+    if (planner.walls.stamp !== world.walls.stamp) {  // former walls are not saved, so it lets go of them too
+        clearWalls(planner.walls);
+        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1);
+    }
+    progress.stamp = planner.walls.stamp;
+    progress.restarts = planner.restarts;
+    progress.uses = planner.uses;
     progress.indexedFor = world.walls.indexedFor;
     progress.pieces = planner.builder.pieces;
     progress.nextLook = planner.nextLook;
@@ -3669,6 +3734,9 @@ function decide(world, me, dt) {
             stopAtWalls(me, world.routes[me.seat], seen);
         }
     }
+    if (me.hasGoal) {
+        stopInQueue(me, world.routes, agents, seen, dt);
+    }
 
     setIntent(me, agents, world.count, seen, dt);
     addPushes(me, agents, seen);
@@ -3809,4 +3877,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 805a3a289409876e
+// ufo_evo checksum: b4fc99b3f05b6f49

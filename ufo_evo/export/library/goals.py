@@ -3,16 +3,19 @@
 from math import atan2, pi
 
 from ufo_evo.export.library.mesh import distance_to
-from ufo_evo.export.library.route import Route
+from ufo_evo.export.library.route import Route, Routes
 from ufo_evo.scenarios.crowd.detours import TOUCHING
 from ufo_evo.scenarios.crowd.gathering import SETTLE_AFTER
-from ufo_evo.scenarios.crowd.guard import SKIN
-from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
+from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, SKIN
+from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, share_a_goal
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
 from ufo_evo.scenarios.crowd.trips import HOME, REACH, arrival_speed, begin_trip
-from ufo_evo.sim.plane import Point, cross, dot, length
+from ufo_evo.sim.plane import Point, cross, dot, length, unit
 
 SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
+QUEUE_AFTER = 16.0  # moments of seeking a way past the heap to a goal that is round a corner
+QUEUE_GAP = 1.0  # radii within which it stops behind another
+AHEAD = 0.5  # the cosine of the widest angle at which another is in its way
 LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
 
 # How an agent stands.
@@ -55,12 +58,11 @@ def head_for_goal(me: Mind, route: Route, dt: float) -> None:
     route.shortfall = shortfall
     if shortfall > HOME * me.radius:
         me.target = 0
-    if route.has_aim and not route.has_path and distance_to(route.aim, me.place) < me.radius:
-        route.has_aim = False
     way = (route.aim if route.has_aim else me.goal) - me.place
     me.straight = length(way)
     me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
     pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
+    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
     me.preferred = way * pace
     route.is_wedged = route.is_wedged and me.settled > 0
 
@@ -85,6 +87,26 @@ def stop_at_walls(me: Mind, route: Route, seen: Seen) -> None:
     if is_held or (is_near and min(to_left, to_right) < SLANT):
         me.settled = me.left
         route.is_wedged = not is_near
+
+
+def stop_in_queue(me: Mind, routes: Routes, agents: Minds, seen: Seen, dt: float) -> None:
+    """Settles an agent behind one who has, where walls leave no way round their heap to a better place."""
+    route = routes[me.seat]
+    if me.is_chasing or not (route.is_cut_off or route.has_aim):
+        return
+    if me.settled > 0:  # any place there is as good, so it stays where it is nudged to
+        me.settled += length(me.velocity) * dt
+    elif max(me.waited, me.circled) > (SETTLE_AFTER if route.is_cut_off else QUEUE_AFTER):
+        ahead = unit(me.preferred)
+        for thing in seen[: me.agents_seen]:
+            other = agents[thing.seat]
+            is_in_way = (
+                other.settled > 0 and thing.gap < QUEUE_GAP * me.radius and dot(thing.towards, ahead) > AHEAD
+            )
+            if is_in_way and (
+                share_a_goal(me, other) or (route.is_cut_off and routes[thing.seat].is_cut_off)
+            ):
+                me.settled = me.left
 
 
 def status_of(me: Mind, route: Route, agents: Minds) -> int:

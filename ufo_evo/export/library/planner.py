@@ -5,13 +5,17 @@ from ufo_evo.export.library.mesh import Mesh, distance_to
 from ufo_evo.export.library.meshing import BUILT, FRAMING, Builder, build_piece
 from ufo_evo.export.library.route import Route, Routes, take_aim, take_path, update_route, will_do
 from ufo_evo.export.library.search import Search, begin_search, has_found, reserve_search, search_on
-from ufo_evo.export.library.walls import Walls
+from ufo_evo.export.library.walls import Walls, copy_walls
 
 ROUNDS = 8  # of a search, between two checks on whether it has found the way
+MOST_RESTARTS = 3
+FAIR_USE = 30  # steps
 
 
 class Planner:
-    stamp: float  # of the walls that the mesh is of
+    walls: Walls  # that the mesh is of
+    restarts: int  # meshes begun since everyone last had a route
+    uses: int  # steps since this one was built
     mesh: Mesh
     builder: Builder
     search: Search
@@ -22,15 +26,15 @@ class Planner:
     next_search: int
 
 
-def begin_mesh(planner: Planner, stamp: float) -> None:
-    planner.stamp = stamp
+def begin_mesh(planner: Planner, walls: Walls) -> bool:
     planner.builder.stage = FRAMING
     planner.builder.pieces = 0
     planner.search.query.width = 0.0
+    return copy_walls(walls, planner.walls)
 
 
-def grow_mesh(planner: Planner, walls: Walls) -> bool:
-    is_grown = build_piece(planner.builder, planner.mesh, walls)
+def grow_mesh(planner: Planner) -> bool:
+    is_grown = build_piece(planner.builder, planner.mesh, planner.walls)
     return is_grown and reserve_search(planner.search, planner.mesh.edge_count)
 
 
@@ -42,15 +46,17 @@ def is_due(route: Route, stamp: float) -> bool:
     return distance_to(route.here, route.place) + shift >= route.leeway
 
 
-def take_looks(planner: Planner, limit: float) -> None:
+def take_looks(planner: Planner, limit: float) -> bool:
+    """Returns whether there was time for all."""
     for _agent in range(planner.count):
         if planner.mesh.work > limit:
-            break
+            return False
         planner.next_look = planner.next_look + 1 if planner.next_look + 1 < planner.count else 0
         route = planner.routes[planner.next_look]
-        if is_due(route, planner.stamp):
-            update_route(route, planner.mesh, planner.stamp)
+        if is_due(route, planner.walls.stamp):
+            update_route(route, planner.mesh, planner.walls.stamp)
             take_aim(route, planner.mesh, planner.funnel)
+    return True
 
 
 def suits(search: Search, route: Route) -> bool:
@@ -69,7 +75,7 @@ def answer_joined(planner: Planner, limit: float) -> bool:
         while route.has_joined:
             if mesh.work > limit:
                 return False
-            if route.stamp != planner.stamp or not suits(search, route):
+            if route.stamp != planner.walls.stamp or not suits(search, route):
                 route.has_joined = False
             elif has_found(search, mesh, route.face, route.place):
                 take_path(route, mesh, search)
@@ -85,15 +91,17 @@ def next_waiting(planner: Planner) -> bool:
     for _agent in range(planner.count):
         planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
         route = planner.routes[planner.next_search]
-        if route.is_waiting and route.stamp == planner.stamp:
+        if route.is_waiting and route.stamp == planner.walls.stamp:
             return True
     return False
 
 
-def run_searches(planner: Planner, limit: float) -> None:
-    """One search runs at a time. All who wait for the same goal join it."""
+def run_searches(planner: Planner, limit: float) -> bool:
+    """Runs one at a time, which all who wait for its goal join. Returns whether nobody is left waiting."""
     query = planner.search.query
-    while answer_joined(planner, limit) and planner.mesh.work <= limit and next_waiting(planner):
+    while answer_joined(planner, limit) and planner.mesh.work <= limit:
+        if not next_waiting(planner):
+            return True
         first = planner.routes[planner.next_search]
         if not (suits(planner.search, first) and will_do(first, query.goal, query.face)):
             query.goal = first.seen_goal
@@ -103,20 +111,27 @@ def run_searches(planner: Planner, limit: float) -> None:
             begin_search(planner.search, planner.mesh)
         for route in planner.routes[: planner.count]:
             route.has_joined = route.is_waiting and will_do(route, query.goal, query.face)
+    return False
 
 
 def plan_routes(planner: Planner, walls: Walls, work: float) -> bool:
     """Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks."""
     mesh = planner.mesh
     mesh.work = 0.0
-    if planner.stamp != walls.stamp:
-        begin_mesh(planner, walls.stamp)
+    # If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
+    if planner.walls.stamp != walls.stamp and (planner.restarts < MOST_RESTARTS or planner.uses > FAIR_USE):
+        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS)
+        planner.uses = 0
+        if not begin_mesh(planner, walls):
+            return False
     while planner.builder.stage != BUILT:
         if mesh.work > work:
             return True
-        if not grow_mesh(planner, walls):
+        if not grow_mesh(planner):
             return False
+    planner.uses = min(planner.uses, FAIR_USE) + 1
     spare = work - mesh.work
-    take_looks(planner, mesh.work + work)
-    run_searches(planner, mesh.work + spare)
+    have_looked = take_looks(planner, mesh.work + work)
+    if run_searches(planner, mesh.work + spare) and have_looked:
+        planner.restarts = 0
     return True

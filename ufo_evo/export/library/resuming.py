@@ -1,9 +1,9 @@
 """Going on exactly after a save. Agents hold their own routes, and the rest is worked out again."""
 
 from ufo_evo.export.library.meshing import BUILT
-from ufo_evo.export.library.planner import begin_mesh, grow_mesh
+from ufo_evo.export.library.planner import MOST_RESTARTS, begin_mesh, grow_mesh
 from ufo_evo.export.library.search import Query, begin_search, search_on
-from ufo_evo.export.library.walls import index_walls
+from ufo_evo.export.library.walls import clear_walls, index_walls
 from ufo_evo.export.library.world import World
 
 
@@ -12,6 +12,8 @@ class Progress:
 
     stamp: float
     indexed_for: float
+    restarts: int
+    uses: int
     pieces: int
     query: Query
     next_look: int
@@ -28,7 +30,12 @@ def copy_query(query: Query, to: Query) -> None:
 
 def save_progress(world: World, progress: Progress) -> None:
     planner = world.planner
-    progress.stamp = planner.stamp
+    if planner.walls.stamp != world.walls.stamp:  # former walls are not saved, so it lets go of them too
+        clear_walls(planner.walls)
+        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
+    progress.stamp = planner.walls.stamp
+    progress.restarts = planner.restarts
+    progress.uses = planner.uses
     progress.indexed_for = world.walls.indexed_for
     progress.pieces = planner.builder.pieces
     progress.next_look = planner.next_look
@@ -44,13 +51,17 @@ def restore_progress(world: World, progress: Progress) -> bool:
     world.walls.indexed_for = 0.0
     if progress.indexed_for > 0 and not index_walls(world.walls, progress.indexed_for):
         return False
-    if progress.stamp != world.walls.stamp:
-        begin_mesh(planner, 0.0)
+    if progress.stamp == 0 or progress.stamp != world.walls.stamp:
+        clear_walls(planner.walls)
+        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1)
         return True
-    if planner.stamp != progress.stamp or planner.builder.pieces > progress.pieces:
-        begin_mesh(planner, progress.stamp)
+    planner.restarts = progress.restarts
+    planner.uses = progress.uses
+    can_keep = planner.walls.stamp == progress.stamp and planner.builder.pieces <= progress.pieces
+    if not can_keep and not begin_mesh(planner, world.walls):
+        return False
     while planner.builder.pieces < progress.pieces and planner.builder.stage != BUILT:
-        if not grow_mesh(planner, world.walls):
+        if not grow_mesh(planner):
             return False
     copy_query(progress.query, planner.search.query)
     if progress.query.width > 0:

@@ -64,6 +64,19 @@ def add_wall(walls: Walls, start: Point, end: Point) -> bool:
     return True
 
 
+def copy_walls(walls: Walls, to: Walls) -> bool:
+    clear_walls(to)
+    if not reserve(to.segments, walls.count):
+        return False
+    for number in range(walls.count):
+        to.segments[number].start = walls.segments[number].start
+        to.segments[number].end = walls.segments[number].end
+    to.count = walls.count
+    to.stamp = walls.stamp
+    to.extent = walls.extent
+    return True
+
+
 def index_walls(walls: Walls, usual: float) -> bool:
     """Cuts the walls into pieces no longer than a cell, and sorts those into `grid`, unless that is done."""
     if walls.indexed_for > usual / 2 and walls.indexed_for < 2 * usual:

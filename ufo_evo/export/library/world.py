@@ -10,6 +10,7 @@ from ufo_evo.export.library.goals import (
     set_out,
     status_of,
     stop_at_walls,
+    stop_in_queue,
 )
 from ufo_evo.export.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
 from ufo_evo.export.library.planner import Planner, plan_routes
@@ -211,6 +212,8 @@ def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
         find_visible_walls(me, seen)
         if me.has_goal:
             stop_at_walls(me, world.routes[me.seat], seen)
+    if me.has_goal:
+        stop_in_queue(me, world.routes, agents, seen, dt)
 
     set_intent(me, agents, world.count, seen, dt)
     add_pushes(me, agents, seen, world.batch)
