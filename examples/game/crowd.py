@@ -1572,6 +1572,15 @@ def set_cone(cone, bend, cost, left, right):
     cone.right = right
 
 
+def bend_at(cone, first, last):
+    """Bends the way at the first corner on one side, and at the last too if that hides the cone's edge."""
+    cone.cost += distance_to(cone.bend, first)
+    cone.bend = first
+    if area(first, cone.left, cone.right) < 0:
+        cone.cost += distance_to(first, last)
+        cone.bend = last
+
+
 def offer(search, edge, number, back):
     """Labels an edge with `search.cone`, unless it has a shorter way."""
     focus = search.query.focus
@@ -1617,12 +1626,14 @@ def expand(search, mesh, number):
     is_past_left = area(cone.bend, cone.left, corner) < 0
     is_past_right = area(cone.bend, cone.right, corner) > 0
     if is_past_left:
-        set_cone(search.cone, cone.left, cone.cost + distance_to(cone.bend, cone.left), edge.end, corner)
+        set_cone(search.cone, cone.bend, cone.cost, edge.end, corner)
+        bend_at(search.cone, cone.left, edge.end)
     else:
         set_cone(search.cone, cone.bend, cone.cost, cone.left, cone.right if is_past_right else corner)
     try_exit(search, mesh, edge.after, number)
     if is_past_right:
-        set_cone(search.cone, cone.right, cone.cost + distance_to(cone.bend, cone.right), corner, edge.start)
+        set_cone(search.cone, cone.bend, cone.cost, corner, edge.start)
+        bend_at(search.cone, cone.right, edge.start)
     else:
         set_cone(search.cone, cone.bend, cone.cost, cone.left if is_past_left else corner, cone.right)
     try_exit(search, mesh, mesh.edges[edge.after].after, number)
@@ -3170,4 +3181,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 9554e1f88f8a6998
+# ufo_evo checksum: ec7752d43aade93b

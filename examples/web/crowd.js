@@ -1906,6 +1906,22 @@ function setCone(cone, bendX, bendY, cost, leftX, leftY, rightX, rightY) {
 }
 
 /**
+ * Bends the way at the first corner on one side, and at the last too if that hides the cone's edge.
+ * @type {(cone: Cone, firstX: number, firstY: number, lastX: number, lastY: number) => void}
+ */
+function bendAt(cone, firstX, firstY, lastX, lastY) {
+    cone.cost += sqrt((firstX - cone.bendX) * (firstX - cone.bendX)
+            + (firstY - cone.bendY) * (firstY - cone.bendY));
+    cone.bendX = firstX;
+    cone.bendY = firstY;
+    if ((cone.leftX - firstX) * (cone.rightY - firstY) - (cone.leftY - firstY) * (cone.rightX - firstX) < 0) {
+        cone.cost += sqrt((lastX - firstX) * (lastX - firstX) + (lastY - firstY) * (lastY - firstY));
+        cone.bendX = lastX;
+        cone.bendY = lastY;
+    }
+}
+
+/**
  * Labels an edge with `search.cone`, unless it has a shorter way.
  * @type {(search: Search, edge: Edge, number: number, back: number) => void}
  */
@@ -1967,19 +1983,16 @@ function expand(search, mesh, number) {
     const isPastRight = (cone.rightX - cone.bendX) * (cornerY - cone.bendY)
             - (cone.rightY - cone.bendY) * (cornerX - cone.bendX) > 0;
     if (isPastLeft) {
-        setCone(search.cone, cone.leftX, cone.leftY,
-                cone.cost + sqrt((cone.leftX - cone.bendX) * (cone.leftX - cone.bendX)
-                + (cone.leftY - cone.bendY) * (cone.leftY - cone.bendY)), edge.endX, edge.endY, cornerX, cornerY);
+        setCone(search.cone, cone.bendX, cone.bendY, cone.cost, edge.endX, edge.endY, cornerX, cornerY);
+        bendAt(search.cone, cone.leftX, cone.leftY, edge.endX, edge.endY);
     } else {
         setCone(search.cone, cone.bendX, cone.bendY, cone.cost, cone.leftX, cone.leftY,
                 isPastRight ? cone.rightX : cornerX, isPastRight ? cone.rightY : cornerY);
     }
     tryExit(search, mesh, edge.after, number);
     if (isPastRight) {
-        setCone(search.cone, cone.rightX, cone.rightY,
-                cone.cost + sqrt((cone.rightX - cone.bendX) * (cone.rightX - cone.bendX)
-                + (cone.rightY - cone.bendY) * (cone.rightY - cone.bendY)), cornerX, cornerY, edge.startX,
-                edge.startY);
+        setCone(search.cone, cone.bendX, cone.bendY, cone.cost, cornerX, cornerY, edge.startX, edge.startY);
+        bendAt(search.cone, cone.rightX, cone.rightY, edge.startX, edge.startY);
     } else {
         setCone(search.cone, cone.bendX, cone.bendY, cone.cost, isPastLeft ? cone.leftX : cornerX,
                 isPastLeft ? cone.leftY : cornerY, cone.rightX, cone.rightY);
@@ -3877,4 +3890,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: b4fc99b3f05b6f49
+// ufo_evo checksum: 8720f95fa28e3402

@@ -75,6 +75,15 @@ def set_cone(cone: Cone, bend: Point, cost: float, left: Point, right: Point) ->
     cone.right = right
 
 
+def bend_at(cone: Cone, first: Point, last: Point) -> None:
+    """Bends the way at the first corner on one side, and at the last too if that hides the cone's edge."""
+    cone.cost += distance_to(cone.bend, first)
+    cone.bend = first
+    if area(first, cone.left, cone.right) < 0:
+        cone.cost += distance_to(first, last)
+        cone.bend = last
+
+
 def cost_to(cone: Cone, point: Point) -> float:
     if area(cone.bend, cone.left, point) < 0:
         return cone.cost + distance_to(cone.bend, cone.left) + distance_to(cone.left, point)
@@ -149,12 +158,14 @@ def expand(search: Search, mesh: Mesh, number: int) -> None:
     is_past_left = area(cone.bend, cone.left, corner) < 0
     is_past_right = area(cone.bend, cone.right, corner) > 0
     if is_past_left:
-        set_cone(search.cone, cone.left, cone.cost + distance_to(cone.bend, cone.left), edge.end, corner)
+        set_cone(search.cone, cone.bend, cone.cost, edge.end, corner)
+        bend_at(search.cone, cone.left, edge.end)
     else:
         set_cone(search.cone, cone.bend, cone.cost, cone.left, cone.right if is_past_right else corner)
     try_exit(search, mesh, edge.after, number)
     if is_past_right:
-        set_cone(search.cone, cone.right, cone.cost + distance_to(cone.bend, cone.right), corner, edge.start)
+        set_cone(search.cone, cone.bend, cone.cost, corner, edge.start)
+        bend_at(search.cone, cone.right, edge.start)
     else:
         set_cone(search.cone, cone.bend, cone.cost, cone.left if is_past_left else corner, cone.right)
     try_exit(search, mesh, mesh.edges[edge.after].after, number)
