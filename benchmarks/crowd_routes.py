@@ -119,7 +119,9 @@ def cost(floor: Floor) -> None:
     libraries = {
         "C export": export,
         "DetourCrowd, as tuned for doors 3 wide": partial(detour, tunings["door3"]),
-        "DetourCrowd, as tuned for pillars: no avoidance": partial(detour, tunings["pillars"]),
+        "DetourCrowd at its cheapest: no avoidance": partial(
+            detour, tunings["open80"]._replace(own_routes=2)
+        ),
     }
     rows = []
     for name, library in libraries.items():

@@ -1,15 +1,18 @@
 // A crowd library from ufo_evo. An evolved brain makes the agents flow, written rules keep them from getting
 // stuck, and a guard makes sure that those who yield never come to overlap each other or a wall.
 //
-// Make a crowd from wall segments, and call step once a frame with your agents and the time that has passed.
-// It sets x, y, vx and vy. Any units and any origin will do, and the steps may be uneven.
+// Make a crowd from wall segments or tiles, and call step once a frame with your agents and the time that has
+// passed. It sets x, y, vx, vy, heading (radians) and status (idle, moving, arrived or blocked). Any units and
+// any origin will do, and the steps may be uneven.
 //
-// An agent is a disc. Give it a wish, which is the velocity that your pathfinder asks for, or a goal: it goes
-// straight there and stops, and those who share a goal gather round it. With neither, it only steps aside.
-// One that does not yield, such as the player, is seen and avoided, and step leaves it alone.
+// An agent is a disc. Give it a wish, which is a velocity; or a goal, which it finds its way to round the walls;
+// or a target, which is another agent to chase. With none, it only steps aside. Those who share a goal gather
+// round it. If there is no way there, they rest at the nearest point until one opens. The lower priority gives
+// way. One that does not yield, such as the player, is seen and avoided, and step leaves it alone.
 //
 // Between steps you may add, remove, move and change agents, and replace the walls. If your game has its own
-// physics, copy each body's position to its agent, call step, and give the body vx and vy.
+// physics, copy each body's position to its agent, call step, and give the body vx and vy. After save and
+// restore, a crowd goes on exactly.
 //
 //     A dt that is 0, negative or not a number         Nothing happens
 //     A long dt                                        It is split, into at most MOST_STEPS parts
@@ -18,6 +21,7 @@
 //     A position or radius that is not a number,       That agent is left alone, and nobody sees it
 //       a radius of 0, or a place 1e12 radii out
 //     A velocity, wish or goal that is not a number    It counts as none
+//     A target that is not in this step                It counts as none
 //     A top speed that is 0 or not a number            That agent stands, and the others go round it
 //     An agent put inside a wall or another agent      It leaves by the nearest way, within its top speed
 //
@@ -3890,4 +3894,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 8720f95fa28e3402
+// ufo_evo checksum: 11a8d47fca93c492
