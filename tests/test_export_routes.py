@@ -94,11 +94,14 @@ def test_sent_into_a_closed_square_they_rest_at_the_nearest_point_until_it_opens
 
 
 @pytest.mark.parametrize(("goal", "status"), [(-0.1 + 0.2j, "arrived"), (7.9, "blocked"), (-30, "blocked")])
-def test_it_rests_where_walls_keep_it_from_its_goal(node, goal, status):
+def test_it_rests_where_walls_keep_it_from_its_goal_until_they_go(node, goal, status):
     node.reset([[-8 - 1j, -8 + 1j], [-8 - 1j, 8], [-8 + 1j, 8]])
     agents = walkers([-5], goal=goal, radius=0.4)
     assert walk(node, agents, 10) < 10
     assert node.statuses == [status]
+    node.set_walls([[9j, 10j]])
+    assert walk(node, agents, 12) < 12
+    assert node.statuses == ["arrived"]
 
 
 def test_an_agent_says_how_it_stands(node):

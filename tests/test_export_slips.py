@@ -76,6 +76,7 @@ CASES = {
             "crowd.walls = [[[5.5, -99], { x: 5.5, y: 99 }]]; agent.goal = null; agent.wishX = 3": "5",
             "crowd.walls = [5, -9, 5, 9]": "must be [x0, y0, x1, y1]",
             "crowd.walls = [{ x0: 5, y0: -9, x1: 5, y1: 9 }]": "must be [x0, y0, x1, y1]",
+            "crowd.setTiles([0, 1, 0, 0], 2)": "takes rows",
             "crowd.setTiles(['...#', '...'], 2.5, -2, -2)": "5",
         },
     ),

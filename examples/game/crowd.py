@@ -49,7 +49,6 @@ QUEUE_AFTER = 16.0  # moments of seeking a way past the heap to a goal that is r
 QUEUE_GAP = 1.0  # radii within which it stops behind another
 AHEAD = 0.5  # the cosine of the widest angle at which another is in its way
 LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
-# How an agent stands.
 IDLE = 0
 MOVING = 1
 ARRIVED = 2
@@ -1523,6 +1522,53 @@ def hides(funnel, flank, end):
     return True
 
 
+# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+
+def set_out(me, dt):
+    begin_trip(me)
+    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+
+
+def drop_route(route):
+    route.has_path = False
+    route.has_aim = False
+    route.is_cut_off = False
+    route.leeway = 0.0
+
+
+def brief_route(route, me, goal, stamp, dt):
+    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
+    width = 2 * (1 + SKIN) * me.radius
+    shift = distance_to(goal, route.goal)
+    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
+        drop_route(route)
+    if route.is_wedged and route.stamp != stamp:  # the walls that held it may have gone
+        me.settled = 0.0
+    route.goal = goal
+    route.here = me.place
+    route.width = width
+    route.leeway -= abs(me.desired) * dt
+
+
+def head_for_goal(me, route, dt):
+    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
+    me.goal = route.end if route.is_cut_off else route.goal
+    shortfall = distance_to(me.goal, route.goal)
+    if abs(shortfall - route.shortfall) > HOME * me.radius:
+        set_out(me, dt)
+    route.shortfall = shortfall
+    if shortfall > HOME * me.radius:
+        me.target = 0
+    way = (route.aim if route.has_aim else me.goal) - me.place
+    me.straight = abs(way)
+    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
+    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
+    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
+    me.preferred = way * pace
+    route.is_wedged = route.is_wedged and me.settled > 0
+
+
 # ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
 
 
@@ -1687,49 +1733,7 @@ def begin_search(search, mesh):
         number = edge.after
 
 
-# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
-
-
-def set_out(me, dt):
-    begin_trip(me)
-    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
-
-
-def drop_route(route):
-    route.has_path = False
-    route.has_aim = False
-    route.is_cut_off = False
-    route.leeway = 0.0
-
-
-def brief_route(route, me, goal, dt):
-    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
-    width = 2 * (1 + SKIN) * me.radius
-    shift = distance_to(goal, route.goal)
-    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
-        drop_route(route)
-    route.goal = goal
-    route.here = me.place
-    route.width = width
-    route.leeway -= abs(me.desired) * dt
-
-
-def head_for_goal(me, route, dt):
-    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
-    me.goal = route.end if route.is_cut_off else route.goal
-    shortfall = distance_to(me.goal, route.goal)
-    if abs(shortfall - route.shortfall) > HOME * me.radius:
-        set_out(me, dt)
-    route.shortfall = shortfall
-    if shortfall > HOME * me.radius:
-        me.target = 0
-    way = (route.aim if route.has_aim else me.goal) - me.place
-    me.straight = abs(way)
-    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
-    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
-    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
-    me.preferred = way * pace
-    route.is_wedged = route.is_wedged and me.settled > 0
+# ---- Coming to rest short of a goal, and the status that tells a game how an agent stands ----
 
 
 def stop_at_walls(me, route, seen):
@@ -1765,9 +1769,9 @@ def stop_in_queue(me, routes, agents, seen, dt):
         ahead = unit(me.preferred)
         for thing in seen[:me.agents_seen]:
             other = agents[thing.seat]
-            is_in_way = other.settled > 0 and thing.gap < QUEUE_GAP * me.radius \
-                    and dot(thing.towards, ahead) > AHEAD
-            if is_in_way and (share_a_goal(me, other) or (route.is_cut_off and routes[thing.seat].is_cut_off)):
+            is_ahead = thing.gap < QUEUE_GAP * me.radius and dot(thing.towards, ahead) > AHEAD
+            are_cut_off = route.is_cut_off and routes[thing.seat].is_cut_off
+            if is_ahead and other.settled > 0 and (are_cut_off or share_a_goal(me, other)):
                 me.settled = me.left
 
 
@@ -3049,7 +3053,7 @@ def find_ways(world, work, is_first, dt):
             goal = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
             if me.target > 0:
                 goal = world.agents[me.target - 1].place
-            brief_route(route, me, goal, dt)
+            brief_route(route, me, goal, world.walls.stamp, dt)
             if world.walls.count == 0:
                 drop_route(route)
             elif not reserve(route.path, PATH_ROOM, lambda: 0):
@@ -3185,4 +3189,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 84cb08410a1e9f78
+# ufo_evo checksum: 1da889384e952f2b

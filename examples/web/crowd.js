@@ -86,6 +86,9 @@ class Crowd {
     /** Replaces the walls with a grid that starts at (x, y). A wall is "#" or a true value, as is the outside. */
     setTiles(/** @type {string | readonly ArrayLike<unknown>[]} */ rows, size = 1, x = 0, y = 0) {
         const { tiles, walls } = this.#world, lines = typeof rows === "string" ? rows.split(/\r?\n/) : rows;
+        if (!(size > 0) || !lines.every((line) => line?.length >= 0)) {
+            throw new TypeError("setTiles takes rows, which are strings or arrays, and a size above 0");
+        }
         crowdRules.clearTiles(tiles, Math.max(0, ...lines.map((line) => line.length)), lines.length);
         lines.forEach((line, row) => Array.from(line).forEach((tile, column) => {
             if (typeof tile === "string" ? tile !== "#" : !tile) crowdRules.setFloor(tiles, column, row);
@@ -187,7 +190,6 @@ const QUEUE_AFTER = 16.0;  // moments of seeking a way past the heap to a goal t
 const QUEUE_GAP = 1.0;  // radii within which it stops behind another
 const AHEAD = 0.5;  // the cosine of the widest angle at which another is in its way
 const LAST_EDGES = 8;  // of a way, which may lead into a corner that is too tight
-// How an agent stands.
 const IDLE = 0;
 const MOVING = 1;
 const ARRIVED = 2;
@@ -1460,6 +1462,74 @@ function findVisibleWalls(me, seen) {
     }
 }
 
+// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+
+/** @type {(me: Mind, dt: number) => void} */
+function setOut(me, dt) {
+    beginTrip(me);
+    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+}
+
+/** @type {(route: Route) => void} */
+function dropRoute(route) {
+    route.hasPath = false;
+    route.hasAim = false;
+    route.isCutOff = false;
+    route.leeway = 0.0;
+}
+
+/**
+ * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
+ * @type {(route: Route, me: Mind, goalX: number, goalY: number, stamp: number, dt: number) => void}
+ */
+function briefRoute(route, me, goalX, goalY, stamp, dt) {
+    const width = 2 * (1 + SKIN) * me.radius;
+    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
+            + (route.goalY - goalY) * (route.goalY - goalY));
+    if (width !== route.width || (shift > width
+            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
+            + (me.placeY - goalY) * (me.placeY - goalY)))) {
+        dropRoute(route);
+    }
+    if (route.isWedged && route.stamp !== stamp) {  // the walls that held it may have gone
+        me.settled = 0.0;
+    }
+    route.goalX = goalX;
+    route.goalY = goalY;
+    route.hereX = me.placeX;
+    route.hereY = me.placeY;
+    route.width = width;
+    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
+}
+
+/**
+ * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
+ * @type {(me: Mind, route: Route, dt: number) => void}
+ */
+function headForGoal(me, route, dt) {
+    me.goalX = route.isCutOff ? route.endX : route.goalX;
+    me.goalY = route.isCutOff ? route.endY : route.goalY;
+    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
+            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
+    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
+        setOut(me, dt);
+    }
+    route.shortfall = shortfall;
+    if (shortfall > HOME * me.radius) {
+        me.target = 0;
+    }
+    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
+    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
+    me.straight = sqrt(wayX * wayX + wayY * wayY);
+    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
+            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
+    let pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
+    pace = min(pace, me.topSpeed / (LONGEST_STEP * me.radius));  // if no new aim comes, it waits at the last
+    me.preferredX = wayX * pace;
+    me.preferredY = wayY * pace;
+    route.isWedged = route.isWedged && me.settled > 0;
+}
+
 // ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
 
 /** @type {(me: Mind) => boolean} */
@@ -2065,70 +2135,7 @@ function beginSearch(search, mesh) {
     }
 }
 
-// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
-
-/** @type {(me: Mind, dt: number) => void} */
-function setOut(me, dt) {
-    beginTrip(me);
-    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
-}
-
-/** @type {(route: Route) => void} */
-function dropRoute(route) {
-    route.hasPath = false;
-    route.hasAim = false;
-    route.isCutOff = false;
-    route.leeway = 0.0;
-}
-
-/**
- * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
- * @type {(route: Route, me: Mind, goalX: number, goalY: number, dt: number) => void}
- */
-function briefRoute(route, me, goalX, goalY, dt) {
-    const width = 2 * (1 + SKIN) * me.radius;
-    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
-            + (route.goalY - goalY) * (route.goalY - goalY));
-    if (width !== route.width || (shift > width
-            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
-            + (me.placeY - goalY) * (me.placeY - goalY)))) {
-        dropRoute(route);
-    }
-    route.goalX = goalX;
-    route.goalY = goalY;
-    route.hereX = me.placeX;
-    route.hereY = me.placeY;
-    route.width = width;
-    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
-}
-
-/**
- * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
- * @type {(me: Mind, route: Route, dt: number) => void}
- */
-function headForGoal(me, route, dt) {
-    me.goalX = route.isCutOff ? route.endX : route.goalX;
-    me.goalY = route.isCutOff ? route.endY : route.goalY;
-    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
-            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
-    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
-        setOut(me, dt);
-    }
-    route.shortfall = shortfall;
-    if (shortfall > HOME * me.radius) {
-        me.target = 0;
-    }
-    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
-    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
-    me.straight = sqrt(wayX * wayX + wayY * wayY);
-    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
-            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
-    let pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
-    pace = min(pace, me.topSpeed / (LONGEST_STEP * me.radius));  // if no new aim comes, it waits at the last
-    me.preferredX = wayX * pace;
-    me.preferredY = wayY * pace;
-    route.isWedged = route.isWedged && me.settled > 0;
-}
+// ---- Coming to rest short of a goal, and the status that tells a game how an agent stands ----
 
 /**
  * Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it.
@@ -2180,9 +2187,10 @@ function stopInQueue(me, routes, agents, seen, dt) {
         for (let k = 0; k < me.agentsSeen; k++) {
             const thing = seen[k];
             const other = agents[thing.seat];
-            const isInWay = other.settled > 0 && thing.gap < QUEUE_GAP * me.radius
+            const isAhead = thing.gap < QUEUE_GAP * me.radius
                     && thing.towardsX * aheadX + thing.towardsY * aheadY > AHEAD;
-            if (isInWay && (shareAGoal(me, other) || (route.isCutOff && routes[thing.seat].isCutOff))) {
+            const areCutOff = route.isCutOff && routes[thing.seat].isCutOff;
+            if (isAhead && other.settled > 0 && (areCutOff || shareAGoal(me, other))) {
                 me.settled = me.left;
             }
         }
@@ -3702,7 +3710,7 @@ function findWays(world, work, isFirst, dt) {
                 goalX = world.agents[me.target - 1].placeX;
                 goalY = world.agents[me.target - 1].placeY;
             }
-            briefRoute(route, me, goalX, goalY, dt);
+            briefRoute(route, me, goalX, goalY, world.walls.stamp, dt);
             if (world.walls.count === 0) {
                 dropRoute(route);
             } else if (!reserve(route.path, PATH_ROOM, () => 0)) {
@@ -3894,4 +3902,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 11a8d47fca93c492
+// ufo_evo checksum: 2a900cec9e5eb867

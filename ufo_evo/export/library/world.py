@@ -2,19 +2,11 @@
 
 from math import ceil, sqrt
 
-from ufo_evo.export.library.goals import (
-    IDLE,
-    brief_route,
-    drop_route,
-    head_for_goal,
-    set_out,
-    status_of,
-    stop_at_walls,
-    stop_in_queue,
-)
+from ufo_evo.export.library.goals import brief_route, drop_route, head_for_goal, set_out
 from ufo_evo.export.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
 from ufo_evo.export.library.planner import Planner, plan_routes
 from ufo_evo.export.library.route import PATH_ROOM, Route, Routes
+from ufo_evo.export.library.stopping import IDLE, status_of, stop_at_walls, stop_in_queue
 from ufo_evo.export.library.tiles import Tiles
 from ufo_evo.export.library.walls import CELL, SPARE, Walls, index_walls, is_within
 from ufo_evo.scenarios.crowd.batch import Batch
@@ -176,7 +168,7 @@ def find_ways(world: World, work: float, is_first: bool, dt: float) -> bool:
             goal: Point = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
             if me.target > 0:
                 goal = world.agents[me.target - 1].place
-            brief_route(route, me, goal, dt)
+            brief_route(route, me, goal, world.walls.stamp, dt)
             if world.walls.count == 0:
                 drop_route(route)
             elif not reserve(route.path, PATH_ROOM):
