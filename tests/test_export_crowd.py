@@ -270,7 +270,7 @@ def test_every_language_takes_the_same_routes(crowd, routed):
 
 
 def test_a_saved_crowd_goes_on_exactly(crowd, request):
-    """It is saved while its mesh is built, in the middle of searches, and on the way."""
+    """It is saved while its mesh is built, in the middle of searches, on the way, and as walls change."""
     side = 11 if request.node.callspec.params["running"] in ("Python", "Lua 5.4", "Godot 3") else 31
     pillars = np.indices((side, side)).prod(axis=0) % 2 == 1
 
@@ -283,6 +283,8 @@ def test_a_saved_crowd_goes_on_exactly(crowd, request):
         )
         for step in range(16):
             crowd.step(agents, DT)
+            if step == 10:
+                crowd.set_tiles(pillars[:, :-1], 3)
             if saves and step % 2 == 0:
                 crowd.save_and_restore()
         return agents.tolist()
