@@ -8,7 +8,9 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from ufo_evo.export.library.grid import reserve
+from ufo_evo.export.library.grid import find_discs, reserve
+from ufo_evo.export.library.tiles import Tiles, clear_tiles, outline_tiles, set_floor  # noqa: F401
+from ufo_evo.export.library.walls import Walls, add_wall, clear_walls, index_walls  # noqa: F401
 from ufo_evo.sim.plane import Point, cross, dot, length, turned
 
 HALF = 1 / 2
@@ -19,7 +21,18 @@ class Mind:
     place: Point
     mean_velocity: Point
     pushes: complex
-    takes_part: bool
+    yields: bool
+    is_moved: bool
+    heading: float
+    status: int
+
+
+class Route:
+    priority: float
+
+
+class Progress:
+    count: int
 
 
 class Entry:
@@ -28,6 +41,8 @@ class Entry:
 
 
 class World:
+    walls: Walls
+    tiles: Tiles
     count: int
     heap: Annotated[NDArray[Any], Entry]
     flags: Annotated[NDArray[Any], bool]
@@ -104,8 +119,9 @@ def arrays(world: World, a: complex) -> complex:
 
 
 def add_agent(
-    world: World, me: Mind, a: Point, b: complex, which: float, top_speed: float, yields: bool, dt: float
-) -> bool:
+    world: World, me: Mind, route: Route, a: Point, b: complex, which: float, top_speed: float, yields: bool,
+    priority: float, heading: float, dt: float,
+) -> None:  # fmt: skip
     result = 0j
     if which == 0:
         result = remainders(a, b)
@@ -123,27 +139,34 @@ def add_agent(
         result = arrays(world, a)
     me.place = result
     me.mean_velocity = a * (top_speed * dt)  # a Point keeps its 64 bits
-    me.takes_part = yields
-    return False
+    me.is_moved = yields
+    me.yields = False
+    me.status = 0
+    me.heading = heading
+    route.priority = priority
 
 
-# The rest of what the templates call does nothing. C wants each parameter used.
+# The rest of what the templates call does nothing. C wants each parameter used, and C# each field set.
 
 
 def is_size(value: float) -> bool:
     return value > 0
 
 
-def clear_walls(world: World, most: int) -> bool:
-    return most >= world.count
+def save_progress(world: World, progress: Progress) -> None:
+    progress.count = world.count
+
+
+def restore_progress(world: World, progress: Progress) -> bool:
+    return progress.count == world.count
 
 
 def clear_agents(world: World, most: int) -> bool:
     return most + world.count >= 0
 
 
-def add_wall(world: World, start: Point, end: Point) -> bool:
-    return world.count > 0 and start == end
+def give_target(world: World, me: Mind, other: Mind, dt: float) -> bool:
+    return world.count > dt and me is other
 
 
 def give_wish(me: Mind, wish: Point, dt: float) -> None:
@@ -154,5 +177,5 @@ def give_goal(me: Mind, goal: Point, dt: float) -> None:
     give_wish(me, goal, dt)
 
 
-def advance(world: World, dt: float) -> bool:
-    return world.count + dt > 0
+def advance(world: World, dt: float, work: float) -> bool:
+    return index_walls(world.walls, work) and find_discs(world.walls.grid, 0j, dt, 0) == 0
