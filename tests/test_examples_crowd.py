@@ -123,9 +123,8 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
 def test_the_page_says_why_nothing_happens_and_walls_stop_the_charger(browser):
     visit = Visit(browser, 700, 500, by_touch=False)
     read, hint = visit.read, visit.page.locator("#hint")
-    wall = read(
-        "const x = Math.floor(hall.columns / 2); for (let y = 0; y < hall.rows; y++) hall.paint(x, y, true); x"
-    )
+    wall = read("hall.columns") // 2
+    read(f"for (let y = 0; y < hall.rows; y++) hall.paint({wall}, y, true)")
     here, beyond = wall - 2 + 6j, wall + 3 + 6j
     assert visit.drag(here, beyond, seconds=3) < wall - 0.69
     visit.choose("Send")
