@@ -93,7 +93,7 @@ STAGES = {
     ),
 }
 TICKS = {
-    "dead end": 700,
+    "dead end": 1400,
     "fight": 120,
     "hunt": 80,
     "swaying goal": 120,

@@ -231,5 +231,5 @@ def test_large_agents_get_their_turn_at_a_crowded_door():
     settings = settings_of("crowd", frozen=True, hidden=list(brain.layers[1:-1]), radius_spread=1, **values)
     world = Crowd(settings, np.random.default_rng(0))
     world.fleet.agents["radius"][20:] = 5.5
-    Pilot(world, brain.weights).fly(settings.ticks(240))
+    Pilot(world, brain.weights).fly(settings.ticks(300))
     assert world.fleet.tally[DELIVERIES].min() >= 2  # so each has passed the door

@@ -139,9 +139,10 @@ SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
-OVERDUE_AFTER = 100.0  # of delay
-MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
-FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+# Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
+OVERDUE_AFTER = 250.0  # without a net BREAKTHROUGH
+MOST_DELAY = 300.0  # so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # of the speed that it desires; one who is overdue makes up its delay by going faster
 SLIGHT = 0.1  # the share of its age that counts near its goal
 KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 
@@ -314,10 +315,10 @@ class Mind:
         "top_speed", "priority", "target", "heading", "company", "preferred", "desired",
         "former_desired", "pushes", "asked", "granted", "agents_seen", "things_seen", "wary",
         "in_wall", "dodging", "sidestep", "course", "moved", "lead", "waited", "insisting",
-        "backing", "tries", "delay", "overdue", "side", "turned_back", "detour", "goal", "left",
-        "straight", "heap", "circled", "settled", "is_chasing", "former_goal", "watching", "drift",
-        "way_round", "recount", "wish", "trip_goal", "has_trip_goal", "takes_part", "is_moved",
-        "mean_velocity", "status"
+        "backing", "tries", "delay", "ground", "overdue", "side", "turned_back", "detour", "goal",
+        "left", "straight", "heap", "circled", "settled", "is_chasing", "former_goal", "watching",
+        "drift", "way_round", "recount", "wish", "trip_goal", "has_trip_goal", "takes_part",
+        "is_moved", "mean_velocity", "status"
     ]
 
     def __init__(self):
@@ -358,8 +359,9 @@ class Mind:
         self.insisting = 0.0  # moments left of insisting on its right of way
         self.backing = 0.0  # moments left of backing off
         self.tries = 0  # times that it has given up insisting
-        self.delay = 0.0  # moments by which it has lately fallen behind a fair pace
-        self.overdue = 0.0  # the time for which that has been too much
+        self.delay = 0.0  # moments since it last gained ground on the whole
+        self.ground = 0.0  # gained since then, less what was lost
+        self.overdue = 0.0  # the time for which that delay has been too long
 
         self.side = 0.0  # of its detour: 1 for the right, -1 for the left, 0 for none
         self.turned_back = False  # the detour has begun to lead away from the goal
@@ -1232,7 +1234,14 @@ def count_delay(me, moments, gain, dt):
 
     Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
     """
-    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY)
+    me.delay += moments
+    me.ground += gain
+    if me.overdue > 0:
+        me.delay = min(me.delay - gain / (FAIR_PACE * me.radius), MOST_DELAY)
+        me.ground = 0.0
+    elif me.ground > BREAKTHROUGH * me.radius:
+        me.delay = 0.0
+        me.ground = 0.0
     if me.delay < OVERDUE_AFTER or me.settled > 0:
         me.overdue = 0.0
         return
@@ -3189,4 +3198,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 1da889384e952f2b
+# ufo_evo checksum: 10a5d4ffab27223c

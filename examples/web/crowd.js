@@ -280,9 +280,10 @@ const SHUT_OUT_AFTER = 10.0;  // the same near its goal, where others only make 
 const INSIST_FOR = 6.0;
 const GIVE_UP_AFTER = 46.0;
 const BACK_OFF_FOR = 4.0;
-const OVERDUE_AFTER = 100.0;  // of delay
-const MOST_DELAY = 150.0;  // so that it soon stops insisting once it is through
-const FAIR_PACE = 0.5;  // of the speed that it desires; any slower is a delay
+// Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
+const OVERDUE_AFTER = 250.0;  // without a net BREAKTHROUGH
+const MOST_DELAY = 300.0;  // so that it soon stops insisting once it is through
+const FAIR_PACE = 0.5;  // of the speed that it desires; one who is overdue makes up its delay by going faster
 const SLIGHT = 0.1;  // the share of its age that counts near its goal
 const KEPT = 0.8;  // the share of its time overdue that still counts after it gives up
 
@@ -366,8 +367,9 @@ class Mind {
     insisting = 0.0;  // moments left of insisting on its right of way
     backing = 0.0;  // moments left of backing off
     tries = 0;  // times that it has given up insisting
-    delay = 0.0;  // moments by which it has lately fallen behind a fair pace
-    overdue = 0.0;  // the time for which that has been too much
+    delay = 0.0;  // moments since it last gained ground on the whole
+    ground = 0.0;  // gained since then, less what was lost
+    overdue = 0.0;  // the time for which that delay has been too long
 
     side = 0.0;  // of its detour: 1 for the right, -1 for the left, 0 for none
     turnedBack = false;  // the detour has begun to lead away from the goal
@@ -1558,7 +1560,15 @@ function seniority(me) {
  * @type {(me: Mind, moments: number, gain: number, dt: number) => void}
  */
 function countDelay(me, moments, gain, dt) {
-    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY);
+    me.delay += moments;
+    me.ground += gain;
+    if (me.overdue > 0) {
+        me.delay = min(me.delay - gain / (FAIR_PACE * me.radius), MOST_DELAY);
+        me.ground = 0.0;
+    } else if (me.ground > BREAKTHROUGH * me.radius) {
+        me.delay = 0.0;
+        me.ground = 0.0;
+    }
     if (me.delay < OVERDUE_AFTER || me.settled > 0) {
         me.overdue = 0.0;
         return;
@@ -3902,4 +3912,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 2a900cec9e5eb867
+// ufo_evo checksum: 6a69f0938138b663

@@ -1,7 +1,7 @@
 """Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it.
 
-The brain was evolved to pass others, and in a pack nobody can be passed: all would weave for ever. So here
-each only keeps behind those ahead of it. That order has no loops, and nothing in it can swing to and fro.
+If all press on for a place that is taken, the brain or else the guard turns them from side to side. So here
+each keeps pace with those ahead of it. That order has no loops, and nothing in it can swing to and fro.
 """
 
 from math import sqrt

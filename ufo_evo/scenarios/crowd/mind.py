@@ -57,8 +57,9 @@ class Mind:
     insisting: float  # moments left of insisting on its right of way
     backing: float  # moments left of backing off
     tries: int  # times that it has given up insisting
-    delay: float  # moments by which it has lately fallen behind a fair pace
-    overdue: float  # the time for which that has been too much
+    delay: float  # moments since it last gained ground on the whole
+    ground: float  # gained since then, less what was lost
+    overdue: float  # the time for which that delay has been too long
 
     side: float  # of its detour: 1 for the right, -1 for the left, 0 for none
     turned_back: bool  # the detour has begun to lead away from the goal

@@ -14,9 +14,10 @@ SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
-OVERDUE_AFTER = 100.0  # of delay
-MOST_DELAY = 150.0  # so that it soon stops insisting once it is through
-FAIR_PACE = 0.5  # of the speed that it desires; any slower is a delay
+# Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
+OVERDUE_AFTER = 250.0  # without a net BREAKTHROUGH
+MOST_DELAY = 300.0  # so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # of the speed that it desires; one who is overdue makes up its delay by going faster
 SLIGHT = 0.1  # the share of its age that counts near its goal
 KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 
@@ -51,7 +52,14 @@ def count_delay(me: Mind, moments: float, gain: float, dt: float) -> None:
 
     Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
     """
-    me.delay = min(max(me.delay + moments - gain / (FAIR_PACE * me.radius), 0.0), MOST_DELAY)
+    me.delay += moments
+    me.ground += gain
+    if me.overdue > 0:
+        me.delay = min(me.delay - gain / (FAIR_PACE * me.radius), MOST_DELAY)
+        me.ground = 0.0
+    elif me.ground > BREAKTHROUGH * me.radius:
+        me.delay = 0.0
+        me.ground = 0.0
     if me.delay < OVERDUE_AFTER or me.settled > 0:
         me.overdue = 0.0
         return
