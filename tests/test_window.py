@@ -43,11 +43,11 @@ def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     keys = set()
     for key in [*(key for key in app.screen.actions if key not in ("H", "Esc", "G", "Enter", "Tab")), "Tab"]:
         app.state.notice = Notice()
+        keys |= {key for key, action in app.screen.actions.items() if action.applies}
         assert app.press(key), key
         buttons |= set(app.controls)
         if app.state.brain_list:  # where letters are a name
             app.press("Esc")
-        keys |= {key for key, action in app.screen.actions.items() if action.applies}
     stand_ins = {"P": "Space", "Tab": "hunt", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
     stand_ins["Enter"] = "Play"
     assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []
@@ -68,7 +68,7 @@ def test_a_brain_saved_in_one_launch_loads_in_the_next(open_app, scenario):
     first.press("S")
     first.state.advance(900)
     first.press("S")
-    assert len(list(Path("logs/brains").iterdir())) == 2
+    assert len(list(Path("logs/brains").iterdir())) == 2 * len(first.run.species)
     second = open_app(scenario, seed=2)
     second.press("P", "L")
     assert (first.run.champion().genome == second.run.fleet.genes.T).all()

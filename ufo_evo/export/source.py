@@ -12,13 +12,14 @@ from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.target import FLOAT, Target
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios import make_settings
+from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain
 
 
 def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     """Returns the exported code. `suffix` is the output file's, which may choose a form of module."""
-    is_crowd = brain.scenario == "crowd"
+    is_crowd = brain._scenario is Crowd
     template = "crowd" if is_crowd else "frame"
     need_template(brain._source, brain.scenario, template, language)
     if is_crowd and (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
