@@ -131,6 +131,15 @@ def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
     assert "..." not in app.words()
 
 
+def test_the_list_promises_no_score_for_a_species_that_is_not_shown(open_app):
+    app = open_app("hunt")
+    app.press("P", "K")
+    entries = app.state.brain_list.entries
+    app.state.brain_list.entries = [one for one in entries if one.species == "hunter"]
+    app.state.tab = "Pool"  # the Run tab has dots of its own
+    assert "..." not in app.words()
+
+
 def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
     ufo_evo.load_brain("champion", "seek").save("class/ada.json")
     Path("class/bo.json").write_text(Path("class/ada.json").read_text().replace('"step": 3.0', '"step": 9.0'))

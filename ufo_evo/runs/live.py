@@ -38,6 +38,12 @@ class Era(NamedTuple):
     genome: Genome
 
 
+def _replacement_for(world: Scenario) -> type[Replacement]:
+    if world.generational:
+        return Generational
+    return Forgetting if world.keeps_changing else Continuous
+
+
 class LiveRun(Run):
     """The evolution of one species. The runs of those that share its world advance and change with it."""
 
@@ -59,14 +65,7 @@ class LiveRun(Run):
         self.default_budget = recipe.ticks(DEFAULT_SECONDS), None
         self.ga = GeneticAlgorithm(self.topology, self.settings, rng, custom)
         self.champions = ChampionTracker(self.world, self.ga.custom.get("fitness"))
-        kind = (
-            Generational
-            if self.world.generational
-            else Forgetting
-            if self.world.keeps_changing
-            else Continuous
-        )
-        self.replacement: Replacement = kind(self.world, self.ga, self.champions)
+        self.replacement = _replacement_for(self.world)(self.world, self.ga, self.champions)
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""

@@ -99,6 +99,7 @@ def _draw_entry(gui: Gui, state: State, brain_list: BrainList, row: Rect, entry:
 
 def _exam_score_text(state: State, entry: Entry) -> str:
     if not state.examiner or entry not in state.examiner.scores:
-        return "..." if entry.scenario == state.session.scenario else ""
+        is_due = (entry.scenario, entry.species) == (state.session.scenario, state.run.settings.species)
+        return "..." if is_due else ""
     score = state.examiner.scores[entry]
     return f"{'>' if score.is_bound else ''}{brief(score.score)}" if score else "-"

@@ -37,7 +37,7 @@ class BrainList:
         if self.ticked.pop(entry.path.resolve(), None):
             return None
         if others := {one.title for one in self.ticked.values()} - {entry.title}:
-            return f"A race is in one scenario: deselect the {others.pop()} brains first"
+            return f"A race takes one kind of brain: deselect the {others.pop()} brains first"
         if len(self.ticked) == MOST_TEAMS:
             return f"A race takes {MOST_TEAMS} teams: deselect one first"
         self.ticked[entry.path.resolve()] = entry
