@@ -77,11 +77,15 @@ def open_app(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail the tests that lack a tool or an extra")
+    parser.addoption(
+        "--may-lack", metavar="NAME", help="with --no-skips, still skip the tests that need this"
+    )
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
     if report.skipped and item.config.getoption("--no-skips"):
-        report.outcome = "failed"
+        excused = item.config.getoption("--may-lack")
+        report.outcome = "skipped" if excused and excused in str(report.longrepr) else "failed"
     return report

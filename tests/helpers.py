@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.lib.recfunctions import repack_fields
 
 from ufo_evo.runs import make_run
 from ufo_evo.scenarios import SCENARIOS, make_settings
@@ -29,7 +30,11 @@ def run_of(scenario="classic", **values):
 def fingerprint(run):
     """Equal for two runs only if they will go on alike."""
     state = run.state() | {"history": run.history.table(), "ticks": run.ticks}
-    return {key: value.tobytes() if isinstance(value, np.ndarray) else value for key, value in state.items()}
+    # The padding between the fields of a crowd's records holds whatever was in that memory.
+    return {
+        key: repack_fields(value).tobytes() if isinstance(value, np.ndarray) else value
+        for key, value in state.items()
+    }
 
 
 def launch(*arguments, **options):

@@ -15,9 +15,11 @@ from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, 
 from tests.test_train import contents
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.runs.teams import TeamWorld
+from ufo_evo.scenarios.own.digest import code_digest
 from ufo_evo.scenarios.own.loading import NAMED, own_world
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.store.checkpoint import read_checkpoint
+from ufo_evo.store.migrations import upgrade_checkpoint
 
 SAMPLE = SAMPLES / "own_v1"
 HUNT = (SAMPLE / "world.py").read_text()
@@ -89,9 +91,26 @@ def test_batches_copies_and_drawing_change_no_history():
 def test_a_resumed_run_is_an_unbroken_one_however_the_file_is_saved(cli, flags, first, last):
     cli(f"train {W} {flags} --seed 4 {last} --out whole --jobs 1")
     cli(f"train {W} {flags} --seed 4 {first} --out parts")
-    Path("moved.PY").write_text(f"# Grüße\n\n{HUNT}", "utf-8-sig", newline="\r\n")
+    edited = HUNT.replace("Catch the prey", "Get it").replace('"population": 8', '"pool_size": 3')
+    Path("moved.PY").write_text(f'"""A file."""  # Grüße\n\n{edited}', "utf-8-sig", newline="\r\n")
     assert cli(f"train --resume parts --scenario moved.PY {last}").status == 0
     assert contents("parts") == contents("whole")
+
+
+def test_the_digest_is_the_same_on_every_python_and_follows_only_the_rules():
+    assert code_digest(HUNT) == "d8285c7369985072"
+    reads_them = HUNT.replace("300 *", "self.settings['population'] *")
+    sources = [HUNT, reads_them, reads_them.replace('"population": 8', '"population": 9')]
+    sources += [f"x = {value}" for value in (0, None, False, "''", [], 0.0)]
+    assert len(set(map(code_digest, sources))) == len(sources)
+
+
+@pytest.mark.parametrize("digest", ["87de476187b2cad8", "6f6f86980271793b", "e4909e8230d57e8d"])
+def test_the_digest_that_any_python_stored_is_still_known(digest):
+    world()
+    state = read_checkpoint(SAMPLE).state
+    upgraded = upgrade_checkpoint(state | {"format_version": 2, "edition": digest})
+    assert upgraded["edition"] == code_digest(HUNT)
 
 
 def test_a_class_and_its_file_give_one_history():

@@ -108,7 +108,7 @@ def test_a_damaged_checkpoint_falls_back_and_says_so(cli, damage):
 
 def test_a_checkpoint_from_a_later_release_is_refused(cli):
     cli("train --seconds 1 --out a")
-    later = json.dumps({"format_version": 3, "arrays": []}).encode()
+    later = json.dumps({"format_version": 4, "arrays": []}).encode()
     np.savez("a/checkpoint.npz", json=np.frombuffer(later, np.uint8))
     assert cli("train --resume a").is_refusal("format_version", "upgrade")
 

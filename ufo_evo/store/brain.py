@@ -25,7 +25,7 @@ from ufo_evo.store.files import LOGS, check_version, claim_name, in_file_name, n
 from ufo_evo.store.layout import CHAMPION, of_each_species, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
 
-FORMAT, VERSION = "ufo_evo brain", 2
+FORMAT, VERSION = "ufo_evo brain", 3
 SHAPE = ("hidden", "activation", "bias")  # the settings that fix a network's layout
 SAVED_BRAINS = LOGS / "brains"
 CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"

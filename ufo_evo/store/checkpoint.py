@@ -19,7 +19,7 @@ from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
 from ufo_evo.store.migrations import upgrade_checkpoint, upgrade_settings
 
-VERSION = 2
+VERSION = 3
 
 
 @dataclass

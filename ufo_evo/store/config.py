@@ -31,7 +31,7 @@ from ufo_evo.store.files import check_version
 from ufo_evo.store.layout import MAP
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
 
-VERSION = 2
+VERSION = 3
 MAX_CMA_BYTES = 2_000_000_000
 
 

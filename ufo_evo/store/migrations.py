@@ -1,5 +1,6 @@
 """What older format versions stored, brought up to date. No other module knows of them."""
 
+import ast
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 from ufo_evo.runs.base import DEFAULT_SECONDS, State
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.crowd.agents import AGENT, Agents
+from ufo_evo.scenarios.own.digest import digest_of, tree_text
+from ufo_evo.scenarios.own.loading import NAMED, Source
 from ufo_evo.settings import Layer, Settings, last_to_give
 
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
@@ -18,10 +21,10 @@ RENAMED_IN_CROWD = {"course": "desired", "former_course": "former_desired"}
 
 def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
     """The values of a settings file, a brain or a checkpoint."""
-    if version >= 2:
-        return dict(values)
-    # In version 1, classic's defaults were the original's, and an unset wall_sight was null.
-    return {"preset": "original"} | {key: value for key, value in values.items() if value is not None}
+    values, scenario = dict(values), str(values.get("scenario"))
+    if version < 2:  # Classic's defaults were the original's, and an unset wall_sight was null.
+        values = {"preset": "original"} | {key: value for key, value in values.items() if value is not None}
+    return values
 
 
 def upgrade_checkpoint(state: State) -> State:
@@ -29,9 +32,12 @@ def upgrade_checkpoint(state: State) -> State:
         state = {"eras": np.empty(0), "eras.genomes": np.empty(0)} | state
     if "fleet.agents" in state and state["fleet.agents"].dtype != AGENT:
         state = state | {"fleet.agents": _upgrade_crowd(state["fleet.agents"])}
-    if (version := state["format_version"]) >= 2:
-        return state
+    version = state["format_version"]
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
+    if version < 3:
+        _upgrade_digest(state)
+    if version >= 2:
+        return state
     _add_what_the_first_release_lacked(state)
     # Version 1 had no families, so each individual founds one: its serial number is the family's.
     for key, table in state.items():
@@ -40,6 +46,22 @@ def upgrade_checkpoint(state: State) -> State:
         elif key.endswith(".pedigree") and len(table):
             state[key] = np.hstack([table, table[:, :1]])
     return state
+
+
+def _upgrade_digest(state: State) -> None:
+    """The digest of an own world was that of `ast.dump`, in the form of whichever Python wrote it."""
+    scenario = NAMED.get(state["settings"]["scenario"])
+    file = scenario and getattr(scenario.settings_class.default("scenario"), "origin", None)
+    if not scenario or not isinstance(file, Source):
+        return
+    tree = ast.parse(file.text)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and "type_params" not in node._fields:
+            vars(node).update(_fields=(*node._fields, "type_params"), type_params=[])
+    of_3_12, of_3_13 = (tree_text(tree, one).replace(", is_lazy=0", "") for one in [(None,), (None, [])])
+    of_3_11 = of_3_12.replace(", type_params=[]", "")
+    if state["edition"] in map(digest_of, (of_3_11, of_3_12, of_3_13, ast.dump(tree))):
+        state["edition"] = scenario.code_digest
 
 
 def _upgrade_crowd(stored: Agents) -> Agents:

@@ -4,8 +4,6 @@ import ast
 import inspect
 import sys
 from contextlib import suppress
-from hashlib import sha256
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -16,9 +14,9 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import path_from, read_text
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.digest import code_digest
 from ufo_evo.scenarios.own.mistakes import user_error
 from ufo_evo.scenarios.own.needs import problems_of
-from ufo_evo.scenarios.own.outside import methods_of
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.scenario import Own, dry_run, scenario_for
 from ufo_evo.scenarios.own.settings import settings_class_for
@@ -144,13 +142,4 @@ def _scenario(name: OwnName, kind: type[OwnWorld], text: str) -> type[Own]:
         raise InputError(f"{place(attribute)}: {fault}")
     rules = Rules(kind, place())
     settings_class = settings_class_for(name, kind, rules.declared, place)
-    return scenario_for(rules, settings_class, _code_digest(kind, text))
-
-
-def _code_digest(kind: type[OwnWorld], text: str) -> str:
-    """Returns a hash of the world's code that ignores comments and layout."""
-    codes = [method.__code__ for method in methods_of(kind)]
-    gist = [
-        (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, Real)]) for code in codes
-    ]
-    return sha256((ast.dump(ast.parse(text)) if text else repr(gist)).encode()).hexdigest()[:16]
+    return scenario_for(rules, settings_class, code_digest(text))
