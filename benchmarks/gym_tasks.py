@@ -1,10 +1,13 @@
-"""Three Gymnasium tasks with default settings, beside neat-python (pip install neat-python). One core.
+"""Gymnasium tasks with default settings, beside neat-python (pip install neat-python Box2D). One core.
 
-Both get the same inputs, one episode for each brain, and the same rule for stopping. Steps and seconds
-include that rule's tests. Each champion then plays 100 unseen episodes, outside either library.
+    python benchmarks/gym_tasks.py [TASK ...] [ufo_evo | neat-python]
+
+Both get the same inputs, the same episodes from shared starts, and the same rule for stopping. Steps and
+seconds include all tests. Each champion then plays 100 unseen episodes, outside either library.
 """
 
 import random
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,17 +19,23 @@ from typing import Any
 import neat
 from gymnasium.wrappers import TimeLimit
 
-import ufo_evo
+from ufo_evo.network import NeuralNetwork
+from ufo_evo.runs import make_run
 from ufo_evo.runs.episodes import CONTENDERS, DEFAULT_GENERATIONS, reaches
+from ufo_evo.scenarios import make_settings, scenario_of
+from ufo_evo.scenarios.gym import gym_task
 from ufo_evo.scenarios.gym_task import Task
+from ufo_evo.settings import Settings
 
-TASKS = ("gym:CartPole-v1", "gym:Acrobot-v1", "gym:MountainCarContinuous-v0")
+TASKS = ("CartPole-v1", "Acrobot-v1", "MountainCarContinuous-v0", "Pendulum-v1", "LunarLander-v3")
+MOST_STEPS = 2_700_000  # No generation begins after this, so that a run and its test stay within 3 million.
 SEEDS = range(1, 11)  # both were tuned on seeds from 1000 up
 UNSEEN = range(2**31, 2**31 + 100)  # training draws only smaller seeds
 Policy = Callable[[list[float]], Sequence[float]]
 
-# The rates are those of neat-python's pole-balancing example. It starts fully connected, with tanh.
-NEAT_SETTINGS = {"population": 30, "spread": 1.0}
+# The rates are those of neat-python's pole-balancing example, and its biases are as small as ours. It starts
+# fully connected, with tanh, and with hidden neurons only where those helped it.
+NEAT_HIDDEN = {"Pendulum-v1": int(__import__("os").environ.get("NH", 8))}
 NEAT_CONFIG = """
 [NEAT]
 pop_size = {population}
@@ -38,7 +47,7 @@ reset_on_extinction = True
 [DefaultGenome]
 num_inputs = {inputs}
 num_outputs = {outputs}
-num_hidden = 0
+num_hidden = {hidden}
 initial_connection = full_direct
 feed_forward = True
 compatibility_disjoint_coefficient = 1.0
@@ -97,87 +106,118 @@ class Steps:
         TimeLimit.step = counted
 
 
-def play(task: Task, policy: Policy, seed: int) -> float:
-    env, total, is_over = task.spare[0], 0.0, False
-    observation, _ = env.reset(seed=seed)
-    while not is_over:
-        outputs = policy((observation / task.scales).tolist())
-        observation, reward, has_ended, is_late, _ = env.step(task.action(outputs))
-        total, is_over = total + float(reward), has_ended or is_late
-    return total
+STEPS = Steps()
 
 
-def with_ufo_evo(task: Task, seed: int) -> Policy:
-    brain = ufo_evo.evolve(task.name, seed=seed, progress=False).champion
-    return lambda inputs: brain(inputs).tolist()
+class Player:
+    """Plays a policy with as little overhead as a user of neat-python would have."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.task: Task = scenario_of(settings).task
+        self.env, seen = self.task.make(), self.task.observations[True]
+        self.middles, self.halves = seen.middles, seen.halves
+
+    def play(self, policy: Policy, seed: int) -> float:
+        total, is_over = 0.0, False
+        observation, _ = self.env.reset(seed=seed)
+        while not is_over:
+            outputs = policy(((observation - self.middles) / self.halves).tolist())
+            observation, reward, has_ended, is_late, _ = self.env.step(self.task.action(outputs))
+            total, is_over = total + float(reward), has_ended or is_late
+        return total
 
 
-def neat_config(task: Task, seed: int, population: int, spread: float) -> neat.Config:
+def with_ufo_evo(settings: Settings) -> Policy:
+    """What `train` does."""
+    run, generation = make_run(settings), 0
+    while run.progress < 1 and (STEPS.count < MOST_STEPS or run.generation == generation):
+        generation = run.generation
+        run.train_a_little()
+        run.champion_later(run.champions.take_due())()
+    network = NeuralNetwork(run.topology, run.champion().genome)
+    return lambda inputs: network(inputs).tolist()
+
+
+def neat_config(s: Settings) -> neat.Config:
     genes = {
-        "weight": (0, spread, 0.8, 0.5, 0.1, -30, 30),
-        "bias": (0, 1, 0.7, 0.5, 0.1, -30, 30),
+        "weight": (0, 1, 0.8, 0.5, 0.1, -30, 30),
+        "bias": (0, 2 * s.bias_scale, 0.7, s.bias_scale, 0.1, -30, 30),
         "response": (1, 0, 0, 0, 0, -30, 30),
     }
     lines = [
         f"{gene}_{key} = {value}" for gene in genes for key, value in zip(GENE_KEYS, genes[gene], strict=True)
     ]
     lines += [f"{gene}_init_type = gaussian" for gene in genes]
-    sizes = {"inputs": len(task.inputs), "outputs": len(task.outputs), "population": population}
+    world, hidden = scenario_of(s), NEAT_HIDDEN.get(s.scenario.removeprefix("gym:"), 0)
+    sizes = {"inputs": len(world.inputs), "outputs": len(world.outputs), "hidden": hidden}
     with TemporaryDirectory() as folder:
         (path := Path(folder, "config")).write_text(
-            NEAT_CONFIG.format(seed=seed, genes="\n".join(lines), **sizes)
+            NEAT_CONFIG.format(seed=s.seed, population=s.population, genes="\n".join(lines), **sizes)
         )
         parts = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         return neat.Config(*parts, str(path))
 
 
-def with_neat(task: Task, seed: int) -> Policy:
-    population, starts = neat.Population(neat_config(task, seed, **NEAT_SETTINGS)), random.Random(seed)
+def with_neat(settings: Settings) -> Policy:
+    population, rng = neat.Population(neat_config(settings)), random.Random(settings.seed)
+    player, threshold = Player(settings), scenario_of(settings).threshold
     ranked: list[tuple[Any, Policy]] = []
+    winners: list[Policy] = []
     tested = set()
 
-    def rewards(policy: Policy, episodes: int) -> list[float]:
-        return [play(task, policy, starts.randrange(2**31)) for _ in range(episodes)]
+    def starts(count: int) -> list[int]:
+        return [rng.randrange(2**31) for _ in range(count)]
+
+    def rewards(policy: Policy, seeds: list[int]) -> list[float]:
+        return [player.play(policy, seed) for seed in seeds]
 
     def score(genomes: list[tuple[int, Any]], config: neat.Config) -> None:
         ranked[:] = [(one, neat.nn.FeedForwardNetwork.create(one, config).activate) for _, one in genomes]
+        shared = starts(settings.episodes_in(population.generation))
         for genome, policy in ranked:
-            (genome.fitness,) = rewards(policy, 1)
+            genome.fitness = mean(rewards(policy, shared))
         ranked.sort(key=lambda entry: -entry[0].fitness)
 
-    for _ in range(DEFAULT_GENERATIONS):
+    while population.generation < DEFAULT_GENERATIONS and STEPS.count < MOST_STEPS:
         population.run(score, 1)
+        winners.append(ranked[0][1])
         for genome, policy in ranked[:CONTENDERS]:
-            if genome.fitness >= task.threshold and genome.key not in tested:
+            if threshold is not None and genome.fitness >= threshold and genome.key not in tested:
                 tested.add(genome.key)
-                if reaches(task.threshold, partial(rewards, policy)) is not None:
+                if reaches(threshold, lambda count, one=policy: rewards(one, starts(count))) is not None:
                     return policy
-    return ranked[0][1]
+    # Its champion is tested too, on about as many episodes as ours.
+    left = [*(policy for _, policy in ranked[:8]), *winners[::-5][:8]]
+    for kept, seeds in ((4, starts(15)), (1, starts(50))):
+        left = sorted(left, key=lambda policy, seeds=seeds: -mean(rewards(policy, seeds)))[:kept]
+    return left[0]
 
 
-def row(task: Task, learn: Callable[[Task, int], Policy], seeds: range, steps: Steps) -> str:
+def row(name: str, learn: Callable[[Settings], Policy]) -> str:
     counts, seconds, scores = [], [], []
-    for seed in seeds:
-        steps.count, began = 0, process_time()
-        policy = learn(task, seed)
-        counts.append(steps.count)
+    for seed in SEEDS:
+        settings = make_settings(("the benchmark", {"scenario": gym_task(f"gym:{name}"), "seed": seed}))
+        make_run(settings)  # This loads the compiled code.
+        STEPS.count, began = 0, process_time()
+        policy = learn(settings)
+        counts.append(STEPS.count)
         seconds.append(process_time() - began)
-        scores.append(mean(play(task, policy, start) for start in UNSEEN))
-    solved = sum(score >= task.threshold for score in scores)
+        scores.append(mean(map(partial(Player(settings).play, policy), UNSEEN)))
+        print(f"seed {seed}: {scores[-1]:.1f} in {counts[-1]:,} steps", file=sys.stderr, flush=True)
+    threshold = scenario_of(settings).threshold
+    solved = "" if threshold is None else f"{sum(score >= threshold for score in scores)} of {len(SEEDS)}"
     return (
-        f"{solved} of {len(seeds)} | {min(scores):.1f} | {median(counts):,.0f} ({mean(counts):,.0f}) | "
-        f"{median(seconds):.1f} ({mean(seconds):.1f})"
+        f"{solved} | {median(scores):.0f} | {min(scores):.0f} | {median(counts):,.0f} | {median(seconds):.1f}"
     )
 
 
-def main() -> None:
-    ufo_evo.evolve(TASKS[0], generations=1, seed=0)  # loads the compiled code
-    steps = Steps()
-    print("| Task | By | Solved | Worst score | Steps: median (mean) | CPU seconds |\n" + "| --- " * 6 + "|")
-    for task in map(Task, TASKS):
-        for name, learn in (("ufo_evo", with_ufo_evo), ("neat-python", with_neat)):
-            print(f"| {task.name} | {name} | {row(task, learn, SEEDS, steps)} |", flush=True)
+def main(words: list[str]) -> None:
+    learners = {"ufo_evo": with_ufo_evo, "neat-python": with_neat}
+    print("| Task | By | Solved | Score | Worst score | Steps | CPU seconds |\n" + "| --- " * 7 + "|")
+    for task in [word for word in words if word not in learners] or TASKS:
+        for name in [word for word in words if word in learners] or learners:
+            print(f"| {task} | {name} | {row(task, learners[name])} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -22,8 +22,10 @@ def in_empty_folder(tmp_path, monkeypatch):
 def short_test_flights(request, monkeypatch):
     """Hundreds of tests save a classic run, and few care how well its top performer was chosen."""
     if "real_test_flights" not in request.keywords:
-        monkeypatch.setattr(validation, "ROUNDS", (validation.Round(3, 1, 1),))
-        monkeypatch.setattr(validation, "BESIDE_STILL", validation.Round(1, 1, 2))
+        monkeypatch.setattr(validation, "FINAL_STARTS", (2,))
+        monkeypatch.setattr(validation, "SHORTEST", 0.5)
+        monkeypatch.setattr(validation, "LONGEST", 0.5)
+        monkeypatch.setattr(validation, "BESIDE_STILL", (1, 2.0))
 
 
 @pytest.fixture(params=SCENARIOS)

@@ -10,7 +10,7 @@ import pytest
 import ufo_evo
 from tests.helpers import SAMPLES, fingerprint, one_species, run_of
 from tests.test_resume import CMA
-from ufo_evo.runs.base import Stopped
+from ufo_evo.runs.trials import Stopped
 from ufo_evo.store.checkpoint import read_checkpoint
 
 FLIGHT = 300
@@ -18,7 +18,7 @@ FLIGHT = 300
 
 @pytest.fixture
 def seeker():
-    run = run_of("seek")
+    run = run_of("seek", champion_by="fitness")
     run.advance(50 * FLIGHT)
     return run
 

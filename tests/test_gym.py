@@ -50,11 +50,6 @@ def forget_tasks():
     gymnasium.registry.pop("test/Guess-v0", None)
 
 
-@pytest.fixture(autouse=True)
-def short_tests(monkeypatch):
-    monkeypatch.setattr(episodes, "KNOCKOUT", ((3, 1), (2, 2)))
-
-
 def guess(steps=5, threshold=4.0, **options):
     gymnasium.register("test/Guess-v0", Guess, threshold, max_episode_steps=steps, kwargs=options)
     return "gym:test/Guess-v0"

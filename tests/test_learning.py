@@ -10,7 +10,6 @@ import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.evolution.pool import Individual, Pool
 from ufo_evo.evolution.selection import SELECTIONS
-from ufo_evo.runs.validation import pick_champion
 from ufo_evo.sim.fleet import FAMILY, SERIAL
 
 

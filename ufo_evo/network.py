@@ -51,6 +51,11 @@ class Topology:
         return list(accumulate(weights for neurons, weights in self.matrix_shapes for _ in range(neurons)))
 
     @cached_property
+    def biases(self) -> NDArray[np.int64]:
+        """The position in the genome of each bias."""
+        return np.array(self.neuron_ends if self.bias else [], np.int64) - 1
+
+    @cached_property
     def neuron_boundaries(self) -> list[int]:
         """Positions in the genome where one neuron or gain ends and the next begins."""
         return [*self.neuron_ends[:-1], *range(self.neuron_ends[-1], self.size)]

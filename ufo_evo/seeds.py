@@ -12,6 +12,7 @@ class Purpose(IntEnum):
     LESSON = 2
     VALIDATION = 3
     EXAM = 4
+    BESIDE_STILL = 5
     MEND = 20
 
 

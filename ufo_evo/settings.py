@@ -96,11 +96,19 @@ class Settings(BaseModel):
     activation: Activation = choice("none", "Function that a hidden neuron applies to its sum")
     bias: bool = choice(True, "Neurons have a bias weight; without, no input gives no output")
     weight_range: float = setting(1.0, "New weights are uniform within plus or minus this", 0.001, 100)
+    bias_scale: float = setting(1.0, "A bias starts, and mutates, this many times as far as a weight", 0, 100)
 
     pool_size: int = setting(40, "Best lives kept as parents", 2, 1000)
     living_in_pool: bool = choice(False, "The living enter the pool too, with their fitness so far", "live")
     retire_seconds: float = setting(
         0.0, "After this long with no birth, a child replaces a random UFO; 0 for never", 0, 3600, "live"
+    )
+    episodes: int = setting(1, "Flights or episodes that each brain of a generation is judged on", 1, 1000)
+    lives_per_brain: int = setting(
+        1, "Where UFOs get different starts, each brain of a generation flies this many of them", 1, 1000
+    )
+    champion_by: Literal["test", "fitness"] = choice(
+        "test", "ga: the champion is the best in test flights, or the fittest life", "free"
     )
     selection: Literal["alike", "roulette", "tournament", "best", "none"] = choice(
         "roulette", "How parents are picked; none makes every child random", "live"
@@ -204,10 +212,9 @@ class Settings(BaseModel):
         """The ticks in a generation that ends on a timer; 0 if there is no timer, or it is off."""
         return 0
 
-    @property
-    def tests_champion(self) -> bool:
-        """True if test flights pick the top performer. Otherwise it is the fittest life."""
-        return False
+    def episodes_in(self, generation: int) -> int:
+        """The flights that each brain is judged on, when `generation` generations are over."""
+        return self.episodes
 
     def ticks(self, seconds: float) -> int:
         return round(seconds * self.tick_rate)

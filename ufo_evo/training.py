@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from ufo_evo.analysis.report import Report
 from ufo_evo.errors import InputError
-from ufo_evo.runs.base import Run, Stopped
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.trials import Stopped
 from ufo_evo.store.brain import Brain, HasChampion
 from ufo_evo.store.folder import RunFolder, after_grace
 
@@ -26,7 +27,9 @@ PAUSE_SECONDS = 1.0  # after an interrupt, so that a second can stop a loop of r
 
 def train_in_steps(run: Run, folder: RunFolder | None, must_stop: Callable[[], bool]) -> Iterator[str | None]:
     """Trains until the budget is spent. Yields after each step: a notice if saving has begun to fail."""
-    run.should_stop = after_grace(must_stop)
+    should_stop = after_grace(must_stop)
+    for one in run.species:
+        one.should_stop, one.is_hurried = should_stop, must_stop
     with suppress(Stopped):
         while run.progress < 1 and not must_stop():
             run.train_a_little()
@@ -141,21 +144,21 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
     except InputError:  # in the user's own world, whose tick has changed nothing
         if folder and run.scenario.code_digest:
             with suppress(InputError):
-                folder.save()
+                folder.save(with_test=False)
         raise
     with suppress(Stopped, KeyboardInterrupt):
         if folder:
             folder.champions = champions  # an earlier one must not pass for the last
             try:
-                if is_cut:
-                    folder.save_champion()
-                else:
+                for one in run.species if is_cut else ():
+                    folder.save_champion(one)
+                if not is_cut:
                     folder.save()
             except InputError as error:  # raising would lose the result too
                 _warn(str(error))
         for one in run.species:
             if one.settings.species not in champions and len(interrupts) < 2:
-                champions[one.settings.species] = Brain._champion_of(one)
+                champions[one.settings.species] = _champion_or_stand_in(one)
     if len(interrupts) > 1:
         raise KeyboardInterrupt
 
@@ -167,6 +170,15 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
         time.sleep(PAUSE_SECONDS)
     results = {one.settings.species: _result(one, champions, is_interrupted) for one in run.species}
     return replace(results[run.settings.species], species=results if run.species[1:] else {})
+
+
+def _champion_or_stand_in(run: Run) -> Brain:
+    """A mistake in the user's world that only the test meets must not lose the result."""
+    try:
+        return Brain._champion_of(run)
+    except InputError as error:
+        _warn(f"The champion could not be tested. {error}")
+        return Brain._champion_later(run, [], is_quick=True)()
 
 
 def _result(run: Run, champions: dict[str, Brain], is_interrupted: bool) -> Result:

@@ -67,11 +67,9 @@ class Parser(argparse.ArgumentParser):
         NAMED.clear()  # a command knows only the world that it names
         options, strays = self.parse_known_intermixed_args(arguments)
         key = "setting.scenario" if hasattr(options, "config") else "scenario"
-        if is_gym(given := getattr(options, key, "")):
-            setattr(options, key, gym_task(given))
-        elif is_own(given):
-            world = own_world(given, SOURCE)
-            if key != "scenario":  # its parameters are flags too
+        if is_gym(given := getattr(options, key, "")) or is_own(given):
+            world = gym_task(given) if is_gym(given) else own_world(given, SOURCE)
+            if key != "scenario":  # Its own settings are flags too.
                 for name in world.scenario.settings_class.model_fields.keys() - {"changes"}:
                     with suppress(argparse.ArgumentError):  # the command has that flag already
                         _add_flag(self, world.scenario.settings_class, name, argparse.SUPPRESS)

@@ -11,7 +11,6 @@ from ufo_evo.cli.signals import deferred_signals, quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.episodes import EpisodeRun
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION
@@ -40,7 +39,7 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
     go_on = f"python -m ufo_evo train --resume {quoted(folder.path)}{world_flag(folder.setup.settings)}"
     farewell = f"Stopped early. Go on with: {go_on}"
     with ExitStack() as cleanup:
-        cleanup.callback(folder.close)
+        cleanup.callback(folder.close, with_test=False)
         with progress_bar() as bar:
             task = bar.add_task("getting ready (the first launch compiles)", total=1)
             with quit_on_signal(farewell):
@@ -75,8 +74,8 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
 
 
 def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
-    if isinstance(run, EpisodeRun) and run.seeks_threshold:
-        return run.outcome()
+    if outcome := run.outcome():
+        return outcome
     ticks, generations = run.budget
     is_short = run.generation < (generations or 0)
     if is_short and ticks is None:

@@ -15,7 +15,9 @@ from ufo_evo.settings import Settings
 
 
 def random_genome(topology: Topology, settings: Settings, rng: Generator) -> Genome:
-    return rng.uniform(-settings.weight_range, settings.weight_range, topology.size).astype(np.float32)
+    genome = rng.uniform(-settings.weight_range, settings.weight_range, topology.size).astype(np.float32)
+    genome[topology.biases] *= settings.bias_scale
+    return genome
 
 
 class GeneticAlgorithm:
@@ -37,7 +39,7 @@ class GeneticAlgorithm:
         self.settings = settings
         self.select = self.custom.get("selection", SELECTIONS[settings.selection](settings, self.pool))
         self.cross = self.custom.get("crossover", CROSSOVERS[settings.crossover](self.topology))
-        self.mutate = self.custom.get("mutation", MUTATIONS[settings.mutation](settings))
+        self.mutate = self.custom.get("mutation", MUTATIONS[settings.mutation](settings, self.topology))
 
     def newcomer(self) -> Individual:
         """An individual without parents: a copy of the founder if there is one, or else random."""

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.network import Genome
+from ufo_evo.network import Genome, Topology
 from ufo_evo.settings import Settings
 
 Mutation = Callable[[Genome, Generator], Genome]
@@ -38,15 +38,16 @@ def mixed(genome: Genome, rng: Generator, settings: Settings) -> Genome:
     return np.choose(picked, outcomes).astype(np.float32)
 
 
-def gaussian(genome: Genome, rng: Generator, settings: Settings) -> Genome:
+def gaussian(genome: Genome, rng: Generator, settings: Settings, topology: Topology) -> Genome:
     """Add normal noise to some of the genes."""
     noise = rng.normal(0, settings.mutation_sigma, len(genome))
+    noise[topology.biases] *= settings.bias_scale
     return (genome + noise * (rng.random(len(genome)) < settings.mutation_rate)).astype(np.float32)
 
 
-MUTATIONS: dict[str, Callable[[Settings], Mutation | None]] = {
-    "swap": lambda settings: partial(swap, settings=settings),
-    "mixed": lambda settings: partial(mixed, settings=settings),
-    "gaussian": lambda settings: partial(gaussian, settings=settings),
-    "none": lambda settings: None,
+MUTATIONS: dict[str, Callable[[Settings, Topology], Mutation | None]] = {
+    "swap": lambda settings, topology: partial(swap, settings=settings),
+    "mixed": lambda settings, topology: partial(mixed, settings=settings),
+    "gaussian": lambda settings, topology: partial(gaussian, settings=settings, topology=topology),
+    "none": lambda settings, topology: None,
 }

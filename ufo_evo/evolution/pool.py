@@ -22,6 +22,8 @@ class Individual:
     fitness: float = 0.0
     family: int = 0
     """The serial number of the first of its line of mothers."""
+    validation_score: float | None = None
+    """How it did in the test that made it the champion, if it has had one."""
 
     @property
     def pedigree(self) -> tuple[int, ...]:
@@ -31,6 +33,12 @@ class Individual:
     def of(cls, genome: Genome, pedigree: Sequence[int], fitness: float) -> Self:
         serial, mother, father, mutated, family = pedigree
         return cls(genome, serial, (mother, father), bool(mutated), fitness, family)
+
+
+def mean_of(individuals: Sequence[Individual]) -> Individual:
+    """An individual that never lived, with the mean of their weights and of their fitness."""
+    genome = np.mean([one.genome for one in individuals], axis=0)
+    return Individual(genome, fitness=float(np.mean([one.fitness for one in individuals])))
 
 
 class Pool:

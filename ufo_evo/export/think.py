@@ -18,6 +18,11 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import CURE, BrainFile
 
 PREFIXES = ("own.", "gym:")
+SPACES = """
+Flatten the observation as gymnasium.spaces.flatten does. Each input's label below is its formula, in which
+"obs == 2" is 1 if that is true, and else 0. Of the outputs that say "if largest" for one part of the action,
+take the largest, or the first of equals. Where an output's label is a formula, solve that for the action.
+"""
 
 
 def only_thinks(scenario: str) -> bool:
@@ -33,6 +38,7 @@ def think_code(path: Path, file: BrainFile, language: Language, suffix: str = ""
         "think",
         world=_inert(file.scenario) + (f", species {_inert(file.species)}" if file.species else ""),
         tick=f" (1/{rate} s)" if type(rate) is int and not file.scenario.startswith("gym:") else "",
+        spaces=SPACES if file.scenario.startswith("gym:") else "",
         inputs=_listed(file.inputs),
         outputs=_listed(file.outputs),
     )

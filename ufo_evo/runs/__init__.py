@@ -3,7 +3,6 @@
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.episodes import EpisodeRun
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.settings import Settings
@@ -14,12 +13,17 @@ def make_run(
 ) -> Run:
     """A run that is ready to go, its kernels compiled. It evolves from `starts`, one for each species."""
     run: Run
-    if settings.optimizer == "cma":
+    is_cma = settings.optimizer == "cma"
+    if is_gym(settings.scenario):
+        from ufo_evo.runs.episodes import CmaEpisodeRun, LiveEpisodeRun
+
+        run = CmaEpisodeRun(settings, jobs) if is_cma else LiveEpisodeRun(settings, custom)
+    elif is_cma:
         from ufo_evo.runs.cma import CmaRun
 
         run = CmaRun(settings, jobs)
     else:
-        run = (EpisodeRun if is_gym(settings.scenario) else LiveRun)(settings, custom)
+        run = LiveRun(settings, custom)
     for species, start in zip(run.species, starts, strict=False):
         species.adopt(start)
     run.warm_up()

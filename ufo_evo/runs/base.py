@@ -2,30 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import Event, History
 from ufo_evo.network import Genome
+from ufo_evo.runs.packing import State
 from ufo_evo.runs.stall import plateau
+from ufo_evo.runs.validation import Champions, ChampionTest
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Advice
 from ufo_evo.settings import Settings
 
-# Values that JSON can hold, and NumPy arrays.
-State = dict[str, Any]
 # The ticks and the generation at which training stops; None for no limit.
 Budget = tuple[int | None, int | None]
 DEFAULT_SECONDS = 3600
 
 
-class Stopped(Exception):
-    """`Run.should_stop` cut some work short. The run is as it was before that work."""
-
-
 class Run(ABC):
-    default_budget: Budget
     species: Sequence["Run"]
     """A run for each species that evolves in this world. This one is among them."""
 
@@ -42,6 +36,9 @@ class Run(ABC):
         self.on_generation: Callable[[dict[str, float]], None] = lambda row: None
         self.should_stop: Callable[[], bool] = lambda: False
         """Asked during work that can take long, which then raises `Stopped`."""
+        self.is_hurried: Callable[[], bool] = lambda: False
+        """Whether the user has interrupted the run, and so should not wait for a large test."""
+        self.champions = Champions()
 
     @property
     def shared_settings(self) -> Settings:
@@ -56,6 +53,10 @@ class Run(ABC):
     @property
     def seconds(self) -> float:
         return self.ticks / self.settings.tick_rate
+
+    @property
+    def default_budget(self) -> Budget:
+        return self.recipe.ticks(DEFAULT_SECONDS), None
 
     @property
     def budget(self) -> Budget:
@@ -77,6 +78,10 @@ class Run(ABC):
             return 1.0
         spent = zip((self.ticks, self.generation), self.budget, strict=True)
         return max(done / limit if limit else 1.0 for done, limit in spent if limit is not None)
+
+    def outcome(self) -> str | None:
+        """How the run has ended, if it was to end at a score."""
+        return None
 
     def shortfall(self) -> str | None:
         """Why a run that is over has fewer generations than its user expects, if it has."""
@@ -112,27 +117,47 @@ class Run(ABC):
     def adopt(self, genome: Genome) -> None:
         """Go on evolving from `genome`."""
 
-    @abstractmethod
-    def champion(self) -> Individual: ...
+    @property
+    def tests_champion(self) -> bool:
+        """Whether a test picks the champion. Otherwise it is the fittest life."""
+        return True
 
-    def champion_later(self) -> Callable[[], Individual]:
-        """A function that gives the present champion, even from another thread while the run goes on."""
-        champion = self.champion()
-        return lambda: champion
+    def champion(self) -> Individual:
+        return self.champion_later(self.tests_until_now())()
+
+    def tests_until_now(self) -> list[ChampionTest]:
+        """Takes the tests that are due, and adds one of the present candidates."""
+        tests = self.champions.take_due()
+        return [*tests, test] if self.tests_champion and (test := self.champion_test()) else tests
+
+    def champion_later(self, tests: Sequence[ChampionTest]) -> Callable[[], Individual]:
+        """A function that gives the champion after `tests`, even in another thread while the run goes on."""
+        stand_in, champions = self.untested_best(), self.champions
+
+        def champion() -> Individual:
+            for test in tests:
+                champions.crown(test.winner(champions, self.should_stop))
+            return champions.present if champions.present and self.tests_champion else stand_in
+
+        return champion
 
     @abstractmethod
+    def champion_test(self) -> ChampionTest | None:
+        """A test of the present candidates, or None if nothing has flown yet."""
+
+    @abstractmethod
+    def untested_best(self) -> Individual:
+        """The brain that stands in for the champion until there has been a test."""
+
     def best_at_hand(self) -> Genome:
         """Returns a fallback for an interrupted `champion`, with no flights or calls of user code."""
+        return (self.champions.present or self.untested_best()).genome
 
-    @abstractmethod
-    def remember(self, champion: Individual) -> None:
-        """Keep `champion`, which this run has already scored, until a better one comes."""
+    def remember(self, champion: Individual, generation: int) -> None:
+        """Tells a resumed run of the champion that was saved in `generation`."""
+        self.champions.crown(champion)
 
-    def recall_start(self, genome: Genome) -> None:  # noqa: B027
-        """Gives a resumed run the brain that it started from, if its checkpoint does not hold that."""
-
-    @abstractmethod
-    def take_on_new_rules(self) -> None:
+    def take_on_new_rules(self) -> None:  # noqa: B027
         """Called when the world's code has changed. The brains stay, and their flights start again."""
 
     @abstractmethod

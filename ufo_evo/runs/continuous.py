@@ -7,16 +7,16 @@ import numpy as np
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.history import RecentTotals
-from ufo_evo.runs.base import State
-from ufo_evo.runs.champions import ChampionTracker, fittest
+from ufo_evo.runs.packing import State
+from ufo_evo.runs.ranking import Ranking, fittest
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import SERIAL, TICKS, TIME_UP, Doubles
 
 
 class Continuous(Replacement):
-    def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
-        super().__init__(world, ga, champions)
+    def __init__(self, world: Scenario, ga: GeneticAlgorithm, ranking: Ranking) -> None:
+        super().__init__(world, ga, ranking)
         self._totals: Doubles | None = None
         self._retirement: int | None = None
         self._recent = RecentTotals(world.settings.ticks(world.settings.recent_seconds), self.totals())
@@ -27,7 +27,7 @@ class Continuous(Replacement):
             self._rank_the_living(now)
         for seat in dead:
             if seat < s.population and s.frozen:
-                self.champions.offer(self.champions.life_in(world.fleet, seat))
+                self.ranking.offer(self.ranking.life_in(world.fleet, seat))
             elif seat < s.population:
                 self._offer_to_pool(seat)
                 world.fleet.seat(seat, self._successor())
@@ -41,14 +41,14 @@ class Continuous(Replacement):
     def _offer_to_pool(self, seat: int) -> None:
         fleet, pool = self.world.fleet, self.ga.pool
         pool.remove(fleet.pedigree.item(SERIAL, seat))  # if it entered while it lived
-        if pool.admits(fitness := self.champions.fitness(fleet, seat)):
+        if pool.admits(fitness := self.ranking.fitness(fleet, seat)):
             pool.add(fleet.individual(seat, fitness))
 
     def _rank_the_living(self, now: int) -> None:
         """Adds the fittest living to the pool, before each second's first birth, so that they can breed."""
         s, fleet = self.world.settings, self.world.fleet
         if s.living_in_pool and not s.frozen and self._ticks_since_birth() > now % s.tick_rate:
-            leaders = self.champions.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
+            leaders = self.ranking.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(fleet.pedigree[SERIAL].tolist()), leaders)
 
     def limit(self, now: int, ticks: int) -> int:
@@ -78,14 +78,14 @@ class Continuous(Replacement):
     def fittest_life(self) -> Individual | None:
         # A newborn's fitness says nothing yet, and may be higher than any that can be earned.
         second = self.world.settings.ticks(1)
-        living = None if self._is_immortal else self.champions.leader(self.world.fleet, second)
-        return fittest(self.champions.best, *self.ga.pool.members[:1], living)
+        living = None if self._is_immortal else self.ranking.leader(self.world.fleet, second)
+        return fittest(self.ranking.best, *self.ga.pool.members[:1], living)
 
     def record_best(self) -> None:
-        champions = self.champions
-        champions.offer(self.fittest_life())
-        if self._is_immortal and not champions.best:
-            champions.provisional = fittest(champions.provisional, champions.leader(self.world.fleet))
+        ranking = self.ranking
+        ranking.offer(self.fittest_life())
+        if self._is_immortal and not ranking.best:
+            ranking.provisional = fittest(ranking.provisional, ranking.leader(self.world.fleet))
 
     def totals(self) -> Doubles:
         if self._totals is None:  # summed once a tick at most: a huge fleet ends many generations in one

@@ -1,28 +1,28 @@
-"""A run on a Gymnasium task. One episode is much luck, so brains are tested on more before they count.
+"""A run on a Gymnasium task. With no budget given, it ends as soon as its champion has solved the task.
 
-The tests have a random stream of their own, so they never change a run's history.
+The episodes that show that have a random stream of their own, so they never change a run's history.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
-from ufo_evo.runs.base import Stopped
+from ufo_evo.runs.base import Budget, Run
+from ufo_evo.runs.cma import CmaRun
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.runs.validation import ChampionTest
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
-from ufo_evo.settings import Settings
 
 DEFAULT_GENERATIONS = 100
 CONTENDERS = 3  # of a generation, that may try for the threshold
 BATCHES = (5, 15, 80)  # episodes; most brains fail in the first
 MARGIN = 3  # standard errors, so that other episodes will reach the threshold too
-KNOCKOUT = ((10, 5), (3, 15))  # brains, and the episodes that each plays
 
 
 def reaches(threshold: float, play: Callable[[int], Sequence[float]]) -> float | None:
@@ -36,80 +36,89 @@ def reaches(threshold: float, play: Callable[[int], Sequence[float]]) -> float |
     return mean if mean - MARGIN * np.std(rewards) / len(rewards) ** 0.5 >= threshold else None
 
 
-class EpisodeRun(LiveRun):
-    """With no budget given, it ends as soon as a brain has solved the task."""
+class EpisodeRun(Run):
+    """What is added to either optimiser's run."""
 
-    def __init__(self, recipe: Settings, custom: Custom | None = None) -> None:
-        super().__init__(recipe, custom)
-        self.default_budget = None, DEFAULT_GENERATIONS
-        self._verdicts: dict[bytes, float | None] = {}
+    _solver: Individual | None = None
+    _tried_generation = 0
 
     @property
-    def seeks_threshold(self) -> bool:
-        has_other_aim = self.settings.frozen or "fitness" in self.custom
-        has_budget = (self.recipe.seconds, self.recipe.generations) != (None, None)
-        return self.scenario.threshold is not None and not has_budget and not has_other_aim
+    def default_budget(self) -> Budget:
+        return None, DEFAULT_GENERATIONS
 
-    def solver(self, contenders: Sequence[Individual] | None = None) -> Individual | None:
-        """One of the last generation's best that reaches the threshold, with its mean reward as fitness."""
-        if (threshold := self.scenario.threshold) is None or not self.seeks_threshold:
-            return None
-        for one in (self.ga.pool.members if contenders is None else contenders)[:CONTENDERS]:
-            if one.fitness < threshold:
-                break
-            if (key := one.genome.tobytes()) not in self._verdicts:
-                self._verdicts[key] = reaches(threshold, partial(self._play, one.genome))
-            if (mean := self._verdicts[key]) is not None:
-                return replace(one, fitness=mean)
-        return None
+    @property
+    def _threshold(self) -> float | None:
+        """The score at which this run ends, if there is one."""
+        has_budget = (self.recipe.seconds, self.recipe.generations) != (None, None)
+        has_other_aim = self.settings.frozen or not self.tests_champion
+        return None if has_budget or has_other_aim else self.scenario.threshold
 
     @property
     def progress(self) -> float:
-        return 1.0 if self.solver() else super().progress
+        if self._threshold is not None and self._tried_generation < self.generation:
+            self._tried_generation, self._solver = self.generation, self._find_solver(self._threshold)
+        return 1.0 if self._solver else super().progress
+
+    @abstractmethod
+    def _contenders(self, threshold: float) -> Sequence[Individual]:
+        """The brains of the last generation that may have solved the task."""
+
+    def _find_solver(self, threshold: float) -> Individual | None:
+        """A contender that reaches the threshold becomes the champion, unless the champion beats it."""
+        for best in self._contenders(threshold):
+            if self._sure_reward(best.genome, threshold) is None:
+                continue
+            self.champion_later(self.champions.take_due())()
+            if self.champions.present and (test := self.champion_test()):
+                best = replace(test, candidates=[best]).winner(self.champions, lambda: False)
+            if (reward := self._sure_reward(best.genome, threshold)) is not None:
+                self.champions.crown(solver := replace(best, fitness=reward, validation_score=reward))
+                return solver
+        return None
+
+    @cached_property
+    def _rewards(self) -> dict[bytes, float | None]:
+        return {}
+
+    def _sure_reward(self, genome: Genome, threshold: float) -> float | None:
+        if (key := genome.tobytes()) not in self._rewards:
+            self._rewards[key] = reaches(threshold, partial(self._play, genome))
+        return self._rewards[key]
+
+    def _play(self, genome: Genome, episodes: int) -> list[float]:
+        """The rewards of `episodes` episodes, whose starts are the same for every brain."""
+        settings, rng = self.settings, stream(self.settings.seed, Purpose.VALIDATION, episodes)
+        world = self.scenario(settings.replace(population=episodes, frozen=True), rng)
+        Pilot(world, genome)
+        world.advance(settings.generation_ticks)
+        return world.fleet.fitness.tolist()
+
+    def tests_until_now(self) -> list[ChampionTest]:
+        return [] if self._solver else super().tests_until_now()
+
+    def outcome(self) -> str | None:
+        if self._threshold is None:
+            return None
+        threshold = f"the task's threshold of {self._threshold:g}"
+        if self._solver:
+            score = f"a mean reward of {self._solver.fitness:,.1f} in {sum(BATCHES)} test episodes"
+            return f"Solved: {score} reaches {threshold}. To go on, set generations."
+        return f"No brain has reached {threshold}. To go on, set generations."
+
+    def shortfall(self) -> str | None:
+        return None if self._solver else self.outcome() or super().shortfall()
+
+
+class LiveEpisodeRun(EpisodeRun, LiveRun):
+    def _contenders(self, threshold: float) -> Sequence[Individual]:
+        return [one for one in self.ga.pool.members[:CONTENDERS] if one.fitness >= threshold]
 
     def train_a_little(self) -> None:
         """Stops at a generation's end, where the task may be solved."""
         ticks, deadline = self.world.slice_ticks, self.deadline
         self.advance(ticks if deadline is None else min(ticks, deadline - self.ticks), self.generation + 1)
 
-    def outcome(self) -> str:
-        """How the search for the threshold has ended."""
-        threshold = f"the task's threshold of {self.scenario.threshold:g}"
-        if solver := self.solver():
-            score = f"a mean reward of {solver.fitness:,.1f} in {sum(BATCHES)} test episodes"
-            return f"Solved: {score} reaches {threshold}. To go on, set generations."
-        return f"No brain has reached {threshold}. To go on, set generations."
 
-    def shortfall(self) -> str | None:
-        if not self.seeks_threshold:
-            return super().shortfall()
-        return None if self.solver() else self.outcome()
-
-    def test_in(self, world: Settings) -> Callable[[], Individual]:
-        founder, pool = (
-            [] if self.ga.founder is None else [Individual(self.ga.founder)],
-            self.ga.pool.members[:],
-        )
-        distinct = {one.genome.tobytes(): one for one in (self.fittest_life(), *founder, *pool)}
-        return lambda: self.solver(pool) or self._knockout([*distinct.values()])
-
-    def _knockout(self, candidates: list[Individual]) -> Individual:
-        """The candidate with the best mean reward, which becomes its fitness."""
-        ranked: list[tuple[Individual, list[float]]] = [(one, []) for one in candidates]
-        for brains, episodes in KNOCKOUT:
-            ranked = ranked[:brains]
-            for one, rewards in ranked:
-                rewards += self._play(one.genome, episodes)
-                if self.should_stop():
-                    raise Stopped
-            ranked.sort(key=lambda entry: -sum(entry[1]))
-        winner, rewards = ranked[0]
-        return replace(winner, fitness=float(np.mean(rewards)))
-
-    def _play(self, genome: Genome, episodes: int) -> list[float]:
-        """The rewards of `episodes` episodes, whose starts are the same for every brain."""
-        settings, rng = self.settings, stream(self.settings.seed, Purpose.VALIDATION, episodes)
-        world = self.scenario(settings.replace(population=episodes), rng)
-        Pilot(world, genome)
-        world.advance(settings.generation_ticks)
-        return world.fleet.fitness.tolist()
+class CmaEpisodeRun(EpisodeRun, CmaRun):
+    def _contenders(self, threshold: float) -> Sequence[Individual]:
+        return [self.untested_best()] if self.history[-1]["best_fitness"] >= threshold else []

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from ufo_evo.runs.base import State
+from ufo_evo.runs.packing import State
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import TICKS, Doubles
 

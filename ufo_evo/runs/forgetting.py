@@ -7,10 +7,10 @@ pool fly again, a brain is judged on all of its lives, and old lives count for l
 import numpy as np
 
 from ufo_evo.evolution.genetic import GeneticAlgorithm
-from ufo_evo.evolution.pool import Individual
-from ufo_evo.runs.base import State
-from ufo_evo.runs.champions import ChampionTracker
+from ufo_evo.evolution.pool import Individual, mean_of
 from ufo_evo.runs.continuous import Continuous
+from ufo_evo.runs.packing import State
+from ufo_evo.runs.ranking import Ranking
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import SERIAL
 
@@ -20,15 +20,15 @@ EVERYONE = 0  # no brain has this serial number
 
 
 class Forgetting(Continuous):
-    def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
-        super().__init__(world, ga, champions)
+    def __init__(self, world: Scenario, ga: GeneticAlgorithm, ranking: Ranking) -> None:
+        super().__init__(world, ga, ranking)
         self._interval = world.settings.ticks(FORGET_EVERY)
         self._records: dict[int, tuple[float, float]] = {}
         """Summed rewards and lives, by serial number."""
 
     def _offer_to_pool(self, seat: int) -> None:
         fleet, pool = self.world.fleet, self.ga.pool
-        serial, reward = fleet.pedigree.item(SERIAL, seat), self.champions.fitness(fleet, seat)
+        serial, reward = fleet.pedigree.item(SERIAL, seat), self.ranking.fitness(fleet, seat)
         for key in (serial, EVERYONE):
             rewards, lives = self._records.get(key, (0, 0))
             self._records[key] = rewards + reward, lives + 1
@@ -70,13 +70,11 @@ class Forgetting(Continuous):
 
         But with hidden neurons, which unrelated brains use differently, it is the pool's best.
         """
-        pool = self.ga.pool
-        if self.world.settings.hidden:
-            return pool.members[0]
-        return Individual(np.mean([one.genome for one in pool.members], axis=0), fitness=pool.average)
+        members = self.ga.pool.members
+        return members[0] if self.world.settings.hidden else mean_of(members)
 
     def fittest_life(self) -> Individual | None:
-        return self.pool_champion() if self.ga.pool.members else self.champions.best
+        return self.ga.pool.members[0] if self.ga.pool.members else self.ranking.best
 
     def state(self) -> State:
         return super().state() | {"records": np.array([(key, *sums) for key, sums in self._records.items()])}

@@ -2,24 +2,30 @@
 
 from bisect import insort
 from collections.abc import Callable
-from functools import partial
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.genetic import GeneticAlgorithm
-from ufo_evo.evolution.pool import Individual
+from ufo_evo.evolution.pool import Individual, mean_of
 from ufo_evo.network import Genome
-from ufo_evo.runs.base import DEFAULT_SECONDS, Run, State
-from ufo_evo.runs.champions import ChampionTracker, fittest
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.continuous import Continuous
 from ufo_evo.runs.forgetting import Forgetting
 from ufo_evo.runs.generational import Generational
-from ufo_evo.runs.packing import pack_individual, pack_individuals, unpack_individual, unpack_individuals
+from ufo_evo.runs.packing import (
+    State,
+    pack_individual,
+    pack_individuals,
+    unpack_individual,
+    unpack_individuals,
+)
+from ufo_evo.runs.ranking import Ranking, fittest
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
-from ufo_evo.runs.validation import pick_champion
+from ufo_evo.runs.validation import FINAL_STARTS, SHORTEST, ChampionTest, cost_of, pool_test
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Advice, Scenario
 from ufo_evo.scenarios.mapped import STROKE
@@ -28,6 +34,8 @@ from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import Doubles, Fleet
 
 ERA_GROWTH = 1.25  # so that a run of any length keeps only some dozens
+# What the champion's tests may cost, as shares of the run so far: one at a stop, and each on the way.
+LAST_TEST_SHARE, TEST_SHARE = 0.2, 0.05
 
 
 class Era(NamedTuple):
@@ -62,15 +70,15 @@ class LiveRun(Run):
         super().__init__(recipe, self.world.settings, custom)
         rng = stream(recipe.seed, Purpose.BREEDING, *([len(self.species)] if first else []))
         self.species.append(self)
-        self.default_budget = recipe.ticks(DEFAULT_SECONDS), None
         self.ga = GeneticAlgorithm(self.topology, self.settings, rng, custom)
-        self.champions = ChampionTracker(self.world, self.ga.custom.get("fitness"))
-        self.replacement = _replacement_for(self.world)(self.world, self.ga, self.champions)
+        self.ranking = Ranking(self.world, self.ga.custom.get("fitness"))
+        self.replacement = _replacement_for(self.world)(self.world, self.ga, self.ranking)
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
         self.eras: list[Era] = []
         self._stroke_notice: str | None = None
+        self._tested_generation = 0
         self._seat_newcomers()
         while not first and len(self.species) < len(self.world.species):
             LiveRun(recipe, custom, self)
@@ -121,11 +129,16 @@ class LiveRun(Run):
         self.ga.children_this_generation = 0
         if not self.eras or self.generation + 1 >= ERA_GROWTH * self.eras[-1].generation:
             self.eras.append(Era(self.generation + 1, self.ticks, self.replacement.pool_champion().genome))
+        before = int(self.history[-1]["ticks"]) if self.generation else 0
         self._record(pool.average, pool.members[0].fitness, pool.diversity, *self.recent().values())
+        # A long run tests each time that its length doubles, so that a good brain is not lost to drift.
+        if self.ticks.bit_length() > before.bit_length():
+            flights = TEST_SHARE * self._flights_flown
+            if self.tests_champion and flights >= cost_of(FINAL_STARTS[1]):
+                self.champions.due.append(self._test(self.settings, flights))
 
     def _seat_newcomers(self) -> None:
-        for seat in range(self.settings.population):
-            self.fleet.seat(seat, self.ga.newcomer())
+        self.replacement.fill(range(self.settings.population), self.ga.newcomer)
         self.world.brains_changed()
         if self.settings.frozen:
             self.replacement.record_best()
@@ -143,36 +156,67 @@ class LiveRun(Run):
         self.world.use(self.fleet.take(range(self.settings.population)))
 
     def fittest_seat(self) -> int:
-        return self.champions.leading_seats(self.fleet, 1)[0]
+        return self.ranking.leading_seats(self.fleet, 1)[0]
 
     def fittest_life(self) -> Individual:
         """Returns the best life of the whole run or, before any can be ranked fairly, the present leader."""
-        life = self.replacement.fittest_life() or self.champions.provisional
-        life = life or self.champions.leader(self.fleet)
+        life = self.replacement.fittest_life() or self.ranking.provisional
+        life = life or self.ranking.leader(self.fleet)
         assert life
         return life
 
-    def champion(self) -> Individual:
-        return self.champion_later()()
+    @property
+    def tests_champion(self) -> bool:
+        return self.settings.champion_by == "test" and "fitness" not in self.custom
 
-    def champion_later(self) -> Callable[[], Individual]:
-        if self.settings.tests_champion and "fitness" not in self.custom and self.ticks:
-            return self.test_in(self.settings)
-        fittest_life = self.fittest_life()
-        return lambda: fittest_life
+    def champion_test(self) -> ChampionTest | None:
+        return self.test_in(self.settings, is_quick=self.is_hurried()) if self.ticks else None
 
-    def test_in(self, world: Settings) -> Callable[[], Individual]:
-        """Returns a function that tests the fittest life, a loaded brain and the pool in `world`."""
-        founder = [] if self.ga.founder is None else [Individual(self.ga.founder)]
-        candidates = [self.fittest_life(), *founder, *self.ga.pool.members]
-        return partial(pick_champion, world, candidates, self.should_stop)
+    def test_in(self, world: Settings, is_quick: bool = False) -> ChampionTest:
+        """A test in `world`. Unless it `is_quick`, it grows with the run."""
+        quick = self.scenario.quick_flights(world) / len(self.species)
+        return self._test(world, quick + (0 if is_quick else LAST_TEST_SHARE * self._flights_flown))
+
+    def _test(self, world: Settings, flights: float) -> ChampionTest:
+        self._tested_generation = self.generation
+        return pool_test(world, self.generation, self._candidates(), flights)
+
+    @property
+    def _flights_flown(self) -> float:
+        """The run's length in flights, for each species that has to be tested."""
+        episodes = self.generation * self.settings.episodes_in(self.generation // 2)
+        flights = episodes if self.world.generational else self.seconds / SHORTEST
+        return flights / len(self.species)
+
+    def _candidates(self) -> list[Individual]:
+        """The likeliest champions first: a small test takes only a few."""
+        pool = self.ga.pool.members
+        # Among related brains, luck cancels out in the mean of their weights.
+        means = [mean_of(pool), mean_of(pool[: len(pool) // 4 + 1])] if pool else []
+        past = [Individual(era.genome) for era in reversed(self.eras)]
+        mixed = chain.from_iterable(zip_longest(pool[1::2], pool[2::2], past))
+        living = self.ranking.leaders(self.fleet, 2 * FINAL_STARTS[-1])
+        return [*means, *pool[:1], self.fittest_life(), *filter(None, mixed), *living]
+
+    def _test_before_a_change(self) -> None:
+        """The best brain of the old world becomes the champion, before the new world's lives push it out."""
+        if self.tests_champion and self.generation > self._tested_generation:
+            self.champions.due.append(self.test_in(self.settings, is_quick=True))
+
+    def untested_best(self) -> Individual:
+        return self.fittest_life()
 
     def best_at_hand(self) -> Genome:
-        best = fittest(self.champions.best, *self.ga.pool.members[:1])
+        tested = self.champions.present if self.tests_champion else None
+        best = tested or fittest(self.ranking.best, *self.ga.pool.members[:1])
         return (best or self.fleet.individual(0, 0)).genome
 
-    def remember(self, champion: Individual) -> None:
-        self.champions.offer(champion)
+    def remember(self, champion: Individual, generation: int) -> None:
+        if self.tests_champion:
+            self.champions.crown(champion)
+            self._tested_generation = generation
+        elif generation > self.generation:  # The checkpoint is older than the champion's file.
+            self.ranking.offer(champion)
 
     @property
     def pool_average(self) -> float:
@@ -213,8 +257,9 @@ class LiveRun(Run):
             self.replacement.record_best()
             self.replacement.abandon_lives()
         else:
-            self.champions.best = None
-        self.champions.provisional = None
+            self.ranking.best = None
+        self.champions.crown(Individual(genome))
+        self.ranking.provisional = None
         self.ga.pool.clear()
         self.ga.children_this_generation = 0
         self.hand_over(genome)
@@ -251,9 +296,11 @@ class LiveRun(Run):
             self._apply(self.planned.pop(0))
 
     def _apply(self, change: Change) -> None:
-        if change.key == STROKE:
+        if change.key in self.settings.other_changes:
             return self._apply_stroke(change)
         old = getattr(self.settings, change.key)
+        if is_parameter := change.key in self.settings.keys_with("parameter"):
+            self._test_before_a_change()
         toggles_evolution = change.key == "frozen" and change.value != old
         if toggles_evolution and self.ticks:
             self.replacement.record_best()
@@ -262,22 +309,23 @@ class LiveRun(Run):
         self.ga.configure(self.settings)
         if toggles_evolution and old and self.ticks and self.world.immortal_when_frozen:
             self._respawn_all()
-        if change.key in self.settings.keys_with("parameter"):
-            self.champions.best = None  # a score under the old value says nothing of the new
+        if is_parameter:
+            self.ranking.forget_best()
             self.take_on_new_rules()
         self.log_event(f"{change.key}: {old} to {change.value}".lower())
 
     def _apply_stroke(self, change: Change) -> None:
+        self._test_before_a_change()
         self.settings = self.settings.after(change)
         self.world.configure(self.settings)
         self._stroke_notice = self.world.redrawn()
-        if self.world.ends_one_by_one:  # a score on the old track says nothing of the new
-            self.champions.best = None
+        if self.world.ends_one_by_one:
+            self.ranking.forget_best()
         self.log_event("the map was redrawn")
 
     def _respawn_all(self) -> None:
         """Respawns everyone. Lives that could not end would fill the pool with unbeatable scores."""
-        self.champions.provisional = None
+        self.ranking.provisional = None
         for seat in range(self.settings.population):
             self.world.spawn(seat)
         self.world.brains_changed()
@@ -301,6 +349,7 @@ class LiveRun(Run):
             **pack_individuals("pool", self.ga.pool.members),
             **pack_individual("founder", founder),
             **self.world.state(),
+            **self.ranking.state(),
             **self.champions.state(),
             **self.replacement.state(),
             "eras": np.array([era[:2] for era in self.eras], np.int64),
@@ -325,6 +374,7 @@ class LiveRun(Run):
         eras = zip(state["eras"].tolist(), state["eras.genomes"], strict=True)
         self.eras = [Era(generation, ticks, genome) for (generation, ticks), genome in eras]
         self.world.restore(state)
+        self.ranking.restore(state)
         self.champions.restore(state)
         self.replacement.restore(state)
         self.world.rng.bit_generator.state = state["world_rng"]

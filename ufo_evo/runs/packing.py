@@ -1,11 +1,14 @@
 """Individuals as plain arrays, for checkpoints."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.runs.base import State
+
+# Values that JSON can hold, and NumPy arrays.
+State = dict[str, Any]
 
 
 def pack_individuals(name: str, individuals: Sequence[Individual]) -> State:

@@ -1,23 +1,28 @@
 """How a living fleet gets new brains. continuous.py and generational.py are the two ways."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.runs.base import State
-from ufo_evo.runs.champions import ChampionTracker
+from ufo_evo.runs.packing import State
+from ufo_evo.runs.ranking import Ranking
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 
 
 class Replacement(ABC):
-    def __init__(self, world: Scenario, ga: GeneticAlgorithm, champions: ChampionTracker) -> None:
-        self.world, self.ga, self.champions = world, ga, champions
+    def __init__(self, world: Scenario, ga: GeneticAlgorithm, ranking: Ranking) -> None:
+        self.world, self.ga, self.ranking = world, ga, ranking
 
     def totals(self) -> Doubles:
         """Each tally, summed over every life of the evolving seats."""
         return self.world.fleet.totals(slice(self.world.settings.population))
+
+    def fill(self, seats: Sequence[int], make: Callable[[], Individual]) -> None:
+        """Gives `seats` new brains from `make`."""
+        for seat in seats:
+            self.world.fleet.seat(seat, make())
 
     def limit(self, now: int, ticks: int) -> int:
         """How many of `ticks` the world may run from the run's tick `now`, before `advanced` is called."""

@@ -6,9 +6,10 @@ from threading import Event
 from typing import TypeVar
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.network import MAX_WEIGHT, Genome
-from ufo_evo.runs.base import Stopped
+from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.settings import Settings
@@ -22,6 +23,10 @@ LARGEST_FLEET = 200  # a larger one only takes longer
 HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
 
 
+class Stopped(Exception):
+    """`should_stop` cut some work short. The run is as it was before that work."""
+
+
 def smaller_fleet(settings: Settings) -> Settings:
     """Returns settings with at most LARGEST_FLEET UFOs and the default length, to keep flights quick."""
     everyone = settings.replace(species="").population if settings.species else settings.population
@@ -29,6 +34,14 @@ def smaller_fleet(settings: Settings) -> Settings:
     counts = settings.model_dump(include=HEAD_COUNTS)
     shares = {key: count * fleet // settings.population for key, count in counts.items()}
     return settings.replace(population=fleet, seconds=None, **shares)
+
+
+def worlds_for(
+    settings: Settings, plan: Callable[[Settings, Generator], list[Settings]], rng: Generator
+) -> list[Scenario]:
+    """Returns the world at the start of each trial that `plan` gives, with evolution off."""
+    trials = plan(settings.replace(frozen=True), rng)
+    return list(map(scenario_of(settings), trials, rng.spawn(len(trials))))
 
 
 def as_genome(weights: Doubles | Genome) -> Genome:

@@ -1,78 +1,177 @@
-"""Test flights that pick the top performer. One long life is mostly luck; a fleet of clones is not.
+"""The test that picks a run's champion. One life is mostly luck, so each brain flies as a fleet of clones.
 
-The flights have worlds and random streams of their own, so they never change a run's history.
+The candidates are narrowed down to one, which takes the champion's place only if it beats it on the same
+starts. The flights have worlds and random streams of their own, so they never change a run's history.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import log2
 
 import numpy as np
+from numpy.random import Generator
 
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
-from ufo_evo.runs.base import Stopped
-from ufo_evo.runs.trials import ShouldStop, smaller_fleet
+from ufo_evo.runs.packing import (
+    State,
+    pack_individual,
+    pack_individuals,
+    unpack_individual,
+    unpack_individuals,
+)
+from ufo_evo.runs.trials import ShouldStop, fly_lesson, in_threads, smaller_fleet, worlds_for
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Doubles
+
+FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can have
+SHORTEST, LONGEST = 4.0, 30.0  # seconds in a flight, in a world whose flights have no end of their own
+CLEAR_LEAD = 3  # standard errors
+MOST_FORMER = 3
+BESIDE_STILL = (3, 60.0)  # flights, and the seconds in each
 
 
-class Round(NamedTuple):
-    brains: int
-    starts: int
-    seconds: float
+class Validation:
+    """Numbered starts that training never uses, and the scores of the brains that have flown them."""
+
+    def __init__(
+        self, settings: Settings, plan: Callable[[Settings, Generator], list[Settings]], jobs: int = 1
+    ) -> None:
+        """`plan` gives the flights that make up one start."""
+        self.settings, self.plan, self.jobs = settings, plan, jobs
+        self._starts: list[list[Scenario]] = []
+        self._scores: dict[bytes, list[float]] = {}
+
+    def scores(self, genome: Genome, count: int, should_stop: ShouldStop) -> Doubles:
+        """(count,): the scores of `genome`'s clones on the first `count` starts. Higher is better."""
+        for number in range(len(self._starts), count):
+            rng = stream(self.settings.seed, Purpose.VALIDATION, number, 0)
+            self._starts.append(worlds_for(self.settings, self.plan, rng))
+
+        def fly(world: Scenario, should_stop: ShouldStop) -> float:
+            return fly_lesson(world, genome, should_stop).lesson_score()
+
+        known = self._scores.setdefault(genome.tobytes(), [])
+        if starts := self._starts[len(known) : count]:
+            scores = in_threads(fly, [world for start in starts for world in start], self.jobs, should_stop)
+            known += np.reshape(scores, (len(starts), -1)).mean(axis=1).tolist()
+        return np.array(known[:count])
 
 
-# The best of each round go on to the next. A slow drift into a wall shows only in a long flight.
-ROUNDS = (Round(50, 1, 10), Round(10, 3, 15), Round(3, 2, 90))
-BESIDE_STILL = Round(1, 3, 60)
+@dataclass(frozen=True)
+class ChampionTest:
+    """It holds nothing that a run goes on changing, so it can take place later, or in another thread."""
+
+    settings: Settings
+    generation: int
+    validation: Validation
+    candidates: Sequence[Individual]
+    first_starts: int
+    """Every candidate flies this many. Then the worse half is dropped, and the rest fly twice as many."""
+    final_starts: int
+    """The last two candidates fly this many, and so does the champion."""
+    most_starts: int
+    """A narrow lead over the champion must last for this many."""
+
+    def winner(self, champions: "Champions", should_stop: ShouldStop) -> Individual:
+        """The brain that should be the champion after this test, with its score."""
+
+        def scores(one: Individual, count: int) -> Doubles:
+            return self.validation.scores(one.genome, count, should_stop)
+
+        left, starts = distinct([*self.candidates, *champions.former]), self.first_starts
+        while len(left) > 1:
+            left.sort(key=lambda one: -scores(one, starts).mean())
+            left, starts = left[: self.final_starts // starts], 2 * starts
+        winner, champion, starts = left[0], champions.present, self.final_starts
+        while champion and not np.array_equal(winner.genome, champion.genome):
+            lead = scores(winner, starts) - scores(champion, starts)
+            if lead.mean() <= 0:
+                winner = champion
+            elif starts >= self.most_starts or _is_clear(lead):
+                break
+            starts *= 2
+        score = float(scores(winner, self.final_starts).mean())
+        has_no_life = self.settings.optimizer == "cma" or scenario_of(self.settings).score_is_fitness
+        return replace(winner, validation_score=score, fitness=score if has_no_life else winner.fitness)
 
 
-def pick_champion(
-    settings: Settings, candidates: Sequence[Individual], should_stop: ShouldStop
-) -> Individual:
-    """The candidate whose clones fly best, all from the same starts. A tie favours the earlier."""
-    distinct: dict[bytes, Individual] = {}
-    for candidate in candidates:
-        distinct.setdefault(candidate.genome.tobytes(), candidate)
-    ranked = [(0.0, candidate) for candidate in distinct.values()]
-    for number, round_ in enumerate(ROUNDS if len(ranked) > 1 else ()):
-        flights = TestFlights(settings, round_, number, should_stop)
-        ranked = [(score + flights.score(one.genome), one) for score, one in ranked[: round_.brains]]
-        ranked.sort(key=lambda entry: -entry[0])
-    return ranked[0][1]
+def _is_clear(lead: Doubles) -> bool:
+    return len(lead) >= 4 and lead.mean() > CLEAR_LEAD * lead.std(ddof=1) / len(lead) ** 0.5
+
+
+def distinct(individuals: Iterable[Individual]) -> list[Individual]:
+    """The first individual with each genome."""
+    firsts: dict[bytes, Individual] = {}
+    for one in individuals:
+        firsts.setdefault(one.genome.tobytes(), one)
+    return list(firsts.values())
+
+
+def pool_test(
+    settings: Settings, generation: int, candidates: Sequence[Individual], flights: float
+) -> ChampionTest:
+    """The largest test of the first `candidates` that costs about `flights` flights of the run's own fleet.
+
+    Where flights have no end of their own, that means flights of SHORTEST seconds.
+    """
+    scenario, world = scenario_of(settings), smaller_fleet(settings)
+    fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
+    flights *= settings.population / fleet
+    starts = max((count for count in FINAL_STARTS if cost_of(count) <= flights), default=FINAL_STARTS[0])
+    # What is left over goes to more candidates, or to longer flights.
+    spare = max(int(flights - cost_of(starts)), 0) if scenario.generational else 0
+    if not scenario.generational:
+        seconds = SHORTEST * flights // cost_of(starts)
+        world = world.replace(trial_seconds=float(np.clip(seconds, SHORTEST, LONGEST)))
+    validation = Validation(world, lambda world, rng: [scenario.validation_flight(world, rng)])
+    entrants = distinct(candidates)[: min(2 * starts + spare, 4 * starts)]
+    most = min(4 * starts, FINAL_STARTS[-1])
+    return ChampionTest(settings, generation, validation, entrants, 1, starts, most)
+
+
+def cost_of(final_starts: int) -> float:
+    """The flights that it takes to narrow down twice as many candidates."""
+    return final_starts * (2 + log2(final_starts))
+
+
+class Champions:
+    """A run's champion, those that it has replaced, and the tests that are still to take place."""
+
+    def __init__(self) -> None:
+        self.present: Individual | None = None
+        self.former: list[Individual] = []
+        """They stay candidates, since a change to the world may be undone."""
+        self.due: list[ChampionTest] = []
+
+    def take_due(self) -> list[ChampionTest]:
+        due, self.due = self.due, []
+        return due
+
+    def crown(self, winner: Individual) -> None:
+        others = distinct(filter(None, (winner, self.present, *self.former)))[1:]
+        self.present, self.former = winner, others[:MOST_FORMER]
+
+    def state(self) -> State:
+        return pack_individual("champion", self.present) | pack_individuals("replaced", self.former)
+
+    def restore(self, state: State) -> None:
+        self.present = unpack_individual("champion", state)
+        self.former = unpack_individuals("replaced", state)
 
 
 def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) -> dict[str, int]:
     """The deaths of `genome`'s clones and of a fleet that stands still, from starts that picked no brain."""
-    flights = TestFlights(settings, BESIDE_STILL, len(ROUNDS), should_stop)
-    return {"test_deaths": flights.deaths(genome), "still_deaths": flights.deaths(np.zeros_like(genome))}
+    (count, seconds), scenario = BESIDE_STILL, scenario_of(settings)
+    s = smaller_fleet(settings).replace(frozen=True, trial_seconds=seconds)
+    starts = [scenario(s, stream(s.seed, Purpose.BESIDE_STILL, number)) for number in range(count)]
 
-
-class TestFlights:
-    """The starting worlds of one round, in which each candidate flies."""
-
-    def __init__(self, settings: Settings, round_: Round, number: int, should_stop: ShouldStop) -> None:
-        s, self.should_stop = smaller_fleet(settings).replace(frozen=True), should_stop
-        streams = (stream(s.seed, Purpose.VALIDATION, number, start) for start in range(round_.starts))
-        self.starts = [scenario_of(s)(s, rng) for rng in streams]
-        # A huge network gets shorter flights, or saving would take minutes.
-        self.ticks = max(round(round_.seconds * min(s.tick_rate, self.starts[0].slice_ticks / 10)), 1)
-
-    def score(self, genome: Genome) -> float:
-        return sum(world.lesson_score() for world in self._fly(genome))
-
-    def deaths(self, genome: Genome) -> int:
-        worlds = self._fly(genome)
+    def deaths(weights: Genome) -> int:
+        worlds = in_threads(lambda start, stop: fly_lesson(start, weights, stop), starts, 1, should_stop)
         counts = worlds[0].counts(np.sum([world.fleet.totals() for world in worlds], axis=0))
-        return int(sum(counts[failure] for failure in worlds[0].failures))
+        return int(sum(counts[failure] for failure in scenario.failures))
 
-    def _fly(self, genome: Genome) -> list[Scenario]:
-        worlds = [start.twin() for start in self.starts]
-        for world in worlds:
-            Pilot(world, genome).fly(self.ticks, self.should_stop)
-        if self.should_stop():
-            raise Stopped
-        return worlds
+    return {"test_deaths": deaths(genome), "still_deaths": deaths(np.zeros_like(genome))}

@@ -1,7 +1,8 @@
 """The scenarios by name, and settings for whichever one is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from reprlib import repr as short_repr
+from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.scenarios.base import Scenario
@@ -61,14 +62,22 @@ def known_scenarios() -> dict[str, type[Scenario]]:
 
 
 def refuse_other_labels(
-    source: str, name: str, species: str, inputs: Sequence[str], outputs: Sequence[str]
+    source: str,
+    name: str,
+    species: str,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    values: Mapping[str, Any],
 ) -> None:
-    """Raises if a user's world has changed its inputs or outputs since `source` was evolved in it."""
+    """Raises if a user's world has changed its inputs or outputs since `source` was evolved in it.
+
+    `values` are the settings that it was evolved with.
+    """
     scenario = scenario_named(name)
     if species not in (names := scenario.settings_class.all_species or ("",)):
         refuse_change(source, name, "species", [species] if species else [], [*filter(None, names)])
     if (scenario := scenario.of_species(species)).code_digest:
-        refuse_change(source, name, "inputs", [*inputs], [*scenario.inputs])
+        refuse_change(source, name, "inputs", [*inputs], [*scenario.inputs_for(values)])
         refuse_change(source, name, "outputs", [*outputs], [*scenario.outputs])
 
 

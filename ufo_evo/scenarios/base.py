@@ -59,6 +59,10 @@ class Scenario(World):
     exam_seconds: ClassVar[float]
     exam_trials: ClassVar[int] = 5
     cma_generations: ClassVar[int] = 200
+    test_flights: ClassVar[int] = 8
+    """How many flights of its usual fleet and network take a fraction of a second."""
+    score_is_fitness: ClassVar[bool] = False
+    """True if `lesson_score` is the mean fitness of a life."""
     failures: ClassVar[tuple[str, ...]] = ()
     """If the score is UFO-seconds per event, the tallies that count those events."""
     threshold: ClassVar[float | None] = None
@@ -111,6 +115,18 @@ class Scenario(World):
         return cls.lessons(settings, rng)
 
     @classmethod
+    def validation_flight(cls, settings: Settings, rng: Generator) -> Settings:
+        """The settings for one flight in the test that picks a genetic algorithm's champion."""
+        return cls.exam(settings, rng)
+
+    @classmethod
+    def quick_flights(cls, settings: Settings) -> float:
+        """The flights that the champion's test may take, however short the run has been."""
+        usual = cls.settings_class.from_layers(("", {"species": settings.species}))
+        now, then = (one.population * max(cls.topology_for(one).size, 200) for one in (settings, usual))
+        return cls.test_flights * then / now
+
+    @classmethod
     def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """The trials that every candidate flies in one generation of `mend`, beside the replays."""
         return cls.lessons(settings, rng)
@@ -121,5 +137,5 @@ class Scenario(World):
         return None
 
     def lesson_score(self) -> float:
-        """How well the fleet has flown since the start, for CMA-ES."""
+        """How well the fleet has flown since the start, for CMA-ES and for the champion's test."""
         return self.measure(self.counts(self.fleet.totals()))[self.measures[0].key]

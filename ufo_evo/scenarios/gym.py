@@ -1,6 +1,7 @@
 """A Gymnasium task as a scenario. Each UFO plays an episode of its own, and its fitness is the reward."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -12,36 +13,48 @@ from numpy.random import Generator
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.base import Measure, Scenario
-from ufo_evo.scenarios.gym_task import PREFIX, Episode, Task
+from ufo_evo.scenarios.gym_task import PREFIX, USUAL_LIMIT, Episode, Task
 from ufo_evo.scenarios.own import kernels
 from ufo_evo.scenarios.own.loading import NAMED, OwnName
 from ufo_evo.scenarios.own.scenario import REWARD
 from ufo_evo.scenarios.own.scene import FLYING, LATE
 from ufo_evo.scenarios.own.settings import NamedSettings
-from ufo_evo.scenarios.own.world import FATES, NO_SENSES, OwnFleet
+from ufo_evo.scenarios.own.world import NO_SENSES, OwnFleet
 from ufo_evo.scenarios.pilots import Pilot, RandomBrains
-from ufo_evo.settings import Settings, setting
-from ufo_evo.sim.fleet import TICKS, Fleet
+from ufo_evo.settings import Settings, choice, setting
+from ufo_evo.sim.fleet import TERMINATED, TICKS, TIME_UP, Fleet
 
 STEPS = Measure("mean_steps", "Steps in an episode", 1, per="lives")
 SLICE = 200  # steps: some milliseconds
+MOST_ADDED = 9  # episodes
+TEST_EPISODES = 5  # in one flight of the champion's test
+FATES = np.array([0, 0, TERMINATED, TIME_UP], np.int8)  # A task ends an episode in success or in failure.
+# Among discrete actions, a large bias makes one win whatever is seen. A force needs strong, curved responses.
+FOR_CHOICES = {"activation": "tanh", "weight_range": 0.7, "bias_scale": 0.1, "mutation_sigma": 0.35}
+FOR_AMOUNTS = {"activation": "relu", "weight_range": 1.5, "bias_scale": 0.5, "mutation_sigma": 0.5}
 
 
 class GymSettings(NamedSettings):
     defaults: ClassVar[dict[str, Any]] = NamedSettings.defaults | {
-        "population": 30, "hidden": [8], "weight_range": 2.0, "pool_size": 6, "mutation_sigma": 0.6,
+        "population": 30, "hidden": [12], "pool_size": 8, "crossover": "uniform", "mutation_rate": 0.3,
     }  # fmt: skip
-    longest: ClassVar[int]
 
     population: int = setting(30, "Episodes played at once, each by a brain of its own", 1, 2000)
+    max_episode_steps: int = setting(USUAL_LIMIT, "An episode is cut off after this many steps", 1, 10**7)
+    shared_starts: bool = choice(True, "All the brains of a generation get the same starts", "training")
+    add_episode_every: int = setting(
+        15, "Generations after which each brain plays one more episode; 0 for never", 0, 10**6, "training"
+    )
+    shrink_observations: bool = choice(True, "Wide observations are scaled to ±1 by their bounds", "flight")
 
     @property
     def generation_ticks(self) -> int:
-        return self.longest
+        return self.max_episode_steps
 
-    @property
-    def tests_champion(self) -> bool:
-        return True
+    def episodes_in(self, generation: int) -> int:
+        """An easy task is solved on few episodes, and a hard one needs more to tell good brains apart."""
+        added = generation // self.add_episode_every if self.add_episode_every else 0
+        return self.episodes + min(added, MOST_ADDED)
 
 
 class RandomActions(Pilot):
@@ -56,18 +69,23 @@ class Gym(Scenario):
     """`gym_task` makes a subclass for each task."""
 
     task: ClassVar[Task]
+    settings: GymSettings
     fleet: OwnFleet
     fleet_class = OwnFleet
     tallies = kernels.TALLIES[:2]
     measures = (REWARD, STEPS)
     fitness_unit = "reward"
     baselines: ClassVar = {"random": RandomBrains, "random-actions": RandomActions}
-    generational = ends_one_by_one = fitness_can_fall = True
-    exam_seconds, exam_trials, cma_generations = 10, 100, 30
+    generational = ends_one_by_one = fitness_can_fall = score_is_fitness = True
+    exam_seconds, exam_trials = 10, 100
+    test_flights = 3
     size = (600.0, 400.0)
 
     def __init__(self, settings: Settings, rng: Generator) -> None:
-        self.episodes = [Episode(self.task, 0) for _ in range(settings.population)]
+        s = GymSettings.of(settings)
+        self.observations = self.task.observations[s.shrink_observations]
+        self.starts_differ = not s.shared_starts
+        self.episodes = [Episode(self.task, 0, 0) for _ in range(settings.population)]
         super().__init__(settings, rng)
 
     @classmethod
@@ -78,6 +96,18 @@ class Gym(Scenario):
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
         """A trial is one episode."""
         return settings.replace(population=1)
+
+    @classmethod
+    def validation_flight(cls, settings: Settings, rng: Generator) -> Settings:
+        return settings.replace(population=TEST_EPISODES)
+
+    @classmethod
+    def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        return [cls.validation_flight(settings, rng)]
+
+    @classmethod
+    def inputs_for(cls, values: Mapping[str, Any]) -> tuple[str, ...]:
+        return cls.task.observations[bool(values.get("shrink_observations", True))].labels
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         lives = max(counts["lives"], 1)
@@ -98,11 +128,13 @@ class Gym(Scenario):
         return max(SLICE // len(self.fleet), 1)
 
     def place(self, seat: int) -> None:
-        fleet = self.fleet
-        self.episodes[seat].release()
-        self.episodes[seat] = Episode(self.task, int(self.rng.integers(2**31)))
+        """With evolution off the fleet may be clones, which would all play one start alike."""
+        fleet, s = self.fleet, self.settings
+        is_shared = seat and s.shared_starts and not s.frozen
+        seed = self.episodes[0].seed if is_shared else int(self.rng.integers(2**31))
+        self.episodes[seat] = Episode(self.task, seed, s.max_episode_steps)
         with self.task.reporting():
-            fleet.sensed[:, seat] = self.episodes[seat].start() / self.task.scales
+            fleet.sensed[:, seat] = self.observations.inputs([self.episodes[seat].start()])[0]
         fleet.end[seat], fleet.fitness[seat] = FLYING, 0
 
     def advance(self, ticks: int) -> int:
@@ -117,10 +149,14 @@ class Gym(Scenario):
     def _tick(self) -> None:
         fleet, seats = self.fleet, (self.fleet.end == FLYING).nonzero()[0]
         playing = zip(seats.tolist(), fleet.orders.T[seats].tolist(), strict=True)
-        with self.task.reporting():
-            steps = [self.episodes[seat].step(outputs) for seat, outputs in playing]
-            observations, rewards, ends = zip(*steps, strict=True)
-            fleet.sensed.T[seats] = np.array(observations) / self.task.scales
+        try:
+            with self.task.reporting():
+                steps = [self.episodes[seat].step(outputs) for seat, outputs in playing]
+                observations, rewards, ends = zip(*steps, strict=True)
+                fleet.sensed.T[seats] = self.observations.inputs(observations)
+        except InputError:  # The run is saved as it was before this tick.
+            self.episodes = [*map(Episode.copy, self.episodes, map(int, fleet.tally[TICKS]))]
+            raise
         fleet.end[seats] = ends
         fleet.fitness[seats] += rewards
         fleet.tally[TICKS][seats] += 1
@@ -136,8 +172,9 @@ class Gym(Scenario):
     def end_lives(self) -> None:
         self.fleet.end[self.fleet.end == FLYING] = LATE
         self.fleet.fate[:] = FATES[self.fleet.end]
-        for episode in self.episodes:
-            episode.release()
+        with self.task.reporting():
+            for episode in self.episodes:
+                episode.close()
 
     def excerpt(self, seats: Sequence[int]) -> Self:
         scratch = super().excerpt(seats)
@@ -151,7 +188,7 @@ class Gym(Scenario):
     def restore(self, state: dict[str, Any]) -> None:
         pasts = np.split(state["episode_outputs"], self.fleet.tally[TICKS].cumsum().astype(int)[:-1])
         self.episodes = [
-            Episode(self.task, seed, past.tolist())
+            Episode(self.task, seed, self.settings.max_episode_steps, past.tolist())
             for seed, past in zip(state["episode_seeds"], pasts, strict=True)
         ]
 
@@ -180,11 +217,14 @@ def _loaded(given: str, token: str) -> GymName:
     name, task = GymName(given), Task(given)
 
     class TaskSettings(GymSettings):
-        defaults: ClassVar = GymSettings.defaults | {"scenario": name, "tick_rate": task.rate}
-        longest: ClassVar = task.longest
+        defaults: ClassVar = {
+            **GymSettings.defaults,
+            **(FOR_AMOUNTS if task.has_box_actions else FOR_CHOICES),
+            **{"scenario": name, "tick_rate": task.rate, "max_episode_steps": task.longest},
+        }
 
     class TaskWorld(Gym):
-        settings_class, inputs, outputs = TaskSettings, task.inputs, task.outputs
+        settings_class, inputs, outputs = TaskSettings, task.observations[True].labels, task.outputs
         threshold, code_digest = task.threshold, f"{task.longest} steps"
 
     _refuse_chance(task)
@@ -197,16 +237,14 @@ def _refuse_chance(task: Task) -> None:
     """Copies, checkpoints and the picture all replay an episode, so its seed must decide it."""
 
     def trace() -> list[float]:
-        episode, outputs = Episode(task, 0), [0.5] * len(task.outputs)
+        episode, outputs = Episode(task, 0, task.longest), [0.5] * len(task.outputs)
         with task.reporting():
-            numbers = [*episode.start() / task.scales]
-            for _ in range(10):
+            observations, rewards, end = [episode.start()], list[float](), FLYING
+            while end == FLYING and len(rewards) < 10:
                 observation, reward, end = episode.step(outputs)
-                numbers += [*observation, reward]
-                if end != FLYING:
-                    break
-        episode.release()
-        return numbers
+                observations.append(deepcopy(observation))
+                rewards.append(reward)
+            return [*task.observations[True].inputs(observations).flat, *rewards]
 
-    if not np.array_equal(trace(), trace(), equal_nan=True):
+    if trace() != trace():
         raise InputError(f"{task.name}: two episodes from one seed differ; draw only from its np_random")

@@ -1,7 +1,7 @@
 """A world: a fleet with its senses, motion and fitness. It knows nothing of evolution, or of who flies it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
@@ -41,6 +41,8 @@ class World(ABC):
     fleet: Fleet
     size: tuple[float, float]
     sight: float = 0.0
+    starts_differ: bool = False
+    """In a generational world: true if the UFOs of the present flight did not all begin alike."""
 
     def __init__(self, settings: Settings, rng: Generator) -> None:
         self.rng = rng
@@ -54,6 +56,11 @@ class World(ABC):
     def topology_for(cls, settings: Settings) -> Topology:
         layers = (len(cls.inputs), *settings.hidden, len(cls.outputs))
         return Topology(layers, settings.activation, bias=settings.bias)
+
+    @classmethod
+    def inputs_for(cls, values: Mapping[str, Any]) -> tuple[str, ...]:
+        """The labels of the inputs, for a brain with these settings."""
+        return cls.inputs
 
     @property
     def species(self) -> Sequence[Self]:

@@ -17,8 +17,8 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.int8]
 
 # Values of `Fleet.fate`.
-ALIVE, WALL, COLLISION, TIME_UP, FINISH = range(5)
-CAUSES = (None, "wall", "collision", "time", "finish")
+ALIVE, WALL, COLLISION, TIME_UP, FINISH, TERMINATED = range(6)
+CAUSES = (None, "wall", "collision", "time", "finish", "terminated")
 SPENT = 1e-6  # counts as no energy, so that a rounding error cannot keep a UFO alive
 # The first rows of `Fleet.tally`; a scenario's own follow.
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
@@ -132,5 +132,5 @@ class Ufo:
 
     @property
     def cause_of_death(self) -> str | None:
-        """One of "wall", "collision", "time" and "finish"; None while it lives."""
+        """Is "wall", "collision", "time", "finish" or, in a Gymnasium task, "terminated"; None if alive."""
         return CAUSES[self._fleet.fate.item(self.seat)]

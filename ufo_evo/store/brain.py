@@ -1,7 +1,7 @@
 """A brain, and its file: versioned JSON with one neuron a line."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from glob import escape
 from os import PathLike
@@ -16,12 +16,12 @@ from ufo_evo.errors import InputError
 from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.validation import beside_still
+from ufo_evo.runs.validation import ChampionTest, beside_still
 from ufo_evo.scenarios import make_settings, refuse_other_labels, scenario_named, scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.checkpoint import stored_settings
-from ufo_evo.store.files import LOGS, check_version, claim_name, in_file_name, newest_first, write_text
+from ufo_evo.store.files import LOGS, check_version, in_file_name, new_file, newest_first, write_text
 from ufo_evo.store.layout import CHAMPION, of_each_species, path_to_save
 from ufo_evo.store.migrations import upgrade_settings
 
@@ -89,7 +89,7 @@ class Brain:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The label of each input."""
-        return self._scenario.inputs
+        return self._scenario.inputs_for(self._values)
 
     @property
     def weights(self) -> Floats:
@@ -113,21 +113,36 @@ class Brain:
 
     @classmethod
     def _champion_of(cls, run: Run) -> "Brain":
-        return cls._champion_later(run)()
+        return cls._champion_later(run, run.tests_until_now())()
 
     @classmethod
-    def _champion_later(cls, run: Run) -> Callable[[], "Brain"]:
+    def _champion_later(
+        cls, run: Run, tests: Sequence[ChampionTest], is_quick: bool = False
+    ) -> Callable[[], "Brain"]:
         """As `Run.champion_later`. Where the aim is not to die, it is flown beside standing still too."""
-        pick, settings, generation = run.champion_later(), run.settings, run.generation
-        is_compared = bool(run.scenario.failures and run.ticks)
+        pick, moment = run.champion_later(tests), tests[-1] if tests else run
+        settings, generation = moment.settings, moment.generation
+        is_compared = bool(run.scenario.failures and run.ticks) and not is_quick
 
         def brain() -> Brain:
             champion = pick()
             origin = {"seed": settings.seed, "generation": generation, "fitness": champion.fitness}
-            test = beside_still(settings, champion.genome, run.should_stop) if is_compared else {}
-            return cls._of(settings, champion.genome, origin | test)
+            if run.tests_champion:
+                origin["validation_score"] = champion.validation_score
+            if is_compared:
+                origin |= beside_still(settings, champion.genome, run.should_stop)
+            return cls._of(settings, champion.genome, origin)
 
         return brain
+
+    @property
+    def _is_stand_in(self) -> bool:
+        """Whether it was saved by a run whose first test was still to come."""
+        return self._origin.get("validation_score", 0) is None
+
+    def _is_of_another_world_than(self, other: "Brain") -> bool:
+        theirs = other._world | other._values
+        return any(theirs.get(key, value) != value for key, value in (self._world | self._values).items())
 
     @property
     def _beside_still(self) -> str:
@@ -150,7 +165,7 @@ class Brain:
             "format_version": VERSION,
             "scenario": self.scenario,
             **({"species": self.species} if self.species else {}),
-            "inputs": scenario.inputs,
+            "inputs": self.inputs,
             "outputs": scenario.outputs,
             "layers": topology.layers,
             "activation": topology.activation,
@@ -214,7 +229,8 @@ def read_brain_file(path: Path) -> BrainFile:
 def read_brain(path: Path) -> Brain:
     file = read_brain_file(path)
     kind = scenario_named(file.scenario, str(path)).settings_class
-    refuse_other_labels(str(path), file.scenario, file.species, file.inputs, file.outputs)
+    values = upgrade_settings(file.settings | {"scenario": file.scenario}, file.format_version)
+    refuse_other_labels(str(path), file.scenario, file.species, file.inputs, file.outputs, values)
     if (scenario := scenario_named(file.scenario).of_species(file.species)).code_digest:
         known = {key: value for key, value in file.world.items() if key in kind.world_keys()}
         file = file.model_copy(update={"world": known})  # the user may have removed a parameter since
@@ -229,11 +245,11 @@ def read_brain(path: Path) -> Brain:
     shape = file.model_dump(include={"scenario", "species", "activation", "bias"}) | {
         "hidden": file.layers[1:-1]
     }
-    settings = make_settings((str(path), upgrade_settings(file.settings, file.format_version) | shape))
+    settings = make_settings((str(path), values | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
     for key, found, expected in [
-        ("inputs", file.inputs, list(scenario.inputs)),
+        ("inputs", file.inputs, list(scenario.inputs_for(values))),
         ("outputs", file.outputs, list(scenario.outputs)),
         ("layers", file.layers, list(topology.layers)),
         ("gains", sorted(file.gains), sorted(topology.gains)),
@@ -282,10 +298,9 @@ def find_brains(name: BrainLike, scenario: str, species: str, source: str) -> li
 
 def keep_brain(brain: Brain, label: str = "") -> Path:
     """Save `brain` under a new name, where `newest_kept` looks."""
-    path = claim_name(
-        SAVED_BRAINS, "-".join(filter(None, (label, brain.species, brain.scenario))), ".json", Path.touch
-    )
-    brain.save(path, overwrite=True)
+    name = "-".join(filter(None, (label, brain.species, brain.scenario)))
+    with new_file(SAVED_BRAINS, name, ".json") as path:
+        brain.save(path, overwrite=True)
     return path
 
 

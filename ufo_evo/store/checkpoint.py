@@ -12,7 +12,8 @@ import numpy as np
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.history import Event
 from ufo_evo.runs import make_run
-from ufo_evo.runs.base import Run, State
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.packing import State
 from ufo_evo.scenarios import make_settings, refuse_change, refuse_other_labels, scenario_named
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
@@ -74,7 +75,7 @@ def write_checkpoint(folder: Path, first: Run) -> None:
     for prefix, run in zip(_prefixes(first.recipe), first.species, strict=True):
         own = run.state() | {"history": run.history.table(), "marks": run.history.events}
         if code_digest:
-            own |= {"inputs": run.scenario.inputs, "outputs": run.scenario.outputs}
+            own |= {"inputs": run.scenario.inputs_for(vars(run.settings)), "outputs": run.scenario.outputs}
         state |= {prefix + key: value for key, value in own.items()}
     arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     rest = {name: value for name, value in state.items() if name not in arrays} | {"arrays": list(arrays)}
@@ -128,7 +129,8 @@ def read_checkpoint(folder: Path) -> Checkpoint:
             names = recipe.evolving_species or (recipe.species,)
             for species, own in zip(names, _by_species(state, recipe), strict=True):
                 if "inputs" in own:
-                    refuse_other_labels(source, settings.scenario, species, own["inputs"], own["outputs"])
+                    labels = own["inputs"], own["outputs"]
+                    refuse_other_labels(source, settings.scenario, species, *labels, vars(settings))
             return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
     if (folder / SETTINGS).exists():
         cure = f"repeat the run with --config {quoted(folder / SETTINGS)}"

@@ -120,7 +120,8 @@ def make_setup(*layers: Layer) -> Setup:
                 f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
                 f"use it in {brain.scenario}, or choose a {asked} brain"
             )
-        refuse_other_labels(brain._source, asked, brain.species, brain.inputs, brain._scenario.outputs)
+        labels = brain.inputs, brain._scenario.outputs
+        refuse_other_labels(brain._source, asked, brain.species, *labels, brain._values)
     scenario = brains[0].scenario if brains else asked
     source, with_map = last_to_give("map", layers)
     if with_map and not issubclass(scenario_named(scenario).settings_class, MapSettings):
@@ -162,6 +163,11 @@ def training_setup(*layers: Layer) -> Setup:
         raise InputError(
             f"{sources_of(layers)}: cma_candidates cannot be {s.cma_candidates} with {weights} weights, "
             f"which needs over {MAX_CMA_BYTES / 1e9:g} GB; use {most} or fewer, or fewer neurons"
+        )
+    if s.optimizer == "ga" and s.episodes > 1 and not scenario_of(s).generational:
+        raise InputError(
+            f"{last_to_give('episodes', layers)[0]}: episodes cannot be {s.episodes} in {s.scenario}, where "
+            "each death is replaced at once; leave it out, or use --optimizer cma"
         )
     return setup._replace(settings=with_stored_limit(s, layers))
 

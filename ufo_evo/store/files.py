@@ -1,9 +1,11 @@
 """Writing that fails with a clear message and never leaves half a file."""
 
 import csv
+import errno
 import io
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,6 +29,8 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError(f"{path}: cannot write it, because the disk is full; make some room") from None
         locked = "close any program that has it open, or " if isinstance(error, PermissionError) else ""
         raise InputError(
             f"{path}: cannot write there ({error.strerror}); {locked}use a writable folder"
@@ -67,6 +71,30 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
                 create(path, exist_ok=False)
                 break
     return path
+
+
+@contextmanager
+def new_file(folder: Path, label: str, suffix: str) -> Iterator[Path]:
+    """Claims a name as `claim_name` does, and gives it up if the block fails to write the file."""
+    path = claim_name(folder, label, suffix, Path.touch)
+    with _removed_on_failure(path):
+        yield path
+
+
+@contextmanager
+def _removed_on_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+def back_up(path: Path) -> Path:
+    """Copies a file to its `backup_name`."""
+    with _removed_on_failure(backup := backup_name(path)), replacing(backup) as draft:
+        shutil.copyfile(path, draft)
+    return backup
 
 
 def backup_name(path: Path) -> Path:

@@ -9,23 +9,24 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
-from ufo_evo.runs.base import Run, Stopped
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.trials import Stopped
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
 from ufo_evo.store import layout
 from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
-from ufo_evo.store.files import LOGS, backup_name, claim_name, write_text, writing
+from ufo_evo.store.files import LOGS, back_up, backup_name, claim_name, write_text, writing
 from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
-CHAMPION_SHARE = 0.02  # the same for naming a champion, which can take a long validation
 GRACE_SECONDS = 2.0
 LOGS_OF_A_RUN = (layout.EVENTS, layout.GA_LOG, layout.HISTORY)
 Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
@@ -54,10 +55,13 @@ class RunFolder:
         self._written: Settings | None = None
         self._whole_logs: set[Path] = set()
         self._own_functions: list[str] = []
-        self._due = self._champion_due = 0.0
+        self._due = 0.0
         self._failure: str | None = None
         self.champions: dict[str, Brain] = {}
         """Those that this process last saved, by species."""
+        self.on_disk: dict[str, Brain] = {}
+        """What each species' champion.json holds, whoever wrote it."""
+        self._backed_up: set[bytes] = set()
         self.defer: Defer = lambda work, then: then(work())
         """How the champion is worked out. The window does that in another thread."""
         self.is_disposable = False
@@ -116,7 +120,7 @@ class RunFolder:
         for run in self.run.species:
             run.on_generation = partial(self._append, self.place_of(run.settings.species))
         self._join_shared_log()
-        self.save()
+        self.save(with_test=False)
         return self.run
 
     def _join_shared_log(self) -> None:
@@ -146,27 +150,30 @@ class RunFolder:
 
     def save_if_due(self) -> str | None:
         """Returns a notice if saving has begun to fail. It is tried again each time that it is due."""
-        if time.monotonic() < self._due:
+        if time.monotonic() < self._due and not any(run.champions.due for run in self.run.species):
             return None
         known = self._failure
         try:
-            self.save(with_champion=time.monotonic() >= self._champion_due)
+            self.save(with_test=False)
         except InputError as error:
             self._failure = str(error)
             return None if self._failure == known else f"{error}. The run goes on, and will try again."
         self._failure = None
         return None
 
-    def save(self, with_champion: bool = True) -> None:
-        """Save every file that can be saved, and then raise for the first that could not."""
+    def save(self, with_test: bool = True) -> None:
+        """Save every file that can be saved, and then raise for the first that could not.
+
+        A save that the clock brings about must have no test, or the champion would depend on the machine.
+        """
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
-        saves: list[Callable[[], None]] = [
+        saves: list[Callable[[], object]] = [
             lambda: self._write_settings(self.run.recipe),
             self._save_checkpoint,
             self._save_drawing,
-            *([self.save_champion] if with_champion else []),
             *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
+            *(partial(self.save_champion, run, with_test) for run in self.run.species),
         ]
         for save in saves:
             try:
@@ -196,15 +203,33 @@ class RunFolder:
             is_edited = path.exists() and path.read_bytes() != ours.encode()
             return path.replace(backup_name(path)) if is_edited else None
 
-    def save_champion(self) -> None:
-        with suppress(Stopped):  # in a long validation: the champion that was saved last stays
-            for run in self.run.species:
-                self.defer(Brain._champion_later(run), partial(self._write_champion, time.monotonic()))
+    def save_champion(self, run: Run, with_test: bool = True) -> Callable[[], Brain]:
+        """Saves the champion of one species. Returns the work that was deferred, which remembers it."""
+        works = [Brain._champion_later(run, [test]) for test in run.champions.take_due()]
+        last = cache(Brain._champion_later(run, run.tests_until_now() if with_test else [], not with_test))
+        with suppress(Stopped):  # In a long test, the champion that was saved last stays.
+            for work in works:
+                self.defer(work, self._write_champion)
+            self.defer(last, self._write_champion if with_test else self._write_if_new)
+        return last
 
-    def _write_champion(self, began: float, brain: Brain) -> None:
-        took, self.champions[brain.species] = time.monotonic() - began, brain
-        write_text(self.place_of(brain.species) / layout.CHAMPION, brain._as_json())
-        self._champion_due = began + took / CHAMPION_SHARE
+    def _write_if_new(self, brain: Brain) -> None:
+        """A brain that has had no test of its own must not take the place of one that has."""
+        old = self.on_disk.get(brain.species)
+        is_kept = old and not old._is_stand_in and self.run.tests_champion
+        if not (old and is_kept and (brain._is_stand_in or np.array_equal(brain.weights, old.weights))):
+            self._write_champion(brain)
+
+    def _write_champion(self, brain: Brain) -> None:
+        """If the world has changed, the champion of the old one is kept as a backup first."""
+        path, old = self.place_of(brain.species) / layout.CHAMPION, self.on_disk.get(brain.species)
+        self.champions[brain.species] = brain
+        if old and not old._is_stand_in and old._is_of_another_world_than(brain) and path.exists():
+            if old.weights.tobytes() not in self._backed_up:
+                back_up(path)
+            self._backed_up.add(old.weights.tobytes())
+        write_text(path, brain._as_json())
+        self.on_disk[brain.species] = brain
 
     def _save_log(self, run: Run, name: str) -> None:
         path = self.place_of(run.settings.species) / name
@@ -234,9 +259,9 @@ class RunFolder:
                     (place / name).unlink(missing_ok=True)
                 place.rmdir()
 
-    def close(self) -> None:
+    def close(self, with_test: bool = True) -> None:
         try:
             if hasattr(self, "run"):
-                self.save()
+                self.save(with_test)
         finally:
             self.release()

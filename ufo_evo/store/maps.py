@@ -11,7 +11,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.store.files import LOGS, claim_name, newest_first, write_text
+from ufo_evo.store.files import LOGS, new_file, newest_first, write_text
 from ufo_evo.store.layout import DRAWING
 
 SAVED_MAPS = LOGS / "maps"
@@ -26,8 +26,8 @@ class Choice(NamedTuple):
 
 def keep_map(settings: MapSettings) -> Path:
     """Save its map under a new name."""
-    path = claim_name(SAVED_MAPS, settings.scenario, ".txt", Path.touch)
-    write_text(path, settings.map)
+    with new_file(SAVED_MAPS, settings.scenario, ".txt") as path:
+        write_text(path, settings.map)
     return path
 
 

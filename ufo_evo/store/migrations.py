@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ufo_evo.runs.base import DEFAULT_SECONDS, State
+from ufo_evo.runs.base import DEFAULT_SECONDS
+from ufo_evo.runs.packing import State
 from ufo_evo.scenarios import scenario_named
 from ufo_evo.scenarios.crowd.agents import AGENT, Agents
 from ufo_evo.scenarios.own.digest import digest_of, tree_text
@@ -16,6 +17,12 @@ from ufo_evo.settings import Layer, Settings, last_to_give
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
 ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
 PARTS = ("genomes", "pedigree", "fitness")  # of a list of individuals in a checkpoint
+GYM_OF_VERSION_2 = {
+    "shared_starts": False,
+    "add_episode_every": 0,
+    "shrink_observations": False,
+    "bias_scale": 1.0,
+}
 RENAMED_IN_CROWD = {"course": "desired", "former_course": "former_desired"}
 
 
@@ -24,6 +31,10 @@ def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
     values, scenario = dict(values), str(values.get("scenario"))
     if version < 2:  # Classic's defaults were the original's, and an unset wall_sight was null.
         values = {"preset": "original"} | {key: value for key, value in values.items() if value is not None}
+    if version < 3 and scenario.startswith("own."):
+        values = {"lives_per_brain": 1} | values
+    if version < 3 and scenario.startswith("gym:"):
+        values = GYM_OF_VERSION_2 | values
     return values
 
 
@@ -36,6 +47,7 @@ def upgrade_checkpoint(state: State) -> State:
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
     if version < 3:
         _upgrade_digest(state)
+        _add_what_version_2_lacked(state)
     if version >= 2:
         return state
     _add_what_the_first_release_lacked(state)
@@ -58,10 +70,21 @@ def _upgrade_digest(state: State) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and "type_params" not in node._fields:
             vars(node).update(_fields=(*node._fields, "type_params"), type_params=[])
-    of_3_12, of_3_13 = (tree_text(tree, one).replace(", is_lazy=0", "") for one in [(None,), (None, [])])
+    omissions: list[tuple[object, ...]] = [(None,), (None, [])]
+    of_3_12, of_3_13 = (tree_text(tree, one).replace(", is_lazy=0", "") for one in omissions)
     of_3_11 = of_3_12.replace(", type_params=[]", "")
     if state["edition"] in map(digest_of, (of_3_11, of_3_12, of_3_13, ast.dump(tree))):
         state["edition"] = scenario.code_digest
+
+
+def _add_what_version_2_lacked(state: State) -> None:
+    """Only CMA-ES kept a tested champion. The others take theirs from champion.json."""
+    for prefix in [key.removesuffix("history") for key in state if key.rpartition("/")[2] == "history"]:
+        added = {"bred": len(state[f"{prefix}history"]), "episodes": np.empty(0), "starts_differ": False}
+        state |= {prefix + key: value for key, value in added.items()}
+        for part in PARTS:
+            state[f"{prefix}champion.{part}"] = state.get(f"best.{part}", np.empty(0))
+            state[f"{prefix}replaced.{part}"] = np.empty(0)
 
 
 def _upgrade_crowd(stored: Agents) -> Agents:

@@ -1,6 +1,5 @@
 """Going on with a run: which settings may differ from its checkpoint's, and what becomes of them."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,10 +13,10 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Change, Layer, last_to_give
-from ufo_evo.store.brain import Brain, read_brain
+from ufo_evo.store.brain import read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup, without
-from ufo_evo.store.files import backup_name, writing
+from ufo_evo.store.files import back_up, writing
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import (
     CHAMPION,
@@ -69,8 +68,8 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
             if asks_for_budget and key not in asks_for_budget and (getattr(run.recipe, key) or 0) <= amount:
                 free[key] = None
         for one in run.species:
-            _keep_the_best(one, folder.place_of(one.settings.species), fell_back=bool(checkpoint.warning))
             one.recipe, one.settings = one.recipe.replace(**free), one.settings.replace(**free)
+            _recall_champion(one, folder)
         if isinstance(run, LiveRun):
             for change in planned:
                 run.plan(change)
@@ -90,32 +89,23 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
 def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> Iterator[str]:
     """Yields a sentence for each file that it keeps."""
     now, champions = checkpoint.settings, filter(Path.exists, of_each_species(folder.path / CHAMPION))
-    if checkpoint.is_of_other_rules:
-        with writing(folder.path):
-            backups = " and ".join(str(shutil.copyfile(one, backup_name(one))) for one in champions)
-        if backups:
-            yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
+    if checkpoint.is_of_other_rules and (backups := " and ".join(str(back_up(one)) for one in champions)):
+        yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
     if not isinstance(now, MapSettings) or now.map == MapSettings.of(checkpoint.recipe).map:
         return
     if edited := folder.back_up_edited_drawing(now.map):
         yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
-def _keep_the_best(run: Run, path: Path, fell_back: bool) -> None:
-    """Tell the run of the brains in its folder that its checkpoint may not know."""
-
-    def brain_in(name: str) -> Brain | None:
-        with suppress(InputError):  # the checkpoint is enough to go on with
-            if (brain := read_brain(path / name))._network.topology == run.topology:
-                return brain
-        return None
-
-    if champion := brain_in(CHAMPION):
-        generation, fitness = champion._origin.get("generation") or 0, champion._origin.get("fitness")
-        if fitness is not None and (fell_back or generation > run.generation):
-            run.remember(Individual(champion.weights, fitness=fitness))
-    if start := brain_in(START):
-        run.recall_start(start.weights)
+def _recall_champion(run: Run, folder: RunFolder) -> None:
+    """The champion is saved after the checkpoint, so its file is what counts."""
+    with suppress(InputError):  # The checkpoint is enough to go on with.
+        brain = read_brain(folder.place_of(run.settings.species) / CHAMPION)
+        if brain._network.topology == run.topology:
+            folder.on_disk[run.settings.species], origin = brain, brain._origin
+            if not brain._is_stand_in:
+                champion = Individual(brain.weights, fitness=origin.get("fitness") or 0.0)
+                run.remember(champion, int(origin.get("generation") or 0))
 
 
 def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:

@@ -1,12 +1,12 @@
 """Finding a display, and the system's window on it."""
 
 import os
-from pathlib import Path
+from io import BytesIO
 
 import pygame
 
 from ufo_evo.errors import InputError
-from ufo_evo.store.files import LOGS, claim_name, replacing
+from ufo_evo.store.files import LOGS, new_file, replacing
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.sprites import ORDINARY, saucer
 
@@ -67,7 +67,8 @@ class Display:
         return "Back in a window"
 
     def screenshot(self, label: str) -> str:
-        path = claim_name(LOGS / "screenshots", label, ".png", Path.touch)
-        with replacing(path) as draft, draft.open("wb") as file:
-            pygame.image.save(self.surface, file, "png")
+        picture = BytesIO()  # Given a file, pygame prints each failed write, and hides the cause.
+        pygame.image.save(self.surface, picture, "png")
+        with new_file(LOGS / "screenshots", label, ".png") as path, replacing(path) as draft:
+            draft.write_bytes(picture.getvalue())
         return f"Screenshot saved to {path}"

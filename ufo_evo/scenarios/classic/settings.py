@@ -1,7 +1,7 @@
 """The numbers of classic's rules."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -83,22 +83,12 @@ class ClassicSettings(ArenaSettings):
         "style",
     )
     wall_gain: float = setting(2.0, "A wall input's value at the wall itself", 0, 100, "flight", "style")
-    champion_by: Literal["test", "fitness"] = choice(
-        "test",
-        "ga: the top performer is the pool's best in test flights, or the longest life",
-        "free",
-        "training",
-    )
     wall_penalty: float = setting(
         8.0, "cma, test: a wall death counts as this many deaths", 0, 1000, "training"
     )
     jitter_penalty: float = setting(
         0.0, "cma, test: the score is seconds per death / jitter to this power", 0, 10, "training"
     )
-
-    @property
-    def tests_champion(self) -> bool:
-        return self.champion_by == "test"
 
     @model_validator(mode="wrap")
     @classmethod

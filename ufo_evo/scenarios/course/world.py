@@ -93,11 +93,12 @@ class Course(Scenario):
     faults = CourseFaults
     exam_seconds = 60
     exam_trials = 20
+    test_flights = 40
     cma_generations = 100
 
     def configure(self, settings: Settings) -> None:
         s = self.settings = CourseSettings.of(settings)
-        self.track, self.rules = s.track, Rules.of(s)
+        self.track, self.rules, self.starts_differ = s.track, Rules.of(s), s.varied_starts
         self.size = self.track.grid.size(s.cell_side)
 
     def use(self, fleet: Fleet) -> None:

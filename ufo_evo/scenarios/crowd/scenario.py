@@ -53,6 +53,7 @@ class Crowd(CrowdWorld):
     baselines: ClassVar = {"guard": GuardAlone, "orca": Orca}
     faults, interface = CrowdFaults, CrowdInterface
     exam_seconds = 60
+    test_flights = 10
     cma_generations = 400
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:

@@ -47,7 +47,7 @@ class Own(OwnSpecies, Scenario):
     """By the name of the tally behind each."""
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains}
     faults = OwnFaults
-    fitness_can_fall = keeps_changing = True
+    fitness_can_fall = keeps_changing = score_is_fitness = True
     cma_generations = 30
 
     @classmethod

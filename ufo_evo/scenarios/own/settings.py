@@ -53,6 +53,8 @@ class OwnSettings(NamedSettings):
     But with no `species` chosen, `population` is that of all together.
     """
 
+    defaults: ClassVar[dict[str, Any]] = NamedSettings.defaults | {"lives_per_brain": 2}
+
     life_seconds: float = setting(10.0, "The longest life", 0.1, 3600)
 
     @classmethod

@@ -166,6 +166,7 @@ class OwnSpecies(World):
         for world in arena.worlds:
             world.fleet.position[:] = flight.world.position[world.fleet.row].T
             world._think(flight.senses[world.name])
+            world.starts_differ = bool(np.ptp([*world.fleet.position, *world.fleet.sensed], axis=1).any())
 
     def end_lives(self) -> None:
         for world in self.arena.worlds:
@@ -280,6 +281,7 @@ class OwnSpecies(World):
     def state(self) -> dict[str, Any]:
         arena, arrays = self.arena, Arrays()
         state = {"world": packed((*arena.snapshot, arena.seed, arena.is_begun), arrays, "world."), **arrays}
+        state["starts_differ"] = self.starts_differ
         for world in arena.worlds:
             if not self.generational:
                 state[f"senses.{world.name}"] = arena.senses[world.name]
@@ -290,7 +292,7 @@ class OwnSpecies(World):
     def restore(self, state: dict[str, Any]) -> None:
         arena = self.arena
         values, rng_state, ticks, arena.seed, arena.is_begun = unpacked(state["world"], state)
-        arena.snapshot = Snapshot(values, rng_state, ticks)
+        arena.snapshot, self.starts_differ = Snapshot(values, rng_state, ticks), state["starts_differ"]
         for world in arena.worlds:
             if not self.generational:
                 arena.senses = arena.senses | {world.name: state[f"senses.{world.name}"]}

@@ -69,6 +69,7 @@ class Seek(Scenario):
     generational = True
     exam_seconds = EXAM_SECONDS
     exam_trials = 100
+    test_flights = 10
 
     @classmethod
     def topology_for(cls, settings: Settings) -> Topology:
@@ -107,6 +108,11 @@ class Seek(Scenario):
         """Returns settings with a random target anywhere in the arena, which training never saw."""
         s = SeekSettings.of(settings)
         return s.replace(target_x=rng.uniform(0, s.width), target_y=rng.uniform(0, s.height))
+
+    @classmethod
+    def validation_flight(cls, settings: Settings, rng: Generator) -> Settings:
+        """Clones would all fly one path, and a short timer would show nothing of it."""
+        return cls.exam(settings.replace(population=1, generation_seconds=0.0), rng)
 
     @classmethod
     def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:

@@ -56,6 +56,7 @@ class Traffic(PairwiseScenario):
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
     faults, interface = TrafficFaults, TrafficInterface
     exam_seconds = 120
+    test_flights = 80
     cma_generations = 600
 
     def configure(self, settings: Settings) -> None:

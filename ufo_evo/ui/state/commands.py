@@ -7,10 +7,10 @@ from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
-from ufo_evo.ui.figures import brief
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
@@ -58,7 +58,7 @@ def shift_speed(state: State, steps: int) -> str:
 
 def change(state: State, /, **values: float | str) -> str:
     state.run.change(**values)
-    state.session.save(with_champion=False)
+    state.session.save(with_test=False)
     return ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in values.items()).capitalize()
 
 
@@ -71,21 +71,18 @@ def toggle_evolution(state: State) -> str:
 
 
 def save(state: State) -> str:
-    notice = state.session.with_champion(partial(_keep, state))
-    others = [keep_brain(Brain._champion_of(run)).name for run in state.run.species if run is not state.run]
-    return ", and ".join([notice, *others])
+    return state.session.with_champions(partial(_keep, state.run.settings))
 
 
-def saved_notice(state: State, brain: Brain, path: Path) -> str:
+def saved_notice(brain: Brain, path: Path) -> str:
     if brain._beside_still:
         return f"Saved the top performer to {path}. In a test it had {brain._beside_still}"
-    fitness, unit = brief(brain._origin["fitness"]), state.run.scenario.fitness_unit
-    score = f"score {fitness}" if state.session.search else f"{fitness} {unit}"
-    return f"Saved the top performer ({score}) to {path}"
+    return f"Saved the top performer to {path}"
 
 
-def _keep(state: State, brain: Brain) -> str:
-    notice, s = saved_notice(state, brain, keep_brain(brain)), state.run.settings
+def _keep(s: Settings, brains: list[Brain]) -> str:
+    path, *others = map(keep_brain, brains)
+    notice = ", and ".join([saved_notice(brains[0], path), *(other.name for other in others)])
     if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
         return f"{notice}, and your map to {keep_map(s)}"
     return notice
@@ -126,7 +123,8 @@ def crowd_the_arena(state: State) -> str:
         return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
     # The best among few may only stand still, and its clones would die out in a crowd.
-    state.session.background.submit(run.test_in(crowded), go_on)
+    test = run.test_in(crowded)
+    state.session.background.submit(lambda: test.winner(run.champions, run.should_stop), go_on)
     return f"Testing the best brains among {CROWDED}..."
 
 

@@ -56,6 +56,6 @@ def _best_at(run: LiveRun, ticks: int) -> Genome:
 
 
 def _best_now(run: LiveRun) -> Genome:
-    if run.ga.founder is not None and not run.ga.pool.members:
-        return run.ga.founder
-    return run.fittest_life().genome
+    if run.ga.pool.members:
+        return run.replacement.pool_champion().genome
+    return run.fittest_life().genome if run.ga.founder is None else run.ga.founder

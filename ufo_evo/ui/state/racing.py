@@ -49,13 +49,13 @@ def save_as(state: State) -> str:
         return "Type a name, and press Enter"
     name = brain_list.name
 
-    def keep(brain: Brain) -> str:
-        path = keep_as(brain, name)
+    def keep(brains: list[Brain]) -> str:
+        path = keep_as(brains[0], name)
         brain_list.name = None
         brain_list.refresh()
-        return commands.saved_notice(state, brain, path)
+        return commands.saved_notice(brains[0], path)
 
-    return state.session.with_champion(keep)
+    return state.session.with_champions(keep)
 
 
 def load(state: State, path: Path) -> str:

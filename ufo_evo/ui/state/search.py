@@ -12,7 +12,8 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from ufo_evo.runs.base import Stopped
+from ufo_evo.runs.base import Run
+from ufo_evo.runs.trials import Stopped
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.resume import resume
@@ -24,7 +25,7 @@ VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
 class BackgroundSearch:
     def __init__(self, folder: RunFolder) -> None:
         """Takes over `folder`, which has been started."""
-        self.path, self.best = folder.path, Brain._champion_of(folder.run)
+        self.path, self.best = folder.path, _best_so_far(folder.run)
         self.run = folder.run
         """Only its history keeps up with the search."""
         self.is_on, self.ending = True, ""
@@ -52,6 +53,15 @@ class BackgroundSearch:
         return notice
 
 
+def _best_so_far(run: Run) -> Brain:
+    """It does not become the run's champion, which must not depend on when the window looked."""
+    test = run.champion_test()
+    assert test
+    best = test.winner(run.champions, run.should_stop)
+    origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": best.fitness}
+    return Brain._of(run.settings, best.genome, origin)
+
+
 def _search(send: Send, is_stopped: Callable[[], bool], path: Path, held: c_bool, scenario: str) -> None:
     """`scenario` brings a user's own world to this process."""
     if is_stopped():
@@ -67,7 +77,7 @@ def _search(send: Send, is_stopped: Callable[[], bool], path: Path, held: c_bool
                 run.train_a_little()
                 send(run.history[-1])
                 if (began := time.monotonic()) >= due or run.progress >= 1:
-                    send(Brain._champion_of(run))
+                    send(_best_so_far(run))
                     due = began + (time.monotonic() - began) / VALIDATION_SHARE
                 if notice := folder.save_if_due():
                     send(notice)

@@ -23,11 +23,6 @@ MOST_LEFT = 100  # runs of one scenario that can be returned to
 BARELY_SECONDS = 30  # simulated
 
 
-def _is_tested(run: Run) -> bool:
-    """Whether naming the top performer takes test flights, which must not hold up the window."""
-    return bool(run.scenario.failures) or run.settings.tests_champion
-
-
 class Session:
     run: LiveRun
     """What is shown. Under CMA-ES it is only a flight of the best brain so far, and is not kept."""
@@ -56,17 +51,22 @@ class Session:
         is_untouched = self.folder.is_disposable and not self.search and not self.run.recipe.changes
         return is_untouched and self.run.seconds < BARELY_SECONDS
 
-    def with_champion(self, command: Callable[[Brain], str]) -> str:
-        """Call `command` with the top performer: at once, or after its test flights. Returns a notice."""
+    def with_champions(self, command: Callable[[list[Brain]], str]) -> str:
+        """Calls `command` with each species' top performer, once they are tested. Returns a notice.
+
+        The first is that of the species that is shown.
+        """
         self.folder.is_disposable = False
-        if self.search or not _is_tested(self.run):
-            return command(self.search.best if self.search else Brain._champion_of(self.run))
-        self.background.submit(Brain._champion_later(self.run), command)
+        if self.search:
+            return command([self.search.best])
+        runs = sorted(self.run.species, key=lambda run: run is not self.run)
+        works = [self.folder.save_champion(run) for run in runs]
+        self.background.submit(lambda: [work() for work in works], command)
         return "Testing the top performer..."
 
-    def save(self, with_champion: bool = True) -> None:
+    def save(self, with_test: bool = True) -> None:
         if not self.search:  # which saves itself
-            self.folder.save(with_champion)
+            self.folder.save(with_test)
 
     def finish_saving(self) -> None:
         """Waits for saves in the background. Call it before reading their files."""
@@ -146,7 +146,7 @@ class Session:
             run = LiveRun(run.settings.replace(optimizer="ga", frozen=True))
             run.adopt(search.best.weights)
             self.behind_splash(run.warm_up)
-        elif _is_tested(run):
+        else:
             folder.defer = self.background.submit
         self.folder, self.run, self.search = folder, run, search
 

@@ -1,5 +1,6 @@
 """A Gymnasium task: its own picture of one episode, above a bar for the reward of each."""
 
+import atexit
 from functools import cache
 from typing import Any
 
@@ -21,14 +22,16 @@ from ufo_evo.ui.views.base import View
 
 @cache
 def _painter(task: Task) -> Any:
-    """The one environment that draws. It is never closed, since that would quit pygame, and our window."""
-    return task.make(render_mode="rgb_array")
+    """The one environment that draws. Closing it quits pygame, so that waits for the program's end."""
+    env = task.make(render_mode="rgb_array")
+    atexit.register(env.close)
+    return env
 
 
 class GymView(View):
     world: Gym
     legend = (
-        "Each UFO plays an episode of its own, and a bar shows its reward: blue while it plays, and yellow "
+        "Each UFO plays an episode by itself, and a bar shows its reward: blue while it plays, and yellow "
         "for the one in the picture. Click a bar to watch that one."
     )
 
@@ -37,7 +40,8 @@ class GymView(View):
         threshold = world.threshold
         self.goal = "Earn the most reward" if threshold is None else f"Reach a mean reward of {threshold:g}"
         self._bars = Rect()
-        self._replay = Episode(self.world.task, -1)
+        self._replay, self._serial = Episode(self.world.task, -1, 0), 0
+        """The episode in the picture, and whose it is."""
         self._picture: pygame.Surface | None = None
         self._trouble = "" if self.world.task.has_picture else "This task has no picture"
 
@@ -63,7 +67,7 @@ class GymView(View):
             (self.inspected, 0) if isinstance(self.inspected, Gym) else (self.world, self._seat_to_show())
         )
         fleet, episode = world.fleet, world.episodes[seat]
-        self._paint(episode)
+        self._paint(world, seat)
         if self._picture and not self._trouble:
             frame = self._picture.get_rect().fit(room)
             gui.surface.blit(pygame.transform.smoothscale(self._picture, frame.size), frame)
@@ -76,27 +80,29 @@ class GymView(View):
         )
         gui.text(words, 13, YELLOW, True, midleft=(room.left, line))
         gui.text("Each UFO's reward so far", 11, DIM, midright=(room.right, line))
-        self._draw_bars(gui, episode.seed)
+        self._draw_bars(gui)
 
     def _seat_to_show(self) -> int:
         """Stays with one episode to its end, then takes the eldest brain: the last generation's winner."""
         fleet = self.world.fleet
         playing = np.flatnonzero(fleet.end == FLYING)
-        shown = [seat for seat in playing.tolist() if self._is_shown(self.world.episodes[seat])]
+        shown = [seat for seat in playing.tolist() if self._is_shown(self.world, seat)]
         return shown[0] if shown else int(min(playing, key=lambda seat: fleet.pedigree[0, seat], default=0))
 
-    def _is_shown(self, episode: Episode) -> bool:
-        return episode.seed == self._replay.seed and len(episode.past) >= len(self._replay.past)
+    def _is_shown(self, world: Gym, seat: int) -> bool:
+        episode = world.episodes[seat]
+        is_same = (episode.seed, world.fleet.pedigree[0, seat]) == (self._replay.seed, self._serial)
+        return is_same and len(episode.past) >= len(self._replay.past)
 
-    def _paint(self, episode: Episode) -> None:
-        """Replays `episode` in an environment that draws, so that watching cannot change the run."""
-        task = self.world.task
-        if self._trouble or (self._is_shown(episode) and len(episode.past) == len(self._replay.past)):
+    def _paint(self, world: Gym, seat: int) -> None:
+        """Replays a seat's episode in an environment that draws, so that watching cannot change the run."""
+        task, episode, is_shown = world.task, world.episodes[seat], self._is_shown(world, seat)
+        if self._trouble or (is_shown and len(episode.past) == len(self._replay.past)):
             return
         try:
             with task.reporting("there is no picture"):
-                if not self._is_shown(episode):
-                    self._replay = Episode(task, episode.seed)
+                if not is_shown:
+                    self._replay, self._serial = episode.copy(0), world.fleet.pedigree.item(0, seat)
                     self._replay.start(_painter(task))
                 for outputs in episode.past[len(self._replay.past) :]:
                     self._replay.step(outputs)
@@ -104,7 +110,7 @@ class GymView(View):
         except InputError as error:
             self._trouble = str(error)
 
-    def _draw_bars(self, gui: Gui, shown_seed: int) -> None:
+    def _draw_bars(self, gui: Gui) -> None:
         fleet, area = self.world.fleet, self._bars
         marks = [0, self.world.threshold or 0]
         low, high = min(fleet.fitness.min(), *marks), max(fleet.fitness.max(), *marks)
@@ -113,7 +119,7 @@ class GymView(View):
         )
         pitch = area.width / len(fleet)
         for seat, end in enumerate(ends):
-            is_shown = self.world.episodes[seat].seed == shown_seed
+            is_shown = fleet.pedigree[0, seat] == self._serial
             colour = YELLOW if is_shown else SKY if fleet.end[seat] == FLYING else EDGE
             bar = area.left + seat * pitch, min(zero, end), max(0.8 * pitch, 1), max(abs(end - zero), 2)
             gui.surface.fill(colour, bar)

@@ -115,7 +115,8 @@ def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> F
         for value, place in zip((values / max(np.abs(values).max(), 1)).tolist(), nodes, strict=True):
             pygame.draw.aacircle(gui.surface, DIM, place, radius)
             pygame.draw.aacircle(gui.surface, _shade(value, WELL), place, radius - 1)
-    for label, value, (_, y) in zip(follower.scene.inputs, shown[0].tolist(), places[0], strict=False):
+    labels = follower.scene.inputs_for(vars(follower.scene.settings))
+    for label, value, (_, y) in zip(labels, shown[0].tolist(), places[0], strict=False):
         gui.text(label, 11, DIM, room=gui.px(98), midleft=(rect.left, y))
         gui.text(f"{value:+z.{2 if abs(value) < 10 else 0}f}", 11, TEXT, midright=(left - gui.px(10), y))
     return trace[-1]

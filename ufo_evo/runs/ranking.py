@@ -6,8 +6,7 @@ from heapq import nlargest
 import numpy as np
 
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.runs.base import State
-from ufo_evo.runs.packing import pack_individual, unpack_individual
+from ufo_evo.runs.packing import State, pack_individual, unpack_individual
 from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import TICKS, Fleet, Ufo
 
@@ -17,13 +16,13 @@ def fittest(*rivals: Individual | None) -> Individual | None:
     return max(filter(None, rivals), key=lambda rival: rival.fitness, default=None)
 
 
-class ChampionTracker:
+class Ranking:
     def __init__(self, world: World, own_fitness: Callable[[Ufo], float] | None) -> None:
         self.world, self.own_fitness = world, own_fitness
         self.best: Individual | None = None
         """The best life so far, kept here because the pool and the fleet may lose it."""
         self.provisional: Individual | None = None
-        """The best of the lives that cannot end (evolution is off), used until there is a `best`."""
+        """Stands in until there is a `best`: that of an earlier world, or of lives that cannot end."""
 
     def fitness(self, fleet: Fleet, seat: int) -> float:
         return self.own_fitness(fleet[seat]) if self.own_fitness else fleet.fitness.item(seat)
@@ -50,6 +49,10 @@ class ChampionTracker:
 
     def offer(self, rival: Individual | None) -> None:
         self.best = fittest(self.best, rival)
+
+    def forget_best(self) -> None:
+        """Called when the world changes, since a score in the old one says nothing of the new."""
+        self.best, self.provisional = None, self.best or self.provisional
 
     def seat_of(self, individual: Individual | None) -> int | None:
         """Returns the first seat that has this individual's genome, or None."""
