@@ -35,7 +35,7 @@ Policy = Callable[[list[float]], Sequence[float]]
 
 # The rates are those of neat-python's pole-balancing example, and its biases are as small as ours. It starts
 # fully connected, with tanh, and with hidden neurons only where those helped it.
-NEAT_HIDDEN = {"Pendulum-v1": int(__import__("os").environ.get("NH", 8))}
+NEAT_HIDDEN = {"Pendulum-v1": 8}
 NEAT_CONFIG = """
 [NEAT]
 pop_size = {population}
@@ -70,7 +70,7 @@ enabled_rate_to_true_add = 0
 enabled_rate_to_false_add = 0
 {genes}
 [DefaultSpeciesSet]
-compatibility_threshold = 3.0
+compatibility_threshold = {threshold}
 [DefaultStagnation]
 species_fitness_func = max
 max_stagnation = 20
@@ -150,6 +150,7 @@ def neat_config(s: Settings) -> neat.Config:
     lines += [f"{gene}_init_type = gaussian" for gene in genes]
     world, hidden = scenario_of(s), NEAT_HIDDEN.get(s.scenario.removeprefix("gym:"), 0)
     sizes = {"inputs": len(world.inputs), "outputs": len(world.outputs), "hidden": hidden}
+    sizes["threshold"] = 3 + hidden  # Otherwise its first genomes are a species each, which it refuses.
     with TemporaryDirectory() as folder:
         (path := Path(folder, "config")).write_text(
             NEAT_CONFIG.format(seed=s.seed, population=s.population, genes="\n".join(lines), **sizes)

@@ -4,7 +4,6 @@
 """
 
 import sys
-from dataclasses import replace
 from functools import partial
 from inspect import signature
 from statistics import median
@@ -16,7 +15,7 @@ from common import live_run
 from ufo_evo import load_brain
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.evolution.cma import CmaOptimiser
-from ufo_evo.network import Genome
+from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.scenarios import SCENARIOS, hunt, make_settings
 
 SEEDS = range(1, 11)
@@ -41,7 +40,9 @@ def rate(
     if isinstance(opponent, str):
         given[f"{OTHER[species]}_pilot"] = opponent
     exam = Exam.of(make_settings(("the benchmark", given)), trials)
-    exam = exam if isinstance(opponent, str) else replace(exam, opponent=opponent)
+    if not isinstance(opponent, str):
+        network = NeuralNetwork(exam.scenario.topology_for(exam.settings), opponent)
+        exam = exam.against(OTHER[species], "a brain", network)
     score = exam.run(pilot) if isinstance(pilot, str) else exam.run("brain", pilot)
     return score.measures[RATE[species]]
 

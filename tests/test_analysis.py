@@ -72,6 +72,7 @@ def test_the_tuned_champion_keeps_off_the_walls_and_outlives_the_still_fleet():
     assert ours["interval"][0] > still["interval"][1]
 
 
+@pytest.mark.real_test_flights
 def test_compare_adds_the_control_and_tells_signal_from_noise(cli):
     Path("=same$_$.toml").write_text("recent_seconds = 5")
     command = "compare defaults =same$_$.toml --scenario seek --generations 12 --seeds 6 --trials 10 --json"

@@ -47,7 +47,7 @@ def test_lives_that_have_barely_begun_outrank_nobody(seeker, ticks, target_x):
 
 @pytest.mark.parametrize("population", [2, 10])
 def test_breeding_in_mid_flight_improves_a_champion_that_is_judged_on_whole_flights(population):
-    run = run_of("seek", population=population)
+    run = run_of("seek", population=population, champion_by="fitness")
     run.advance(FLIGHT)
     scores = [run.champion().fitness]
     for _ in range(40):
@@ -77,7 +77,7 @@ def test_the_champion_follows_a_target_that_is_harder_to_reach(seeker):
 
 
 def test_a_run_that_stops_just_after_a_generation_keeps_its_best():
-    result = ufo_evo.evolve("seek", seed=1, generations=5, target_x=390)
+    result = ufo_evo.evolve("seek", seed=1, generations=5, target_x=390, champion_by="fitness")
     assert result.champion._origin["fitness"] == result.history[-1]["best_fitness"]
 
 
@@ -87,7 +87,7 @@ def test_a_newborn_is_no_champion():
 
 
 def test_lives_that_could_not_end_enter_neither_the_pool_nor_the_championship():
-    run = run_of("traffic", population=20, pool_size=5, ageing=20)
+    run = run_of("traffic", population=20, pool_size=5, ageing=20, champion_by="fitness")
     longest = 5 * run.settings.max_speed  # px, in the 5 s that ageing allows
     run.advance(600)
     run.change(frozen=True)
@@ -102,7 +102,7 @@ def test_lives_that_could_not_end_enter_neither_the_pool_nor_the_championship():
 @pytest.mark.parametrize("first", [0, 100, 950])
 @one_species
 def test_the_best_life_never_falls_while_evolution_is_off(scenario, first):
-    run = run_of(scenario, population=10, frozen=not first)
+    run = run_of(scenario, population=10, frozen=not first, champion_by="fitness")
     run.advance(first)
     run.change(frozen=True)
     scores = []
@@ -129,7 +129,7 @@ def test_a_perfect_seeker_always_reads_100_percent(timer):
 def test_a_resumed_seek_run_of_the_last_release_keeps_its_champion():
     run = read_checkpoint(SAMPLES / "v1" / "seek").revive()
     run.end_generation()
-    assert run.champion().fitness == fitness_in(SAMPLES / "v1" / "seek")
+    assert run.fittest_life().fitness == fitness_in(SAMPLES / "v1" / "seek")
 
 
 @pytest.mark.parametrize("kept", ["champion.json", "history.csv"])
@@ -143,7 +143,9 @@ def test_a_run_without_checkpoints_is_not_started_over(cli, kept):
     assert Path("a", kept).read_bytes() == before
 
 
-@pytest.mark.parametrize("flags", ["", "--scenario seek", f"--scenario seek {CMA}"])
+@pytest.mark.parametrize(
+    "flags", ["--champion-by fitness", "--scenario seek --champion-by fitness", f"--scenario seek {CMA}"]
+)
 def test_an_older_checkpoint_does_not_cost_the_better_champion(cli, flags):
     cli(f"train {flags} --seed 1 --generations 1 --out a")
     early = fitness_in("a")

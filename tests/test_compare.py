@@ -10,7 +10,9 @@ from PIL import Image
 
 from tests.helpers import ROOT, lines_in
 from ufo_evo.analysis import curves
+from ufo_evo.analysis.compare import CONTROL, Variant, with_controls
 from ufo_evo.scenarios.own.loading import NAMED
+from ufo_evo.store.config import make_setup, read_config
 
 WAGES = """
 import numpy as np, ufo_evo
@@ -24,6 +26,7 @@ class Wages(ufo_evo.OwnWorld):
         self.measure("paid", np.ones(self.count))
         return np.full(self.count, self.parameters["pay"])
 """
+BUDGET = ("the test", {"generations": 1})
 QUICK = "--scenario w.py --seeds 2 --trials 1 --jobs 1 --out a"
 
 
@@ -62,7 +65,7 @@ def test_a_varied_world_has_its_own_exam_control_and_baselines(cli, figures, var
 def test_a_flag_gives_all_one_exam(cli):
     result = cli(f"compare --vary pay=2,5 --pay 3 {QUICK} --generations 1 --json").json
     assert [one["score"] for one in result["variants"]] == [3, 3, 3]
-    assert lines_in("a/table.txt")[0].endswith("all with pay=3")
+    assert "all with pay=3" in " ".join(lines_in("a/table.txt"))
 
 
 def test_species_evolve_together_or_one_alone(cli):
@@ -94,3 +97,34 @@ def test_a_curve_is_drawn_only_where_most_seeds_have_one():
     runs = [np.array(run, float).reshape(-1, 2) for run in ([0, 0, 4, 4], [2, 4, 6, 8], [])]
     curves._draw_band(axis := Figure().subplots(), runs, {"color": "red"})
     assert axis.lines[0].get_xydata().tolist() == [[2, 3], [4, 5]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "seconds"),
+    [
+        ("--vary optimizer=ga,cma --seconds 15", [24, 24, 24]),
+        ("--vary optimizer=cma,ga --generations 2", [48, 48, 48]),
+        ("--vary cma_candidates=4,7 --optimizer cma --seconds 1", [20, 21, 21]),
+    ],
+)
+def test_every_variant_gets_the_same_time(cli, flags, seconds):
+    variants = cli(f"compare {flags} {QUICK} --json").json["variants"]
+    assert [one["seconds"] for one in variants] == [[each, each] for each in seconds]
+    rows = list(csv.DictReader(lines_in("a/results.csv")))
+    assert (float(rows[0]["simulated_seconds"]), float(rows[0]["living_fleet"])) == (seconds[0], 1)
+    assert "Simulated s" in Path("a/table.txt").read_text()
+
+
+def test_the_control_is_tested_if_any_variant_is():
+    for names, picked_by in [(["original"], "fitness"), (["original", "tuned"], "test")]:
+        variants = with_controls({name: Variant(make_setup(read_config(name), BUDGET), {}) for name in names})
+        assert variants[CONTROL].setup.settings.champion_by == picked_by
+
+
+def test_the_table_fits_100_columns_and_has_no_absurd_interval(cli):
+    flags = "--config original --seconds 60 --seeds 2 --trials 1 --exam-seconds 20 --jobs 1 --out a"
+    result = cli(f"compare --vary mutation=swap,gaussian --vary sense_walls_alone=false {flags} --json").json
+    assert max(map(len, lines_in("a/table.txt"))) <= 100
+    intervals = [one["interval"] for one in result["variants"]]
+    assert [None, None] in intervals
+    assert all(low is None or high < 100 * low for low, high in intervals)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.helpers import settings_of
 from ufo_evo.evolution.crossover import CROSSOVERS
-from ufo_evo.evolution.genetic import GeneticAlgorithm
+from ufo_evo.evolution.genetic import GeneticAlgorithm, random_genome
 from ufo_evo.evolution.mutation import MUTATIONS
 from ufo_evo.evolution.pool import Individual, Pool
 from ufo_evo.evolution.selection import SELECTIONS
@@ -99,7 +99,7 @@ def test_uniform_crossover_tosses_a_coin_for_each_gene(rng):
 
 
 def test_swap_makes_0_to_105_swaps_of_two_different_genes(rng):
-    swap, genome = MUTATIONS["swap"](settings_of()), np.arange(212, dtype=np.float32)
+    swap, genome = MUTATIONS["swap"](settings_of(), None), np.arange(212, dtype=np.float32)
     children = np.array([swap(genome, rng) for _ in range(5000)])
     assert (np.sort(children) == genome).all()
     in_place = np.mean(1 / 212 + 211 / 212 * (1 - 2 / 211) ** np.arange(106))
@@ -110,7 +110,7 @@ def test_swap_makes_0_to_105_swaps_of_two_different_genes(rng):
 
 
 def test_mixed_flips_redraws_grows_and_shrinks_at_the_stated_rates(rng):
-    genes = MUTATIONS["mixed"](settings_of("seek"))(np.full(200_000, 1000, np.float32), rng)
+    genes = MUTATIONS["mixed"](settings_of("seek"), None)(np.full(200_000, 1000, np.float32), rng)
     kinds = [genes == -1000, abs(genes) <= 1, genes > 1000, (genes > 1) & (genes < 1000), genes == 1000]
     np.testing.assert_allclose([kind.mean() for kind in kinds], [0.04, 0.04, 0.1, 0.1, 0.72], atol=0.003)
     assert genes[kinds[2]].mean() == pytest.approx(1500, rel=0.01)
@@ -118,7 +118,7 @@ def test_mixed_flips_redraws_grows_and_shrinks_at_the_stated_rates(rng):
 
 
 def test_gaussian_has_the_stated_rate_and_spread(rng):
-    genes = MUTATIONS["gaussian"](settings_of())(np.zeros(100_000, np.float32), rng)
+    genes = MUTATIONS["gaussian"](settings_of(), Topology((1, 1)))(np.zeros(100_000, np.float32), rng)
     assert (genes != 0).mean() == pytest.approx(0.4, abs=0.005)
     assert genes[genes != 0].std() == pytest.approx(0.3, rel=0.02)
 
@@ -149,3 +149,11 @@ def test_weights_cannot_grow_past_what_a_brain_file_holds(rng):
     for member in ga.pool.members:
         member.genome[:] = MAX_WEIGHT
     assert ga.breed().genome.max() == MAX_WEIGHT
+
+
+def test_bias_scale_shrinks_new_biases_and_their_mutations(rng):
+    topology, s = Topology((1, 5000)), settings_of(bias_scale=0.1, mutation_rate=1.0, weight_range=1.0)
+    noise = MUTATIONS["gaussian"](s, topology)(np.zeros(topology.size, np.float32), rng)
+    for genome in (random_genome(topology, s, rng), noise):
+        weights, biases = genome.reshape(-1, 2).std(axis=0)
+        assert biases / weights == pytest.approx(0.1, rel=0.1)

@@ -1,6 +1,5 @@
 """hunt: its rules, what it learns, and the report of its eras."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.scenarios.hunt import distance_to_nearest
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
 
 RATES = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}
@@ -53,12 +53,14 @@ def test_both_sides_learn_in_three_minutes():
 
 
 @pytest.mark.parametrize("hidden", [[], [3]])
-def test_the_champion_is_the_pools_mean_unless_it_has_hidden_neurons(hidden):
+def test_an_era_is_the_pools_mean_unless_it_has_hidden_neurons(hidden):
     run = run_of("hunt", hidden=hidden)
     run.advance(150)
     genomes = np.array([member.genome for member in run.ga.pool.members])
     assert len(genomes) > 2
-    assert np.array_equal(run.champion().genome, genomes[0] if hidden else genomes.mean(axis=0))
+    assert np.array_equal(
+        run.replacement.pool_champion().genome, genomes[0] if hidden else genomes.mean(axis=0)
+    )
 
 
 def test_a_checkpoint_keeps_the_eras_and_batching_changes_nothing():
@@ -80,7 +82,17 @@ def test_report_flies_every_era_against_every_era(cli, monkeypatch):
     assert np.shape(eras["table"]) == (3, 3)
     assert Path(eras["chart"]).exists()
     assert {name: one["measure"] for name, one in eras["species"].items()} == RATES
-    prey, hunter = (ufo_evo.load_brain("a", species=name).weights for name in RATES)
-    exam = replace(Exam.of(settings_of("hunt", species="hunter", seconds=2), 1), opponent=prey)
-    assert eras["table"][-1][-1] == exam.run("", hunter).measures[RATES["hunter"]]
-    assert cli("report a --eras 1").is_refusal("--eras", "2 or more")
+    exam = cli("evaluate a --species hunter --prey-pilot a --seed 1 --seconds 2 --trials 1 --json").json
+    assert eras["table"][-1][-1] == exam["species"]["hunter"][RATES["hunter"]]
+
+
+def test_a_huge_fleet_finds_the_same_gaps_as_a_small_one():
+    places, hunters = np.random.default_rng(1).uniform(0, 1000, (2, 1000, 2))
+    assert distance_to_nearest(places, hunters)[:9] == pytest.approx(distance_to_nearest(places[:9], hunters))
+
+
+def test_the_help_names_the_log_of_the_species_that_is_shown(open_app):
+    app = open_app("hunt")
+    app.press("H")
+    log = app.folder / "prey" / "ga_log.txt"
+    assert log.exists() and str(log) in " ".join(app.words())

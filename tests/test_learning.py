@@ -10,6 +10,7 @@ import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.evolution.pool import Individual, Pool
 from ufo_evo.evolution.selection import SELECTIONS
+from ufo_evo.runs.validation import Champions, pool_test
 from ufo_evo.sim.fleet import FAMILY, SERIAL
 
 
@@ -59,7 +60,7 @@ def test_retirements_do_not_depend_on_batching_or_on_a_break(cli):
     cli("train --seed 1 --seconds 400 --out whole")
     cli("train --seed 1 --seconds 222.2 --out parts")
     cli("train --resume parts --seconds 400")
-    for name in ("history.csv", "champion.json"):
+    for name in ("history.csv", "final.csv"):
         assert Path("whole", name).read_text() == Path("parts", name).read_text()
 
 
@@ -97,7 +98,8 @@ def test_the_test_passes_over_a_long_life_that_drifts():
     dodger = np.float32([[-9, 0, 0, 9, -9, 0, 0, 0], [0, -9, 0, 0, 0, 9, -9, 0]])
     drifter = dodger * [1, 1, 1, 0, 0, 0, 0, 1] + [0, 0, 0, 0, 0, 0, 0, 3.1]  # 2 px/s, and blind to walls
     rivals = [Individual(np.float32(genes).ravel()) for genes in (drifter, 0 * dodger, dodger)]
-    assert pick_champion(s, rivals, lambda: False) is rivals[2]
+    winner = pool_test(s, 0, rivals, flights=300).winner(Champions(), lambda: False)
+    assert winner.genome is rivals[2].genome
 
 
 def test_the_test_changes_no_history_and_a_user_s_fitness_needs_none():

@@ -104,7 +104,7 @@ def test_a_brain_that_cannot_be_bettered_is_kept(cli):
     ],
 )
 def test_a_weak_brain_is_made_better(name, trained, values):
-    mended = ufo_evo.mend(ufo_evo.evolve(name, seed=1, **trained), **values)
+    mended = ufo_evo.mend(ufo_evo.evolve(name, seed=1, champion_by="fitness", **trained), **values)
     assert mended.is_better, mended.verdict
     assert mended.findings
     assert mended.as_dict()["after"]["score"] >= mended.as_dict()["before"]["score"]

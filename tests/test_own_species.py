@@ -9,6 +9,7 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, fingerprint, lines_in, run_of
 from ufo_evo.scenarios.own.loading import NAMED, own_world
+from ufo_evo.store.checkpoint import read_checkpoint
 
 TAG = (ROOT / "tests/tag.py").read_text()
 W = "--scenario w.py"
@@ -57,7 +58,10 @@ def test_each_species_has_its_own_files_and_resumes_exactly(cli, text):
     cli(f"train {W} --seed 4 --generations 2 --out parts")
     assert cli(f"train --resume parts {W} --seconds 20").status == 0
     cli(f"train --config whole/settings.toml {W} --out again")
-    assert logs("parts") == logs("whole") == logs("again")
+    assert logs("whole") == logs("again")
+    assert {path for path, text in logs("parts").items() - logs("whole").items()} <= {
+        Path(name, "champion.json") for name in ("runner", "chaser")
+    }
     assert {name: one["population"] for name, one in summary["species"].items()} == {"runner": 9, "chaser": 3}
     layers = [ufo_evo.load_brain("whole", "w.py", species=name).layers for name in ("runner", "chaser")]
     assert layers == [(4, 6, 2), (3, 2)]
@@ -234,3 +238,26 @@ def test_the_window_shows_every_species_and_follows_either(open_app):
     assert len(app.run.species) == 2
     app.press("K")
     assert sum("chaser" in entry.name for entry in app.state.brain_list.entries) == 3
+
+
+def test_a_saved_brain_can_be_the_fixed_opponent(cli):
+    cli(f"train {W} --seed 1 --seconds 10 --runner-hidden 3 2 --out first")
+    Path("in").mkdir()
+    Path("in/mine.toml").write_text('runner_pilot = "runner.json"')
+    brain = ufo_evo.load_brain("first", "w.py", species="runner")
+    brain.save("in/runner.json")
+    flags = f"{W} --species chaser --seed 2 --seconds"
+    cli(f"train {flags} 20 --runner-pilot first --out whole")
+    cli(f"train {flags} 7 --config in/mine.toml --out parts")
+    cli(f"train {flags} 20 --out random")
+    Path("in/runner.json").unlink()
+    cli(f"train --resume parts {W} --seconds 20")
+    cli(f"train --config parts/settings.toml {W} --out again")
+    whole, *same, other = (lines_in(f"{name}/history.csv") for name in ("whole", "parts", "again", "random"))
+    assert same == [whole, whole] and whole != other
+    runners, _ = read_checkpoint(Path("again")).revive().world.arena.worlds
+    assert (brain.weights == runners.fleet.genes.T).all()
+    exam = ufo_evo.evaluate("whole", scenario="w.py", runner_pilot=brain, trials=1, seconds=1)
+    assert exam["species"]["chaser"]["opponents"] == {"runner": "a brain"}
+    assert cli(f"train {flags} 1 --runner-pilot rnadom").is_refusal("runner_pilot", "random", "brain file")
+    assert cli(f"train {flags} 1 --runner-pilot whole").is_refusal("runner_pilot", "chaser")

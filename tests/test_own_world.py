@@ -12,7 +12,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, wait_until
-from tests.test_train import contents
+from tests.test_train import contents, logs_in
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.scenarios.own.digest import code_digest
@@ -94,7 +94,7 @@ def test_a_resumed_run_is_an_unbroken_one_however_the_file_is_saved(cli, flags, 
     edited = HUNT.replace("Catch the prey", "Get it").replace('"population": 8', '"pool_size": 3')
     Path("moved.PY").write_text(f'"""A file."""  # Grüße\n\n{edited}', "utf-8-sig", newline="\r\n")
     assert cli(f"train --resume parts --scenario moved.PY {last}").status == 0
-    assert contents("parts") == contents("whole")
+    assert logs_in("parts") == logs_in("whole")
 
 
 def test_the_digest_is_the_same_on_every_python_and_follows_only_the_rules():
@@ -129,7 +129,7 @@ def test_a_life_that_has_ended_stays_and_earns_nothing():
 
 
 def test_a_young_life_with_few_penalties_is_no_champion():
-    run = run_of(world())
+    run = run_of(world(), champion_by="fitness")
     run.advance(10**6, last_generation=2)
     champion = run.champion().fitness
     run.advance(1)
@@ -315,6 +315,7 @@ def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
     app.press("I", "G")
     assert {"prey x", "Output: velocity y"} <= set(app.words())
     app.press("Esc", "S", "K")
+    app.frame()
     for name in ("tick 0", "tick 1", "Race"):
         app.click(name)
     app.state.advance(500)
@@ -341,14 +342,17 @@ def test_a_mistake_pauses_the_window(open_app, before):
     assert app.state.running
 
 
-def test_a_stored_run_still_opens(cli):
-    shutil.copytree(SAMPLE, "old")
+@pytest.mark.parametrize("sample", ["own_v1", "own_v2"])
+def test_a_stored_run_still_opens(cli, sample):
+    shutil.copytree(SAMPLES / sample, "old")
     log, flag = lines_in("old/ga_log.txt"), "--scenario old/world.py"
     assert cli(f"train --config old/settings.toml {flag} --json").json["generation"] == len(log)
     assert cli(f"evaluate old {flag} --trials 2").status == 0
     assert cli(f"train --resume old {flag} --generations 6 --json").json["generation"] == 6
     assert lines_in("old/ga_log.txt")[: len(log)] == log
     assert lines_in("old/events.csv") == lines_in(SAMPLE / "events.csv")
+    last = float(lines_in("old/ga_log.txt")[-1].removeprefix("6:"))
+    assert last == pytest.approx(-2.458864, abs=1e-3)  # as the release that stored it went on
 
 
 def test_the_champion_of_the_old_rules_is_kept(cli):
@@ -358,3 +362,16 @@ def test_the_champion_of_the_old_rules_is_kept(cli):
     assert "champion.json.1.bak" in cli(f"train --resume a {W} --generations 3").err
     assert "bak" not in cli(f"train --resume a {W} --generations 4").err
     assert ufo_evo.load_brain("a/champion.json.1.bak", "w.py")._as_json() == before
+
+
+@pytest.mark.parametrize("name", ["format_version", "map", "brain", "_hidden", "seed"])
+def test_a_parameter_cannot_have_a_name_that_a_stored_run_needs(cli, name):
+    write("    def start", f'    parameters = {{"{name}": 1}}\n\n    def start')
+    assert cli(f"train {W} --generations 1").is_refusal("w.py", name, "give it another")
+
+
+def test_a_parameter_called_stroke_is_no_drawing(cli):
+    write("    def start", '    parameters = {"stroke": 1}\n\n    def start')
+    cli(f"train {W} --generations 1 --out a")
+    assert cli(f"train --resume a {W} --generations 2 --stroke 2").status == 0
+    assert "stroke: 1 to 2" in Path("a/events.csv").read_text()

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +9,11 @@ import pytest
 
 import ufo_evo
 from tests.helpers import SAMPLES, launch, lines_in, one_species, wait_until
-from tests.test_train import contents
+from tests.test_train import contents, logs_in
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.migrations import upgrade_checkpoint
+from ufo_evo.store.resume import resume
 
 CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 --validation-rounds 1"
 
@@ -21,8 +23,10 @@ def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
     cli(f"train --scenario {scenario} --seed 4 --seconds 60 --out whole")
     for number, first in enumerate(["--seconds 7.3", "--generations 2", "--seconds 0"]):
         cli(f"train --scenario {scenario} --seed 4 {first} --out {number}")
+        champions = [ufo_evo.load_brain(name).weights.tolist() for name in ("whole", str(number))]
         assert cli(f"train --resume {number} --seconds 60 --json").json["simulated_seconds"] == 60
-        assert contents(str(number)) == contents("whole"), first
+        assert logs_in(str(number)) == logs_in("whole"), first
+        assert ufo_evo.load_brain(str(number)).weights.tolist() in champions, first
 
 
 @one_species
@@ -30,7 +34,9 @@ def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 6 --out whole")
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 3 --out parts")
     cli("train --resume parts --generations 6 --jobs 1")
-    assert contents("parts") == contents("whole")
+    assert logs_in("parts") == logs_in("whole")
+    parts, whole = (ufo_evo.load_brain(name)._origin["fitness"] for name in ("parts", "whole"))
+    assert parts >= whole
 
 
 def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
@@ -70,14 +76,14 @@ def test_a_changed_mutation_setting_is_applied_and_recorded(cli, how):
     (event,) = csv.DictReader(lines_in("a/events.csv"))
     assert (event["tick"], event["event"]) == ("1200", "mutation_chance: 0.1 to 0.9")
     cli("train --config a/settings.toml --out again")
-    assert contents("a") == contents("again") != contents("unchanged")
+    assert logs_in("a") == logs_in("again") != logs_in("unchanged")
 
 
 def test_a_change_between_two_deaths_of_one_tick_still_repeats(cli):
     cli("train --seed 4 --population 2000 --generations 20 --out a")
     cli("train --resume a --generations 40 --mutation-chance 1")
     cli("train --config a/settings.toml --out again")
-    assert contents("a") == contents("again")
+    assert logs_in("a") == logs_in("again")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +106,7 @@ def test_a_damaged_checkpoint_falls_back_and_says_so(cli, damage):
     latest = Path("a/checkpoint.npz")
     latest.write_bytes(damage(latest.read_bytes()))
     assert "checkpoint.npz is damaged" in cli("train --resume a --seconds 60").err
-    assert contents("a") == contents("whole")
+    assert logs_in("a") == logs_in("whole")
     for name in ("checkpoint.npz", "checkpoint.previous.npz"):
         Path("a", name).write_bytes(b"rot")
     assert cli("train --resume a").is_refusal("both damaged", "--config")
@@ -136,7 +142,19 @@ def test_a_stored_crowd_keeps_what_its_agents_remember():
     with np.load(SAMPLES / "v1" / "crowd" / "checkpoint.npz") as file:
         stored = file["fleet.agents"]
     stored["turned_back"][0] = stored["left"][0] + 5  # it turned back 5 px further out
-    agents = upgrade_checkpoint({"format_version": 2, "fleet.agents": stored})["fleet.agents"]
+    state = {"format_version": 2, "recipe": {}, "settings": {}, "fleet.agents": stored}
+    agents = upgrade_checkpoint(state)["fleet.agents"]
     for name in set(stored.dtype.names) - {"turned_back"}:
         assert np.array_equal(agents[name.replace("course", "desired")], stored[name]), name
     assert agents[["turned_back", "detour"]][:2].tolist() == [(True, pytest.approx(-5)), (False, 0)]
+
+
+def test_a_stored_hunt_goes_on_with_its_champions_as_candidates(cli):
+    shutil.copytree(SAMPLES / "hunt_v2", "old")
+    with closing(resume(Path("old"))) as folder:
+        for run in folder.start().species:
+            stored = ufo_evo.load_brain(SAMPLES / "hunt_v2", species=run.settings.species)
+            assert np.array_equal(run.champions.present.genome, stored.weights)
+    assert cli("train --resume old --seconds 40 --json").json["simulated_seconds"] == 40
+    log = lines_in(SAMPLES / "hunt_v2/hunter/ga_log.txt")
+    assert lines_in("old/hunter/ga_log.txt")[: len(log)] == log

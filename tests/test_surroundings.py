@@ -1,5 +1,6 @@
 """Locked files, odd encodings, closed pipes and signals."""
 
+import errno
 import io
 import os
 import signal
@@ -24,7 +25,6 @@ def lock(monkeypatch):
     """Once a run has begun, the named file cannot be replaced or moved, as when it is open on Windows."""
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(folder, "CHECKPOINT_SHARE", float("inf"))
-    monkeypatch.setattr(folder, "CHAMPION_SHARE", float("inf"))
     replace = Path.replace
 
     def lock(name, times=10**9):
@@ -157,3 +157,20 @@ def test_sigterm_stops_the_workers_of_compare():
             os.killpg(process.pid, signal.SIGKILL)
             raise
     assert process.returncode == 143
+
+
+@pytest.mark.parametrize("key", ["S", "C"])
+def test_a_full_disk_is_one_notice_and_leaves_no_empty_file(open_app, monkeypatch, capfd, key):
+    app = open_app()
+
+    def fail(path, *arguments, **options):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        for method in ("write_text", "write_bytes"):
+            patch.setattr(Path, method, fail)
+        assert "the disk is full" in app.press(key)
+    files = [path for path in Path().rglob("*") if path.suffix in (".json", ".png", ".tmp")]
+    assert [path.name for path in files] == ["champion.json"] and files[0].stat().st_size
+    assert capfd.readouterr().err == ""

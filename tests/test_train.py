@@ -11,11 +11,16 @@ import ufo_evo
 from tests.helpers import launch, lines_in, one_species, wait_until
 from ufo_evo.scenarios import SCENARIOS
 
-FILES = ("ga_log.txt", "history.csv", "champion.json")
+FILES = ("ga_log.txt", "history.csv", "final.csv", "champion.json")
 
 
 def contents(folder):
     return [Path(folder, name).read_text() for name in FILES]
+
+
+def logs_in(folder):
+    """All but the champion. After a break, that may be the one which was saved at the break."""
+    return contents(folder)[:-1]
 
 
 @one_species
@@ -83,3 +88,12 @@ def test_every_command_has_help(cli, capsys, command):
     with pytest.raises(SystemExit, match="0"):
         cli(f"{command} --help")
     assert f"usage: python -m ufo_evo {command}" in capsys.readouterr().out
+
+
+def test_the_folder_and_the_result_have_the_figures_at_the_end(cli):
+    summary = cli("train --seed 4 --seconds 120 --out a --json").json
+    final, result = cli("report a --json").json["final"], ufo_evo.evolve(seed=4, seconds=120)
+    assert result.history[-1]["simulated_seconds"] < 61 < result.final["simulated_seconds"] == 120
+    assert final == pytest.approx(result.final, abs=1e-6)
+    assert final["recent_seconds_per_death"] == pytest.approx(summary["recent"]["seconds_per_death"])
+    assert "At the end" in cli("report a").out

@@ -8,7 +8,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import fingerprint, run_of
-from ufo_evo.runs import live
+from ufo_evo.runs.validation import ChampionTest
 from ufo_evo.store.brain import newest_kept
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
@@ -31,7 +31,7 @@ def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(
     control = run_of(selection="none")
     control.advance(round(60 * app.state.learning.control.points[-1][0]))
     level = control.recent()["seconds_per_death"]
-    assert f"{app.state.learning.curve.level / level:.1f} x as long as by luck" in app.words()
+    assert f"{app.run.recent()['seconds_per_death'] / level:.1f} x what luck gives" in app.words()
     experts = {"Jitter, px/s²", "Diversity of the pool", "Pool average"}
     assert not experts & set(app.words())
     app.click("More figures")
@@ -71,10 +71,10 @@ def test_then_and_now_flies_the_first_brains_and_the_present_ones_from_one_start
 
 
 def test_frames_go_on_while_the_top_performer_is_tested(open_app, monkeypatch):
-    app, may_end, pick = open_app(), Event(), live.pick_champion
+    app, may_end, pick = open_app(), Event(), ChampionTest.winner
     watch(app, 20)
     expected = app.run.champion().genome
-    monkeypatch.setattr(live, "pick_champion", lambda *given: may_end.wait(60) and pick(*given))
+    monkeypatch.setattr(ChampionTest, "winner", lambda *given: may_end.wait(60) and pick(*given))
     app.is_patient = False
     assert app.press("S") == "Testing the top performer..."
     folder = app.folder
@@ -109,3 +109,14 @@ def test_one_control_gives_the_original_and_help_names_the_log(open_app):
     assert fingerprint(app.run) == fingerprint(original)
     app.press("H")
     assert any(str(app.folder / "ga_log.txt") in text for text in app.words())
+
+
+def test_one_measure_has_one_figure_in_both_tabs(open_app):
+    app = open_app(seed=4)
+    watch(app, 120)
+    now, old = app.run.recent()["seconds_per_death"], app.run.history[-1]["recent_seconds_per_death"]
+    assert now > 5 * old
+    for _ in ("Run", "Tune"):
+        assert {f"{now:.1f}", "recent: ufo-seconds per death"} <= {word.lower() for word in app.words()}
+        assert f"{old:.1f}" not in app.words()
+        app.press("T")

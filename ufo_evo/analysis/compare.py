@@ -1,8 +1,8 @@
 """Variants of the settings, trained on the same seeds and budget, and judged by the same exam."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from math import exp, log
+from math import ceil, exp, log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +11,14 @@ from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import mean_interval, verdict
 from ufo_evo.errors import InputError
 from ufo_evo.history import History
+from ufo_evo.runs.base import Run
+from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup
 
 CONTROL = "control (no selection)"
+LEEWAY = 1.1  # The longest of the simulated times is at most this many times the shortest.
+WIDEST = 100  # An interval of times per death whose ends differ by a larger factor says nothing.
 
 
 class Variant(NamedTuple):
@@ -64,6 +68,8 @@ class Summary(Score):
     pool_average: float
     against_first: str
     against_control: str
+    seconds: list[float]
+    """The simulated time that each seed trained for."""
     recent: float
     recent_against_control: str
     """An exam can find a good brain among random ones too, so this is what shows evolution."""
@@ -80,28 +86,76 @@ def with_controls(variants: dict[str, Variant]) -> dict[str, Variant]:
     """`variants`, all on the first one's budget, and each world's first again with every child random."""
     first_name, first = next(iter(variants.items()))
     controls: dict[str, Variant] = {}
+    each = [variant.setup.settings for variant in variants.values()]
+    is_tested = any(one.optimizer == "cma" or one.champion_by == "test" for one in each)
     for name, variant in variants.items():
         settings = variant.setup.settings
         for key in ("scenario", "species", "seconds", "generations"):
             if getattr(settings, key) != getattr(first.setup.settings, key):
                 raise InputError(f"{name}: {key} differs from {first_name}; give all the same with --{key}")
-        control = Setup(settings.replace(selection="none", optimizer="ga", changes=[]))
-        controls.setdefault(variant.placed(CONTROL), Variant(control, variant.world))
+        picked_by = "test" if is_tested else "fitness"
+        control = settings.replace(selection="none", optimizer="ga", changes=[], champion_by=picked_by)
+        controls.setdefault(variant.placed(CONTROL), Variant(Setup(control), variant.world))
     return variants | controls
 
 
-def train_and_examine(name: str, setup: Setup, seed: int, exams: Sequence[Exam]) -> list[Outcome]:
-    """There is an exam, and then an outcome, for each species that evolves."""
-    run = setup._replace(settings=setup.settings.replace(seed=seed)).make_run(jobs=1)
+def counts_generations(variants: Mapping[str, Variant]) -> bool:
+    """Whether all get the same generations, in place of the same time. Those of CMA-ES are not alike."""
+    each = [variant.setup.settings for variant in variants.values()]
+    return each[0].generations is not None and all(one.optimizer == "ga" for one in each)
+
+
+def batches(variants: dict[str, Variant]) -> list[dict[str, Variant]]:
+    """The variants that must train together, since their budget does not tell how long they will take."""
+    each = [variant.setup.settings for variant in variants.values()]
+    ends_on_time = each[0].seconds is not None or not is_gym(each[0].scenario)
+    if counts_generations(variants) or (ends_on_time and all(one.optimizer == "ga" for one in each)):
+        return [{name: variant} for name, variant in variants.items()]
+    return [variants]
+
+
+def train_and_examine(
+    variants: Mapping[str, Variant], seed: int, exams: Mapping[str, Sequence[Exam]]
+) -> dict[str, list[Outcome]]:
+    """Trains `variants` for the same time. There is an exam, and then an outcome, for each species."""
+    runs = {
+        name: one.setup._replace(settings=one.setup.settings.replace(seed=seed)).make_run(jobs=1)
+        for name, one in variants.items()
+    }
+    for name, run in runs.items():
+        if len(runs) == 1 or name != variants[name].placed(CONTROL):
+            _train(run)
+    _level(list(runs.values()))
+    return {name: _examine(name, run, exams[variants[name].place]) for name, run in runs.items()}
+
+
+def _train(run: Run) -> None:
     while run.progress < 1:
         run.train_a_little()
+
+
+def _level(runs: Sequence[Run]) -> None:
+    """Trains each run on to the time of the longest. CMA-ES may pass that with a whole generation."""
+    while True:
+        longest = max(run.seconds for run in runs)
+        for run in runs:
+            rate = run.settings.tick_rate
+            goal = ceil(rate * longest / LEEWAY) / rate if run.settings.optimizer == "cma" else longest
+            if run.seconds < goal:
+                run.recipe = run.recipe.replace(seconds=goal, generations=None)
+                _train(run)
+        if longest == max(run.seconds for run in runs):
+            return
+
+
+def _examine(name: str, run: Run, exams: Sequence[Exam]) -> list[Outcome]:
     outcomes = []
     for one, exam in zip(run.species, exams, strict=True):
-        brain = Brain._champion_of(one)
+        brain = Brain._of(one.settings, one.champion().genome)
         score = Exam(exam.settings.replace(name, **brain._values), exam.trials).run(name, brain.weights)
         stall = one.shortfall() if one is run else one.stall()  # a budget counts the first one's generations
         training = one.generation, one.pool_average, one.seconds, one.recent(), one.history
-        outcomes.append(Outcome(name, seed, *training, score, stall))
+        outcomes.append(Outcome(name, run.settings.seed or 0, *training, score, stall))
     return outcomes
 
 
@@ -128,6 +182,8 @@ def summarise(outcomes: Sequence[Outcome], variants: dict[str, Variant], exam: E
     summaries = []
     for name, group in groups.items():
         ends, control = mean_interval(scaled[name]), variants[name].placed(CONTROL)
+        if exam.scenario.failures and ends[0] is not None and np.ptp(np.array(ends)) > log(WIDEST):
+            ends = None, None
         low, high = (None if end is None else score.clipped(from_scale(end)) for end in ends)
         summaries.append(
             Summary(
@@ -141,6 +197,7 @@ def summarise(outcomes: Sequence[Outcome], variants: dict[str, Variant], exam: E
                 measures=_medians([outcome.exam.measures for outcome in group]),
                 against_first=against(name, next(iter(groups))),
                 against_control=against(name, control),
+                seconds=[outcome.seconds for outcome in group],
                 recent=float(np.median(recent[name])),
                 recent_against_control=against(name, control, scaled_recent),
                 generations=[outcome.generation for outcome in group],

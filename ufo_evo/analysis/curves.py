@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ufo_evo.analysis.charts import BLUE, GREY, ORANGE, PALE_BLUE, chart
-from ufo_evo.analysis.compare import CONTROL, Outcome, Variant
+from ufo_evo.analysis.compare import CONTROL, Outcome, Variant, counts_generations
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.sim.fleet import Doubles
 
@@ -65,12 +65,10 @@ def draw_curves(
 
 
 def _x_column(variants: dict[str, Variant]) -> str:
-    """The budget's unit, so that all curves end together. That of CMA-ES is generations by default."""
-    each = [variant.setup.settings for variant in variants.values()]
-    if each[0].seconds is not None or each[0].evolving_species:  # species share a clock, but no generations
-        return TIME
-    counts_generations = any(one.generations is not None or one.optimizer == "cma" for one in each)
-    return GENERATION if counts_generations else TIME
+    """The budget's unit, so that all curves end together. Species share a clock, but no generations."""
+    first = next(iter(variants.values())).setup.settings
+    is_timed = first.seconds is not None or first.evolving_species or not counts_generations(variants)
+    return TIME if is_timed else GENERATION
 
 
 def _looks(variants: dict[str, Variant]) -> dict[str, dict[str, Any]]:

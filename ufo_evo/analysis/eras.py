@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.network import Genome
+from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.live import Era, LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenarios.base import Measure
@@ -29,7 +29,7 @@ class Side:
     def of(cls, run: LiveRun, most: int) -> "Side":
         """The last era is the present champion."""
         past = [era for era in run.eras if era.generation < run.generation]
-        eras = [*past, Era(run.generation, run.ticks, run.champion().genome)]
+        eras = [*past, Era(run.generation, run.ticks, run.best_at_hand())]
         kept = np.linspace(0, len(eras) - 1, min(most, len(eras))).round().astype(int)
         exam = Exam.of(smaller_fleet(run.settings).replace(seconds=SECONDS), RULE_FLIGHTS)
         return cls(exam, [eras[index] for index in kept])
@@ -42,9 +42,14 @@ class Side:
     def rules(self) -> list[str]:
         return [name for name in self.exam.baselines() if name != "random"]
 
-    def fly(self, name: str, genome: Genome | None = None, opponent: Genome | None = None) -> float:
-        exam = self.exam if opponent is None else replace(self.exam, trials=1, opponent=opponent)
-        return exam.run(name, genome).measures[self.measure.key]
+    def fly(self, name: str, genome: Genome | None = None) -> float:
+        return self.exam.run(name, genome).measures[self.measure.key]
+
+    def against(self, other: "Side", era: Era) -> "Side":
+        """This side, with an exam of one flight against an era of the `other`."""
+        s = other.exam.settings
+        network = NeuralNetwork(other.exam.scenario.topology_for(s), era.genome)
+        return replace(self, exam=replace(self.exam, trials=1).against(s.species, "an era", network))
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class ArmsRace:
         table: list[list[float]] = []
         for era in second.eras:
             on_progress((len(table) + 1) / (len(second.eras) + 1))
-            table.append([second.fly("brain", era.genome, other.genome) for other in first.eras])
+            table.append([second.against(first, other).fly("brain", era.genome) for other in first.eras])
         return cls(sides, curves, baselines, table)
 
     def as_dict(self) -> dict[str, Any]:

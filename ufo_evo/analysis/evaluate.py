@@ -9,11 +9,11 @@ import numpy as np
 
 from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
 from ufo_evo.errors import InputError
-from ufo_evo.network import Genome
+from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.gym import is_gym
-from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.scenarios.own.opponent import flown_by
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
@@ -76,8 +76,6 @@ class Exam:
 
     settings: Settings
     trials: int
-    opponent: Genome | None = None
-    """In a world with two species, a brain that flies the other in place of a written rule."""
 
     @classmethod
     def of(cls, settings: Settings, trials: int | None = None) -> "Exam":
@@ -92,6 +90,10 @@ class Exam:
             )
         settings = settings.replace(frozen=True, seconds=float(seconds), seed=settings.seed or 0, changes=[])
         return cls(settings, int(trials or scenario.exam_trials))
+
+    def against(self, species: str, name: str, network: NeuralNetwork) -> "Exam":
+        """The same exam, with a brain called `name` flying one of the other species."""
+        return Exam(self.settings.replace(**flown_by(species, name, network)), self.trials)
 
     @property
     def scenario(self) -> type[Scenario]:
@@ -115,11 +117,7 @@ class Exam:
 
     def world(self, trial: int) -> Scenario:
         rng = stream(self.settings.seed, Purpose.EXAM, trial)
-        world = self.scenario(self.scenario.exam(self.settings, rng), rng)
-        if self.opponent is not None:
-            assert isinstance(world, Own)
-            world.face(self.opponent)
-        return world
+        return self.scenario(self.scenario.exam(self.settings, rng), rng)
 
     def run(
         self, name: str, genome: Genome | None = None, on_trial: Callable[[], None] = lambda: None
@@ -163,7 +161,7 @@ class Exam:
 
     @property
     def opponents(self) -> dict[str, str]:
-        """The baseline that flies each other species."""
+        """The baseline or the brain file that flies each other species."""
         s = self.settings
         return {name: getattr(s, f"{name}_pilot") for name in s.all_species if name != s.species}
 

@@ -14,7 +14,7 @@ from ufo_evo.scenarios.base import Measure
 from ufo_evo.scenarios.own.scenario import Own
 from ufo_evo.store.brain import read_brain_file
 from ufo_evo.store.checkpoint import read_checkpoint, stored_labels
-from ufo_evo.store.layout import CHAMPION, EVENTS, GA_LOG, HISTORY, is_species_folder, of_each_species
+from ufo_evo.store.layout import CHAMPION, EVENTS, FINAL, GA_LOG, HISTORY, is_species_folder, of_each_species
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
 
@@ -23,6 +23,8 @@ class Report:
     runs: list[dict[int, float]]
     """The pool average by generation, for each run in the log."""
     history: dict[str, list[float]] = field(default_factory=dict)
+    final: dict[str, float] = field(default_factory=dict)
+    """The history's columns as the run ended."""
     events: list[Event] = field(default_factory=list)
     champion_fitness: float | None = None
     """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
@@ -45,6 +47,8 @@ class Report:
         report = cls(runs, labels=stored_labels(path.parent if is_species_folder(path) else path))
         if (path / HISTORY).exists():
             report.history = read_history(path / HISTORY)
+        if (path / FINAL).exists():
+            report.final = {key: column[-1] for key, column in read_history(path / FINAL).items()}
         if (path / EVENTS).exists():
             report.events = read_events(path / EVENTS)
         with suppress(InputError):  # the logs are worth a report without it
@@ -78,6 +82,7 @@ class Report:
             "format_version": 1,
             "runs": runs,
             "last_generation": {key: column[-1] for key, column in self.history.items()},
+            "final": self.final,
             "champion_fitness": self.champion_fitness,
             "events": [event._asdict() for event in self.events],
         }

@@ -34,7 +34,8 @@ def time_per_event(seconds: float, events: Sequence[float]) -> tuple[float, Inte
     low, high = mean_interval(events)
     if low is not None and high is not None:
         fewest, most = min(fewest, low * len(events)), max(most, high * len(events))
-    return seconds / total, (seconds / most, seconds / fewest if fewest > 0 else None)
+    has_upper_end = fewest > most / 1000  # One that is further off than this says nothing.
+    return seconds / total, (seconds / most, seconds / fewest if has_upper_end else None)
 
 
 def is_rarer(events: float, seconds: float, other_events: float, other_seconds: float) -> bool:

@@ -1,4 +1,4 @@
-"""Train variants on the same seeds and budget, examine every champion, and say which differences are real.
+"""Train variants on the same seeds and for the same time, and say which champions really differ.
 
 A variant is a settings file, or one value of --vary. The first is the reference. A control with no selection
 is added. --config and the flags apply to all, and also set the world in which champions are examined.
@@ -7,6 +7,7 @@ If the world is varied, as by --vary food=20,40, each is examined in its own, un
 
 import json
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,8 @@ from ufo_evo.analysis.compare import (
     Outcome,
     Summary,
     Variant,
+    batches,
+    counts_generations,
     place_of,
     summarise,
     train_and_examine,
@@ -26,8 +29,9 @@ from ufo_evo.cli.evaluate import bound_note, describe, score_cells
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
 from ufo_evo.cli.results import CHART, RESULTS, TABLE, VERSION, claim_results, write_csv, write_results
 from ufo_evo.cli.signals import run_in_workers
-from ufo_evo.cli.terminal import table_of_rows
+from ufo_evo.cli.terminal import table_of_rows, wrapped
 from ufo_evo.errors import InputError
+from ufo_evo.scenarios.base import Measure
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import Setup, make_setup, read_config, training_setup
 from ufo_evo.store.files import write_text
@@ -73,12 +77,9 @@ def main(arguments: list[str]) -> int:
     seeds = range(first_seed, first_seed + options.seeds)
     out = claim_results(options.out, "compare", HISTORIES, CURVES, *world.evolving_species)
 
-    runs = [
-        partial(train_and_examine, name, variant.setup, seed, exams[variant.place])
-        for name, variant in variants.items()
-        for seed in seeds
-    ]
-    outcomes = run_in_workers(runs, options.jobs, "training and examining")
+    runs = [partial(train_and_examine, batch, seed, exams) for batch in batches(variants) for seed in seeds]
+    results = run_in_workers(runs, options.jobs, "training and examining")
+    outcomes = [result[name] for name in variants for result in results if name in result]
     texts, by_species = [], {}
     for index, species in enumerate(world.evolving_species or [world.species]):
         own = {place: each[index] for place, each in exams.items()}
@@ -170,7 +171,7 @@ def _report(
     exam = next(iter(exams.values()))
     summaries = summarise(outcomes, variants, exam)
     text = _in_words(summaries, variants, baselines, exams, range(outcomes[0].seed, outcomes[-1].seed + 1))
-    write_results(out, text, [_csv_row(outcome) for outcome in outcomes])
+    write_results(out, text, [_csv_row(outcome, exam.scenario.measures[0].key) for outcome in outcomes])
     rows = (
         [one.variant, one.seed, *(round(value, 6) for value in one.history[index].values())]
         for one in outcomes
@@ -201,9 +202,10 @@ def _trained_in(variants: dict[str, Variant], exam: Exam) -> str:
     return " or ".join(titles) + (", while the other species evolve too" if each[0].evolving_species else "")
 
 
-def _csv_row(one: Outcome) -> dict[str, Any]:
+def _csv_row(one: Outcome, score: str) -> dict[str, Any]:
     training = {key: getattr(one, key) for key in ("variant", "seed", "generation", "pool_average")}
-    return training | {"score": one.exam.score, "is_bound": int(one.exam.is_bound)} | one.exam.measures
+    exam = {"score": one.exam.score, "is_bound": int(one.exam.is_bound)} | one.exam.measures
+    return training | exam | {"simulated_seconds": one.seconds, "living_fleet": one.recent.get(score, "")}
 
 
 def _in_words(
@@ -214,38 +216,67 @@ def _in_words(
     seeds: range,
 ) -> str:
     exam = next(iter(exams.values()))
-    measures, rows, stall_notes = exam.scenario.measures, [], ""
-    for one in summaries:
-        fewest, most = min(one.generations), max(one.generations)
-        verdict = f" ({one.recent_against_control})" if one.recent_against_control else ""
-        remarks = {
-            "Against the first": one.against_first,
-            "Against the control": one.against_control,
-            "Living fleet": measures[0].text(one.recent) + verdict,
-            "Pool average": f"{one.pool_average:,.1f}",
-            "Generations": f"{fewest:,} to {most:,}" if fewest < most else f"{most:,}",
-        }
-        place = {"Examined with": variants[one.pilot].place} if one.world else {}
-        rows.append({"Variant": one.pilot} | place | score_cells(one, measures, **remarks))
-        if why := [stall for stall in one.stalls if stall]:
-            stall_notes += f"\n\n{one.pilot} stalled on {len(why)} of {len(seeds)} seeds. The first: {why[0]}"
-    rows += [{"Variant": f"baseline: {one.pilot}"} | score_cells(one, measures) for one in baselines]
-    where = f"examined in {describe(exam)}{_all_with(variants, exam)}"
-    if keys := summaries[0].world:
-        where = f"each examined with the {' and '.join(keys)} that it evolved with:\n"
-        where += "".join(f"  {place}: {describe(one)}\n" for place, one in exams.items())
-        where += (
-            '"Against the first" therefore compares worlds as well as brains. To examine all in one, give '
+    score, *others = measures = exam.scenario.measures
+    champions, fleets, rest, notes = [], [], [], []
+    for one in [*summaries, *baselines]:
+        name = {"Variant": one.pilot if isinstance(one, Summary) else f"baseline: {one.pilot}"}
+        cells = score_cells(one, measures)
+        champions.append(name | {"Score": cells[score.label], "95% interval": cells["95% interval"]})
+        rest.append(name | {measure.label: cells[measure.label] for measure in others})
+        if isinstance(one, Summary):
+            champions[-1] |= {"Against first": one.against_first, "Against control": one.against_control}
+            rest[-1] |= {"Examined with": variants[one.pilot].place} if one.world else {}
+            fleets.append(name | _training_cells(one, score))
+            if why := [stall for stall in one.stalls if stall]:
+                notes.append(f"{one.pilot} stalled on {len(why)} of {len(seeds)} seeds. The first: {why[0]}")
+    paragraphs = [
+        f"Champions of seeds {seeds[0]} to {seeds[-1]}, {_where(variants, exams)}",
+        f"The score is {score.label}: the {'geometric ' if exam.scenario.failures else ''}mean of the seeds. "
+        "The control's champion is the best of its random brains.",
+        table_of_rows(champions),
+        f"The living fleet's recent score as training ended. {_about_time(variants)}",
+        table_of_rows(fleets),
+        "The champions' other measures:",
+        table_of_rows(rest),
+        'The other figures are medians. A difference is "within the noise" unless a paired t test at 95% '
+        f"tells it from zero.{bound_note(baselines)}",
+        *notes,
+    ]
+    return wrapped("\n\n".join(paragraphs))
+
+
+def _training_cells(one: Summary, score: Measure) -> dict[str, str]:
+    def spread(values: Sequence[float]) -> str:
+        return " to ".join(dict.fromkeys(f"{end(values):,.0f}" for end in (min, max)))
+
+    return {
+        "Living fleet": score.text(one.recent),
+        "Against control": one.recent_against_control,
+        "Simulated s": spread(one.seconds),
+        "Generations": spread(one.generations),
+        "Pool average": f"{one.pool_average:,.1f}",
+    }
+
+
+def _about_time(variants: dict[str, Variant]) -> str:
+    if counts_generations(variants):
+        return (
+            "The budget was in generations, which need not take the same time. For that, give only --seconds."
         )
-        where += " and ".join(f"--{key.replace('_', '-')}" for key in keys) + " too."
+    if len(batches(variants)) > 1:
+        return "All trained for the same time."
+    return "On each seed, all trained for as long as the longest took to end a generation, within a tenth."
+
+
+def _where(variants: dict[str, Variant], exams: dict[str, Exam]) -> str:
+    exam = next(iter(exams.values()))
+    if not (keys := next(iter(variants.values())).world):
+        return f"examined in {describe(exam)}{_all_with(variants, exam)}"
+    places = "".join(f"  {place}: {describe(one)}\n" for place, one in exams.items())
+    flags = " and ".join(f"--{key.replace('_', '-')}" for key in keys)
     return (
-        f"Champions of seeds {seeds[0]} to {seeds[-1]}, {where}\n\n"
-        f"{table_of_rows(rows)}\n\n"
-        f"The score is the {'geometric ' if exam.scenario.failures else ''}mean over seeds; "
-        "the other figures are medians.\n"
-        '"Living fleet" is the recent score as training ended, and how that stands against the control.\n'
-        'A difference is "within the noise" unless a paired t test at 95% tells it from zero.'
-        f"{bound_note(baselines)}{stall_notes}"
+        f"each examined with the {' and '.join(keys)} that it evolved with:\n{places}"
+        f'"Against first" therefore compares worlds too. To examine all in one world, give {flags}.'
     )
 
 

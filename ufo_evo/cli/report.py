@@ -13,6 +13,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.resume import recall_champion
 
 FORMATS = (".png", ".svg", ".pdf")
 CAVEAT = (
@@ -74,6 +75,8 @@ def _arms_race(folder: Path, world: str | None, most: int) -> ArmsRace | None:
         remark(f"The eras are left out. {error}")
         return None
     assert isinstance(run, LiveRun)
+    for one in run.species:
+        recall_champion(one, folder / one.settings.species)
     with progress_bar() as bar, quit_on_signal():
         task = bar.add_task("flying the eras", total=1)
         race = ArmsRace.of(run, most, lambda share: bar.update(task, completed=share))
@@ -105,8 +108,9 @@ def _in_words(report: Report) -> str:
     if report.history:
         keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
         ends = [{key: column[at] for key, column in report.history.items()} for at in (0, -1)]
+        ends += [report.final] if report.final.keys() >= set(keys) else []
         rows = [[report.title_of(key), *(_cell(key, row) for row in ends)] for key in keys]
-        parts.append(table_text(["", "First generation", "Last"], rows))
+        parts.append(table_text(["", "First generation", "Last", "At the end"][: len(ends) + 1], rows))
     if report.champion_fitness is not None:
         parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")
     if report.events:

@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from textwrap import fill
 
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
+
+WIDTH = 100  # characters
 
 
 def remark(text: str) -> None:
@@ -37,8 +40,28 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def table_of_rows(rows: Sequence[Mapping[str, str]]) -> str:
-    """Returns a table whose titles are the keys of the first row. Later rows may lack some."""
-    return table_text(list(rows[0]), ([row.get(title, "") for title in rows[0]] for row in rows))
+    """Returns a table whose titles are the keys of the first row. Later rows may lack some.
+
+    Columns that would pass WIDTH go into another table, which repeats the first column.
+    """
+
+    def text(titles: list[str]) -> str:
+        return table_text(titles, ([row.get(title, "") for title in titles] for row in rows))
+
+    titles = list(rows[0])
+    parts = [titles[:2]]
+    for title in titles[2:]:
+        if max(map(len, text([*parts[-1], title]).splitlines())) > WIDTH:
+            parts.append(titles[:1])
+        parts[-1].append(title)
+    return "\n\n".join(map(text, parts))
+
+
+def wrapped(text: str) -> str:
+    """Breaks the lines of `text` that pass WIDTH, other than those of a table."""
+    return "\n".join(
+        line if " | " in line else fill(line, WIDTH, break_on_hyphens=False) for line in text.split("\n")
+    )
 
 
 def table_of_columns(columns: Mapping[str, Mapping[str, str]]) -> str:

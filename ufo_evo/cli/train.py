@@ -89,7 +89,7 @@ def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
 
 
 def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]:
-    champion = folder.champions.get(run.settings.species)
+    champion = folder.champions.get(run.settings.species) or folder.on_disk.get(run.settings.species)
     origin = champion._origin if champion else {}
     return {
         "format_version": 1,
@@ -100,7 +100,7 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
         "wall_seconds": wall_seconds,
         "best_fitness": origin.get("fitness"),
         "champion_fitness": origin.get("fitness"),
-        **{key: origin[key] for key in ("test_deaths", "still_deaths") if key in origin},
+        **{key: origin[key] for key in ("validation_score", "test_deaths", "still_deaths") if key in origin},
         "stall": run.stall(),
         "pool_average": run.pool_average,
         "recent": run.recent(),
@@ -110,17 +110,17 @@ def _summary(run: Run, folder: RunFolder, wall_seconds: float) -> dict[str, Any]
 
 
 def _in_words(run: Run, summary: dict[str, Any], folder: RunFolder) -> str:
-    champion = folder.champions.get(run.settings.species)
+    champion = folder.champions.get(run.settings.species) or folder.on_disk.get(run.settings.species)
     unit = f" {run.scenario.fitness_unit}" if run.settings.optimizer == "ga" else ""
-    last = run.history[-1] if run.generation else {}
-    counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(last)
+    fitness = summary["champion_fitness"]
+    counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(run.present_row())
     lines = {
         "Species": run.settings.species,
         "Seed": str(run.settings.seed),
         "Generation": f"{run.generation:,}",
         "Simulated time": f"{run.seconds:,.0f} s (this stretch took {summary['wall_seconds']:.1f} s)",
         "Pool average": f"{run.pool_average:,.2f}{unit}",
-        "Champion's fitness": f"{summary['champion_fitness']:,.2f}{unit}",
+        "Champion's fitness": "" if fitness is None else f"{fitness:,.2f}{unit}",
         "Champion's test": champion._beside_still if champion else "",
     }
     if recent := summary["recent"]:

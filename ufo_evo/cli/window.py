@@ -72,5 +72,6 @@ def _say_goodbye(folder: RunFolder) -> None:
     if folder.drawing:
         remark(f"Your drawing is in {folder.path / DRAWING}.")
     go_on = f"python -m ufo_evo --resume {quoted(folder.path)}{world_flag(folder.setup.settings)}"
-    remark(f"Each generation's pool average is in {folder.path / GA_LOG}.")
+    logs = " and ".join(str(place / GA_LOG) for place in folder.places)
+    remark(f"Each generation's pool average is in {logs}.")
     remark(f"Saved in {folder.path}. Go on with: {go_on}")

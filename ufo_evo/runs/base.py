@@ -98,6 +98,10 @@ class Run(ABC):
     def _advice(self) -> Advice | None:
         return plateau(self.history, self.scenario, self.settings)
 
+    def present_row(self) -> dict[str, float]:
+        """The figures of this moment, with the columns of the history. It is empty if there are none yet."""
+        return self.history[-1] if self.generation else {}
+
     def log_event(self, text: str) -> None:
         self.history.events.append(Event(self.ticks, self.generation, text))
 

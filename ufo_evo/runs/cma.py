@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 from joblib import cpu_count
@@ -27,7 +28,7 @@ from ufo_evo.scenarios.base import Scenario
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import Doubles
+from ufo_evo.sim.fleet import Doubles, Ints
 
 
 class CmaRun(Run):
@@ -36,7 +37,9 @@ class CmaRun(Run):
         self.species = [self]
         self.jobs = jobs or cpu_count()
         self.blas = ThreadpoolController()
-        self.validation = Validation(self.settings, self.scenario.validations, self.jobs)
+        starts = partial(worlds_for, self.settings, self.scenario.validations)
+        weights = [1] * settings.validation_rounds
+        self.validation = Validation(settings.seed, lambda number, rng: starts(rng), weights, self.jobs)
         self._search_from(self.scenario.first_guess(self.topology))
 
     @property
@@ -82,7 +85,11 @@ class CmaRun(Run):
         self.average = kept * self.average + (1 - kept) * self.cma.mean
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
-        return ticks, row
+        return self._time_taken(ticks.reshape(len(candidates), -1)), row
+
+    def _time_taken(self, ticks: Ints) -> int:
+        """The simulated time of a generation whose trials took `ticks` (candidate, start)."""
+        return int(ticks.sum())
 
     def champion_test(self) -> ChampionTest:
         s, starts = self.settings, self.settings.validation_rounds
@@ -98,25 +105,25 @@ class CmaRun(Run):
         streams = (stream(s.seed, Purpose.LESSON, self.generation, episode) for episode in episodes)
         return [world for rng in streams for world in worlds_for(s, self.scenario.lessons, rng)]
 
-    def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles, int]:
-        """Flies `trials`, and returns each one's score, the summed tallies and the total ticks."""
+    def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles, Ints]:
+        """Flies `trials`, and returns each one's score, the summed tallies and each one's ticks."""
 
         def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles, int]:
             world = fly_lesson(trial[1], as_genome(trial[0]), should_stop)
             return world.lesson_score(), world.fleet.totals(), ticks_flown(world)
 
         scores, totals, ticks = zip(*in_threads(fly, trials, self.jobs, self.should_stop), strict=True)
-        return np.array(scores), np.sum(totals, axis=0), sum(ticks)
+        return np.array(scores), np.sum(totals, axis=0), np.array(ticks)
 
     def warm_up(self) -> None:
         Pilot(self._lessons()[0]).fly(1)
 
     @property
     def pool_average(self) -> float:
-        return self.history[-1]["pool_average"] if self.generation else 0.0
+        return self.present_row().get("pool_average", 0.0)
 
     def recent(self) -> dict[str, float]:
-        row = self.history[-1] if self.generation else {}
+        row = self.present_row()
         return {key.removeprefix("recent_"): value for key, value in row.items() if key.startswith("recent_")}
 
     def state(self) -> State:

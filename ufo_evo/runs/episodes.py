@@ -16,8 +16,10 @@ from ufo_evo.runs.base import Budget, Run
 from ufo_evo.runs.cma import CmaRun
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.validation import ChampionTest
+from ufo_evo.scenarios.gym import GymSettings
 from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.sim.fleet import Ints
 
 DEFAULT_GENERATIONS = 100
 CONTENDERS = 3  # of a generation, that may try for the threshold
@@ -55,7 +57,9 @@ class EpisodeRun(Run):
 
     @property
     def progress(self) -> float:
-        if self._threshold is not None and self._tried_generation < self.generation:
+        if self._threshold is None:
+            self._solver = None  # A solved run may be given a budget later.
+        elif self._tried_generation < self.generation:
             self._tried_generation, self._solver = self.generation, self._find_solver(self._threshold)
         return 1.0 if self._solver else super().progress
 
@@ -122,3 +126,8 @@ class LiveEpisodeRun(EpisodeRun, LiveRun):
 class CmaEpisodeRun(EpisodeRun, CmaRun):
     def _contenders(self, threshold: float) -> Sequence[Individual]:
         return [self.untested_best()] if self.history[-1]["best_fitness"] >= threshold else []
+
+    def _time_taken(self, ticks: Ints) -> int:
+        """Brains that share a start count as playing at once, as those of a genetic algorithm do."""
+        is_at_once = GymSettings.of(self.settings).shared_starts
+        return int(ticks.max(axis=0).sum()) if is_at_once else super()._time_taken(ticks)

@@ -125,17 +125,25 @@ class LiveRun(Run):
         self._replace_the_dead()
 
     def _finish_generation(self) -> None:
-        pool = self.ga.pool
         self.ga.children_this_generation = 0
         if not self.eras or self.generation + 1 >= ERA_GROWTH * self.eras[-1].generation:
             self.eras.append(Era(self.generation + 1, self.ticks, self.replacement.pool_champion().genome))
         before = int(self.history[-1]["ticks"]) if self.generation else 0
-        self._record(pool.average, pool.members[0].fitness, pool.diversity, *self.recent().values())
+        self._record(*self._figures())
         # A long run tests each time that its length doubles, so that a good brain is not lost to drift.
         if self.ticks.bit_length() > before.bit_length():
             flights = TEST_SHARE * self._flights_flown
             if self.tests_champion and flights >= cost_of(FINAL_STARTS[1]):
                 self.champions.due.append(self._test(self.settings, flights))
+
+    def _figures(self) -> list[float]:
+        pool = self.ga.pool
+        best = pool.members[0].fitness if pool.members else 0.0
+        return [pool.average, best, pool.diversity, *self.recent().values()]
+
+    def present_row(self) -> dict[str, float]:
+        values = self.generation, self.ticks, self.seconds, *self._figures()
+        return dict(zip(self.history.columns, values, strict=True)) if self.ticks else {}
 
     def _seat_newcomers(self) -> None:
         self.replacement.fill(range(self.settings.population), self.ga.newcomer)

@@ -29,27 +29,27 @@ from ufo_evo.sim.fleet import Doubles
 
 FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can have
 SHORTEST, LONGEST = 4.0, 30.0  # seconds in a flight, in a world whose flights have no end of their own
+# A slow drift into a wall, or a panic that spreads through the fleet, shows only in a long flight.
+LONG_STARTS, LONGER = (7, 15), 7
 CLEAR_LEAD = 3  # standard errors
 MOST_FORMER = 3
 BESIDE_STILL = (3, 60.0)  # flights, and the seconds in each
+Plan = Callable[[int, Generator], list[Scenario]]
 
 
 class Validation:
     """Numbered starts that training never uses, and the scores of the brains that have flown them."""
 
-    def __init__(
-        self, settings: Settings, plan: Callable[[Settings, Generator], list[Settings]], jobs: int = 1
-    ) -> None:
-        """`plan` gives the flights that make up one start."""
-        self.settings, self.plan, self.jobs = settings, plan, jobs
+    def __init__(self, seed: int | None, plan: Plan, weights: Sequence[int], jobs: int = 1) -> None:
+        """`plan` gives the worlds of the start with that number, and `weights` how much it counts."""
+        self.seed, self.plan, self.weights, self.jobs = seed, plan, weights, jobs
         self._starts: list[list[Scenario]] = []
         self._scores: dict[bytes, list[float]] = {}
 
     def scores(self, genome: Genome, count: int, should_stop: ShouldStop) -> Doubles:
-        """(count,): the scores of `genome`'s clones on the first `count` starts. Higher is better."""
+        """(count,): the weighted scores of `genome`'s clones on the first `count` starts."""
         for number in range(len(self._starts), count):
-            rng = stream(self.settings.seed, Purpose.VALIDATION, number, 0)
-            self._starts.append(worlds_for(self.settings, self.plan, rng))
+            self._starts.append(self.plan(number, stream(self.seed, Purpose.VALIDATION, number, 0)))
 
         def fly(world: Scenario, should_stop: ShouldStop) -> float:
             return fly_lesson(world, genome, should_stop).lesson_score()
@@ -58,7 +58,7 @@ class Validation:
         if starts := self._starts[len(known) : count]:
             scores = in_threads(fly, [world for start in starts for world in start], self.jobs, should_stop)
             known += np.reshape(scores, (len(starts), -1)).mean(axis=1).tolist()
-        return np.array(known[:count])
+        return np.multiply(known[:count], self.weights[:count]) / np.mean(self.weights[:count])
 
 
 @dataclass(frozen=True)
@@ -122,15 +122,21 @@ def pool_test(
     fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
     flights *= settings.population / fleet
     starts = max((count for count in FINAL_STARTS if cost_of(count) <= flights), default=FINAL_STARTS[0])
-    # What is left over goes to more candidates, or to longer flights.
-    spare = max(int(flights - cost_of(starts)), 0) if scenario.generational else 0
-    if not scenario.generational:
-        seconds = SHORTEST * flights // cost_of(starts)
+    entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
+    if scenario.generational:  # What is left over goes to more candidates, or else to longer flights.
+        entrants += int(np.clip(flights - cost_of(starts), 0, entrants))
+    else:
+        lengths = [LONGER if number in LONG_STARTS else 1 for number in range(len(lengths))]
+        long_flights = sum(2 * starts // (number + 1) for number in LONG_STARTS if number < starts)
+        seconds = SHORTEST * flights // (cost_of(starts) + (LONGER - 1) * long_flights)
         world = world.replace(trial_seconds=float(np.clip(seconds, SHORTEST, LONGEST)))
-    validation = Validation(world, lambda world, rng: [scenario.validation_flight(world, rng)])
-    entrants = distinct(candidates)[: min(2 * starts + spare, 4 * starts)]
-    most = min(4 * starts, FINAL_STARTS[-1])
-    return ChampionTest(settings, generation, validation, entrants, 1, starts, most)
+
+    def plan(number: int, rng: Generator) -> list[Scenario]:
+        own = world.replace(trial_seconds=lengths[number] * world.trial_seconds)
+        return worlds_for(own, lambda own, rng: [scenario.validation_flight(own, rng)], rng)
+
+    validation, most = Validation(settings.seed, plan, lengths), min(4 * starts, FINAL_STARTS[-1])
+    return ChampionTest(settings, generation, validation, distinct(candidates)[:entrants], 1, starts, most)
 
 
 def cost_of(final_starts: int) -> float:

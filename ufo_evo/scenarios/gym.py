@@ -139,8 +139,14 @@ class Gym(Scenario):
 
     def advance(self, ticks: int) -> int:
         for done in range(1, ticks + 1):
-            if self.has_living:
+            try:
                 self._tick()
+            except InputError:
+                # The run stays as it was before this tick. The ticks so far count, and the next call raises.
+                self.episodes = [*map(Episode.copy, self.episodes, map(int, self.fleet.tally[TICKS]))]
+                if done == 1:
+                    raise
+                return done - 1
             if not self.has_living:
                 self.end_lives()
                 return done
@@ -149,14 +155,12 @@ class Gym(Scenario):
     def _tick(self) -> None:
         fleet, seats = self.fleet, (self.fleet.end == FLYING).nonzero()[0]
         playing = zip(seats.tolist(), fleet.orders.T[seats].tolist(), strict=True)
-        try:
-            with self.task.reporting():
-                steps = [self.episodes[seat].step(outputs) for seat, outputs in playing]
-                observations, rewards, ends = zip(*steps, strict=True)
-                fleet.sensed.T[seats] = self.observations.inputs(observations)
-        except InputError:  # The run is saved as it was before this tick.
-            self.episodes = [*map(Episode.copy, self.episodes, map(int, fleet.tally[TICKS]))]
-            raise
+        if not len(seats):
+            return
+        with self.task.reporting():
+            steps = [self.episodes[seat].step(outputs) for seat, outputs in playing]
+            observations, rewards, ends = zip(*steps, strict=True)
+            fleet.sensed.T[seats] = self.observations.inputs(observations)
         fleet.end[seats] = ends
         fleet.fitness[seats] += rewards
         fleet.tally[TICKS][seats] += 1

@@ -69,6 +69,14 @@ def lead(inputs: Array, gain: float = 7.5, brake: float = 1.5, foresight: float 
     return np.column_stack([turn, 1 - brake * off_course**2])
 
 
+def distance_to_nearest(places: Array, others: Array) -> Array:
+    if len(places) * len(others) < 10**6:
+        return abs((places @ (1, 1j))[:, None] - others @ (1, 1j)).min(axis=1)
+    from scipy.spatial import KDTree  # It is slow to load, and only a huge fleet needs it.
+
+    return KDTree(others).query(places)[0]
+
+
 class Hunt(OwnWorld):
     """Prey and hunters evolve against each other."""
 
@@ -109,11 +117,11 @@ class Hunt(OwnWorld):
 
     def born(self, who: NDArray[np.bool_]) -> None:
         """A new hunter takes over the body. A new prey gets the safest of a few places."""
-        for prey in np.flatnonzero(who & ~self.is_hunter):
-            places = self.free_places(4)
-            gaps = abs((places @ (1, 1j))[:, None] - self.position[self.is_hunter] @ (1, 1j)).min(axis=1)
-            self.position[prey] = self.trail[:, prey] = places[gaps.argmax()]
-            self.velocity[prey], self.grazed_at[prey] = 0, -np.inf
+        prey = np.flatnonzero(who & ~self.is_hunter)
+        places = self.free_places(4 * len(prey))
+        gaps = distance_to_nearest(places, self.position[self.is_hunter]).reshape(-1, 4)
+        self.position[prey] = self.trail[:, prey] = places[4 * np.arange(len(prey)) + gaps.argmax(axis=1)]
+        self.velocity[prey], self.grazed_at[prey] = 0, -np.inf
 
     def sense(self) -> Array:
         is_hunter, column = self.is_hunter, self.is_hunter[:, None]

@@ -229,8 +229,8 @@ def read_brain_file(path: Path) -> BrainFile:
 def read_brain(path: Path) -> Brain:
     file = read_brain_file(path)
     kind = scenario_named(file.scenario, str(path)).settings_class
-    values = upgrade_settings(file.settings | {"scenario": file.scenario}, file.format_version)
-    refuse_other_labels(str(path), file.scenario, file.species, file.inputs, file.outputs, values)
+    flight = upgrade_settings(file.settings | {"scenario": file.scenario}, file.format_version)
+    refuse_other_labels(str(path), file.scenario, file.species, file.inputs, file.outputs, flight)
     if (scenario := scenario_named(file.scenario).of_species(file.species)).code_digest:
         known = {key: value for key, value in file.world.items() if key in kind.world_keys()}
         file = file.model_copy(update={"world": known})  # the user may have removed a parameter since
@@ -245,11 +245,11 @@ def read_brain(path: Path) -> Brain:
     shape = file.model_dump(include={"scenario", "species", "activation", "bias"}) | {
         "hidden": file.layers[1:-1]
     }
-    settings = make_settings((str(path), values | shape))
+    settings = make_settings((str(path), flight | shape))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
     for key, found, expected in [
-        ("inputs", file.inputs, list(scenario.inputs_for(values))),
+        ("inputs", file.inputs, list(scenario.inputs_for(flight))),
         ("outputs", file.outputs, list(scenario.outputs)),
         ("layers", file.layers, list(topology.layers)),
         ("gains", sorted(file.gains), sorted(topology.gains)),

@@ -24,6 +24,7 @@ from ufo_evo.scenarios import (
 )
 from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.scenarios.own.opponent import flown_by
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import SHAPE, Brain, find_brains
@@ -126,7 +127,29 @@ def make_setup(*layers: Layer) -> Setup:
     source, with_map = last_to_give("map", layers)
     if with_map and not issubclass(scenario_named(scenario).settings_class, MapSettings):
         raise InputError(f"{source}: {scenario} has no map; use {' or '.join(mapped_scenarios())}, or no map")
+    layers = tuple(_with_opponents(layer, scenario) for layer in layers)
     return Setup(_settings_with(brains, layers) if brains else make_settings(*layers), brains)
+
+
+def _with_opponents(layer: Layer, scenario: str) -> Layer:
+    """Reads each brain that `layer` names as the pilot of a species."""
+    (source, values), kind = layer, scenario_named(scenario).settings_class
+    for species, written in getattr(kind, "written_pilots", {}).items():
+        given = values.get(key := f"{species}_pilot", written[0])
+        if given in written or values.get(f"{key}_network"):
+            continue
+        if isinstance(given, str) and given != "champion":
+            with reading(Path(given)):  # A settings file names it from its own folder.
+                given = (Path(source).parent if Path(source).is_file() else Path()) / given
+                if not given.exists():
+                    cure = f"use {', '.join(written)}, or a brain file"
+                    raise InputError(f"{source}: {key} cannot be {values[key]!r:.60}; {cure}")
+        (brain,) = find_brains(given, scenario, species, f"{source}: {key}")
+        if brain.scenario != scenario:
+            raise InputError(f"{source}: {key} is a brain for {brain.scenario}; give one for {scenario}")
+        name = str(values[key]) if isinstance(given, str | PathLike) else "a brain"
+        values = {**values, **flown_by(species, name, brain._network)}
+    return source, values
 
 
 def _settings_with(brains: Sequence[Brain], layers: Sequence[Layer]) -> Settings:

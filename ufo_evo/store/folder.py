@@ -23,12 +23,13 @@ from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
 from ufo_evo.store.files import LOGS, back_up, backup_name, claim_name, write_text, writing
-from ufo_evo.store.logs import events_text, ga_log_line, history_line, whole_log
+from ufo_evo.store.logs import events_text, ga_log_line, history_line, history_text, whole_log
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
 GRACE_SECONDS = 2.0
-LOGS_OF_A_RUN = (layout.EVENTS, layout.GA_LOG, layout.HISTORY)
+LOGS_OF_A_RUN = (layout.EVENTS, layout.GA_LOG, layout.HISTORY, layout.FINAL)
+Saves = list[Callable[[], object]]
 Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
 
@@ -112,7 +113,7 @@ class RunFolder:
         return self.path / species if self.setup.settings.evolving_species else self.path
 
     @property
-    def _places(self) -> list[Path]:
+    def places(self) -> list[Path]:
         return [self.place_of(name) for name in self.setup.settings.evolving_species or ("",)]
 
     def start(self, jobs: int | None = None) -> Run:
@@ -168,14 +169,15 @@ class RunFolder:
         """
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
-        saves: list[Callable[[], object]] = [
+        files: Saves = [
             lambda: self._write_settings(self.run.recipe),
             self._save_checkpoint,
             self._save_drawing,
             *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
-            *(partial(self.save_champion, run, with_test) for run in self.run.species),
         ]
-        for save in saves:
+        champions: Saves = [partial(self.save_champion, run, with_test) for run in self.run.species]
+        # The last test can be slow. But a test on the way would be lost if a kill came after the checkpoint.
+        for save in [*files, *champions] if with_test else [*champions, *files]:
             try:
                 save()
             except InputError as error:
@@ -235,6 +237,8 @@ class RunFolder:
         path = self.place_of(run.settings.species) / name
         if name == layout.EVENTS:
             write_text(path, events_text(run.history))
+        elif name == layout.FINAL:
+            write_text(path, history_text(run.history, filter(None, [run.present_row()])))
         elif path not in self._whole_logs:  # from then on, each generation appends its line
             write_text(path, whole_log(name, run.history))
             self._whole_logs.add(path)
@@ -243,7 +247,7 @@ class RunFolder:
         if isinstance(recipe, MapSettings) and not (self.path / layout.MAP).exists():
             write_text(self.path / layout.MAP, recipe.map)
         if recipe != self._written:
-            brain = layout.START if (self._places[0] / layout.START).exists() else None
+            brain = layout.START if (self.places[0] / layout.START).exists() else None
             write_text(self.path / layout.SETTINGS, config_text(recipe, brain, self._own_functions))
             self._written = recipe
 
@@ -254,7 +258,7 @@ class RunFolder:
         """Release the folder and remove it, unless it holds something that the run did not write."""
         self.release()
         with suppress(OSError):
-            for place in dict.fromkeys([*self._places, self.path]):
+            for place in dict.fromkeys([*self.places, self.path]):
                 for name in (*layout.RUN_FILES, layout.MAP, layout.LOCK):
                     (place / name).unlink(missing_ok=True)
                 place.rmdir()

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from math import isfinite
 from pathlib import Path
@@ -29,8 +29,10 @@ def history_line(row: Mapping[str, float]) -> str:
 def whole_log(name: str, history: History) -> str:
     """Returns the whole text of GA_LOG or HISTORY, as appending each generation's line would give it."""
     rows = (history[index] for index in range(len(history)))
-    if name == GA_LOG:
-        return "".join(map(ga_log_line, rows))
+    return "".join(map(ga_log_line, rows)) if name == GA_LOG else history_text(history, rows)
+
+
+def history_text(history: History, rows: Iterable[Mapping[str, float]]) -> str:
     return csv_text([(*history.columns, "format_version")]) + "".join(map(history_line, rows))
 
 

@@ -62,7 +62,7 @@ def upgrade_checkpoint(state: State) -> State:
 
 def _upgrade_digest(state: State) -> None:
     """The digest of an own world was that of `ast.dump`, in the form of whichever Python wrote it."""
-    scenario = NAMED.get(state["settings"]["scenario"])
+    scenario = NAMED.get(state["settings"].get("scenario"))
     file = scenario and getattr(scenario.settings_class.default("scenario"), "origin", None)
     if not scenario or not isinstance(file, Source):
         return

@@ -13,7 +13,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenarios import make_settings
 from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Change, Layer, last_to_give
-from ufo_evo.store.brain import read_brain
+from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup, without
 from ufo_evo.store.files import back_up, writing
@@ -69,7 +69,8 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
                 free[key] = None
         for one in run.species:
             one.recipe, one.settings = one.recipe.replace(**free), one.settings.replace(**free)
-            _recall_champion(one, folder)
+            if saved := recall_champion(one, folder.place_of(one.settings.species)):
+                folder.on_disk[one.settings.species] = saved
         if isinstance(run, LiveRun):
             for change in planned:
                 run.plan(change)
@@ -97,15 +98,18 @@ def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> It
         yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
-def _recall_champion(run: Run, folder: RunFolder) -> None:
-    """The champion is saved after the checkpoint, so its file is what counts."""
-    with suppress(InputError):  # The checkpoint is enough to go on with.
-        brain = read_brain(folder.place_of(run.settings.species) / CHAMPION)
-        if brain._network.topology == run.topology:
-            folder.on_disk[run.settings.species], origin = brain, brain._origin
-            if not brain._is_stand_in:
-                champion = Individual(brain.weights, fitness=origin.get("fitness") or 0.0)
-                run.remember(champion, int(origin.get("generation") or 0))
+def recall_champion(run: Run, place: Path) -> Brain | None:
+    """Tells `run` of the champion in the folder `place`, which may be newer than the checkpoint's."""
+    try:
+        brain = read_brain(place / CHAMPION)
+    except InputError:  # The checkpoint is enough to go on with.
+        return None
+    if brain._network.topology != run.topology:
+        return None
+    if not brain._is_stand_in:
+        champion = Individual(brain.weights, fitness=brain._origin.get("fitness") or 0.0)
+        run.remember(champion, int(brain._origin.get("generation") or 0))
+    return brain
 
 
 def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:

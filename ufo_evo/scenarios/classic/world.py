@@ -75,7 +75,7 @@ class Classic(Scenario):
     faults, interface = ClassicFaults, ClassicInterface
     shares_classic_log = True
     exam_seconds = 600
-    test_flights = 300
+    test_flights = 400
     failures = tallies
 
     def configure(self, settings: Settings) -> None:

@@ -77,12 +77,6 @@ class Own(OwnSpecies, Scenario):
         }
         return {key: value for key, value in parts.items() if value}
 
-    def face(self, genome: Genome) -> None:
-        """Gives the one other species this brain, in place of its written rule."""
-        (opponent,) = (world for world in self.arena.worlds if world.is_opponent)
-        opponent.pilot = ""
-        Pilot(opponent, genome)
-
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         lives, minutes = max(counts["lives"], 1), counts["ufo_seconds"] / self.settings.population / 60
         values = {

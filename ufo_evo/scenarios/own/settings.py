@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable, Mapping
 from math import ceil, inf, sqrt
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
-from pydantic import create_model, field_validator
+from pydantic import ValidationError, create_model, field_validator
 
 from ufo_evo.errors import InputError
 from ufo_evo.maps.drawing import Drawing
@@ -15,6 +15,7 @@ from ufo_evo.maps.formats import find_map
 from ufo_evo.scenarios.mapped import CELL, MapSettings
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.declared import Declared
+from ufo_evo.scenarios.own.opponent import Opponent
 from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
 
 ALWAYS_BY_SPECIES = ("population", "hidden", "activation")
@@ -23,6 +24,9 @@ MAY_BE_BY_SPECIES = (
     "crossover", "mutation", "mutation_chance", "mutation_rate", "mutation_sigma",
 )  # fmt: skip
 LARGEST_PARAMETER = 1e12
+RESERVED = ("brain", "format_version", "map")  # keys that mean something else in a settings file
+NO_NETWORK = "holds no brain for this world; remove it, and give the pilot a brain file"
+NAME_IS_TAKEN = "has the name of a setting; give it another"
 
 
 class NamedSettings(Settings):
@@ -54,6 +58,8 @@ class OwnSettings(NamedSettings):
     """
 
     defaults: ClassVar[dict[str, Any]] = NamedSettings.defaults | {"lives_per_brain": 2}
+    written_pilots: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The baselines that can fly each species as an opponent."""
 
     life_seconds: float = setting(10.0, "The longest life", 0.1, 3600)
 
@@ -92,6 +98,15 @@ class OwnSettings(NamedSettings):
         if change.key in self.by_species:  # for all, since each species' settings hold the others' too
             return self.replace(source, **self._spread({change.key: change.value}, "", {}))
         return super().after(change, source)
+
+    def saved_opponent(self, species: str) -> Opponent | None:
+        """The brain that flies `species` as an opponent, unless a baseline does."""
+        if getattr(self, f"{species}_pilot") in self.written_pilots[species]:
+            return None
+        try:
+            return Opponent.model_validate_json(getattr(self, f"{species}_pilot_network"))
+        except ValidationError:
+            raise InputError(f"settings: {species}_pilot_network {NO_NETWORK}") from None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -141,26 +156,38 @@ def settings_class_for(
 ) -> type[OwnSettings]:
     """`place` gives the file and line of one of the class's attributes, for a message."""
     base = OwnMapSettings if declared.has_map else OwnSettings
-    fields: dict[str, Any] = {}
+    parameters: dict[str, Any] = {}
     for key, value in declared.parameters.items():
-        if hasattr(base, key) or key in (*base.model_fields, "brain"):
-            raise InputError(
-                f"{place('parameters')}: the parameter {key} has the name of a setting; give it another"
-            )
+        if hasattr(base, key) or key in (*base.model_fields, *base.other_changes, *RESERVED) or key[0] == "_":
+            raise InputError(f"{place('parameters')}: the parameter {key} {NAME_IS_TAKEN}")
         limits = (-LARGEST_PARAMETER, LARGEST_PARAMETER) if type(value) in (int, float) else (None, None)
-        fields[key] = type(value), setting(value, "A parameter of this world", *limits, "live", "parameter")
+        parameters[key] = (
+            type(value),
+            setting(value, "A parameter of this world", *limits, "live", "parameter"),
+        )
     own_keys = {key for species in declared.species.values() for key in species.settings}
     if strays := own_keys - set(MAY_BE_BY_SPECIES):
         cure = f"use {', '.join(MAY_BE_BY_SPECIES)}"
         raise InputError(f"{place('settings')}: a species cannot have its own {min(strays)}; {cure}")
     by_species = [key for key in MAY_BE_BY_SPECIES if key in (*ALWAYS_BY_SPECIES, *own_keys)]
+    pilots = {
+        name: (*dict.fromkeys([*declared.species[name].baselines, "random", "still"]),)
+        for name in declared.counts
+    }
+    fields: dict[str, Any] = {}
     for species in declared.counts:
         fields |= {f"{species}_{key}": _field_like(key, species) for key in by_species}
-        pilots = (*dict.fromkeys([*declared.species[species].baselines, "random", "still"]),)
-        text = f"What flies the {species} species when another is examined, or evolves alone"
-        fields[f"{species}_pilot"] = Literal[pilots], choice(pilots[0], text, "training")
+        text = (
+            f"What flies the {species} species as an opponent: {', '.join(pilots[species])}, or a brain file"
+        )
+        fields[f"{species}_pilot"] = str, choice(pilots[species][0], text, "training")
+        text = f"Filled in from the brain file that {species}_pilot names"
+        fields[f"{species}_pilot_network"] = str, choice("", text, "training")
+    if twice := parameters.keys() & fields.keys():
+        raise InputError(f"{place('parameters')}: the parameter {min(twice)} {NAME_IS_TAKEN}")
 
-    made: Any = create_model(base.__name__, __base__=base, __module__=__name__, **fields)
+    made: Any = create_model(base.__name__, __base__=base, __module__=__name__, **parameters, **fields)
+    made.written_pilots = pilots
     made.defaults = OwnSettings.defaults | {"scenario": name}
     if declared.has_map:
         made.radius, (made.usual_cell, empty) = float(kind.radius), _empty_map(kind)

@@ -19,7 +19,7 @@ from ufo_evo.scenarios.own.flight import Flight, Snapshot, checked
 from ufo_evo.scenarios.own.pen import Pen
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.scene import FLYING, LATE, Scene
-from ufo_evo.scenarios.own.settings import OwnMapSettings, OwnSettings
+from ufo_evo.scenarios.own.settings import NO_NETWORK, OwnMapSettings, OwnSettings
 from ufo_evo.scenarios.own.state import Arrays, packed, unpacked
 from ufo_evo.scenarios.world import World
 from ufo_evo.settings import Settings
@@ -65,9 +65,15 @@ class OwnSpecies(World):
         """Makes the other species too. If `settings` choose one, those are opponents that do not evolve."""
         self.arena = arena or Arena()
         self.is_opponent = settings.species not in ("", self.name)
-        self.pilot = getattr(settings, f"{self.name}_pilot") if self.is_opponent else ""
+        saved = OwnSettings.of(settings).saved_opponent(self.name) if self.is_opponent else None
+        self.pilot = getattr(settings, f"{self.name}_pilot") if self.is_opponent and not saved else ""
         """The baseline that flies this species, or "" for its brains."""
-        super().__init__(settings.replace(species=self.name) if self.name else settings, rng)
+        shape = saved.model_dump(exclude={"weights"}) if saved else {}
+        super().__init__(settings.replace(species=self.name, **shape) if self.name else settings, rng)
+        if saved and len(saved.weights) != self.topology.size:
+            raise InputError(f"settings: {self.name}_pilot_network {NO_NETWORK}")
+        if saved:
+            self.fleet.genes.T[:] = saved.weights
         self.fleet.row += self.scene.rows[self.name].start
         if not arena:
             kinds = self.kinds.values()

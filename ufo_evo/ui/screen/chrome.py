@@ -129,7 +129,7 @@ def draw_help(gui: Gui, tasks: dict[str, Actions], legend: str, session: Session
     helps = {task: {key: one.help for key, one in tasks[task].items() if one.applies} for task in tasks}
     halves = [dict(list(helps.items())[half]) for half in (slice(0, None, 2), slice(1, None, 2))]
     keys_height = max(sum(25 + HELP_ROW * len(keys) for keys in half.values()) for half in halves)
-    log = LOG_HELP.format(log=session.folder.path / GA_LOG)
+    log = LOG_HELP.format(log=session.folder.place_of(session.run.settings.species) / GA_LOG)
     reading = f"{legend} {SEARCH_HELP if session.search else CHART_HELP} {log}"
     texts = {"Mouse": MOUSE_HELP, "Reading the run": reading}
     height = sum(gui.letters(text, 13, wrap=gui.px(840) - gui.px(48)).height for text in texts.values())

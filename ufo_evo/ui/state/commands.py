@@ -11,6 +11,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.store.maps import is_kept, keep_map
+from ufo_evo.ui.figures import brief
 from ufo_evo.ui.looks import look_of
 from ufo_evo.ui.state.mending import Mending
 from ufo_evo.ui.state.pacer import SPEEDS, speed_text
@@ -77,7 +78,7 @@ def save(state: State) -> str:
 def saved_notice(brain: Brain, path: Path) -> str:
     if brain._beside_still:
         return f"Saved the top performer to {path}. In a test it had {brain._beside_still}"
-    return f"Saved the top performer to {path}"
+    return f"Saved the top performer (fitness {brief(brain._origin['fitness'])}) to {path}"
 
 
 def _keep(s: Settings, brains: list[Brain]) -> str:

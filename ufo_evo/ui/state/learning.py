@@ -50,7 +50,8 @@ class Learning:
 
     @property
     def times_control(self) -> float | None:
-        ours, theirs = self.curve.level, self.control and self.control.level
+        ours = self.curve.level and self.run.recent()["seconds_per_death"]
+        theirs = self.control and self.control.level
         return ours / theirs if ours and theirs else None
 
     def families(self) -> tuple[Ints, Ints]:
@@ -97,8 +98,8 @@ class Learning:
     def _check_evolution(self) -> None:
         """Checks the milestones of evolution, unless a brain was loaded: its clones begin with them all."""
         if self.run.ga.founder is None and self.run.seconds >= 10:
-            for words, times in {"twice": 2, "ten times": 10}.items():
-                self._reach(f"Lives {words} as long as by luck", (self.times_control or 0) >= times)
+            for words, times in {"Half": 2, "A tenth of": 10}.items():
+                self._reach(f"{words} the deaths of luck alone", (self.times_control or 0) >= times)
             largest, fleet = self.families()[1][0], self.run.settings.population
             self._reach("One family is half of the fleet", 2 * largest >= fleet > 2)
 

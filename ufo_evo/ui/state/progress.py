@@ -22,7 +22,9 @@ class Progress:
         self.run, self.settings = run, run.settings
         self.exam = Exam.of(smaller_fleet(run.settings).replace(seed=None, seconds=TEST_SECONDS), 1)
         self.measure = run.scenario.headlines()[0]
-        self.rule = getattr(run.settings, f"{run.settings.species}_pilot")
+        key = f"{run.settings.species}_pilot"
+        chosen = getattr(run.settings, key)
+        self.rule = chosen if chosen in run.scenario.baselines else run.settings.default(key)
         """The baseline of its own species that it is set beside."""
         self.rule_score: float | None = None
         self.scores: dict[int, float] = {}

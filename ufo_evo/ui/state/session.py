@@ -35,6 +35,8 @@ class Session:
         self.left: dict[str, deque[Path]] = defaultdict(lambda: deque(maxlen=MOST_LEFT))
         """By scenario, the folders of the runs that were left. The last is the next to return to."""
         self.background = Background()
+        self.broken: Run | None = None
+        """A run that has met a mistake in the user's world. Its champion's test would meet it too."""
 
     @property
     def scenario(self) -> str:
@@ -66,7 +68,7 @@ class Session:
 
     def save(self, with_test: bool = True) -> None:
         if not self.search:  # which saves itself
-            self.folder.save(with_test)
+            self.folder.save(with_test and self.broken is not self.folder.run)
 
     def finish_saving(self) -> None:
         """Waits for saves in the background. Call it before reading their files."""

@@ -188,6 +188,7 @@ class State:
         except InputError as error:
             text = f"{error}. The file is read only at the start, so then quit and --resume"
             self.pacer.paused, self.notice = True, Notice(text, True, inf)
+            self.session.broken = self.session.folder.run
 
     def notify(self, text: str | None, is_urgent: bool = False) -> None:
         if text:

@@ -7,7 +7,7 @@ from pygame import Rect
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.ui.figures import brief, cut_short
+from ufo_evo.ui.figures import brief, cut_short, measure_text
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
@@ -38,14 +38,12 @@ def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
     room = column.rect.height - gui.px(18)
     plots = plots[: 1 if is_brief else max(room // gui.px(LEAST_HEIGHT), 1)]
     table, events = run.history.outline(MOST_POINTS), run.history.events[-MOST_EVENTS:]
-    last = max(run.generation, 2)
+    last, now = max(run.generation, 2), {} if is_brief else run.present_row()
     for key, title, colour in plots:
         plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(240 if is_brief else 130))))
         values, head = table[:, run.history.columns.index(key)], plot.take(18)
         gui.term(head.union(plot.rect), title)
-        latest = gui.text(
-            brief(values[-1]) if len(values) and not is_brief else "", 11, TEXT, midright=head.midright
-        )
+        latest = gui.text(_figure(run, key, now[key]) if now else "", 11, TEXT, midright=head.midright)
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
         for event in events:
@@ -58,6 +56,13 @@ def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
     if changes and run.generation >= 2:
         text = cut_short(changes[-1].text, MOST_LETTERS)
         gui.text(f"| {text}", 10, DIM, room=end.left - foot.left - gui.px(6), midleft=foot.midleft)
+
+
+def _figure(run: Run, key: str, value: float) -> str:
+    """The present value, written as the Run tab writes it. The last generation's may be minutes old."""
+    if isinstance(run, LiveRun) and key.startswith("recent_"):
+        return measure_text(run.world, run.scenario.headlines()[0], run.recent_counts())
+    return brief(value)
 
 
 def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:

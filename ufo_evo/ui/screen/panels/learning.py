@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from ufo_evo.ui.figures import brief, clock_text
+from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.state.learning import Curve, Learning
 from ufo_evo.ui.theme import DIM, EDGE, FAMILY_COLOURS, MINT, ORANGE, PANEL, TEXT, WELL, Colour, blend
@@ -18,17 +18,14 @@ TITLE = "UFO-seconds per death"
 
 def draw_score(column: Column, learning: Learning, height: float) -> None:
     """`height` is the chart's, in points."""
-    gui, times = column.gui, learning.times_control
-    column.heading("Mean lifetime")
-    row, level = column.take(30), learning.curve.level
+    gui, run, times = column.gui, learning.run, learning.times_control
+    column.heading(f"Recent: {TITLE}")
+    row, score = column.take(30), measure_text(run.world, run.scenario.measures[0], run.recent_counts())
     gui.term(row, TITLE)
-    counts = learning.run.recent_counts()
-    is_bound = not counts["wall_deaths"] + counts["collision_deaths"]
-    bound = ">" if is_bound else ""
-    gui.text(f"{bound}{brief(level)} s" if level else "...", 22, ORANGE, True, midleft=row.midleft)
+    figure = gui.text(score if learning.curve.level else "...", 22, ORANGE, True, midleft=row.midleft)
     if times:
-        text = f"{times:,.{1 if times < 10 else 0}f} x as long as by luck"
-        gui.term(gui.text(text, 13, midright=row.midright), "The control")
+        text, room = f"{times:,.{1 if times < 10 else 0}f} x what luck gives", row.right - figure.right
+        gui.term(gui.text(text, 13, room=room - gui.px(8), midright=row.midright), "The control")
     _draw_chart(gui, column.take(height), learning)
     column.take(4)
 
@@ -54,7 +51,7 @@ def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
     for power in range(low, high + 1):
         ((_, y),) = place([(0, 10.0**power)])
         pygame.draw.line(gui.surface, blend(WELL, EDGE, 0.6), (rect.left, y), (rect.right - 1, y))
-        labels[f"{10.0**power:,g} s"] = rect.left + gui.px(3), y
+        labels[f"{10.0**power:,g}"] = rect.left + gui.px(3), y
     for curve, colour in curves.items():
         if curve and curve.level:  # at high speed the control falls behind, and its last level is held
             points = place([*_smoothed(curve.points, span), (learning.run.seconds, curve.level)])
