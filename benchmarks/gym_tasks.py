@@ -2,7 +2,7 @@
 
     python benchmarks/gym_tasks.py [TASK ...] [ufo_evo | neat-python]
 
-Both get the same inputs, the same episodes from shared starts, and the same rule for stopping. Steps and
+Both get the same inputs, shared starts, about as many episodes, and the same rule for stopping. Steps and
 seconds include all tests. Each champion then plays 100 unseen episodes, outside either library.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import process_time
-from typing import Any
+from typing import Any, NamedTuple
 
 import neat
 from gymnasium.wrappers import TimeLimit
@@ -33,9 +33,21 @@ SEEDS = range(1, 11)  # both were tuned on seeds from 1000 up
 UNSEEN = range(2**31, 2**31 + 100)  # training draws only smaller seeds
 Policy = Callable[[list[float]], Sequence[float]]
 
-# The rates are those of neat-python's pole-balancing example, and its biases are as small as ours. It starts
-# fully connected, with tanh, and with hidden neurons only where those helped it.
-NEAT_HIDDEN = {"Pendulum-v1": 8}
+
+class Neat(NamedTuple):
+    """The rates of neat-python's pole-balancing example. It starts fully connected, with tanh."""
+
+    population: int = 30
+    hidden: int = 0
+    species_distance: float = 3
+    weight_spread: float = 1
+    mutation_share: float = 1
+    """Of the example's rates for weights and biases."""
+    adds_episodes: bool = True
+
+
+# It needs more than those for Pendulum. These were the best of eleven tries.
+NEAT_TUNED = {"gym:Pendulum-v1": Neat(100, 6, 6, 0.7, 0.19, adds_episodes=False)}
 NEAT_CONFIG = """
 [NEAT]
 pop_size = {population}
@@ -70,7 +82,7 @@ enabled_rate_to_true_add = 0
 enabled_rate_to_false_add = 0
 {genes}
 [DefaultSpeciesSet]
-compatibility_threshold = {threshold}
+compatibility_threshold = {species_distance}
 [DefaultStagnation]
 species_fitness_func = max
 max_stagnation = 20
@@ -138,29 +150,30 @@ def with_ufo_evo(settings: Settings) -> Policy:
     return lambda inputs: network(inputs).tolist()
 
 
-def neat_config(s: Settings) -> neat.Config:
+def neat_config(s: Settings, tuning: Neat) -> neat.Config:
+    """Its biases are as small as ours, which matters much in LunarLander."""
+    share = tuning.mutation_share
     genes = {
-        "weight": (0, 1, 0.8, 0.5, 0.1, -30, 30),
-        "bias": (0, 2 * s.bias_scale, 0.7, s.bias_scale, 0.1, -30, 30),
+        "weight": (0, tuning.weight_spread, 0.8 * share, 0.5, 0.1 * share, -30, 30),
+        "bias": (0, 2 * s.bias_scale, 0.7 * share, s.bias_scale, 0.1 * share, -30, 30),
         "response": (1, 0, 0, 0, 0, -30, 30),
     }
     lines = [
         f"{gene}_{key} = {value}" for gene in genes for key, value in zip(GENE_KEYS, genes[gene], strict=True)
     ]
     lines += [f"{gene}_init_type = gaussian" for gene in genes]
-    world, hidden = scenario_of(s), NEAT_HIDDEN.get(s.scenario.removeprefix("gym:"), 0)
-    sizes = {"inputs": len(world.inputs), "outputs": len(world.outputs), "hidden": hidden}
-    sizes["threshold"] = 3 + hidden  # Otherwise its first genomes are a species each, which it refuses.
+    sizes = {"inputs": len(scenario_of(s).inputs), "outputs": len(scenario_of(s).outputs)}
     with TemporaryDirectory() as folder:
         (path := Path(folder, "config")).write_text(
-            NEAT_CONFIG.format(seed=s.seed, population=s.population, genes="\n".join(lines), **sizes)
+            NEAT_CONFIG.format(seed=s.seed, genes="\n".join(lines), **sizes, **tuning._asdict())
         )
         parts = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         return neat.Config(*parts, str(path))
 
 
 def with_neat(settings: Settings) -> Policy:
-    population, rng = neat.Population(neat_config(settings)), random.Random(settings.seed)
+    tuning = NEAT_TUNED.get(settings.scenario, Neat())
+    population, rng = neat.Population(neat_config(settings, tuning)), random.Random(settings.seed)
     player, threshold = Player(settings), scenario_of(settings).threshold
     ranked: list[tuple[Any, Policy]] = []
     winners: list[Policy] = []
@@ -174,7 +187,7 @@ def with_neat(settings: Settings) -> Policy:
 
     def score(genomes: list[tuple[int, Any]], config: neat.Config) -> None:
         ranked[:] = [(one, neat.nn.FeedForwardNetwork.create(one, config).activate) for _, one in genomes]
-        shared = starts(settings.episodes_in(population.generation))
+        shared = starts(settings.episodes_in(population.generation) if tuning.adds_episodes else 1)
         for genome, policy in ranked:
             genome.fitness = mean(rewards(policy, shared))
         ranked.sort(key=lambda entry: -entry[0].fitness)

@@ -24,9 +24,11 @@ SECONDS = range(10, 901, 10)
 VARIANTS: dict[str, dict[str, Any]] = {
     "Default": {},
     "Control": {"selection": "none"},
+    "Cannot move": {"output_gain": 0.0},
     "Original": {"preset": "original"},
     "200 UFOs": {"population": 200},
-    "Original, 200": {"preset": "original", "population": 200},
+    "Control, 200": {"selection": "none", "population": 200},
+    "Cannot move, 200": {"output_gain": 0.0, "population": 200},
 }
 UNDONE: dict[str, dict[str, Any]] = {
     "None": {},
@@ -40,12 +42,11 @@ UNDONE: dict[str, dict[str, Any]] = {
     "Roulette": {"selection": "roulette"},
     "Only the dead enter the pool": {"living_in_pool": False},
     "No retirement": {"retire_seconds": 0.0},
-    "For scale: 80 UFOs that cannot move": {"output_gain": 0.0},
-    "200 that cannot move": {"output_gain": 0.0, "population": 200},
 }
 DRAWN = {
     "Default": ("The default rules", BLUE),
     "Original": ("The original's rules", ORANGE),
+    "Cannot move": ("A fleet that cannot move", "#009e73"),
     "Control": ("The default rules, with no selection", GREY),
 }
 

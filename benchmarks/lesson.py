@@ -39,9 +39,18 @@ def other_tracks(seed: int) -> str:
     )
 
 
+def tournament(seed: int) -> str:
+    entries = {"default": {}, "no selection": {"selection": "none"}, "original": {"preset": "original"}}
+    results = {name: ufo_evo.evolve(seed=seed, seconds=600, **values) for name, values in entries.items()}
+    return "; ".join(
+        f"{name}: fleet {one.final['recent_seconds_per_death']:.0f}, exam {ufo_evo.evaluate(one)['score']:.0f}"
+        for name, one in results.items()
+    )
+
+
 def main() -> None:
     warnings.simplefilter("ignore", RuntimeWarning)  # a stall is what some experiments show
-    for experiment in luck, mutation, other_tracks:
+    for experiment in luck, mutation, other_tracks, tournament:
         print(experiment.__name__)
         for seed in SEEDS:
             print(f"  seed {seed}: {experiment(seed)}")

@@ -19,6 +19,7 @@ from ufo_evo.runs.episodes import reaches
 from ufo_evo.scenarios.gym import gym_task
 from ufo_evo.scenarios.own.loading import NAMED
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
+from ufo_evo.ui.state import commands
 
 gymnasium = pytest.importorskip("gymnasium")
 spaces = gymnasium.spaces
@@ -351,3 +352,12 @@ def test_the_window_shows_the_task_and_changes_nothing(open_app):
 
 def test_a_task_with_no_picture_has_a_window_too(open_app):
     assert "This task has no picture" in open_app(gym_task(guess())).words()
+
+
+def test_a_saved_score_is_not_given_the_unit_of_another_scenario(open_app):
+    app = open_app(gym_task(guess()))
+    app.state.advance(50)
+    app.state.do(lambda: commands.save(app.state))
+    commands.switch(app.state, "classic")
+    app.settle()
+    assert "top performer (fitness " in app.notice and "gym-test-Guess" in app.notice

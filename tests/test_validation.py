@@ -56,7 +56,7 @@ def winner_of(table, champion=None, final_starts=4):
 
     brains = [Individual(np.array([n])) for n in range(len(table))]
     champions.present = None if champion is None else brains.pop(champion)
-    test = ChampionTest(settings_of(), 0, SimpleNamespace(scores=scores), brains, 1, final_starts, 16)
+    test = ChampionTest(settings_of(), 0, SimpleNamespace(scores=scores), brains, 1, final_starts, 16, 1)
     return test.winner(champions, lambda: False).genome.item(), len(flights)
 
 
@@ -71,7 +71,8 @@ def test_a_lucky_first_start_does_not_win_and_the_cost_is_as_planned():
         ([0], (0, 8)),  # a tie
         ([1, 1.1], (1, 8)),  # a clear lead
         ([5, -4, 1, 0, -2, -2, -2, -2], (0, 16)),  # a narrow lead that does not last
-        ([5, -4], (1, 32)),  # and one that does
+        ([5, -4], (0, 32)),  # one that lasts, but is within the noise
+        ([5, -2], (1, 32)),  # and one that is not
     ],
 )
 def test_the_champion_changes_only_when_it_is_beaten(challenger, expected):
@@ -124,15 +125,15 @@ def test_a_stroke_that_is_undone_does_not_cost_the_champion(cli, open_app, is_re
 
 
 def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
-    cli(f"train {W} --seed 1 --generations 600 --out a")
+    cli(f"train {W} --seed 1 --generations 1100 --out a")
     monkeypatch.setattr(folder.RunFolder, "_save_checkpoint", lambda self: None)
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr("ufo_evo.scenarios.own.world.SLICE", 100_000)
-    cli(f"train {W} --seed 1 --generations 600 --out b")
+    cli(f"train {W} --seed 1 --generations 1100 --out b")
     assert contents("a") == contents("b")
     run = run_of(own_world("w.py", "the test"))
-    run.advance(600)
-    assert [test.generation for test in run.champions.due] == [512]
+    run.advance(1100)
+    assert [test.generation for test in run.champions.due] == [1024]
     assert np.array_equal(run.champion().genome, ufo_evo.load_brain("a", "w.py").weights)
 
 

@@ -133,7 +133,7 @@ class LiveRun(Run):
         # A long run tests each time that its length doubles, so that a good brain is not lost to drift.
         if self.ticks.bit_length() > before.bit_length():
             flights = TEST_SHARE * self._flights_flown
-            if self.tests_champion and flights >= cost_of(FINAL_STARTS[1]):
+            if self.tests_champion and flights >= cost_of(FINAL_STARTS[2]):
                 self.champions.due.append(self._test(self.settings, flights))
 
     def _figures(self) -> list[float]:

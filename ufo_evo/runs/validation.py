@@ -31,7 +31,7 @@ FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can ha
 SHORTEST, LONGEST = 4.0, 30.0  # seconds in a flight, in a world whose flights have no end of their own
 # A slow drift into a wall, or a panic that spreads through the fleet, shows only in a long flight.
 LONG_STARTS, LONGER = (7, 15), 7
-CLEAR_LEAD = 3  # standard errors
+CLEAR_LEAD, LEAST_LEAD = 3, 1  # standard errors
 MOST_FORMER = 3
 BESIDE_STILL = (3, 60.0)  # flights, and the seconds in each
 Plan = Callable[[int, Generator], list[Scenario]]
@@ -74,7 +74,9 @@ class ChampionTest:
     final_starts: int
     """The last two candidates fly this many, and so does the champion."""
     most_starts: int
-    """A narrow lead over the champion must last for this many."""
+    """Unless its lead over the champion is clear, the best candidate flies on, for up to this many."""
+    least_lead: float = 0
+    """The standard errors by which it must be ahead then."""
 
     def winner(self, champions: "Champions", should_stop: ShouldStop) -> Individual:
         """The brain that should be the champion after this test, with its score."""
@@ -89,18 +91,22 @@ class ChampionTest:
         winner, champion, starts = left[0], champions.present, self.final_starts
         while champion and not np.array_equal(winner.genome, champion.genome):
             lead = scores(winner, starts) - scores(champion, starts)
-            if lead.mean() <= 0:
-                winner = champion
-            elif starts >= self.most_starts or _is_clear(lead):
+            is_last = starts >= self.most_starts
+            if _exceeds(lead, self.least_lead if is_last else CLEAR_LEAD):
                 break
+            if is_last or lead.mean() <= 0:
+                winner = champion
             starts *= 2
         score = float(scores(winner, self.final_starts).mean())
         has_no_life = self.settings.optimizer == "cma" or scenario_of(self.settings).score_is_fitness
         return replace(winner, validation_score=score, fitness=score if has_no_life else winner.fitness)
 
 
-def _is_clear(lead: Doubles) -> bool:
-    return len(lead) >= 4 and lead.mean() > CLEAR_LEAD * lead.std(ddof=1) / len(lead) ** 0.5
+def _exceeds(lead: Doubles, standard_errors: float) -> bool:
+    """Whether the mean of `lead` is that far above 0. A few starts are too few to tell the error from."""
+    if not standard_errors:
+        return bool(lead.mean() > 0)
+    return len(lead) >= 4 and lead.mean() > standard_errors * lead.std(ddof=1) / len(lead) ** 0.5
 
 
 def distinct(individuals: Iterable[Individual]) -> list[Individual]:
@@ -135,8 +141,9 @@ def pool_test(
         own = world.replace(trial_seconds=lengths[number] * world.trial_seconds)
         return worlds_for(own, lambda own, rng: [scenario.validation_flight(own, rng)], rng)
 
-    validation, most = Validation(settings.seed, plan, lengths), min(4 * starts, FINAL_STARTS[-1])
-    return ChampionTest(settings, generation, validation, distinct(candidates)[:entrants], 1, starts, most)
+    validation, chosen = Validation(settings.seed, plan, lengths), distinct(candidates)[:entrants]
+    most = min(4 * starts, FINAL_STARTS[-1])
+    return ChampionTest(settings, generation, validation, chosen, 1, starts, most, LEAST_LEAD)
 
 
 def cost_of(final_starts: int) -> float:
