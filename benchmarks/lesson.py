@@ -43,7 +43,8 @@ def tournament(seed: int) -> str:
     entries = {"default": {}, "no selection": {"selection": "none"}, "original": {"preset": "original"}}
     results = {name: ufo_evo.evolve(seed=seed, seconds=600, **values) for name, values in entries.items()}
     return "; ".join(
-        f"{name}: fleet {one.final['recent_seconds_per_death']:.0f}, exam {ufo_evo.evaluate(one)['score']:.0f}"
+        f"{name}: fleet {one.final['recent_seconds_per_death']:.0f}, "
+        f"exam {ufo_evo.evaluate(one)['score']:.0f}"
         for name, one in results.items()
     )
 

@@ -182,3 +182,9 @@ def test_episodes_are_trials_for_cma_and_are_refused_where_lives_are_continuous(
     flags = f"{W} --optimizer cma --cma-candidates 4 --generations 1 --episodes 3 --json"
     assert cli(f"train {flags}").json["simulated_seconds"] == 12
     assert cli("train --episodes 2").is_refusal("episodes", "classic")
+
+
+def test_a_loaded_brain_that_stays_the_champion_has_the_fitness_of_its_lives():
+    result = ufo_evo.evolve("course", brain="champion", seed=1, generations=3, selection="none", pool_size=2)
+    assert np.array_equal(result.champion.weights, ufo_evo.load_brain("champion", "course").weights)
+    assert result.champion._origin["fitness"] > 100

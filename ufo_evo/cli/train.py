@@ -55,13 +55,12 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
             except InputError as error:  # in the user's own world; the run is saved on the way out
                 raise InputError(f"{error}. Then go on with: {go_on}") from None
             wall_seconds = time.perf_counter() - began
-        cleanup.pop_all()
-    status = 0
-    try:
-        folder.close()
-    except InputError as error:  # the summary is still worth having
-        status = 2
-        remark(f"ufo_evo: {error}. Then bring it up to date with: {go_on}")
+            cleanup.pop_all()
+            bar.update(task, description="testing the champion" if run.tests_champion else "saving")
+            trouble = _close(folder)
+            bar.update(task, description=f"generation {run.generation}, pool average {run.pool_average:.2f}")
+    if trouble:  # The summary is still worth having.
+        remark(f"ufo_evo: {trouble}. Then bring it up to date with: {go_on}")
     if why := farewell if signals else _why_it_stopped(run, spent_already):
         remark(why)
     summaries = {one.settings.species: _summary(one, folder, wall_seconds) for one in run.species}
@@ -70,7 +69,15 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
     brain = folder.path if run.species[1:] else folder.path / CHAMPION
     command = f"python -m ufo_evo evaluate {quoted(brain)}{world_flag(run.settings)}"
     print(json.dumps(summary) if as_json else f"{tables}\nSee what it learned: {command}")
-    return 128 + signals[0] if signals else status
+    return 128 + signals[0] if signals else 2 if trouble else 0
+
+
+def _close(folder: RunFolder) -> InputError | None:
+    try:
+        folder.close()
+    except InputError as error:
+        return error
+    return None
 
 
 def _why_it_stopped(run: Run, spent_already: bool) -> str | None:

@@ -130,6 +130,8 @@ class LiveRun(Run):
             self.eras.append(Era(self.generation + 1, self.ticks, self.replacement.pool_champion().genome))
         before = int(self.history[-1]["ticks"]) if self.generation else 0
         self._record(*self._figures())
+        if self.generation == 1 and (given := self.champions.present) and given.validation_score is None:
+            given.fitness = self.history[0]["best_fitness"]  # A loaded brain has had its first lives.
         # A long run tests each time that its length doubles, so that a good brain is not lost to drift.
         if self.ticks.bit_length() > before.bit_length():
             flights = TEST_SHARE * self._flights_flown
@@ -201,10 +203,13 @@ class LiveRun(Run):
         pool = self.ga.pool.members
         # Among related brains, luck cancels out in the mean of their weights.
         means = [mean_of(pool), mean_of(pool[: len(pool) // 4 + 1])] if pool else []
-        past = [Individual(era.genome) for era in reversed(self.eras)]
+        past = [self._as_individual(era) for era in reversed(self.eras)]
         mixed = chain.from_iterable(zip_longest(pool[1::2], pool[2::2], past))
         living = self.ranking.leaders(self.fleet, 2 * FINAL_STARTS[-1])
-        return [*means, *pool[:1], self.fittest_life(), *filter(None, mixed), *living]
+        return [*pool[:1], *means, self.fittest_life(), *filter(None, mixed), *living]
+
+    def _as_individual(self, era: Era) -> Individual:
+        return Individual(era.genome, fitness=self.history[era.generation - 1]["best_fitness"])
 
     def _test_before_a_change(self) -> None:
         """The best brain of the old world becomes the champion, before the new world's lives push it out."""

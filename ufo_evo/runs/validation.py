@@ -127,7 +127,10 @@ def pool_test(
     scenario, world = scenario_of(settings), smaller_fleet(settings)
     fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
     flights *= settings.population / fleet
-    starts = max((count for count in FINAL_STARTS if cost_of(count) <= flights), default=FINAL_STARTS[0])
+    # Where lives have a limit, a reward may come late in one. So a whole life matters more than many starts.
+    life = 0 if scenario.generational else settings.generation_ticks / settings.tick_rate
+    affordable = flights * SHORTEST / np.clip(life, SHORTEST, LONGEST)
+    starts = max((count for count in FINAL_STARTS if cost_of(count) <= affordable), default=FINAL_STARTS[0])
     entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
     if scenario.generational:  # What is left over goes to more candidates, or else to longer flights.
         entrants += int(np.clip(flights - cost_of(starts), 0, entrants))
