@@ -94,7 +94,7 @@ def draw(curves: dict[str, NDArray[np.float64]]) -> None:
             axis.fill_between(minutes, low, high, color=colour, alpha=0.2, linewidth=0)
             axis.plot(minutes, middle, color=colour, label=label)
         axis.set(xlabel="Simulated minutes", ylabel="UFO-seconds per death", yscale="log", xlim=(0, 15))
-        axis.legend(loc="lower right")
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
 
 def film_both(outcomes: list[Outcome]) -> None:

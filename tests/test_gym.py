@@ -129,9 +129,9 @@ PAIR = Discrete(2), [0, 1]
         ((Box(-1, 1, (2, 2)), [np.eye(2), -np.eye(2)]), PAIR, "obs[1][1]", None),
         ((spaces.Tuple([Discrete(2), Discrete(2)]), [(0, 0), (0, 1)]), PAIR, "obs[1] == 1", None),
         ((spaces.Dict(z=Discrete(2), a=Box(0, 9)), [{"z": z, "a": [4]} for z in (0, 1)]), PAIR, None, None),
-        (PAIR, (spaces.MultiDiscrete([2, 3]), np.array([[0, 2], [1, 0]])), None, "action[1] 2 if largest"),
-        (PAIR, (spaces.MultiBinary(2), [[0, 1], [1, 0]]), None, "action[1] 1 if above 0"),
-        (PAIR, (spaces.Dict(go=Discrete(2)), [{"go": 0}, {"go": 1}]), None, "action['go'] 1 if largest"),
+        (PAIR, (spaces.MultiDiscrete([2, 3]), np.array([[0, 2], [1, 0]])), None, "action[1] = 2 if largest"),
+        (PAIR, (spaces.MultiBinary(2), [[0, 1], [1, 0]]), None, "action[1] = 1 if above 0"),
+        (PAIR, (spaces.Dict(go=Discrete(2)), [{"go": 0}, {"go": 1}]), None, "action['go'] = 1 if largest"),
     ],
 )
 def test_each_kind_of_space_is_learned_and_labelled(cli, seen, actions, inputs, outputs):

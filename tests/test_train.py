@@ -97,3 +97,7 @@ def test_the_folder_and_the_result_have_the_figures_at_the_end(cli):
     assert final == pytest.approx(result.final, abs=1e-6)
     assert final["recent_seconds_per_death"] == pytest.approx(summary["recent"]["seconds_per_death"])
     assert "At the end" in cli("report a").out
+    early = Path("a/final.csv").read_text()
+    cli("train --resume a --seconds 600")
+    Path("a/final.csv").write_text(early)  # as a kill between two saves leaves it
+    assert "At the end" not in cli("report a").out

@@ -118,5 +118,5 @@ def test_one_measure_has_one_figure_in_both_tabs(open_app):
     assert now > 5 * old
     for _ in ("Run", "Tune"):
         assert {f"{now:.1f}", "recent: ufo-seconds per death"} <= {word.lower() for word in app.words()}
-        assert f"{old:.1f}" not in app.words()
+        assert not any(f"{old:.1f}" in word for word in app.words())
         app.press("T")

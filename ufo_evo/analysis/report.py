@@ -47,8 +47,9 @@ class Report:
         report = cls(runs, labels=stored_labels(path.parent if is_species_folder(path) else path))
         if (path / HISTORY).exists():
             report.history = read_history(path / HISTORY)
-        if (path / FINAL).exists():
-            report.final = {key: column[-1] for key, column in read_history(path / FINAL).items()}
+        final = read_history(path / FINAL) if (path / FINAL).exists() else {}
+        if final and final["ticks"] >= report.history.get("ticks", [])[-1:]:  # After a kill, it may be older.
+            report.final = {key: column[-1] for key, column in final.items()}
         if (path / EVENTS).exists():
             report.events = read_events(path / EVENTS)
         with suppress(InputError):  # the logs are worth a report without it

@@ -39,10 +39,10 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
 
 
-def table_of_rows(rows: Sequence[Mapping[str, str]]) -> str:
+def table_of_rows(rows: Sequence[Mapping[str, str]], width: float = WIDTH) -> str:
     """Returns a table whose titles are the keys of the first row. Later rows may lack some.
 
-    Columns that would pass WIDTH go into another table, which repeats the first column.
+    Columns that would pass `width` go into another table, which repeats the first column.
     """
 
     def text(titles: list[str]) -> str:
@@ -51,7 +51,7 @@ def table_of_rows(rows: Sequence[Mapping[str, str]]) -> str:
     titles = list(rows[0])
     parts = [titles[:2]]
     for title in titles[2:]:
-        if max(map(len, text([*parts[-1], title]).splitlines())) > WIDTH:
+        if max(map(len, text([*parts[-1], title]).splitlines())) > width:
             parts.append(titles[:1])
         parts[-1].append(title)
     return "\n\n".join(map(text, parts))

@@ -5,6 +5,7 @@ All fly in one world: the one that they share, but for what --config and the fla
 
 import json
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +117,7 @@ def _in_words(standings: list[Standing], baselines: list[Score], exam: Exam) -> 
         rows.append({"Brain": one.name, "Place": one.place} | score_cells(one.score, shown) | beaten)
     rows += [{"Brain": f"baseline: {one.pilot}"} | score_cells(one, shown) for one in baselines]
     leaders = [one.name for one in standings if one.rank == 1]
-    text = f"{describe(exam)}\n\n{table_of_rows(rows)}\n\n"
+    text = f"{describe(exam)}\n\n{table_of_rows(rows, width=inf)}\n\n"
     text += f"First place is a tie: {', '.join(leaders)}." if leaders[1:] else f"The winner is {leaders[0]}."
     if any(one.tied_with for one in standings):
         text += (

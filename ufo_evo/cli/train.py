@@ -32,6 +32,10 @@ def announce(folder: RunFolder) -> None:
     if folder.warning:
         remark(folder.warning)
     remark(f"{folder.setup.settings.title}, seed {folder.setup.settings.seed}, in {folder.path}")
+    s = folder.setup.settings
+    for name in s.evolving_species:
+        if getattr(s, key := f"{name}_pilot") != s.default(key):
+            remark(f"Every species evolves, so {key} is only for tests. To train against it, add --species.")
 
 
 def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None = None) -> int:

@@ -21,7 +21,8 @@ PREFIXES = ("own.", "gym:")
 SPACES = """
 Flatten the observation as gymnasium.spaces.flatten does. Each input's label below is its formula, in which
 "obs == 2" is 1 if that is true, and else 0. Of the outputs that say "if largest" for one part of the action,
-take the largest, or the first of equals. Where an output's label is a formula, solve that for the action.
+take the largest, or the first of equals. Where an output's label is a formula, solve that for the action,
+and round it if the action is a whole number.
 """
 
 

@@ -102,7 +102,9 @@ class Generational(Replacement):
         return self.flights.recent()
 
     def recent_span(self, now: int) -> str:
-        return self.flights.recent_span()
+        s, span = self.world.settings, self.flights.recent_span()
+        episodes = s.episodes_in(self._bred)
+        return span if episodes == 1 or s.frozen else f"{span}; now {len(self._episodes) + 1} of {episodes}"
 
     def state(self) -> State:
         return self.flights.state() | {"bred": self._bred, "episodes": np.array(self._episodes)}

@@ -64,11 +64,11 @@ def _scaling(low: float, high: float, shrinks: bool) -> tuple[float, float]:
 def actions(space: Any, name: str = "action") -> tuple[list[str], Decoder]:
     """The labels of the outputs, and a function from their values, each from -1 to 1, to an action."""
     if isinstance(space, spaces.Discrete):
-        first = int(space.start)
+        first, name = int(space.start), f"{name} =" if name.endswith("]") else name
         labels = [f"{name} {first + k} if largest" for k in range(space.n)]
         return labels, lambda outputs: first + outputs.index(max(outputs))
     if isinstance(space, spaces.MultiBinary):
-        labels = [f"{element} 1 if above 0" for element in _elements(space, name)]
+        labels = [f"{element} = 1 if above 0" for element in _elements(space, name)]
         return labels, lambda outputs: _shaped([output > 0 for output in outputs], space)
     if isinstance(space, spaces.Box):
         return _box_actions(space, name)

@@ -143,10 +143,11 @@ def _with_opponents(layer: Layer, scenario: str) -> Layer:
                 given = (Path(source).parent if Path(source).is_file() else Path()) / given
                 if not given.exists():
                     cure = f"use {', '.join(written)}, or a brain file"
-                    raise InputError(f"{source}: {key} cannot be {values[key]!r:.60}; {cure}")
-        (brain,) = find_brains(given, scenario, species, f"{source}: {key}")
-        if brain.scenario != scenario:
-            raise InputError(f"{source}: {key} is a brain for {brain.scenario}; give one for {scenario}")
+                    raise InputError(f"{source}: {key}: there is no rule or file {values[key]!r:.60}; {cure}")
+        brains = find_brains(given, scenario, "", f"{source}: {key}")
+        brain = next((one for one in brains if one.species == species), brains[0])
+        if (brain.scenario, brain.species) != (scenario, species):
+            raise InputError(f"{source}: {key} is a {brain._title} brain; give a {scenario} {species} brain")
         name = str(values[key]) if isinstance(given, str | PathLike) else "a brain"
         values = {**values, **flown_by(species, name, brain._network)}
     return source, values

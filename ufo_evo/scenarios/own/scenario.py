@@ -47,7 +47,7 @@ class Own(OwnSpecies, Scenario):
     """By the name of the tally behind each."""
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains}
     faults = OwnFaults
-    fitness_can_fall = keeps_changing = score_is_fitness = True
+    fitness_can_fall = keeps_changing = True
     cma_generations = 30
 
     @classmethod
@@ -122,6 +122,7 @@ def scenario_for(rules: Rules, settings_class: type[OwnSettings], code_digest: s
             "baselines": {**Own.baselines, **written},
             "generational": not declared.is_continuous,
             "ends_one_by_one": not declared.is_continuous,
+            "score_is_fitness": not declared.is_continuous,  # A test may cut continuous lives short.
             "exam_seconds": 60 if declared.is_continuous else 10,
             "exam_trials": 5 if declared.is_continuous else 20,
         }

@@ -83,7 +83,9 @@ def saved_notice(brain: Brain, path: Path) -> str:
 
 def _keep(s: Settings, brains: list[Brain]) -> str:
     path, *others = map(keep_brain, brains)
-    notice = ", and ".join([saved_notice(brains[0], path), *(other.name for other in others)])
+    notice = saved_notice(brains[0], path)
+    if others:
+        notice = ", and ".join([f"Saved the top performers to {path}", *(other.name for other in others)])
     if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
         return f"{notice}, and your map to {keep_map(s)}"
     return notice

@@ -12,6 +12,7 @@ from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
 MOST_POINTS, MOST_EVENTS, MOST_LETTERS = 140, 40, 34
+FIGURES = slice(3, None)  # the columns of a history after those of time
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
 
 
@@ -38,12 +39,17 @@ def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
     room = column.rect.height - gui.px(18)
     plots = plots[: 1 if is_brief else max(room // gui.px(LEAST_HEIGHT), 1)]
     table, events = run.history.outline(MOST_POINTS), run.history.events[-MOST_EVENTS:]
-    last, now = max(run.generation, 2), {} if is_brief else run.present_row()
+    now = run.present_row()
+    if len(table) and [*now.values()][FIGURES] != table[-1, FIGURES].tolist():  # A generation is under way.
+        table = np.vstack([table, [*(now | {"generation": run.generation + 1}).values()]])
+    last = table[:, 0].max(initial=2)
     for key, title, colour in plots:
         plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(240 if is_brief else 130))))
         values, head = table[:, run.history.columns.index(key)], plot.take(18)
         gui.term(head.union(plot.rect), title)
-        latest = gui.text(_figure(run, key, now[key]) if now else "", 11, TEXT, midright=head.midright)
+        latest = gui.text(
+            _figure(run, key, now[key]) if now and not is_brief else "", 11, TEXT, midright=head.midright
+        )
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
         _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
         for event in events:

@@ -17,7 +17,7 @@ def draw_progress(column: Column, each: list[Progress]) -> None:
     height = min(column.rect.height / gui.scale / len(each) - HEAD, TALLEST)
     for progress, colour in zip(each, TEAM_COLOURS, strict=False):
         top, opponents = column.rect.top, " and ".join(progress.exam.opponents)
-        column.heading(f"Best {progress.settings.species}, tested on a fixed {opponents}")
+        column.heading(f"{progress.settings.species} pool, against a fixed {opponents}")
         row, points = column.take(26), sorted(progress.scores.items())
         latest = gui.text(brief(points[-1][1]) if points else "...", 20, colour, True, midleft=row.midleft)
         gui.text(
