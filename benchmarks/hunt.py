@@ -48,11 +48,13 @@ def rate(
 
 
 def figures_of(seed: int) -> dict[str, float]:
-    run, brains, began = live_run(scenario="hunt", seed=seed), {}, process_time()
+    run, brains, spent = live_run(scenario="hunt", seed=seed), {}, 0.0
     for minutes in (3, 15):
+        began = process_time()
         run.advance(run.settings.ticks(60 * minutes) - run.ticks)
+        spent += process_time() - began
         brains[f"{minutes} min"] = {one.settings.species: one.champion().genome for one in run.species}
-    figures = {"train, x real time": 900 / (process_time() - began)}
+    figures = {"train, x real time": 900 / spent}
     brains["shipped"] = {name: load_brain("champion", "hunt", species=name).weights for name in RATE}
 
     for species, (fixed, still) in {"prey": ("lead", ["still"]), "hunter": ("flee", [])}.items():

@@ -20,9 +20,9 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_test_flights(request, monkeypatch):
-    """Hundreds of tests save a classic run, and few care how well its top performer was chosen."""
+    """Hundreds of tests save a run, and few care how well its champion was chosen."""
     if "real_test_flights" not in request.keywords:
-        monkeypatch.setattr(validation, "FINAL_STARTS", (2,))
+        monkeypatch.setattr(validation, "FINAL_STARTS", (2, 4))
         monkeypatch.setattr(validation, "SHORTEST", 0.5)
         monkeypatch.setattr(validation, "LONGEST", 0.5)
         monkeypatch.setattr(validation, "BESIDE_STILL", (1, 2.0))

@@ -175,6 +175,7 @@ def test_a_run_that_has_stopped_improving_says_what_to_try(values, cure):
     assert "stopped improving" in run.stall() and cure in run.stall()
 
 
+@pytest.mark.real_test_flights
 def test_a_run_without_mutation_is_cured_by_it():
     run = run_of("course", map="hairpins", mutation="none")
     run.advance(10**9, 60)

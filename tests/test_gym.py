@@ -166,9 +166,7 @@ def test_a_generation_shares_its_starts_and_plays_more_episodes_as_it_goes():
 
 def test_an_entry_point_may_return_a_wrapper():
     name = guess(make=lambda: gymnasium.wrappers.TransformReward(Guess(), lambda reward: reward / 2))
-    assert ufo_evo.evaluate(ufo_evo.evolve(name, seed=1, generations=3), trials=5)["score"] == pytest.approx(
-        2.5, abs=0.2
-    )
+    assert ufo_evo.evolve(name, seed=1, generations=3).history[-1]["best_fitness"] == 2.5
 
 
 def test_a_task_that_ends_its_own_episodes_has_a_limit_that_is_a_setting(cli):

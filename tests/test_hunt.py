@@ -38,6 +38,7 @@ def test_evaluate_sets_each_champion_beside_its_written_rules(cli):
     assert min(hunter[RATES["hunter"]], catches["chase"], catches["lead"]) > 2 * catches["random"]
 
 
+@pytest.mark.real_test_flights
 def test_both_sides_learn_in_three_minutes():
     run = run_of("hunt")
     run.advance(180 * 30)

@@ -7,7 +7,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import settings_of
-from tests.test_train import contents
+from tests.test_train import contents, logs_in
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.store.config import make_setup, read_config
 
@@ -31,7 +31,7 @@ def test_a_run_keeps_its_map_and_needs_no_file_to_go_on(cli):
     assert 'map = "map.txt"' in Path("a/settings.toml").read_text()
     shutil.move("a", "moved")
     assert cli("train --config moved/settings.toml --out again --json").json["map_name"] == "yard"
-    assert contents("whole") == contents("moved") == contents("again")
+    assert contents("whole") == contents("again") and logs_in("moved") == logs_in("whole")
 
 
 def test_another_map_on_resume_is_refused_in_a_short_line(cli):

@@ -72,7 +72,7 @@ def test_the_living_count_for_the_championship(scenario):
 
 @one_species
 def test_evolution_goes_on_from_an_adopted_brain(scenario):
-    run = run_of(scenario, mutation="none")
+    run = run_of(scenario, mutation="none", champion_by="fitness")
     run.advance(TICKS)
     genome, best = run_of(scenario, seed=9).champion().genome, run.champion().fitness
     run.adopt(genome)

@@ -102,7 +102,7 @@ class Result(HasChampion):
     seed: int
     history: list[dict[str, float]]
     """A row for each generation, with the columns of history.csv."""
-    final: dict[str, float]
+    final: dict[str, float] = field(default_factory=dict, kw_only=True)
     """The same figures as the run ended, which may be long after its last generation did."""
     interrupted: bool = field(default=False, kw_only=True)
 
@@ -187,4 +187,6 @@ def _result(run: Run, champions: dict[str, Brain], is_interrupted: bool) -> Resu
     origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
     champion = champions.get(run.settings.species) or Brain._of(run.settings, run.best_at_hand(), origin)
     history = [run.history[index] for index in range(run.generation)]
-    return Result(champion, run.settings.seed or 0, history, run.present_row(), interrupted=is_interrupted)
+    return Result(
+        champion, run.settings.seed or 0, history, final=run.present_row(), interrupted=is_interrupted
+    )

@@ -271,7 +271,7 @@ class LiveRun(Run):
             self.replacement.abandon_lives()
         else:
             self.ranking.best = None
-        self.champions.crown(Individual(genome))
+            self.champions.crown(Individual(genome))
         self.ranking.provisional = None
         self.ga.pool.clear()
         self.ga.children_this_generation = 0
