@@ -6,7 +6,7 @@ import pytest
 
 from tests.driven import Driven
 from ufo_evo.cli import main
-from ufo_evo.runs import validation
+from ufo_evo.runs import candidates, validation
 from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
@@ -22,9 +22,10 @@ def in_empty_folder(tmp_path, monkeypatch):
 def short_test_flights(request, monkeypatch):
     """Hundreds of tests save a run, and few care how well its champion was chosen."""
     if "real_test_flights" not in request.keywords:
-        monkeypatch.setattr(validation, "FINAL_STARTS", (2, 4))
-        monkeypatch.setattr(validation, "SHORTEST", 0.5)
-        monkeypatch.setattr(validation, "LONGEST", 0.5)
+        monkeypatch.setattr(candidates, "FINAL_STARTS", (2, 4))
+        monkeypatch.setattr(candidates, "SHORTEST", 0.5)
+        monkeypatch.setattr(candidates, "LONGEST", 0.5)
+        monkeypatch.setattr(candidates, "SHARE_ON_THE_WAY", 0)
         monkeypatch.setattr(validation, "BESIDE_STILL", (1, 2.0))
 
 

@@ -10,7 +10,8 @@ import ufo_evo
 from tests.helpers import fingerprint, one_species, run_of, settings_of
 from tests.test_train import contents
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.runs.validation import Champions, ChampionTest, cost_of
+from ufo_evo.runs.candidates import cost_of
+from ufo_evo.runs.validation import Champions, ChampionTest
 from ufo_evo.scenarios.own.loading import NAMED, own_world
 from ufo_evo.sim.fleet import SERIAL
 from ufo_evo.store import folder

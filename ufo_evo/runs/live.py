@@ -2,16 +2,15 @@
 
 from bisect import insort
 from collections.abc import Callable
-from itertools import chain, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.evolution.genetic import GeneticAlgorithm
-from ufo_evo.evolution.pool import Individual, mean_of
+from ufo_evo.evolution.pool import Individual
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.candidates import Candidates, Era
 from ufo_evo.runs.continuous import Continuous
 from ufo_evo.runs.forgetting import Forgetting
 from ufo_evo.runs.generational import Generational
@@ -25,25 +24,13 @@ from ufo_evo.runs.packing import (
 from ufo_evo.runs.ranking import Ranking, fittest
 from ufo_evo.runs.replacement import Replacement
 from ufo_evo.runs.stall import GenerationWait
-from ufo_evo.runs.validation import FINAL_STARTS, SHORTEST, ChampionTest, cost_of, pool_test
+from ufo_evo.runs.validation import ChampionTest
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Advice, Scenario
 from ufo_evo.scenarios.mapped import STROKE
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Change, Settings
 from ufo_evo.sim.fleet import Doubles, Fleet
-
-ERA_GROWTH = 1.25  # so that a run of any length keeps only some dozens
-# What the champion's tests may cost, as shares of the run so far: one at a stop, and each on the way.
-LAST_TEST_SHARE, TEST_SHARE = 0.2, 0.05
-
-
-class Era(NamedTuple):
-    """The pool's champion as a generation ended."""
-
-    generation: int
-    ticks: int
-    genome: Genome
 
 
 def _replacement_for(world: Scenario) -> type[Replacement]:
@@ -76,9 +63,8 @@ class LiveRun(Run):
         self.planned = sorted(self.recipe.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] | None = None
         """Called with the seats of a tick's dead, before any is replaced."""
-        self.eras: list[Era] = []
+        self.candidates = Candidates(self.replacement, self.history)
         self._stroke_notice: str | None = None
-        self._tested_generation = 0
         self._seat_newcomers()
         while not first and len(self.species) < len(self.world.species):
             LiveRun(recipe, custom, self)
@@ -87,6 +73,10 @@ class LiveRun(Run):
     def fleet(self) -> Fleet:
         """The first `population` seats evolve. A seat after them is a guest's, and never enters the pool."""
         return self.world.fleet
+
+    @property
+    def eras(self) -> list[Era]:
+        return self.candidates.eras
 
     def advance(self, ticks: int, last_generation: int | None = None) -> None:
         """Run `ticks` ticks, or until `last_generation` ends. How ticks are batched changes nothing."""
@@ -126,17 +116,12 @@ class LiveRun(Run):
 
     def _finish_generation(self) -> None:
         self.ga.children_this_generation = 0
-        if not self.eras or self.generation + 1 >= ERA_GROWTH * self.eras[-1].generation:
-            self.eras.append(Era(self.generation + 1, self.ticks, self.replacement.pool_champion().genome))
-        before = int(self.history[-1]["ticks"]) if self.generation else 0
+        self.candidates.note_era(self.generation + 1, self.ticks)
         self._record(*self._figures())
         if self.generation == 1 and (given := self.champions.present) and given.validation_score is None:
             given.fitness = self.history[0]["best_fitness"]  # A loaded brain has had its first lives.
-        # A long run tests each time that its length doubles, so that a good brain is not lost to drift.
-        if self.ticks.bit_length() > before.bit_length():
-            flights = TEST_SHARE * self._flights_flown
-            if self.tests_champion and flights >= cost_of(FINAL_STARTS[2]):
-                self.champions.due.append(self._test(self.settings, flights))
+        if self.tests_champion:
+            self.champions.due += self.candidates.tests_on_the_way()
 
     def _figures(self) -> list[float]:
         pool = self.ga.pool
@@ -180,41 +165,14 @@ class LiveRun(Run):
         return self.settings.champion_by == "test" and "fitness" not in self.custom
 
     def champion_test(self) -> ChampionTest | None:
-        return self.test_in(self.settings, is_quick=self.is_hurried()) if self.ticks else None
-
-    def test_in(self, world: Settings, is_quick: bool = False) -> ChampionTest:
-        """A test in `world`. Unless it `is_quick`, it grows with the run."""
-        quick = self.scenario.quick_flights(world) / len(self.species)
-        return self._test(world, quick + (0 if is_quick else LAST_TEST_SHARE * self._flights_flown))
-
-    def _test(self, world: Settings, flights: float) -> ChampionTest:
-        self._tested_generation = self.generation
-        return pool_test(world, self.generation, self._candidates(), flights)
-
-    @property
-    def _flights_flown(self) -> float:
-        """The run's length in flights, for each species that has to be tested."""
-        episodes = self.generation * self.settings.episodes_in(self.generation // 2)
-        flights = episodes if self.world.generational else self.seconds / SHORTEST
-        return flights / len(self.species)
-
-    def _candidates(self) -> list[Individual]:
-        """The likeliest champions first: a small test takes only a few."""
-        pool = self.ga.pool.members
-        # Among related brains, luck cancels out in the mean of their weights.
-        means = [mean_of(pool), mean_of(pool[: len(pool) // 4 + 1])] if pool else []
-        past = [self._as_individual(era) for era in reversed(self.eras)]
-        mixed = chain.from_iterable(zip_longest(pool[1::2], pool[2::2], past))
-        living = self.ranking.leaders(self.fleet, 2 * FINAL_STARTS[-1])
-        return [*pool[:1], *means, self.fittest_life(), *filter(None, mixed), *living]
-
-    def _as_individual(self, era: Era) -> Individual:
-        return Individual(era.genome, fitness=self.history[era.generation - 1]["best_fitness"])
+        if not self.ticks:
+            return None
+        return self.candidates.test(self.settings, 0 if self.is_hurried() else self.ticks)
 
     def _test_before_a_change(self) -> None:
         """The best brain of the old world becomes the champion, before the new world's lives push it out."""
-        if self.tests_champion and self.generation > self._tested_generation:
-            self.champions.due.append(self.test_in(self.settings, is_quick=True))
+        if self.tests_champion and self.generation > self.candidates.tested_generation:
+            self.champions.due.append(self.candidates.test(self.settings, ticks=0))
 
     def untested_best(self) -> Individual:
         return self.fittest_life()
@@ -227,7 +185,7 @@ class LiveRun(Run):
     def remember(self, champion: Individual, generation: int) -> None:
         if self.tests_champion:
             self.champions.crown(champion)
-            self._tested_generation = generation
+            self.candidates.tested_generation = generation
         elif generation > self.generation:  # The checkpoint is older than the champion's file.
             self.ranking.offer(champion)
 
@@ -385,7 +343,7 @@ class LiveRun(Run):
         founder = unpack_individual("founder", state)
         self.ga.founder = founder.genome if founder else None
         eras = zip(state["eras"].tolist(), state["eras.genomes"], strict=True)
-        self.eras = [Era(generation, ticks, genome) for (generation, ticks), genome in eras]
+        self.eras[:] = [Era(generation, ticks, genome) for (generation, ticks), genome in eras]
         self.world.restore(state)
         self.ranking.restore(state)
         self.champions.restore(state)

@@ -2,11 +2,11 @@
 
 The candidates are narrowed down to one, which takes the champion's place only if it beats it on the same
 starts. The flights have worlds and random streams of their own, so they never change a run's history.
+candidates.py says who takes part.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import log2
 
 import numpy as np
 from numpy.random import Generator
@@ -20,18 +20,14 @@ from ufo_evo.runs.packing import (
     unpack_individual,
     unpack_individuals,
 )
-from ufo_evo.runs.trials import ShouldStop, fly_lesson, in_threads, smaller_fleet, worlds_for
+from ufo_evo.runs.trials import ShouldStop, fly_lesson, in_threads, smaller_fleet
 from ufo_evo.scenarios import scenario_of
 from ufo_evo.scenarios.base import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
-FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can have
-SHORTEST, LONGEST = 4.0, 30.0  # seconds in a flight, in a world whose flights have no end of their own
-# A slow drift into a wall, or a panic that spreads through the fleet, shows only in a long flight.
-LONG_STARTS, LONGER = (7, 15), 7
-CLEAR_LEAD, LEAST_LEAD = 3, 1  # standard errors
+CLEAR_LEAD = 3  # standard errors
 MOST_FORMER = 3
 BESIDE_STILL = (3, 60.0)  # flights, and the seconds in each
 Plan = Callable[[int, Generator], list[Scenario]]
@@ -115,43 +111,6 @@ def distinct(individuals: Iterable[Individual]) -> list[Individual]:
     for one in individuals:
         firsts.setdefault(one.genome.tobytes(), one)
     return list(firsts.values())
-
-
-def pool_test(
-    settings: Settings, generation: int, candidates: Sequence[Individual], flights: float
-) -> ChampionTest:
-    """The largest test of the first `candidates` that costs about `flights` flights of the run's own fleet.
-
-    Where flights have no end of their own, that means flights of SHORTEST seconds.
-    """
-    scenario, world = scenario_of(settings), smaller_fleet(settings)
-    fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
-    flights *= settings.population / fleet
-    # Where lives have a limit, a reward may come late in one. So a whole life matters more than many starts.
-    life = 0 if scenario.generational else settings.generation_ticks / settings.tick_rate
-    affordable = flights * SHORTEST / np.clip(life, SHORTEST, LONGEST)
-    starts = max((count for count in FINAL_STARTS if cost_of(count) <= affordable), default=FINAL_STARTS[0])
-    entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
-    if scenario.generational:  # What is left over goes to more candidates, or else to longer flights.
-        entrants += int(np.clip(flights - cost_of(starts), 0, entrants))
-    else:
-        lengths = [LONGER if number in LONG_STARTS else 1 for number in range(len(lengths))]
-        long_flights = sum(2 * starts // (number + 1) for number in LONG_STARTS if number < starts)
-        seconds = SHORTEST * flights // (cost_of(starts) + (LONGER - 1) * long_flights)
-        world = world.replace(trial_seconds=float(np.clip(seconds, SHORTEST, LONGEST)))
-
-    def plan(number: int, rng: Generator) -> list[Scenario]:
-        own = world.replace(trial_seconds=lengths[number] * world.trial_seconds)
-        return worlds_for(own, lambda own, rng: [scenario.validation_flight(own, rng)], rng)
-
-    validation, chosen = Validation(settings.seed, plan, lengths), distinct(candidates)[:entrants]
-    most = min(4 * starts, FINAL_STARTS[-1])
-    return ChampionTest(settings, generation, validation, chosen, 1, starts, most, LEAST_LEAD)
-
-
-def cost_of(final_starts: int) -> float:
-    """The flights that it takes to narrow down twice as many candidates."""
-    return final_starts * (2 + log2(final_starts))
 
 
 class Champions:

@@ -126,7 +126,7 @@ def crowd_the_arena(state: State) -> str:
         return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
     # The best among few may only stand still, and its clones would die out in a crowd.
-    test = run.test_in(crowded)
+    test = run.candidates.test(crowded, run.ticks)
     state.session.background.submit(lambda: test.winner(run.champions, run.should_stop), go_on)
     return f"Testing the best brains among {CROWDED}..."
 
