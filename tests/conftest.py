@@ -23,8 +23,8 @@ def short_test_flights(request, monkeypatch):
     """Hundreds of tests save a run, and few care how well its champion was chosen."""
     if "real_test_flights" not in request.keywords:
         monkeypatch.setattr(candidates, "FINAL_STARTS", (2, 4))
-        monkeypatch.setattr(candidates, "SHORTEST", 0.5)
-        monkeypatch.setattr(candidates, "LONGEST", 0.5)
+        for length in ("SHORTEST", "USUAL", "LONGEST"):
+            monkeypatch.setattr(candidates, length, 0.5)
         monkeypatch.setattr(candidates, "SHARE_ON_THE_WAY", 0)
         monkeypatch.setattr(validation, "BESIDE_STILL", (1, 2.0))
 

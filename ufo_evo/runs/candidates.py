@@ -20,7 +20,8 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
 FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can have
-SHORTEST, LONGEST = 4.0, 30.0  # seconds in a flight, in a world whose flights have no end of their own
+# The seconds in a flight, where flights have no end of their own. A cost is counted in usual ones.
+SHORTEST, USUAL, LONGEST = 3.0, 4.0, 30.0
 # A slow drift into a wall, or a panic that spreads through the fleet, shows only in a long flight.
 LONG_STARTS, LONGER = (7, 15), 7
 LEAST_LEAD = 1  # standard errors
@@ -64,7 +65,7 @@ class Candidates:
         """A run of `ticks` as a number of flights, shared among the species that have to be tested."""
         s, generations = self.world.settings, len(self.history) if ticks else 0
         episodes = generations * s.episodes_in(generations // 2)
-        flights = episodes if self.world.generational else ticks / s.tick_rate / SHORTEST
+        flights = episodes if self.world.generational else ticks / s.tick_rate / USUAL
         return flights / len(self.world.species)
 
     def _test(self, world: Settings, flights: float) -> ChampionTest:
@@ -90,14 +91,14 @@ def pool_test(
 ) -> ChampionTest:
     """The largest test of the first `candidates` that costs about `flights` flights of the run's own fleet.
 
-    Where flights have no end of their own, that means flights of SHORTEST seconds.
+    Where flights have no end of their own, that means flights of USUAL seconds.
     """
     scenario, world = scenario_of(settings), smaller_fleet(settings)
     fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
     flights *= settings.population / fleet
     # Where lives have a limit, a reward may come late in one. So a whole life matters more than many starts.
     life = 0 if scenario.generational else settings.generation_ticks / settings.tick_rate
-    affordable = flights * SHORTEST / np.clip(life, SHORTEST, LONGEST)
+    affordable = flights * USUAL / np.clip(life, USUAL, LONGEST)
     starts = max((count for count in FINAL_STARTS if cost_of(count) <= affordable), default=FINAL_STARTS[0])
     entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
     if scenario.generational:  # What is left over goes to more candidates, or else to longer flights.
@@ -105,7 +106,7 @@ def pool_test(
     else:
         lengths = [LONGER if number in LONG_STARTS else 1 for number in range(len(lengths))]
         long_flights = sum(2 * starts // (number + 1) for number in LONG_STARTS if number < starts)
-        seconds = SHORTEST * flights // (cost_of(starts) + (LONGER - 1) * long_flights)
+        seconds = USUAL * flights // (cost_of(starts) + (LONGER - 1) * long_flights)
         world = world.replace(trial_seconds=float(np.clip(seconds, SHORTEST, LONGEST)))
 
     def plan(number: int, rng: Generator) -> list[Scenario]:
