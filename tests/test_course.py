@@ -94,7 +94,8 @@ def test_the_default_run_learns_its_track():
     run.advance(10**9, 30)
     assert run.history[0]["recent_finished_percent"] == 0
     assert ufo_evo.evaluate("random", scenario="course", trials=2)["finished_percent"] < 5
-    assert run.champion().fitness > 150
+    assert run.fittest_life().fitness > 150
+    assert run.champion().validation_score > 150 and run.champion().fitness >= run.pool_average
 
 
 @pytest.mark.parametrize("pilot", ["champion", "whiskers"])
@@ -124,7 +125,7 @@ def test_the_output_names_the_track_that_is_driven(cli):
 def test_an_interval_of_a_share_stays_from_0_to_100(cli):
     Path("lane.txt").write_text(LANE)
     flags = "--scenario course --map lane.txt --seeds 2 --generations 1 --trials 1 --jobs 1 --json"
-    variants = cli(f"compare --vary population=1,30 {flags}").json["variants"]
+    variants = cli(f"compare --vary population=1,30 --champion-by fitness {flags}").json["variants"]
     assert [0, 100] in [variant["interval"] for variant in variants]
 
 

@@ -83,6 +83,8 @@ class Candidates:
         ]
         mixed = chain.from_iterable(zip_longest(pool[1::2], pool[2::2], past))
         living = self.replacement.ranking.leaders(self.world.fleet, 2 * FINAL_STARTS[-1])
+        for child in living if self.world.generational and pool else ():
+            child.fitness = means[0].fitness  # Its own flight is not over, so it goes by its parents' mean.
         return [*pool[:1], *means, *filter(None, (fittest_life, *mixed)), *living]
 
 
