@@ -152,7 +152,7 @@ def test_a_command_that_needs_one_brain_asks_for_a_species(cli):
     cli(f"train {W} --brain runs/a --seed 1 --seconds 9 --out on")
     cli(f"train {W} --config on/settings.toml --out again")
     assert logs("on") == logs("again")
-    report = cli("report runs/a").out
+    report = cli("report runs/a --eras 2").out
     assert "recent tags per minute" in report
     assert "recent flown, px" in report
 

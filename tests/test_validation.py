@@ -126,15 +126,16 @@ def test_a_stroke_that_is_undone_does_not_cost_the_champion(cli, open_app, is_re
 
 
 def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
-    cli(f"train {W} --seed 1 --generations 1100 --out a")
+    monkeypatch.setattr("ufo_evo.runs.candidates.LEAST_ON_THE_WAY", 3)
+    cli(f"train {W} --seed 1 --generations 140 --out a")
     monkeypatch.setattr(folder.RunFolder, "_save_checkpoint", lambda self: None)
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr("ufo_evo.scenarios.own.world.SLICE", 100_000)
-    cli(f"train {W} --seed 1 --generations 1100 --out b")
+    monkeypatch.setattr("ufo_evo.scenarios.own.world.SLICE", 20_000)
+    cli(f"train {W} --seed 1 --generations 140 --out b")
     assert contents("a") == contents("b")
     run = run_of(own_world("w.py", "the test"))
-    run.advance(1100)
-    assert [test.generation for test in run.champions.due] == [1024]
+    run.advance(140)
+    assert [test.generation for test in run.champions.due] == [64, 128]
     assert np.array_equal(run.champion().genome, ufo_evo.load_brain("a", "w.py").weights)
 
 
