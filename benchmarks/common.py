@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
+from ufo_evo.registry import make_settings
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.orca import RvoPilot
+from ufo_evo.scenarios.shared.orca import RvoPilot
 
 
 def live_run(**values: Any) -> LiveRun:

@@ -15,12 +15,12 @@ from numpy.random import Generator
 import ufo_evo
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.cli.terminal import table_text
+from ufo_evo.registry import make_settings
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.course import Course
+from ufo_evo.runs.trials import fly_trial
 from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.settings import CourseSettings
-from ufo_evo.scenarios.course.world import TRACKS_IN_A_LESSON, Tuning, WhiskerRule
+from ufo_evo.scenarios.course.world import TRACKS_IN_TRAINING, Course, Tuning, WhiskerRule
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Doubles
 
@@ -103,12 +103,12 @@ def cures() -> None:
 
 
 def merits(tunings: Doubles, tracks: int, rng: Generator) -> Doubles:
-    """The mean score of each row of `tunings`. Each has a seat in one fleet."""
+    """The mean score of each row of `tunings`. Each has a slot in one fleet."""
     settings, scores = run_on("circuit", 1, generated=True, population=len(tunings)).settings, []
     for _ in range(tracks):
         pilot = WhiskerRule(world := Course(Course.exam(settings, rng), rng))
         pilot.tuning = Tuning(*tunings.T)
-        pilot.fly_trial(0)
+        fly_trial(pilot.world, pilot, 0)
         scores.append(world.merits())
     return np.mean(scores, axis=0)
 
@@ -118,7 +118,7 @@ def tune() -> None:
     search, means = CMA(np.array([2.0, 2, 2, 0, 0, -1, 3]), 1.0, seed=1, population_size=24), []
     for generation in range(CHAMPION_GENERATIONS):
         candidates = np.array([search.ask() for _ in range(search.population_size)])
-        scores = merits(candidates, TRACKS_IN_A_LESSON, stream(1, Purpose.LESSON, generation, 0))
+        scores = merits(candidates, TRACKS_IN_TRAINING, stream(1, Purpose.TRAINING, generation, 0))
         search.tell(list(zip(candidates, -scores, strict=True)))
         means.append(search.mean.copy())
     averages = np.reshape(means, (-1, 10, len(search.mean))).mean(axis=1).round(2)

@@ -13,13 +13,13 @@ from numpy.random import Generator
 from ufo_evo.maps.aiming import centre
 from ufo_evo.maps.grid import Map
 from ufo_evo.network import Genome
-from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.crowd.lessons import PUZZLES, puzzle
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca, OrcaTuning
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.crowd.training import PUZZLES, puzzle
+from ufo_evo.world.pilots import Pilot
 
 TUNINGS_FILE = Path(__file__).with_name("crowd_orca.json")
 LIGHT = 0.05  # a crowd is light if it covers less than this share of the floor
@@ -101,7 +101,7 @@ def fly_until_arrived(pilot: Pilot, seconds: float) -> Counts:
     while world.not_arrived and ticks > 0:
         pilot.fly(min(ticks, 20))
         ticks -= 20
-    times = world.fleet.tally[world.fleet.tally_names.index("travelling")] / MOMENT
+    times = world.fleet.counters[world.fleet.counter_names.index("travelling")] / MOMENT
     return counts_of(pilot) | {
         "not_arrived": world.not_arrived,
         "failed": int(world.not_arrived > 0),

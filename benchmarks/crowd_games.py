@@ -77,21 +77,21 @@ class Rvo:
         goals = np.where(agents["target"] >= 0, agents["place"][agents["target"].astype(int)], agents["goal"])
         way = (goals - agents["place"]) * self.noise
         wishes = way * self.eagerness * agents["max_speed"] / np.maximum(abs(way), 2 * agents["radius"])
-        for seat, wish in enumerate(wishes.tolist()):
-            rvo.set_agent_pref_velocity(seat, (wish.real, wish.imag))
-        for seat in np.flatnonzero(~yields).tolist():
-            place, velocity = agents["place"][seat], agents["velocity"][seat]
-            rvo.set_agent_position(seat, (place.real, place.imag))
-            rvo.set_agent_velocity(seat, (velocity.real, velocity.imag))
+        for slot, wish in enumerate(wishes.tolist()):
+            rvo.set_agent_pref_velocity(slot, (wish.real, wish.imag))
+        for slot in np.flatnonzero(~yields).tolist():
+            place, velocity = agents["place"][slot], agents["velocity"][slot]
+            rvo.set_agent_position(slot, (place.real, place.imag))
+            rvo.set_agent_velocity(slot, (velocity.real, velocity.imag))
         rvo.do_step()
-        chosen = np.array([rvo.get_agent_velocity(seat).to_tuple() for seat in range(len(agents))]) @ (1, 1j)
+        chosen = np.array([rvo.get_agent_velocity(slot).to_tuple() for slot in range(len(agents))]) @ (1, 1j)
         agents["velocity"][yields] = chosen[yields]
         agents["place"][yields] += dt * chosen[yields]
 
 
 def tuned(case: Case, cost: Callable[[Figures], tuple[float, ...]]) -> Rvo:
     def judge(rvo: Rvo) -> tuple[float, ...]:
-        figures = case(rvo, stream(0, Purpose.LESSON))
+        figures = case(rvo, stream(0, Purpose.TRAINING))
         return figures["Deepest overlap, radii"] > DEEPEST, *cost(figures)
 
     return min((Rvo(*values) for values in product((0.1, 0.3, 1, 2), (3, 6), (1, 3))), key=judge)

@@ -19,8 +19,8 @@ from joblib import parallel_config
 from runtimes import DRIVERS, Agents, Runtime, agents_of
 from tune_crowd_orca import scores, search, too_deep, write_tunings
 
-from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca, OrcaTuning
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.seeds import Purpose, stream
 
 TUNINGS_FILE = Path(__file__).with_name("crowd_detour.json")
@@ -142,7 +142,7 @@ def detour_tunings() -> dict[str, DetourTuning]:
 def flow(name: str, tuning: DetourTuning, seed: int, share: float = 0.5) -> float:
     """Over a share of the case's time, and with the limit on overlaps that ORCA is tuned under."""
     _, settings, seconds = CASES[name]
-    pilot = Detour(Crowd(settings, stream(seed, Purpose.LESSON)), tuning)
+    pilot = Detour(Crowd(settings, stream(seed, Purpose.TRAINING)), tuning)
     pilot.fly(settings.ticks(seconds * share))
     return counts_of(pilot)["deliveries"] / share / too_deep(counts_of(pilot))
 

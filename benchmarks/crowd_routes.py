@@ -22,7 +22,7 @@ from scipy.spatial import KDTree
 
 from ufo_evo.maps.formats import read_map
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.seeds import Purpose, stream
 

@@ -9,13 +9,13 @@ from ufo_evo.scenarios.crowd.agents import Agents
 from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.motion import grant
-from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import Brains
 from ufo_evo.sim.kernel import entry
 from ufo_evo.sim.neighbours import Neighbours, find_neighbours
 from ufo_evo.sim.pairs import Pairs
 from ufo_evo.sim.walls import Walls
+from ufo_evo.world.pilots import Pilot
 
 
 @entry
@@ -24,8 +24,8 @@ def _steer_and_guard(
     dt: float,
 ) -> None:  # fmt: skip
     steer(bodies, agents, brains, near, walls, pairs, seen, dt)
-    for seat in range(len(agents)):
-        grant(seat, bodies, agents, near, walls, seen, dt)
+    for slot in range(len(agents)):
+        grant(slot, bodies, agents, near, walls, seen, dt)
 
 
 def our_times(pilot: Pilot, ticks: int) -> tuple[float, float]:

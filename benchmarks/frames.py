@@ -24,13 +24,21 @@ POPULATIONS = {
 }
 
 
+def draw_frame(app: App) -> None:
+    """One turn of the main loop, without its wait."""
+    app.events.handle_waiting()
+    for ticks in app.state.pacer.due_ticks(app.state.run.settings.tick_rate):
+        app.modes.top.advance(ticks)
+    app.finish_frame()
+
+
 def measure(scenario: str, population: int) -> None:
     setup = make_setup(("the benchmark", {"scenario": scenario, "population": population, "seed": 1}))
     with closing(App(Session(RunFolder.create(setup)))) as app:
         times, began = [], time.perf_counter()
         for _ in range(FRAMES):
             before = time.perf_counter()
-            app.frame()
+            draw_frame(app)
             times.append(1000 * (time.perf_counter() - before))
             app.state.pacer.wait_for_next_frame()
         seconds = time.perf_counter() - began

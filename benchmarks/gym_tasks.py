@@ -20,11 +20,11 @@ import neat
 from gymnasium.wrappers import TimeLimit
 
 from ufo_evo.network import NeuralNetwork
+from ufo_evo.registry import make_settings, scenario_of
 from ufo_evo.runs import make_run
-from ufo_evo.runs.episodes import CONTENDERS, DEFAULT_GENERATIONS, reaches
-from ufo_evo.scenarios import make_settings, scenario_of
-from ufo_evo.scenarios.gym import gym_task
-from ufo_evo.scenarios.gym_task import Task
+from ufo_evo.scenarios.gym.goal import CONTENDERS, Solving, reaches
+from ufo_evo.scenarios.gym.task import Task
+from ufo_evo.scenarios.gym.world import gym_task
 from ufo_evo.settings import Settings
 
 TASKS = ("CartPole-v1", "Acrobot-v1", "MountainCarContinuous-v0", "Pendulum-v1", "LunarLander-v3")
@@ -192,7 +192,7 @@ def with_neat(settings: Settings) -> Policy:
             genome.fitness = mean(rewards(policy, shared))
         ranked.sort(key=lambda entry: -entry[0].fitness)
 
-    while population.generation < DEFAULT_GENERATIONS and STEPS.count < MOST_STEPS:
+    while population.generation < Solving.most_generations and STEPS.count < MOST_STEPS:
         population.run(score, 1)
         winners.append(ranked[0][1])
         for genome, policy in ranked[:CONTENDERS]:

@@ -16,7 +16,8 @@ from ufo_evo import load_brain
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.scenarios import SCENARIOS, hunt, make_settings
+from ufo_evo.registry import scenario_named
+from ufo_evo.scenarios import hunt, make_settings
 
 SEEDS = range(1, 11)
 RATE = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}
@@ -82,7 +83,7 @@ def main() -> None:
 
 def tune(species: str, name: str, generations: int = 16) -> None:
     """CMA-ES from the present numbers, against each of the other side's rules in turn."""
-    rule, rules = getattr(hunt, name), SCENARIOS["hunt"].rules.declared.species[species].baselines
+    rule, rules = getattr(hunt, name), scenario_named("hunt").rules.declared.species[species].baselines
     start = {key: one.default for key, one in signature(rule).parameters.items() if key != "inputs"}
     search, means = CmaOptimiser(np.zeros(len(start)), 0.5, candidates=12), []
 

@@ -11,14 +11,13 @@ from typing import Any
 
 import numpy as np
 import pygame
+from frames import draw_frame
 
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.app import App
 from ufo_evo.ui.display import has_display
-from ufo_evo.ui.state import drawing
 from ufo_evo.ui.state.session import Session
-from ufo_evo.ui.state.shown import PENCIL_TAB
 
 STROKES, FRAMES_BETWEEN = 40, 10
 WORLDS: dict[str, dict[str, Any]] = {
@@ -38,13 +37,13 @@ def measure(name: str, values: dict[str, Any]) -> None:
             began = time.perf_counter()
             for event in events:
                 pygame.event.post(event)
-            app.frame()
+            draw_frame(app)
             times[kind].append(1000 * (time.perf_counter() - began))
             app.state.pacer.wait_for_next_frame()
 
-        app.state.tab = PENCIL_TAB
+        app.modes.press("D")
         for _ in range(60):
-            app.frame()
+            draw_frame(app)
         for _ in range(STROKES):
             start, way = rng.uniform(0.3, 0.7, 2), np.exp(2j * np.pi * rng.random()) / 5
             shares = np.linspace(start, start + np.array([way.real, way.imag]), FRAMES_BETWEEN)
@@ -55,9 +54,9 @@ def measure(name: str, values: dict[str, Any]) -> None:
             frame("applied", pygame.Event(pygame.MOUSEBUTTONUP, pos=points[-1], button=1))
             for _ in range(FRAMES_BETWEEN):
                 frame("idle")
-            drawing.undo(app.state)
+            app.modes.press("U")
             frame("idle")
-        print(f"{name}: {len(app.state.run.recipe.changes)} changes")
+        print(f"{name}: {len(app.state.run.first_settings.changes)} changes")
     for kind, values in times.items():
         print(f"  {kind:<9} median {np.median(values):5.1f} ms, longest {max(values):5.1f} ms")
 

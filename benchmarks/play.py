@@ -8,9 +8,9 @@ from statistics import mean, median
 
 import numpy as np
 
+from ufo_evo.own.play import OwnRound
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.config import make_setup
-from ufo_evo.ui.interactions.rounds import OwnRound
 from ufo_evo.ui.state.game import Game
 
 SEEDS, ROUNDS = range(1, 11), 3
@@ -36,7 +36,7 @@ def score(game: Game, role: str, level: int) -> float:
     while not game.is_over:
         seen.append(wish(game))
         x, y = (seen[0] / abs(seen[0]).max()).round().astype(int).tolist()
-        game.player_controls.pushes = {(x, 0), (0, y)}
+        game.round.controls.pushes = {(x, 0), (0, y)}
         game.advance(1)
     return game.round.score or 0
 

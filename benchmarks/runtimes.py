@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.source import source_code
-from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.store.brain import Brain
 
 DRIVERS = Path(__file__).with_name("drivers")
@@ -105,15 +105,15 @@ class Runtime:
     allocated: float
     """Of the last step. Only C and C# count what they allocate."""
 
-    def __init__(self, recipe: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
-        (folder / f"crowd{LANGUAGES[recipe.language].suffixes[0]}").write_text(code)
-        shutil.copy(drivers / recipe.driver, folder)
+    def __init__(self, first_settings: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
+        (folder / f"crowd{LANGUAGES[first_settings.language].suffixes[0]}").write_text(code)
+        shutil.copy(drivers / first_settings.driver, folder)
         self._is_release = drivers != DRIVERS  # whose drivers know no priority, target, heading or status
-        if "dotnet" in recipe.build:
+        if "dotnet" in first_settings.build:
             (folder / "driver.csproj").write_text(PROJECT)
-        if recipe.build:
-            subprocess.run(recipe.build, cwd=folder, check=True, stdout=sys.stderr.fileno())
-        self._start(recipe.run, folder)
+        if first_settings.build:
+            subprocess.run(first_settings.build, cwd=folder, check=True, stdout=sys.stderr.fileno())
+        self._start(first_settings.run, folder)
 
     def _start(self, command: Sequence[str], folder: Path) -> None:
         self._process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

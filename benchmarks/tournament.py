@@ -31,8 +31,10 @@ def processor_seconds() -> float:
 def main() -> None:
     warnings.simplefilter("ignore", RuntimeWarning)  # a run that stalls still has a champion
     with TemporaryDirectory() as folder:
-        for seed, recipe in zip(range(BRAINS), cycle(RECIPES)):
-            ufo_evo.evolve(seed=seed, **recipe).champion.save(Path(folder, "class", f"student{seed}.json"))
+        for seed, first_settings in zip(range(BRAINS), cycle(RECIPES)):
+            ufo_evo.evolve(seed=seed, **first_settings).champion.save(
+                Path(folder, "class", f"student{seed}.json")
+            )
         command = [sys.executable, "-m", "ufo_evo", "tournament", "class", "--json", "--jobs", str(JOBS)]
         began, used = time.perf_counter(), processor_seconds()
         ranking = json.loads(subprocess.check_output(command, cwd=folder))["ranking"]

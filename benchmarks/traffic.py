@@ -7,9 +7,9 @@ from common import rvo_time, seconds_for
 
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.network import Genome
-from ufo_evo.scenarios.pilots import Pilot
 from ufo_evo.scenarios.traffic.pilots import Orca
 from ufo_evo.store.config import make_setup
+from ufo_evo.world.pilots import Pilot
 
 CASES = [("random", 80), ("random", 200), ("ring", 36), ("ring", 80), ("streams", 80)]
 TIMED_TICKS = 3600

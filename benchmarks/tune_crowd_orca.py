@@ -46,7 +46,7 @@ def fly_case(name: str, tuning: OrcaTuning, seed: int) -> tuple[Counts, float]:
     """The counts, and the share of the case's time flown: half is enough where no walls make lasting jams."""
     _, settings, seconds = CASES[name]
     share = 0.5 if settings.space.map.floor.all() else 1
-    return fly_for(Entrant(tuning=tuning), settings, share * seconds, stream(seed, Purpose.LESSON)), share
+    return fly_for(Entrant(tuning=tuning), settings, share * seconds, stream(seed, Purpose.TRAINING)), share
 
 
 def flow(name: str, tuning: OrcaTuning, seed: int) -> float:
@@ -64,7 +64,7 @@ def calm(tuning: OrcaTuning, seed: int) -> float:
 def puzzles(only_light: bool, tuning: OrcaTuning, seed: int) -> float:
     """The fewest stuck and then the quickest; in light crowds, the quickest."""
     pilots = (
-        flights.board_puzzle(Entrant(tuning=tuning), k, stream(seed, Purpose.LESSON, k)) for k in count()
+        flights.board_puzzle(Entrant(tuning=tuning), k, stream(seed, Purpose.TRAINING, k)) for k in count()
     )
     chosen = (pilot for pilot in pilots if not only_light or flights.is_light(flights.crowd_of(pilot)))
     counts = total(
@@ -76,7 +76,7 @@ def puzzles(only_light: bool, tuning: OrcaTuning, seed: int) -> float:
 
 
 def trips(map_text: str, tuning: OrcaTuning, seed: int) -> float:
-    counts = flights.fly_trips(Entrant(tuning=tuning), map_text, stream(seed, Purpose.LESSON), moments=700)
+    counts = flights.fly_trips(Entrant(tuning=tuning), map_text, stream(seed, Purpose.TRAINING), moments=700)
     return -(100 * counts["not_arrived"] + counts["last_time"] + counts["mean_time"]) * too_deep(counts)
 
 

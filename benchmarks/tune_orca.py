@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 from joblib import Parallel, delayed
 
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.traffic import Traffic
+from ufo_evo.registry import make_settings
 from ufo_evo.scenarios.traffic.pilots import Orca, OrcaTuning
+from ufo_evo.scenarios.traffic.world import Traffic
 from ufo_evo.seeds import Purpose, stream
 
 MOST_CONTACTS = 5  # per 1,000 deliveries
@@ -25,7 +25,7 @@ def fly(layout: str, population: int, tuning: OrcaTuning) -> dict[str, float]:
     )
     totals = []
     for seed in range(SEEDS):
-        rng = stream(seed, Purpose.LESSON)
+        rng = stream(seed, Purpose.TRAINING)
         world = Traffic(Traffic.exam(settings, rng), rng)
         Orca(world, tuning).fly(settings.ticks(Traffic.exam_seconds))
         totals.append(world.fleet.totals())

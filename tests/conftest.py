@@ -6,8 +6,8 @@ import pytest
 
 from tests.driven import Driven
 from ufo_evo.cli import main
+from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs import candidates, validation
-from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.state.session import Session

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from numpy.lib.recfunctions import repack_fields
 
+from ufo_evo.registry import SCENARIOS, make_settings, scenario_named
 from ufo_evo.runs import make_run
-from ufo_evo.scenarios import SCENARIOS, make_settings
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = Path(__file__).parent / "samples"
 # For tests that take a run to have one champion. test_hunt.py and test_own_species.py cover the others.
 one_species = pytest.mark.parametrize(
-    "scenario", [name for name, one in SCENARIOS.items() if not one.settings_class.all_species]
+    "scenario", [name for name in SCENARIOS if not scenario_named(name).settings_class.all_species]
 )
 
 

@@ -8,13 +8,13 @@ import ufo_evo
 from benchmarks.runtimes import agents_of
 from tests.helpers import settings_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import STAY
-from ufo_evo.scenarios.crowd.lessons import open_floor, two_rooms
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.crowd.training import open_floor, two_rooms
 from ufo_evo.sim.walls import Walls
+from ufo_evo.world.pilots import Pilot
 
 TOLERANCE = 0.002  # of the top speed
 SPEED = 71.9  # px/s; at 72, timers would run out exactly on a tick, and rounding would decide which

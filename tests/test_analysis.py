@@ -11,7 +11,7 @@ from tests.helpers import lines_in, one_species, run_of, settings_of
 from ufo_evo.analysis.charts import chart
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.analysis.statistics import mean_interval, time_per_event, verdict
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.registry import scenario_named
 from ufo_evo.store.logs import read_ga_log
 
 
@@ -43,8 +43,8 @@ def test_evaluate_puts_a_brain_beside_the_baselines(cli, scenario):
     command = f"evaluate champion --scenario {scenario} --seconds 10 --trials 2 --population 8"
     result = cli(f"{command} --json").json
     assert result == cli(f"{command} --json").json != cli(f"{command} --json --seed 1").json
-    assert result["interval"][0] <= result["score"] == result[SCENARIOS[scenario].measures[0].key]
-    assert set(result["baselines"]) | {"orca"} == set(SCENARIOS[scenario].baselines) | {"orca"}
+    assert result["interval"][0] <= result["score"] == result[scenario_named(scenario).measures[0].key]
+    assert set(result["baselines"]) | {"orca"} == set(scenario_named(scenario).baselines) | {"orca"}
     text = cli(command).out
     assert all(name in text for name in ("95% interval", *result["baselines"]))
 
@@ -117,7 +117,7 @@ def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
     cli("train --generations 4 --out a")
     history = Path("a/history.csv")  # as a spreadsheet saves it, with a column of the user's own
     history.write_bytes(history.read_text().replace("\n", ",note\r\n").encode("utf-8-sig") + b",,,\r\n")
-    assert "recent seconds per death" in cli("report a").out
+    assert "UFO-seconds per death (recent)" in cli("report a").out
     assert Path("a/report.png").exists()
 
 

@@ -12,7 +12,7 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, lines_in, one_species
 from tests.test_train import contents
-from ufo_evo.runs import trials
+from ufo_evo import jobs
 
 
 def test_the_public_surface_keeps_its_names_and_arguments():
@@ -137,15 +137,15 @@ def test_an_argument_of_the_wrong_type_is_named(call, words):
 def test_ctrl_c_in_a_cma_trial_stops_evolve_and_the_run_resumes_as_an_unbroken_one(cli, monkeypatch):
     values = {"optimizer": "cma", "seed": 1, "generations": 3, "validation_rounds": 1}
     ufo_evo.evolve("seek", out="whole", **values)
-    wait = trials.wait
+    wait = jobs.wait
 
     def interrupted(flights, timeout):
-        if lines_in("a/ga_log.txt") and len(flights) > 1:
+        if lines_in("a/ga_log.txt"):
             raise KeyboardInterrupt
         return wait(flights, timeout)
 
     with monkeypatch.context() as patch, pytest.warns(RuntimeWarning, match="Interrupted"):
-        patch.setattr(trials, "wait", interrupted)
+        patch.setattr(jobs, "wait", interrupted)
         assert ufo_evo.evolve("seek", out="a", **values).interrupted
     cli("train --resume a")
     assert contents("a") == contents("whole")

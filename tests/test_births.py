@@ -14,8 +14,7 @@ from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.mutation import MUTATIONS
 from ufo_evo.evolution.selection import SELECTIONS
 from ufo_evo.network import Topology
-from ufo_evo.ui.glossary import explanation
-from ufo_evo.ui.gui import Column
+from ufo_evo.ui.gui import Column, explanation
 
 PICKING = [name for name in SELECTIONS if name != "none"]
 
@@ -65,23 +64,23 @@ def test_step_goes_through_a_birth_and_then_stops_at_the_next(open_app, scenario
     app = open_app(scenario, population=12, pool_size=4)
     app.press("P", "G")
     assert any("no parents" in words for words in app.words())
-    while not app.state.follower.birth:
+    while not app.follower.birth:
         app.press(".")
         while not app.state.pacer.paused:
-            app.state.advance(100)
-    ticks, mother = app.run.ticks, app.state.follower.birth.parents[0]
+            app.advance(100)
+    ticks, mother = app.run.ticks, app.follower.birth.parents[0]
     assert not any(words.startswith("Mother") for words in app.words())
     app.press(".")
     assert any(words.startswith(f"Mother #{mother.serial},") for words in app.words())
     app.press(".", ".", ".")
-    assert (f"Child #{app.state.follower.serial}" in app.words(), app.run.ticks) == (True, ticks)
+    assert (f"Child #{app.follower.serial}" in app.words(), app.run.ticks) == (True, ticks)
 
 
 def test_only_the_births_of_the_living_are_kept_for_long(open_app):
     app = open_app(population=20, width=400.0, height=400.0)
     for _ in range(30):
-        app.state.advance(300)
-    births = app.state.birth_inspector.births
+        app.advance(300)
+    births = app.state.births[""]
     assert len(births) <= 240 < app.run.ga.births / 3
     assert set(app.run.fleet.pedigree[0, app.run.fleet.pedigree[1] > 0]) <= births.keys()
 

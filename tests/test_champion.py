@@ -10,7 +10,7 @@ import pytest
 import ufo_evo
 from tests.helpers import SAMPLES, fingerprint, one_species, run_of
 from tests.test_resume import CMA
-from ufo_evo.runs.trials import Stopped
+from ufo_evo.jobs import Stopped
 from ufo_evo.store.checkpoint import read_checkpoint
 
 FLIGHT = 300
@@ -190,4 +190,4 @@ def test_train_report_and_the_file_agree_on_the_champion(cli):
     assert report["last_generation"]["best_fitness"] < fitness_in("a")
     text = cli("report a").out
     assert f"Champion's fitness: {fitness_in('a'):.2f}" in text
-    assert "best fitness in the pool" in text
+    assert "Best fitness in the pool" in text

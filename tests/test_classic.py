@@ -1,5 +1,5 @@
 from tests.helpers import run_of, settings_of
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.world.pilots import Pilot
 
 
 def still_world(*places):

@@ -11,7 +11,7 @@ from PIL import Image
 from tests.helpers import ROOT, lines_in
 from ufo_evo.analysis import curves
 from ufo_evo.analysis.compare import CONTROL, Variant, with_controls
-from ufo_evo.scenarios.own.loading import NAMED
+from ufo_evo.registry import LOADED
 from ufo_evo.store.config import make_setup, read_config
 
 WAGES = """
@@ -42,7 +42,7 @@ def figures(in_empty_folder, monkeypatch):
 
     monkeypatch.setattr(Figure, "savefig", keep)
     yield kept
-    NAMED.clear()
+    LOADED.clear()
 
 
 @pytest.mark.parametrize("variants", ["--vary pay=2,5", "=low.toml high.toml"])

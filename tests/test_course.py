@@ -11,9 +11,9 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, SAMPLES, run_of, settings_of
 from ufo_evo.runs import make_run
-from ufo_evo.scenarios.course import Course
 from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, DRIVING, FINISHED, IDLE, LATE
+from ufo_evo.scenarios.course.world import Course
 from ufo_evo.store.checkpoint import read_checkpoint
 
 # 120 px wide. The start is at (20, 60), and the finish begins at x = 400.
@@ -196,8 +196,8 @@ def test_a_run_that_finishes_has_not_stalled():
 def test_a_stored_run_keeps_what_was_drawn_on_it():
     sample = SAMPLES / "v1" / "course"
     run = read_checkpoint(sample).revive()
-    assert [change.key for change in run.recipe.changes] == ["stroke", "stroke"]
-    assert run.settings.map == (sample / "drawing.txt").read_text() != run.recipe.map
+    assert [change.key for change in run.first_settings.changes] == ["stroke", "stroke"]
+    assert run.settings.map == (sample / "drawing.txt").read_text() != run.first_settings.map
 
 
 def test_the_game_in_the_docs_drives_the_export_to_the_finish(cli, monkeypatch, capsys):

@@ -5,12 +5,12 @@ import ufo_evo
 from tests.helpers import run_of, settings_of
 from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.network import MAX_WEIGHT
-from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.scenarios.crowd.lessons import PUZZLES, open_floor, puzzle
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.scene import Role, Scene
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.crowd.training import PUZZLES, open_floor, puzzle
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.kernel import entry
+from ufo_evo.world.pilots import Pilot
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_one_brain_serves_any_units(champion):
 
 def test_a_body_that_ends_a_life_in_a_jam_starts_elsewhere_and_clear_of_all():
     run, jammed = run_of("crowd"), []
-    run.on_deaths = lambda seats: jammed.extend(filter(run.world.ended_in_jam, seats))
+    run.on_deaths = lambda slots: jammed.extend(filter(run.world.ended_in_jam, slots))
     while len(jammed) < 10:
         before, known = run.fleet.position.copy(), len(jammed)
         run.advance(1)

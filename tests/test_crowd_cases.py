@@ -6,11 +6,11 @@ import pytest
 import ufo_evo
 from tests.helpers import settings_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd import Crowd
 from ufo_evo.scenarios.crowd.agents import DELIVERIES
-from ufo_evo.scenarios.crowd.lessons import open_floor, two_rooms
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.scene import Role, Scene
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.crowd.training import open_floor, two_rooms
+from ufo_evo.world.pilots import Pilot
 
 RADIUS, SPEED = 12, 72
 
@@ -108,11 +108,11 @@ def test_it_finds_the_open_end_of_a_row_that_meets_the_wall(side):
 @pytest.mark.parametrize(("count", "farthest"), [(2, 3), (3, 3.5), (20, 8), (60, 14)])
 @pytest.mark.parametrize("shape", ["ring", "line", "block"])
 def test_those_sent_to_one_point_gather_closely_and_come_to_rest(count, farthest, shape):
-    seats = np.arange(count)
+    slots = np.arange(count)
     starts = {
-        "ring": max(10, 0.5 * count) * np.exp(2j * np.pi * seats / count),
-        "line": -10 - 2.4 * (seats % 20) + 2.4j * (seats // 20),
-        "block": 20 + 3 * (seats % 6) + 3j * (seats // 6),
+        "ring": max(10, 0.5 * count) * np.exp(2j * np.pi * slots / count),
+        "line": -10 - 2.4 * (slots % 20) + 2.4j * (slots // 20),
+        "block": 20 + 3 * (slots % 6) + 3j * (slots // 6),
     }[shape]
     stage = Stage(*(agent(start, 0) for start in starts)).fly(100 + 2 * count)
     assert abs(stage.places).max() < farthest
@@ -122,7 +122,7 @@ def test_those_sent_to_one_point_gather_closely_and_come_to_rest(count, farthest
 
 @pytest.mark.parametrize("count", [1, 8])
 def test_they_gather_round_one_who_stands_on_their_goal(count):
-    stage = Stage(*(agent(-10 + 3j * seat, 0) for seat in range(count)), *posts([0])).fly(100)
+    stage = Stage(*(agent(-10 + 3j * slot, 0) for slot in range(count)), *posts([0])).fly(100)
     assert abs(stage.places).max() < 5.5
     assert not stage.speeds.any()
 
@@ -130,7 +130,7 @@ def test_they_gather_round_one_who_stands_on_their_goal(count):
 @pytest.mark.parametrize("count", [2, 4, 30])
 @pytest.mark.parametrize("goal", [None, 30])
 def test_those_that_start_on_one_point_part_within_their_top_speed(count, goal):
-    stage = Stage(*[agent(0, goal, radius=1 + seat % 3 / 4) for seat in range(count)])
+    stage = Stage(*[agent(0, goal, radius=1 + slot % 3 / 4) for slot in range(count)])
     for _ in range(20 + 7 * count):
         assert stage.fly(0.15).speeds.max() <= 1 + 1e-6
     radii = stage.world.fleet.agents["radius"] / RADIUS
@@ -232,4 +232,4 @@ def test_large_agents_get_their_turn_at_a_crowded_door():
     world = Crowd(settings, np.random.default_rng(0))
     world.fleet.agents["radius"][20:] = 5.5
     Pilot(world, brain.weights).fly(settings.ticks(300))
-    assert world.fleet.tally[DELIVERIES].min() >= 2  # so each has passed the door
+    assert world.fleet.counters[DELIVERIES].min() >= 2  # so each has passed the door

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.registry import make_settings
 from ufo_evo.scenarios.crowd.pilots import ALL_ROUND, GuardAlone, Orca, OrcaTuning
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 
 pytest.importorskip("pyrvo")

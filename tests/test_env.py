@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import ufo_evo
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.crowd import Crowd
+from ufo_evo.registry import make_settings
 from ufo_evo.scenarios.crowd.interface import CrowdInterface
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.world.pilots import Pilot
 
 pytest.importorskip("pettingzoo")
 IN_AN_ARENA = pytest.mark.parametrize("scenario", ["classic", "traffic"])
@@ -94,7 +94,7 @@ def test_a_crowd_observation_holds_all_that_a_brain_with_no_past_knows():
     world = Crowd(make_settings(("", values)), rng)
     interface = CrowdInterface(world)
     for _ in range(5):  # to give everyone a velocity
-        interface.ask(rng.uniform(-1, 1, (len(interface.seats), 2)))
+        interface.ask(rng.uniform(-1, 1, (len(interface.slots), 2)))
         world.advance(1)
     observations, genome = interface.observations(), rng.normal(size=world.topology.size).astype(np.float32)
     actions = [interface.act(genome, observation) for observation in observations]
@@ -102,9 +102,9 @@ def test_a_crowd_observation_holds_all_that_a_brain_with_no_past_knows():
     agents = world.fleet.agents
     agents["piloted"], agents["intent"] = False, agents["preferred"]
     Pilot(world, genome)
-    wishes = (world.fleet.wish / agents["top_speed"]).T[interface.seats]
+    wishes = (world.fleet.wish / agents["top_speed"]).T[interface.slots]
     np.testing.assert_allclose(actions, wishes, atol=1e-3)
-    assert observations[:, -interface.WALL_SLOT * 5].any()  # some see two walls
+    assert observations[:, -interface.PER_WALL * 5].any()  # some see two walls
 
 
 def test_crowd_pays_for_deliveries_and_its_guard_stops_all_overlap():

@@ -67,20 +67,20 @@ class Driver { static void Main() {
 }
 
 
-def situation(world, seat):
+def situation(world, slot):
     """The arguments of `steer` for one UFO, and what the simulation has it do."""
     fleet, s = world.fleet, world.settings
-    position, velocity, wish = fleet.position[:, seat], fleet.velocity[:, seat], fleet.wish[:, seat]
+    position, velocity, wish = fleet.position[:, slot], fleet.velocity[:, slot], fleet.wish[:, slot]
     if s.scenario == "seek":
-        return [*position, fleet.heading[seat], s.target_x, s.target_y], [s.turn * wish[0]]
+        return [*position, fleet.heading[slot], s.target_x, s.target_y], [s.turn * wish[0]]
     if s.scenario == "course":  # rays longer than the whiskers, as a game may cast
-        ways = [rect(1, -radians(fleet.heading[seat] + angle)) for angle, _ in s.whiskers]
+        ways = [rect(1, -radians(fleet.heading[slot] + angle)) for angle, _ in s.whiskers]
         rays = [cast_ray(world.track.walls, complex(*position), way, 500.0) for way in ways]
         return [*rays, np.hypot(*velocity) / s.tick_rate], [s.turn * wish[0], s.step * (wish[1] + 1) / 2]
-    others = np.delete(np.vstack([fleet.position, fleet.velocity]), seat, axis=1).T.ravel()
+    others = np.delete(np.vstack([fleet.position, fleet.velocity]), slot, axis=1).T.ravel()
     if s.scenario == "classic":
         return [*position, *velocity, *s.size, *others], s.smoothing * velocity + (1 - s.smoothing) * wish
-    return [*position, *velocity, *fleet.waypoint[:, seat], *s.size, *others], wish.copy()
+    return [*position, *velocity, *fleet.waypoint[:, slot], *s.size, *others], wish.copy()
 
 
 def record(brain):
@@ -157,7 +157,9 @@ def test_an_mjs_file_is_an_es_module(cli):
 
 
 def test_every_language_is_run_by_these_tests():
-    assert {name for name, language in LANGUAGES.items() if language.supports("frame")} == set(DRIVERS)
+    assert {name for name, language in LANGUAGES.items() if language.path_of("frame").exists()} == set(
+        DRIVERS
+    )
 
 
 def test_a_language_is_one_folder_and_may_lack_scenarios(cli, monkeypatch):

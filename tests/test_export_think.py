@@ -12,8 +12,7 @@ import ufo_evo
 from benchmarks.runtimes import RECIPES, STRICT, TESTED
 from tests.helpers import ROOT, need
 from ufo_evo.export.languages import LANGUAGES
-from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.scenarios.own.loading import NAMED, own_world
+from ufo_evo.registry import LOADED
 
 LABELS = ["a\nb\r*/ ]] \\", "$name ${x} {0} ??/", 'c\u2028d\x85\0\ud800\u202e </script> """ größe']
 ROWS = [[0.3, -0.7, 0.1], [0, 0, 0], [-2, 1, 3], [900, -400, 0.001]]
@@ -71,7 +70,7 @@ class Still(ufo_evo.OwnWorld):
 @pytest.fixture(scope="module")
 def brains():
     yield [ufo_evo.evolve(Still, seed=1, generations=0, **shape).champion for shape in SHAPES]
-    NAMED.clear()
+    LOADED.clear()
 
 
 def write(brain, name="a.json", **changes):
@@ -80,19 +79,19 @@ def write(brain, name="a.json", **changes):
 
 @pytest.mark.parametrize("runtime", TESTED)
 def test_brains_with_awkward_names_think_side_by_side(cli, brains, runtime):
-    recipe = RECIPES[runtime]
-    need(*recipe.programs)
-    suffix = LANGUAGES[recipe.language].suffixes[0]
+    first_settings = RECIPES[runtime]
+    need(*first_settings.programs)
+    suffix = LANGUAGES[first_settings.language].suffixes[0]
     for s, brain in zip(SPECIES, brains, strict=True):
         write(brain, scenario="gym:3\n*/Dé\\", species=s, inputs=LABELS, outputs=LABELS[:2])
         assert cli(f"export a.json --out {s}{suffix}").status == 0
     assert all(words in Path(f"a{suffix}").read_text("utf-8") for words in ("größe", "$name ${x} {0}"))
-    program, each = PROGRAMS[recipe.language]
+    program, each = PROGRAMS[first_settings.language]
     calls = [each.format(s=s, S=s.upper(), row=str(row)[1:-1]) for s in SPECIES for row in ROWS]
-    Path(recipe.driver).write_text(program.replace("EACH", "\n".join(calls)) + "\n")
-    if build := [word for word in recipe.build if word != "crowd.cs"]:
+    Path(first_settings.driver).write_text(program.replace("EACH", "\n".join(calls)) + "\n")
+    if build := [word for word in first_settings.build if word != "crowd.cs"]:
         subprocess.run(build + [f"{s}.cs" for s in SPECIES if suffix == ".cs"], check=True)
-    command, own = [word for word in recipe.run if word != "--quiet"], {"HOME": ".", "LANG": "en_US"}
+    command, own = [word for word in first_settings.run if word != "--quiet"], {"HOME": ".", "LANG": "en_US"}
     done = subprocess.run(command, capture_output=True, text=True, timeout=60, env=os.environ | own)
     lines = [line.split() for line in done.stdout.splitlines() if line and line[0] in "-0123456789"]
     expected = np.vstack([brain(ROWS) for brain in brains])
@@ -111,16 +110,14 @@ def test_it_is_cpp_an_es_module_and_godot_4_too(cli, brains):
     assert pytest.importorskip("gdtoolkit.parser").parser.parse(cli("export a.json --to gdscript").out)
 
 
-def test_a_run_with_species_needs_one_named(cli, monkeypatch):
+def test_a_run_with_species_needs_one_named(cli):
     cli(["train", "--scenario", str(ROOT / "tests/tag.py"), "--seconds", "1", "--out", "a"])
     assert cli("export a --to c").is_refusal("--species chaser|runner")
     assert cli("export a --to c --species cat").is_refusal("'cat'", "chaser|runner")
     assert cli("export a --to c --species runner --scenario seek").is_refusal("own.Tag", "not seek")
     assert cli("export a --to c --species runner --out a/runner/champion.json").is_refusal("another name")
     assert "tag_runner_brain_think" in cli("export a --to c --species runner").out
-    monkeypatch.setitem(SCENARIOS, "tag", own_world(ROOT / "tests/tag.py", "the test").scenario)
-    Path("b.json").write_text(Path("a/chaser/champion.json").read_text().replace("own.Tag", "tag"))
-    assert "class TagChaserBrain" in cli("export b.json --to csharp --scenario tag").out
+    assert "class HuntPreyBrain" in cli("export champion --to csharp --scenario hunt --species prey").out
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,11 @@ from benchmarks.runtimes import RECIPES, TESTED, agents_at, code_for, start
 from tests import small_functions as small
 from tests.helpers import need
 from ufo_evo.errors import InputError
-from ufo_evo.export import crowd
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.translator.modules import read_module
 from ufo_evo.export.translator.program import translate
 from ufo_evo.export.translator.symbols import Symbols
+from ufo_evo.scenarios.crowd import export as crowd
 
 ARGUMENTS = list(
     itertools.product([-7.5 + 3.25j, 2.75 - 4.5j, 3 + 0j, -1.25 - 6j], [3 - 1.5j, 2.5 + 2j, 1 + 0j])
@@ -38,7 +38,7 @@ def in_python(a, b):
 @pytest.mark.parametrize("name", TESTED)
 def test_small_functions_mean_the_same_in_every_runtime(name, tmp_path, monkeypatch):
     need(*RECIPES[name].programs)
-    monkeypatch.setattr(crowd, "LIBRARY", small.__name__)
+    monkeypatch.setattr(crowd.entries, "__name__", small.__name__)
     places, velocities = np.repeat(ARGUMENTS, 7, axis=0).T
     agents = agents_at(places, velocity=velocities, radius=np.arange(len(places)) % 7)
     exact = agents_at([1e9 + 0.001 + 0.1j], velocity=1, radius=3)
@@ -86,6 +86,6 @@ def test_it_names_the_line_of_anything_outside_the_subset(cli, monkeypatch, body
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_names_and_comments_come_through(cli, monkeypatch, language):
-    code = translated('"""What it does."""\n# Why.\nfree_seats = n + 1  # and how', language, monkeypatch)
-    name = "freeSeats" if language in ("csharp", "javascript") else "free_seats"
+    code = translated('"""What it does."""\n# Why.\nfree_slots = n + 1  # and how', language, monkeypatch)
+    name = "freeSlots" if language in ("csharp", "javascript") else "free_slots"
     assert all(text in code for text in ("What it does.", " Why.\n", f"{name} = n + 1", " and how"))

@@ -14,10 +14,10 @@ import ufo_evo
 from tests.helpers import SAMPLES, fingerprint, lines_in, run_of
 from tests.test_train import logs_in
 from ufo_evo.errors import InputError
-from ufo_evo.runs import episodes
-from ufo_evo.runs.episodes import reaches
-from ufo_evo.scenarios.gym import gym_task
-from ufo_evo.scenarios.own.loading import NAMED
+from ufo_evo.registry import LOADED
+from ufo_evo.scenarios.gym import goal
+from ufo_evo.scenarios.gym.goal import reaches
+from ufo_evo.scenarios.gym.world import gym_task
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
 from ufo_evo.ui.state import commands
 
@@ -89,7 +89,7 @@ class Worn(Guess):
 @pytest.fixture(autouse=True)
 def forget_tasks():
     yield
-    NAMED.clear()
+    LOADED.clear()
     gymnasium.registry.pop("test/Guess-v0", None)
 
 
@@ -99,7 +99,7 @@ def guess(steps=5, threshold=4.0, make=Guess, **options):
 
 
 def test_default_training_solves_cart_pole_and_says_so(cli, monkeypatch):
-    monkeypatch.setattr(episodes, "BATCHES", (3, 7))
+    monkeypatch.setattr(goal, "BATCHES", (3, 7))
     outcome = cli(f"train --scenario {POLE} --seed 1001 --out run")
     assert "Solved" in outcome.err and f"--scenario {POLE}" in outcome.out
     result = cli(f"evaluate run --scenario {POLE} --trials 5 --json").json
@@ -144,7 +144,7 @@ def test_each_kind_of_space_is_learned_and_labelled(cli, seen, actions, inputs, 
 
 
 def test_the_label_of_each_input_is_its_formula():
-    from ufo_evo.scenarios.gym_spaces import Observations
+    from ufo_evo.scenarios.gym.spaces import Observations
 
     wide = Box(np.float32([[-0.05, 100], [-np.inf, -8]]), np.float32([[0.05, 101], [np.inf, 8]]))
     space = spaces.Dict(z=spaces.MultiDiscrete([2, 3], start=[1, 0]), a=spaces.Tuple([wide, Discrete(2)]))
@@ -270,7 +270,7 @@ def test_compare_runs_in_workers(cli):
 
 def test_settings_carry_their_task():
     settings = run_of(gym_task(POLE)).settings
-    NAMED.clear()
+    LOADED.clear()
     assert pickle.loads(pickle.dumps(settings)).scenario.scenario.threshold == 475
 
 
@@ -333,13 +333,14 @@ def test_the_window_shows_the_task_and_changes_nothing(open_app):
     app = open_app(gym_task(POLE))
     app.press("P")
     for _ in range(3):
-        app.state.advance(15)
+        app.advance(15)
         app.frame()
     assert app.screen.gui.surface.get_at(np.subtract(app.state.camera.viewport.center, 150))[:3] == (255,) * 3
-    app.click(app.screen.view._bars.center)
-    assert app.state.follower.seat == 15
+    app.click(app.view._bars.center)
+    assert app.follower.slot == 15
     assert "Output: action 0 if largest" in app.words()
-    app.press("S", "G", "M")
+    app.press("S", "G")
+    assert "mend is not for" in app.refusal("M")
     unseen = run_of(gym_task(POLE))
     unseen.advance(app.run.ticks)
     assert fingerprint(app.run) == fingerprint(unseen)
@@ -354,7 +355,7 @@ def test_a_task_with_no_picture_has_a_window_too(open_app):
 
 def test_a_saved_score_is_not_given_the_unit_of_another_scenario(open_app):
     app = open_app(gym_task(guess()))
-    app.state.advance(50)
+    app.advance(50)
     app.state.do(lambda: commands.save(app.state))
     commands.switch(app.state, "classic")
     app.settle()

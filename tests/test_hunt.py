@@ -23,7 +23,7 @@ def test_each_catch_is_one_death_and_a_hunter_rests_after_it():
     hunters, pilot, catches = prey.arena.worlds[1], prey.baselines["still"](prey), []
     for _ in range(300):
         pilot.fly(1)
-        catches.append(hunters.counts(hunters.fleet.totals(slice(1)))["catches"])
+        catches.append(hunters.counts(hunters.fleet.take([0]).totals())["catches"])
     assert np.diff(np.flatnonzero(np.diff(catches))).min() >= 30
     assert prey.counts(prey.fleet.totals())["deaths"] == hunters.counts(hunters.fleet.totals())["catches"]
 

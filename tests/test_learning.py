@@ -41,7 +41,7 @@ def test_the_pool_ranks_the_living_with_the_dead_and_holds_each_once():
         serials = [member.serial for member in run.ga.pool.members]
         assert len(serials) == len(set(serials))
         assert (np.diff(run.ga.pool.fitness) <= 0).all()
-    assert run.fleet.pedigree[SERIAL, run.fittest_seat()] in serials
+    assert run.fleet.pedigree[SERIAL, run.fittest_slot()] in serials
     assert run.ga.pool.fitness[0] > run.fleet.fitness.max() - 6
 
 

@@ -95,7 +95,7 @@ def test_a_maze_whose_ways_are_spaces_is_not_taken_for_spaced_cells():
 
 @pytest.mark.parametrize("line", [".\n", ".\r", "\n", "."])
 def test_a_huge_file_is_refused_without_being_taken_apart(line):
-    Path("huge.txt").write_text(line * 2_000_000)
+    Path("huge.txt").write_text(line * 2_000_000, newline="")
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="2048 x 2048"):

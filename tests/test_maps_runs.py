@@ -93,6 +93,6 @@ def test_compare_trains_on_each_map_and_examines_all_on_one(cli):
 @pytest.mark.parametrize("command", ["", "train", "evaluate", "compare", "record"])
 def test_help_names_the_maps_and_draws_none(cli, capsys, command):
     with pytest.raises(SystemExit):
-        cli(f"{command} --help")
+        cli(f"{command} --scenario crowd --help")
     text = capsys.readouterr().out
     assert all(word in text for word in ("--map", *SHIPPED)) and "##" not in text

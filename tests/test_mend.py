@@ -14,7 +14,7 @@ from ufo_evo.mending.clips import FailureRecorder
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.survey import findings
-from ufo_evo.scenarios.faults import Failure
+from ufo_evo.world.faults import Failure
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +22,9 @@ def drifter():
     return ufo_evo.evolve(config="original", seed=101, seconds=600).champion
 
 
-def follow(run, seats=range(10), seconds=60):
-    """As the window does, until one of `seats` fails."""
-    recorders = [FailureRecorder(run.world, seat) for seat in seats]
+def follow(run, slots=range(10), seconds=60):
+    """As the window does, until one of `slots` fails."""
+    recorders = [FailureRecorder(run.world, slot) for slot in slots]
     run.on_deaths = lambda dead: [recorder.clip() for recorder in recorders]
     while run.seconds < seconds:
         run.advance(min(10, *(recorder.ticks_until_due for recorder in recorders)))

@@ -18,8 +18,8 @@ from PIL import Image
 import ufo_evo
 from tests.helpers import ROOT
 from ufo_evo import training
+from ufo_evo.replacement.continuous import Continuous
 from ufo_evo.runs.cma import CmaRun
-from ufo_evo.runs.continuous import Continuous
 from ufo_evo.store.checkpoint import read_checkpoint
 
 AFTERWARDS = """

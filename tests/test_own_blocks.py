@@ -8,7 +8,8 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, run_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.own.loading import NAMED, own_world
+from ufo_evo.own.loading import own_world
+from ufo_evo.registry import LOADED
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def world():
     world = run.world._users_object()
     world.heading = world.rng.uniform(0, 360, world.count)
     yield world
-    NAMED.clear()
+    LOADED.clear()
 
 
 def is_in_wall(world, points):
@@ -109,14 +110,14 @@ def test_a_world_with_walls_gets_a_map_and_the_pencil(open_app):
     app.frame()
     assert row not in app.run.fleet.position[1] // 30
     assert "Pencil".upper() in app.words()
-    NAMED.clear()
+    LOADED.clear()
 
 
 def test_the_example_learns_to_forage():
     result = ufo_evo.evolve(ROOT / "examples/foraging.py", seed=1, generations=12, tick_rate=15)
     random = ufo_evo.evaluate("random", scenario=result.champion.scenario, trials=2, tick_rate=15)
     assert ufo_evo.evaluate(result, trials=2)["meals"] > 3 * random["meals"] > 0
-    NAMED.clear()
+    LOADED.clear()
 
 
 def test_a_map_file_is_found_beside_the_world():
@@ -126,4 +127,4 @@ def test_a_map_file_is_found_beside_the_world():
         (ROOT / "examples/foraging.py").read_text().replace('"pillars"', '"room.txt"')
     )
     assert run_of(own_world("far/w.py", "the test")).world.size == (120, 60)
-    NAMED.clear()
+    LOADED.clear()

@@ -8,7 +8,9 @@ import pytest
 
 import ufo_evo
 from tests.helpers import ROOT, fingerprint, lines_in, run_of
-from ufo_evo.scenarios.own.loading import NAMED, own_world
+from ufo_evo import Pen
+from ufo_evo.own.loading import own_world
+from ufo_evo.registry import LOADED
 from ufo_evo.store.checkpoint import read_checkpoint
 
 TAG = (ROOT / "tests/tag.py").read_text()
@@ -21,7 +23,7 @@ GENERATIONAL = TAG.replace("continuous = True", "").replace("def born", "def unu
 def tag(in_empty_folder):
     Path("w.py").write_text(TAG)
     yield
-    NAMED.clear()
+    LOADED.clear()
 
 
 def world():
@@ -41,14 +43,14 @@ def test_batches_copies_and_the_species_that_is_advanced_change_no_history(text,
     for tick in range(120):
         run = single.species[tick % len(single.species)]
         run.advance(1)
-        run.world.drawing()
+        run.world.draw(Pen(run.world.scene.count))
         run.world.excerpt([1]).advance(3)
     assert [*map(fingerprint, single.species)] == [*map(fingerprint, whole.species)]
     assert all(run.generation > 1 for run in whole.species)
     twin, sent = whole.world.twin(), pickle.loads(pickle.dumps(whole.world))
     assert twin.advance(1) == sent.advance(1) == whole.world.advance(1)
-    assert (twin.fleet.tally == whole.fleet.tally).all()
-    assert (sent.fleet.tally == whole.fleet.tally).all()
+    assert (twin.fleet.counters == whole.fleet.counters).all()
+    assert (sent.fleet.counters == whole.fleet.counters).all()
 
 
 @pytest.mark.parametrize("text", [TAG, GENERATIONAL], ids=["continuous", "generational"])
@@ -90,8 +92,8 @@ def test_a_flag_is_for_every_species_and_a_population_scales_them():
 def test_each_death_is_replaced_at_once_and_set_up_by_born():
     run = run_of(world())
     run.advance(200)
-    lives = sum(one.totals()[one.fleet.tally_names.index("lives")] for one in run.species)
-    newborn = sum(np.count_nonzero(one.fleet.tally[0] == 0) for one in run.species)
+    lives = sum(one.fleet.totals()[one.fleet.counter_names.index("lives")] for one in run.species)
+    newborn = sum(np.count_nonzero(one.fleet.counters[0] == 0) for one in run.species)
     assert run.world.arena.snapshot.values["births"] == lives + newborn - 12 > 80
     assert [max(ufo.age for ufo in one.fleet) < limit for one, limit in zip(run.species, (3, 2), strict=True)]
     assert (run.world.arena.snapshot.values["position"][:9].astype("f") == run.fleet.position.T).all()
@@ -153,8 +155,8 @@ def test_a_command_that_needs_one_brain_asks_for_a_species(cli):
     cli(f"train {W} --config on/settings.toml --out again")
     assert logs("on") == logs("again")
     report = cli("report runs/a --eras 2").out
-    assert "recent tags per minute" in report
-    assert "recent flown, px" in report
+    assert "Tags per minute (recent)" in report
+    assert "Flown, px (recent)" in report
 
 
 def test_a_parameter_is_a_setting_that_a_brain_remembers(cli):
@@ -220,7 +222,7 @@ def test_a_world_may_keep_things_of_its_own_under_the_new_names():
 def test_the_window_shows_every_species_and_follows_either(open_app):
     app = open_app(world())
     app.press("P")
-    app.state.advance(65)
+    app.advance(65)
     chaser = app.run.species[1]
     app.click("species chaser")
     assert app.run is chaser
@@ -229,7 +231,7 @@ def test_the_window_shows_every_species_and_follows_either(open_app):
     app.click("species runner")
     chaser.fleet.position[:, 0] = 1, 1
     app.click(app.state.camera.to_screen((1, 1)))
-    assert (app.run, app.state.follower.seat) == (chaser, 0)
+    assert (app.run, app.follower.slot) == (chaser, 0)
     assert "wall" not in app.words()
     app.press("G", "Esc", "Esc", "T")
     app.click("Reach")
@@ -237,7 +239,7 @@ def test_the_window_shows_every_species_and_follows_either(open_app):
     app.press("S", "R")
     assert len(app.run.species) == 2
     app.press("K")
-    assert sum("chaser" in entry.name for entry in app.state.brain_list.entries) == 3
+    assert sum("chaser" in entry.name for entry in app.brain_list.entries) == 3
 
 
 def test_a_saved_brain_can_be_the_fixed_opponent(cli):

@@ -14,12 +14,15 @@ import ufo_evo
 from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, wait_until
 from tests.test_train import contents, logs_in
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.own.digest import code_digest
+from ufo_evo.own.loading import own_world
+from ufo_evo.registry import LOADED
 from ufo_evo.runs.teams import TeamWorld
-from ufo_evo.scenarios.own.digest import code_digest
-from ufo_evo.scenarios.own.loading import NAMED, own_world
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.runs.trials import fly_trial
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.migrations import upgrade_checkpoint
+from ufo_evo.world.pen import Pen
+from ufo_evo.world.pilots import Pilot
 
 SAMPLE = SAMPLES / "own_v1"
 HUNT = (SAMPLE / "world.py").read_text()
@@ -34,7 +37,7 @@ LATE = "1 / (not (self.time > 1.5 and self.rng.random() < 0.1 and self.count == 
 def hunt(in_empty_folder):
     write()
     yield
-    NAMED.clear()
+    LOADED.clear()
 
 
 def write(old="", new="", name="w.py"):
@@ -75,13 +78,13 @@ def test_batches_copies_and_drawing_change_no_history():
     whole.advance(95)
     for _ in range(95):
         single.advance(1)
-        single.world.drawing()
+        single.world.draw(Pen(single.world.scene.count))
         single.world.twin().advance(3)
         single.world.excerpt([3, 1]).advance(3)
     assert fingerprint(single) == fingerprint(whole)
     sent = pickle.loads(pickle.dumps(whole.world))
     assert sent.advance(4) == whole.world.advance(4)
-    assert (sent.fleet.tally == whole.fleet.tally).all()
+    assert (sent.fleet.counters == whole.fleet.counters).all()
 
 
 @pytest.mark.parametrize(
@@ -109,7 +112,9 @@ def test_the_digest_is_the_same_on_every_python_and_follows_only_the_rules():
 def test_the_digest_that_any_python_stored_is_still_known(digest):
     world()
     state = read_checkpoint(SAMPLE).state
-    upgraded = upgrade_checkpoint(state | {"format_version": 2, "edition": digest})
+    upgraded = upgrade_checkpoint(
+        state | {"format_version": 2, "edition": digest}, LOADED[state["settings"]["scenario"]]
+    )
     assert upgraded["edition"] == code_digest(HUNT)
 
 
@@ -140,10 +145,10 @@ def test_teams_of_one_brain_fly_as_one_fleet_of_it_does():
     run = run_of(world(), frozen=True)
     genome, alone = run.champion().genome, Exam.of(run.settings).world(0)
     heat = TeamWorld(run.settings, [(run.settings, genome)] * 3, np.arange(8) % 3, 0)
-    Pilot(alone, genome).fly_trial(0)
+    fly_trial(alone, Pilot(alone, genome), 0)
     while not heat.is_over:
         heat.tick()
-    assert (heat.world.fleet.tally == alone.fleet.tally).all()
+    assert (heat.world.fleet.counters == alone.fleet.counters).all()
 
 
 def test_only_the_user_can_have_a_file_run(cli, open_app):
@@ -166,7 +171,7 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
     app = open_app("seek")
     app.press("K")
     app.send(pygame.DROPFILE, file="logs/run")
-    row = [entry.name for entry in app.state.brain_list.entries].index("run")
+    row = [entry.name for entry in app.brain_list.entries].index("run")
     for button in ("Load", "Reopen"):
         app.state.dismiss_notice()
         app.click(f"{button} {row}")
@@ -305,10 +310,11 @@ def test_after_a_late_mistake_the_run_is_whole_and_goes_on(cli, line, before):
 def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
     app = open_app(world())
     app.press("P")
-    app.state.advance(45)
+    app.advance(45)
     before = fingerprint(app.run)
     assert {"Catch the prey, which jumps when it is caught", "own.Hunt"} <= set(app.words())
-    prey = app.run.world.drawing()._shapes[0].numbers[0, :2]
+    app.run.world.draw(pen := Pen(len(app.run.fleet)))
+    prey = pen._shapes[0].points[0, 0]
     left, top = (app.state.camera.to_screen(prey) - 45).astype(int).tolist()
     ring = [app.display.surface.get_at((left + x, top + y))[:3] for x in range(90) for y in range(90)]
     assert any(red == blue > 200 > green for red, green, blue in ring)
@@ -318,8 +324,8 @@ def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
     app.frame()
     for name in ("tick 0", "tick 1", "Race"):
         app.click(name)
-    app.state.advance(500)
-    assert app.state.mode.is_over
+    app.advance(500)
+    assert app.mode.race.is_over
     app.press("Esc", "Tab")
     app.click("own.Hunt")
     assert fingerprint(app.run) == before

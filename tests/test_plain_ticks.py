@@ -42,9 +42,9 @@ def columns(fleet):
 
 
 def fly_both(run, ticks):
-    """Returns which fates were met, and which tallies grew."""
+    """Returns which outcomes were met, and which counters grew."""
     plain_tick = import_module(f"ufo_evo.scenarios.{run.settings.scenario}.tick").tick
-    fleet, fates = run.fleet, set()
+    fleet, outcomes = run.fleet, set()
     for _ in range(ticks):
         plain = fleet.take(range(len(fleet)))
         plain_tick(plain, run.settings, *[run.world.scene.ground] if hasattr(run.world, "scene") else [])
@@ -54,15 +54,15 @@ def fly_both(run, ticks):
                 np.testing.assert_allclose(array, wanted, rtol=1e-5, atol=0.01, err_msg=name)
             else:
                 assert np.array_equal(array, wanted), name
-        fates |= {ufo.cause_of_death for ufo in fleet}
+        outcomes |= {ufo.cause_of_death for ufo in fleet}
         run.advance(0)  # replaces the dead
-    return fates - {None}, {
-        name for name, total in zip(fleet.tally_names, fleet.totals(), strict=True) if total
+    return outcomes - {None}, {
+        name for name, total in zip(fleet.counter_names, fleet.totals(), strict=True) if total
     }
 
 
 @pytest.mark.parametrize(
-    ("scenario", "values", "fates"),
+    ("scenario", "values", "outcomes"),
     [
         ("classic", SMALL, {"wall", "collision"}),
         ("classic", SMALL | {"preset": "original"}, {"wall", "collision"}),
@@ -76,9 +76,9 @@ def fly_both(run, ticks):
         ("course", {"map": LANE} | OTHER_COURSE, {"wall", "finish", "time"}),
     ],
 )
-def test_the_compiled_tick_is_the_plain_one(scenario, values, fates):
+def test_the_compiled_tick_is_the_plain_one(scenario, values, outcomes):
     run = run_of(scenario, **values)
-    assert fly_both(run, 130) == (fates, set(run.fleet.tally_names))  # so every rule was put to the test
+    assert fly_both(run, 130) == (outcomes, set(run.fleet.counter_names))  # so every rule was put to the test
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,9 @@ def test_the_compiled_tick_is_the_plain_one(scenario, values, fates):
 )
 def test_so_is_crowds(values):
     run = run_of("crowd", population=9, tick_rate=12, life_seconds=2.0, **values)
-    fates, tallies = fly_both(run, 60)
-    assert fates == {"time"}
-    assert tallies >= {"deliveries", "progress", "corrections"}
+    outcomes, counters = fly_both(run, 60)
+    assert outcomes == {"time"}
+    assert counters >= {"deliveries", "progress", "corrections"}
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
@@ -99,7 +99,7 @@ def test_so_is_a_large_fleets(scenario):
 
 STEPPING = """
 from ufo_evo.runs import make_run
-from ufo_evo.scenarios import make_settings
+from ufo_evo.registry import make_settings
 for scenario in ("classic", "seek", "traffic", "crowd", "course"):
     for population in (21, {large}):
         values = dict(scenario=scenario, seed=1, population=population, hidden=[3])

@@ -12,7 +12,6 @@ from ufo_evo.errors import InputError
 from ufo_evo.maps.grid import Map
 from ufo_evo.maps.strokes import stroke_between, with_stroke
 from ufo_evo.runs import make_run
-from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, OVERLAPS, STAY
 from ufo_evo.sim.walls import clearance
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
@@ -75,10 +74,10 @@ def test_those_who_are_shut_in_wait_and_go_on_when_a_door_opens():
     assert f"way out: {waiting.sum()} agents" in run.world.map_trouble()
     assert "No trip can reach station" in run.world.map_trouble()
     run.advance(300)
-    assert run.fleet.tally[DELIVERIES, waiting].sum() == 0
+    assert run.fleet.counters[DELIVERIES, waiting].sum() == 0
     run.draw(TOP_DOOR.replace("#", "."))
     run.advance(1800)
-    assert run.fleet.tally[DELIVERIES, waiting].all()
+    assert run.fleet.counters[DELIVERIES, waiting].all()
 
 
 def test_a_moved_station_takes_its_travellers_along():
@@ -95,7 +94,7 @@ def test_a_stroke_that_leaves_no_room_is_refused_and_changes_nothing():
     before = fingerprint(run)
     with pytest.raises(InputError, match=r"room for \d+ agents, not 24"):
         run.draw(" ".join(f"{line},2:{'#' * 17}" for line in range(1, 11)))
-    assert (fingerprint(run), run.recipe.changes) == (before, [])
+    assert (fingerprint(run), run.first_settings.changes) == (before, [])
 
 
 @pytest.mark.parametrize("values", [{}, {"cell": 16.0, "population": 8, "parked": 2, "unyielding": 1}])
@@ -112,10 +111,10 @@ def test_no_scribble_leaves_an_agent_in_a_wall(values):
         assert Map.of(run.settings.map).floor[rows, columns].all()
         for ufo, radius in zip(run.fleet, run.fleet.agents["radius"], strict=True):
             assert clearance(run.world.scene.ground.walls, complex(*ufo.position)) > 0.99 * radius
-    assert len(run.recipe.changes) > 20
+    assert len(run.first_settings.changes) > 20
 
 
-@pytest.mark.parametrize("scenario", mapped_scenarios())
+@pytest.mark.parametrize("scenario", ["hunt", "course", "crowd"])
 def test_a_run_that_was_drawn_on_resumes_and_repeats(scenario, tmp_path):
     run, rng = run_of(scenario, population=12), np.random.default_rng(3)
     first, resumed = Map.of(run.settings.map), []
@@ -129,9 +128,9 @@ def test_a_run_that_was_drawn_on_resumes_and_repeats(scenario, tmp_path):
         if turn % 4 == 0:
             write_checkpoint(tmp_path, run)
             resumed.append(read_checkpoint(tmp_path).revive())
-    repeated = make_run(run.recipe)
+    repeated = make_run(run.first_settings)
     repeated.advance(run.ticks)
-    assert len(run.recipe.changes) > 5
+    assert len(run.first_settings.changes) > 5
     assert all(fingerprint(other) == fingerprint(run) for other in (repeated, *resumed))
 
 

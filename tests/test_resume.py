@@ -10,6 +10,7 @@ import pytest
 import ufo_evo
 from tests.helpers import SAMPLES, launch, lines_in, one_species, wait_until
 from tests.test_train import contents, logs_in
+from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.migrations import upgrade_checkpoint
@@ -143,7 +144,7 @@ def test_a_stored_crowd_keeps_what_its_agents_remember():
         stored = file["fleet.agents"]
     stored["turned_back"][0] = stored["left"][0] + 5  # it turned back 5 px further out
     state = {"format_version": 2, "recipe": {}, "settings": {}, "fleet.agents": stored}
-    agents = upgrade_checkpoint(state)["fleet.agents"]
+    agents = upgrade_checkpoint(state, Crowd)["fleet.agents"]
     for name in set(stored.dtype.names) - {"turned_back"}:
         assert np.array_equal(agents[name.replace("course", "desired")], stored[name]), name
     assert agents[["turned_back", "detour"]][:2].tolist() == [(True, pytest.approx(-5)), (False, 0)]

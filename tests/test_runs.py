@@ -26,7 +26,9 @@ def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, nam
         ragged.advance(end - ragged.ticks, ragged.generation + 1)
     ragged.advance(TICKS - ragged.ticks)
     assert fingerprint(singly) == fingerprint(batched) == fingerprint(ragged)
-    assert singly.generation >= (1 if singly.world.ends_one_by_one else 2)  # a race has no fixed length
+    assert singly.generation >= (
+        1 if singly.world.replacement.ends_one_by_one else 2
+    )  # a race has no fixed length
     assert np.isfinite(singly.history.table()).all()
 
 
@@ -87,24 +89,11 @@ def test_the_recipe_repeats_a_run_with_its_live_changes(scenario):
     run.advance(333)
     run.change(mutation="swap", mutation_chance=0.5)
     run.advance(1000)  # long enough for a lap of course, after which it breeds
-    again, unchanged = make_run(run.recipe), run_of(scenario)
+    again, unchanged = make_run(run.first_settings), run_of(scenario)
     again.advance(run.ticks)
     unchanged.advance(run.ticks)
     assert fingerprint(again) == fingerprint(run) != fingerprint(unchanged)
     assert again.history.events[-1].text.endswith("to 0.5")
-
-
-@pytest.mark.parametrize("scenario", ["classic", "traffic"])
-def test_a_guest_is_sensed_but_never_enters_the_pool(scenario):
-    run = run_of(scenario, population=1)
-    guest = run.admit_guest()
-    run.fleet.position.T[:] = (500, 500), (560, 500)
-    assert run.world.excerpt([0, guest]).senses().any()
-    for _ in range(2000):
-        run.fleet.wish[:, guest] = 80, 0
-        run.advance(1)
-    assert sum(run.fleet.totals(slice(guest, None))[3:5]) > 0  # it met the wall
-    assert all(member.serial for member in run.ga.pool.members)
 
 
 @one_species

@@ -15,12 +15,12 @@ def test_turning_straight_at_the_target_scores_what_the_rule_sheet_says():
 def test_the_fittest_stays_and_the_others_are_its_mutated_copies():
     run = run_of("seek")
     run.advance(100)
-    seat = run.fittest_seat()
-    fittest = run.fleet.individual(seat, 0)
+    slot = run.fittest_slot()
+    fittest = run.fleet.individual(slot, 0)
     run.end_generation()
     assert run.generation == 1
-    assert np.array_equal(run.fleet.genes[:, seat], fittest.genome)
-    assert np.delete(run.fleet.pedigree[1:4], seat, axis=1).T.tolist() == [[fittest.serial, 0, 1]] * 9
+    assert np.array_equal(run.fleet.genes[:, slot], fittest.genome)
+    assert np.delete(run.fleet.pedigree[1:4], slot, axis=1).T.tolist() == [[fittest.serial, 0, 1]] * 9
     assert {ufo.position for ufo in run.fleet} == {(384, 192)}
     assert not run.fleet.heading.any()
 

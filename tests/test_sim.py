@@ -49,8 +49,8 @@ def test_a_ufo_is_a_view_that_carries_a_network():
     run.advance(30)
     ufo = max(run.fleet, key=lambda ufo: ufo.age)
     assert (ufo.age, ufo.cause_of_death) == (0.5, None)
-    wish = (ufo.brain(run.world.signals[0, :7, ufo.seat]) * 1400 / 60).clip(-80, 80)
-    np.testing.assert_allclose(wish, run.fleet.wish[:, ufo.seat], atol=1e-3)
+    wish = (ufo.brain(run.world.signals[0, :7, ufo.slot]) * 1400 / 60).clip(-80, 80)
+    np.testing.assert_allclose(wish, run.fleet.wish[:, ufo.slot], atol=1e-3)
 
 
 CALLER = """

@@ -101,9 +101,9 @@ def test_an_output_encoding_that_lacks_a_character_still_gets_the_text(monkeypat
     assert main(["train", "--seconds", "1", "--out", "né 1"]) == 0
     assert main(["evaluate", "still", "--seconds", "1"]) == 0
     with pytest.raises(SystemExit, match="0"):
-        main(["train", "--help"])
+        main(["train", "--help-all"])
     text = stream.buffer.getvalue().decode(encoding)
-    assert text.count("px/s\\xb2") >= 3
+    assert text.count("px/s\\xb2") == 2 and "--jitter-penalty" in text
     assert "evaluate 'n\\xe9 1/champion.json'" in text or sys.platform == "win32"
 
 
@@ -143,11 +143,12 @@ def test_ctrl_c_is_heard_in_a_long_cma_validation():
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_sigterm_stops_the_workers_of_compare():
     with launch("compare", "defaults", "--seconds", 1e8, "--jobs", 2, start_new_session=True) as process:
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
 
         def workers():
-            commands = [Path(f"/proc/{pid}/cmdline").read_text() for pid in children.read_text().split()]
-            return sum("LokyProcess" in command for command in commands)
+            children = " ".join(
+                one.read_text() for one in Path(f"/proc/{process.pid}").glob("task/*/children")
+            )
+            return sum("spawn_main" in Path(f"/proc/{pid}/cmdline").read_text() for pid in children.split())
 
         try:
             wait_until(lambda: workers() == 2)
@@ -170,7 +171,7 @@ def test_a_full_disk_is_one_notice_and_leaves_no_empty_file(open_app, monkeypatc
     with monkeypatch.context() as patch:
         for method in ("write_text", "write_bytes"):
             patch.setattr(Path, method, fail)
-        assert "the disk is full" in app.press(key)
+        assert "the disk is full" in app.refusal(key)
     files = [path for path in Path().rglob("*") if path.suffix in (".json", ".png", ".tmp")]
     assert [path.name for path in files] == ["champion.json"] and files[0].stat().st_size
     assert capfd.readouterr().err == ""

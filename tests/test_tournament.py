@@ -12,7 +12,7 @@ from tests.helpers import ROOT, one_species, settings_of
 from ufo_evo.analysis.entrants import Entrant, distinct_names, fair_settings, overruled
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.analysis.tournament import rank
-from ufo_evo.scenarios import scenario_named
+from ufo_evo.registry import scenario_named
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.app import App
 
@@ -43,7 +43,7 @@ def by_name(result):
 
 def test_a_class_is_ranked_and_its_bad_files_are_named(cli):
     save_champion("class/=1+1.json")
-    save_champion("class/[bold]$\\frac{$ 李.json")
+    save_champion("class/[bold]$x^{$ 李.json")
     save_random("class/deep.json", hidden=[5, 5])
     save_champion("class/foreign.json", "traffic")
     Path("class/cut.json").write_text(Path("class/deep.json").read_text()[:90])
@@ -53,11 +53,11 @@ def test_a_class_is_ranked_and_its_bad_files_are_named(cli):
     for name in ("foreign.json", "cut.json", "late.json.txt", "absent.json"):
         assert name in outcome.err
         assert name in Path("o/table.txt").read_text("utf-8")
-    assert "First place is a tie: =1+1, [bold]$\\frac{$ 李." in outcome.out
+    assert "First place is a tie: =1+1, [bold]$x^{$ 李." in outcome.out
     rows = list(csv.DictReader(Path("o/results.csv").read_text("utf-8").splitlines()))
     assert [(row["name"], row["rank"], row["lowest_rank"]) for row in rows] == [
         ("'=1+1", "1", "2"),
-        ("[bold]$\\frac{$ 李", "1", "2"),
+        ("[bold]$x^{$ 李", "1", "2"),
         ("deep", "3", "3"),
         ("baseline: random", "", ""),
         ("baseline: straight", "", ""),
@@ -181,7 +181,7 @@ def test_no_death_leads_but_beats_only_many():
         return Exam.score_of(name, world, [np.array([one.get(key, 0) for key in keys]) for one in counts])
 
     world = Exam.of(settings_of()).world(0)
-    keys, deaths = world.fleet.tally_names, world.failures
+    keys, deaths = world.fleet.counter_names, world.failures
 
     never, once = died("never", [0] * 5), died("once", [1, 0, 0, 0, 0])
     assert never.score < once.score
@@ -196,7 +196,7 @@ def test_equal_shares_of_finishes_are_ranked_by_route_and_then_by_time():
     def drove(name, finishes, route, seconds):
         counts = {"lives": 1, "finishes": finishes, "route": route, "finish_seconds": seconds}
         return Exam.score_of(
-            name, world, [np.array([counts.get(key, 0) for key in world.fleet.tally_names])] * 3
+            name, world, [np.array([counts.get(key, 0) for key in world.fleet.counter_names])] * 3
         )
 
     scores = [
@@ -221,8 +221,8 @@ def test_watch_races_the_best_eight_in_the_same_world(cli, no_chart, monkeypatch
     modes = []
 
     def one_frame(app):
-        app.frame()
-        modes.append(app.state.mode)
+        app.finish_frame()
+        modes.append(app.modes.top.race)
         app.close()
 
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

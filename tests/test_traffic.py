@@ -4,11 +4,11 @@ import pytest
 import ufo_evo
 from tests.helpers import run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.scenarios.pilots import Pilot
-from ufo_evo.scenarios.traffic import Traffic
 from ufo_evo.scenarios.traffic.tick import DELIVERIES, WALL_CONTACTS
+from ufo_evo.scenarios.traffic.world import Traffic
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 from ufo_evo.store.config import make_setup
+from ufo_evo.world.pilots import Pilot
 
 HELD_OUT = ("ring", "streams")
 
@@ -37,13 +37,13 @@ def test_a_brain_knows_nothing_of_ufos_out_of_sight_or_of_others_waypoints():
     run = run_of("traffic", population=200)
     run.advance(100)
     world, fleet = run.world, run.fleet
-    seat = int((distances(fleet) < 100).sum(axis=1).argmax())
-    distance = distances(fleet)[seat]
+    slot = int((distances(fleet) < 100).sum(axis=1).argmax())
+    distance = distances(fleet)[slot]
     world.observe()
-    alone = world.excerpt([seat, *(distance < 100).nonzero()[0]])
+    alone = world.excerpt([slot, *(distance < 100).nonzero()[0]])
     alone.fleet.waypoint[:, 1:], alone.fleet.genes[:, 1:] = 0, 0
     alone.observe()
-    assert np.array_equal(alone.wished_velocity(0), world.wished_velocity(seat))
+    assert np.array_equal(alone.wished_velocity(0), world.wished_velocity(slot))
 
 
 def test_a_brain_of_zeros_does_no_steering():
@@ -92,7 +92,7 @@ def test_the_champion_beats_orca(champion, population, times_orca, most_contacts
 
 def test_training_never_sees_the_held_out_layouts():
     rng = np.random.default_rng(0)
-    seen = {lesson.layout for _ in range(30) for lesson in Traffic.lessons(settings_of("traffic"), rng)}
+    seen = {one.layout for _ in range(30) for one in Traffic.training_episodes(settings_of("traffic"), rng)}
     assert seen == set(settings_of("traffic").choices("layout")) - set(HELD_OUT)
 
 
@@ -103,8 +103,8 @@ def test_the_champion_does_not_deadlock(champion, layout, population):
         make_setup(("", {"brain": champion, "layout": layout, "population": population})).settings
     ).world(0)
     Pilot(world, champion.weights).fly(60 * 60)
-    assert world.fleet.tally[DELIVERIES].min() >= 1
-    assert world.fleet.tally[WALL_CONTACTS].sum() == 0
+    assert world.fleet.counters[DELIVERIES].min() >= 1
+    assert world.fleet.counters[WALL_CONTACTS].sum() == 0
 
 
 def test_the_grid_finds_room_where_testing_everyone_does():
@@ -113,11 +113,11 @@ def test_the_grid_finds_room_where_testing_everyone_does():
     position[:, :10] = NOWHERE
     vacancies, answers = Vacancies(position, tuple(size), 56), set()
     for _ in range(2000):
-        seat, spot = int(rng.integers(70)), rng.uniform(0, size)
-        room = np.hypot(*(np.delete(position, seat, axis=1) - spot[:, None])).min() >= 56
-        assert vacancies.has_room(seat, spot) == room
+        slot, spot = int(rng.integers(70)), rng.uniform(0, size)
+        room = np.hypot(*(np.delete(position, slot, axis=1) - spot[:, None])).min() >= 56
+        assert vacancies.has_room(slot, spot) == room
         answers.add(room)
-        vacancies.move(seat, spot)
+        vacancies.move(slot, spot)
     assert answers == {True, False}
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import launch, lines_in, one_species, wait_until
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.registry import scenario_named
 
 FILES = ("ga_log.txt", "history.csv", "final.csv", "champion.json")
 
@@ -32,7 +32,7 @@ def test_train_leaves_a_summary_and_a_folder(cli, scenario):
     assert [re.fullmatch(r"(\d): -?\d+\.\d{6}", line)[1] for line in log] == ["1", "2", "3"]
     assert log[-1] == f"{summary['generation']}: {summary['pool_average']:.6f}"
     assert float(rows[-1]["pool_average"]) == pytest.approx(summary["pool_average"])
-    assert f"recent_{SCENARIOS[scenario].measures[0].key}" in rows[0]
+    assert f"recent_{scenario_named(scenario).measures[0].key}" in rows[0]
     assert ufo_evo.load_brain(folder / "champion.json").scenario == scenario
     assert lines_in("logs/ga_log.txt") == (log if scenario == "classic" else [])
 

@@ -10,9 +10,10 @@ import ufo_evo
 from tests.helpers import fingerprint, one_species, run_of, settings_of
 from tests.test_train import contents
 from ufo_evo.evolution.pool import Individual
+from ufo_evo.own.loading import own_world
+from ufo_evo.registry import LOADED
 from ufo_evo.runs.candidates import cost_of
 from ufo_evo.runs.validation import Champions, ChampionTest
-from ufo_evo.scenarios.own.loading import NAMED, own_world
 from ufo_evo.sim.fleet import SERIAL
 from ufo_evo.store import folder
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
@@ -40,7 +41,7 @@ W = "--scenario w.py"
 def lottery(in_empty_folder):
     Path("w.py").write_text(LOTTERY)
     yield
-    NAMED.clear()
+    LOADED.clear()
 
 
 def skill_of(path):
@@ -119,7 +120,7 @@ def test_a_stroke_that_is_undone_does_not_cost_the_champion(cli, open_app, is_re
     app.press("U")
     app.state.session.save()
     app.settle()
-    assert len(app.run.recipe.changes) == 2
+    assert len(app.run.first_settings.changes) == 2
     kept, now = (ufo_evo.load_brain(app.folder / name) for name in ("champion.json.1.bak", "champion.json"))
     assert np.array_equal(kept.weights, old) or not is_resumed
     assert ufo_evo.evaluate(now, trials=3)["score"] >= ufo_evo.evaluate(kept, trials=3)["score"] > 80
@@ -130,7 +131,7 @@ def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
     cli(f"train {W} --seed 1 --generations 140 --out a")
     monkeypatch.setattr(folder.RunFolder, "_save_checkpoint", lambda self: None)
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr("ufo_evo.scenarios.own.world.SLICE", 20_000)
+    monkeypatch.setattr("ufo_evo.own.world.SLICE", 20_000)
     cli(f"train {W} --seed 1 --generations 140 --out b")
     assert contents("a") == contents("b")
     run = run_of(own_world("w.py", "the test"))
@@ -140,9 +141,11 @@ def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
 
 
 def test_a_young_hunt_does_not_crown_a_mean_of_unrelated_brains():
-    prey = ufo_evo.evolve("hunt", seed=1, seconds=45).species["prey"]
-    exam = ufo_evo.evaluate(prey, trials=1, seconds=20)["species"]["prey"]
-    assert exam["deaths_per_minute"] < 500  # Random brains die 586 times, and the pool's mean 1,321.
+    # A hunt magnifies rounding, so one seed's figure differs from system to system.
+    prey = [ufo_evo.evolve("hunt", seed=seed, seconds=45).species["prey"] for seed in (1, 2, 3)]
+    exams = [ufo_evo.evaluate(one, trials=1, seconds=20)["species"]["prey"] for one in prey]
+    deaths = np.mean([exam["deaths_per_minute"] for exam in exams])
+    assert deaths < 500  # Random brains die 586 times, and the pool's mean 785.
 
 
 @one_species

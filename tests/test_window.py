@@ -11,14 +11,14 @@ from PIL import Image
 
 import ufo_evo
 from tests.helpers import fingerprint, launch, lines_in, run_of, wait_until
-from ufo_evo.ui.screen.keys import shortcut
-from ufo_evo.ui.state.notice import Notice
+from ufo_evo.registry import SCENARIOS
+from ufo_evo.ui.keys import shortcut
 
 
 def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario):
     app = open_app(scenario)
     app.click(app.place_of(3))
-    assert app.state.follower
+    assert app.follower
     app.send(pygame.MOUSEWHEEL, y=3)
     app.press(*"+++IAAG..PGO.PTZHHSC+I-")
     while app.run.ticks < 1000:
@@ -40,17 +40,28 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
-    keys = set()
-    for key in [*(key for key in app.screen.actions if key not in ("H", "Esc", "G", "Enter", "Tab")), "Tab"]:
-        app.state.notice = Notice()
-        keys |= {key for key, action in app.screen.actions.items() if action.applies}
+    keys = {key for key, action in app.actions.items() if action.applies}
+    for key in [*(key for key in app.actions if key not in ("H", "Esc", "Enter", "Tab")), "Tab"]:
         assert app.press(key), key
         buttons |= set(app.controls)
-        if app.state.brain_list:  # where letters are a name
-            app.press("Esc")
+        app.modes.close_above(app.modes[0])
     stand_ins = {"P": "Space", "Tab": "hunt", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
     stand_ins["Enter"] = "Play"
     assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []
+
+
+def test_no_run_of_keys_and_clicks_within_one_frame_breaks_the_window(open_app):
+    app, rng = open_app("seek"), np.random.default_rng(1)
+    for _ in range(60):
+        rects = [
+            control.rect for name, control in app.controls.items() if name not in ("Esc", "Play", *SCENARIOS)
+        ]
+        for rect in [rects[index] for index in rng.integers(len(rects), size=2)] * 2:
+            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                pygame.event.post(pygame.Event(kind, pos=rect.center, button=1))
+        while pygame.event.peek(pygame.MOUSEBUTTONUP):
+            app.frame()
+        assert not app.state.notice.is_urgent, app.notice
 
 
 def test_pause_and_step(open_app):
@@ -66,7 +77,7 @@ def test_a_brain_saved_in_one_launch_loads_in_the_next(open_app, scenario):
     first = open_app(scenario)
     assert "no saved" in first.press("P", "L")
     first.press("S")
-    first.state.advance(900)
+    first.advance(900)
     first.press("S")
     assert len(list(Path("logs/brains").iterdir())) == 2 * len(first.run.species)
     second = open_app(scenario, seed=2)
@@ -87,7 +98,7 @@ def test_a_dropped_file_loads_or_is_a_notice(open_app):
 def test_a_save_that_fails_is_a_notice(open_app):
     app = open_app()
     Path("logs/brains").touch()
-    assert "cannot write" in app.press("S")
+    assert "cannot write" in app.refusal("S")
     assert app.state.running
 
 
@@ -110,39 +121,39 @@ def test_a_control_is_marked_and_kept(open_app):
 
 def test_the_cause_of_death_stays(open_app):
     app = open_app()
-    app.state.follow(5)
+    app.follow(5)
     app.run.fleet.position[:, 5] = 10, 500
-    app.state.advance(300)
+    app.advance(300)
     app.frame()
-    assert app.state.follower.fate == "hit the wall"
+    assert app.follower.outcome == "hit the wall"
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
 def test_the_player_flies_by_keys_or_mouse_under_the_speed_limit(open_app, scenario):
     app = open_app(scenario, population=1)
-    app.press("F")
-    app.run.fleet.position.T[:] = (200, 200), (900, 500)
+    app.press("P", "F")
+    before, fleet = fingerprint(app.run), app.view.world.fleet
+    fleet.position.T[:] = (200, 200), (900, 500)
     app.send(pygame.KEYDOWN, key=pygame.K_RIGHT)
-    app.state.advance(30)
-    assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=1)
+    app.advance(30)
+    assert fleet[1].velocity == pytest.approx((80, 0), abs=1)
     app.send(pygame.KEYUP, key=pygame.K_RIGHT)
-    app.send(pygame.MOUSEMOTION, pos=tuple(app.state.camera.to_screen((900, 600))))
-    app.state.advance(200)
-    assert app.run.fleet[1].position == pytest.approx((900, 600), abs=2)
+    app.send(pygame.MOUSEMOTION, pos=tuple(app.view.camera.to_screen((900, 600))))
+    app.advance(200)
+    assert fleet[1].position == pytest.approx((900, 600), abs=2)
     app.press("F")
-    assert len(app.run.fleet) == 1
+    assert (app.is_watching, fingerprint(app.run)) == (True, before)
 
 
 def test_a_frozen_brain_is_shown_beside_the_baselines(open_app):
     app = open_app("seek", brain="champion", frozen=True)
-    wait_until(lambda: app.frame() or len(app.state.examiner.scores) == len(app.state.examiner.pilots))
-    assert (
-        app.state.examiner.scores["this brain"].score
-        == ufo_evo.evaluate("champion", scenario="seek")["score"]
-    )
+    scores = app.state.examiner.scores
+    wait_until(lambda: (app.words() and app.frame()) or len(scores) == 3)
+    expected = ufo_evo.evaluate("champion", scenario="seek")["score"]
+    assert [one.pilot for one in scores.values()] == ["this brain", "random", "straight"]
+    assert f"{expected:.1f}" in app.words()
     app.state.examiner._worker._process.terminate()  # as a signal to the whole process group would
-    app.press("E")
-    assert app.state.examiner is None
+    assert app.press("E") == "Evolution is on"
 
 
 def test_a_huge_fleet_can_be_drawn_zoomed_and_panned(open_app, scenario):
@@ -174,7 +185,7 @@ def test_shortcuts_work_on_other_layouts(open_app, typed, place, mod, expected):
     assert (
         shortcut(
             pygame.Event(pygame.KEYDOWN, key=ord(typed), unicode=typed, scancode=place, mod=mod),
-            app.screen.actions,
+            app.actions,
         )
         == expected
     )
@@ -215,9 +226,9 @@ def test_record_writes_a_moving_gif_and_leaves_the_run_alone(cli, scenario):
 def test_closing_a_birth_or_a_followed_ufo_leads_back_to_the_run(open_app):
     app = open_app("seek")
     app.press("P", "G", "G")
-    assert app.state.follower is None
+    assert app.follower is None
     app.press("I", "G", "Esc")
-    assert app.state.follower
-    assert not app.state.shows_birth
+    assert app.follower
+    assert "birth G" not in app.controls
     app.press("Esc")
-    assert (app.state.follower, app.state.running) == (None, True)
+    assert (app.follower, app.state.running) == (None, True)

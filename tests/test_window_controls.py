@@ -14,20 +14,20 @@ def test_a_click_opens_the_tab_that_was_clicked(open_app, keys):
         app.click("Run")
         app.press(*keys)
         app.click(tab)
-        assert app.screen.tabs.shown.name == tab
+        assert app.mode.tab == tab
 
 
 def test_a_tab_s_key_opens_it_and_closes_it(open_app):
     app = open_app()
     for key, tab in zip("TITTOII", ["Tune", "UFO", "Tune", "Run", "Pool", "UFO", "Pool"], strict=True):
         app.press(key)
-        assert app.screen.tabs.shown.name == tab
+        assert app.mode.tab == tab
 
 
 def test_the_wheel_scrolls_only_the_panel_that_is_shown(open_app):
     app = open_app()
     app.press("P")
-    app.state.advance(900)
+    app.advance(900)
     best = f"#{app.run.ga.pool.members[0].serial}"
     app.send(pygame.MOUSEMOTION, pos=(1200, 300))
     app.send(pygame.MOUSEWHEEL, y=-1)
@@ -52,7 +52,7 @@ def test_in_seek_empty_space_lets_go_before_it_moves_the_target(open_app):
     app = open_app("seek")
     app.press("P", "I")
     app.click(app.state.camera.to_screen((500, 100)))
-    assert (app.state.follower, app.run.settings.target_x) == (None, 224)
+    assert (app.follower, app.run.settings.target_x) == (None, 224)
 
 
 @pytest.mark.parametrize("scenario", ["classic", "traffic"])
@@ -61,9 +61,9 @@ def test_the_dead_ufo_and_its_neighbour_stay_in_view(open_app, scenario):
     app.press("P")
     app.run.fleet.position.T[:] = (900, 500), (940, 500)
     app.run.fleet.energy[0] = 0.01
-    app.state.follow(0)
-    app.state.advance(1)
-    assert app.state.follower.fate == "worn down by collisions"
+    app.follow(0)
+    app.advance(1)
+    assert app.follower.outcome == "worn down by collisions"
     app.run.fleet.position.T[:] = (200, 200), (1700, 900)
     app.frame()
 
@@ -79,7 +79,7 @@ def test_the_camera_follows_out_of_seek_s_arena_and_comes_back(open_app):
     app.press("P")
     camera, whole = app.state.camera, app.state.camera.frame()
     app.run.fleet.position[:, 3] = -500, 900
-    app.state.follow(3)
+    app.follow(3)
     for _ in range(20):
         app.frame()
     assert camera.viewport.collidepoint(app.place_of(3).tolist())
@@ -91,12 +91,12 @@ def test_the_camera_follows_out_of_seek_s_arena_and_comes_back(open_app):
 def test_the_player_cannot_leave_traffic_s_arena(open_app, values):
     app = open_app("traffic", population=1, width=500.0, height=400.0, **values)
     app.press("F", "P")
-    player, rng, places = app.state.player, np.random.default_rng(1), []
+    player, rng, places = app.mode, np.random.default_rng(1), []
     for way in [(1, 0), (0, 1), (-1, 0), (0, -1)]:
         for _ in range(40):  # zigzagging across the way takes thrust from the brakes
-            player.player_controls.pushes = {way, tuple(rng.choice([-1, 1]) * np.flip(way))}
-            app.state.advance(app.run.settings.ticks(0.5))
-            places.append(app.run.fleet[player.seat].position)
+            player.controls.pushes = {way, tuple(rng.choice([-1, 1]) * np.flip(way))}
+            app.advance(app.run.settings.ticks(0.5))
+            places.append(app.view.world.fleet[1].position)
     assert np.min(places, axis=0) == pytest.approx((12.5, 12.5), abs=12)
     assert np.max(places, axis=0) == pytest.approx((487.5, 387.5), abs=12)
 
@@ -104,20 +104,20 @@ def test_the_player_cannot_leave_traffic_s_arena(open_app, values):
 def test_the_player_slides_along_a_wall_and_leaves_it(open_app):
     app = open_app("traffic", population=1)
     app.press("F", "P")
-    app.run.fleet.position[:, 1] = 30, 200
-    app.state.player.player_controls.pushes = {(-1, 0), (0, 1)}
-    app.state.advance(240)
-    assert app.run.fleet[1].velocity == pytest.approx((0, 80), abs=1)
-    app.state.player.player_controls.pushes = {(1, 0)}
-    app.state.advance(30)
-    assert app.run.fleet[1].velocity == pytest.approx((80, 0), abs=1)
+    app.view.world.fleet.position[:, 1] = 30, 200
+    app.mode.controls.pushes = {(-1, 0), (0, 1)}
+    app.advance(240)
+    assert app.view.world.fleet[1].velocity == pytest.approx((0, 80), abs=1)
+    app.mode.controls.pushes = {(1, 0)}
+    app.advance(30)
+    assert app.view.world.fleet[1].velocity == pytest.approx((80, 0), abs=1)
 
 
 def test_the_player_s_death_is_announced(open_app):
     app = open_app(population=1)
     app.press("F", "P")
-    app.run.fleet.position[:, 1] = 10, 500
-    app.state.advance(1)
+    app.view.world.fleet.position[:, 1] = 10, 500
+    app.advance(1)
     assert "You died" in app.notice
     assert "hit the wall" in app.notice
 
@@ -129,6 +129,6 @@ def test_with_two_pixels_to_a_point_the_layout_doubles_and_clicks_still_land(ope
     monkeypatch.setattr(Display, "surface", pygame.Surface((2620, 1350), depth=32))
     app.press("Z")
     app.click(tune.center)
-    assert (app.screen.gui.scale, app.screen.tabs.shown.name) == (2, "Tune")
+    assert (app.screen.gui.scale, app.mode.tab) == (2, "Tune")
     app.click(app.place_of(7) / 2)
-    assert app.state.follower.seat == 7
+    assert app.follower.slot == 7

@@ -9,7 +9,6 @@ from PIL import Image, ImageDraw
 from tests.helpers import fingerprint
 from ufo_evo.maps.formats import SHIPPED
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios import mapped_scenarios
 from ufo_evo.ui.views.map_layer import WALL_COLOUR
 
 WITH_STATIONS = ("course", "crowd")
@@ -23,7 +22,7 @@ def tile(app, label):
     return next(name for name in app.controls if name.startswith(f"map {label}"))
 
 
-@pytest.fixture(params=mapped_scenarios())
+@pytest.fixture(params=["hunt", "course", "crowd"])
 def drawing(request, open_app):
     app = open_app(request.param, population=20)
     app.press("P", "D")
@@ -48,7 +47,7 @@ def test_walls_are_drawn_erased_and_undone(drawing):
 def test_a_slanting_wall_is_tight_and_cutting_off_a_station_is_a_notice(drawing):
     rows = len(drawing.run.settings.map.split())
     assert drawing.drag((6, 0), (17, rows)).endswith(drawing.run.world.map_trouble())
-    drawing.state.advance(200)
+    drawing.advance(200)
     assert "can be reached" in drawing.press("U")
 
 
@@ -92,7 +91,7 @@ def test_a_drawing_that_was_not_saved_outlasts_restart_tab_and_quit(drawing, ope
     assert drawing.run.settings.map == text
     drawing.press("U")
     drawing.drag((12, 0), (12, 5))
-    drawing.state.advance(50)
+    drawing.advance(50)
     text, before = drawing.run.settings.map, fingerprint(drawing.run)
     drawing.click("classic")
     drawing.click(scenario)
@@ -130,10 +129,10 @@ def test_a_map_past_the_limit_is_not_drawn_on(open_app):
 def test_the_draw_button_stays_under_the_pointer_and_hides_no_notice(drawing):
     place = drawing.controls["D"].rect
     drawing.click("D")
-    assert (drawing.state.is_drawing, drawing.controls["D"].rect) == (False, place)
-    assert drawing.screen.actions["D"].help not in drawing.words()
+    assert (drawing.is_watching, drawing.controls["D"].rect) == (True, place)
+    assert drawing.actions["D"].help not in drawing.words()
     drawing.send(pygame.MOUSEMOTION, pos=(place.centerx + 1, place.centery))
-    assert drawing.screen.actions["D"].help in drawing.words()
+    assert drawing.actions["D"].help in drawing.words()
 
 
 @pytest.mark.parametrize("drawing", WITH_STATIONS, indirect=True)
@@ -154,10 +153,10 @@ def test_craft_on_solid_wall_wait_for_the_first_stroke(open_app):
     app = open_app("course")
     app.press("D")
     app.click(tile(app, "solid"))
-    app.state.advance(50)
+    app.advance(50)
     assert (app.run.ticks, app.notice[:16]) == (0, "Drag from 1 to 2")
     app.drag((4, 12), (20, 12))
-    app.state.advance(50)
+    app.advance(50)
     assert app.run.ticks >= 50
     app.press("K")
     app.click("tick 0")
@@ -191,7 +190,7 @@ def test_the_list_names_the_map_of_each_run(open_app):
     app.press("R", "D")
     app.drag((5, 2), (11, 2), button=3)
     app.press("K")
-    assert {one.map_name for one in app.state.brain_list.entries if one.kind == "run"} == {
+    assert {one.map_name for one in app.brain_list.entries if one.kind == "run"} == {
         "river",
         "a drawing",
     }

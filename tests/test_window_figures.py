@@ -41,16 +41,16 @@ def test_the_heading_gives_the_time_that_the_measures_cover(open_app):
         (71, "THE LAST 65 SECONDS"),
         (72, "THE LAST 60 SECONDS"),
     ]:
-        app.state.advance(60 * seconds - app.run.ticks)
+        app.advance(60 * seconds - app.run.ticks)
         assert heading in app.words()
 
 
 def test_a_rate_with_nothing_to_divide_by_is_a_dash(open_app):
     app = open_app("traffic", population=1)
     app.press("F", "P")
-    app.run.fleet.position.T[:] = (900, 500), (910, 500)
-    app.state.advance(1)
-    assert app.state.player.counts()[0]["contacts"] == 1
+    app.view.world.fleet.position.T[:] = (900, 500), (910, 500)
+    app.advance(1)
+    assert app.mode.counts()[0]["contacts"] == 1
     with patch.object(gui.Column, "row") as row:
         app.words()
     assert ("Contacts per 1,000 deliveries", "-", "-") in [call.args for call in row.call_args_list]
@@ -65,7 +65,7 @@ def test_a_film_s_caption_has_the_dash_too():
 @pytest.mark.parametrize(("scenario", "text"), [("seek", "10 of 10"), ("classic", "40 of 40")])
 def test_a_full_pool_reads_as_full(open_app, scenario, text):
     app = open_app(scenario)
-    app.state.advance(900)
+    app.advance(900)
     app.press("O")
     assert text in app.words()
 
@@ -74,7 +74,7 @@ def test_it_says_why_no_generation_comes(open_app):
     app = open_app(preset="original", brain="champion", population=5)
     app.press("P")
     app.click("More figures")
-    app.state.advance(130 * 60)
+    app.advance(130 * 60)
     advice = app.run.stall(in_window=True)
     assert "a success; S saves" in advice
     assert advice in app.words()
@@ -84,8 +84,8 @@ def test_seek_s_measures_are_of_whole_flights_and_space_says_what_it_bred_from(o
     app = open_app("seek", brain="champion", mutation="none")
     app.press("P")
     assert "THIS FLIGHT SO FAR" in app.words()
-    app.state.advance(610 - app.run.ticks)
+    app.advance(610 - app.run.ticks)
     assert {"THE LAST 10 SECONDS OF WHOLE FLIGHTS", "100"} <= set(app.words())
     assert "generation 3 from the same parents" in app.press("Space")
-    app.state.advance(150)
+    app.advance(150)
     assert app.press("Space") == "Bred generation 4"

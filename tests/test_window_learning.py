@@ -12,17 +12,16 @@ from ufo_evo.runs.validation import ChampionTest
 from ufo_evo.store.brain import newest_kept
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.ui.state.polling import poll
 
 
 def watch(app, seconds):
     """Until the control has caught up too."""
     app.state.pacer.paused = True
     for _ in range(seconds):
-        app.state.advance(60)
-        poll(app.state)
+        app.advance(60)
+        app.state.update()
     while app.state.learning.control.run.ticks < app.run.ticks:
-        poll(app.state)
+        app.state.update()
 
 
 def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(open_app):
@@ -57,17 +56,17 @@ def test_then_and_now_flies_the_first_brains_and_the_present_ones_from_one_start
     watch(app, 90)
     before, first = fingerprint(app.run), run_of().fleet
     app.press("V")
-    mode = app.state.mode
+    mode = app.mode
     mode.rewind()
     then, now = (flight.run.fleet for flight in mode.flights)
     assert np.array_equal(then.genes, first.genes) and np.array_equal(now.genes, app.run.fleet.genes)
     assert np.array_equal(then.position, first.position) and np.array_equal(now.position, first.position)
-    app.state.advance(900)
+    app.advance(900)
     old, new = (len(flight.deaths) for flight in mode.flights)
     assert old > 2 * new
     assert {"Then: generation 1", f"{old} deaths", f"{new} deaths"} <= set(app.words())
     app.press("V")
-    assert (app.state.mode, fingerprint(app.run)) == (None, before)
+    assert (app.is_watching, fingerprint(app.run)) == (True, before)
 
 
 def test_frames_go_on_while_the_top_performer_is_tested(open_app, monkeypatch):
@@ -103,7 +102,7 @@ def test_one_control_gives_the_original_and_help_names_the_log(open_app):
     app = open_app()
     app.press("P", "T")
     app.click("rules original")
-    app.state.advance(600)
+    app.advance(600)
     original = run_of(preset="original")
     original.advance(600)
     assert fingerprint(app.run) == fingerprint(original)

@@ -11,15 +11,15 @@ def test_m_mends_in_the_background_and_replays_the_clip_with_both_brains(open_ap
     app = open_app("course", map="river")
     assert "nothing to mend" in app.press("P", "M")
     while not (crashed := np.flatnonzero(app.run.fleet.state == CRASHED).tolist()):
-        app.state.advance(1)
-    app.state.follow(crashed[0])
+        app.advance(1)
+    app.follow(crashed[0])
     old, before = app.run.fleet.genes[:, crashed[0]].copy(), fingerprint(app.run)
     app.press("Z")
     app.click("M")
     assert "still being mended" in app.press("M")
     wait_until(lambda: app.frame() or not app.state.mending)
-    mode = app.state.mode
-    assert mode, app.notice
+    mode = app.mode
+    assert not app.is_watching, app.notice
     mode.advance(mode.clip.ticks - mode.ticks)
     assert [bool(flight.replay.failure) for flight in mode.flights] == [True, False]
     assert (mode.flights[0].genome == old).all()
@@ -27,17 +27,17 @@ def test_m_mends_in_the_background_and_replays_the_clip_with_both_brains(open_ap
     assert "The mended brain: gets through" in app.words()
     assert f"In this replay it {mode.clip.what}. The mended brain gets through it." in app.words()
     app.press("P", "R")
-    assert (app.state.mode, mode.ticks) == (mode, 0)
+    assert (app.mode, mode.ticks) == (mode, 0)
     app.press("Esc")
-    assert (app.state.mode, app.state.running, fingerprint(app.run)) == (None, True, before)
+    assert (app.is_watching, app.state.running, fingerprint(app.run)) == (True, True, before)
 
 
 def test_a_death_that_was_watched_can_be_mended_at_any_speed(open_app):
     app = open_app(preset="original")
     app.press("P")
-    app.state.follow(0)
-    app.state.advance(3000)
+    app.follow(0)
+    app.advance(3000)
     app.press("Z")
-    clip = app.state.follower.failure_clip
+    clip = app.follower.failure_clip
     assert "M" in app.controls
-    assert clip.fails(app.state.follower.ufo.brain.genome)
+    assert clip.fails(app.follower.ufo.brain.genome)

@@ -9,16 +9,18 @@ import numpy as np
 import pygame
 import pytest
 
-from tests.helpers import SAMPLES, fingerprint
-from ufo_evo.ui.interactions import rounds
-from ufo_evo.ui.screen import sounds
+from tests.helpers import SAMPLES, fingerprint, wait_until
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.scenarios.course import play as rounds
+from ufo_evo.ui import sounds
+from ufo_evo.ui.figures import brief
 
 STRAIGHT = "#" * 22 + "\n" + f"#1{'.' * 18}2#\n" * 3 + "#" * 22 + "\n"
 
 
 def start(app):
     """Ends the countdown."""
-    game = app.state.mode
+    game = app.mode.game
     while game.countdown:
         game.advance(1)
     return game
@@ -28,14 +30,14 @@ def finish(app, each_tick=lambda: None):
     game = start(app)
     while not game.is_over:
         each_tick()
-        game.advance(1)
+        app.advance(1)
     app.frame()
     return game
 
 
 def hunt_with_the_pointer(game):
-    me, prey = (world.fleet.position.T for world in (game.world, game.world.arena.worlds[0]))
-    game.player_controls.target = prey[np.hypot(*(prey - me).T).argmin()].astype(float)
+    me, prey = (world.fleet.position.T for world in (game.round.world, game.round.world.arena.worlds[0]))
+    game.round.controls.target = prey[np.hypot(*(prey - me).T).argmin()].astype(float)
 
 
 def test_the_levels_are_the_runs_past_and_play_leaves_the_run_alone(open_app):
@@ -44,13 +46,13 @@ def test_the_levels_are_the_runs_past_and_play_leaves_the_run_alone(open_app):
     app.run.advance(10**6, 12)
     before = fingerprint(app.run)
     app.click("Play")
-    levels = app.state.mode.levels[""]
+    levels = app.mode.game.levels[""]
     names = [level.name for level in levels]
     assert (names[0], names[-2:], len(names)) == ("Generation 1", ["Generation 12", "Shipped champion"], 6)
     assert (levels[0].brains[""].weights == app.run.eras[0].genome).all()
     finish(app)
     app.press("Esc")
-    assert (app.state.mode, fingerprint(app.run)) == (None, before)
+    assert (app.is_watching, fingerprint(app.run)) == (True, before)
 
 
 def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_app):
@@ -58,17 +60,17 @@ def test_a_hunter_who_chases_wins_the_first_level_and_has_a_best_to_beat(open_ap
     shutil.copy(SAMPLES / "v1" / "records.json", "logs")
     app.press("Enter")
     assert (app.run.settings.scenario, "none yet" in app.words()) == ("hunt", True)
-    game = finish(app, lambda: hunt_with_the_pointer(app.state.mode))
+    game = finish(app, lambda: hunt_with_the_pointer(app.mode.game))
     score = game.round.score
     assert {"You win!", f"{score:g} caught: your best yet"} <= {*app.words()}
     assert [*json.loads(Path("logs/records.json").read_text())["best"].values()] == [30.0, 131.5, score]
     app.press("R")
     assert (game.countdown, game.best_at(game.level)) == (3, score)
     app.press("Esc", "Enter")
-    game = app.state.mode
+    game = app.mode.game
     assert game.number == 1
     app.press("X")
-    assert (game.role, game.number, len(game.world.fleet)) == ("prey", 0, 1)
+    assert (game.role, game.number, len(game.round.world.fleet)) == ("prey", 0, 1)
 
 
 @pytest.mark.parametrize(("scenario", "keys"), [("hunt", ""), ("hunt", "X"), ("course", "")])
@@ -85,7 +87,7 @@ def test_a_prey_has_time_to_react(open_app):
     app.press("Enter", "X")
     for _ in range(12):
         start(app).advance(59)
-        assert not app.state.mode.is_over
+        assert not app.mode.game.is_over
         app.press("R")
 
 
@@ -93,13 +95,13 @@ def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
     app = open_app("course", map=STRAIGHT)
     app.press("Enter")
     game = start(app)
-    first_place = game.world.fleet[1].position
+    first_place = game.round.world.fleet[1].position
     app.send(pygame.KEYDOWN, key=pygame.K_LEFT)
     game.advance(5)
     app.send(pygame.KEYUP, key=pygame.K_LEFT, unicode="", scancode=0, mod=0)
     while "crash" not in game.sounds:
         game.advance(1)
-    assert (game.world.fleet[1].position, game.round.elapsed, game.is_over) == (first_place, 0, False)
+    assert (game.round.world.fleet[1].position, game.round.elapsed, game.is_over) == (first_place, 0, False)
     assert "Crashed" in app.words()
     slow = finish(app).round.score
     app.press("Enter")
@@ -114,14 +116,14 @@ def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
 def test_a_long_track_is_cut_to_one_round(open_app):
     app = open_app("course", map="hairpins", step=2.0)
     app.press("Enter")
-    attempt = app.state.mode.round
+    attempt = app.mode.game.round
     assert (attempt.seconds, attempt.task) == (rounds.LONGEST_DRIVE, "Drive 21% of the track in 55 seconds")
 
 
 def test_a_broken_file_of_records_is_a_notice_and_is_kept(open_app):
     app = open_app("course", map=STRAIGHT)
     Path("logs/records.json").write_text("{oops")
-    assert "records.json" in app.press("Enter")
+    assert "records.json" in app.refusal("Enter")
     app.send(pygame.KEYDOWN, key=pygame.K_UP)
     assert finish(app).is_won
     assert Path("logs/records.json").read_text() == "{oops"
@@ -137,7 +139,7 @@ def test_sounds_are_quiet_and_can_be_muted_and_need_no_device(open_app, monkeypa
     def is_heard():
         if pygame.mixer.get_init():
             pygame.mixer.stop()
-        app.state.mode.sounds.append("win")
+        app.mode.game.sounds.append("win")
         app.frame()
         return bool(pygame.mixer.get_init() and pygame.mixer.get_busy())
 
@@ -171,8 +173,7 @@ def test_each_side_of_hunt_is_charted_by_the_score_that_evaluate_gives(open_app)
     app = open_app("hunt", population=12)
     app.press("Space")
     app.run.advance(10**6, 1)
-    while not (prey := app.state.progress[0]).scores:
-        app.frame()
     (era,) = app.run.eras
-    assert prey.scores == {era.ticks: prey.exam.run("", era.genome).measures["deaths_per_minute"]}
-    assert "deaths per minute" in app.words()
+    exam = Exam.of(app.run.settings.replace(seed=None, seconds=30.0), 1)
+    figure = brief(exam.run("", era.genome).measures["deaths_per_minute"])
+    wait_until(lambda: app.frame() or {figure, "deaths per minute"} <= {*app.words()})

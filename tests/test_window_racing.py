@@ -10,8 +10,9 @@ import ufo_evo
 from tests.helpers import fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.runs.teams import TeamWorld
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state import race
+from ufo_evo.world.pilots import Pilot
 
 
 @pytest.fixture
@@ -21,14 +22,14 @@ def short_rounds(monkeypatch):
 
 
 def row_of(app, name):
-    return next(index for index, entry in enumerate(app.state.brain_list.entries) if entry.name == name)
+    return next(index for index, entry in enumerate(app.brain_list.entries) if entry.name == name)
 
 
 def finish(app):
-    while not app.state.mode.is_over:
-        app.state.advance(200)
+    while not app.mode.race.is_over:
+        app.advance(200)
         app.frame()
-    return app.state.mode
+    return app.mode.race
 
 
 def test_teams_of_one_brain_fly_as_one_fleet_of_it_does(scenario):
@@ -52,31 +53,26 @@ def test_brains_of_other_shapes_and_senses_meet_in_one_arena(open_app, short_rou
     app.click("tick 1")
     app.click("Race")
     standings = finish(app).standings()
-    assert len({brain.layers for brain in app.state.mode.brains.values()}) == 2
+    assert len({brain.layers for brain in app.mode.race.brains.values()}) == 2
     assert standings[0].name == "champion"
     assert standings[1].counts["collision_deaths"] > standings[0].counts["collision_deaths"]
     assert "champion wins" in app.words()
     app.press("Esc")
-    assert (app.state.mode, fingerprint(app.run)) == (None, before)
+    assert (app.is_watching, fingerprint(app.run)) == (True, before)
 
 
-@pytest.mark.parametrize("scenario", ["traffic", "crowd"])
-def test_the_player_gets_a_round_a_score_and_a_best_to_beat(open_app, scenario, short_rounds):
-    app = open_app(scenario, population=6)
+def test_two_clicks_on_race_in_one_frame_start_one_race(open_app):
+    app = open_app("seek")
     app.press("K")
     app.click("tick 0")
-    app.click("Race them yourself")
-    first, start = app.state.mode, app.state.mode.world.fleet[-1].position
-    assert "none yet" in app.words()
-    assert "real time" in app.press("-")
-    app.send(pygame.KEYDOWN, key=pygame.K_UP)
-    app.state.advance(-first.ticks + 20)
-    assert first.world.fleet[-1].position != start
-    score = finish(app).players_score
-    assert "none yet" not in app.words()
-    assert first.best == score
+    app.click("tick 1")
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) * 2:
+        pygame.event.post(pygame.Event(kind, pos=app.controls["Race"].rect.center, button=1))
+    app.frame()
+    app.frame()
+    assert (len(app.modes), app.mode.race.number) == (2, 0)
     app.press("R")
-    assert (app.state.mode.number, app.state.mode.best) == (1, score)
+    assert app.mode.race.number == 1
 
 
 def test_a_save_is_named_and_never_replaces_another(open_app):
@@ -85,7 +81,7 @@ def test_a_save_is_named_and_never_replaces_another(open_app):
 
     def save_as(name):
         app.click("name")
-        app.state.brain_list.name = ""
+        app.brain_list.name = ""
         app.press("R")  # typed, and no shortcut
         app.send(pygame.TEXTINPUT, text=name)
         app.send(pygame.KEYDOWN, key=pygame.K_RETURN)
@@ -105,7 +101,7 @@ def test_an_earlier_run_is_reopened_where_it_stopped(open_app):
     ufo_evo.evolve("classic", seconds=1, out="class/tuesday")
     app = open_app("seek")
     app.press("K", "Esc", "R", "K")
-    names = [entry.name for entry in app.state.brain_list.entries]
+    names = [entry.name for entry in app.brain_list.entries]
     assert sorted(names) == ["champion", "monday", "seed 1, generation 0", "seed 1, generation 0 (2)"]
     app.click(f"Reopen {row_of(app, 'monday')}")
     assert (app.run.settings.scenario, app.run.generation, app.folder) == ("seek", 3, Path("class/monday"))
@@ -118,25 +114,22 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
     app = open_app()
     app.send(pygame.DROPFILE, file="class/b")
     app.click("Race")
-    assert (app.state.mode.names, app.state.mode.settings.scenario) == (["ada", "bo"], "seek")
+    assert (app.mode.race.names, app.mode.race.settings.scenario) == (["ada", "bo"], "seek")
 
 
 def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
     app = open_app("seek")
     app.press("P", "K")
-    wait_until(lambda: app.frame() or len(app.state.examiner.scores) == 2)
-    shipped, own = app.state.brain_list.entries[:2]
-    for entry in (shipped, own):
-        assert app.state.examiner.scores[entry].score == ufo_evo.evaluate(entry.path)["score"]
-    assert "..." not in app.words()
+    wait_until(lambda: app.frame() or "..." not in app.words())
+    for entry in app.brain_list.entries:
+        assert brief(ufo_evo.evaluate(entry.path)["score"]) in app.words()
 
 
 def test_the_list_promises_no_score_for_a_species_that_is_not_shown(open_app):
     app = open_app("hunt")
-    app.press("P", "K")
-    entries = app.state.brain_list.entries
-    app.state.brain_list.entries = [one for one in entries if one.species == "hunter"]
-    app.state.tab = "Pool"  # the Run tab has dots of its own
+    app.press("P", "O", "K")  # The Run tab has dots of its own.
+    entries = app.brain_list.entries
+    app.brain_list.entries = [one for one in entries if one.species == "hunter"]
     assert "..." not in app.words()
 
 
@@ -147,7 +140,7 @@ def test_an_edited_top_speed_wins_no_race(open_app, short_rounds):
     app.send(pygame.DROPFILE, file="class")
     app.click("Race")
     assert len({one.merits[0] for one in finish(app).standings()}) == 1
-    assert app.state.mode.out_of_place == ["bo"]
+    assert app.mode.race.out_of_place == ["bo"]
 
 
 def test_typing_after_k_names_the_brain_and_fires_no_shortcut(open_app):

@@ -10,7 +10,7 @@ import pytest
 
 import ufo_evo
 from tests.helpers import fingerprint, run_of
-from ufo_evo.scenarios import SCENARIOS
+from ufo_evo.registry import SCENARIOS
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.resume import resume
 
@@ -18,7 +18,7 @@ from ufo_evo.store.resume import resume
 def trained(open_app, scenario="classic"):
     app = open_app(scenario)
     app.press("P")
-    app.state.advance(900)
+    app.advance(900)
     assert app.run.generation
     return app
 
@@ -29,10 +29,10 @@ def test_loading_leaves_the_run_whole_and_back_goes_on_with_it(open_app, scenari
     assert "B" not in app.controls
     assert "B goes back" in app.press("S", "L")
     assert (app.folder != folder, app.run.ticks) == (True, 0)
-    app.state.advance(50)
+    app.advance(50)
     app.click("B")
     assert (app.folder, fingerprint(app.run)) == (folder, before)
-    app.state.advance(300)
+    app.advance(300)
     straight = run_of(scenario)
     straight.advance(app.run.ticks)
     assert fingerprint(app.run) == fingerprint(straight)
@@ -63,20 +63,13 @@ def test_tab_and_the_buttons_return_to_each_scenario_s_run(open_app):
     app = trained(open_app)
     classic = app.folder, fingerprint(app.run)
     app.press("Tab")
-    app.state.advance(400)
+    app.advance(400)
     hunt = app.folder, fingerprint(app.run)
     app.press(*["Tab"] * (len(SCENARIOS) - 1))
     assert (app.folder, fingerprint(app.run)) == classic
     assert "B" not in app.controls
     app.click("hunt")
     assert (app.folder, fingerprint(app.run)) == hunt
-
-
-def test_leaving_lands_the_player(open_app):
-    app = open_app()
-    app.press("F", "R", "B")
-    assert (app.state.player, len(app.run.fleet)) == (None, 80)
-    assert app.run.history.events[-1].text == "the player landed"
 
 
 @pytest.mark.parametrize("way", ["dropped", "flag", "resumed"])
@@ -102,7 +95,7 @@ def test_back_to_a_deleted_folder_is_a_notice(open_app):
     app.press("R")
     second = app.folder
     shutil.rmtree(first)
-    assert "no run here" in app.press("B")
+    assert "no run here" in app.refusal("B")
     assert (app.folder, "B" in app.controls, first.exists()) == (second, False, False)
 
 
@@ -113,7 +106,7 @@ def test_a_folder_in_use_is_a_notice_and_can_be_returned_to_later(open_app):
     rival = RunFolder(first)
     app.click("classic")
     assert "a new classic run" in app.notice
-    assert "another ufo_evo" in app.press("B")
+    assert "another ufo_evo" in app.refusal("B")
     assert (app.run.settings.scenario, app.folder != first) == ("classic", True)
     rival.release()
     app.press("B")

@@ -33,7 +33,7 @@ def test_a_signal_does_not_wait_for_the_compiler(tmp_path):
 def test_closing_the_window_behind_the_splash_keeps_the_run_that_was_left(open_app, monkeypatch):
     app, compiled = open_app(), threading.Event()
     app.press("P")
-    app.state.advance(900)
+    app.advance(900)
 
     def compile_slowly(folder):
         pygame.event.post(pygame.Event(pygame.QUIT))

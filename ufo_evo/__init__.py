@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ufo_evo.api import Mended, Result, evaluate, evolve, film, load_brain, mend, parallel_env
     from ufo_evo.errors import InputError
-    from ufo_evo.scenarios.own.base import OwnWorld
-    from ufo_evo.scenarios.own.pen import Pen
+    from ufo_evo.own.base import OwnWorld
     from ufo_evo.sim.fleet import Ufo
     from ufo_evo.store.brain import Brain
+    from ufo_evo.world.pen import Pen
 
 __all__ = [
     "Brain",

@@ -11,12 +11,10 @@ from ufo_evo.analysis.evaluate import Exam, candidates, results_as_dict
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
+from ufo_evo.own.base import OwnWorld
 from ufo_evo.reading import path_from
+from ufo_evo.registry import DEFAULT, load_world, scenario_of
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.gym import gym_task, is_gym, refuse_gym
-from ufo_evo.scenarios.own.base import OwnWorld
-from ufo_evo.scenarios.own.loading import is_own, own_world
-from ufo_evo.scenarios.own.pen import Pen as Pen
 from ufo_evo.settings import Layer
 from ufo_evo.sim.fleet import Ufo
 from ufo_evo.store.brain import Brain, BrainLike
@@ -24,6 +22,7 @@ from ufo_evo.store.config import make_setup, read_config, training_setup, world_
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.training import Result as Result
 from ufo_evo.training import noted_interrupts, train
+from ufo_evo.world.pen import Pen as Pen
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
     from ufo_evo.env import FleetEnv
@@ -44,10 +43,8 @@ def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> lis
     if config is not None:
         path_from(config, source, "config", "give the name of a TOML file, or pass settings as keywords")
     given = {key: plain(value) for key, value in values.items() if value is not None}
-    if is_gym(given.get("scenario")):
-        given["scenario"] = gym_task(given["scenario"])
-    elif is_own(given.get("scenario")):
-        given["scenario"] = own_world(given["scenario"], source)
+    if "scenario" in given:
+        given["scenario"] = load_world(given["scenario"], source)
     return [*([read_config(config)] if config else []), (source, given)]
 
 
@@ -123,7 +120,7 @@ def mend(
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
     setup = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
     chosen, genome = setup.settings, setup.only_brain("mend").weights
-    refuse_gym(chosen.scenario, "mend", "go on from the brain with evolve(brain=...)")
+    scenario_of(chosen).need_arena("mend", "go on from the brain with evolve(brain=...)")
     return mend_brain(chosen, genome, generations=chosen.generations, seconds=chosen.seconds, trials=trials)
 
 
@@ -134,7 +131,7 @@ def load_brain(path: BrainLike, scenario: WorldLike | None = None, *, species: s
 
 
 def parallel_env(
-    scenario: str = "classic",
+    scenario: str = DEFAULT,
     *,
     render_mode: str | None = None,
     config: FileName | None = None,

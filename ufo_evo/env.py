@@ -11,14 +11,15 @@ from pettingzoo import ParallelEnv
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.errors import InputError
 from ufo_evo.network import Floats
-from ufo_evo.scenarios import SCENARIOS, scenario_named
+from ufo_evo.registry import SCENARIOS, part_of, scenario_named
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.fleet import Ints
 from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import Setup, make_setup
+from ufo_evo.world.interface import Interface
 
 if TYPE_CHECKING:  # pygame is loaded only to render
-    from ufo_evo.ui.views.base import View
+    from ufo_evo.ui.views.view import View
 
 PICTURE_WIDTH = 960
 EPISODE_SECONDS = 20
@@ -31,8 +32,8 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
 
     def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
         scenario = setup.settings.scenario
-        if not (interface := scenario_named(scenario).interface):
-            able = ", ".join(name for name, other in SCENARIOS.items() if other.interface)
+        if not (part := part_of(scenario_named(scenario), "interface")):
+            able = ", ".join(name for name in SCENARIOS if part_of(scenario_named(name), "interface"))
             raise InputError(f"parallel_env: scenario cannot be {scenario!r}; use one of {able}")
         if render_mode not in (None, "rgb_array"):
             raise InputError(
@@ -43,10 +44,11 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
             settings.replace(seconds=EPISODE_SECONDS) if settings.seconds is None else settings
         )
         self._seed, self._episodes = self._exam.settings.seed, 0
-        self._interface_class, self.render_mode = interface, render_mode
+        self._interface_class: type[Interface] = part.INTERFACE
+        self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": setup.settings.tick_rate}  # type: ignore[misc]
         self._begin(0)
-        self.possible_agents = _names(self._interface.possible_seats)
+        self.possible_agents = _names(self._interface.possible_slots)
         if not self.possible_agents:
             raise InputError("parallel_env: no agent yields, so there is none to fly; lower unyielding")
         self.agents: list[str] = []
@@ -80,7 +82,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
             self._seed, self._episodes = self._exam.settings.replace("reset", seed=plain).seed, 0
         self._begin(self._episodes, Purpose.EXAM if (options or {}).get("exam") else Purpose.WORLD)
         self._episodes += 1
-        self.agents = _names(self._interface.seats)
+        self.agents = _names(self._interface.slots)
         return self._observations(), {agent: {} for agent in self.agents}
 
     def step(
@@ -89,16 +91,16 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if not self.agents:
             raise InputError("step: no episode is running; call reset first")
         world, fleet, agents = self._world, self._world.fleet, self.agents
-        seats = self._interface.seats
+        slots = self._interface.slots
         self._interface.ask(self._checked(actions))
-        tally, fitness = fleet.tally.copy(), fleet.fitness.copy()
+        counters, fitness = fleet.counters.copy(), fleet.fitness.copy()
         for done in world.fly(1):
             self._ticks += done
-            events = dict(zip(fleet.tally_names, fleet.tally - tally, strict=True))
-            rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[seats]
+            events = dict(zip(fleet.counter_names, fleet.counters - counters, strict=True))
+            rewards = self._interface.rewards(events | {"fitness": fleet.fitness - fitness})[slots]
             if self._view:
-                self._view.note_deaths(world.dead_seats())
-        counted = {name: events[name][seats].astype(int).tolist() for name in self._interface.counted}
+                self._view.note_deaths(world.dead_slots())
+        counted = {name: events[name][slots].astype(int).tolist() for name in self._interface.counted}
         infos = {agent: {name: counted[name][k] for name in counted} for k, agent in enumerate(agents)}
         over = self._ticks >= self._exam.ticks
         self.agents = [] if over else agents
@@ -118,7 +120,7 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         )
 
     def _observations(self) -> Observations:
-        return dict(zip(_names(self._interface.seats), self._interface.observations(), strict=True))
+        return dict(zip(_names(self._interface.slots), self._interface.observations(), strict=True))
 
     def policy(self, brain: BrainLike) -> Callable[[Floats], Floats]:
         """An evolved brain as a function from one agent's observation to its action."""
@@ -143,11 +145,11 @@ class FleetEnv(ParallelEnv):  # type: ignore[misc]
         if self.render_mode is None:
             return None
         from ufo_evo.ui.film import still
-        from ufo_evo.ui.looks import view_of
+        from ufo_evo.ui.views.view import view_of
 
         self._view = self._view or view_of(self._world)
         return np.array(still(self._view, PICTURE_WIDTH, self._ticks / self._world.settings.tick_rate))
 
 
-def _names(seats: Ints) -> list[str]:
-    return [f"ufo_{seat}" for seat in seats.tolist()]
+def _names(slots: Ints) -> list[str]:
+    return [f"ufo_{slot}" for slot in slots.tolist()]

@@ -9,7 +9,7 @@ from numpy.random import Generator, SeedSequence, default_rng
 class Purpose(IntEnum):
     WORLD = 0
     BREEDING = 1
-    LESSON = 2
+    TRAINING = 2
     VALIDATION = 3
     EXAM = 4
     BESIDE_STILL = 5

@@ -15,6 +15,7 @@ from ufo_evo.errors import InputError
 MAX_POPULATION = 100_000
 MAX_HIDDEN_LAYERS = 6
 MAX_LAYER_SIZE = 128
+STROKE = "stroke"  # the key of a change that draws on the map
 
 Activation = Literal["none", "tanh", "softsign", "relu"]
 # live: may change during a run. flight: a brain needs it to fly as it was trained, so its file keeps it.
@@ -67,13 +68,17 @@ class Settings(BaseModel):
     """Defaults that differ when the preset is original."""
     other_changes: ClassVar[tuple[str, ...]] = ()
     """Keys of a `Change` that are no settings. `after` knows what they do."""
+    main_keys: ClassVar[tuple[str, ...]] = ()
+    """The scenario's own settings that --help shows. By default it shows the first few."""
+    head_counts: ClassVar[tuple[str, ...]] = ()
+    """Settings that count some of the UFOs, and so shrink with the fleet."""
     all_species: ClassVar[tuple[str, ...]] = ()
     by_species: ClassVar[tuple[str, ...]] = ()
     """The keys that each species has its own value for, in the setting `<species>_<key>`."""
 
-    scenario: str = choice("classic", "The world to evolve in")
+    scenario: str = choice("", "The world to evolve in")
     species: str = choice("", "In a world with species: only this one, among fixed opponents")
-    preset: Literal["default", "original"] = choice("default", "classic: where unset settings come from")
+    preset: Literal["default", "original"] = choice("default", "Where unset settings come from")
     seed: int | None = setting(None, "One seed gives one history; drawn at random if not given", 0, 2**63 - 1)
     population: int = setting(80, "UFOs alive at once", 1, MAX_POPULATION)
     seconds: float | None = setting(
@@ -176,7 +181,7 @@ class Settings(BaseModel):
         if key in cls.model_fields:
             raise InputError(f"{source}: {key} cannot be {short_repr(values[key])}; use {cls.allowed(key)}")
         close = get_close_matches(key, cls.model_fields, n=1)
-        cure = f"did you mean {close[0]}?" if close else "remove it (`train --help` lists the settings)"
+        cure = f"did you mean {close[0]}?" if close else "remove it (`train --help-all` lists the settings)"
         raise InputError(f"{source}: {short_repr(key)} is not a setting of {cls.default('scenario')}; {cure}")
 
     def replace(self, source: str = "settings", /, **values: Any) -> Self:
@@ -195,6 +200,11 @@ class Settings(BaseModel):
     def title(self) -> str:
         """The world, in a few words."""
         return f"{self.scenario} {self.species}".strip()
+
+    @property
+    def grid(self) -> str:
+        """The map as text, or "" in a scenario that has none."""
+        return ""
 
     @property
     def evolving_species(self) -> tuple[str, ...]:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from ufo_evo.analysis.report import Report
 from ufo_evo.errors import InputError
+from ufo_evo.jobs import Stopped
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.trials import Stopped
 from ufo_evo.store.brain import Brain, HasChampion
 from ufo_evo.store.folder import RunFolder, after_grace
 
@@ -127,9 +127,7 @@ class Result(HasChampion):
     def _report(self) -> Report:
         columns = {key: [row[key] for row in self.history] for key in self.history[0]} if self.history else {}
         averages = {int(row["generation"]): row["pool_average"] for row in self.history}
-        scenario = self.champion._scenario
-        labels = {one.key: one.label for one in scenario.measures if scenario.code_digest}
-        return Report([averages], columns, labels=labels)
+        return Report([averages], columns, measures=self.champion._scenario.measures)
 
 
 def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: bool | None) -> Result:

@@ -59,7 +59,7 @@ FAR_SIGHT = 10.0  # the same for one that does not yield
 WALL_SIGHT = 2.0  # radii
 GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
 GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
-WALL = -1  # in place of a seat
+WALL = -1  # in place of a slot
 
 HUGE = 1e30  # any number beyond it is a mistake
 
@@ -244,11 +244,11 @@ class Crowd:
         """Returns the walls and the agents as plain data, fit for JSON."""
         agents, progress = list(agents), Progress()
         save_progress(self._world, progress)
-        seats = {id(agent): seat for seat, agent in enumerate(agents)}
+        slots = {id(agent): slot for slot, agent in enumerate(agents)}
         saved = [{name: plain(getattr(agent, name)) for name in SAVED} for agent in agents]
         for agent, fields in zip(agents, saved):
             fields["goal"] = None if agent.goal is None else plain(point_of(agent.goal, "a goal"))
-            fields["target"] = seats.get(id(agent.target))
+            fields["target"] = slots.get(id(agent.target))
         return {"walls": plain(self.walls), "progress": plain(progress), "agents": saved}
 
     def restore(self, data):
@@ -311,7 +311,7 @@ class Mind:
     """An agent as this step sees it, and what it remembers from the last."""
 
     __slots__ = [
-        "place", "radius", "yields", "has_goal", "seat", "velocity", "intent", "age", "claim", "relays",
+        "place", "radius", "yields", "has_goal", "slot", "velocity", "intent", "age", "claim", "relays",
         "top_speed", "priority", "target", "heading", "company", "preferred", "desired",
         "former_desired", "pushes", "asked", "granted", "agents_seen", "things_seen", "wary",
         "in_wall", "dodging", "sidestep", "course", "moved", "lead", "waited", "insisting",
@@ -326,7 +326,7 @@ class Mind:
         self.radius = 0.0
         self.yields = False
         self.has_goal = False
-        self.seat = 0  # its index among the agents
+        self.slot = 0  # its index among the agents
         self.velocity = 0j
         self.intent = 0j  # `desired` after giving way; what the others see
         self.age = 0.0  # the time since it set out
@@ -334,7 +334,7 @@ class Mind:
         self.relays = 0  # how many in a row, from itself on, are to make room for a higher priority
         self.top_speed = 0.0
         self.priority = 0.0  # the lower gives way
-        self.target = 0  # the seat of the agent that it chases plus 1, or 0 for none
+        self.target = 0  # the slot of the agent that it chases plus 1, or 0 for none
         self.heading = 0.0  # the way that it faces, in radians
         self.company = 0.0  # from 0 when alone to 1 in a moving crowd
 
@@ -685,13 +685,13 @@ class Thing:
     """An agent or a wall in sight."""
 
     __slots__ = [
-        "towards", "gap", "seat", "limit", "start", "end", "is_covered", "is_visible"
+        "towards", "gap", "slot", "limit", "start", "end", "is_covered", "is_visible"
     ]
 
     def __init__(self):
         self.towards = 0j  # a unit vector
         self.gap = 0.0
-        self.seat = 0  # the other's, or WALL
+        self.slot = 0  # the other's, or WALL
         self.limit = 0.0  # the speed at which it may be approached
         self.start = 0j  # a wall's ends, relative to the one who looks
         self.end = 0j
@@ -1088,7 +1088,7 @@ def heap_push(heap, item, key):
 
 
 def chases(me, other):
-    return me.target == other.seat + 1
+    return me.target == other.slot + 1
 
 
 def share_a_goal(me, other):
@@ -1143,15 +1143,15 @@ def see_agent(me, other, seen):
         return
     thing = seen[me.agents_seen]
     me.agents_seen += 1
-    thing.seat = other.seat
+    thing.slot = other.slot
     thing.gap = distance - contact
     if distance > 0:
         inverse = 1 / distance
         thing.towards = offset * inverse
     else:
-        # Agents on one point get directions by seat, so that all can part.
-        its = GOLDEN_ANGLE * other.seat
-        mine = GOLDEN_ANGLE * me.seat
+        # Agents on one point get directions by slot, so that all can part.
+        its = GOLDEN_ANGLE * other.slot
+        mine = GOLDEN_ANGLE * me.slot
         thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
 
 
@@ -1174,7 +1174,7 @@ def see_wall(me, start, end, reach, seen):
         return
     wall = seen[me.things_seen]
     me.things_seen += 1
-    wall.seat = WALL
+    wall.slot = WALL
     wall.gap = abs(offset) - me.radius
     wall.start = corner
     wall.end = corner + line
@@ -1536,7 +1536,7 @@ def hides(funnel, flank, end):
 
 def set_out(me, dt):
     begin_trip(me)
-    me.age = dt * (me.seat * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
 
 
 def drop_route(route):
@@ -1769,7 +1769,7 @@ def stop_at_walls(me, route, seen):
 
 def stop_in_queue(me, routes, agents, seen, dt):
     """Settles an agent behind one who has, where walls leave no way round their heap to a better place."""
-    route = routes[me.seat]
+    route = routes[me.slot]
     if me.is_chasing or not (route.is_cut_off or route.has_aim):
         return
     if me.settled > 0:  # any place there is as good, so it stays where it is nudged to
@@ -1777,9 +1777,9 @@ def stop_in_queue(me, routes, agents, seen, dt):
     elif max(me.waited, me.circled) > (SETTLE_AFTER if route.is_cut_off else QUEUE_AFTER):
         ahead = unit(me.preferred)
         for thing in seen[:me.agents_seen]:
-            other = agents[thing.seat]
+            other = agents[thing.slot]
             is_ahead = thing.gap < QUEUE_GAP * me.radius and dot(thing.towards, ahead) > AHEAD
-            are_cut_off = route.is_cut_off and routes[thing.seat].is_cut_off
+            are_cut_off = route.is_cut_off and routes[thing.slot].is_cut_off
             if is_ahead and other.settled > 0 and (are_cut_off or share_a_goal(me, other)):
                 me.settled = me.left
 
@@ -1818,7 +1818,7 @@ def turn_clear(me, side, of_heap, agents, seen):
     while grew and turn < 2 * pi:
         grew = False
         for thing in seen[:me.agents_seen]:
-            other = agents[thing.seat]
+            other = agents[thing.slot]
             contact = me.radius + other.radius
             along = dot(ahead, thing.towards)
             counts = False
@@ -1851,7 +1851,7 @@ def go_round(me, agents, seen):
     nearest = 0j
     least = inf
     for thing in seen[:me.agents_seen]:
-        if thing.gap < least and bars(me, agents[thing.seat]):
+        if thing.gap < least and bars(me, agents[thing.slot]):
             nearest = thing.towards
             least = thing.gap
     if nearest == 0 or me.desired == 0:
@@ -1888,7 +1888,7 @@ def brake(me, agents, seen, dt):
     for thing in seen[:me.agents_seen]:
         limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
         closing = dot(me.asked, thing.towards)
-        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.seat]):
+        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.slot]):
             me.asked = me.asked * (limit / closing)
 
 
@@ -1943,7 +1943,7 @@ def free_time(me, trial, horizon, agents, seen):
     time = horizon
     head_on = 0.7 * abs(trial)
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         closing = dot(trial, thing.towards)
         if closing > head_on and not is_charging(other, me):
             time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
@@ -1960,7 +1960,7 @@ def danger_of(me, trial, agents, seen):
     flying = free_time(me, trial, horizon, agents, seen)
     danger = 0.0
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if not is_charging(other, me):
             continue
         # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
@@ -2445,7 +2445,7 @@ def chase(me, agents, count, seen):
     meets_pack = False
     stream = 0.0  # the way round of those ahead, added up
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if follows(me, other, thing):
             is_close = thing.gap < HELD * me.radius
             is_queuing = is_queuing or is_close
@@ -2488,7 +2488,7 @@ def chase(me, agents, count, seen):
 
 def safe_speed(me, agents, thing, dt):
     """Returns the speed at which it may go towards an agent in sight. Below 0, it must back away."""
-    other = agents[thing.seat]
+    other = agents[thing.slot]
     pace = dot(other.velocity, thing.towards)
     spacing = SPACING
     if is_quarry(other, me):
@@ -2506,7 +2506,7 @@ def safe_speed(me, agents, thing, dt):
 def keep_behind(me, agents, seen, dt):
     """Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace."""
     for thing in seen[:me.agents_seen]:
-        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.seat], thing) else HUGE
+        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.slot], thing) else HUGE
     for sweep in range(SWEEPS):
         # A mean of the corrections, by their size. To take them in turn would depend on their order.
         total = 0.0
@@ -2533,7 +2533,7 @@ def gather(me, agents, count, seen):
     is_blocked = False
     meets_heap = False
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if share_a_goal(me, other):
             meets_heap = meets_heap or other.desired == 0
             if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
@@ -2710,7 +2710,7 @@ def give_way(me, agents, seen):
     index = 0
     for k in range(me.agents_seen):
         thing = seen[k]
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
@@ -2729,13 +2729,13 @@ def give_way(me, agents, seen):
     if strongest > me.claim:
         me.claim = strongest
         me.sidestep = 0j
-        step_back(me, agents[seen[index].seat], seen[index])
+        step_back(me, agents[seen[index].slot], seen[index])
 
 
 def defer(me, agents, seen):
     """Makes room at once for a higher priority, and for an equal who is making room for one."""
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         relays = RELAYS if outranks(other, me) else other.relays - 1
         if relays < 1 or outranks(me, other) or chases(other, me):
             continue
@@ -2747,7 +2747,7 @@ def part(me, agents, seen):
     """If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed."""
     away = 0j
     for thing in seen[:me.agents_seen]:
-        if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.seat], me)):
+        if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.slot], me)):
             away -= thing.towards
     if away != 0:
         run_towards(me, away)
@@ -2786,7 +2786,7 @@ def sense(me, other, thing, closeness, weight, slowness, per_radius):
 
     `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
     """
-    is_wall = 1.0 if thing.seat == WALL else 0.0
+    is_wall = 1.0 if thing.slot == WALL else 0.0
     # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
     axis = thing.towards * slowness
     its_axis = axis * (1 - is_wall)
@@ -2822,7 +2822,7 @@ def add_pushes(me, agents, seen):
     my_urge = urge(me)
     slowness = 1 / me.top_speed
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         per_radius = 2 / (me.radius + other.radius)
         closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
         # By the stronger urge, so that an idle crowd is still, and a stir dies down.
@@ -2934,7 +2934,7 @@ def set_intent(me, agents, count, seen, dt):
     me.wary = False
     is_pressed = False
     for thing in seen[:me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         me.wary = me.wary or not other.yields or other.priority != me.priority
         is_pressed = is_pressed or other.claim > 0 or other.relays > 0 or thing.gap < 0
     me.former_desired = me.desired
@@ -2951,7 +2951,7 @@ def set_intent(me, agents, count, seen, dt):
     me.relays = 0
     me.sidestep = 0j
     if me.backing > 0:
-        angle = GOLDEN_ANGLE * (me.seat + me.tries)
+        angle = GOLDEN_ANGLE * (me.slot + me.tries)
         me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
     if is_pressed or me.wary:
         give_way(me, agents, seen)
@@ -2993,7 +2993,7 @@ def update_timers(me, dt):
 
 
 def is_listed(world, me):
-    return me.seat < world.count and world.agents[me.seat] is me
+    return me.slot < world.count and world.agents[me.slot] is me
 
 
 def is_size(value):
@@ -3025,7 +3025,7 @@ def add_agent(world, me, route, place, velocity, radius, top_speed, yields, prio
     me.yields = me.takes_part and yields and is_size(top_speed)
     if not me.takes_part:
         return
-    me.seat = world.count
+    me.slot = world.count
     world.agents[world.count] = me
     world.routes[world.count] = route
     world.count += 1
@@ -3058,7 +3058,7 @@ def find_ways(world, work, is_first, dt):
     for me in world.agents[:world.count]:
         me.preferred = me.wish
         if me.has_goal:
-            route = world.routes[me.seat]
+            route = world.routes[me.slot]
             goal = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
             if me.target > 0:
                 goal = world.agents[me.target - 1].place
@@ -3075,7 +3075,7 @@ def find_ways(world, work, is_first, dt):
         return False
     for me in world.agents[:world.count]:
         if me.has_goal:
-            head_for_goal(me, world.routes[me.seat], dt)
+            head_for_goal(me, world.routes[me.slot], dt)
     return True
 
 
@@ -3083,10 +3083,10 @@ def decide(world, me, dt):
     """Sets `granted`, the velocity that it will fly."""
     agents = world.agents
     seen = world.seen
-    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.seat)
+    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot)
     me.agents_seen = 0
-    for seat in world.grid.found[:found]:
-        see_agent(me, agents[seat], seen)
+    for slot in world.grid.found[:found]:
+        see_agent(me, agents[slot], seen)
     me.things_seen = me.agents_seen
     me.in_wall = False
     reach = (1 + WALL_SIGHT) * me.radius
@@ -3097,7 +3097,7 @@ def decide(world, me, dt):
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
         if me.has_goal:
-            stop_at_walls(me, world.routes[me.seat], seen)
+            stop_at_walls(me, world.routes[me.slot], seen)
     if me.has_goal:
         stop_in_queue(me, world.routes, agents, seen, dt)
 
@@ -3126,8 +3126,8 @@ def advance(world, frame, work):
             return False
         for me in world.agents[:world.count]:
             reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
-            set_disc(world.grid, me.seat, me.place, reach)
-            if not link_disc(world.grid, me.seat, me.place, reach):
+            set_disc(world.grid, me.slot, me.place, reach)
+            if not link_disc(world.grid, me.slot, me.place, reach):
                 return False
             if steps == MOST_STEPS:
                 me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
@@ -3149,7 +3149,7 @@ def advance(world, frame, work):
                 me.place += me.granted * dt
                 me.velocity = me.granted
                 me.mean_velocity += me.granted * share
-                me.status = status_of(me, world.routes[me.seat], world.agents)
+                me.status = status_of(me, world.routes[me.slot], world.agents)
     return True
 
 
@@ -3184,7 +3184,7 @@ def give_target(world, me, other, dt):
         return False
     if not me.has_goal or me.has_trip_goal:
         set_out(me, dt)
-    me.target = other.seat + 1
+    me.target = other.slot + 1
     me.wish = 0j
     me.has_goal = True
     me.has_trip_goal = False
@@ -3198,4 +3198,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 10a5d4ffab27223c
+# ufo_evo checksum: 58e8457cd608dfb0

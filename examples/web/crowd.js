@@ -137,13 +137,13 @@ class Crowd {
     /** Returns the walls and the agents as plain data, fit for JSON. */
     save(/** @type {Iterable<Agent>} */ agents) {
         const { Progress, mindOf, routeOf, pointOf, plain, saveProgress } = crowdRules;
-        const listed = [...agents], seats = new Map(listed.map((agent, seat) => [agent, seat])), progress = new Progress();
+        const listed = [...agents], slots = new Map(listed.map((agent, slot) => [agent, slot])), progress = new Progress();
         saveProgress(this.#world, progress);
         const saved = listed.map((agent) => {
             const { x, y, radius, maxSpeed, vx, vy, wishX, wishY, yields, priority, heading, status, goal, target } = agent;
             return {
                 x, y, radius, maxSpeed, vx, vy, wishX, wishY, yields, priority, heading, status,
-                goal: goal && Array.from(pointOf(goal)), target: (target && seats.get(target)) ?? null,
+                goal: goal && Array.from(pointOf(goal)), target: (target && slots.get(target)) ?? null,
                 mind: mindOf(agent), route: routeOf(agent),
             };
         });
@@ -159,8 +159,8 @@ class Crowd {
         this.walls = walls;
         crowdRules.restoreProgress(this.#world, progress);
         const loaded = agents.map(() => new Agent());
-        loaded.forEach((/** @type {any} */ agent, /** @type {number} */ seat) => {
-            const { mind, route, target, ...fields } = agents[seat];
+        loaded.forEach((/** @type {any} */ agent, /** @type {number} */ slot) => {
+            const { mind, route, target, ...fields } = agents[slot];
             Object.assign(agent, fields, { target: loaded[target] ?? null });
             Object.assign(agent.mind, mind);
             Object.assign(agent.route, route);
@@ -200,7 +200,7 @@ const FAR_SIGHT = 10.0;  // the same for one that does not yield
 const WALL_SIGHT = 2.0;  // radii
 const GRAZE = 0.001;  // radii of overlap that may be rounding, and are no reason to part
 const GOLDEN_ANGLE = 2.399963;  // radians; its multiples point all ways
-const WALL = -1;  // in place of a seat
+const WALL = -1;  // in place of a slot
 
 const HUGE = 1e30;  // any number beyond it is a mistake
 
@@ -323,7 +323,7 @@ class Mind {
     radius = 0.0;
     yields = false;
     hasGoal = false;
-    seat = 0;  // its index among the agents
+    slot = 0;  // its index among the agents
     velocityX = 0.0;
     velocityY = 0.0;
     intentX = 0.0;  // `desired` after giving way; what the others see
@@ -333,7 +333,7 @@ class Mind {
     relays = 0;  // how many in a row, from itself on, are to make room for a higher priority
     topSpeed = 0.0;
     priority = 0.0;  // the lower gives way
-    target = 0;  // the seat of the agent that it chases plus 1, or 0 for none
+    target = 0;  // the slot of the agent that it chases plus 1, or 0 for none
     heading = 0.0;  // the way that it faces, in radians
     company = 0.0;  // from 0 when alone to 1 in a moving crowd
 
@@ -613,7 +613,7 @@ class Thing {
     towardsX = 0.0;  // a unit vector
     towardsY = 0.0;
     gap = 0.0;
-    seat = 0;  // the other's, or WALL
+    slot = 0;  // the other's, or WALL
     limit = 0.0;  // the speed at which it may be approached
     startX = 0.0;  // a wall's ends, relative to the one who looks
     startY = 0.0;
@@ -1307,7 +1307,7 @@ function hides(funnel, flank, endX, endY) {
 
 /** @type {(me: Mind, other: Mind) => boolean} */
 function chases(me, other) {
-    return me.target === other.seat + 1;
+    return me.target === other.slot + 1;
 }
 
 /**
@@ -1376,16 +1376,16 @@ function seeAgent(me, other, seen) {
     if (distance >= contact * (other.yields ? 1 + SIGHT / 2 : 1 + FAR_SIGHT / 2)) return;
     const thing = seen[me.agentsSeen];
     me.agentsSeen += 1;
-    thing.seat = other.seat;
+    thing.slot = other.slot;
     thing.gap = distance - contact;
     if (distance > 0) {
         const inverse = 1 / distance;
         thing.towardsX = offsetX * inverse;
         thing.towardsY = offsetY * inverse;
     } else {
-        // Agents on one point get directions by seat, so that all can part.
-        const its = GOLDEN_ANGLE * other.seat;
-        const mine = GOLDEN_ANGLE * me.seat;
+        // Agents on one point get directions by slot, so that all can part.
+        const its = GOLDEN_ANGLE * other.slot;
+        const mine = GOLDEN_ANGLE * me.slot;
         [thing.towardsX, thing.towardsY] = unit(cos(its) - cos(mine), sin(its) - sin(mine));
     }
 }
@@ -1414,7 +1414,7 @@ function seeWall(me, startX, startY, endX, endY, reach, seen) {
     if (!(offsetX * offsetX + offsetY * offsetY < reach * reach)) return;
     const wall = seen[me.thingsSeen];
     me.thingsSeen += 1;
-    wall.seat = WALL;
+    wall.slot = WALL;
     wall.gap = sqrt(offsetX * offsetX + offsetY * offsetY) - me.radius;
     wall.startX = cornerX;
     wall.startY = cornerY;
@@ -1469,7 +1469,7 @@ function findVisibleWalls(me, seen) {
 /** @type {(me: Mind, dt: number) => void} */
 function setOut(me, dt) {
     beginTrip(me);
-    me.age = dt * ((me.seat * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+    me.age = dt * ((me.slot * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
 }
 
 /** @type {(route: Route) => void} */
@@ -2188,7 +2188,7 @@ function stopAtWalls(me, route, seen) {
  * @type {(me: Mind, routes: Route[], agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function stopInQueue(me, routes, agents, seen, dt) {
-    const route = routes[me.seat];
+    const route = routes[me.slot];
     if (me.isChasing || !(route.isCutOff || route.hasAim)) return;
     if (me.settled > 0) {  // any place there is as good, so it stays where it is nudged to
         me.settled += sqrt(me.velocityX * me.velocityX + me.velocityY * me.velocityY) * dt;
@@ -2196,10 +2196,10 @@ function stopInQueue(me, routes, agents, seen, dt) {
         const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
         for (let k = 0; k < me.agentsSeen; k++) {
             const thing = seen[k];
-            const other = agents[thing.seat];
+            const other = agents[thing.slot];
             const isAhead = thing.gap < QUEUE_GAP * me.radius
                     && thing.towardsX * aheadX + thing.towardsY * aheadY > AHEAD;
-            const areCutOff = route.isCutOff && routes[thing.seat].isCutOff;
+            const areCutOff = route.isCutOff && routes[thing.slot].isCutOff;
             if (isAhead && other.settled > 0 && (areCutOff || shareAGoal(me, other))) {
                 me.settled = me.left;
             }
@@ -2250,7 +2250,7 @@ function turnClear(me, side, ofHeap, agents, seen) {
         grew = false;
         for (let k = 0; k < me.agentsSeen; k++) {
             const thing = seen[k];
-            const other = agents[thing.seat];
+            const other = agents[thing.slot];
             const contact = me.radius + other.radius;
             const along = aheadX * thing.towardsX + aheadY * thing.towardsY;
             let counts = false;
@@ -2301,7 +2301,7 @@ function goRound(me, agents, seen) {
     let least = Infinity;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        if (thing.gap < least && bars(me, agents[thing.seat])) {
+        if (thing.gap < least && bars(me, agents[thing.slot])) {
             nearestX = thing.towardsX;
             nearestY = thing.towardsY;
             least = thing.gap;
@@ -2351,7 +2351,7 @@ function brake(me, agents, seen, dt) {
         const thing = seen[k];
         const limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt);
         const closing = me.askedX * thing.towardsX + me.askedY * thing.towardsY;
-        if (closing > limit && me.waited < BRAKE_FOR && outranks(me, agents[thing.seat])) {
+        if (closing > limit && me.waited < BRAKE_FOR && outranks(me, agents[thing.slot])) {
             me.askedX = me.askedX * (limit / closing);
             me.askedY = me.askedY * (limit / closing);
         }
@@ -2428,7 +2428,7 @@ function freeTime(me, trialX, trialY, horizon, agents, seen) {
     const headOn = 0.7 * sqrt(trialX * trialX + trialY * trialY);
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         let closing = trialX * thing.towardsX + trialY * thing.towardsY;
         if (closing > headOn && !isCharging(other, me)) {
             time = min(time, (thing.gap + (other.yields ? me.radius : 0.0)) / closing);
@@ -2454,7 +2454,7 @@ function dangerOf(me, trialX, trialY, agents, seen) {
     let danger = 0.0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         if (!isCharging(other, me)) continue;
         // The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.
         const contact = me.radius + other.radius;
@@ -2887,7 +2887,7 @@ function chase(me, agents, count, seen) {
     let stream = 0.0;  // the way round of those ahead, added up
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         if (follows(me, other, thing)) {
             const isClose = thing.gap < HELD * me.radius;
             isQueuing = isQueuing || isClose;
@@ -2945,7 +2945,7 @@ function chase(me, agents, count, seen) {
  * @type {(me: Mind, agents: Mind[], thing: Thing, dt: number) => number}
  */
 function safeSpeed(me, agents, thing, dt) {
-    const other = agents[thing.seat];
+    const other = agents[thing.slot];
     let pace = other.velocityX * thing.towardsX + other.velocityY * thing.towardsY;
     let spacing = SPACING;
     if (isQuarry(other, me)) {
@@ -2971,7 +2971,7 @@ function safeSpeed(me, agents, thing, dt) {
 function keepBehind(me, agents, seen, dt) {
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        thing.limit = follows(me, agents[thing.seat], thing) ? safeSpeed(me, agents, thing, dt) : HUGE;
+        thing.limit = follows(me, agents[thing.slot], thing) ? safeSpeed(me, agents, thing, dt) : HUGE;
     }
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
         // A mean of the corrections, by their size. To take them in turn would depend on their order.
@@ -3008,7 +3008,7 @@ function gather(me, agents, count, seen) {
     let meetsHeap = false;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         if (shareAGoal(me, other)) {
             meetsHeap = meetsHeap || (other.desiredX === 0 && other.desiredY === 0);
             if (thing.gap < TOUCHING * me.radius
@@ -3243,7 +3243,7 @@ function giveWay(me, agents, seen) {
     let index = 0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         const claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius);  // of two equal claims, the nearer
         if (claim <= (outranks(other, me) ? 0.0 : own) || outranks(me, other)) continue;
         if (thing.gap > IN_THE_WAY * me.radius
@@ -3266,7 +3266,7 @@ function giveWay(me, agents, seen) {
         me.claim = strongest;
         me.sidestepX = 0.0;
         me.sidestepY = 0.0;
-        stepBack(me, agents[seen[index].seat], seen[index]);
+        stepBack(me, agents[seen[index].slot], seen[index]);
     }
 }
 
@@ -3277,7 +3277,7 @@ function giveWay(me, agents, seen) {
 function defer(me, agents, seen) {
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         const relays = outranks(other, me) ? RELAYS : other.relays - 1;
         if (relays < 1 || outranks(me, other) || chases(other, me)) continue;
         if (thing.towardsX * other.intentX + thing.towardsY * other.intentY < 0 && leaveRoom(me, other, thing)) {
@@ -3294,7 +3294,7 @@ function part(me, agents, seen) {
     let awayX = 0.0, awayY = 0.0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        if (thing.gap < -GRAZE * me.radius && !(me.isChasing && isQuarry(agents[thing.seat], me))) {
+        if (thing.gap < -GRAZE * me.radius && !(me.isChasing && isQuarry(agents[thing.slot], me))) {
             awayX = awayX - thing.towardsX;
             awayY = awayY - thing.towardsY;
         }
@@ -3347,7 +3347,7 @@ function avoids(me, other) {
  *     perRadius: number) => void}
  */
 function sense(me, other, thing, closeness, weight, slowness, perRadius) {
-    const isWall = thing.seat === WALL ? 1.0 : 0.0;
+    const isWall = thing.slot === WALL ? 1.0 : 0.0;
     // It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
     const axisX = thing.towardsX * slowness, axisY = thing.towardsY * slowness;
     const itsAxisX = axisX * (1 - isWall), itsAxisY = axisY * (1 - isWall);
@@ -3390,7 +3390,7 @@ function addPushes(me, agents, seen) {
     const slowness = 1 / me.topSpeed;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         const perRadius = 2 / (me.radius + other.radius);
         let closeness = 1 - thing.gap * perRadius / SIGHT;  // 0 at the edge of sight
         // By the stronger urge, so that an idle crowd is still, and a stir dies down.
@@ -3543,7 +3543,7 @@ function setIntent(me, agents, count, seen, dt) {
     let isPressed = false;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        const other = agents[thing.seat];
+        const other = agents[thing.slot];
         me.wary = me.wary || !other.yields || other.priority !== me.priority;
         isPressed = isPressed || other.claim > 0 || other.relays > 0 || thing.gap < 0;
     }
@@ -3567,7 +3567,7 @@ function setIntent(me, agents, count, seen, dt) {
     me.sidestepX = 0.0;
     me.sidestepY = 0.0;
     if (me.backing > 0) {
-        const angle = GOLDEN_ANGLE * (me.seat + me.tries);
+        const angle = GOLDEN_ANGLE * (me.slot + me.tries);
         me.intentX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
         me.intentY = (sin(angle) * me.topSpeed - me.desiredY) * 0.5;
     }
@@ -3622,7 +3622,7 @@ function updateTimers(me, dt) {
 
 /** @type {(world: World, me: Mind) => boolean} */
 function isListed(world, me) {
-    return me.seat < world.count && world.agents[me.seat] === me;
+    return me.slot < world.count && world.agents[me.slot] === me;
 }
 
 /** @type {(value: number) => boolean} */
@@ -3665,7 +3665,7 @@ function addAgent(world, me, route, placeX, placeY, velocityX, velocityY, radius
     me.isMoved = me.takesPart && (yields || isLetGo);
     me.yields = me.takesPart && yields && isSize(topSpeed);
     if (!me.takesPart) return;
-    me.seat = world.count;
+    me.slot = world.count;
     world.agents[world.count] = me;
     world.routes[world.count] = route;
     world.count += 1;
@@ -3713,7 +3713,7 @@ function findWays(world, work, isFirst, dt) {
         me.preferredX = me.wishX;
         me.preferredY = me.wishY;
         if (me.hasGoal) {
-            const route = world.routes[me.seat];
+            const route = world.routes[me.slot];
             let goalX = isFirst ? me.goalX : route.goalX;  // `me.goal` may since have stopped short
             let goalY = isFirst ? me.goalY : route.goalY;
             if (me.target > 0) {
@@ -3735,7 +3735,7 @@ function findWays(world, work, isFirst, dt) {
     for (let k = 0; k < world.count; k++) {
         const me = world.agents[k];
         if (me.hasGoal) {
-            headForGoal(me, world.routes[me.seat], dt);
+            headForGoal(me, world.routes[me.slot], dt);
         }
     }
     return true;
@@ -3748,11 +3748,11 @@ function findWays(world, work, isFirst, dt) {
 function decide(world, me, dt) {
     const agents = world.agents;
     const seen = world.seen;
-    let found = findDiscs(world.grid, me.placeX, me.placeY, (1 + SIGHT / 2) * me.radius, me.seat);
+    let found = findDiscs(world.grid, me.placeX, me.placeY, (1 + SIGHT / 2) * me.radius, me.slot);
     me.agentsSeen = 0;
     for (let k = 0; k < found; k++) {
-        const seat = world.grid.found[k];
-        seeAgent(me, agents[seat], seen);
+        const slot = world.grid.found[k];
+        seeAgent(me, agents[slot], seen);
     }
     me.thingsSeen = me.agentsSeen;
     me.inWall = false;
@@ -3766,7 +3766,7 @@ function decide(world, me, dt) {
         }
         findVisibleWalls(me, seen);
         if (me.hasGoal) {
-            stopAtWalls(me, world.routes[me.seat], seen);
+            stopAtWalls(me, world.routes[me.slot], seen);
         }
     }
     if (me.hasGoal) {
@@ -3799,8 +3799,8 @@ function advance(world, frame, work) {
         for (let k = 0; k < world.count; k++) {
             const me = world.agents[k];
             const reach = me.yields ? (1 + SIGHT / 2) * me.radius : (1 + FAR_SIGHT / 2) * me.radius + farExtra;
-            setDisc(world.grid, me.seat, me.placeX, me.placeY, reach);
-            if (!linkDisc(world.grid, me.seat, me.placeX, me.placeY, reach)) return false;
+            setDisc(world.grid, me.slot, me.placeX, me.placeY, reach);
+            if (!linkDisc(world.grid, me.slot, me.placeX, me.placeY, reach)) return false;
             if (steps === MOST_STEPS) {
                 me.topSpeed = min(me.topSpeed, LONGEST_STEP * me.radius / dt);
             }
@@ -3832,7 +3832,7 @@ function advance(world, frame, work) {
                 me.velocityY = me.grantedY;
                 me.meanVelocityX = me.meanVelocityX + me.grantedX * share;
                 me.meanVelocityY = me.meanVelocityY + me.grantedY * share;
-                me.status = statusOf(me, world.routes[me.seat], world.agents);
+                me.status = statusOf(me, world.routes[me.slot], world.agents);
             }
         }
     }
@@ -3885,7 +3885,7 @@ function giveTarget(world, me, other, dt) {
     if (!me.hasGoal || me.hasTripGoal) {
         setOut(me, dt);
     }
-    me.target = other.seat + 1;
+    me.target = other.slot + 1;
     me.wishX = 0.0;
     me.wishY = 0.0;
     me.hasGoal = true;
@@ -3912,4 +3912,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 6a69f0938138b663
+// ufo_evo checksum: 1d3a7ff45e8fbc02

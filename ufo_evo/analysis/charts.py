@@ -93,7 +93,7 @@ def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
         axes[0].legend()
     for axis, key in zip(axes[1:], columns, strict=True):
         axis.plot(report.history["generation"], report.history[key], color=ORANGE)
-        axis.set_title(report.title_of(key)[0].upper() + report.title_of(key)[1:])
+        axis.set_title(report.title_of(key))
     labelled = -np.inf
     for event in [event for event in report.events if not event.is_speed][-MAX_EVENTS:]:
         for axis in axes:

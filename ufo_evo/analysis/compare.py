@@ -11,8 +11,8 @@ from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import mean_interval, verdict
 from ufo_evo.errors import InputError
 from ufo_evo.history import History
+from ufo_evo.registry import scenario_of
 from ufo_evo.runs.base import Run
-from ufo_evo.scenarios.gym import is_gym
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup
 
@@ -108,7 +108,7 @@ def counts_generations(variants: Mapping[str, Variant]) -> bool:
 def batches(variants: dict[str, Variant]) -> list[dict[str, Variant]]:
     """The variants that must train together, since their budget does not tell how long they will take."""
     each = [variant.setup.settings for variant in variants.values()]
-    ends_on_time = each[0].seconds is not None or not is_gym(each[0].scenario)
+    ends_on_time = each[0].seconds is not None or scenario_of(each[0]).has_arena
     if counts_generations(variants) or (ends_on_time and all(one.optimizer == "ga" for one in each)):
         return [{name: variant} for name, variant in variants.items()]
     return [variants]
@@ -142,7 +142,7 @@ def _level(runs: Sequence[Run]) -> None:
             rate = run.settings.tick_rate
             goal = ceil(rate * longest / LEEWAY) / rate if run.settings.optimizer == "cma" else longest
             if run.seconds < goal:
-                run.recipe = run.recipe.replace(seconds=goal, generations=None)
+                run.first_settings = run.first_settings.replace(seconds=goal, generations=None)
                 _train(run)
         if longest == max(run.seconds for run in runs):
             return

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ufo_evo.analysis.charts import BLUE, GREY, ORANGE, PALE_BLUE, chart
 from ufo_evo.analysis.compare import CONTROL, Outcome, Variant, counts_generations
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenario import Scenario
 from ufo_evo.sim.fleet import Doubles
 
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", PALE_BLUE, "#000000", "#882255")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
-from ufo_evo.scenarios import make_settings, scenario_named
+from ufo_evo.registry import DEFAULT, make_settings, scenario_named
 from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.store.brain import SHAPE, Brain, find_brains, read_brain
 from ufo_evo.store.brain_list import brain_files, run_folder_of
@@ -111,7 +111,7 @@ def admit(entries: Sequence[str], layers: Sequence[Layer], skip: Skip) -> tuple[
     layers = without(world_only(layers), "brain")
     brains = _read_brains(entries, skip)
     votes = Counter(brain.scenario for brain in brains.values())
-    scenario = max(votes, key=votes.__getitem__, default=Settings.default("scenario"))
+    scenario = max(votes, key=votes.__getitem__, default=DEFAULT)
     if last_to_give("scenario", layers)[1]:
         scenario = make_setup(*layers).settings.scenario
     species = {brain.species for brain in brains.values() if brain.scenario == scenario}
@@ -119,7 +119,8 @@ def admit(entries: Sequence[str], layers: Sequence[Layer], skip: Skip) -> tuple[
         species = {last_to_give("species", layers)[1]["species"]}
         brains = {path: one for path, one in brains.items() if one.species in ("", *species)}
     rivals = [brain for brain in brains.values() if brain.scenario == scenario]
-    shared = world_under(shared_world(rivals, scenario_named(scenario).settings_class), layers)
+    kind = scenario_named(scenario).settings_class
+    shared = world_under(shared_world(rivals, kind), kind, layers)
     world = make_setup(("the brains", {"scenario": scenario} | shared), *layers).settings
     world = world.replace(species=species.pop()) if len(species) == 1 else world
     world.need_one_species("tournament")

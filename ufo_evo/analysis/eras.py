@@ -12,7 +12,7 @@ from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.runs.candidates import Era
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
-from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenario import Measure
 
 MOST_ERAS = 10
 SECONDS = 15.0  # in one flight

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
+from os.path import exists
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,25 +11,18 @@ import numpy as np
 from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.scenarios import SCENARIOS, scenario_in, scenario_of
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.gym import is_gym
-from ufo_evo.scenarios.own.opponent import flown_by
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.registry import DEFAULT, HOME_OF_BASELINE, SCENARIOS, scenario_in, scenario_named, scenario_of
+from ufo_evo.runs.trials import fly_trial
+from ufo_evo.scenario import MAX_TRIALS, Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
+from ufo_evo.world.opponent import flown_by
+from ufo_evo.world.pilots import Pilot
 
 VERSION = 1
-DEFAULT_SCENARIOS = {
-    "flee": "classic",
-    "orca": "traffic",
-    "random": "classic",
-    "still": "classic",
-}  # for baselines that several scenarios have
-MAX_TRIALS = 10_000
 
 
 class Merit(NamedTuple):
@@ -40,7 +34,7 @@ class Merit(NamedTuple):
 
 
 def merits_of(world: Scenario, counts: Mapping[str, float]) -> list[float]:
-    """What ranks a pilot with these tallies: its score, and then the tie breakers. Higher is better."""
+    """What ranks a pilot with these counter_names: its score, and then the tie breakers. Higher is better."""
     if world.failures:  # not by the score: no death is better than one, though its lower bound is smaller
         return [-sum(counts[failure] for failure in world.failures) / counts["ufo_seconds"]]
     measures = world.measure(counts)
@@ -56,7 +50,7 @@ class Score:
     """True if nothing failed, so that `score` is only a lower bound."""
     measures: dict[str, float]
     counts: dict[str, float] = field(default_factory=dict)
-    """The tallies behind `measures`."""
+    """The counters behind `measures`."""
     merits: Sequence[Merit] = ()
     """The score's, and then those of the scenario's `tie_breakers`."""
 
@@ -105,8 +99,8 @@ class Exam:
 
     @property
     def extent(self) -> str:
-        if self.scenario.ends_one_by_one:
-            noun = "episode" if is_gym(self.settings.scenario) else "flight"
+        if self.scenario.replacement.ends_one_by_one:
+            noun = "flight" if self.scenario.has_arena else "episode"
             return f"1 {noun}" if self.trials == 1 else f"{self.trials} {noun}s"
         return f"{self.trials} x {self.settings.seconds:g} s"
 
@@ -127,7 +121,7 @@ class Exam:
         for trial in range(self.trials):
             world = self.world(trial)
             pilot = self.scenario.baselines[name](world) if genome is None else Pilot(world, genome)
-            pilot.fly_trial(self.ticks)
+            fly_trial(world, pilot, self.ticks)
             totals.append(world.fleet.totals())
             on_trial()
         return self.score_of(name, world, totals)
@@ -155,9 +149,9 @@ class Exam:
 
     def as_heading(self) -> dict[str, Any]:
         keys = {"scenario", "map_name", "seed", "population"}
-        seconds = None if self.scenario.ends_one_by_one else self.settings.seconds
+        seconds = None if self.scenario.replacement.ends_one_by_one else self.settings.seconds
         heading = self.first_trial.model_dump(include=keys) | {"seconds": seconds, "trials": self.trials}
-        return heading | ({"threshold": self.scenario.threshold} if is_gym(self.settings.scenario) else {})
+        return heading | ({} if self.scenario.has_arena else {"threshold": self.scenario.threshold})
 
     @property
     def opponents(self) -> dict[str, str]:
@@ -177,15 +171,13 @@ def candidates(pilot: BrainLike, *layers: Layer) -> list[Candidate]:
     """What `pilot` stands for, for each of its species. It is a brain in any form, or a baseline's name."""
     name = pilot if isinstance(pilot, str) else "brain"
     is_named = bool(last_to_give("scenario", layers)[1])
-    asked = scenario_in(*layers)
-    known = SCENARIOS | {asked.settings_class.default("scenario"): asked}
-    owners = [key for key, one in known.items() if name in _baselines(one)]
+    owners = _owners(name, scenario_in(*layers) if is_named else None) if isinstance(pilot, str) else []
     if not owners:
         settings, brains = make_setup(*layers, ("evaluate", {"brain": pilot}))
         return [Candidate(settings.replace(species=brain.species), name, brain.weights) for brain in brains]
     whose = f"{name}: this is a baseline of {' and '.join(owners)}"
     if not is_named:
-        default = owners[0] if len(owners) == 1 else DEFAULT_SCENARIOS.get(name)
+        default = owners[0] if len(owners) == 1 else HOME_OF_BASELINE.get(name)
         if not default:
             raise InputError(f"{whose}; choose one with --scenario")
         layers = (*layers, (name, {"scenario": default}))
@@ -200,7 +192,15 @@ def candidates(pilot: BrainLike, *layers: Layer) -> list[Candidate]:
     return [Candidate(one, name, None) for one in fitting]
 
 
-def _baselines(scenario: type[Scenario]) -> set[str]:
+def _owners(name: str, asked: type[Scenario] | None) -> list[str]:
+    """The scenarios that have the baseline `name`. The others are loaded only if it can be nothing else."""
+    is_brain = name == "champion" or exists(name)  # noqa: PTH110 (it never raises)
+    if (asked or not is_brain) and name in baselines_of(first := asked or scenario_named(DEFAULT)):
+        return [first.settings_class.default("scenario")]
+    return [] if is_brain else [key for key in SCENARIOS if name in baselines_of(scenario_named(key))]
+
+
+def baselines_of(scenario: type[Scenario]) -> set[str]:
     """The names of the baselines of all its species."""
     kinds = map(scenario.of_species, scenario.settings_class.all_species or ("",))
     return {name for kind in kinds for name in kind.baselines}

@@ -1,6 +1,6 @@
 """Reads a run's folder, or a bare ga_log.txt, for `report`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +9,9 @@ from typing import Any
 from ufo_evo.errors import InputError
 from ufo_evo.history import Event
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.scenarios.base import Measure
-from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.scenario import CRASHED, FINISHED, LIFE, REWARD, Measure
 from ufo_evo.store.brain import read_brain_file
-from ufo_evo.store.checkpoint import read_checkpoint, stored_labels
+from ufo_evo.store.checkpoint import read_checkpoint, stored_measures
 from ufo_evo.store.layout import CHAMPION, EVENTS, FINAL, GA_LOG, HISTORY, is_species_folder, of_each_species
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
@@ -28,8 +26,8 @@ class Report:
     events: list[Event] = field(default_factory=list)
     champion_fitness: float | None = None
     """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
-    labels: dict[str, str] = field(default_factory=dict)
-    """Of the measures of a user's own world, by their keys."""
+    measures: Sequence[Measure] = ()
+    """Those of its scenario, if that is known."""
 
     @classmethod
     def read_each(cls, path: Path) -> dict[str, "Report"]:
@@ -44,7 +42,7 @@ class Report:
         log = path / GA_LOG if path.is_dir() else path
         if not (runs := read_ga_log(log)):
             raise InputError(f"{log}: it holds no generation. {_why_none(log)}")
-        report = cls(runs, labels=stored_labels(path.parent if is_species_folder(path) else path))
+        report = cls(runs, measures=stored_measures(path.parent if is_species_folder(path) else path))
         if (path / HISTORY).exists():
             report.history = read_history(path / HISTORY)
         final = read_history(path / FINAL) if (path / FINAL).exists() else {}
@@ -60,19 +58,21 @@ class Report:
     def recent_columns(self) -> list[str]:
         return [key for key in self.history if key.startswith("recent_")]
 
+    def measure_in(self, column: str) -> Measure | None:
+        """The measure that a column of history.csv holds, if it holds one."""
+        return next((one for one in self.measures if column == f"recent_{one.key}"), None)
+
     def title_of(self, column: str) -> str:
-        if label := self.labels.get(column.removeprefix("recent_")):
-            return f"recent {label[0].lower()}{label[1:]}"
-        if column == "best_fitness":
-            return "best fitness in the pool"
-        measure = measure_in(column)
-        return column.replace("_", " ") + (", per UFO" if measure and "UFO" in measure.label else "")
+        if measure := self.measure_in(column):
+            return f"{measure.label} (recent)"
+        return column.replace("best_fitness", "best fitness in the pool").replace("_", " ").capitalize()
 
     @property
     def charted_columns(self) -> list[str]:
         """The first two measures, and all that a user's world counts itself."""
-        own = [key for key in self.recent_columns if not measure_in(key)]
-        return [*dict.fromkeys([*self.recent_columns[:2], *own, "diversity"])] if self.history else []
+        usual, keys = {f"recent_{one.key}" for one in (REWARD, LIFE, CRASHED, FINISHED)}, self.recent_columns
+        own = [key for key in keys if key not in usual] if usual <= {*keys} else []
+        return [*dict.fromkeys([*keys[:2], *own, "diversity"])] if self.history else []
 
     def as_dict(self) -> dict[str, Any]:
         runs = []
@@ -99,13 +99,7 @@ def _why_none(log: Path) -> str:
     return "Its run stopped before the first, too few UFOs died, or evolution was off; train says which."
 
 
-def measure_in(column: str) -> Measure | None:
-    """The scenario's measure that a column of history.csv holds, if it holds one."""
-    measures = [*(measure for scenario in SCENARIOS.values() for measure in scenario.measures), *Own.measures]
-    return next((measure for measure in measures if column == f"recent_{measure.key}"), None)
-
-
-def counts_behind(row: Mapping[str, float]) -> dict[str, float]:
-    """Stand-ins for the tallies that a history's row lacks: `<tally>_per_...` is 0 only if its tally is."""
+def counts_behind(row: Mapping[str, float], measures: Sequence[Measure]) -> dict[str, float]:
+    """Stand-ins for the counters that a history's row lacks. A rate of one is 0 only if that is 0."""
     rates = {key.removeprefix("recent_").partition("_per_")[0]: row[key] for key in row}
-    return {measure.per: rates.get(measure.per, 1) for measure in map(measure_in, row) if measure}
+    return {measure.per: rates.get(measure.per, 1) for measure in measures}

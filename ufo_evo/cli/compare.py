@@ -7,7 +7,7 @@ If the world is varied, as by --vary food=20,40, each is examined in its own, un
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,7 +31,8 @@ from ufo_evo.cli.results import CHART, RESULTS, TABLE, VERSION, claim_results, w
 from ufo_evo.cli.signals import run_in_workers
 from ufo_evo.cli.terminal import table_of_rows, wrapped
 from ufo_evo.errors import InputError
-from ufo_evo.scenarios.base import Measure
+from ufo_evo.registry import scenario_in
+from ufo_evo.scenario import Measure
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import Setup, make_setup, read_config, training_setup
 from ufo_evo.store.files import write_text
@@ -56,7 +57,7 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_results_options("compare")
     parser.add_settings(
-        ("scenario", "species", "population", "seconds", "generations"), seed="the first seed (1)"
+        arguments, "scenario", "species", "population", "seconds", "generations", seed="the first seed (1)"
     )
     options = parser.read(arguments)
     *config, flags = layers_of(options)
@@ -78,13 +79,23 @@ def main(arguments: list[str]) -> int:
     out = claim_results(options.out, "compare", HISTORIES, CURVES, *world.evolving_species)
 
     runs = [partial(train_and_examine, batch, seed, exams) for batch in batches(variants) for seed in seeds]
-    results = run_in_workers(runs, options.jobs, "training and examining")
-    outcomes = [result[name] for name in variants for result in results if name in result]
+    flights = [  # For each species, each baseline in each world.
+        {
+            worlds[place].placed(name): partial(each[index].run, name)
+            for place, each in exams.items()
+            for name in each[index].baselines()
+        }
+        for index in range(len(world.evolving_species) or 1)
+    ]
+    tasks: list[Callable[[], Any]] = [*runs, *(task for own in flights for task in own.values())]
+    results = run_in_workers(tasks, options.jobs, "training and examining")
+    outcomes = [result[name] for name in variants for result in results[: len(runs)] if name in result]
+    scores = iter(results[len(runs) :])
     texts, by_species = [], {}
     for index, species in enumerate(world.evolving_species or [world.species]):
         own = {place: each[index] for place, each in exams.items()}
         folder = out / species if world.evolving_species else out
-        baselines = _baselines(worlds, own, options.jobs)
+        baselines = [replace(next(scores), pilot=name) for name in flights[index]]
         text, by_species[species] = _report(
             [each[index] for each in outcomes], variants, baselines, own, folder
         )
@@ -119,7 +130,10 @@ def _setups(options: Namespace, config: list[Layer], flags: Layer) -> dict[str, 
                 f"{SOURCE}: --vary cannot be {vary!r:.60}; vary a setting, as in mutation=swap,gaussian"
             )
         variants = [
-            (f"{name} {key}={text}".strip(), [*layers, ("--vary", {key: parse_value(key, text)})])
+            (
+                f"{name} {key}={text}".strip(),
+                [*layers, ("--vary", {key: parse_value(scenario_in(*layers).settings_class, key, text)})],
+            )
             for name, layers in variants
             for text in values
         ]
@@ -148,16 +162,6 @@ def _exams(options: Namespace, *layers: Layer) -> list[Exam]:
     world = make_setup(*layers).settings.replace(seconds=options.exam_seconds, seed=None)
     each = [world.replace(species=name) for name in world.evolving_species] or [world]
     return [Exam.of(one, options.trials) for one in each]
-
-
-def _baselines(worlds: dict[str, Variant], exams: dict[str, Exam], jobs: int | None) -> list[Score]:
-    flights = {
-        worlds[place].placed(name): partial(exam.run, name)
-        for place, exam in exams.items()
-        for name in exam.baselines()
-    }
-    scores = run_in_workers(list(flights.values()), jobs, "baselines")
-    return [replace(score, pilot=name) for name, score in zip(flights, scores, strict=True)]
 
 
 def _report(

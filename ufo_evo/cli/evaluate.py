@@ -4,30 +4,33 @@ import json
 from collections.abc import Iterable, Sequence
 from itertools import starmap
 
-from ufo_evo.analysis.evaluate import Candidate, Exam, Score, candidates, results_as_dict
+from ufo_evo.analysis.evaluate import Candidate, Exam, Score, baselines_of, candidates, results_as_dict
 from ufo_evo.cli.flags import Parser, layers_of
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark, table_of_columns
-from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.scenarios.base import Measure
-from ufo_evo.scenarios.gym import is_gym
+from ufo_evo.scenario import Measure
 from ufo_evo.settings import Settings
 from ufo_evo.store.config import world_only
 
 
 def main(arguments: list[str]) -> int:
-    baselines = "".join(f"\n  {name:<9}{', '.join(one.baselines)}" for name, one in SCENARIOS.items())
-    lengths = [f"{name} {one.exam_seconds:g}" for name, one in SCENARIOS.items() if not one.ends_one_by_one]
-    parser = Parser("evaluate", f"{__doc__}\n\nbaselines:{baselines}", "BRAIN")
+    parser = Parser("evaluate", __doc__, "BRAIN")
     parser.add_argument("pilot", metavar="BRAIN", help="a file, a run's folder, `champion` or a baseline")
     parser.add_trials()
     parser.add_argument("--no-baselines", action="store_true", help="fly only BRAIN")
     parser.add_json()
-    parser.add_settings(
-        ("scenario", "species", "population", "layout", "generated"),
-        seconds=f"simulated seconds in a trial ({', '.join(lengths)})",
+    scenario = parser.add_settings(
+        arguments,
+        "scenario",
+        "species",
+        "population",
+        seconds="simulated seconds in a trial (the scenario's usual length)",
         seed="picks the exam's starts, which training never uses (0)",
     )
+    if scenario:
+        parser.description = (
+            f"{__doc__}\n\nThe baselines here are {', '.join(sorted(baselines_of(scenario)))}."
+        )
     options = parser.read(arguments)
     found = candidates(options.pilot, *world_only(layers_of(options)))
     results = [_examine(one, options.trials, not options.no_baselines) for one in found]
@@ -49,9 +52,9 @@ def _examine(candidate: Candidate, trials: int | None, with_baselines: bool) -> 
 
 
 def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> None:
-    if is_gym(given.scenario) and given.seconds is not None:
+    if not exam.scenario.has_arena and given.seconds is not None:
         remark("Each episode is played to its end, so --seconds is not used.")
-    elif exam.scenario.ends_one_by_one and given.seconds is not None:
+    elif exam.scenario.replacement.ends_one_by_one and given.seconds is not None:
         remark("Each flight is flown to its end, so --seconds is not used; --life-seconds limits a life.")
     if getattr(given, "drawn", False) and (trouble := exam.world(0).map_trouble()):
         remark(trouble)
@@ -62,7 +65,7 @@ def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> 
 
 def describe(exam: Exam) -> str:
     s, threshold = exam.first_trial, exam.scenario.threshold
-    if is_gym(s.scenario):
+    if not exam.scenario.has_arena:
         solved = (
             "the task has no reward threshold" if threshold is None else f"reward threshold {threshold:g}"
         )

@@ -11,9 +11,8 @@ from ufo_evo.errors import InputError
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.saving import save
 from ufo_evo.export.source import source_code
-from ufo_evo.export.think import PREFIXES, only_thinks, think_code
-from ufo_evo.scenarios import scenario_named
-from ufo_evo.scenarios.own.loading import is_own
+from ufo_evo.export.think import only_thinks, think_code
+from ufo_evo.registry import DEFAULT, LOADERS, is_own, scenario_named
 from ufo_evo.store.brain import BrainFile, brain_paths, read_brain_file
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.layout import refuse_to_replace
@@ -28,8 +27,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help=f"where to write (stdout): {', '.join(SUFFIXES)}"
     )
-    # Under its usual name, the parser would run a world's file.
-    parser.add_argument("--scenario", dest="world", metavar="NAME", help="whose champion (classic)")
+    parser.add_argument("--scenario", metavar="NAME", help=f"whose champion ({DEFAULT})")
     parser.add_argument("--species", metavar="NAME", help="whose brain, in a world with species")
     options = parser.read(arguments)
     out = options.out
@@ -37,7 +35,7 @@ def main(arguments: list[str]) -> int:
     language = options.to or SUFFIXES.get(suffix)
     if not language:
         raise InputError(f"{SOURCE}: the language is missing; add --to {'|'.join(LANGUAGES)}")
-    path, file = _chosen(options.brain, options.world, options.species)
+    path, file = _chosen(options.brain, options.scenario, options.species)
     if only_thinks(file.scenario):
         code = think_code(path, file, LANGUAGES[language], suffix)
     else:
@@ -59,9 +57,9 @@ def main(arguments: list[str]) -> int:
 
 def _chosen(brain: str, world: str | None, species: str | None) -> tuple[Path, BrainFile]:
     """The one brain that the options name. Any own world's brain fits a `world` that is a file."""
-    if world and not is_own(world) and not world.startswith(PREFIXES):
+    if world and not is_own(world) and not world.startswith(tuple(LOADERS)):
         scenario_named(world, SOURCE)  # refuses an unknown one
-    paths = brain_paths(brain, Path(world or "classic").name, SOURCE)
+    paths = brain_paths(brain, Path(world or DEFAULT).name, SOURCE)
     files = [(path, read_brain_file(path)) for path in paths]
     names = "|".join(file.species for _, file in files)
     chosen = [(path, file) for path, file in files if not species or file.species == species]

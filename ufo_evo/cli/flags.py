@@ -2,38 +2,28 @@
 
 import argparse
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ufo_evo.analysis.evaluate import MAX_TRIALS
 from ufo_evo.errors import InputError, quoted
-from ufo_evo.maps.formats import SHIPPED
-from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.scenarios.gym import gym_task, is_gym
-from ufo_evo.scenarios.own.loading import NAMED, OwnName, Source, is_own, own_world
+from ufo_evo.registry import DEFAULT, LOADED, SCENARIOS, load_world, scenario_named
+from ufo_evo.scenario import MAX_TRIALS, Scenario
 from ufo_evo.settings import Layer, Settings
 from ufo_evo.store.config import read_config, training_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.resume import resume
 
 SOURCE = "the command line"
+MOST_MAIN = 10  # --help shows this many of a scenario's own settings.
 
 
-def owners(key: str) -> dict[str, type[Settings]]:
-    """The settings classes that have `key`, by scenario."""
-    classes = {name: scenario.settings_class for name, scenario in SCENARIOS.items()}
-    return {name: one for name, one in classes.items() if key in one.model_fields}
-
-
-def parse_value(key: str, text: str) -> Any:
+def parse_value(owner: type[Settings], key: str, text: str) -> Any:
     """`text` as the type of setting `key`. What does not fit is left for validation to explain."""
-    classes = [*(world.settings_class for world in NAMED.values()), *owners(key).values()]
-    kind = next((one.kind(key) for one in classes if key in one.model_fields), str)
     with suppress(ValueError, KeyError):
-        if kind is list:
+        if (kind := owner.kind(key)) is list:
             return [int(size) for size in re.findall(r"[^\s,x\[\]]+", text) if size != "none"]
         return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
     return text
@@ -59,25 +49,28 @@ class Parser(argparse.ArgumentParser):
             program, f"{program} {usage}".strip() + " [options]", description,
             formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
         )  # fmt: skip
+        self._owners: dict[str, type[Settings]] = {}
+        """For each setting that has a flag, the class that it came from."""
+        LOADED.clear()  # A command knows only the world that it names.
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{SOURCE}: {message}" + ("" if "; " in message else f"; see {self.prog} --help"))
 
     def read(self, arguments: list[str]) -> argparse.Namespace:
-        NAMED.clear()  # a command knows only the world that it names
         options, strays = self.parse_known_intermixed_args(arguments)
-        key = "setting.scenario" if hasattr(options, "config") else "scenario"
-        if is_gym(given := getattr(options, key, "")) or is_own(given):
-            world = gym_task(given) if is_gym(given) else own_world(given, SOURCE)
-            if key != "scenario":  # Its own settings are flags too.
-                for name in world.scenario.settings_class.model_fields.keys() - {"changes"}:
-                    with suppress(argparse.ArgumentError):  # the command has that flag already
-                        _add_flag(self, world.scenario.settings_class, name, argparse.SUPPRESS)
+        # A file may name the scenario, so a flag that is still unknown is looked for in one after another.
+        for name in SCENARIOS if self._owners else ():
+            if strays:
+                self._add_flags(scenario_named(name).settings_class, {})
                 options, strays = self.parse_known_intermixed_args(arguments)
-            setattr(options, key, world)
         if strays:
             close = get_close_matches(strays[0].split("=")[0], self._option_string_actions, n=1)
             self.error(f"{strays[0]} is not an option" + (f"; did you mean {close[0]}?" if close else ""))
+        options.flags = {"brain": options.brain} if getattr(options, "brain", None) else {}
+        for key, owner in self._owners.items():
+            if (given := getattr(options, f"setting.{key}", None)) is not None:
+                text = " ".join(given) if isinstance(given, list) else str(given)
+                options.flags[key] = self._named if key == "scenario" else parse_value(owner, key, text)
         return options
 
     def add_json(self) -> None:
@@ -87,7 +80,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--jobs", type=within(int, 1, 1024), metavar="N", help="cores to use (all)")
 
     def add_trials(self, least: int = 1) -> None:
-        about = "starts in the exam (5; seek and gym 100, course 20)"
+        about = "starts in the exam (the scenario's usual number)"
         self.add_argument("--trials", type=within(int, least, MAX_TRIALS), metavar="N", help=about)
 
     def add_results_options(self, command: str) -> None:
@@ -107,74 +100,59 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (logs/<time>-<scenario>)")
         self.add_argument("--resume", type=Path, metavar="DIR", help="go on with the run in this folder")
 
-    def add_settings(self, listed: Collection[str] | None = None, **helps: str) -> None:
-        """A flag for every setting. If `listed` is given, --help shows only those, `helps` and the map."""
+    def add_settings(self, arguments: list[str], *listed: str, **helps: str) -> type[Scenario] | None:
+        """Adds a flag for each setting. Returns the scenario that `arguments` name, or that they ask help on.
+
+        --help shows only the `listed` settings, those in `helps`, and the scenario's main ones.
+        """
+        early = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        early.add_argument("--scenario", nargs="?")
+        self._named = load_world(early.parse_known_args(arguments)[0].scenario, SOURCE)
+        name = self._named or (DEFAULT if {"-h", "--help", "--help-all"} & {*arguments} else None)
+        scenario = scenario_named(name, SOURCE) if name else None
+        owner = scenario.settings_class if scenario else Settings
+        own = owner.main_keys or [key for key in owner.model_fields if key not in Settings.model_fields]
+        shown = owner.model_fields if "--help-all" in arguments else (*listed, *own[:MOST_MAIN])
+        self.add_argument("--help-all", action="help", help="show every setting")
         self.add_argument("--config", metavar="FILE", help="settings in TOML, or original, cures or tuned")
-        groups: dict[str, Any] = {}
-        keys = [key for one in SCENARIOS.values() for key in one.settings_class.model_fields]
-        for key in dict.fromkeys(key for key in keys if key != "changes"):
-            owned = owners(key)
-            owner = next(iter(owned.values()))
-            title = "settings" if len(owned) == len(SCENARIOS) else f"settings of {' and '.join(owned)}"
-            if title not in groups:
-                groups[title] = self.add_argument_group(title)
-            shown = listed is None or key in (*listed, *helps, "map")
-            about = (helps.get(key) or _describe(key)).replace("%", "%%") if shown else argparse.SUPPRESS
-            _add_flag(groups[title], owner, key, about)
-        if listed is not None:
-            self.epilog = "Every other setting has a flag too: `python -m ufo_evo train --help` lists them."
+        self._group = self.add_argument_group(f"settings of {name}".replace("%", "%%"))
+        self.epilog = "Add --scenario NAME to see the settings of another scenario."
+        self._add_flags(owner, {key: _describe(owner, key) for key in shown} | helps)
+        return scenario
+
+    def _add_flags(self, owner: type[Settings], helps: dict[str, str]) -> None:
+        for key in [key for key in owner.model_fields if key not in (*self._owners, "changes")]:
+            about = helps[key].replace("%", "%%") if key in helps else argparse.SUPPRESS
+            options: dict[str, Any] = {"dest": f"setting.{key}", "help": about}
+            if owner.kind(key) is bool:
+                options["action"] = argparse.BooleanOptionalAction
+            elif owner.kind(key) is list:
+                options |= {"nargs": "*", "metavar": "N"}
+            else:
+                options["metavar"] = "NAME" if owner.kind(key) is str else "N"
+            with suppress(argparse.ArgumentError):  # A world's parameter may have the name of an option.
+                self._group.add_argument(f"--{key.replace('_', '-')}", **options)
+                self._owners[key] = owner
 
 
-def _add_flag(group: Any, owner: type[Settings], key: str, about: str) -> None:
-    options: dict[str, Any] = {"dest": f"setting.{key}", "default": argparse.SUPPRESS, "help": about}
-    if owner.kind(key) is bool:
-        options["action"] = argparse.BooleanOptionalAction
-    elif owner.kind(key) is list:
-        options |= {"nargs": "*", "metavar": "N"}
-    else:
-        options["metavar"] = "NAME" if owner.kind(key) is str else "N"
-    group.add_argument(f"--{key.replace('_', '-')}", **options)
-
-
-def _describe(key: str) -> str:
-    owned = owners(key)
-    owner = next(iter(owned.values()))
-    if key == "map":
-        usual = ", ".join(f"{name} {one.default('map_name')}" for name, one in owned.items())
-        return f"A text grid, a MovingAI .map, a picture, or one of {', '.join(SHIPPED)} ({usual})"
+def _describe(owner: type[Settings], key: str) -> str:
     others = "your own FILE.py", "or a Gymnasium task such as gym:CartPole-v1"
     choices = [*SCENARIOS, *others] if key == "scenario" else owner.choices(key)
     text = f"{owner.model_fields[key].description}" + (f": {', '.join(choices)}" if choices else "")
-    defaults = {name: one.default(key) for name, one in owned.items() if one.default(key) not in (None, "")}
-    shown = {
-        name: f"{value:g}" if isinstance(value, float) else str(value).lower()
-        for name, value in defaults.items()
-    }
-    if key == "scenario" or (len(shown) == len(owned) and len(set(shown.values())) == 1):
-        return f"{text} ({next(iter(shown.values()))})"
-    return text + (f" ({', '.join(f'{name} {value}' for name, value in shown.items())})" if shown else "")
-
-
-def flag_values(options: argparse.Namespace) -> dict[str, Any]:
-    values = {}
-    for name, given in vars(options).items():
-        if name.startswith("setting."):
-            key = name.removeprefix("setting.")
-            text = " ".join(given) if isinstance(given, list) else given
-            values[key] = parse_value(key, text) if type(text) is str else text
-    return values | ({"brain": options.brain} if getattr(options, "brain", None) else {})
+    default = owner.default("map_name" if key == "map" else key)
+    if default in (None, "") or key == "scenario":
+        return text
+    return f"{text} ({default:g})" if isinstance(default, float) else f"{text} ({str(default).lower()})"
 
 
 def world_flag(settings: Settings) -> str:
-    """Returns the --scenario flag that a suggested command needs in a user's own world, or else ""."""
-    if is_gym(name := settings.scenario):
-        return f" --scenario {name}"
-    file = name.origin if isinstance(name, OwnName) else None
-    return f" --scenario {quoted(file.given)}" if isinstance(file, Source) else ""
+    """Returns the --scenario flag that a suggested command needs in a world from outside, or else ""."""
+    given = getattr(settings.scenario, "given", "")
+    return f" --scenario {quoted(given)}" if given else ""
 
 
 def layers_of(options: argparse.Namespace) -> list[Layer]:
-    return [*([read_config(options.config)] if options.config else []), (SOURCE, flag_values(options))]
+    return [*([read_config(options.config)] if options.config else []), (SOURCE, options.flags)]
 
 
 def claim_folder(options: argparse.Namespace) -> RunFolder:

@@ -10,7 +10,6 @@ from ufo_evo.cli.terminal import progress_bar, table_of_columns
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended
-from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.store.config import make_setup, world_only
 from ufo_evo.store.layout import check_output
 
@@ -23,7 +22,10 @@ def main(arguments: list[str]) -> int:
     parser.add_json()
     parser.add_jobs()
     parser.add_settings(
-        ("scenario", "species", "population", "layout"),
+        arguments,
+        "scenario",
+        "species",
+        "population",
         generations="how long to search; raise it for a stubborn habit",
         seconds="simulated seconds in a trial of the exam, as in evaluate",
         seed="picks the starts of the search, and others for the exam (0)",
@@ -31,7 +33,7 @@ def main(arguments: list[str]) -> int:
     options = parser.read(arguments)
     setup = make_setup(*world_only(layers_of(options)), (SOURCE, {"brain": options.pilot}))
     settings, brain, out = setup.settings, setup.only_brain("mend"), options.out
-    refuse_gym(settings.scenario, "mend", "go on from the brain with train --brain")
+    brain._scenario.need_arena("mend", "go on from the brain with train --brain")
     check_output(out, brain._source, options.config)
     if out.exists():
         raise InputError(f"{out}: it exists already; give --out another name")

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from ufo_evo.cli.flags import SOURCE, Parser, flag_values, layers_of, within
+from ufo_evo.cli.flags import SOURCE, Parser, layers_of, within
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
+from ufo_evo.registry import LoadedName
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.own.loading import OwnName
+from ufo_evo.settings import Settings
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.layout import check_output
@@ -31,11 +32,15 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--pixels", type=int, default=640, metavar="N", help="the arena's width (640)")
     parser.add_settings(
-        ("scenario", "population", "seed", "frozen"),
+        arguments,
+        "scenario",
+        "population",
+        "seed",
+        "frozen",
         seconds=f"simulated seconds to film ({USUAL_SECONDS} x speed)",
     )
     options = parser.read(arguments)
-    seconds = make_setup((SOURCE, {"seconds": flag_values(options).get("seconds")})).settings.seconds
+    seconds = Settings.from_layers((SOURCE, {"seconds": options.flags.get("seconds")})).seconds
     if options.out.suffix.lower() != ".gif":
         raise InputError(f"{options.out}: the name must end in .gif")
     frames = count_frames(SOURCE, seconds, options.speed, options.pixels, 2 if options.before_after else 1)
@@ -66,8 +71,8 @@ def main(arguments: list[str]) -> int:
 
 def _run_to_film(options: Namespace) -> LiveRun:
     if options.resume:
-        flags = flag_values(options)
-        allowed = {"seconds", "scenario"} if isinstance(flags.get("scenario"), OwnName) else {"seconds"}
+        flags = options.flags
+        allowed = {"seconds", "scenario"} if isinstance(flags.get("scenario"), LoadedName) else {"seconds"}
         if options.config or flags.keys() - allowed:
             raise InputError(
                 f"{SOURCE}: --resume films the run as it is; leave out --config, --brain and settings"

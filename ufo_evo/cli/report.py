@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 from ufo_evo.analysis.eras import MOST_ERAS, ArmsRace
-from ufo_evo.analysis.report import Report, counts_behind, measure_in
+from ufo_evo.analysis.report import Report, counts_behind
 from ufo_evo.cli.flags import SOURCE, Parser
 from ufo_evo.cli.signals import quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark, table_text
 from ufo_evo.errors import InputError
+from ufo_evo.registry import load_world
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.own.loading import is_own, own_world
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.layout import refuse_to_replace
 from ufo_evo.store.resume import recall_champion
@@ -37,6 +37,7 @@ def main(arguments: list[str]) -> int:
     parser.add_json()
     options = parser.read(arguments)
     path = options.path
+    load_world(options.scenario, SOURCE)
     out = options.out or (path / "report.png" if path.is_dir() else Path(f"{path.stem}_report.png"))
     if out.suffix.lower() not in FORMATS:
         raise InputError(f"{SOURCE}: --out cannot be {out}; end it in {', '.join(FORMATS)}")
@@ -58,7 +59,7 @@ def main(arguments: list[str]) -> int:
         f"{name.capitalize()}\n\n{_in_words(one)}".lstrip("\n") for name, one in reports.items()
     )
     charts = f"Chart: {out}"
-    if len(reports) == 2 and options.eras and (race := _arms_race(path, options.scenario, options.eras)):
+    if len(reports) == 2 and options.eras and (race := _arms_race(path, options.eras)):
         draw_arms_race(race, str(path), second := out.with_stem(f"{out.stem}_eras"))
         summary["eras"] = race.as_dict() | {"chart": str(second)}
         text, charts = f"{text}\n\n{_race_in_words(race)}", f"Charts: {out} and {second}"
@@ -66,9 +67,7 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _arms_race(folder: Path, world: str | None, most: int) -> ArmsRace | None:
-    if world and is_own(world):
-        own_world(world, SOURCE)
+def _arms_race(folder: Path, most: int) -> ArmsRace | None:
     try:
         run = read_checkpoint(folder).revive()
     except InputError as error:  # the logs are worth a report without it
@@ -93,9 +92,9 @@ def _race_in_words(race: ArmsRace) -> str:
     return table_text(["Against a fixed opponent", "First generation", "Champion"], rows)
 
 
-def _cell(column: str, row: dict[str, float]) -> str:
-    if measure := measure_in(column):
-        return measure._replace(decimals=2).text(row[column], counts_behind(row))
+def _cell(report: Report, column: str, row: dict[str, float]) -> str:
+    if measure := report.measure_in(column):
+        return measure._replace(decimals=2).text(row[column], counts_behind(row, report.measures))
     return f"{row[column]:,.2f}"
 
 
@@ -109,7 +108,7 @@ def _in_words(report: Report) -> str:
         keys = ["simulated_seconds", "best_fitness", "diversity", *report.recent_columns]
         ends = [{key: column[at] for key, column in report.history.items()} for at in (0, -1)]
         ends += [report.final] if report.final.keys() >= set(keys) else []
-        rows = [[report.title_of(key), *(_cell(key, row) for row in ends)] for key in keys]
+        rows = [[report.title_of(key), *(_cell(report, key, row) for row in ends)] for key in keys]
         parts.append(table_text(["", "First generation", "Last", "At the end"][: len(ends) + 1], rows))
     if report.champion_fitness is not None:
         parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")

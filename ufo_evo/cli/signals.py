@@ -1,16 +1,16 @@
-"""Three ways to handle Ctrl-C, SIGTERM and SIGHUP. Each ends in exit status 128 plus the signal."""
+"""Two ways to handle Ctrl-C, SIGTERM and SIGHUP. Each ends in exit status 128 plus the signal."""
 
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import TypeVar
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from multiprocessing import active_children
 
 from ufo_evo.cli.terminal import progress_bar
+from ufo_evo.jobs import Report, Result, ShouldStop, Worker, cpu_count, in_parallel
 
 SHOW_CURSOR = "\x1b[?25h\n"
-Outcome = TypeVar("Outcome")
 
 
 @contextmanager
@@ -34,17 +34,28 @@ def deferred_signals() -> Iterator[list[int]]:
         yield caught
 
 
-def run_in_workers(tasks: Sequence[Callable[[], Outcome]], jobs: int | None, label: str) -> list[Outcome]:
-    """Runs `tasks` across cores. A signal raises SystemExit, which stops the workers on its way out."""
-    from joblib import Parallel, delayed
+def run_in_workers(tasks: Sequence[Callable[[], Result]], jobs: int | None, label: str) -> list[Result]:
+    """Runs `tasks` in a process for each core, with a progress bar. A signal ends them all."""
+    workers = [Worker() for _ in range(min(jobs or cpu_count(), len(tasks)))]
+    idle = workers.copy()
 
-    workers = Parallel(n_jobs=jobs or -1, return_as="generator", batch_size=1)
-    with _handled_by(lambda number: sys.exit(128 + number)), progress_bar() as bar:
-        with deferred_signals() as signals:  # half-started workers cannot be stopped
-            outcomes = workers([delayed(task)() for task in tasks])
-        if signals:
-            outcomes.throw(SystemExit(128 + signals[0]))
-        return list(bar.track(outcomes, len(tasks), description=label))
+    def run(task: Callable[[], Result], should_stop: ShouldStop) -> Result:
+        worker = idle.pop()
+        try:
+            return worker.run(print, should_stop, _call, task) if workers[1:] else task()
+        finally:
+            idle.append(worker)
+            bar.advance(shown)
+
+    with progress_bar() as bar, quit_on_signal(), ExitStack() as cleanup:
+        shown = bar.add_task(label, total=len(tasks))
+        for worker in workers:
+            cleanup.callback(worker.close)
+        return in_parallel(run, tasks, len(workers))
+
+
+def _call(report: Report, should_stop: ShouldStop, task: Callable[[], Result]) -> Result:
+    return task()
 
 
 def quit_on_signal(farewell: str = "") -> AbstractContextManager[None]:
@@ -58,6 +69,8 @@ def quit_on_signal(farewell: str = "") -> AbstractContextManager[None]:
         cursor = SHOW_CURSOR if os.isatty(2) else ""
         with suppress(OSError):
             os.write(2, (cursor + farewell + "\n").encode(sys.stderr.encoding, "replace"))
+        for worker in active_children():
+            worker.kill()
         os._exit(128 + number)
 
     return _handled_by(quit_now)

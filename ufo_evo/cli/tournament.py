@@ -19,7 +19,6 @@ from ufo_evo.cli.signals import deferred_signals, run_in_workers
 from ufo_evo.cli.terminal import remark, table_of_rows
 from ufo_evo.cli.window import show
 from ufo_evo.errors import InputError
-from ufo_evo.scenarios.gym import refuse_gym
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import Setup
 from ufo_evo.store.folder import RunFolder
@@ -32,7 +31,8 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--watch", action="store_true", help="then race the best eight in the window")
     parser.add_results_options("tournament")
     parser.add_settings(
-        ("population",),
+        arguments,
+        "population",
         scenario="the one to rank (that of the most brains)",
         seconds="simulated seconds in a trial (as evaluate)",
         seed="picks the starts, which training never uses (0)",
@@ -47,9 +47,9 @@ def main(arguments: list[str]) -> int:
     world, entrants = admit(options.entries, layers_of(options), skip)
     if not entrants:
         raise InputError("tournament: there is no brain to rank; give brain files, runs, or folders of those")
-    if options.watch:
-        refuse_gym(world.scenario, "a race", "leave out --watch")
     exam = Exam.of(world, options.trials)
+    if options.watch:
+        exam.scenario.need_arena("a race", "leave out --watch")
     out = claim_results(options.out, "tournament")
     remark_on_exam(exam, world)
 

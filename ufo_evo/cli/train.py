@@ -10,11 +10,18 @@ from ufo_evo.cli.flags import Parser, claim_folder, world_flag
 from ufo_evo.cli.signals import deferred_signals, quit_on_signal
 from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
+from ufo_evo.jobs import PATIENCE, Job
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.sim.kernel import compile_progress
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import CHAMPION
 from ufo_evo.training import train_in_steps
+
+LISTED = (
+    "scenario", "species", "seed", "population", "seconds", "generations", "hidden", "selection", "crossover",
+    "mutation", "mutation_chance", "optimizer",
+)  # fmt: skip
 
 
 def main(arguments: list[str]) -> int:
@@ -22,7 +29,7 @@ def main(arguments: list[str]) -> int:
     parser.add_run_options()
     parser.add_json()
     parser.add_jobs()
-    parser.add_settings()
+    parser.add_settings(arguments, *LISTED)
     options = parser.read(arguments)
     with deferred_signals() as signals:
         return train(claim_folder(options), signals, options.json, options.jobs)
@@ -47,7 +54,10 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
         with progress_bar() as bar:
             task = bar.add_task("getting ready (the first launch compiles)", total=1)
             with quit_on_signal(farewell):
-                run = folder.start(jobs)
+                shares, start = compile_progress(), Job(lambda report, should_stop: folder.start(jobs))
+                while not start.wait(PATIENCE):
+                    bar.update(task, completed=0.99 * next(shares))
+                run = start.result()
             spent_already, began = run.progress >= 1 and run.ticks > 0, time.perf_counter()
             bar.update(task, completed=run.progress, description=f"generation {run.generation}")
             try:
@@ -85,7 +95,7 @@ def _close(folder: RunFolder) -> InputError | None:
 
 
 def _why_it_stopped(run: Run, spent_already: bool) -> str | None:
-    if outcome := run.outcome():
+    if outcome := run.goal and run.goal.outcome():
         return outcome
     ticks, generations = run.budget
     is_short = run.generation < (generations or 0)
@@ -124,7 +134,8 @@ def _in_words(run: Run, summary: dict[str, Any], folder: RunFolder) -> str:
     champion = folder.champions.get(run.settings.species) or folder.on_disk.get(run.settings.species)
     unit = f" {run.scenario.fitness_unit}" if run.settings.optimizer == "ga" else ""
     fitness = summary["champion_fitness"]
-    counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(run.present_row())
+    measures = run.scenario.measures
+    counts = run.recent_counts() if isinstance(run, LiveRun) else counts_behind(run.present_row(), measures)
     lines = {
         "Species": run.settings.species,
         "Seed": str(run.settings.seed),
@@ -135,7 +146,7 @@ def _in_words(run: Run, summary: dict[str, Any], folder: RunFolder) -> str:
         "Champion's test": champion._beside_still if champion else "",
     }
     if recent := summary["recent"]:
-        for measure in run.scenario.measures:
+        for measure in measures:
             lines[f"{measure.label} (recent)"] = measure.text(recent[measure.key], counts)
     width = max(map(len, lines))
     return "".join(f"{label:<{width}}  {value}\n" for label, value in lines.items() if value)

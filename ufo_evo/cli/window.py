@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ufo_evo.cli import COMMANDS
-from ufo_evo.cli.flags import Parser, claim_folder, flag_values, layers_of, world_flag
+from ufo_evo.cli.flags import Parser, claim_folder, layers_of, world_flag
 from ufo_evo.cli.signals import deferred_signals
 from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
@@ -27,10 +27,13 @@ def main(arguments: list[str]) -> int:
     parser.add_run_options()
     parser.add_argument("--json", action="store_true", help="with no display, print what train --json does")
     parser.add_settings(
-        LISTED, seconds="close after this many simulated seconds", generations="close at this generation"
+        arguments,
+        *LISTED,
+        seconds="close after this many simulated seconds",
+        generations="close at this generation",
     )
     options = parser.read(arguments)
-    flags = flag_values(options)
+    flags = options.flags
     settings = None if options.resume else make_setup(*layers_of(options)).settings
 
     from ufo_evo.ui.display import has_display
@@ -56,12 +59,11 @@ def show(
 ) -> None:  # fmt: skip
     """Runs the window until it closes. It opens on a race, if there are `racers`."""
     from ufo_evo.ui.app import Abandoned, App
-    from ufo_evo.ui.state.racing import race
 
     try:
         app = App(session, signals, seconds, generations)
         if racers:
-            app.state.do(lambda: race(app.state, racers))
+            app.state.do(app.modes.opener("race", racers))
         app.main_loop()
     except Abandoned:
         _say_goodbye(session.folder)

@@ -1,6 +1,6 @@
 """How a child was made, kept for showing. Nothing here draws from the algorithm's own generator."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,9 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.evolution.selection import CHANCES, Fitness
 from ufo_evo.network import Genome
 from ufo_evo.settings import Settings
+
+LARGEST_FLEET = 10_000  # Each record holds on to the pool of its time.
+SPARE = 200
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class Births(dict[int, Birth]):
 
     def __init__(self, ga: GeneticAlgorithm) -> None:
         self.ga = ga
+        if ga.settings.population <= LARGEST_FLEET:
+            ga.on_parents = self.note
 
     def note(self, first: int, second: int) -> None:
         """Records the next child's birth. Meant for `GeneticAlgorithm.on_parents`."""
@@ -64,6 +69,8 @@ class Births(dict[int, Birth]):
             ga.settings, ga.pool.members.copy(), (first, second), ga.cross, ga.rng.bit_generator.state
         )
 
-    def keep_only(self, serials: Collection[int]) -> None:
-        for serial in self.keys() - serials:
-            del self[serial]
+    def forget_all_but(self, serials: NDArray[np.int64]) -> None:
+        """Drops the other records, once enough of them have piled up."""
+        if len(self) > 2 * len(serials) + SPARE:
+            for serial in self.keys() - serials.tolist():
+                del self[serial]

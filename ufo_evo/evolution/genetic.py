@@ -8,7 +8,7 @@ from numpy.random import Generator
 from ufo_evo.evolution.crossover import CROSSOVERS, copy_mother
 from ufo_evo.evolution.custom import Custom, checked
 from ufo_evo.evolution.mutation import MUTATIONS
-from ufo_evo.evolution.pool import Individual, Pool
+from ufo_evo.evolution.pool import Individual, Pool, State, pack, unpack
 from ufo_evo.evolution.selection import SELECTIONS
 from ufo_evo.network import MAX_WEIGHT, Genome, Topology
 from ufo_evo.settings import Settings
@@ -65,6 +65,22 @@ class GeneticAlgorithm:
     @property
     def generation_is_over(self) -> bool:
         return self.children_this_generation > self.pool.size
+
+    def state(self) -> State:
+        founder = None if self.founder is None else Individual(self.founder)
+        return {
+            **pack("pool", *self.pool.members),
+            **pack("founder", founder),
+            "breeding_rng": self.rng.bit_generator.state,
+            "births": self.births,
+            "children_this_generation": self.children_this_generation,
+        }
+
+    def restore(self, state: State) -> None:
+        self.pool.update([], unpack("pool", state))
+        self.founder = next((one.genome for one in unpack("founder", state)), None)
+        self.rng.bit_generator.state = state["breeding_rng"]
+        self.births, self.children_this_generation = state["births"], state["children_this_generation"]
 
     def _random(self) -> Genome:
         return random_genome(self.topology, self.settings, self.rng)

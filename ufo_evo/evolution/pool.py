@@ -3,12 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ufo_evo.network import Genome
+
+State = dict[str, Any]  # A checkpoint holds NumPy arrays, and values that JSON can hold.
 
 
 @dataclass(slots=True)
@@ -39,6 +41,26 @@ def mean_of(individuals: Sequence[Individual]) -> Individual:
     """An individual that never lived, with the mean of their weights and of their fitness."""
     genome = np.mean([one.genome for one in individuals], axis=0)
     return Individual(genome, fitness=float(np.mean([one.fitness for one in individuals])))
+
+
+def fittest(*rivals: Individual | None) -> Individual | None:
+    """Returns the fittest of `rivals`, skipping None. A tie favours the earlier."""
+    return max(filter(None, rivals), key=lambda rival: rival.fitness, default=None)
+
+
+def pack(name: str, *given: Individual | None) -> State:
+    """Turns individuals into arrays for a checkpoint, skipping None."""
+    individuals = [*filter(None, given)]
+    return {
+        f"{name}.genomes": np.array([one.genome for one in individuals], np.float32),
+        f"{name}.pedigree": np.array([one.pedigree for one in individuals], np.int64),
+        f"{name}.fitness": np.array([one.fitness for one in individuals], np.float64),
+    }
+
+
+def unpack(name: str, state: State) -> list[Individual]:
+    columns = state[f"{name}.genomes"], state[f"{name}.pedigree"].tolist(), state[f"{name}.fitness"].tolist()
+    return [Individual.of(*row) for row in zip(*columns, strict=True)]
 
 
 class Pool:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 from string import Template
 from textwrap import indent
@@ -26,12 +27,12 @@ class Language:
     activations: dict[str, str]  # each as an expression in x
     forms: dict[str, str]  # the translator's, where they differ from templates/forms.toml
     steer_forms: dict[str, str] = field(default_factory=dict)  # and where they differ again in a `steer`
-    input: str = "i{}"  # for crowd: takes the index of one of the network's inputs
+    input: str = "i{}"  # for a network written out in full: takes the index of one of the network's inputs
     store: str = ""  # takes that index, if the template copies each input into an array
-    sum: str = ""  # for crowd: gives x a value that may span lines
-    local: str = ""  # for crowd: takes a name and an expression
-    layer: str = ""  # for crowd, if a hidden layer runs faster as a loop over a table
-    vector: str = ""  # for crowd, if neurons run faster in pairs, as built-in vectors: takes x and y
+    sum: str = ""  # gives x a value that may span lines
+    local: str = ""  # takes a name and an expression
+    layer: str = ""  # if a hidden layer runs faster as a loop over a table
+    vector: str = ""  # if neurons run faster in pairs, as built-in vectors: takes x and y
     transform: str = ""  # takes the two columns of a matrix
     vector_activations: dict[str, str] = field(default_factory=dict)  # of both parts at once
     row: str = ""  # takes one neuron's numbers
@@ -40,19 +41,22 @@ class Language:
     exports_by_suffix: dict[str, str] = field(default_factory=dict)
     think_exports: dict[str, str] = field(default_factory=dict)  # by suffix, or "": takes the brain's name
 
-    def supports(self, template: str) -> bool:
-        return (self.folder / f"{template}.txt").is_file()
+    def path_of(self, template: str | Path) -> Path:
+        """A template in this language's folder, or this language's in a scenario's own folder of them."""
+        if isinstance(template, Path):
+            return template / f"{self.folder.name}.txt"
+        return self.folder / f"{template}.txt"
 
     def target(self, for_steer: bool = False) -> Target:
         usual = tomllib.loads(_read(TEMPLATES / "forms.toml")) | {"comment": self.comment}
         return Target(usual | self.forms | (self.steer_forms if for_steer else {}))
 
-    def fill(self, template: str, **values: str) -> str:
-        """`template`.txt with `values` in place, and with helpers/x.txt wherever it says $x.
+    def fill(self, template: str | Path, **values: str) -> str:
+        """The `template` with `values` in place, and with helpers/x.txt wherever it says $x.
 
         A value that begins a line keeps that line's indent throughout.
         """
-        text = _read(self.folder / f"{template}.txt")
+        text = _read(self.path_of(template))
         helpers = [name for name in Template(text).get_identifiers() if name not in values]
         values |= {name: self.fill(f"helpers/{name}", **values) for name in helpers}
         for margin, name in re.findall(r"^( +)\$(\w+)", text, re.MULTILINE):
@@ -73,9 +77,9 @@ def find_languages(templates: Path) -> dict[str, Language]:
     }
 
 
-def notes(scenario: str, **values: object) -> str:
-    """How to use an export, in any language."""
-    return Template(_read(TEMPLATES / "notes" / f"{scenario}.txt")).substitute(values)
+def notes(package: str, **values: object) -> str:
+    """How to use an export of the scenario in `package`, in any language."""
+    return Template((files(package) / "export_notes.txt").read_text(encoding="utf-8")).substitute(values)
 
 
 def _read(path: Path) -> str:

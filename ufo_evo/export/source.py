@@ -1,62 +1,64 @@
 """A brain as source code. Only numbers and this package's own text reach the output, never a file's text."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from textwrap import fill, indent
 
 from ufo_evo.errors import InputError
-from ufo_evo.export import crowd
 from ufo_evo.export.languages import LANGUAGES, Language, notes
 from ufo_evo.export.saving import PROMISE, with_checksum
 from ufo_evo.export.translator.program import translate
 from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.target import FLOAT, Target
 from ufo_evo.network import NeuralNetwork
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.crowd import Crowd
-from ufo_evo.settings import Settings
+from ufo_evo.registry import make_settings, part_of
 from ufo_evo.store.brain import Brain
+
+WIDTH = 108  # of a line of generated code, before its margin
 
 
 def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
-    """Returns the exported code. `suffix` is the output file's, which may choose a form of module."""
-    is_crowd = brain._scenario is Crowd
-    template = "crowd" if is_crowd else "frame"
-    need_template(brain._source, brain.scenario, template, language)
-    if is_crowd and (neurons := sum(brain.layers[1:-1])) > crowd.MOST_NEURONS:
-        raise InputError(
-            f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {crowd.MOST_NEURONS} "
-            "at most; train a smaller brain"
-        )
-    network, settings = brain._network, make_settings(("the brain", brain._values))
+    """Returns the exported code. `suffix` is the output file's, which may choose a form of module.
+
+    It is the translation of `steer` in the scenario's brain.py, unless the scenario has an export.py.
+    """
+    if own := part_of(brain._scenario, "export"):
+        return own.source_code(brain, language, suffix)
+    need_template(brain._source, brain.scenario, "frame", language)
+    settings, target = make_settings(("the brain", brain._values)), language.target(for_steer=True)
+    constants = settings.model_dump(include={*settings.keys_with("flight")}) | brain._network.gains
+    dropped = {"NeuralNetwork", "Gains", type(settings).__name__}
+    symbols = Symbols(target, given={"run_network"}, dropped=dropped, fixed=constants)
+    values = translate(f"{_package_of(brain)}.brain", ["steer"], symbols, public=True)
+    return filled("frame", brain, language, target, suffix, "steer", values)
+
+
+def filled(
+    template: str | Path, brain: Brain, language: Language, target: Target, suffix: str, exports: str,
+    values: dict[str, str],
+) -> str:  # fmt: skip
+    """`template` with `values`, the notes and the network in place. `exports` are its public names."""
+    header = notes(_package_of(brain), tick_rate=brain._values["tick_rate"])
     code = language.fill(
         template,
-        notes=language.commented(f"{notes(brain.scenario, tick_rate=settings.tick_rate)}\n{PROMISE}"),
-        exports=language.exports_by_suffix.get(suffix, language.exports).format(
-            "Agent, Crowd" if is_crowd else "steer"
-        ),
+        notes=language.commented(f"{header}\n{PROMISE}"),
+        exports=language.exports_by_suffix.get(suffix, language.exports).format(exports),
         name=f"{brain.scenario.capitalize()}Brain",
-        **network_values(network, language),
-        **_input_values(brain.layers[0], language, language.target(for_steer=not is_crowd)),
-        **crowd.library_values(network, language) if is_crowd else _steer_values(network, settings, language),
+        **network_values(brain._network, language),
+        **_input_values(brain.layers[0], language, target),
+        **values,
     )
     return with_checksum(code, language)
 
 
-def need_template(source: str, name: str, template: str, language: Language) -> None:
-    if not language.supports(template):
-        able = "|".join(key for key, other in LANGUAGES.items() if other.supports(template))
+def _package_of(brain: Brain) -> str:
+    return brain._scenario.__module__.rpartition(".")[0]
+
+
+def need_template(source: str, name: str, template: str | Path, language: Language) -> None:
+    if not language.path_of(template).is_file():
+        able = "|".join(key for key, other in LANGUAGES.items() if other.path_of(template).is_file())
         raise InputError(f"{source}: {name} has no template in {language.title}; use --to {able}")
-
-
-def _steer_values(network: NeuralNetwork, settings: Settings, language: Language) -> dict[str, str]:
-    """The translation of the scenario's `steer`, in which the settings and the gains are constants."""
-    symbols = Symbols(
-        language.target(for_steer=True),
-        given={"run_network"},
-        dropped={"NeuralNetwork", "Gains", type(settings).__name__},
-        fixed={key: getattr(settings, key) for key in settings.keys_with("flight")} | network.gains,
-    )
-    return translate(f"ufo_evo.scenarios.{settings.scenario}.brain", ["steer"], symbols, public=True)
 
 
 def _input_values(count: int, language: Language, target: Target) -> dict[str, str]:
@@ -68,7 +70,7 @@ def _input_values(count: int, language: Language, target: Target) -> dict[str, s
 
 def _in_lines(items: Iterable[str], separator: str) -> str:
     """Breaks lines only between items."""
-    return fill(separator.join(item.replace(" ", "~") for item in items), crowd.WIDTH).replace("~", " ")
+    return fill(separator.join(item.replace(" ", "~") for item in items), WIDTH).replace("~", " ")
 
 
 def network_values(network: NeuralNetwork, language: Language) -> dict[str, str]:

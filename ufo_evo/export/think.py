@@ -12,23 +12,16 @@ from ufo_evo.export.languages import Language, notes
 from ufo_evo.export.saving import PROMISE, with_checksum
 from ufo_evo.export.source import need_template, network_values
 from ufo_evo.network import NeuralNetwork, Topology
-from ufo_evo.scenarios import SCENARIOS
-from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.registry import GYM, LOADERS, OWN, SCENARIOS, part_of, scenario_named
 from ufo_evo.settings import Settings
-from ufo_evo.store.brain import CURE, BrainFile
-
-PREFIXES = ("own.", "gym:")
-SPACES = """
-Flatten the observation as gymnasium.spaces.flatten does. Each input's label below is its formula, in which
-"obs == 2" is 1 if that is true, and else 0. Of the outputs that say "if largest" for one part of the action,
-take the largest, or the first of equals. Where an output's label is a formula, solve that for the action,
-and round it if the action is a whole number.
-"""
+from ufo_evo.store.brain import CURE, BrainFile, read_brain
 
 
 def only_thinks(scenario: str) -> bool:
-    """Whether the senses of `scenario` are code that no template holds."""
-    return scenario.startswith(PREFIXES) or issubclass(SCENARIOS.get(scenario, object), Own)
+    """Whether the senses of `scenario` are code that cannot be translated."""
+    if scenario.startswith(tuple(LOADERS)):
+        return True
+    return scenario in SCENARIOS and not part_of(scenario_named(scenario), "brain")
 
 
 def think_code(path: Path, file: BrainFile, language: Language, suffix: str = "") -> str:
@@ -36,10 +29,9 @@ def think_code(path: Path, file: BrainFile, language: Language, suffix: str = ""
     words, rate = _words(file), file.settings.get("tick_rate")
     name = "".join(word[0].upper() + word[1:] for word in words)
     header = notes(
-        "think",
+        LOADERS[GYM if file.scenario.startswith(GYM) else OWN].rpartition(".")[0],
         world=_inert(file.scenario) + (f", species {_inert(file.species)}" if file.species else ""),
-        tick=f" (1/{rate} s)" if type(rate) is int and not file.scenario.startswith("gym:") else "",
-        spaces=SPACES if file.scenario.startswith("gym:") else "",
+        tick=f" (1/{rate} s)" if type(rate) is int else "",
         inputs=_listed(file.inputs),
         outputs=_listed(file.outputs),
     )
@@ -56,6 +48,8 @@ def think_code(path: Path, file: BrainFile, language: Language, suffix: str = ""
 
 
 def _network(path: Path, file: BrainFile) -> NeuralNetwork:
+    if file.scenario in SCENARIOS:
+        return read_brain(path)._network
     shape = Settings.from_layers((str(path), {"hidden": file.layers[1:-1], "activation": file.activation}))
     topology = Topology(tuple(file.layers), shape.activation, "tanh", file.bias)
     rows = [(len(layer), *{len(neuron) for neuron in layer}) for layer in file.weights]
@@ -73,7 +67,7 @@ def _network(path: Path, file: BrainFile) -> NeuralNetwork:
 
 def _words(file: BrainFile) -> list[str]:
     """The parts of a name that any language takes. A letter beyond ASCII becomes its code point."""
-    text = f"{re.sub('^(own[.]|gym:)', '', file.scenario)} {file.species} brain"
+    text = f"{file.scenario.removeprefix(OWN).removeprefix(GYM)} {file.species} brain"
     words = re.findall("[A-Za-z0-9]+", re.sub(r"[^\0-\x7f]", lambda letter: f"u{ord(letter[0]):x}", text))
     return ["own", *words] if words[0][0].isdigit() else words
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ufo_evo.network import Floats, NeuralNetwork
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenario import Scenario
 from ufo_evo.sim.fleet import Doubles
 
 MOST_WEIGHTS = 1000  # of a larger brain, those nearest the outputs
@@ -20,10 +20,10 @@ WEAK = 0.03  # of the strongest effect: a weaker one is scaled up no further
 NEGLIGIBLE = 1e-3  # of the strongest effect: a weaker one is dropped
 
 
-def sensed(seats: Iterable[tuple[Scenario, int]]) -> Floats:
-    """Returns the inputs (sample, input) that the networks in these seats are given."""
+def sensed(slots: Iterable[tuple[Scenario, int]]) -> Floats:
+    """Returns the inputs (sample, input) that the networks in these slots are given."""
     rows = np.concatenate(
-        [world.excerpt(np.roll(range(len(world.fleet)), -seat).tolist()).senses() for world, seat in seats]
+        [world.excerpt(np.roll(range(len(world.fleet)), -slot).tolist()).senses() for world, slot in slots]
     )
     return rows[:: len(rows) // MOST_INPUTS + 1]
 

@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from math import ceil
 
-from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.jobs import cpu_count, in_parallel
 from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.directions import directions, sensed
 from ufo_evo.mending.result import FlightResults, Mended
 from ufo_evo.mending.search import LocalSearch
 from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.runs.trials import as_genome, in_threads
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.faults import Faults
-from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.registry import scenario_of
+from ufo_evo.runs.trials import as_genome
+from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
@@ -58,12 +56,12 @@ def mend_brain(
 
     def examine(name: str, genome: Genome) -> FlightResults:
         plans = (Plan(exam.world(trial), genome, exam.ticks) for trial in range(exam.trials))
-        return FlightResults.of(name, in_threads(survey, plans, jobs))
+        return FlightResults.of(name, in_parallel(survey, plans, jobs))
 
     on_progress(0, "looking for failures")
     best, cured_genome, before = genome, None, examine("before", genome)
     # Where the scenario does not say what a failure is, there may still be a score to raise.
-    if before.failures or clip or faults is Faults or issubclass(scenario, Own):
+    if before.failures or clip or not faults.are_known:
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
             mender = Mender(exam.settings, genome, clip, jobs, may_cure)
@@ -136,9 +134,9 @@ class Mender:
 
     def _search_near(self, genome: Genome, flights: list[SurveyFlight]) -> LocalSearch:
         worlds, clips = [*self.starts[:5], *(flight.world for flight in flights[:5])], _clips_of(flights)
-        seats = [(world, seat) for world in worlds for seat in range(min(len(world.fleet), 16))]
-        seats += [(one.start, one.seat) for one in (*clips, self.clip) if one]
-        steps = directions(NeuralNetwork(self.topology, genome), sensed(seats))
+        slots = [(world, slot) for world in worlds for slot in range(min(len(world.fleet), 16))]
+        slots += [(one.start, one.slot) for one in (*clips, self.clip) if one]
+        steps = directions(NeuralNetwork(self.topology, genome), sensed(slots))
         rng = stream(self.settings.seed, Purpose.MEND, SEARCH)
         return LocalSearch(self.settings, genome, steps, clips, rng, self.jobs)
 
@@ -155,7 +153,7 @@ class Mender:
             Plan(start, genome, ceil(share * whole), ceil(CLIPS * share / sum(shares)))
             for start, share in zip(self.starts, shares, strict=True)
         ]
-        return in_threads(survey, plans, self.jobs)
+        return in_parallel(survey, plans, self.jobs)
 
 
 def _clips_of(flights: list[SurveyFlight]) -> list[Clip]:

@@ -12,8 +12,8 @@ from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
 from ufo_evo.mending.survey import SurveyFlight
 from ufo_evo.network import Genome
-from ufo_evo.scenarios.faults import Failure
 from ufo_evo.store.brain import Brain
+from ufo_evo.world.faults import Failure
 
 VERSION = 1
 SLIGHT = 10  # px/s² of a side effect, which nobody would notice

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.evolution.cma import CmaOptimiser
+from ufo_evo.jobs import ShouldStop, in_parallel
 from ufo_evo.mending.clips import Clip
 from ufo_evo.network import Genome
-from ufo_evo.runs.trials import ShouldStop, as_genome, fly_lesson, in_threads
-from ufo_evo.scenarios import scenario_of
+from ufo_evo.registry import scenario_of
+from ufo_evo.runs.trials import as_genome, fly_episode
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
@@ -57,7 +58,7 @@ class LocalSearch:
         for _ in range(VARIATIONS):
             replay = close_up.replay(self.genome_at(self.rng.normal(0, STEPS[-1], len(self.directions))))
             replay.advance(int(self.rng.uniform(0, clip.ticks / 4)))
-            if not replay.is_over and not replay.world.fleet.fate.any():
+            if not replay.is_over and not replay.world.fleet.outcome.any():
                 self.focus.append(replace(close_up, start=replay.world))
 
     def advance(self) -> None:
@@ -85,10 +86,10 @@ class LocalSearch:
         clips += self._sample(self.clips[-MEMORY:], REPLAYS - len(clips))
 
         def fly(genome: Genome, should_stop: ShouldStop) -> tuple[float, list[tuple[float, float]]]:
-            score = sum(fly_lesson(start, genome, should_stop).lesson_score() for start in starts)
+            score = sum(fly_episode(start, genome, should_stop).episode_score() for start in starts)
             return score, [_outcome(clip, genome) for clip in clips]
 
-        scores, outcomes = zip(*in_threads(fly, map(self.genome_at, places), self.jobs), strict=True)
+        scores, outcomes = zip(*in_parallel(fly, map(self.genome_at, places), self.jobs), strict=True)
         merits = _z_scores(np.array(scores))
         if clips:
             costs, fitness = np.array(outcomes).transpose(2, 0, 1)
@@ -101,7 +102,7 @@ class LocalSearch:
 
 def _outcome(clip: Clip, genome: Genome) -> tuple[float, float]:
     replay = clip.flown_by(genome)
-    return replay.cost, replay.world.fleet.fitness[clip.seat]
+    return replay.cost, replay.world.fleet.fitness[clip.slot]
 
 
 def _z_scores(values: Doubles) -> Doubles:

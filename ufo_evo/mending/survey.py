@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from ufo_evo.jobs import ShouldStop
 from ufo_evo.mending.clips import Clip, FailureDetector, SnapshotBuffer
 from ufo_evo.network import Genome
-from ufo_evo.runs.trials import ShouldStop
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.faults import Failure
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenario import Scenario
+from ufo_evo.world.faults import Failure
+from ufo_evo.world.pilots import Pilot
 
 MOST_FINDINGS = 4
 
@@ -36,20 +36,20 @@ def survey(plan: Plan, should_stop: ShouldStop) -> SurveyFlight:
     Pilot(world, plan.genome)
     flight, detector, buffer = SurveyFlight(world), FailureDetector(world), SnapshotBuffer(world)
     # Where lives end one by one, a flight is flown to its end.
-    ticks = world.settings.generation_ticks if world.ends_one_by_one else plan.ticks
+    ticks = world.settings.generation_ticks if world.replacement.ends_one_by_one else plan.ticks
     flown = tries = 0
     while flown < ticks and not should_stop():
         if tries < plan.clips:
             buffer.take_snapshot()
         for done in detector.fly(min(buffer.interval, ticks - flown)):
             flown += done
-            for seat, failure in detector.new_failures():
+            for slot, failure in detector.new_failures():
                 flight.failures[failure] += 1
                 if tries < plan.clips * (1 + flown / ticks) / 2:  # half are kept for later in the flight
                     tries += 1
-                    close_ups = (clip.close_up() for clip in buffer.clips(seat, failure.what))
+                    close_ups = (clip.close_up() for clip in buffer.clips(slot, failure.what))
                     flight.clips += islice((one for one in close_ups if one.repeats()), 1)
-            if world.ends_one_by_one and not world.has_living:
+            if world.replacement.ends_one_by_one and not world.has_living:
                 return flight
     return flight
 

@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from ufo_evo.evolution.custom import Custom
-from ufo_evo.evolution.pool import Individual
+from ufo_evo.evolution.pool import Individual, State
 from ufo_evo.history import Event, History
 from ufo_evo.network import Genome
-from ufo_evo.runs.packing import State
+from ufo_evo.registry import scenario_of
 from ufo_evo.runs.stall import plateau
 from ufo_evo.runs.validation import Champions, ChampionTest
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Advice
+from ufo_evo.scenario import Advice
 from ufo_evo.settings import Settings
 
 # The ticks and the generation at which training stops; None for no limit.
@@ -19,12 +19,25 @@ Budget = tuple[int | None, int | None]
 DEFAULT_SECONDS = 3600
 
 
+class Goal(Protocol):
+    """Ends a run as soon as a brain is good enough. A scenario may have one, in its goal.py."""
+
+    solver: Individual | None
+    most_generations: int
+
+    def is_reached(self) -> bool: ...
+
+    def outcome(self) -> str | None:
+        """How the run has ended, in words. None if it was given a budget instead."""
+
+
 class Run(ABC):
+    goal: Goal | None = None
     species: Sequence["Run"]
     """A run for each species that evolves in this world. This one is among them."""
 
-    def __init__(self, recipe: Settings, settings: Settings, custom: Custom | None = None) -> None:
-        self.recipe = recipe
+    def __init__(self, first_settings: Settings, settings: Settings, custom: Custom | None = None) -> None:
+        self.first_settings = first_settings
         """The settings at the start, with the changes since: enough to repeat the run."""
         self.settings = settings
         """The settings now in force."""
@@ -43,7 +56,7 @@ class Run(ABC):
     @property
     def shared_settings(self) -> Settings:
         """The settings now in force for the run as a whole, with all its species."""
-        return self.settings.replace(species="") if self.recipe.evolving_species else self.settings
+        return self.settings.replace(species="") if self.first_settings.evolving_species else self.settings
 
     @property
     def generation(self) -> int:
@@ -56,14 +69,14 @@ class Run(ABC):
 
     @property
     def default_budget(self) -> Budget:
-        return self.recipe.ticks(DEFAULT_SECONDS), None
+        return self.first_settings.ticks(DEFAULT_SECONDS), None
 
     @property
     def budget(self) -> Budget:
         """The limits that were asked for, or the default if neither was."""
-        s = self.recipe
+        s = self.first_settings
         if s.seconds is None and s.generations is None:
-            return self.default_budget
+            return (None, self.goal.most_generations) if self.goal else self.default_budget
         return None if s.seconds is None else s.ticks(s.seconds), s.generations
 
     @property
@@ -74,17 +87,16 @@ class Run(ABC):
     @property
     def progress(self) -> float:
         """The share of the budget that is spent; 1 or more when training is over."""
-        if (deadline := self.deadline) is not None and self.ticks >= deadline:
+        deadline = self.deadline
+        if (self.goal and self.goal.is_reached()) or (deadline is not None and self.ticks >= deadline):
             return 1.0
         spent = zip((self.ticks, self.generation), self.budget, strict=True)
         return max(done / limit if limit else 1.0 for done, limit in spent if limit is not None)
 
-    def outcome(self) -> str | None:
-        """How the run has ended, if it was to end at a score."""
-        return None
-
     def shortfall(self) -> str | None:
         """Why a run that is over has fewer generations than its user expects, if it has."""
+        if self.goal and (outcome := self.goal.outcome()):
+            return None if self.goal.solver else outcome
         ticks, generations = self.budget
         if ticks is None and generations and self.generation < generations:
             return f"Gave up at generation {self.generation:,} of {generations:,}. {self.stall()}"
@@ -131,6 +143,8 @@ class Run(ABC):
 
     def tests_until_now(self) -> list[ChampionTest]:
         """Takes the tests that are due, and adds one of the present candidates."""
+        if self.goal and self.goal.solver:
+            return []
         tests = self.champions.take_due()
         return [*tests, test] if self.tests_champion and (test := self.champion_test()) else tests
 
@@ -174,7 +188,7 @@ class Run(ABC):
 
     @abstractmethod
     def state(self) -> State:
-        """Everything but the recipe, the settings, the ticks and the history."""
+        """Everything but the settings, the ticks and the history."""
 
     @abstractmethod
     def restore(self, state: State) -> None: ...

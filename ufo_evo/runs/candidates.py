@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.evolution.pool import Individual, mean_of
+from ufo_evo.evolution.pool import Individual, State, mean_of
 from ufo_evo.history import History
 from ufo_evo.network import Genome
-from ufo_evo.runs.replacement import Replacement
+from ufo_evo.registry import scenario_of
+from ufo_evo.replacement.base import Replacement
 from ufo_evo.runs.trials import smaller_fleet, worlds_for
 from ufo_evo.runs.validation import ChampionTest, Validation, distinct
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
@@ -40,14 +40,22 @@ class Era(NamedTuple):
 
 
 class Candidates:
-    def __init__(self, replacement: Replacement, history: History) -> None:
-        self.replacement, self.world, self.history = replacement, replacement.world, history
+    def __init__(self, world: Scenario, replacement: Replacement, history: History) -> None:
+        self.replacement, self.world, self.history = replacement, world, history
         self.eras: list[Era] = []
         self.tested_generation = 0
 
     def note_era(self, generation: int, ticks: int) -> None:
         if not self.eras or generation >= ERA_GROWTH * self.eras[-1].generation:
             self.eras.append(Era(generation, ticks, self.replacement.pool_champion().genome))
+
+    def state(self) -> State:
+        genomes = np.array([era.genome for era in self.eras], np.float32)
+        return {"eras": np.array([era[:2] for era in self.eras], np.int64), "eras.genomes": genomes}
+
+    def restore(self, state: State) -> None:
+        eras = zip(state["eras"].tolist(), state["eras.genomes"], strict=True)
+        self.eras = [Era(generation, ticks, genome) for (generation, ticks), genome in eras]
 
     def test(self, world: Settings, ticks: int) -> ChampionTest:
         """A test in `world` that takes a fraction of a second, and more for each of the run's `ticks`."""
@@ -65,7 +73,7 @@ class Candidates:
         """A run of `ticks` as a number of flights, shared among the species that have to be tested."""
         s, generations = self.world.settings, len(self.history) if ticks else 0
         episodes = generations * s.episodes_in(generations // 2)
-        flights = episodes if self.world.generational else ticks / s.tick_rate / USUAL
+        flights = episodes if self.world.replacement.generational else ticks / s.tick_rate / USUAL
         return flights / len(self.world.species)
 
     def _test(self, world: Settings, flights: float) -> ChampionTest:
@@ -83,7 +91,7 @@ class Candidates:
         ]
         mixed = chain.from_iterable(zip_longest(pool[1::2], pool[2::2], past))
         living = self.replacement.ranking.leaders(self.world.fleet, 2 * FINAL_STARTS[-1])
-        for child in living if self.world.generational and pool else ():
+        for child in living if self.world.replacement.generational and pool else ():
             child.fitness = means[0].fitness  # Its own flight is not over, so it goes by its parents' mean.
         return [*pool[:1], *means, *filter(None, (fittest_life, *mixed)), *living]
 
@@ -99,11 +107,13 @@ def pool_test(
     fleet = scenario.validation_flight(world, stream(0, Purpose.VALIDATION)).population
     flights *= settings.population / fleet
     # Where lives have a limit, a reward may come late in one. So a whole life matters more than many starts.
-    life = 0 if scenario.generational else settings.generation_ticks / settings.tick_rate
+    life = 0 if scenario.replacement.generational else settings.generation_ticks / settings.tick_rate
     affordable = flights * USUAL / np.clip(life, USUAL, LONGEST)
     starts = max((count for count in FINAL_STARTS if cost_of(count) <= affordable), default=FINAL_STARTS[0])
     entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
-    if scenario.generational:  # What is left over goes to more candidates, or else to longer flights.
+    if (
+        scenario.replacement.generational
+    ):  # What is left over goes to more candidates, or else to longer flights.
         entrants += int(np.clip(flights - cost_of(starts), 0, entrants))
     else:
         lengths = [LONGER if number in LONG_STARTS else 1 for number in range(len(lengths))]

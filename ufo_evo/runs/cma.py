@@ -5,30 +5,21 @@ from copy import deepcopy
 from functools import partial
 
 import numpy as np
-from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.cma import CmaOptimiser
-from ufo_evo.evolution.pool import Individual
+from ufo_evo.evolution.pool import Individual, State
+from ufo_evo.jobs import ShouldStop, Stopped, cpu_count, in_parallel
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Budget, Run
-from ufo_evo.runs.packing import State
-from ufo_evo.runs.trials import (
-    ShouldStop,
-    Stopped,
-    as_genome,
-    fly_lesson,
-    in_threads,
-    ticks_flown,
-    worlds_for,
-)
+from ufo_evo.runs.trials import as_genome, fly_episode, ticks_flown, worlds_for
 from ufo_evo.runs.validation import ChampionTest, Validation
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.world.pilots import Pilot
 
 
 class CmaRun(Run):
@@ -72,8 +63,8 @@ class CmaRun(Run):
 
     def _search(self) -> tuple[int, list[float]]:
         """Returns the ticks flown and the history's row. All candidates get the same starts, against luck."""
-        rng = stream(self.settings.seed, Purpose.LESSON, self.generation)
-        worlds = self._lessons()
+        rng = stream(self.settings.seed, Purpose.TRAINING, self.generation)
+        worlds = self._training_episodes()
         # Linear algebra split over threads would round differently on a different number of cores.
         with self.blas.limit(limits=1):
             self.cma.seed(int(rng.integers(2**32)))
@@ -85,11 +76,7 @@ class CmaRun(Run):
         self.average = kept * self.average + (1 - kept) * self.cma.mean
         measures = worlds[0].measure(worlds[0].counts(totals))
         row = [scores.mean(), scores.max(), candidates.std(axis=0).mean(), *measures.values()]
-        return self._time_taken(ticks.reshape(len(candidates), -1)), row
-
-    def _time_taken(self, ticks: Ints) -> int:
-        """The simulated time of a generation whose trials took `ticks` (candidate, start)."""
-        return int(ticks.sum())
+        return self.scenario.ticks_in_generation(self.settings, ticks.reshape(len(candidates), -1)), row
 
     def champion_test(self) -> ChampionTest:
         s, starts = self.settings, self.settings.validation_rounds
@@ -99,24 +86,24 @@ class CmaRun(Run):
     def untested_best(self) -> Individual:
         return Individual(as_genome(self.average))
 
-    def _lessons(self) -> list[Scenario]:
+    def _training_episodes(self) -> list[Scenario]:
         """The starts of the trials that every candidate flies in this generation."""
         s, episodes = self.settings, range(self.settings.episodes_in(self.generation))
-        streams = (stream(s.seed, Purpose.LESSON, self.generation, episode) for episode in episodes)
-        return [world for rng in streams for world in worlds_for(s, self.scenario.lessons, rng)]
+        streams = (stream(s.seed, Purpose.TRAINING, self.generation, episode) for episode in episodes)
+        return [world for rng in streams for world in worlds_for(s, self.scenario.training_episodes, rng)]
 
     def _fly(self, trials: Sequence[tuple[Doubles, Scenario]]) -> tuple[Doubles, Doubles, Ints]:
-        """Flies `trials`, and returns each one's score, the summed tallies and each one's ticks."""
+        """Flies `trials`, and returns each one's score, the summed counters and each one's ticks."""
 
         def fly(trial: tuple[Doubles, Scenario], should_stop: ShouldStop) -> tuple[float, Doubles, int]:
-            world = fly_lesson(trial[1], as_genome(trial[0]), should_stop)
-            return world.lesson_score(), world.fleet.totals(), ticks_flown(world)
+            world = fly_episode(trial[1], as_genome(trial[0]), should_stop)
+            return world.episode_score(), world.fleet.totals(), ticks_flown(world)
 
-        scores, totals, ticks = zip(*in_threads(fly, trials, self.jobs, self.should_stop), strict=True)
+        scores, totals, ticks = zip(*in_parallel(fly, trials, self.jobs, self.should_stop), strict=True)
         return np.array(scores), np.sum(totals, axis=0), np.array(ticks)
 
     def warm_up(self) -> None:
-        Pilot(self._lessons()[0]).fly(1)
+        Pilot(self._training_episodes()[0]).fly(1)
 
     @property
     def pool_average(self) -> float:

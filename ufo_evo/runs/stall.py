@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ufo_evo.history import History
-from ufo_evo.scenarios.base import Advice, Scenario
+from ufo_evo.scenario import Advice, Scenario
 from ufo_evo.settings import Settings
 
 SHORT_WAIT, LONG_WAIT = 10, 120  # simulated seconds

@@ -1,7 +1,7 @@
 """Teams with different brains in one arena.
 
 Each team is a species: a world with its own settings and network. A kernel flies one shape of network, so
-before a tick the shared arrays are copied into each, and after it each team's seats are copied back.
+before a tick the shared arrays are copied into each, and after it each team's slots are copied back.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ufo_evo.network import Genome
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.pilots import Pilot
-from ufo_evo.scenarios.world import World
+from ufo_evo.registry import scenario_of
+from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Ints
+from ufo_evo.world.base import World
+from ufo_evo.world.pilots import Pilot
 
 OWN = ("genes", "pedigree")  # the arrays that are not shared
 
@@ -24,9 +24,9 @@ class TeamWorld:
     def __init__(
         self, settings: Settings, teams: Sequence[tuple[Settings, Genome]], team_of: Ints, number: int
     ) -> None:
-        """A seat whose `team_of` is no team's index is left to a pilot who writes its wish."""
+        """`team_of` (UFO,) has an index into `teams` for each slot, and `number` picks the start."""
         self.world, self.team_of = _world(settings, number), team_of
-        self.on_deaths: Callable[[list[int]], None] = lambda seats: None
+        self.on_deaths: Callable[[list[int]], None] = lambda slots: None
         self._teams = [
             (Pilot(_world(own, number), genome).world, np.flatnonzero(team_of == team))
             for team, (own, genome) in enumerate(teams)
@@ -37,13 +37,13 @@ class TeamWorld:
     @property
     def is_over(self) -> bool:
         """Only a generational world's flight has an end."""
-        return self.world.generational and bool(self.world.fleet.fate.all())
+        return self.world.replacement.generational and bool(self.world.fleet.outcome.all())
 
     def tick(self) -> None:
         world = self.world
         self._for_each_team(lambda world: world.advance(1))
-        if not world.generational:  # a generational flight is not restarted
-            self.on_deaths(world.dead_seats())
+        if not world.replacement.generational:  # a generational flight is not restarted
+            self.on_deaths(world.dead_slots())
             world.respawn_dead()
 
     def _for_each_team(self, work: Callable[[World], object]) -> None:
@@ -53,9 +53,9 @@ class TeamWorld:
                 getattr(world.fleet, name)[...] = array
             work(world)
         work(self.world)
-        for world, seats in self._teams:
+        for world, slots in self._teams:
             for name, array in shared.items():
-                array[..., seats] = getattr(world.fleet, name)[..., seats]
+                array[..., slots] = getattr(world.fleet, name)[..., slots]
 
 
 def _world(settings: Settings, number: int) -> Scenario:

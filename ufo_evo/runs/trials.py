@@ -1,37 +1,27 @@
-"""What every search by trials needs: flying candidates on several cores."""
+"""Trials: flights of a whole fleet of one brain, with evolution off."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Event
-from typing import TypeVar
+from collections.abc import Callable
+from sys import maxsize
 
 import numpy as np
 from numpy.random import Generator
 
+from ufo_evo.jobs import ShouldStop
 from ufo_evo.network import MAX_WEIGHT, Genome
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Scenario
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.registry import scenario_of
+from ufo_evo.scenario import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
-ShouldStop = Callable[[], bool]
+from ufo_evo.world.pilots import Pilot
 
 LARGEST_FLEET = 200  # a larger one only takes longer
-HEAD_COUNTS = {"parked", "unyielding"}  # settings that shrink with the fleet
-
-
-class Stopped(Exception):
-    """`should_stop` cut some work short. The run is as it was before that work."""
 
 
 def smaller_fleet(settings: Settings) -> Settings:
     """Returns settings with at most LARGEST_FLEET UFOs and the default length, to keep flights quick."""
     everyone = settings.replace(species="").population if settings.species else settings.population
     fleet = max(settings.population * min(everyone, LARGEST_FLEET) // everyone, 1)
-    counts = settings.model_dump(include=HEAD_COUNTS)
+    counts = settings.model_dump(include={*settings.head_counts})
     shares = {key: count * fleet // settings.population for key, count in counts.items()}
     return settings.replace(population=fleet, seconds=None, **shares)
 
@@ -54,40 +44,19 @@ def trial_ticks(world: Scenario) -> int:
 
 def ticks_flown(world: Scenario) -> int:
     """Returns the ticks that a finished trial took."""
-    return int(world.fleet.tally[TICKS].max()) if world.ends_one_by_one else trial_ticks(world)
+    return int(world.fleet.counters[TICKS].max()) if world.replacement.ends_one_by_one else trial_ticks(world)
 
 
-def fly_lesson(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:
+def fly_episode(start: Scenario, genome: Genome, should_stop: ShouldStop) -> Scenario:
     """Returns a copy of `start` in which a whole fleet of `genome` has flown one trial."""
     world = start.twin()
-    Pilot(world, genome).fly_trial(trial_ticks(world), should_stop)
+    fly_trial(world, Pilot(world, genome), trial_ticks(world), should_stop)
     return world
 
 
-def in_threads(
-    work: Callable[[Task, ShouldStop], Outcome],
-    tasks: Iterable[Task],
-    jobs: int,
-    should_stop: ShouldStop = lambda: False,
-) -> list[Outcome]:
-    """Returns `work` of each task, in order, or raises `Stopped`. The kernels release the GIL."""
-    abandoned = Event()
-
-    def is_over() -> bool:
-        return abandoned.is_set() or should_stop()
-
-    def do(task: Task) -> Outcome:
-        if not is_over():
-            outcome = work(task, is_over)
-            if not is_over():
-                return outcome
-        raise Stopped
-
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            futures = [threads.submit(do, task) for task in tasks]
-            while wait(futures, timeout=0.2).not_done:
-                pass  # on Windows, a wait with no timeout is deaf to Ctrl-C
-        finally:
-            abandoned.set()  # Ctrl-C reaches only this thread, so tell the others
-    return [future.result() for future in futures]
+def fly_trial(world: Scenario, pilot: Pilot, ticks: int, should_stop: ShouldStop = lambda: False) -> None:
+    """Flies `ticks` ticks. If lives end one by one, it flies until the last has ended instead."""
+    if world.replacement.ends_one_by_one:
+        pilot.fly(maxsize, lambda: should_stop() or not world.has_living)
+    else:
+        pilot.fly(ticks, should_stop)

@@ -11,18 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.evolution.pool import Individual
+from ufo_evo.evolution.pool import Individual, State, fittest, pack, unpack
+from ufo_evo.jobs import ShouldStop, in_parallel
 from ufo_evo.network import Genome
-from ufo_evo.runs.packing import (
-    State,
-    pack_individual,
-    pack_individuals,
-    unpack_individual,
-    unpack_individuals,
-)
-from ufo_evo.runs.trials import ShouldStop, fly_lesson, in_threads, smaller_fleet
-from ufo_evo.scenarios import scenario_of
-from ufo_evo.scenarios.base import Scenario
+from ufo_evo.registry import scenario_of
+from ufo_evo.runs.trials import fly_episode, smaller_fleet
+from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
@@ -48,11 +42,11 @@ class Validation:
             self._starts.append(self.plan(number, stream(self.seed, Purpose.VALIDATION, number, 0)))
 
         def fly(world: Scenario, should_stop: ShouldStop) -> float:
-            return fly_lesson(world, genome, should_stop).lesson_score()
+            return fly_episode(world, genome, should_stop).episode_score()
 
         known = self._scores.setdefault(genome.tobytes(), [])
         if starts := self._starts[len(known) : count]:
-            scores = in_threads(fly, [world for start in starts for world in start], self.jobs, should_stop)
+            scores = in_parallel(fly, [world for start in starts for world in start], self.jobs, should_stop)
             known += np.reshape(scores, (len(starts), -1)).mean(axis=1).tolist()
         return np.multiply(known[:count], self.weights[:count]) / np.mean(self.weights[:count])
 
@@ -131,11 +125,11 @@ class Champions:
         self.present, self.former = winner, others[:MOST_FORMER]
 
     def state(self) -> State:
-        return pack_individual("champion", self.present) | pack_individuals("replaced", self.former)
+        return pack("champion", self.present) | pack("replaced", *self.former)
 
     def restore(self, state: State) -> None:
-        self.present = unpack_individual("champion", state)
-        self.former = unpack_individuals("replaced", state)
+        self.present = fittest(*unpack("champion", state))
+        self.former = unpack("replaced", state)
 
 
 def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) -> dict[str, int]:
@@ -145,7 +139,7 @@ def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) ->
     starts = [scenario(s, stream(s.seed, Purpose.BESIDE_STILL, number)) for number in range(count)]
 
     def deaths(weights: Genome) -> int:
-        worlds = in_threads(lambda start, stop: fly_lesson(start, weights, stop), starts, 1, should_stop)
+        worlds = in_parallel(lambda start, stop: fly_episode(start, weights, stop), starts, 1, should_stop)
         counts = worlds[0].counts(np.sum([world.fleet.totals() for world in worlds], axis=0))
         return int(sum(counts[failure] for failure in scenario.failures))
 

@@ -9,8 +9,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ufo_evo.scenarios.own.base import OwnWorld
-from ufo_evo.scenarios.own.pen import Pen
+from ufo_evo.own.base import OwnWorld
+from ufo_evo.world.pen import Pen
 
 Array = NDArray[np.float64]
 
@@ -78,7 +78,11 @@ def distance_to_nearest(places: Array, others: Array) -> Array:
 
 
 class Hunt(OwnWorld):
-    """Prey and hunters evolve against each other."""
+    """Prey and hunters evolve against each other.
+
+    Blue prey are nimble, and orange hunters fast. Orange rings mark a catch, after which the hunter turns
+    pale and rests for a second. A green ring marks a near miss. A wall kills a prey too.
+    """
 
     species: ClassVar = {"prey": 80, "hunter": 12}
     continuous = True

@@ -9,10 +9,10 @@ Generators = NDArray[np.uint64]
 
 
 @kernel
-def draw_two(generators: Generators, seat: int) -> tuple[float, float]:
-    """The next two numbers of `seat`'s generator, each uniform from 0 to 1."""
-    generators[seat] += np.uint64(0x9E3779B97F4A7C15)
-    bits = generators[seat]
+def draw_two(generators: Generators, slot: int) -> tuple[float, float]:
+    """The next two numbers of `slot`'s generator, each uniform from 0 to 1."""
+    generators[slot] += np.uint64(0x9E3779B97F4A7C15)
+    bits = generators[slot]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     bits ^= bits >> np.uint64(31)

@@ -21,26 +21,26 @@ def cut_to_length(x: np.float32, y: np.float32, limit: np.float32) -> tuple[np.f
     return x * scale, y * scale
 
 
-def plain_travel(fleet: Fleet, seat: int, granted: Floats) -> None:
+def plain_travel(fleet: Fleet, slot: int, granted: Floats) -> None:
     """Does what `travel` does, for one UFO and in plain code."""
     dt = 1 / fleet.tick_rate
-    fleet.tally[TICKS, seat] += 1
-    fleet.tally[DISTANCE, seat] += np.hypot(*granted) * dt
-    fleet.tally[VELOCITY_CHANGE, seat] += np.hypot(*(granted - fleet.velocity[:, seat]))
-    fleet.velocity[:, seat] = granted
-    fleet.position[:, seat] += granted * dt
+    fleet.counters[TICKS, slot] += 1
+    fleet.counters[DISTANCE, slot] += np.hypot(*granted) * dt
+    fleet.counters[VELOCITY_CHANGE, slot] += np.hypot(*(granted - fleet.velocity[:, slot]))
+    fleet.velocity[:, slot] = granted
+    fleet.position[:, slot] += granted * dt
 
 
 @kernel
-def travel(position: Floats, velocity: Floats, granted: Floats, tally: Doubles, dt: np.float32) -> None:
+def travel(position: Floats, velocity: Floats, granted: Floats, counters: Doubles, dt: np.float32) -> None:
     """Fly one tick at the `granted` velocity (2, UFO), and count it."""
     count = position.shape[1]
     for i in range(count):
         vx, vy = granted[0, i], granted[1, i]
         dx, dy = vx - velocity[0, i], vy - velocity[1, i]
-        tally[TICKS, i] += 1
-        tally[DISTANCE, i] += np.sqrt(vx * vx + vy * vy) * dt
-        tally[VELOCITY_CHANGE, i] += np.sqrt(dx * dx + dy * dy)
+        counters[TICKS, i] += 1
+        counters[DISTANCE, i] += np.sqrt(vx * vx + vy * vy) * dt
+        counters[VELOCITY_CHANGE, i] += np.sqrt(dx * dx + dy * dy)
     for axis in range(2):
         for i in range(count):
             velocity[axis, i] = granted[axis, i]
@@ -48,9 +48,9 @@ def travel(position: Floats, velocity: Floats, granted: Floats, tally: Doubles, 
 
 
 @entry
-def begin_life(tally: Doubles, past_tally: Doubles, velocity: Floats, wish: Floats, seat: int) -> None:
-    for row in range(len(tally)):
-        past_tally[row, seat] += tally[row, seat]
-        tally[row, seat] = 0
+def begin_life(counters: Doubles, past_counters: Doubles, velocity: Floats, wish: Floats, slot: int) -> None:
+    for row in range(len(counters)):
+        past_counters[row, slot] += counters[row, slot]
+        counters[row, slot] = 0
     for axis in range(2):
-        velocity[axis, seat] = wish[axis, seat] = 0
+        velocity[axis, slot] = wish[axis, slot] = 0

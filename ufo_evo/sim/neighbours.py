@@ -13,23 +13,23 @@ from ufo_evo.sim.kernel import inline, kernel
 from ufo_evo.sim.lanes import LANES, bits_below, load
 
 # Unsigned, which spares Numba a check for a negative index at each use.
-Seats = NDArray[np.uint32]
+Slots = NDArray[np.uint32]
 
 GRID_FROM = 400  # UFOs; `benchmarks/scale.py` shows where the two searches cross
 REUSE_TICKS = 8
 
 
 class Neighbours(NamedTuple):
-    """UFO i's neighbours are `others[starts[i]:starts[i + 1]]`, in seat order."""
+    """UFO i's neighbours are `others[starts[i]:starts[i + 1]]`, in slot order."""
 
-    starts: Seats
-    others: Seats
+    starts: Slots
+    others: Slots
 
 
-def plain_neighbours(position: Floats, seat: int, radius: float) -> list[int]:
-    """The other seats whose centres are closer to `seat`'s than `radius`. `position` is (2, UFO)."""
-    distance = np.hypot(*(position - position[:, seat, None]))
-    return [other for other in np.flatnonzero(distance < radius).tolist() if other != seat]
+def plain_neighbours(position: Floats, slot: int, radius: float) -> list[int]:
+    """The other slots whose centres are closer to `slot`'s than `radius`. `position` is (2, UFO)."""
+    distance = np.hypot(*(position - position[:, slot, None]))
+    return [other for other in np.flatnonzero(distance < radius).tolist() if other != slot]
 
 
 def find_neighbours(position: Floats, radius: np.float32) -> Neighbours:
@@ -101,12 +101,12 @@ def _test_all_pairs(position: Floats, radius: np.float32, near: Neighbours) -> N
 
 
 class _Grid(NamedTuple):
-    """Cell c holds the seats `member[start[c]:start[c + 1]]`, whose positions (slot, 2) are in `place`."""
+    """Cell c holds the slots `member[start[c]:start[c + 1]]`, whose positions (rank, 2) are in `place`."""
 
     columns: int
-    cell_of: Seats
-    start: Seats
-    member: Seats
+    cell_of: Slots
+    start: Slots
+    member: Slots
     place: Floats
 
 
@@ -138,9 +138,9 @@ def _sort_into_cells(position: Floats, left: float, top: float, side: float, gri
     for cell in range(1, len(start)):
         start[cell] += start[cell - 1]
     for i in range(len(member)):
-        slot = start[cell_of[i] + 1]
+        rank = start[cell_of[i] + 1]
         start[cell_of[i] + 1] += 1
-        member[slot], place[slot, 0], place[slot, 1] = i, position[0, i], position[1, i]
+        member[rank], place[rank, 0], place[rank, 1] = i, position[0, i], position[1, i]
     pairs = 0
     for i in range(len(member)):
         for middle in (cell_of[i] - columns, cell_of[i] + 0, cell_of[i] + columns):
@@ -153,14 +153,14 @@ def _test_nine_cells(position: Floats, radius: np.float32, grid: _Grid, near: Ne
     (columns, cell_of, start, member, place), (starts, others), found = grid, near, 0
     for i in range(len(member)):
         for middle in (cell_of[i] - columns, cell_of[i] + 0, cell_of[i] + columns):
-            for slot in range(start[middle - 1], start[middle + 2]):
-                dx, dy = place[slot, 0] - position[0, i], place[slot, 1] - position[1, i]
-                others[found] = member[slot]
-                found += int((dx * dx + dy * dy < radius * radius) & (member[slot] != i))
+            for rank in range(start[middle - 1], start[middle + 2]):
+                dx, dy = place[rank, 0] - position[0, i], place[rank, 1] - position[1, i]
+                others[found] = member[rank]
+                found += int((dx * dx + dy * dy < radius * radius) & (member[rank] != i))
         for k in range(starts[i] + 1, found):  # insertion sort: the lists are short
-            seat = others[k]
-            while k > starts[i] and others[k - 1] > seat:
+            slot = others[k]
+            while k > starts[i] and others[k - 1] > slot:
                 others[k] = others[k - 1]
                 k -= 1
-            others[k] = seat
+            others[k] = slot
         starts[i + 1] = found

@@ -12,7 +12,7 @@ from ufo_evo.network import Floats
 from ufo_evo.sim.forward import Brains, forward
 from ufo_evo.sim.kernel import inline, step
 from ufo_evo.sim.lanes import LANES, Lanes, aligned_zeros, load
-from ufo_evo.sim.neighbours import Seats
+from ufo_evo.sim.neighbours import Slots
 
 BATCH = 15 * LANES  # few enough to stay in the processor's cache, and no power of two, whose rows would clash
 TOWARDS = 0  # the first two rows of `Pairs.facts`
@@ -25,7 +25,7 @@ class Pairs(NamedTuple):
     """(row, pair). The offset to the neighbour, which sensing makes a unit vector; then the scenario's."""
     weight: Floats
     """What the push is scaled by. It grows with closeness, so that a neighbour fades in without a jolt."""
-    owner: Seats
+    owner: Slots
     genes: Floats
     """(gene, pair): each owner's genome. It has one column if the whole fleet is known to share one."""
 

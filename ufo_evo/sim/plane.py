@@ -16,9 +16,9 @@ Point = Annotated[complex, "exact"]
 
 
 @kernel
-def vector(rows: Floats, seat: int) -> complex:
+def vector(rows: Floats, slot: int) -> complex:
     """One column of an array such as `Fleet.position`."""
-    return complex(np.float64(rows[0, seat]), np.float64(rows[1, seat]))
+    return complex(np.float64(rows[0, slot]), np.float64(rows[1, slot]))
 
 
 @step

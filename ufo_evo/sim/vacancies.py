@@ -8,14 +8,14 @@ from ufo_evo.network import Floats
 from ufo_evo.sim.fleet import Ints
 from ufo_evo.sim.kernel import kernel, step
 
-NOWHERE = -1e9  # the position of a seat that is not in the arena
+NOWHERE = -1e9  # the position of a slot that is not in the arena
 END = -1
 
 
 class Vacancies:
     """A cell grid over `position`, which stays true for as long as only `move` changes that array.
 
-    Each cell holds a chain of seats: `first[row, column]`, then `following[seat]`, until END.
+    Each cell holds a chain of slots: `first[row, column]`, then `following[slot]`, until END.
     """
 
     def __init__(self, position: Floats, size: tuple[float, float], spacing: float) -> None:
@@ -25,12 +25,12 @@ class Vacancies:
         self._grid, self._spacing = (position, first, np.empty(count, np.int64), side), np.float32(spacing)
         _link(*self._grid, 0, count)
 
-    def has_room(self, seat: int, spot: tuple[float, float]) -> bool:
-        """Whether everyone but `seat` is at least the spacing away from `spot`."""
-        return _has_room(*self._grid, seat, *spot, self._spacing)
+    def has_room(self, slot: int, spot: tuple[float, float]) -> bool:
+        """Whether everyone but `slot` is at least the spacing away from `spot`."""
+        return _has_room(*self._grid, slot, *spot, self._spacing)
 
-    def move(self, seat: int, spot: tuple[float, float]) -> None:
-        _move(*self._grid, seat, *spot)
+    def move(self, slot: int, spot: tuple[float, float]) -> None:
+        _move(*self._grid, slot, *spot)
 
 
 @step
@@ -42,32 +42,32 @@ def _cell(first: Ints, side: float, x: np.float32, y: np.float32) -> tuple[int, 
 
 @kernel
 def _link(position: Floats, first: Ints, following: Ints, side: float, start: int, stop: int) -> None:
-    for seat in range(start, stop):
-        if position[0, seat] != NOWHERE:
-            cell = _cell(first, side, position[0, seat], position[1, seat])
-            following[seat], first[cell] = first[cell], seat
+    for slot in range(start, stop):
+        if position[0, slot] != NOWHERE:
+            cell = _cell(first, side, position[0, slot], position[1, slot])
+            following[slot], first[cell] = first[cell], slot
 
 
 @kernel
-def _move(position: Floats, first: Ints, following: Ints, side: float, seat: int, x: float, y: float) -> None:
-    if position[0, seat] != NOWHERE:
-        cell = _cell(first, side, position[0, seat], position[1, seat])
+def _move(position: Floats, first: Ints, following: Ints, side: float, slot: int, x: float, y: float) -> None:
+    if position[0, slot] != NOWHERE:
+        cell = _cell(first, side, position[0, slot], position[1, slot])
         before, other = END, first[cell]
-        while other != seat:
+        while other != slot:
             if other == END:
                 raise AssertionError("a position has changed, and the vacancies were not made anew")
             before, other = other, following[other]
         if before == END:
-            first[cell] = following[seat]
+            first[cell] = following[slot]
         else:
-            following[before] = following[seat]
-    position[0, seat], position[1, seat] = x, y
-    _link(position, first, following, side, seat, seat + 1)
+            following[before] = following[slot]
+    position[0, slot], position[1, slot] = x, y
+    _link(position, first, following, side, slot, slot + 1)
 
 
 @kernel
 def _has_room(
-    position: Floats, first: Ints, following: Ints, side: float, seat: int, spot_x: float, spot_y: float,
+    position: Floats, first: Ints, following: Ints, side: float, slot: int, spot_x: float, spot_y: float,
     spacing: np.float32,
 ) -> bool:  # fmt: skip
     x, y = np.float32(spot_x), np.float32(spot_y)
@@ -77,7 +77,7 @@ def _has_room(
             other = first[near_row, near_column]
             while other != END:
                 dx, dy = position[0, other] - x, position[1, other] - y
-                if other != seat and dx * dx + dy * dy < spacing * spacing:
+                if other != slot and dx * dx + dy * dy < spacing * spacing:
                     return False
                 other = following[other]
     return True

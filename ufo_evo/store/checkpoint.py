@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from ufo_evo.errors import InputError, quoted
+from ufo_evo.evolution.pool import State
 from ufo_evo.history import Event
+from ufo_evo.registry import SCENARIOS, make_settings, refuse_change, refuse_other_labels, scenario_named
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.packing import State
-from ufo_evo.scenarios import make_settings, refuse_change, refuse_other_labels, scenario_named
+from ufo_evo.scenario import Measure
 from ufo_evo.settings import Settings
 from ufo_evo.store.files import check_version, replacing
 from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
@@ -25,7 +26,7 @@ VERSION = 3
 
 @dataclass
 class Checkpoint:
-    recipe: Settings
+    first_settings: Settings
     settings: Settings
     state: State
     warning: str | None = None
@@ -36,8 +37,8 @@ class Checkpoint:
         return self.state.get("edition", "") != scenario_named(self.settings.scenario).code_digest
 
     def revive(self, jobs: int | None = None) -> Run:
-        first = make_run(self.recipe, jobs=jobs)
-        for run, state in zip(first.species, _by_species(self.state, self.recipe), strict=True):
+        first = make_run(self.first_settings, jobs=jobs)
+        for run, state in zip(first.species, _by_species(self.state, self.first_settings), strict=True):
             run.settings, run.ticks = self.settings.replace(species=run.settings.species), self.state["ticks"]
             run.history.values.frombytes(state["history"].astype(np.float64).tobytes())
             run.history.events = [Event(*event) for event in state["marks"]]
@@ -48,22 +49,22 @@ class Checkpoint:
         return first
 
 
-def _prefixes(recipe: Settings) -> list[str]:
+def _prefixes(first_settings: Settings) -> list[str]:
     """What the keys of each species' state begin with."""
-    return [f"{name}/" for name in recipe.evolving_species] or [""]
+    return [f"{name}/" for name in first_settings.evolving_species] or [""]
 
 
-def _by_species(state: State, recipe: Settings) -> list[State]:
+def _by_species(state: State, first_settings: Settings) -> list[State]:
     return [
         {key.removeprefix(prefix): value for key, value in state.items() if key.startswith(prefix)}
-        for prefix in _prefixes(recipe)
+        for prefix in _prefixes(first_settings)
     ]
 
 
 def write_checkpoint(folder: Path, first: Run) -> None:
     state: State = {
         "format_version": VERSION,
-        "recipe": first.recipe.model_dump(),
+        "recipe": first.first_settings.model_dump(),
         "settings": first.shared_settings.model_dump(),
         "ticks": first.ticks,
         "own_functions": sorted(first.custom),
@@ -72,7 +73,7 @@ def write_checkpoint(folder: Path, first: Run) -> None:
     if code_digest := first.scenario.code_digest:
         labels = {measure.key: measure.label for run in first.species for measure in run.scenario.measures}
         state |= {"edition": code_digest, "labels": labels}
-    for prefix, run in zip(_prefixes(first.recipe), first.species, strict=True):
+    for prefix, run in zip(_prefixes(first.first_settings), first.species, strict=True):
         own = run.state() | {"history": run.history.table(), "marks": run.history.events}
         if code_digest:
             own |= {"inputs": run.scenario.inputs_for(vars(run.settings)), "outputs": run.scenario.outputs}
@@ -104,9 +105,13 @@ def stored_settings(folder: Path) -> dict[str, Any]:
     return upgrade_settings(state["settings"], state["format_version"]) if "settings" in state else {}
 
 
-def stored_labels(folder: Path) -> dict[str, str]:
-    """The labels of the measures of a user's own world by their keys, which needs none of its code."""
-    return (_read_state(folder / LATEST) or {}).get("labels", {})
+def stored_measures(folder: Path) -> list[Measure]:
+    """The measures of the run in `folder`. Those of a user's own world are stored, so its code is not run."""
+    state = _read_state(folder / LATEST) or {}
+    if (name := state.get("settings", {}).get("scenario")) not in SCENARIOS:
+        return [Measure(key, label, 2) for key, label in state.get("labels", {}).items()]
+    kinds = map(scenario_named(name).of_species, scenario_named(name).settings_class.all_species or ("",))
+    return [measure for kind in kinds for measure in kind.measures]
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:
@@ -115,7 +120,6 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         if state := _read_state(folder / name):
             source = str(folder / name)
             check_version(folder / name, state.get("format_version"), VERSION)
-            state = upgrade_checkpoint(state)
             if state["own_functions"]:
                 raise InputError(
                     f"{folder}: this run used its own Python {' and '.join(state['own_functions'])}, which a "
@@ -123,15 +127,15 @@ def read_checkpoint(folder: Path) -> Checkpoint:
                 )
             warning = f"{folder / LATEST} is damaged or missing; going on from the one before, {PREVIOUS}"
             name_of_world = state["recipe"]["scenario"]
-            layout = scenario_named(name_of_world, source).layout()
-            refuse_change(source, name_of_world, "layout", state.get("layout", {}), layout)
-            recipe, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
-            names = recipe.evolving_species or (recipe.species,)
-            for species, own in zip(names, _by_species(state, recipe), strict=True):
+            state = upgrade_checkpoint(state, scenario := scenario_named(name_of_world, source))
+            refuse_change(source, name_of_world, "layout", state.get("layout", {}), scenario.layout())
+            first_settings, settings = (make_settings((source, state[key])) for key in ("recipe", "settings"))
+            names = first_settings.evolving_species or (first_settings.species,)
+            for species, own in zip(names, _by_species(state, first_settings), strict=True):
                 if "inputs" in own:
                     labels = own["inputs"], own["outputs"]
                     refuse_other_labels(source, settings.scenario, species, *labels, vars(settings))
-            return Checkpoint(recipe, settings, state, warning if name == PREVIOUS else None)
+            return Checkpoint(first_settings, settings, state, warning if name == PREVIOUS else None)
     if (folder / SETTINGS).exists():
         cure = f"repeat the run with --config {quoted(folder / SETTINGS)}"
         if (folder / CHAMPION).exists():

@@ -10,27 +10,26 @@ import tomli_w
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.custom import Custom
-from ufo_evo.maps.formats import find_map
 from ufo_evo.reading import ASSETS, read_text, reading
-from ufo_evo.runs import make_run
-from ufo_evo.runs.base import Run
-from ufo_evo.scenarios import (
+from ufo_evo.registry import (
+    DEFAULT,
+    FOR_MAPS,
+    GYM,
     make_settings,
-    mapped_scenarios,
     refuse_other_labels,
     scenario_in,
     scenario_named,
     scenario_of,
 )
-from ufo_evo.scenarios.gym import is_gym
-from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.scenarios.own.opponent import flown_by
+from ufo_evo.runs import make_run
+from ufo_evo.runs.base import Run
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import SHAPE, Brain, find_brains
 from ufo_evo.store.files import check_version
 from ufo_evo.store.layout import MAP
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
+from ufo_evo.world.opponent import flown_by
 
 VERSION = 3
 MAX_CMA_BYTES = 2_000_000_000
@@ -80,6 +79,8 @@ def read_config(name: str | PathLike[str]) -> Layer:
             )
         values["brain"] = path.parent / brain
     if "map" in values:
+        from ufo_evo.maps.formats import find_map
+
         values["map"] = find_map(values["map"], str(path), path.parent)
     return str(path), values
 
@@ -112,10 +113,11 @@ def make_setup(*layers: Layer) -> Setup:
     """Later layers win. A layer's `brain` brings its settings and its world, which any layer may override."""
     giver, given = last_to_give("brain", layers)
     layers = without(layers, "brain")
-    asked = scenario_in(*layers).settings_class.default("scenario")
+    is_named = bool(last_to_give("scenario", layers)[1])
+    asked = scenario_in(*layers).settings_class.default("scenario") if is_named else DEFAULT
     species = last_to_give("species", layers)[1].get("species", "")
     brains = find_brains(given["brain"], asked, species, giver) if given else []
-    for brain in brains if last_to_give("scenario", layers)[1] else ():
+    for brain in brains if is_named else ():
         if asked != brain.scenario:
             raise InputError(
                 f"{brain._source}: this brain's scenario is {brain.scenario}, not {asked}; "
@@ -125,8 +127,10 @@ def make_setup(*layers: Layer) -> Setup:
         refuse_other_labels(brain._source, asked, brain.species, *labels, brain._values)
     scenario = brains[0].scenario if brains else asked
     source, with_map = last_to_give("map", layers)
-    if with_map and not issubclass(scenario_named(scenario).settings_class, MapSettings):
-        raise InputError(f"{source}: {scenario} has no map; use {' or '.join(mapped_scenarios())}, or no map")
+    if with_map and "map" not in scenario_named(scenario).settings_class.model_fields:
+        raise InputError(
+            f"{source}: {scenario} has no map; leave it out, or use a scenario such as {FOR_MAPS}"
+        )
     layers = tuple(_with_opponents(layer, scenario) for layer in layers)
     return Setup(_settings_with(brains, layers) if brains else make_settings(*layers), brains)
 
@@ -155,7 +159,7 @@ def _with_opponents(layer: Layer, scenario: str) -> Layer:
 
 def _settings_with(brains: Sequence[Brain], layers: Sequence[Layer]) -> Settings:
     first = brains[0]
-    values = world_under(first._world, layers) | first._values
+    values = world_under(first._world, first._scenario.settings_class, layers) | first._values
     if brains[1:]:
         keys = first._scenario.settings_class.by_species
         shapes = {f"{one.species}_{key}": one._values[key] for one in brains for key in SHAPE if key in keys}
@@ -171,9 +175,9 @@ def _settings_with(brains: Sequence[Brain], layers: Sequence[Layer]) -> Settings
     return settings
 
 
-def world_under(world: Mapping[str, Any], layers: Sequence[Layer]) -> dict[str, Any]:
+def world_under(world: Mapping[str, Any], kind: type[Settings], layers: Sequence[Layer]) -> dict[str, Any]:
     """`world`, less any generated world that would take the place of a map that `layers` name."""
-    hidden = ("generated", "puzzle") if last_to_give("map", layers)[1] else ()
+    hidden = getattr(kind, "instead_of_map", ()) if last_to_give("map", layers)[1] else ()
     return {key: value for key, value in world.items() if key not in hidden}
 
 
@@ -188,7 +192,7 @@ def training_setup(*layers: Layer) -> Setup:
             f"{sources_of(layers)}: cma_candidates cannot be {s.cma_candidates} with {weights} weights, "
             f"which needs over {MAX_CMA_BYTES / 1e9:g} GB; use {most} or fewer, or fewer neurons"
         )
-    if s.optimizer == "ga" and s.episodes > 1 and not scenario_of(s).generational:
+    if s.optimizer == "ga" and s.episodes > 1 and not scenario_of(s).replacement.generational:
         raise InputError(
             f"{last_to_give('episodes', layers)[0]}: episodes cannot be {s.episodes} in {s.scenario}, where "
             "each death is replaced at once; leave it out, or use --optimizer cma"
@@ -203,7 +207,7 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         use = "This file alone does not repeat the run: give it to evolve(config=...), "
         use += f"with the run's own Python {' and '.join(sorted(own_functions))}."
     if scenario_of(settings).code_digest:
-        world = settings.scenario if is_gym(settings.scenario) else "FILE"
+        world = settings.scenario if settings.scenario.startswith(GYM) else "FILE"
         use += f" Name its world too, with --scenario {world}."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:

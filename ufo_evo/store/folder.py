@@ -14,9 +14,8 @@ from filelock import FileLock, Timeout
 
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
+from ufo_evo.jobs import Stopped
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.trials import Stopped
-from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Settings
 from ufo_evo.store import layout
 from ufo_evo.store.brain import Brain, world_of
@@ -84,7 +83,7 @@ class RunFolder:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
         maps = layout.existing(out, layout.MAP, layout.DRAWING) if out else []
-        if out and maps and isinstance(settings, MapSettings) and not layout.existing(out, *layout.RUN_FILES):
+        if out and maps and settings.grid and not layout.existing(out, *layout.RUN_FILES):
             raise InputError(f"{out}: the run's map would replace its {maps[0]}; choose another --out")
         folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
         places = ["", *(f"{name}/" for name in settings.evolving_species)]
@@ -128,7 +127,7 @@ class RunFolder:
         """A run in a folder that we named also appends to logs/ga_log.txt, as the original program does."""
         path = self.path.resolve()
         ours = path.parent.name == LOGS.name and re.fullmatch(r"\d{8}-[\d.]+-\w+", path.name)
-        if ours and self.run.scenario.shares_classic_log and self.run.settings.optimizer == "ga":
+        if ours and self.run.scenario.shares_log and self.run.settings.optimizer == "ga":
             self._shared_log = path.parent / layout.GA_LOG
             with writing(self._shared_log):
                 self._shared_log.open("a").close()
@@ -170,7 +169,7 @@ class RunFolder:
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
         files: Saves = [
-            lambda: self._write_settings(self.run.recipe),
+            lambda: self._write_settings(self.run.first_settings),
             self._save_checkpoint,
             self._save_drawing,
             *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
@@ -192,11 +191,10 @@ class RunFolder:
 
     def _save_drawing(self) -> None:
         """Saves the map as the pencil has left it."""
-        now, recipe = self.run.settings, self.run.recipe
-        if isinstance(now, MapSettings) and now.map != (self.drawing or MapSettings.of(recipe).map):
-            self.back_up_edited_drawing(self.drawing or now.map)
-            write_text(self.path / layout.DRAWING, now.map)
-            self.drawing = now.map
+        if (grid := self.run.settings.grid) != (self.drawing or self.run.first_settings.grid):
+            self.back_up_edited_drawing(self.drawing or grid)
+            write_text(self.path / layout.DRAWING, grid)
+            self.drawing = grid
 
     def back_up_edited_drawing(self, ours: str) -> Path | None:
         """Moves drawing.txt aside if it is not the map `ours`, and returns its new name."""
@@ -243,13 +241,13 @@ class RunFolder:
             write_text(path, whole_log(name, run.history))
             self._whole_logs.add(path)
 
-    def _write_settings(self, recipe: Settings) -> None:
-        if isinstance(recipe, MapSettings) and not (self.path / layout.MAP).exists():
-            write_text(self.path / layout.MAP, recipe.map)
-        if recipe != self._written:
+    def _write_settings(self, first_settings: Settings) -> None:
+        if first_settings.grid and not (self.path / layout.MAP).exists():
+            write_text(self.path / layout.MAP, first_settings.grid)
+        if first_settings != self._written:
             brain = layout.START if (self.places[0] / layout.START).exists() else None
-            write_text(self.path / layout.SETTINGS, config_text(recipe, brain, self._own_functions))
-            self._written = recipe
+            write_text(self.path / layout.SETTINGS, config_text(first_settings, brain, self._own_functions))
+            self._written = first_settings
 
     def release(self) -> None:
         self._lock.release()

@@ -10,9 +10,10 @@ import numpy as np
 from ufo_evo.errors import InputError
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import FLOOR, WALL, Map
-from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.settings import Settings
 from ufo_evo.store.files import LOGS, new_file, newest_first, write_text
 from ufo_evo.store.layout import DRAWING
+from ufo_evo.world.mapped import MapSettings
 
 SAVED_MAPS = LOGS / "maps"
 MOST_LISTED = 12
@@ -24,10 +25,10 @@ class Choice(NamedTuple):
     text: str
 
 
-def keep_map(settings: MapSettings) -> Path:
+def keep_map(settings: Settings) -> Path:
     """Save its map under a new name."""
     with new_file(SAVED_MAPS, settings.scenario, ".txt") as path:
-        write_text(path, settings.map)
+        write_text(path, settings.grid)
     return path
 
 
@@ -35,10 +36,10 @@ def saved_maps(scenario: str) -> list[Path]:
     return newest_first(SAVED_MAPS.glob(f"*-{scenario}.txt"))
 
 
-def is_kept(settings: MapSettings) -> bool:
+def is_kept(settings: Settings) -> bool:
     """Whether the map that was saved last is this one."""
     with suppress(IndexError, InputError):
-        return read_map(saved_maps(settings.scenario)[0], "the window").text == settings.map
+        return read_map(saved_maps(settings.scenario)[0], "the window").text == settings.grid
     return False
 
 

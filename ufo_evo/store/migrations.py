@@ -1,52 +1,39 @@
-"""What older format versions stored, brought up to date. No other module knows of them."""
+"""What older format versions stored, brought up to date. A scenario may add to this in its migrations.py."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from ufo_evo.evolution.pool import State
+from ufo_evo.registry import LOADED, part_of, scenario_named
 from ufo_evo.runs.base import DEFAULT_SECONDS
-from ufo_evo.runs.packing import State
-from ufo_evo.scenarios import scenario_named
-from ufo_evo.scenarios.crowd.agents import AGENT, Agents
-from ufo_evo.scenarios.own.digest import digest_of, tree_text
-from ufo_evo.scenarios.own.loading import NAMED, Source
+from ufo_evo.scenario import Scenario
 from ufo_evo.settings import Layer, Settings, last_to_give
 
 # No file written by hand is likely to give all of these. Every stored settings.toml does.
 ALWAYS_STORED = {"scenario", "seed", "tick_rate", "recent_seconds", "bias", "grow_limit", "validation_rounds"}
 PARTS = ("genomes", "pedigree", "fitness")  # of a list of individuals in a checkpoint
-GYM_OF_VERSION_2 = {
-    "shared_starts": False,
-    "add_episode_every": 0,
-    "shrink_observations": False,
-    "bias_scale": 1.0,
-}
-RENAMED_IN_CROWD = {"course": "desired", "former_course": "former_desired"}
 
 
 def upgrade_settings(values: Mapping[str, Any], version: int) -> dict[str, Any]:
     """The values of a settings file, a brain or a checkpoint."""
     values, scenario = dict(values), str(values.get("scenario"))
-    if version < 2:  # Classic's defaults were the original's, and an unset wall_sight was null.
+    if version < 2:  # The defaults were the original's, and an unset wall_sight was null.
         values = {"preset": "original"} | {key: value for key, value in values.items() if value is not None}
-    if version < 3 and scenario.startswith("own."):
-        values = {"lives_per_brain": 1} | values
-    if version < 3 and scenario.startswith("gym:"):
-        values = GYM_OF_VERSION_2 | values
+    if version < 3 and scenario in LOADED and (own := part_of(LOADED[scenario], "migrations")):
+        values = own.DEFAULTS_OF_VERSION_2 | values
     return values
 
 
-def upgrade_checkpoint(state: State) -> State:
+def upgrade_checkpoint(state: State, scenario: type[Scenario]) -> State:
     if "cma._mean" not in state:
         state = {"eras": np.empty(0), "eras.genomes": np.empty(0)} | state
-    if "fleet.agents" in state and state["fleet.agents"].dtype != AGENT:
-        state = state | {"fleet.agents": _upgrade_crowd(state["fleet.agents"])}
+    if own := getattr(part_of(scenario, "migrations"), "upgrade_checkpoint", None):
+        own(state, scenario)
     version = state["format_version"]
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
     if version < 3:
-        _upgrade_digest(state)
         _add_what_version_2_lacked(state)
     if version >= 2:
         return state
@@ -60,23 +47,6 @@ def upgrade_checkpoint(state: State) -> State:
     return state
 
 
-def _upgrade_digest(state: State) -> None:
-    """The digest of an own world was that of `ast.dump`, in the form of whichever Python wrote it."""
-    scenario = NAMED.get(state["settings"].get("scenario"))
-    file = scenario and getattr(scenario.settings_class.default("scenario"), "origin", None)
-    if not scenario or not isinstance(file, Source):
-        return
-    tree = ast.parse(file.text)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ClassDef | ast.FunctionDef) and "type_params" not in node._fields:
-            vars(node).update(_fields=(*node._fields, "type_params"), type_params=[])
-    omissions: list[tuple[object, ...]] = [(None,), (None, [])]
-    of_3_12, of_3_13 = (tree_text(tree, one).replace(", is_lazy=0", "") for one in omissions)
-    of_3_11 = of_3_12.replace(", type_params=[]", "")
-    if state["edition"] in map(digest_of, (of_3_11, of_3_12, of_3_13, ast.dump(tree))):
-        state["edition"] = scenario.code_digest
-
-
 def _add_what_version_2_lacked(state: State) -> None:
     """Only CMA-ES kept a tested champion. The others take theirs from champion.json."""
     for prefix in [key.removesuffix("history") for key in state if key.rpartition("/")[2] == "history"]:
@@ -85,16 +55,6 @@ def _add_what_version_2_lacked(state: State) -> None:
         for part in PARTS:
             state[f"{prefix}champion.{part}"] = state.get(f"best.{part}", np.empty(0))
             state[f"{prefix}replaced.{part}"] = np.empty(0)
-
-
-def _upgrade_crowd(stored: Agents) -> Agents:
-    """A field that was not stored starts at 0."""
-    agents, names = np.zeros(len(stored), AGENT), set(stored.dtype.names or ())
-    for name in names:
-        agents[RENAMED_IN_CROWD.get(name, name)] = stored[name]
-    if "detour" not in names:  # `turned_back` was the distance from the goal at which it turned, or 0
-        agents["detour"] = np.where(agents["turned_back"], stored["left"] - stored["turned_back"], 0)
-    return agents
 
 
 def _add_what_the_first_release_lacked(state: State) -> None:

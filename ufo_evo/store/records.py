@@ -8,7 +8,6 @@ from pydantic import BaseModel, ValidationError
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import read_text
-from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import LOGS, write_text
 
@@ -21,18 +20,12 @@ class _File(BaseModel):
     best: dict[str, float]
 
 
-def race_key(settings: Settings) -> str:
-    """A map is known by its cells, since its name stays when it is drawn on."""
-    if isinstance(settings, MapSettings):
-        return f"{settings.scenario} on map {_digest(settings.map)}"
-    return settings.scenario
-
-
 def game_key(settings: Settings, contest: str) -> str:
-    """A game with other physics, cells or parameters has records of its own."""
+    """A game with other physics, cells or parameters has records of its own. A map is known by its cells."""
     physics = {*settings.keys_with("flight"), *settings.keys_with("parameter"), "cell"}
     values = settings.model_dump(include=physics - {*settings.keys_with("style")})
-    return f"{race_key(settings)}, rules {_digest(json.dumps(values, sort_keys=True))} {contest}".strip()
+    world = settings.scenario + (f" on map {_digest(settings.grid)}" if settings.grid else "")
+    return f"{world}, rules {_digest(json.dumps(values, sort_keys=True))} {contest}".strip()
 
 
 def _digest(text: str) -> str:

@@ -7,12 +7,10 @@ from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.maps.formats import read_map
+from ufo_evo.registry import make_settings
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import make_settings
-from ufo_evo.scenarios.mapped import MapSettings
-from ufo_evo.settings import Change, Layer, last_to_give
+from ufo_evo.settings import Change, Layer, Settings, last_to_give
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup, without
@@ -55,8 +53,8 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
     edits, planned = _edits(path / SETTINGS, checkpoint)
     own = (path / SETTINGS).resolve()
     layers = (edits, *(layer for layer in layers if Path(layer[0]).resolve() != own))
-    if isinstance(checkpoint.settings, MapSettings):
-        layers = _without_maps(path, MapSettings.of(checkpoint.recipe), layers)
+    if checkpoint.settings.grid:
+        layers = _without_maps(path, checkpoint.first_settings, layers)
     changed = _changed(path, checkpoint, layers)
     free = {key: changed.pop(key) for key in checkpoint.settings.keys_with("free") if key in changed}
     asks_for_budget = [key for key in ("seconds", "generations") if last_to_give(key, layers)[1]]
@@ -65,10 +63,17 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
         run = checkpoint.revive(jobs)
         spent = {"seconds": run.seconds + 1 / run.settings.tick_rate, "generations": run.generation}
         for key, amount in spent.items():  # a limit that has been reached gives way to a new one
-            if asks_for_budget and key not in asks_for_budget and (getattr(run.recipe, key) or 0) <= amount:
+            if (
+                asks_for_budget
+                and key not in asks_for_budget
+                and (getattr(run.first_settings, key) or 0) <= amount
+            ):
                 free[key] = None
         for one in run.species:
-            one.recipe, one.settings = one.recipe.replace(**free), one.settings.replace(**free)
+            one.first_settings, one.settings = (
+                one.first_settings.replace(**free),
+                one.settings.replace(**free),
+            )
             if saved := recall_champion(one, folder.place_of(one.settings.species)):
                 folder.on_disk[one.settings.species] = saved
         if isinstance(run, LiveRun):
@@ -92,9 +97,9 @@ def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> It
     now, champions = checkpoint.settings, filter(Path.exists, of_each_species(folder.path / CHAMPION))
     if checkpoint.is_of_other_rules and (backups := " and ".join(str(back_up(one)) for one in champions)):
         yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
-    if not isinstance(now, MapSettings) or now.map == MapSettings.of(checkpoint.recipe).map:
+    if now.grid == checkpoint.first_settings.grid:
         return
-    if edited := folder.back_up_edited_drawing(now.map):
+    if edited := folder.back_up_edited_drawing(now.grid):
         yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
@@ -118,25 +123,30 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
         return (str(path), {}), []
     source, values = read_config(path)
     values = {key: value for key, value in values.items() if (key, value) != ("brain", path.with_name(START))}
-    recipe = checkpoint.recipe.model_dump()
-    written = make_settings((source, recipe | {"changes": values.pop("changes", [])}))
-    planned = [change for change in written.changes if change not in checkpoint.recipe.changes]
+    first_settings = checkpoint.first_settings.model_dump()
+    written = make_settings((source, first_settings | {"changes": values.pop("changes", [])}))
+    planned = [change for change in written.changes if change not in checkpoint.first_settings.changes]
     if any(change.tick < checkpoint.state["ticks"] for change in planned):
         raise InputError(f"{path}: changes: the run is at tick {checkpoint.state['ticks']}; use a later tick")
-    return (source, {key: value for key, value in values.items() if recipe.get(key) != value}), planned
+    return (
+        source,
+        {key: value for key, value in values.items() if first_settings.get(key) != value},
+    ), planned
 
 
-def _without_maps(path: Path, first: MapSettings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+def _without_maps(path: Path, first: Settings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
     """Drops the map settings from `layers`. They, and the run's copy, must match the run's first map."""
-    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {first.map_name})"
+    from ufo_evo.maps.formats import read_map
+
+    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {vars(first)['map_name']})"
     is_edited = copy.exists()
     with suppress(InputError):
-        is_edited = read_map(copy, str(path)).text != first.map
+        is_edited = read_map(copy, str(path)).text != first.grid
     if is_edited:
         raise InputError(f"{copy}: {refusal}; move this edited copy away, and the run writes it anew")
     for source, values in layers:
         named = {key: value for key, value in values.items() if key in MAP_KEYS}
-        if named.get("map", copy) != copy and first.replace(source, **named).map != first.map:
+        if named.get("map", copy) != copy and first.replace(source, **named).grid != first.grid:
             raise InputError(f"{source}: {refusal}; leave it as it was, or start a new run")
     return without(layers, *MAP_KEYS)
 

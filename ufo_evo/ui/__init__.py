@@ -1,7 +1,7 @@
 """The window: the only package that imports pygame. Nothing that it draws changes a run.
 
-It has three parts: `state` (what is shown, and the commands that change it), `screen` (drawing and input)
-and `app` (the main loop, which joins them). `views` draws a world, for the screen and for `film`.
+`app` is the main loop. `state` has what is shown, and the commands that change it. `modes` has the drawing
+and the input for each thing that the window can be doing, such as watching a run or playing against it.
 """
 
 import os

@@ -1,17 +1,17 @@
-"""Numbers and fates as the window writes them."""
+"""Numbers and outcomes as the window writes them."""
 
 from collections.abc import Mapping
 
-from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenario import Measure, Scenario
 from ufo_evo.sim.fleet import Ufo
 
 Counts = Mapping[str, float]
-FATES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "ran out of time"}
+OUTCOMES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "ran out of time"}
 
 
-def fate_text(ufo: Ufo) -> str | None:
+def outcome_text(ufo: Ufo) -> str | None:
     """Returns how the UFO died, or None while it lives."""
-    return FATES.get(ufo.cause_of_death or "")
+    return OUTCOMES.get(ufo.cause_of_death or "")
 
 
 def measure_text(world: Scenario, measure: Measure, counts: Counts) -> str:

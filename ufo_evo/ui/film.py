@@ -19,9 +19,8 @@ from ufo_evo.store.files import replacing
 from ufo_evo.store.layout import path_to_save
 from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.looks import view_of
 from ufo_evo.ui.theme import DIM, PANEL, TEXT
-from ufo_evo.ui.views.base import View
+from ufo_evo.ui.views.view import View, view_of
 
 FRAME_RATE = 20
 COLOURS = 127
@@ -67,7 +66,8 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
     run.on_deaths, first_tick = view.note_deaths, run.ticks
     for frame in range(frames):
         run.advance(first_tick + run.settings.ticks((frame + 1) * speed / FRAME_RATE) - run.ticks)
-        view.draw(gui, arena, frame / FRAME_RATE, None if run.settings.frozen else run.fittest_seat())
+        view.leader = None if run.settings.frozen else run.fittest_slot()
+        view.draw(gui, arena, frame / FRAME_RATE)
         gui.surface.fill(PANEL, caption)
         state = "Evolution off" if run.settings.frozen else f"Generation {run.generation:,}"
         state = f"Original rules: {state.lower()}" if run.settings.preset == "original" else state

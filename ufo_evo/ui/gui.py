@@ -1,6 +1,8 @@
 """Immediate-mode widgets: drawing one also notes where it is and what a click on it does."""
 
-from collections.abc import Callable, Sequence
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -9,13 +11,22 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
+from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.ui.camera import Point
-from ufo_evo.ui.glossary import explanation
-from ufo_evo.ui.theme import DIM, EDGE, RAISED, SKY, TEXT, WELL, Colour, lettering
+from ufo_evo.ui.theme import DIM, EDGE, PANEL, RAISED, SKY, TEXT, WELL, YELLOW, Colour, lettering
 
 CELL_ROW = 17  # points
+GLOSSARY: dict[str, str] = tomllib.loads(read_text(ASSETS / "glossary.toml", max_megabytes=1))
 Act = Callable[[], str | None]  # returns the notice to show
+Press = Callable[[str], str | None]  # does what that key does
 Button = tuple[str, str, Act]  # its key, if any, and its label
+
+
+def explanation(label: str) -> str | None:
+    """Returns the glossary's line for the longest term that `label` begins with, if any."""
+    return GLOSSARY.get(
+        max((term for term in GLOSSARY if label.lower().startswith(term)), key=len, default="")
+    )
 
 
 class Control(NamedTuple):
@@ -23,6 +34,17 @@ class Control(NamedTuple):
     act: Callable[[float], str | None]
     """Called on release, with how far along the control the pointer is, from 0 to 1. Returns a notice."""
     slides: bool = False
+
+
+class Scroll:
+    """How far a list is scrolled, in rows."""
+
+    first = 0
+
+    def visible(self, rows: int, room: int) -> range:
+        """The rows that are shown, if there is `room` for so many."""
+        self.first = max(min(self.first, rows - room), 0)
+        return range(rows)[self.first : self.first + room]
 
 
 class Gui:
@@ -40,6 +62,15 @@ class Gui:
 
     def px(self, points: float) -> int:
         return max(round(points * self.scale), 1)
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(rect)
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
 
     def press(self) -> bool:
         """Returns whether a control is under the pointer."""
@@ -59,7 +90,6 @@ class Gui:
             self.hint = rect, text
 
     def term(self, rect: Rect, label: str) -> None:
-        """If the pointer is in `rect`, shows the glossary's line for `label` as the hint."""
         if rect.collidepoint(self.pointer):
             self.explain(rect, explanation(label))
 
@@ -91,6 +121,22 @@ class Gui:
         pygame.draw.rect(self.surface, colour, rect, border_radius=self.px(5))
         if outline:
             pygame.draw.rect(self.surface, outline, rect, 1, border_radius=self.px(5))
+
+    def bar(self, rect: Rect, share: float, colour: Colour = SKY) -> None:
+        """A progress bar, of which `share` is filled."""
+        self.surface.fill(EDGE, rect)
+        self.surface.fill(colour, rect.move_to(width=rect.width * min(max(share, 0), 1)))
+
+    def banner(self, area: Rect, title: str, *lines: str) -> None:
+        """A large title, such as a countdown, with any lines below it, in the middle of `area`."""
+        widths = [self.letters(title, 30, bold=True).width, *(self.letters(line, 14).width for line in lines)]
+        size = min(max(widths) + self.px(44), area.width), self.px(62 + 23 * len(lines))
+        box = Rect((0, 0), size).move_to(center=area.center)
+        self.box(box, PANEL, EDGE)
+        room = box.width - self.px(20)
+        self.text(title, 30, YELLOW, True, room, center=(box.centerx, box.top + self.px(30)))
+        for index, line in enumerate(lines):
+            self.text(line, 14, room=room, center=(box.centerx, box.top + self.px(64 + 23 * index)))
 
     def button_width(self, label: str, key: str = "") -> int:
         cap = self.letters(key, 11, SKY, True).width + self.px(6) if key else 0

@@ -15,7 +15,7 @@ FRAMES, TURNS = 4, 72  # pictures of a saucer, and of a craft
 GAUGE_STEPS = 16
 GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
 HULL_SHARE = 0.8  # of a cell in the sheet
-LEAST_NUMBERED = 16  # px across
+LEAST_NUMBERED, LARGEST_CRAFT = 16, 60  # px across, and px of radius
 
 
 @cache
@@ -41,8 +41,13 @@ class Skin(NamedTuple):
     row: int  # of the sheet
     colour: Colour
     number: str = ""
+    outline: tuple[tuple[float, ...], ...] = ()
+    """If it has one, it is a craft of that shape and no saucer."""
 
     def picture(self, diameter: int, frame: int) -> pygame.Surface:
+        """`frame` is a saucer's place in its animation, or a craft's heading out of TURNS."""
+        if self.outline:
+            return craft(self.outline, self.colour, min(diameter // 2, LARGEST_CRAFT), frame)
         plain = saucer(self.row, frame, diameter)
         if self.row != PAINTED:
             return plain

@@ -8,7 +8,7 @@ import pygame
 
 Colour = tuple[int, int, int]
 
-SPACE, VOID = (10, 14, 30), (6, 8, 17)
+SPACE, VOID, FLOOR_COLOUR = (10, 14, 30), (6, 8, 17), (15, 21, 40)
 PANEL, WELL, RAISED, EDGE = (17, 22, 39), (11, 15, 28), (32, 41, 66), (50, 62, 94)
 TEXT, DIM = (228, 234, 246), (146, 158, 184)
 DIMMED = (90, 90, 90)  # multiplies what lies behind

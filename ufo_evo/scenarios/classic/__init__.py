@@ -2,7 +2,3 @@
 
 After "Experiments in AI: Evolution" by that games guy.
 """
-
-from ufo_evo.scenarios.classic.world import Classic
-
-__all__ = ["Classic"]

@@ -5,7 +5,7 @@ from math import sqrt
 
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios.classic.settings import ClassicSettings
-from ufo_evo.scenarios.steering import Neighbour, Outputs, Velocity, clip, run_network
+from ufo_evo.scenarios.shared.steering import Neighbour, Outputs, Velocity, clip, run_network
 
 
 def steer(

@@ -5,9 +5,9 @@ import numpy as np
 from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.scenarios.classic.brain import asked_velocity
 from ufo_evo.scenarios.classic.settings import ClassicSettings
-from ufo_evo.scenarios.interface import Interface
-from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import TICKS, Doubles
+from ufo_evo.world.base import World
+from ufo_evo.world.interface import Interface
 
 
 class ClassicInterface(Interface):
@@ -20,7 +20,7 @@ class ClassicInterface(Interface):
         self.limit = max(1, self.settings.direction_gain, self.settings.wall_gain)
 
     def observations(self) -> Floats:
-        has_sensed = self.fleet.tally[TICKS] > 0  # a newborn has not
+        has_sensed = self.fleet.counters[TICKS] > 0  # a newborn has not
         return (self.world.signals[0, : self.size] * has_sensed).T.copy()
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
@@ -30,3 +30,6 @@ class ClassicInterface(Interface):
         s = self.settings
         asked = asked_velocity(NeuralNetwork(self.world.topology, genome)(observation), s)
         return np.array(asked, np.float32) / s.max_speed
+
+
+INTERFACE = ClassicInterface

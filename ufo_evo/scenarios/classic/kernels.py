@@ -61,26 +61,26 @@ def run_ticks(
     """Stops after a tick in which somebody died, and returns the number run."""
     done, death = 0, False
     while done < ticks and not death:
-        move(bodies, lives.tally, rules)
+        move(bodies, lives.counters, rules)
         refresh(near, bodies.position, done, ticks, rules.search_radius, rules.stride)
         think(bodies, brains, near, found, rules)
         death = take_damage(bodies.position, found, lives, rules)
         done += 1
-    for i in range(len(lives.fate)):
-        lives.fitness[i] = lives.tally[TICKS, i] / rules.tick_rate
+    for i in range(len(lives.outcome)):
+        lives.fitness[i] = lives.counters[TICKS, i] / rules.tick_rate
     return done
 
 
 @step
-def move(bodies: Bodies, tally: Doubles, rules: Rules) -> None:
+def move(bodies: Bodies, counters: Doubles, rules: Rules) -> None:
     position, velocity, wish = bodies
     for axis in range(2):
         for i in range(position.shape[1]):
             asked = clamp(wish[axis, i], rules.max_speed)
             smoothed = rules.smoothing * velocity[axis, i] + (ONE - rules.smoothing) * asked
             at_rest = (rules.dead_zone > 0) & (abs(smoothed) < AT_REST)
-            wish[axis, i] = ZERO if at_rest | (tally[TICKS, i] == 0) else smoothed
-    travel(position, velocity, wish, tally, rules.dt)
+            wish[axis, i] = ZERO if at_rest | (counters[TICKS, i] == 0) else smoothed
+    travel(position, velocity, wish, counters, rules.dt)
 
 
 @kernel
@@ -137,14 +137,17 @@ def sense(position: Floats, found: Floats, inputs: Floats, rules: Rules) -> None
 @step
 def take_damage(position: Floats, found: Floats, lives: Lives, rules: Rules) -> bool:
     """Returns whether anyone died."""
-    (energy, _, fate, tally), fates = lives, 0
+    (energy, _, outcome, counters), outcomes = lives, 0
     for i in range(len(energy)):
         x, y = position[0, i], position[1, i]
         at_wall = min(min(x, y), min(rules.width - x, rules.height - y)) < rules.wall_margin
         energy[i] -= found[TOO_CLOSE, i] * rules.damage_per_tick
-        fate[i] = WALL if at_wall else COLLISION if energy[i] < SPENT else ALIVE
-        fates |= fate[i]
-    if fates:
+        outcome[i] = WALL if at_wall else COLLISION if energy[i] < SPENT else ALIVE
+        outcomes |= outcome[i]
+    if outcomes:
         for i in range(len(energy)):
-            tally[WALL_DEATHS, i], tally[COLLISION_DEATHS, i] = fate[i] == WALL, fate[i] == COLLISION
-    return fates != 0
+            counters[WALL_DEATHS, i], counters[COLLISION_DEATHS, i] = (
+                outcome[i] == WALL,
+                outcome[i] == COLLISION,
+            )
+    return outcomes != 0

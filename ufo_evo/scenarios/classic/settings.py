@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import model_validator
 
 from ufo_evo.network import ACTIVATIONS
-from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.settings import Activation, choice, setting
+from ufo_evo.world.arena import ArenaSettings
 
 RESTING_OUTPUT = 4.4  # of a new network, root mean square: enough to take three in five out of the dead zone
 
@@ -25,6 +25,7 @@ def weight_range_for(hidden: Sequence[int], activation: Activation) -> float:
 
 class ClassicSettings(ArenaSettings):
     defaults: ClassVar = {
+        "scenario": "classic",
         "hidden": [4],
         "weight_range": 2.5,  # for that network: see `weight_range_for`
         "living_in_pool": True,
@@ -52,6 +53,8 @@ class ClassicSettings(ArenaSettings):
         "wall_gain": 1.0,
         "wall_penalty": 1.0,
     }
+
+    main_keys: ClassVar = ("preset", "width", "height", "sight", "max_speed", "smoothing")
 
     birth_margin: float = setting(50.0, "UFOs are born at least this far from the walls, px", 0, 10_000)
     energy: float = setting(100.0, "Energy at birth", 0.001, 1e6)

@@ -9,16 +9,15 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.scenarios.base import Measure, Scenario
+from ufo_evo.scenario import Measure, Scenario
 from ufo_evo.scenarios.classic import tick
-from ufo_evo.scenarios.classic.interface import ClassicInterface
 from ufo_evo.scenarios.classic.kernels import FOUND_ROWS, TINY, Rules, run_ticks, think
 from ufo_evo.scenarios.classic.settings import ClassicSettings
-from ufo_evo.scenarios.faults import Failure, Faults
-from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
 from ufo_evo.sim.neighbours import NeighbourSearch, find_neighbours
+from ufo_evo.world.faults import Failure, Faults
+from ufo_evo.world.pilots import Pilot, RandomBrains
 
 WALL_WEIGHT = 8.0  # for mend: a wall can always be avoided, but a UFO may be born on top of another
 
@@ -37,6 +36,7 @@ class Flee(Pilot):
 
 
 class ClassicFaults(Faults):
+    are_known = True
     generations = 32
     surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
     side_effect = "jitter"
@@ -49,20 +49,20 @@ class ClassicFaults(Faults):
         still.matrices[-1][:, -1] += network(np.zeros(len(tick.INPUTS)))  # a bias is subtracted
         return still.genome
 
-    def describe(self, seat: int, kind: int) -> Failure:
+    def describe(self, slot: int, kind: int) -> Failure:
         if kind:
-            is_newborn = self.world.fleet[seat].age < self.lead_seconds
-            when = "just after birth" if is_newborn else self.crowding(seat)
+            is_newborn = self.world.fleet[slot].age < self.lead_seconds
+            when = "just after birth" if is_newborn else self.crowding(slot)
             return Failure("stayed too close to another UFO", "in collisions", when)
-        wall = f"the {self.nearest_side(seat)} wall"
-        when = "with another UFO in sight" if self.in_sight(seat) else "with no other UFO in sight"
+        wall = f"the {self.nearest_side(slot)} wall"
+        when = "with another UFO in sight" if self.in_sight(slot) else "with no other UFO in sight"
         return Failure(f"hit {wall}", f"at {wall}", when, WALL_WEIGHT)
 
 
 class Classic(Scenario):
     settings: ClassicSettings
     settings_class = ClassicSettings
-    inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
+    inputs, outputs, counter_names = tick.INPUTS, tick.OUTPUTS, tick.COUNTERS
     measures = (
         Measure("seconds_per_death", "UFO-seconds per death", 1),
         Measure("wall_deaths", "Wall deaths", 0),
@@ -72,11 +72,11 @@ class Classic(Scenario):
     )
     fitness_unit = "s"
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains, "flee": Flee}
-    faults, interface = ClassicFaults, ClassicInterface
-    shares_classic_log = True
+    faults = ClassicFaults
+    shares_log = True
     exam_seconds = 600
     test_flights = 400
-    failures = tallies
+    failures = counter_names
 
     def configure(self, settings: Settings) -> None:
         s = self.settings = ClassicSettings.of(settings)
@@ -87,11 +87,11 @@ class Classic(Scenario):
         self.search = NeighbourSearch(fleet.position)
         self.found = np.zeros((len(FOUND_ROWS), len(fleet)), np.float32)
 
-    def place(self, seat: int) -> None:
+    def place(self, slot: int) -> None:
         fleet, margin = self.fleet, self.settings.birth_margin
         for axis, extent in enumerate(self.size):
-            fleet.position[axis, seat] = margin + self.rng.random() * (extent - 2 * margin)
-        fleet.energy[seat], fleet.fitness[seat] = self.settings.energy, 0
+            fleet.position[axis, slot] = margin + self.rng.random() * (extent - 2 * margin)
+        fleet.energy[slot], fleet.fitness[slot] = self.settings.energy, 0
 
     def advance(self, ticks: int) -> int:
         ticks, near = self.search.prepare(ticks, self.rules.search_radius, self.rules.stride)
@@ -111,7 +111,7 @@ class Classic(Scenario):
             "jitter": counts["velocity_change"] / seconds,
         }
 
-    def lesson_score(self) -> float:
+    def episode_score(self) -> float:
         """The logarithm of UFO-seconds per death, so that one lucky trial cannot outweigh the rest."""
         counts = self.counts(self.fleet.totals())
         deaths = counts["collision_deaths"] + self.settings.wall_penalty * counts["wall_deaths"]

@@ -2,7 +2,3 @@
 
 After the obstacle prototype by Ezekiel Marcelino (github.com/ezekiel-hls/another_nn_in_gms).
 """
-
-from ufo_evo.scenarios.course.world import Course
-
-__all__ = ["Course"]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios.course.settings import CourseSettings
-from ufo_evo.scenarios.steering import Outputs, clip, run_network
+from ufo_evo.scenarios.shared.steering import Outputs, clip, run_network
 
 
 class Move(NamedTuple):

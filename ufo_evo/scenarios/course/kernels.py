@@ -59,29 +59,29 @@ def run_ticks(ticks: int, bodies: Bodies, craft: Craft, lives: Lives, brains: Br
         driving = 0
         for i in range(len(state)):
             if state[i] == tick.DRIVING:
-                move(bodies, craft, lives.tally, rules, i)
+                move(bodies, craft, lives.counters, rules, i)
                 score(vector(bodies.position, i), craft, lives, rules, i)
                 driving += state[i] == tick.DRIVING
         if not driving:
             for i in range(len(state)):
-                lives.fate[i] = tick.FATES[state[i]]
+                lives.outcome[i] = tick.OUTCOMES[state[i]]
             return done
         steer(bodies, craft, brains, rules)
     return ticks
 
 
 @step
-def move(bodies: Bodies, craft: Craft, tally: Doubles, rules: Rules, i: int) -> None:
-    (position, velocity, wish), age = bodies, int(tally[TICKS, i])
+def move(bodies: Bodies, craft: Craft, counters: Doubles, rules: Rules, i: int) -> None:
+    (position, velocity, wish), age = bodies, int(counters[TICKS, i])
     if age % tick.CRUMB_TICKS == 0:
         for axis in range(2):
             craft.trail[age // tick.CRUMB_TICKS % tick.CRUMBS, axis, i] = position[axis, i]
     turn, throttle = np.float64(clamp(wish[0, i], ONE)), np.float64(clamp(wish[1, i], ONE))
     craft.heading[i] = (craft.heading[i] + rules.turn * turn) % 360
     granted = _towards(craft.heading[i]) * ((throttle + 1) / 2 * rules.step * rules.tick_rate)
-    tally[TICKS, i] += 1
-    tally[DISTANCE, i] += length(granted) / rules.tick_rate
-    tally[VELOCITY_CHANGE, i] += length(granted - vector(velocity, i))
+    counters[TICKS, i] += 1
+    counters[DISTANCE, i] += length(granted) / rules.tick_rate
+    counters[VELOCITY_CHANGE, i] += length(granted - vector(velocity, i))
     velocity[0, i], velocity[1, i] = granted.real, granted.imag
     for axis in range(2):
         position[axis, i] += velocity[axis, i] * np.float32(1 / rules.tick_rate)
@@ -89,19 +89,22 @@ def move(bodies: Bodies, craft: Craft, tally: Doubles, rules: Rules, i: int) -> 
 
 @step
 def score(here: complex, craft: Craft, lives: Lives, rules: Rules, i: int) -> None:
-    (_, state, milestone, _), (_, fitness, _, tally) = craft, lives
-    left, age = route_left(rules.route, here), tally[TICKS, i]
-    tally[tick.LIVES, i], tally[tick.ROUTE, i] = 1, max(tally[tick.ROUTE, i], 1 - left / rules.length)
-    fitness[i] = 100 * tally[tick.ROUTE, i]
+    (_, state, milestone, _), (_, fitness, _, counters) = craft, lives
+    left, age = route_left(rules.route, here), counters[TICKS, i]
+    counters[tick.LIVES, i], counters[tick.ROUTE, i] = (
+        1,
+        max(counters[tick.ROUTE, i], 1 - left / rules.length),
+    )
+    fitness[i] = 100 * counters[tick.ROUTE, i]
     if left < milestone[0, i] - rules.headway:
         milestone[0, i], milestone[1, i] = left, age
     if left == 0:
         fitness[i] += 100 * min(rules.length / (age * rules.step), 1.0)
         state[i] = tick.DEAD_END if rules.is_cut_off else tick.FINISHED
         if not rules.is_cut_off:
-            tally[tick.FINISHES, i], tally[tick.FINISH_SECONDS, i] = 1, age / rules.tick_rate
+            counters[tick.FINISHES, i], counters[tick.FINISH_SECONDS, i] = 1, age / rules.tick_rate
     elif clearance(rules.walls, here) < rules.radius:
-        state[i], tally[tick.CRASHES, i] = tick.CRASHED, 1
+        state[i], counters[tick.CRASHES, i] = tick.CRASHED, 1
     elif age - milestone[1, i] >= rules.idle_ticks:
         state[i] = tick.IDLE
     elif age >= rules.life_ticks:

@@ -119,6 +119,16 @@ def lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
     return _marked(free, _roomiest(free, (ahead >= 1) & (ahead <= 2)), behind < 3)
 
 
+def loop_of(grid: Map) -> Mask | None:
+    """Returns a lap's road without the wall between its finish and its start, or None if it has none."""
+    start, finish = grid.cells == ord(START), grid.cells == ord(FINISH)
+    for step in np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]):
+        wall = ~grid.floor & np.roll(finish, step, (0, 1)) & np.roll(grid.floor & ~finish, -step, (0, 1))
+        if any((np.roll(wall, cells * step, (0, 1)) & start).any() for cells in range(1, 5)):
+            return grid.floor | wall
+    return None
+
+
 def _end_to_end(road: Mask, spot: Spot | None) -> Cells:
     """Makes a track from `spot`, or else from the end nearer the top left, to the farthest end."""
 

@@ -11,10 +11,10 @@ from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import check_fit
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.course.roads import track_from
+from ufo_evo.scenarios.course.roads import lap, loop_of, track_from
 from ufo_evo.scenarios.course.track import FINISH, START, Track
-from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import Layer, choice, setting
+from ufo_evo.world.mapped import MapSettings
 
 CELL = 4  # radii
 GENERATED = "generated tracks"  # as the name of a map
@@ -31,6 +31,8 @@ class CourseSettings(MapSettings):
     cma_defaults: ClassVar = {"cma_sigma": 1.0, "cma_averaging": 10, "validation_rounds": 12}
     offered: ClassVar = ("river", "circuit", "hairpins")
     fixed_stations: ClassVar = START + FINISH
+    instead_of_map: ClassVar = ("generated",)
+    main_keys: ClassVar = ("map", "cell", "generated", "start", "radius", "turn", "step", "life_seconds")
 
     radius: float = setting(10.0, "A craft's radius, px", 1, 1000, "flight")
     turn: float = setting(15.0, "Degrees turned in a tick for an output of 1", 0, 180, "flight")
@@ -79,6 +81,16 @@ class CourseSettings(MapSettings):
                 f"leave start out, and move station {START}"
             )
         return self, drawing
+
+    def started_at(self, row: int, column: int) -> Self | None:
+        road = loop_of(Map.of(self.map))
+        if road is None or not (
+            0 <= row < road.shape[0] and 0 <= column < road.shape[1] and road[row, column]
+        ):
+            return None
+        if (cells := lap(road, (row, column), None)) is None:
+            raise InputError("A lap cannot start there: click a straight part of the road")
+        return self.replace(map=Map(cells).text, map_name=self.map_name, drawn=self.drawn)
 
     def check(self, drawing: Drawing) -> None:
         if problem := self._why_no_track(drawing.text):

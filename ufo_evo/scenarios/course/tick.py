@@ -21,17 +21,17 @@ from ufo_evo.sim.walls import cast_ray, clearance
 
 INPUTS = ("left whisker", "front left", "front right", "right whisker", "speed")
 OUTPUTS = ("turn", "throttle")
-TALLIES = ("lives", "route", "crashes", "finishes", "finish_seconds")
+COUNTERS = ("lives", "route", "crashes", "finishes", "finish_seconds")
 LIVES, ROUTE, CRASHES, FINISHES, FINISH_SECONDS = range(3, 8)  # their rows, after the shared ones
-# Values of `CourseFleet.state`, and the fate that each comes to. A dead end is the goal of a cut-off track.
+# Values of `CourseFleet.state`, and the outcome of each. A dead end is the goal of a cut-off track.
 DRIVING, CRASHED, FINISHED, DEAD_END, IDLE, LATE = range(6)
-FATES = (TIME_UP, WALL, FINISH, TIME_UP, TIME_UP, TIME_UP)
+OUTCOMES = (TIME_UP, WALL, FINISH, TIME_UP, TIME_UP, TIME_UP)
 CRUMBS, CRUMB_TICKS = 128, 3
 
 
 class CourseFleet(Fleet):
-    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
-        super().__init__(size, topology, tick_rate, tallies)
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
         self.heading = np.zeros(size)  # degrees, anticlockwise on the screen
         self.state = np.zeros(size, np.int8)
         self.milestone = np.zeros((2, size))  # the px left when it last made headway, and its age in ticks
@@ -39,51 +39,51 @@ class CourseFleet(Fleet):
 
 
 def tick(fleet: CourseFleet, s: CourseSettings) -> None:
-    for seat in np.flatnonzero(fleet.state == DRIVING).tolist():
-        move(fleet, seat, s)
-        score(fleet, seat, s)
-        if fleet.state[seat] == DRIVING:
-            steer(fleet, seat, s)
+    for slot in np.flatnonzero(fleet.state == DRIVING).tolist():
+        move(fleet, slot, s)
+        score(fleet, slot, s)
+        if fleet.state[slot] == DRIVING:
+            steer(fleet, slot, s)
     if DRIVING not in fleet.state:
-        fleet.fate[:] = np.take(FATES, fleet.state)
+        fleet.outcome[:] = np.take(OUTCOMES, fleet.state)
 
 
-def move(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
-    age = int(fleet.tally[TICKS, seat])
+def move(fleet: CourseFleet, slot: int, s: CourseSettings) -> None:
+    age = int(fleet.counters[TICKS, slot])
     if age % CRUMB_TICKS == 0:
-        fleet.trail[age // CRUMB_TICKS % CRUMBS, :, seat] = fleet.position[:, seat]
-    turn, speed = move_for(fleet.wish.item(0, seat), fleet.wish.item(1, seat), s)
-    fleet.heading[seat] = (fleet.heading[seat] + turn) % 360
-    velocity = rect(speed * s.tick_rate, -radians(fleet.heading[seat]))
-    plain_travel(fleet, seat, np.array([velocity.real, velocity.imag], np.float32))
+        fleet.trail[age // CRUMB_TICKS % CRUMBS, :, slot] = fleet.position[:, slot]
+    turn, speed = move_for(fleet.wish.item(0, slot), fleet.wish.item(1, slot), s)
+    fleet.heading[slot] = (fleet.heading[slot] + turn) % 360
+    velocity = rect(speed * s.tick_rate, -radians(fleet.heading[slot]))
+    plain_travel(fleet, slot, np.array([velocity.real, velocity.imag], np.float32))
 
 
-def score(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
-    track, tally, here = s.track, fleet.tally[:, seat], complex(*fleet[seat].position)
-    left, age = route_left(track.route, here), tally[TICKS]
-    tally[LIVES], tally[ROUTE] = 1, max(tally[ROUTE], 1 - left / track.length)
-    fleet.fitness[seat] = 100 * tally[ROUTE]
-    if left < fleet.milestone[0, seat] - s.headway:
-        fleet.milestone[:, seat] = left, age
+def score(fleet: CourseFleet, slot: int, s: CourseSettings) -> None:
+    track, counters, here = s.track, fleet.counters[:, slot], complex(*fleet[slot].position)
+    left, age = route_left(track.route, here), counters[TICKS]
+    counters[LIVES], counters[ROUTE] = 1, max(counters[ROUTE], 1 - left / track.length)
+    fleet.fitness[slot] = 100 * counters[ROUTE]
+    if left < fleet.milestone[0, slot] - s.headway:
+        fleet.milestone[:, slot] = left, age
     if left == 0:
-        fleet.fitness[seat] += 100 * min(track.length / (age * s.step), 1)
-        fleet.state[seat] = DEAD_END if track.is_cut_off else FINISHED
+        fleet.fitness[slot] += 100 * min(track.length / (age * s.step), 1)
+        fleet.state[slot] = DEAD_END if track.is_cut_off else FINISHED
         if not track.is_cut_off:
-            tally[FINISHES], tally[FINISH_SECONDS] = 1, age / s.tick_rate
+            counters[FINISHES], counters[FINISH_SECONDS] = 1, age / s.tick_rate
     elif clearance(track.walls, here) < s.radius:
-        fleet.state[seat], tally[CRASHES] = CRASHED, 1
-    elif age - fleet.milestone[1, seat] >= s.ticks(s.idle_seconds):
-        fleet.state[seat] = IDLE
+        fleet.state[slot], counters[CRASHES] = CRASHED, 1
+    elif age - fleet.milestone[1, slot] >= s.ticks(s.idle_seconds):
+        fleet.state[slot] = IDLE
     elif age >= s.generation_ticks:
-        fleet.state[seat] = LATE
+        fleet.state[slot] = LATE
 
 
-def steer(fleet: CourseFleet, seat: int, s: CourseSettings) -> None:
-    here, heading = complex(*fleet[seat].position), fleet.heading[seat]
+def steer(fleet: CourseFleet, slot: int, s: CourseSettings) -> None:
+    here, heading = complex(*fleet[slot].position), fleet.heading[slot]
     left, front_left, front_right, right = (
         cast_ray(s.track.walls, here, rect(1, -radians(heading + angle)), reach)
         for angle, reach in s.whiskers
     )
-    speed = np.hypot(*fleet[seat].velocity) / s.tick_rate
-    outputs = controls(left, front_left, front_right, right, speed, fleet[seat].brain, s)
-    fleet.wish[:, seat] = outputs.clip(-1, 1)
+    speed = np.hypot(*fleet[slot].velocity) / s.tick_rate
+    outputs = controls(left, front_left, front_right, right, speed, fleet[slot].brain, s)
+    fleet.wish[:, slot] = outputs.clip(-1, 1)

@@ -9,21 +9,22 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.base import Advice, Measure, Scenario
+from ufo_evo.replacement.generational import OneByOne
+from ufo_evo.scenario import Advice, Measure, Scenario
 from ufo_evo.scenarios.course import tick
 from ufo_evo.scenarios.course.generator import random_track
 from ufo_evo.scenarios.course.kernels import Craft, Rules, run_ticks, steer
 from ufo_evo.scenarios.course.settings import GENERATED, CourseSettings
 from ufo_evo.scenarios.course.tick import CRASHED, DEAD_END, DRIVING, FINISHED, IDLE, LATE, CourseFleet
 from ufo_evo.scenarios.course.track import route_left
-from ufo_evo.scenarios.faults import Failure, Faults
-from ufo_evo.scenarios.pilots import Pilot, RandomBrains
 from ufo_evo.settings import MAX_POPULATION, Settings
 from ufo_evo.sim.fleet import TICKS, Doubles, Fleet
 from ufo_evo.sim.plane import vector
+from ufo_evo.world.faults import Failure, Faults
+from ufo_evo.world.pilots import Pilot, RandomBrains
 
 ASKEW = 20  # degrees to either side of the route, for a varied start
-TRACKS_IN_A_LESSON, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
+TRACKS_IN_TRAINING, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
 
 
 class Tuning(NamedTuple):
@@ -54,6 +55,7 @@ class WhiskerRule(Pilot):
 
 class CourseFaults(Faults):
     world: "Course"
+    are_known = True
     noun = "failures"
     lead_seconds = 2
     clip_size = 1
@@ -63,13 +65,13 @@ class CourseFaults(Faults):
     def count(self) -> Doubles:
         return np.equal.outer((CRASHED, IDLE, LATE), self.world.fleet.state).astype(float)
 
-    def describe(self, seat: int, kind: int) -> Failure:
-        tenths = round(10 * self.tallies("route").item(seat))
+    def describe(self, slot: int, kind: int) -> Failure:
+        tenths = round(10 * self.counters("route").item(slot))
         when = f"about {10 * tenths}% of the way along" if tenths else "near the start"
         if kind:
             what = "stopped making headway" if kind == 1 else "ran out of time"
             return Failure(what, f"craft that {what}", when)
-        turn = self.world.fleet.wish[0, seat]
+        turn = self.world.fleet.wish[0, slot]
         steering = "going straight" if abs(turn) < 0.2 else "turning left" if turn > 0 else "turning right"
         return Failure(f"crashed while {steering}", f"crashes while {steering}", when)
 
@@ -78,8 +80,8 @@ class Course(Scenario):
     settings: CourseSettings
     fleet: CourseFleet
     fleet_class = CourseFleet
-    inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
-    generational = ends_one_by_one = True
+    inputs, outputs, counter_names = tick.INPUTS, tick.OUTPUTS, tick.COUNTERS
+    replacement = OneByOne
     settings_class = CourseSettings
     measures = (
         Measure("finished_percent", "Finished, %", 1, per="lives", limits=(0, 100)),
@@ -105,14 +107,14 @@ class Course(Scenario):
         super().use(fleet)
         self.craft = Craft(self.fleet.heading, self.fleet.state, self.fleet.milestone, self.fleet.trail)
 
-    def place(self, seat: int) -> None:
+    def place(self, slot: int) -> None:
         fleet, start, heading = self.fleet, self.track.start, self.track.heading
         if self.settings.varied_starts:
             away, angle, askew = self.rng.random(3).tolist()
             start += rect(sqrt(away) * self.track.leeway, 2 * pi * angle)
             heading += ASKEW * (2 * askew - 1)
-        fleet.position[:, seat], fleet.heading[seat] = (start.real, start.imag), heading
-        fleet.state[seat], fleet.fitness[seat], fleet.milestone[:, seat] = DRIVING, 0, (self.track.length, 0)
+        fleet.position[:, slot], fleet.heading[slot] = (start.real, start.imag), heading
+        fleet.state[slot], fleet.fitness[slot], fleet.milestone[:, slot] = DRIVING, 0, (self.track.length, 0)
 
     def advance(self, ticks: int) -> int:
         return run_ticks(ticks, self.bodies, self.craft, self.lives, self.brains, self.rules)
@@ -132,31 +134,31 @@ class Course(Scenario):
         return DRIVING in self.fleet.state
 
     def end_lives(self) -> None:
-        self.fleet.fate[:] = np.take(tick.FATES, self.fleet.state)
+        self.fleet.outcome[:] = np.take(tick.OUTCOMES, self.fleet.state)
 
-    def wished_velocity(self, seat: int) -> Floats:
+    def wished_velocity(self, slot: int) -> Floats:
         """Returns the velocity that the present turn would give it in a tenth of a second."""
-        s, (turn, throttle) = self.settings, self.fleet.wish[:, seat].tolist()
-        heading = self.fleet.heading[seat] + s.turn * turn * s.tick_rate / 10
+        s, (turn, throttle) = self.settings, self.fleet.wish[:, slot].tolist()
+        heading = self.fleet.heading[slot] + s.turn * turn * s.tick_rate / 10
         velocity = rect((throttle + 1) / 2 * s.step * s.tick_rate, -radians(heading))
         return np.array([velocity.real, velocity.imag], np.float32)
 
     def redrawn(self) -> str | None:
         """Rescores each craft by its place on the new route, and crashes any that a new wall hits."""
         fleet, track, s = self.fleet, self.track, self.settings
-        state, tally = fleet.state, fleet.tally
-        places = [vector(fleet.position, seat) for seat in range(len(fleet))]
+        state, counters = fleet.state, fleet.counters
+        places = [vector(fleet.position, slot) for slot in range(len(fleet))]
         left = np.array([route_left(track.route, place) for place in places])
         is_hit = (state == DRIVING) & [not track.has_room(place, s.radius) for place in places]
-        state[is_hit], tally[tick.CRASHES, is_hit] = CRASHED, 1
+        state[is_hit], counters[tick.CRASHES, is_hit] = CRASHED, 1
         has_arrived = (state == (DEAD_END if track.is_cut_off else FINISHED)) & (left == 0)
         is_undone = np.isin(state, (FINISHED, DEAD_END)) & ~has_arrived
         state[is_undone] = IDLE
-        tally[tick.FINISHES, is_undone] = tally[tick.FINISH_SECONDS, is_undone] = 0
-        tally[tick.ROUTE] = (1 - left / track.length).clip(0)
-        pace = np.minimum(track.length / (tally[TICKS].clip(1) * s.step), 1)
-        fleet.fitness[:] = 100 * (tally[tick.ROUTE] + has_arrived * pace)
-        fleet.milestone[:] = left, tally[TICKS]
+        counters[tick.FINISHES, is_undone] = counters[tick.FINISH_SECONDS, is_undone] = 0
+        counters[tick.ROUTE] = (1 - left / track.length).clip(0)
+        pace = np.minimum(track.length / (counters[TICKS].clip(1) * s.step), 1)
+        fleet.fitness[:] = 100 * (counters[tick.ROUTE] + has_arrived * pace)
+        fleet.milestone[:] = left, counters[TICKS]
         self.observe()
         return f"The new wall wrecked {is_hit.sum():,} craft." if is_hit.any() else None
 
@@ -182,13 +184,13 @@ class Course(Scenario):
         return s.replace(varied_starts=True, **track)
 
     @classmethod
-    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
+    def training_episodes(cls, settings: Settings, rng: Generator) -> list[Settings]:
         if not CourseSettings.of(settings).generated:
             return [cls.exam(settings.replace(population=CRAFT_ON_A_MAP), rng)]
         few = settings.replace(population=CRAFT_ON_EACH)
-        return [cls.exam(few, rng) for _ in range(TRACKS_IN_A_LESSON)]
+        return [cls.exam(few, rng) for _ in range(TRACKS_IN_TRAINING)]
 
-    def lesson_score(self) -> float:
+    def episode_score(self) -> float:
         return float(self.merits().mean())
 
     def merits(self) -> Doubles:

@@ -1,4 +1,4 @@
-"""What crowd adds to each seat."""
+"""What crowd adds to each slot."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from ufo_evo.sim.fleet import Fleet
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.plane import vector
 
-TALLIES = (
+COUNTERS = (
     "deliveries",
     "progress",
     "travelling",
@@ -49,14 +49,14 @@ Agents = NDArray[Any]
 
 
 @kernel
-def copy_body(seat: int, position: Floats, agents: Agents) -> None:
+def copy_body(slot: int, position: Floats, agents: Agents) -> None:
     """Tells the rules what the simulation keeps in another form."""
-    me = agents[seat]
-    me.seat, me.place, me.has_goal = seat, vector(position, seat), me.errand != ROAM
+    me = agents[slot]
+    me.slot, me.place, me.has_goal = slot, vector(position, slot), me.errand != ROAM
 
 
 class CrowdFleet(Fleet):
-    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
-        super().__init__(size, topology, tick_rate, tallies)
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
         self.agents: Agents = np.zeros(size, AGENT)
         self.dice = np.zeros(size, np.uint64)  # the generators that draw the trips; checkpoints use this name

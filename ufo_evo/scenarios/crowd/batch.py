@@ -17,7 +17,7 @@ FILLED, FACT_ROWS = 2, 3  # the row of `Pairs.facts` whose first number counts t
 class Batch(NamedTuple):
     pairs: Pairs
     brains: Brains
-    total: Floats  # (2, seat): the sums of the pushes
+    total: Floats  # (2, slot): the sums of the pushes
 
 
 @step
@@ -29,7 +29,7 @@ def add_push(batch: Batch, me: Mind, towards: complex, *inputs: float) -> None:
     pair = int(facts[FILLED, 0])
     facts[FILLED, 0] += 1
     facts[TOWARDS, pair], facts[TOWARDS + 1, pair] = towards.real, towards.imag
-    batch.pairs.weight[pair], batch.pairs.owner[pair] = 1, me.seat
+    batch.pairs.weight[pair], batch.pairs.owner[pair] = 1, me.slot
     for row in range(len(inputs)):
         signals[0, row, pair] = inputs[row]
 

@@ -65,7 +65,7 @@ def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
     my_urge = urge(me)
     slowness = 1 / me.top_speed
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         per_radius = 2 / (me.radius + other.radius)
         closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
         # By the stronger urge, so that an idle crowd is still, and a stir dies down.
@@ -116,7 +116,7 @@ def sense(
 
     `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
     """
-    is_wall = 1.0 if thing.seat == WALL else 0.0
+    is_wall = 1.0 if thing.slot == WALL else 0.0
     # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
     axis = scaled(thing.towards, slowness)
     its_axis = scaled(axis, 1 - is_wall)

@@ -31,16 +31,16 @@ def steer(
     """Fill `wish` for the agents that `near` covers. Returns how many pairs the last batch held."""
     (position, velocity, wish), genes, covered = bodies, brains.genes, agents[: len(near.starts) - 1]
     batch = Batch(pairs, brains, wish)  # until the last loop, `wish` sums the pushes
-    for seat in range(len(agents)):
-        copy_body(seat, position, agents)
-        agents[seat].velocity = vector(velocity, seat)
+    for slot in range(len(agents)):
+        copy_body(slot, position, agents)
+        agents[slot].velocity = vector(velocity, slot)
 
     for me in covered:
         if me.piloted or not me.yields:
             me.desired, me.dodging = me.preferred, False
             me.intent = me.velocity if me.piloted else me.preferred
         else:
-            wish[0, me.seat] = wish[1, me.seat] = 0
+            wish[0, me.slot] = wish[1, me.slot] = 0
             look_around(me, agents, near, walls, seen)
             set_intent(me, agents, len(agents), seen, dt)
             add_pushes(me, agents, seen, batch)
@@ -49,14 +49,14 @@ def steer(
     for me in covered:
         if me.piloted:
             continue
-        seat, asked = me.seat, me.preferred
+        slot, asked = me.slot, me.preferred
         if me.yields:
             if me.wary or me.in_wall or me.is_chasing:  # the others have no more use for `seen`
                 look_around(me, agents, near, walls, seen)
-            pull, haste, calm = genes[-3, seat], genes[-2, seat], genes[-1, seat]
-            me.pushes, put_to_guard = vector(wish, seat), me.asked
+            pull, haste, calm = genes[-3, slot], genes[-2, slot], genes[-1, slot]
+            me.pushes, put_to_guard = vector(wish, slot), me.asked
             gains = gains_of(np.float64(pull), np.float64(haste), np.float64(calm))
             choose_velocity(me, agents, seen, gains, dt)
             asked, me.asked = me.asked, put_to_guard  # the window compares it with `granted`
-        wish[0, seat], wish[1, seat] = asked.real, asked.imag
+        wish[0, slot], wish[1, slot] = asked.real, asked.imag
     return last_batch

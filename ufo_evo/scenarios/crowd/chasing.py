@@ -99,7 +99,7 @@ def chase(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
     meets_pack = False
     stream = 0.0  # the way round of those ahead, added up
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if follows(me, other, thing):
             is_close = thing.gap < HELD * me.radius
             is_queuing = is_queuing or is_close
@@ -171,7 +171,7 @@ def walk_round(me: Mind, agents: Minds, seen: Seen) -> None:
 def keep_behind(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
     """Limits `asked`, so that it comes up gently behind those that it follows, and then keeps their pace."""
     for thing in seen[: me.agents_seen]:
-        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.seat], thing) else HUGE
+        thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.slot], thing) else HUGE
     for _sweep in range(SWEEPS):
         # A mean of the corrections, by their size. To take them in turn would depend on their order.
         total = 0.0
@@ -189,7 +189,7 @@ def keep_behind(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
 @step
 def safe_speed(me: Mind, agents: Minds, thing: Thing, dt: float) -> float:
     """Returns the speed at which it may go towards an agent in sight. Below 0, it must back away."""
-    other = agents[thing.seat]
+    other = agents[thing.slot]
     pace = dot(other.velocity, thing.towards)
     spacing = SPACING
     if is_quarry(other, me):

@@ -32,7 +32,7 @@ def go_round(me: Mind, agents: Minds, seen: Seen) -> None:
     nearest = 0j
     least = inf
     for thing in seen[: me.agents_seen]:
-        if thing.gap < least and bars(me, agents[thing.seat]):
+        if thing.gap < least and bars(me, agents[thing.slot]):
             nearest = thing.towards
             least = thing.gap
     if nearest == 0 or me.desired == 0:
@@ -80,7 +80,7 @@ def turn_clear(me: Mind, side: float, of_heap: bool, agents: Minds, seen: Seen) 
     while grew and turn < 2 * pi:
         grew = False
         for thing in seen[: me.agents_seen]:
-            other = agents[thing.seat]
+            other = agents[thing.slot]
             contact = me.radius + other.radius
             along = dot(ahead, thing.towards)
             counts = False

@@ -53,7 +53,7 @@ def free_time(me: Mind, trial: complex, horizon: float, agents: Minds, seen: See
     time = horizon
     head_on = 0.7 * length(trial)
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         closing = dot(trial, thing.towards)
         if closing > head_on and not is_charging(other, me):
             time = min(time, (thing.gap + (me.radius if other.yields else 0.0)) / closing)
@@ -71,7 +71,7 @@ def danger_of(me: Mind, trial: complex, agents: Minds, seen: Seen) -> float:
     flying = free_time(me, trial, horizon, agents, seen)
     danger = 0.0
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if not is_charging(other, me):
             continue
         # The other's path as `me` would see it: one leg while `me` flies, and one after it has stopped.

@@ -27,7 +27,7 @@ def gather(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
     is_blocked = False
     meets_heap = False
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         if share_a_goal(me, other):
             meets_heap = meets_heap or other.desired == 0
             if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:

@@ -66,7 +66,7 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
     index = 0
     for k in range(me.agents_seen):
         thing = seen[k]
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
@@ -85,14 +85,14 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
     if strongest > me.claim:
         me.claim = strongest
         me.sidestep = 0j
-        step_back(me, agents[seen[index].seat], seen[index])
+        step_back(me, agents[seen[index].slot], seen[index])
 
 
 @step
 def defer(me: Mind, agents: Minds, seen: Seen) -> None:
     """Makes room at once for a higher priority, and for an equal who is making room for one."""
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         relays = RELAYS if outranks(other, me) else other.relays - 1
         if relays < 1 or outranks(me, other) or chases(other, me):
             continue
@@ -105,7 +105,7 @@ def part(me: Mind, agents: Minds, seen: Seen) -> None:
     """If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed."""
     away = 0j
     for thing in seen[: me.agents_seen]:
-        if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.seat], me)):
+        if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.slot], me)):
             away -= thing.towards
     if away != 0:
         run_towards(me, away)

@@ -26,7 +26,7 @@ def brake(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
     for thing in seen[: me.agents_seen]:
         limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
         closing = dot(me.asked, thing.towards)
-        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.seat]):
+        if closing > limit and me.waited < BRAKE_FOR and outranks(me, agents[thing.slot]):
             me.asked = me.asked * (limit / closing)
 
 

@@ -8,12 +8,12 @@ from ufo_evo.scenarios.crowd.agents import ROAM, STAY
 from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL, look
 from ufo_evo.scenarios.crowd.world import CrowdWorld
-from ufo_evo.scenarios.interface import Interface, nearest_first
-from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import Walls
+from ufo_evo.world.base import World
+from ufo_evo.world.interface import Interface, nearest_first
 
 Vectors = NDArray[np.complex128]
 MOST_WALLS = 6
@@ -21,8 +21,8 @@ MOST_WALLS = 6
 
 class CrowdInterface(Interface):
     world: CrowdWorld
-    OWN, SLOTS, SLOT, WALL_SLOT = 7, 24, 11, 4
-    size = OWN + SLOTS * SLOT + MOST_WALLS * WALL_SLOT
+    OWN, MOST_SEEN, PER_AGENT, PER_WALL = 7, 24, 11, 4
+    size = OWN + MOST_SEEN * PER_AGENT + MOST_WALLS * PER_WALL
     counted = ("deliveries", "touches", "stuck")
     adapts_to = ("tick_rate",)
     PROGRESS_REWARD = 0.01  # for each radius
@@ -34,35 +34,35 @@ class CrowdInterface(Interface):
         # The units of an observation.
         self.largest, self.fastest = s.largest_radius, s.max_speed * s.speed_spread
         self.far = FAR_SIGHT * self.largest
-        self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.SLOTS)), agents[0].copy()
-        self.seats, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
+        self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.MOST_SEEN)), agents[0].copy()
+        self.slots, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
         self.world.observe()  # for the first step of those who do not yield
         if s.puzzle == "none":  # each puzzle draws anew who stands in its row
-            self.possible_seats = self.seats
+            self.possible_slots = self.slots
 
     def ask(self, actions: Floats) -> None:
         fleet = self.world.fleet
-        fleet.wish.T[self.seats] = actions * fleet.agents["top_speed"][self.seats, None]
+        fleet.wish.T[self.slots] = actions * fleet.agents["top_speed"][self.slots, None]
 
     def observations(self) -> Floats:
         agents, velocity = self.world.fleet.agents, self.world.fleet.velocity.T
-        me, wish = agents[self.seats], _pairs(agents["preferred"])
-        own = np.column_stack([velocity, wish])[self.seats] / me["top_speed"][:, None]
+        me, wish = agents[self.slots], _pairs(agents["preferred"])
+        own = np.column_stack([velocity, wish])[self.slots] / me["top_speed"][:, None]
         traits = me["radius"] / self.largest, me["top_speed"] / self.fastest, me["straight"] / self.far
 
         owners, seen = self._look()
-        is_wall, its = seen["seat"] == WALL, seen["seat"]
+        is_wall, its = seen["slot"] == WALL, seen["slot"]
         where = np.column_stack([_pairs(seen["towards"]), seen["gap"] / self.far])
         motion = np.column_stack([velocity[its], wish[its]]) / self.fastest
         seniority = np.sign(agents["age"][its] - me["age"][owners])
         who = np.column_stack(
             [where, motion, agents["radius"][its] / self.largest, agents["yields"][its], seniority]
         )
-        slots = [
+        sighted = [
             nearest_first(rows[kind], owners[kind], seen["gap"][kind], (len(me), count))
-            for rows, kind, count in ((who, ~is_wall, self.SLOTS), (where, is_wall, MOST_WALLS))
+            for rows, kind, count in ((who, ~is_wall, self.MOST_SEEN), (where, is_wall, MOST_WALLS))
         ]
-        return np.column_stack([own, *traits, *slots]).clip(-1, 1).astype(np.float32)
+        return np.column_stack([own, *traits, *sighted]).clip(-1, 1).astype(np.float32)
 
     def _look(self) -> tuple[Ints, Seen]:
         """All that the learner's agents see, as a brain would, and which of them sees each thing."""
@@ -70,7 +70,7 @@ class CrowdInterface(Interface):
         position, agents, walls = world.fleet.position, world.fleet.agents, world.scene.ground.walls
         near = find_neighbours(position, world.rules.search_radius)
         seen = [
-            room[: look(seat, position, agents, near, walls, room)].copy() for seat in self.seats.tolist()
+            room[: look(slot, position, agents, near, walls, room)].copy() for slot in self.slots.tolist()
         ]
         return np.repeat(np.arange(len(seen)), list(map(len, seen))), np.concatenate(seen)
 
@@ -85,9 +85,11 @@ class CrowdInterface(Interface):
     def act(self, genome: Genome, observation: Floats) -> Floats:
         """Rebuilds the observed scene in a scratch world of new agents, and returns the kernel's action."""
         scratch, fleet, agents = self._scratch, self._scratch.fleet, self._scratch.fleet.agents
-        own, slots, walls = np.split(observation.astype(float), [self.OWN, self.OWN + self.SLOTS * self.SLOT])
-        slots, walls = slots.reshape(-1, self.SLOT), walls.reshape(-1, self.WALL_SLOT)
-        slots, walls = slots[slots[:, 0] > 0], walls[walls[:, 0] > 0]
+        own, sighted, walls = np.split(
+            observation.astype(float), [self.OWN, self.OWN + self.MOST_SEEN * self.PER_AGENT]
+        )
+        sighted, walls = sighted.reshape(-1, self.PER_AGENT), walls.reshape(-1, self.PER_WALL)
+        sighted, walls = sighted[sighted[:, 0] > 0], walls[walls[:, 0] > 0]
         agents[:], fleet.position[:] = self._newborn, NOWHERE
         agents["errand"], agents["yields"], agents["age"] = ROAM, True, 1
 
@@ -97,13 +99,15 @@ class CrowdInterface(Interface):
         me.desired = me.preferred  # as it was a step ago, for all that it knows
         fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
 
-        seats = slice(1, 1 + len(slots))
-        others = agents[seats]
-        others["radius"], others["yields"] = slots[:, 8] * self.largest, slots[:, 9] > 0
-        others["age"] += slots[:, 10] / 2
-        others["preferred"] = others["desired"] = others["intent"] = _vectors(slots[:, 6:8]) * self.fastest
-        fleet.position[:, seats] = slots[:, 1:3].T * (slots[:, 3] * self.far + me.radius + others["radius"])
-        fleet.velocity[:, seats] = slots[:, 4:6].T * self.fastest
+        slots = slice(1, 1 + len(sighted))
+        others = agents[slots]
+        others["radius"], others["yields"] = sighted[:, 8] * self.largest, sighted[:, 9] > 0
+        others["age"] += sighted[:, 10] / 2
+        others["preferred"] = others["desired"] = others["intent"] = _vectors(sighted[:, 6:8]) * self.fastest
+        fleet.position[:, slots] = sighted[:, 1:3].T * (
+            sighted[:, 3] * self.far + me.radius + others["radius"]
+        )
+        fleet.velocity[:, slots] = sighted[:, 4:6].T * self.fastest
 
         scene = scratch.scene
         tangents = self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius)
@@ -125,3 +129,6 @@ def _pairs(vectors: Vectors) -> Doubles:
 
 def _vectors(pairs: Doubles) -> Vectors:
     return pairs[:, 0] + 1j * pairs[:, 1]
+
+
+INTERFACE = CrowdInterface

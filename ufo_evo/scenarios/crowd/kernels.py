@@ -27,7 +27,7 @@ class Rules(NamedTuple):
     search_radius: np.float32
     stride: np.float32  # the most that an agent moves in a step, px
     shove_penalty: float
-    evolving_seats: int  # the seats, from the first, whose brains are replaced
+    evolving_slots: int  # the slots, from the first, whose brains are replaced
 
 
 @entry
@@ -43,23 +43,23 @@ def run_ticks(
             # One search serves before the move and after it. Longer lists, for several steps, cost more.
             reach = np.float32(rules.search_radius + 2 * rules.stride)
             refresh(near, position, 0, 1, reach, rules.stride)
-            for seat in range(len(agents)):
-                copy_body(seat, position, agents)
-            for seat in range(len(agents)):
-                grant(seat, bodies, agents, near, walls, seen, rules.dt)
-            for seat in range(len(agents)):
-                move(seat, agents[seat], bodies, lives, rules.shove_penalty, rules.dt)
-            for seat in range(len(agents)):
-                count_contacts(seat, position, agents, near, walls, lives.tally)
-                follow_target(agents[seat], position)
-                follow_route(seat, agents[seat], vector(position, seat), generators, ground, lives.tally)
+            for slot in range(len(agents)):
+                copy_body(slot, position, agents)
+            for slot in range(len(agents)):
+                grant(slot, bodies, agents, near, walls, seen, rules.dt)
+            for slot in range(len(agents)):
+                move(slot, agents[slot], bodies, lives, rules.shove_penalty, rules.dt)
+            for slot in range(len(agents)):
+                count_contacts(slot, position, agents, near, walls, lives.counters)
+                follow_target(agents[slot], position)
+                follow_route(slot, agents[slot], vector(position, slot), generators, ground, lives.counters)
             steer(bodies, agents, brains, near, walls, pairs, seen, rules.dt)
-        for seat in range(len(agents)):
-            lives.tally[TICKS, seat] += 1
-            if seat < rules.evolving_seats:
-                lives.energy[seat] -= rules.steps * rules.dt
-                if lives.energy[seat] < SPENT:
-                    lives.fate[seat], death = TIME_UP, True
+        for slot in range(len(agents)):
+            lives.counters[TICKS, slot] += 1
+            if slot < rules.evolving_slots:
+                lives.energy[slot] -= rules.steps * rules.dt
+                if lives.energy[slot] < SPENT:
+                    lives.outcome[slot], death = TIME_UP, True
         done += 1
     return done
 
@@ -67,8 +67,8 @@ def run_ticks(
 @step
 def _all_asleep(bodies: Bodies, agents: Agents) -> bool:
     """Whether all are at rest at their goals. A step would change nothing, so training skips it."""
-    for seat in range(len(agents)):
-        me, moves = agents[seat], vector(bodies.wish, seat) != 0 or vector(bodies.velocity, seat) != 0
+    for slot in range(len(agents)):
+        me, moves = agents[slot], vector(bodies.wish, slot) != 0 or vector(bodies.velocity, slot) != 0
         if moves or me.errand != STAY or me.intent != 0 or me.desired != 0:
             return False
     return True

@@ -24,7 +24,7 @@ class Mind:
     radius: float
     yields: bool
     has_goal: bool
-    seat: int  # its index among the agents
+    slot: int  # its index among the agents
     velocity: complex
     intent: complex  # `desired` after giving way; what the others see
     age: float  # the time since it set out
@@ -32,7 +32,7 @@ class Mind:
     relays: int  # how many in a row, from itself on, are to make room for a higher priority
     top_speed: float
     priority: float  # the lower gives way
-    target: int  # the seat of the agent that it chases plus 1, or 0 for none
+    target: int  # the slot of the agent that it chases plus 1, or 0 for none
     heading: float  # the way that it faces, in radians
     company: float  # from 0 when alone to 1 in a moving crowd
 
@@ -94,7 +94,7 @@ class Thing:
 
     towards: complex  # a unit vector
     gap: float
-    seat: int  # the other's, or WALL
+    slot: int  # the other's, or WALL
     limit: float  # the speed at which it may be approached
     start: complex  # a wall's ends, relative to the one who looks
     end: complex
@@ -113,7 +113,7 @@ def record_type(fields: type) -> np.dtype[Any]:
 
 @step
 def chases(me: Mind, other: Mind) -> bool:
-    return me.target == other.seat + 1
+    return me.target == other.slot + 1
 
 
 @step

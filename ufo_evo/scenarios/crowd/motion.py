@@ -18,11 +18,11 @@ from ufo_evo.sim.walls import Walls, clearance, ends, listed_near
 
 @kernel
 def grant(
-    seat: int, bodies: Bodies, agents: Agents, near: Neighbours, walls: Walls, seen: Seen, dt: float
+    slot: int, bodies: Bodies, agents: Agents, near: Neighbours, walls: Walls, seen: Seen, dt: float
 ) -> None:
     """Cut the pilot's wish to the top speed, and put it to the guard."""
-    me = agents[seat]
-    me.granted = me.asked = shorten(vector(bodies.wish, seat), me.top_speed)
+    me = agents[slot]
+    me.granted = me.asked = shorten(vector(bodies.wish, slot), me.top_speed)
     if me.unguarded or me.asked == 0:
         return
     _see_close(me, length(me.asked) * dt + SKIN * me.radius, agents, near, walls, seen)
@@ -32,7 +32,7 @@ def grant(
     there = me.place + me.granted * dt
     moved = complex(np.float64(np.float32(there.real)), np.float64(np.float32(there.imag))) - me.place
     for thing in seen[: me.things_seen]:
-        if thing.gap >= 0 and dot(moved, thing.towards) > 0.99 * thing.gap / (1 if thing.seat == WALL else 2):
+        if thing.gap >= 0 and dot(moved, thing.towards) > 0.99 * thing.gap / (1 if thing.slot == WALL else 2):
             me.granted = 0j
 
 
@@ -40,39 +40,39 @@ def grant(
 def _see_close(me: Agent, stride: float, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> None:
     """Fills `seen` with all that could limit a step of `stride` px. The unyielding heed only walls."""
     me.agents_seen = 0
-    for seat in near.others[near.starts[me.seat] : near.starts[me.seat + int(me.yields)]]:
-        if is_shorter(agents[seat].place - me.place, me.radius + agents[seat].radius + 2 * stride):
-            see_agent(me, agents[seat], seen)
+    for slot in near.others[near.starts[me.slot] : near.starts[me.slot + int(me.yields)]]:
+        if is_shorter(agents[slot].place - me.place, me.radius + agents[slot].radius + 2 * stride):
+            see_agent(me, agents[slot], seen)
     me.things_seen = me.agents_seen
-    for slot in range(*listed_near(walls, me.place)):
-        start, end = ends(walls, slot)
+    for listed in range(*listed_near(walls, me.place)):
+        start, end = ends(walls, listed)
         see_wall(me, start, end, me.radius + stride, seen)
 
 
 @kernel
-def move(seat: int, me: Agent, bodies: Bodies, lives: Lives, shove_penalty: float, dt: float) -> None:
+def move(slot: int, me: Agent, bodies: Bodies, lives: Lives, shove_penalty: float, dt: float) -> None:
     """Moves one agent. Its fitness gains the px made along its route, less a penalty for being held back."""
-    (position, velocity, _), tally, held_back = bodies, lives.tally, length(me.asked - me.granted) * dt
-    tally[DISTANCE, seat] += length(me.granted) * dt
-    tally[VELOCITY_CHANGE, seat] += length(me.granted - vector(velocity, seat))
-    tally[CORRECTIONS, seat] += held_back
-    there = vector(position, seat) + me.granted * dt
-    position[0, seat], position[1, seat] = there.real, there.imag
-    velocity[0, seat], velocity[1, seat] = me.granted.real, me.granted.imag
-    lives.fitness[seat] += count_progress(seat, me, dt, tally) - shove_penalty * held_back
+    (position, velocity, _), counters, held_back = bodies, lives.counters, length(me.asked - me.granted) * dt
+    counters[DISTANCE, slot] += length(me.granted) * dt
+    counters[VELOCITY_CHANGE, slot] += length(me.granted - vector(velocity, slot))
+    counters[CORRECTIONS, slot] += held_back
+    there = vector(position, slot) + me.granted * dt
+    position[0, slot], position[1, slot] = there.real, there.imag
+    velocity[0, slot], velocity[1, slot] = me.granted.real, me.granted.imag
+    lives.fitness[slot] += count_progress(slot, me, dt, counters) - shove_penalty * held_back
     update_timers(me, dt)
 
 
 @kernel
 def count_contacts(
-    seat: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, tally: Doubles
+    slot: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, counters: Doubles
 ) -> None:
     """Counts touches (by an agent that does not yield) and overlaps (with one that does, or a wall)."""
-    me, here = agents[seat], vector(position, seat)
+    me, here = agents[slot], vector(position, slot)
     if not me.yields:
         return
     touched, depth = False, me.radius - clearance(walls, here)
-    for k in range(near.starts[seat], near.starts[seat + 1]):
+    for k in range(near.starts[slot], near.starts[slot + 1]):
         other, offset = agents[near.others[k]], vector(position, int(near.others[k])) - here
         if dot(offset, offset) < (me.radius + other.radius) ** 2:
             if other.yields:
@@ -80,7 +80,7 @@ def count_contacts(
             else:
                 touched = True
     depth = max(depth / me.radius, 0.0)
-    tally[TOUCHES, seat] += touched and not me.touched
-    tally[OVERLAPS, seat] += depth > 0 and me.overlap == 0
-    tally[OVERLAP_DEPTH, seat] += max(depth - me.overlap, 0.0)  # so each overlap adds its deepest
+    counters[TOUCHES, slot] += touched and not me.touched
+    counters[OVERLAPS, slot] += depth > 0 and me.overlap == 0
+    counters[OVERLAP_DEPTH, slot] += max(depth - me.overlap, 0.0)  # so each overlap adds its deepest
     me.touched, me.overlap = touched, max(me.overlap, depth) if depth else 0.0

@@ -8,10 +8,10 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import CrowdFleet
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.world import CrowdWorld
-from ufo_evo.scenarios.orca import RvoPilot
-from ufo_evo.scenarios.pilots import Pilot
-from ufo_evo.scenarios.world import World
+from ufo_evo.scenarios.shared.orca import RvoPilot
 from ufo_evo.sim.walls import Segments
+from ufo_evo.world.base import World
+from ufo_evo.world.pilots import Pilot
 
 
 class OrcaTuning(NamedTuple):
@@ -72,7 +72,7 @@ class Orca(RvoPilot, GuardAlone):
             self.rvo.add_agent(tuple(place), sight, round(tuning.neighbours), *horizons, radius, me.top_speed)
 
     def wishes(self) -> Floats:
-        """Returns the preferred velocities (2, seat). Noise multiplies them, so the arrived stand still."""
+        """Returns the preferred velocities (2, slot). Noise multiplies them, so the arrived stand still."""
         agents, tuning = self.fleet.agents, self.tuning
         if self.next_draw < 1e-6:
             self.next_draw = self.noise_lasts

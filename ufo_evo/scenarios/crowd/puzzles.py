@@ -39,10 +39,10 @@ def make_puzzle(s: CrowdSettings, rng: Generator) -> Scene:
     middle, both_ways = grid.cells.shape[1] / 2, rng.random() < 0.75
     starts, goals = _free_spots(grid, rng), _free_spots(grid, rng)
     roles = []
-    for seat, (radius, speed) in enumerate(sizes):
+    for slot, (radius, speed) in enumerate(sizes):
         side = 0
         if s.puzzle == "door":
-            side = -1 if both_ways and seat % 2 else 1
+            side = -1 if both_ways and slot % 2 else 1
         start = _take(starts, lambda spot, side=side: (spot.real - middle) * side <= 0)  # type: ignore[misc]
         goal = _take(goals, lambda spot, side=side: (spot.real - middle) * side >= 0)  # type: ignore[misc]
         roles.append(Role(start * cell, goal * cell, radius, speed))

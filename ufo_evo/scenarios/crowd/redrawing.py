@@ -39,25 +39,25 @@ def are_shut_in(places: Places, scene: Scene) -> Mask:
 
 
 def in_new_walls(fleet: CrowdFleet, before: Scene, scene: Scene) -> list[int]:
-    """The seats that are in a wall, or overlap one."""
+    """The slots that are in a wall, or overlap one."""
     places, floor = places_of(fleet), scene.space.map.floor
     around = scipy.ndimage.maximum_filter(before.space.map.floor & ~floor, 2 * scene.space.width + 1)
     is_buried, radii = ~are_on(floor, places, scene), fleet.agents["radius"]
     return [
-        seat
-        for seat in np.flatnonzero(are_on(around, places, scene)).tolist()
-        if is_buried[seat] or clearance(scene.ground.walls, places.item(seat)) < radii[seat]
+        slot
+        for slot in np.flatnonzero(are_on(around, places, scene)).tolist()
+        if is_buried[slot] or clearance(scene.ground.walls, places.item(slot)) < radii[slot]
     ]
 
 
-def nearest_room(seat: int, places: Places, radii: Doubles, scene: Scene) -> complex | None:
-    (width, height), room = scene.size, ELBOW_ROOM * radii.item(seat)
+def nearest_room(slot: int, places: Places, radii: Doubles, scene: Scene) -> complex | None:
+    (width, height), room = scene.size, ELBOW_ROOM * radii.item(slot)
     for reach in SHIFTS:
-        spots = places[seat] + scene.largest_radius * _shifts(reach)
+        spots = places[slot] + scene.largest_radius * _shifts(reach)
         spots = spots[(spots.real > 0) & (spots.real < width) & (spots.imag > 0) & (spots.imag < height)]
         spots = spots[are_on(scene.space.under_roomy, spots, scene)]
-        near = abs(places - places[seat]) < (reach + 3) * scene.largest_radius
-        near[seat] = False
+        near = abs(places - places[slot]) < (reach + 3) * scene.largest_radius
+        near[slot] = False
         is_free = (abs(spots[:, None] - places[near]) >= room + radii[near]).all(axis=1)
         for spot in spots[is_free].tolist():
             if clearance(scene.ground.walls, spot) >= room:

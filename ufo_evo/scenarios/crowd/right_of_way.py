@@ -21,7 +21,7 @@ def set_intent(me: Mind, agents: Minds, count: int, seen: Seen, dt: float) -> No
     me.wary = False
     is_pressed = False
     for thing in seen[: me.agents_seen]:
-        other = agents[thing.seat]
+        other = agents[thing.slot]
         me.wary = me.wary or not other.yields or other.priority != me.priority
         is_pressed = is_pressed or other.claim > 0 or other.relays > 0 or thing.gap < 0
     me.former_desired = me.desired
@@ -38,7 +38,7 @@ def set_intent(me: Mind, agents: Minds, count: int, seen: Seen, dt: float) -> No
     me.relays = 0
     me.sidestep = 0j
     if me.backing > 0:
-        angle = GOLDEN_ANGLE * (me.seat + me.tries)
+        angle = GOLDEN_ANGLE * (me.slot + me.tries)
         me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
     if is_pressed or me.wary:
         give_way(me, agents, seen)

@@ -7,16 +7,15 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.scenarios.base import Measure
+from ufo_evo.scenario import Measure
 from ufo_evo.scenarios.crowd.agents import VISIT
-from ufo_evo.scenarios.crowd.interface import CrowdInterface
-from ufo_evo.scenarios.crowd.lessons import PUZZLE_MOMENTS, PUZZLES, lessons, puzzle
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
+from ufo_evo.scenarios.crowd.training import PUZZLE_MOMENTS, PUZZLES, puzzle, training_episodes
 from ufo_evo.scenarios.crowd.world import CrowdWorld
-from ufo_evo.scenarios.faults import Failure, Faults
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
+from ufo_evo.world.faults import Failure, Faults
 
 LIGHT_COVER = 0.08  # of the floor
 PUZZLES_IN_A_ROUND = 8  # of each kind
@@ -24,19 +23,20 @@ STUCK_PENALTY = 10
 
 
 class CrowdFaults(Faults):
+    are_known = True
     noun = "failures"
     lead_seconds = 6
     clip_size = 24
     side_effect = "mean_acceleration"
 
     def count(self) -> Doubles:
-        return self.tallies("stuck", "touches")
+        return self.counters("stuck", "touches")
 
-    def describe(self, seat: int, kind: int) -> Failure:
+    def describe(self, slot: int, kind: int) -> Failure:
         if kind:
             toucher = "one that does not yield"
-            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.crowding(seat))
-        return Failure("got stuck", "agents that got stuck", self.crowding(seat))
+            return Failure(f"was touched by {toucher}", f"touches by {toucher}", self.crowding(slot))
+        return Failure("got stuck", "agents that got stuck", self.crowding(slot))
 
 
 class Crowd(CrowdWorld):
@@ -51,7 +51,7 @@ class Crowd(CrowdWorld):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"guard": GuardAlone, "orca": Orca}
-    faults, interface = CrowdFaults, CrowdInterface
+    faults = CrowdFaults
     exam_seconds = 60
     test_flights = 10
     cma_generations = 400
@@ -65,21 +65,21 @@ class Crowd(CrowdWorld):
         }
 
     @classmethod
-    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        return [*lessons(CrowdSettings.of(settings), rng)]
+    def training_episodes(cls, settings: Settings, rng: Generator) -> list[Settings]:
+        return [*training_episodes(CrowdSettings.of(settings), rng)]
 
     @classmethod
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """Adds many puzzles at full length, so that the champion is one that leaves nobody stuck."""
         s = CrowdSettings.of(settings)
-        return [*lessons(s, rng), *(puzzle(s, rng, kind) for kind in PUZZLES * PUZZLES_IN_A_ROUND)]
+        return [*training_episodes(s, rng), *(puzzle(s, rng, kind) for kind in PUZZLES * PUZZLES_IN_A_ROUND)]
 
     @property
     def not_arrived(self) -> int:
         """Agents with one trip to make that have not made it."""
         return int(np.count_nonzero(self.fleet.agents["errand"] == VISIT))
 
-    def lesson_score(self) -> float:
+    def episode_score(self) -> float:
         """Progress as a share of top speed, less corrections, acceleration and touches."""
         s, counts, agents = self.settings, self.counts(self.fleet.totals()), self.fleet.agents
         cover = pi * (agents["radius"] ** 2).sum() / (self.size[0] * self.size[1])

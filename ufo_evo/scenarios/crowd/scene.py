@@ -24,7 +24,7 @@ class Role(NamedTuple):
     top_speed: float
     yields: bool = True
     priority: float = 0.0
-    target: int | None = None  # the seat that it chases, in a straight line
+    target: int | None = None  # the slot that it chases, in a straight line
     destination: int = GOAL
 
     @property
@@ -77,5 +77,5 @@ class Scene(NamedTuple):
         roomy = np.flatnonzero(space.roomy)
         centres = space.centres(roomy) * cell
         targets = [roomy[[abs(centres - goal).argmin()]] for goal in goals]
-        roles = [role._replace(destination=seat if goals else GOAL) for seat, role in enumerate(roles)]
+        roles = [role._replace(destination=slot if goals else GOAL) for slot, role in enumerate(roles)]
         return cls(space, Ground.of(space, Routes.to(space, cell, targets, targets), largest), largest, roles)

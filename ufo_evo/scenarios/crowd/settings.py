@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal
 
-from ufo_evo.scenarios.mapped import MapSettings
 from ufo_evo.settings import choice, setting
+from ufo_evo.world.mapped import MapSettings
 
 
 class CrowdSettings(MapSettings):
@@ -15,6 +15,9 @@ class CrowdSettings(MapSettings):
     }  # fmt: skip
     cma_defaults: ClassVar = {"hidden": [12], "cma_sigma": 0.2, "cma_mirrored": True, "cma_averaging": 40}
     offered: ClassVar = ("crossing", "doors", "corridor", "pillars", "hall")
+    head_counts: ClassVar = ("parked", "unyielding")
+    main_keys: ClassVar = ("map", "cell", "puzzle", "radius", "max_speed", "parked", "unyielding")
+    instead_of_map: ClassVar = ("puzzle",)
 
     puzzle: Literal["none", "box", "door", "rooms", "row"] = choice(
         "none", "In place of the map, a small generated case in which each agent makes one trip"

@@ -17,7 +17,7 @@ FAR_SIGHT = 10.0  # the same for one that does not yield
 WALL_SIGHT = 2.0  # radii
 GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
 GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
-WALL = -1  # in place of a seat
+WALL = -1  # in place of a slot
 THING = record_type(Thing)
 
 
@@ -31,15 +31,15 @@ def see_agent(me: Mind, other: Mind, seen: Seen) -> None:
         return
     thing = seen[me.agents_seen]
     me.agents_seen += 1
-    thing.seat = other.seat
+    thing.slot = other.slot
     thing.gap = distance - contact
     if distance > 0:
         inverse = 1 / distance
         thing.towards = scaled(offset, inverse)
     else:
-        # Agents on one point get directions by seat, so that all can part.
-        its = GOLDEN_ANGLE * other.seat
-        mine = GOLDEN_ANGLE * me.seat
+        # Agents on one point get directions by slot, so that all can part.
+        its = GOLDEN_ANGLE * other.slot
+        mine = GOLDEN_ANGLE * me.slot
         thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
 
 
@@ -64,7 +64,7 @@ def see_wall(me: Mind, start: Point, end: Point, reach: float, seen: Seen) -> No
         return
     wall = seen[me.things_seen]
     me.things_seen += 1
-    wall.seat = WALL
+    wall.slot = WALL
     wall.gap = length(offset) - me.radius
     wall.start = corner
     wall.end = corner + line
@@ -110,22 +110,22 @@ def seen_buffer(agents: int, walls: Walls) -> Seen:
 def look_around(me: Mind, agents: Minds, near: Neighbours, walls: Walls, seen: Seen) -> None:
     """Fills `seen` from the simulation's lists of neighbours and walls."""
     me.agents_seen = 0
-    for seat in near.others[near.starts[me.seat] : near.starts[me.seat + 1]]:
-        see_agent(me, agents[seat], seen)
+    for slot in near.others[near.starts[me.slot] : near.starts[me.slot + 1]]:
+        see_agent(me, agents[slot], seen)
     me.things_seen = me.agents_seen
-    for slot in range(*listed_near(walls, me.place)):
-        start, end = ends(walls, slot)
+    for listed in range(*listed_near(walls, me.place)):
+        start, end = ends(walls, listed)
         see_wall(me, start, end, (1 + WALL_SIGHT) * me.radius, seen)
     find_visible_walls(me, seen)
 
 
 @kernel
-def look(seat: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> int:
-    """Between two ticks, fills `seen` with what the brain in `seat` would sense. Returns how many things."""
-    copy_body(seat, position, agents)
-    for other in near.others[near.starts[seat] : near.starts[seat + 1]]:
+def look(slot: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> int:
+    """Between two ticks, fills `seen` with what the brain in `slot` would sense. Returns how many things."""
+    copy_body(slot, position, agents)
+    for other in near.others[near.starts[slot] : near.starts[slot + 1]]:
         copy_body(other, position, agents)
-    me = agents[seat]
+    me = agents[slot]
     look_around(me, agents, near, walls, seen)
     count = me.agents_seen
     for wall in seen[me.agents_seen : me.things_seen]:

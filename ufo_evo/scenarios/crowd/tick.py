@@ -28,26 +28,26 @@ def steps_in(seconds: float, fleet: CrowdFleet) -> int:
 
 
 def tick(fleet: CrowdFleet, s: CrowdSettings, ground: Ground) -> None:
-    agents, seats, walls = fleet.agents, range(len(fleet)), ground.walls
+    agents, slots, walls = fleet.agents, range(len(fleet)), ground.walls
     bodies = Bodies(fleet.position, fleet.velocity, fleet.wish)
-    lives = Lives(fleet.energy, fleet.fitness, fleet.fate, fleet.tally)
+    lives = Lives(fleet.energy, fleet.fitness, fleet.outcome, fleet.counters)
     everyone, steps = all_pairs(fleet.position, np.float32(np.inf)), steps_in(1 / s.tick_rate, fleet)
     dt = 1 / s.tick_rate / steps
     brains = Brains(fleet.genes, plan_layers(fleet.topology), make_signals(fleet.topology, BATCH))
     pairs, seen = Pairs.room(FACT_ROWS, fleet.topology.size, clones=False), seen_buffer(len(fleet), walls)
     for _ in range(steps):
-        for seat in seats:
-            copy_body(seat, fleet.position, agents)
-        for seat in seats:
-            grant(seat, bodies, agents, everyone, walls, seen, dt)
-        for seat in seats:
-            move(seat, agents[seat], bodies, lives, s.shove_penalty, dt)
-        for seat in seats:
-            count_contacts(seat, fleet.position, agents, everyone, walls, fleet.tally)
-            follow_target(agents[seat], fleet.position)
-            follow_route(seat, agents[seat], vector(fleet.position, seat), fleet.dice, ground, fleet.tally)
+        for slot in slots:
+            copy_body(slot, fleet.position, agents)
+        for slot in slots:
+            grant(slot, bodies, agents, everyone, walls, seen, dt)
+        for slot in slots:
+            move(slot, agents[slot], bodies, lives, s.shove_penalty, dt)
+        for slot in slots:
+            count_contacts(slot, fleet.position, agents, everyone, walls, fleet.counters)
+            follow_target(agents[slot], fleet.position)
+            follow_route(slot, agents[slot], vector(fleet.position, slot), fleet.dice, ground, fleet.counters)
         steer(bodies, agents, brains, everyone, walls, pairs, seen, dt)
-    fleet.tally[TICKS] += 1
+    fleet.counters[TICKS] += 1
     if not s.frozen:  # nobody dies, but each brain has only so long before a child takes its place
         fleet.energy[: s.population] -= 1 / s.tick_rate
-        fleet.fate[fleet.energy < SPENT] = TIME_UP
+        fleet.outcome[fleet.energy < SPENT] = TIME_UP

@@ -46,10 +46,10 @@ def arrival_speed(me: Mind) -> float:
 
 
 @kernel
-def set_out(seat: int, me: Agent, generators: Generators, ground: Ground) -> None:
+def set_out(slot: int, me: Agent, generators: Generators, ground: Ground) -> None:
     """Draw a goal at another destination than the last."""
     _, routes, slack = ground
-    (which, spot), (x, y), count = draw_two(generators, seat), draw_two(generators, seat), len(routes.fields)
+    (which, spot), (x, y), count = draw_two(generators, slot), draw_two(generators, slot), len(routes.fields)
     if me.destination == GOAL:
         me.destination = int(which * count)
     else:
@@ -71,16 +71,16 @@ def follow_target(me: Agent, position: Floats) -> None:
 
 @kernel
 def follow_route(
-    seat: int, me: Agent, here: complex, generators: Generators, ground: Ground, tally: Doubles
+    slot: int, me: Agent, here: complex, generators: Generators, ground: Ground, counters: Doubles
 ) -> None:
     """Deliver, take aim when it is time to, and set `preferred`."""
     walls, routes, _ = ground
     if me.errand != STAY and (length(me.goal - here) < REACH * me.radius or me.settled):
-        tally[DELIVERIES, seat] += 1
+        counters[DELIVERIES, slot] += 1
         if me.errand == VISIT or len(routes.fields) < 2:
             me.errand = STAY
         else:
-            set_out(seat, me, generators, ground)
+            set_out(slot, me, generators, ground)
     if me.next_look <= 0 or (me.aim >= 0 and length(centre(routes, me.aim) - here) < me.radius / 2):
         me.next_look = LOOK_EVERY
         me.aim = take_aim(routes, walls, me.destination, me.aim, here, me.goal, me.radius)
@@ -97,15 +97,15 @@ def follow_route(
 
 
 @kernel
-def count_progress(seat: int, me: Agent, dt: float, tally: Doubles) -> float:
-    """Returns the px gained along the route. The tally has it in seconds at top speed."""
+def count_progress(slot: int, me: Agent, dt: float, counters: Doubles) -> float:
+    """Returns the px gained along the route. The counter has it in seconds at top speed."""
     me.next_look -= max(length(me.granted), length(me.desired)) * dt / me.radius
     if me.errand == STAY:
         return 0.0
     gain, moments = dot(me.granted, unit(me.preferred)) * dt, dt * me.top_speed / me.radius
-    tally[PROGRESS, seat] += gain / me.top_speed
-    tally[TRAVELLING, seat] += dt
-    tally[STUCK, seat] += me.idled < STUCK_AFTER <= me.idled + moments
+    counters[PROGRESS, slot] += gain / me.top_speed
+    counters[TRAVELLING, slot] += dt
+    counters[STUCK, slot] += me.idled < STUCK_AFTER <= me.idled + moments
     if me.idled % RETHINK_EVERY + moments > RETHINK_EVERY:
         me.aim, me.next_look = NO_AIM, 0
     me.gained += gain / me.radius

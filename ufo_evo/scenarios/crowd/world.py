@@ -7,7 +7,7 @@ from ufo_evo.maps.aiming import NO_AIM, centre
 from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd import brain
-from ufo_evo.scenarios.crowd.agents import ROAM, STAY, TALLIES, VISIT, CrowdFleet
+from ufo_evo.scenarios.crowd.agents import COUNTERS, ROAM, STAY, VISIT, CrowdFleet
 from ufo_evo.scenarios.crowd.batch import FACT_ROWS
 from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.kernels import Rules, run_ticks
@@ -18,7 +18,7 @@ from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, seen_buffer
 from ufo_evo.scenarios.crowd.tick import steps_in
 from ufo_evo.scenarios.crowd.trips import follow_route, set_out
-from ufo_evo.scenarios.pairwise import PairwiseScenario
+from ufo_evo.scenarios.shared.pairwise import PairwiseScenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Fleet
 from ufo_evo.sim.vacancies import NOWHERE
@@ -32,7 +32,7 @@ class CrowdWorld(PairwiseScenario):
     settings: CrowdSettings
     fleet: CrowdFleet
     fleet_class = CrowdFleet
-    inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
+    inputs, outputs, counter_names = brain.INPUTS, brain.OUTPUTS, COUNTERS
     gains, fact_rows = brain.GAINS, FACT_ROWS
 
     def __init__(self, settings: Settings, rng: Generator, scene: Scene | None = None) -> None:
@@ -67,59 +67,61 @@ class CrowdWorld(PairwiseScenario):
         s, agents, steps = self.settings, self.fleet.agents, steps_in(seconds, self.fleet)
         reach = agents["radius"].max() * (2 + (SIGHT if agents["yields"].all() else FAR_SIGHT))
         stride = np.float32(agents["top_speed"].max() * seconds / steps)
-        evolving_seats = 0 if s.frozen else s.population
-        return Rules(steps, seconds / steps, np.float32(reach), stride, s.shove_penalty, evolving_seats)
+        evolving_slots = 0 if s.frozen else s.population
+        return Rules(steps, seconds / steps, np.float32(reach), stride, s.shove_penalty, evolving_slots)
 
-    def spawn(self, seat: int) -> None:
+    def spawn(self, slot: int) -> None:
         """A new brain takes over the body where it is, unless that is not on the map or is in a jam."""
         fleet, s = self.fleet, self.settings
-        if seat >= s.population or fleet.position[0, seat] == NOWHERE or self.ended_in_jam(seat):
-            super().spawn(seat)
+        if slot >= s.population or fleet.position[0, slot] == NOWHERE or self.ended_in_jam(slot):
+            super().spawn(slot)
         else:
-            fleet.past_tally[:, seat] += fleet.tally[:, seat]
-            fleet.tally[:, seat], fleet.fate[seat], fleet.energy[seat] = 0, ALIVE, s.life_seconds
-        fleet.fitness[seat] = 0
-        self.check_clones(seat)
+            fleet.past_counters[:, slot] += fleet.counters[:, slot]
+            fleet.counters[:, slot], fleet.outcome[slot], fleet.energy[slot] = 0, ALIVE, s.life_seconds
+        fleet.fitness[slot] = 0
+        self.check_clones(slot)
 
-    def ended_in_jam(self, seat: int) -> bool:
+    def ended_in_jam(self, slot: int) -> bool:
         """Whether the life ended in a jam. Left there, poor brains would trap everyone, good ones too."""
-        me = self.fleet.agents[seat]
+        me = self.fleet.agents[slot]
         seconds = me.idled * me.radius / me.top_speed
         return (
-            self.fleet.fate[seat] != ALIVE and me.errand == ROAM and seconds > self.settings.patience_seconds
+            self.fleet.outcome[slot] != ALIVE
+            and me.errand == ROAM
+            and seconds > self.settings.patience_seconds
         )
 
-    def place(self, seat: int) -> None:
+    def place(self, slot: int) -> None:
         fleet, s, ground = self.fleet, self.settings, self.scene.ground
-        is_guest, is_staged = seat >= s.population, seat < len(self.scene.roles)
-        role = self.scene.roles[seat] if is_staged else self._draw_role(seat)
-        fleet.agents[seat], self._rules = 0, None
-        me = fleet.agents[seat]
+        is_guest, is_staged = slot >= s.population, slot < len(self.scene.roles)
+        role = self.scene.roles[slot] if is_staged else self._draw_role(slot)
+        fleet.agents[slot], self._rules = 0, None
+        me = fleet.agents[slot]
         me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
         me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
         me.priority = role.priority
         if role.target is not None:
             me.target, me.goal = role.target + 1, self.scene.roles[role.target].start
-        fleet.position[:, seat] = role.start.real, role.start.imag
-        fleet.dice[seat] = self.rng.bit_generator.random_raw()
+        fleet.position[:, slot] = role.start.real, role.start.imag
+        fleet.dice[slot] = self.rng.bit_generator.random_raw()
         if me.errand == ROAM and len(ground.routes.fields):
-            set_out(seat, me, fleet.dice, ground)
+            set_out(slot, me, fleet.dice, ground)
         me.age = self.rng.random() / s.tick_rate  # so that no two have set out at once
-        follow_route(seat, me, role.start, fleet.dice, ground, fleet.tally)
+        follow_route(slot, me, role.start, fleet.dice, ground, fleet.counters)
         # The first lives are of all lengths, so that brains are replaced a few at a time.
-        fleet.energy[seat] = s.life_seconds * (1 if is_guest else self.rng.uniform(0.25, 1))
+        fleet.energy[slot] = s.life_seconds * (1 if is_guest else self.rng.uniform(0.25, 1))
 
-    def _draw_role(self, seat: int) -> Role:
+    def _draw_role(self, slot: int) -> Role:
         """Travellers come first, then those that do not yield, then the parked, and then the player."""
-        s, start, after = self.settings, self._free_spot(seat), self.settings.population - seat
+        s, start, after = self.settings, self._free_spot(slot), self.settings.population - slot
         goal = None if s.drawn and are_shut_in(np.array([start]), self.scene) else start
         if after <= 0:
             return Role(start, goal, min(s.radius, self.scene.largest_radius), s.max_speed, yields=False)
         is_parked, is_unyielding = after <= s.parked, 0 < after - s.parked <= s.unyielding
         return Role(start, None if is_parked else goal, *draw_sizes(s, self.rng), yields=not is_unyielding)
 
-    def _free_spot(self, seat: int) -> complex:
+    def _free_spot(self, slot: int) -> complex:
         s, scene, (walls, routes, _) = self.settings, self.scene, self.scene.ground
         room, vacancies, cells = ELBOW_ROOM * scene.largest_radius, self.vacancies(), scene.space.used_cells
         if s.drawn and capacity(s.map, s.cell_side, s.largest_radius) < s.population:
@@ -128,20 +130,20 @@ class CrowdWorld(PairwiseScenario):
             cell, x, y = self.rng.random(3).tolist()
             spot = centre(routes, cells[int(cell * len(cells))])
             spot += complex(x - 0.5, y - 0.5) * routes.cell
-            if vacancies.has_room(seat, (spot.real, spot.imag)) and clearance(walls, spot) >= room:
+            if vacancies.has_room(slot, (spot.real, spot.imag)) and clearance(walls, spot) >= room:
                 break
-        vacancies.move(seat, (spot.real, spot.imag))
+        vacancies.move(slot, (spot.real, spot.imag))
         return spot
 
     def redrawn(self) -> str | None:
         fleet, s, before = self.fleet, self.settings, self._former_scene
         buried, places = in_new_walls(fleet, before, self.scene), places_of(fleet)
-        for seat in buried:
-            spot = nearest_room(seat, places, fleet.agents["radius"], self.scene) or self._free_spot(seat)
-            places[seat] = spot
-            self.vacancies().move(seat, (spot.real, spot.imag))
-            if fleet.agents[seat].errand == STAY:
-                fleet.agents[seat].goal = spot
+        for slot in buried:
+            spot = nearest_room(slot, places, fleet.agents["radius"], self.scene) or self._free_spot(slot)
+            places[slot] = spot
+            self.vacancies().move(slot, (spot.real, spot.imag))
+            if fleet.agents[slot].errand == STAY:
+                fleet.agents[slot].goal = spot
         travellers = np.ones(len(fleet), bool)
         travellers[max(s.population - s.parked, 0) : s.population] = False
         reroute(fleet, travellers, before, self.scene, self.rng)

@@ -2,7 +2,3 @@
 
 After "Neural Network in Game Maker Studio" by Ezekiel Marcelino.
 """
-
-from ufo_evo.scenarios.seek.world import Seek
-
-__all__ = ["Seek"]

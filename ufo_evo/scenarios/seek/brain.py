@@ -4,7 +4,7 @@ from math import atan2, pi
 
 from ufo_evo.network import NeuralNetwork
 from ufo_evo.scenarios.seek.settings import SeekSettings
-from ufo_evo.scenarios.steering import clip, run_network
+from ufo_evo.scenarios.shared.steering import clip, run_network
 
 
 def steer(

@@ -38,38 +38,38 @@ def run_ticks(
 ) -> int:
     """Stops when the time is up, and returns the number of ticks run."""
     for done in range(1, ticks + 1):
-        move(bodies, heading, lives.tally, rules)
+        move(bodies, heading, lives.counters, rules)
         score(bodies.position, lives, rules)
         steer(bodies, heading, brains, rules)
-        if 0 < rules.generation_ticks <= lives.tally[TICKS, 0]:
+        if 0 < rules.generation_ticks <= lives.counters[TICKS, 0]:
             for i in range(len(heading)):
-                lives.fate[i] = TIME_UP
+                lives.outcome[i] = TIME_UP
             return done
     return ticks
 
 
 @step
-def move(bodies: Bodies, heading: Doubles, tally: Doubles, rules: Rules) -> None:
+def move(bodies: Bodies, heading: Doubles, counters: Doubles, rules: Rules) -> None:
     position, velocity, wish = bodies
     for i in range(len(heading)):
         heading[i] = (heading[i] + rules.turn * float(clamp(wish[0, i], ONE))) % 360
         wish[0, i] = rules.speed * math.cos(math.radians(heading[i]))
         wish[1, i] = -rules.speed * math.sin(math.radians(heading[i]))
-    travel(position, velocity, wish, tally, rules.dt)
+    travel(position, velocity, wish, counters, rules.dt)
 
 
 @step
 def score(position: Floats, lives: Lives, rules: Rules) -> None:
-    _, fitness, _, tally = lives
+    _, fitness, _, counters = lives
     for i in range(len(fitness)):
         distance = math.hypot(position[0, i] - rules.target_x, position[1, i] - rules.target_y)
-        tally[LIVES, i] = 1
+        counters[LIVES, i] = 1
         if distance < rules.reach:
-            tally[ARRIVALS, i] = 1
-        if tally[TICKS, i] % rules.sample_every == 0:
-            tally[DISTANCE_SUM, i] += distance
-            tally[SAMPLES, i] += 1
-            fitness[i] = -tally[DISTANCE_SUM, i] / tally[SAMPLES, i]
+            counters[ARRIVALS, i] = 1
+        if counters[TICKS, i] % rules.sample_every == 0:
+            counters[DISTANCE_SUM, i] += distance
+            counters[SAMPLES, i] += 1
+            fitness[i] = -counters[DISTANCE_SUM, i] / counters[SAMPLES, i]
 
 
 @kernel

@@ -16,42 +16,42 @@ from ufo_evo.sim.fleet import TICKS, TIME_UP, Fleet
 from ufo_evo.sim.motion import plain_travel
 
 INPUTS, OUTPUTS = ("angle off target",), ("turn",)
-TALLIES = ("distance_sum", "samples", "lives", "arrivals")
+COUNTERS = ("distance_sum", "samples", "lives", "arrivals")
 DISTANCE_SUM, SAMPLES, LIVES, ARRIVALS = range(3, 7)  # their rows, after the shared ones
 
 
 class SeekFleet(Fleet):
-    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
-        super().__init__(size, topology, tick_rate, tallies)
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
         self.heading = np.zeros(size)  # degrees, anticlockwise on the screen
 
 
 def tick(fleet: SeekFleet, s: SeekSettings) -> None:
-    for seat in range(len(fleet)):
-        move(fleet, seat, s)
-        score(fleet, seat, s)
-        steer(fleet, seat, s)
-    if s.generation_ticks and fleet.tally[TICKS, 0] >= s.generation_ticks:
-        fleet.fate[:] = TIME_UP
+    for slot in range(len(fleet)):
+        move(fleet, slot, s)
+        score(fleet, slot, s)
+        steer(fleet, slot, s)
+    if s.generation_ticks and fleet.counters[TICKS, 0] >= s.generation_ticks:
+        fleet.outcome[:] = TIME_UP
 
 
-def move(fleet: SeekFleet, seat: int, s: SeekSettings) -> None:
-    fleet.heading[seat] = (fleet.heading[seat] + s.turn * fleet.wish[0, seat].clip(-1, 1)) % 360
-    angle = radians(fleet.heading[seat])
-    plain_travel(fleet, seat, np.array([cos(angle), -sin(angle)]) * s.step * s.tick_rate)
+def move(fleet: SeekFleet, slot: int, s: SeekSettings) -> None:
+    fleet.heading[slot] = (fleet.heading[slot] + s.turn * fleet.wish[0, slot].clip(-1, 1)) % 360
+    angle = radians(fleet.heading[slot])
+    plain_travel(fleet, slot, np.array([cos(angle), -sin(angle)]) * s.step * s.tick_rate)
 
 
-def score(fleet: SeekFleet, seat: int, s: SeekSettings) -> None:
-    distance, tally = dist(fleet[seat].position, (s.target_x, s.target_y)), fleet.tally[:, seat]
-    tally[LIVES] = 1
+def score(fleet: SeekFleet, slot: int, s: SeekSettings) -> None:
+    distance, counters = dist(fleet[slot].position, (s.target_x, s.target_y)), fleet.counters[:, slot]
+    counters[LIVES] = 1
     if distance < s.reach:
-        tally[ARRIVALS] = 1
-    if tally[TICKS] % s.sample_every == 0:
-        tally[DISTANCE_SUM] += distance
-        tally[SAMPLES] += 1
-        fleet.fitness[seat] = -tally[DISTANCE_SUM] / tally[SAMPLES]
+        counters[ARRIVALS] = 1
+    if counters[TICKS] % s.sample_every == 0:
+        counters[DISTANCE_SUM] += distance
+        counters[SAMPLES] += 1
+        fleet.fitness[slot] = -counters[DISTANCE_SUM] / counters[SAMPLES]
 
 
-def steer(fleet: SeekFleet, seat: int, s: SeekSettings) -> None:
-    me = fleet[seat]
-    fleet.wish[0, seat] = turn_share(*me.position, fleet.heading[seat], s.target_x, s.target_y, me.brain)
+def steer(fleet: SeekFleet, slot: int, s: SeekSettings) -> None:
+    me = fleet[slot]
+    fleet.wish[0, slot] = turn_share(*me.position, fleet.heading[slot], s.target_x, s.target_y, me.brain)

@@ -9,15 +9,16 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.network import Floats, Topology
-from ufo_evo.scenarios.base import Measure, Scenario
-from ufo_evo.scenarios.faults import Failure, Faults
-from ufo_evo.scenarios.pilots import Pilot, RandomBrains
+from ufo_evo.replacement.generational import Generational
+from ufo_evo.scenario import Measure, Scenario
 from ufo_evo.scenarios.seek import tick
 from ufo_evo.scenarios.seek.kernels import Rules, run_ticks, steer
 from ufo_evo.scenarios.seek.settings import SeekSettings
 from ufo_evo.scenarios.seek.tick import SeekFleet
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
+from ufo_evo.world.faults import Failure, Faults
+from ufo_evo.world.pilots import Pilot, RandomBrains
 
 EXAM_SECONDS = 10
 
@@ -33,6 +34,7 @@ class Straight(Pilot):
 
 
 class SeekFaults(Faults):
+    are_known = True
     noun = "missed targets"
     lead_seconds = EXAM_SECONDS
     clip_size = 1
@@ -42,9 +44,9 @@ class SeekFaults(Faults):
     def count(self) -> Doubles:
         s = SeekSettings.of(self.world.settings)
         allowed = min(s.generation_ticks or np.inf, s.ticks(self.lead_seconds))
-        return (self.world.fleet.tally[TICKS] >= allowed) * (1 - self.tallies("arrivals"))
+        return (self.world.fleet.counters[TICKS] >= allowed) * (1 - self.counters("arrivals"))
 
-    def describe(self, seat: int, kind: int) -> Failure:
+    def describe(self, slot: int, kind: int) -> Failure:
         s = SeekSettings.of(self.world.settings)
         way = complex(s.target_x - s.start_x, s.start_y - s.target_y)
         bearing = np.angle(way, deg=True) - s.start_heading
@@ -58,7 +60,7 @@ class Seek(Scenario):
     fleet: SeekFleet
     settings_class = SeekSettings
     fleet_class = SeekFleet
-    inputs, outputs, tallies = tick.INPUTS, tick.OUTPUTS, tick.TALLIES
+    inputs, outputs, counter_names = tick.INPUTS, tick.OUTPUTS, tick.COUNTERS
     measures = (
         Measure("mean_fitness", "Mean fitness", 1, per="samples"),
         Measure("reached_percent", "Reached the target, %", 0, per="lives"),
@@ -66,7 +68,7 @@ class Seek(Scenario):
     fitness_unit = "px"
     baselines: ClassVar = {"random": RandomBrains, "straight": Straight}
     faults = SeekFaults
-    generational = True
+    replacement = Generational
     exam_seconds = EXAM_SECONDS
     exam_trials = 100
     test_flights = 10
@@ -79,11 +81,11 @@ class Seek(Scenario):
         s = self.settings = SeekSettings.of(settings)
         self.size, self.rules = (s.width, s.height), Rules.of(s)
 
-    def place(self, seat: int) -> None:
+    def place(self, slot: int) -> None:
         s = self.settings
-        self.fleet.position[:, seat] = s.start_x, s.start_y
-        self.fleet.heading[seat] = s.start_heading
-        self.fleet.fitness[seat] = -math.hypot(s.start_x - s.target_x, s.start_y - s.target_y)
+        self.fleet.position[:, slot] = s.start_x, s.start_y
+        self.fleet.heading[slot] = s.start_heading
+        self.fleet.fitness[slot] = -math.hypot(s.start_x - s.target_x, s.start_y - s.target_y)
 
     def advance(self, ticks: int) -> int:
         return run_ticks(ticks, self.bodies, self.fleet.heading, self.lives, self.brains, self.rules)
@@ -91,10 +93,10 @@ class Seek(Scenario):
     def observe(self) -> None:
         steer(self.bodies, self.fleet.heading, self.brains, self.rules)
 
-    def wished_velocity(self, seat: int) -> Floats:
+    def wished_velocity(self, slot: int) -> Floats:
         """Returns the velocity that the present turn would give it in a quarter of a second."""
-        turned = self.rules.turn * self.fleet.wish[0, seat] * self.settings.tick_rate / 4
-        angle = math.radians(self.fleet.heading[seat] + turned)
+        turned = self.rules.turn * self.fleet.wish[0, slot] * self.settings.tick_rate / 4
+        angle = math.radians(self.fleet.heading[slot] + turned)
         return np.array([math.cos(angle), -math.sin(angle)], np.float32) * np.float32(self.rules.speed)
 
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:

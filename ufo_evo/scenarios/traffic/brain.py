@@ -11,7 +11,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ufo_evo.network import NeuralNetwork
-from ufo_evo.scenarios.steering import Neighbour, Velocity, run_network
+from ufo_evo.scenarios.shared.steering import Neighbour, Velocity, run_network
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 
 INPUTS = (

@@ -1,4 +1,4 @@
-"""What traffic adds to each seat."""
+"""What traffic adds to each slot."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,8 +20,8 @@ class Trips(NamedTuple):
 
 
 class TrafficFleet(Fleet):
-    def __init__(self, size: int, topology: Topology, tick_rate: int, tallies: Sequence[str]) -> None:
-        super().__init__(size, topology, tick_rate, tallies)
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
         self.waypoint = np.zeros((2, size), np.float32)
         self.origin = np.zeros((2, size), np.float32)  # the waypoint before
         self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next

@@ -3,27 +3,27 @@
 import numpy as np
 
 from ufo_evo.network import Floats, Genome
-from ufo_evo.scenarios.interface import Interface, nearest_first
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
-from ufo_evo.scenarios.world import World
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE
+from ufo_evo.world.base import World
+from ufo_evo.world.interface import Interface, nearest_first
 
 
 class TrafficInterface(Interface):
     settings: TrafficSettings
     fleet: TrafficFleet
-    SLOTS = 18  # the most UFOs that fit in sight without touching
+    MOST_SEEN = 18  # the most UFOs that fit in sight without touching
     OWN = 8
-    size = OWN + 5 * SLOTS
+    size = OWN + 5 * MOST_SEEN
     counted = ("deliveries", "contacts", "wall_contacts")
     PROGRESS_REWARD = 0.001  # for each px
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self._scratch = self.world.excerpt([0] * (1 + self.SLOTS))
+        self._scratch = self.world.excerpt([0] * (1 + self.MOST_SEEN))
 
     def observations(self) -> Floats:
         fleet, s = self.fleet, self.settings
@@ -35,8 +35,8 @@ class TrafficInterface(Interface):
         owners = np.repeat(np.arange(len(fleet)), np.diff(starts))
         offsets = (position[others] - position[owners]) / s.sight
         rows = np.column_stack([offsets, velocity[others]])
-        slots = nearest_first(rows, owners, np.hypot(*offsets.T), (len(fleet), self.SLOTS))
-        return np.concatenate([*own, slots], axis=1).clip(-1, 1).astype(np.float32)
+        sighted = nearest_first(rows, owners, np.hypot(*offsets.T), (len(fleet), self.MOST_SEEN))
+        return np.concatenate([*own, sighted], axis=1).clip(-1, 1).astype(np.float32)
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         return events["deliveries"] - events["contacts"] + self.PROGRESS_REWARD * events["fitness"]
@@ -47,10 +47,13 @@ class TrafficInterface(Interface):
         assert isinstance(fleet, TrafficFleet)
         size, (near, far) = np.array(s.size), observation[4:8].reshape(2, 2).T
         place = np.where(near < 1, near * s.sight, np.where(far < 1, size - far * s.sight, size / 2))
-        slots = observation[self.OWN :].reshape(self.SLOTS, 5)
+        sighted = observation[self.OWN :].reshape(self.MOST_SEEN, 5)
         fleet.position[:, 0], fleet.velocity[:, 0] = place, observation[:2] * s.max_speed
-        fleet.position.T[1:] = np.where(slots[:, :1] > 0, place + slots[:, 1:3] * s.sight, NOWHERE)
-        fleet.velocity.T[1:] = slots[:, 3:] * s.max_speed
+        fleet.position.T[1:] = np.where(sighted[:, :1] > 0, place + sighted[:, 1:3] * s.sight, NOWHERE)
+        fleet.velocity.T[1:] = sighted[:, 3:] * s.max_speed
         fleet.waypoint[:, 0], fleet.genes[:, 0] = place + observation[2:4] * size.max(), genome
         self._scratch.senses()
         return self._scratch.wished_velocity(0) / s.max_speed
+
+
+INTERFACE = TrafficInterface

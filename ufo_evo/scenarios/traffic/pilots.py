@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.network import Floats
-from ufo_evo.scenarios.orca import RvoPilot
-from ufo_evo.scenarios.pilots import Pilot
+from ufo_evo.scenarios.shared.orca import RvoPilot
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
-from ufo_evo.scenarios.world import World
+from ufo_evo.world.base import World
+from ufo_evo.world.pilots import Pilot
 
 
 class OrcaTuning(NamedTuple):

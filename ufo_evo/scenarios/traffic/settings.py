@@ -6,8 +6,8 @@ from typing import ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import model_validator
 
-from ufo_evo.scenarios.arena import ArenaSettings
 from ufo_evo.settings import choice, setting
+from ufo_evo.world.arena import ArenaSettings
 
 MAX_COVER = 0.45  # discs dropped at random jam at about 0.55
 
@@ -22,6 +22,7 @@ class TrafficSettings(ArenaSettings):
     }  # fmt: skip
     # Three minutes of single, noisy lives are enough to fit 24 weights, but not 160.
     cma_defaults: ClassVar = {"hidden": [12]}
+    main_keys: ClassVar = ("layout", "width", "height", "sight", "max_speed", "radius", "max_acceleration")
 
     layout: Literal["random", "hub", "crossing", "depot", "funnel", "ring", "streams"] = choice(
         "random", "Where UFOs start and go; in all but random, each shuttles between two points"
@@ -86,7 +87,7 @@ class Rules(NamedTuple):
     dt: np.float32
     ageing_per_tick: float
     damage_per_tick: float
-    evolving_seats: int  # the seats, from the first, that can die; 0 with evolution off
+    evolving_slots: int  # the slots, from the first, that can die; 0 with evolution off
     shuttle: bool
 
     @classmethod
@@ -94,5 +95,5 @@ class Rules(NamedTuple):
         lengths = (*s.size, s.radius, s.sight, s.search_radius, s.reach, s.waypoint_margin, s.safety_margin)
         motion = (s.max_speed, s.max_acceleration / s.tick_rate, s.max_speed / s.tick_rate, 1 / s.tick_rate)
         drains = (s.ageing / s.tick_rate, s.damage / s.tick_rate)
-        evolving_seats = 0 if s.frozen else s.population
-        return cls._make([*map(np.float32, lengths + motion), *drains, evolving_seats, s.layout != "random"])
+        evolving_slots = 0 if s.frozen else s.population
+        return cls._make([*map(np.float32, lengths + motion), *drains, evolving_slots, s.layout != "random"])

@@ -1,4 +1,4 @@
-"""The traffic scenario: its births, its measures and the lessons that CMA-ES trains on."""
+"""The traffic scenario: its births, its measures and the training episodes that CMA-ES trains on."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -6,37 +6,37 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.scenarios.arena import BASE_SIZE
-from ufo_evo.scenarios.base import Measure
-from ufo_evo.scenarios.faults import Failure, Faults
-from ufo_evo.scenarios.pairwise import PairwiseScenario
+from ufo_evo.scenario import Measure
+from ufo_evo.scenarios.shared.pairwise import PairwiseScenario
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet, Trips
-from ufo_evo.scenarios.traffic.interface import TrafficInterface
 from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
-from ufo_evo.scenarios.traffic.tick import TALLIES
+from ufo_evo.scenarios.traffic.tick import COUNTERS
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet
+from ufo_evo.world.arena import BASE_SIZE
+from ufo_evo.world.faults import Failure, Faults
 
 BIRTH_TRIES = 1000
 LIGHT_TRAFFIC = 80 / (1920 * 1080)  # UFOs a square px
 
 
 class TrafficFaults(Faults):
+    are_known = True
     noun = "contacts"
     side_effect = "mean_acceleration"
     surveys = (0.5,) * 5
 
     def count(self) -> Doubles:
-        return self.tallies("wall_contacts", "contacts")
+        return self.counters("wall_contacts", "contacts")
 
-    def describe(self, seat: int, kind: int) -> Failure:
-        other = "another UFO" if kind else f"the {self.nearest_side(seat)} wall"
-        return Failure(f"touched {other}", f"with {other}", self.crowding(seat))
+    def describe(self, slot: int, kind: int) -> Failure:
+        other = "another UFO" if kind else f"the {self.nearest_side(slot)} wall"
+        return Failure(f"touched {other}", f"with {other}", self.crowding(slot))
 
 
 class Traffic(PairwiseScenario):
@@ -44,7 +44,7 @@ class Traffic(PairwiseScenario):
     fleet: TrafficFleet
     settings_class = TrafficSettings
     fleet_class = TrafficFleet
-    inputs, outputs, tallies = brain.INPUTS, brain.OUTPUTS, TALLIES
+    inputs, outputs, counter_names = brain.INPUTS, brain.OUTPUTS, COUNTERS
     gains, fact_rows = brain.GAINS, FACT_ROWS
     measures = (
         Measure("deliveries_per_minute", "Deliveries per UFO-minute", 2),
@@ -54,7 +54,7 @@ class Traffic(PairwiseScenario):
     )
     fitness_unit = "px"
     baselines: ClassVar = {"straight": Straight, "orca": Orca}
-    faults, interface = TrafficFaults, TrafficInterface
+    faults = TrafficFaults
     exam_seconds = 120
     test_flights = 80
     cma_generations = 600
@@ -69,25 +69,25 @@ class Traffic(PairwiseScenario):
         f = self.fleet
         self.trips = Trips(f.waypoint, f.origin, f.route, f.touching)
 
-    def place(self, seat: int) -> None:
+    def place(self, slot: int) -> None:
         fleet, s, rng, vacancies = self.fleet, self.settings, self.rng, self.vacancies()
         if self.rules.shuttle:
-            spot, fleet.waypoint[:, seat] = LAYOUTS[s.layout](s, seat, rng)
-            fleet.origin[:, seat] = spot
+            spot, fleet.waypoint[:, slot] = LAYOUTS[s.layout](s, slot, rng)
+            fleet.origin[:, slot] = spot
             if s.start_jitter:
                 dx, dy = rng.uniform(-s.start_jitter, s.start_jitter, 2)
                 spot = spot[0] + dx, spot[1] + dy
         else:
             spot = anywhere(self.size, s.birth_margin, rng)
-            fleet.route[seat] = rng.bit_generator.random_raw()
-            draw_waypoint(self.trips, seat, self.rules)
+            fleet.route[slot] = rng.bit_generator.random_raw()
+            draw_waypoint(self.trips, slot, self.rules)
         for _ in range(BIRTH_TRIES):
-            if vacancies.has_room(seat, spot):
+            if vacancies.has_room(slot, spot):
                 break
             spot = anywhere(self.size, s.birth_margin, rng)
-        vacancies.move(seat, spot)
-        fleet.energy[seat], fleet.fitness[seat], fleet.touching[seat] = s.energy, 0, 0
-        self.check_clones(seat)
+        vacancies.move(slot, spot)
+        fleet.energy[slot], fleet.fitness[slot], fleet.touching[slot] = s.energy, 0, 0
+        self.check_clones(slot)
 
     def advance(self, ticks: int) -> int:
         self._vacancies = None
@@ -114,7 +114,7 @@ class Traffic(PairwiseScenario):
         return settings.replace(start_jitter=max(TrafficSettings.of(settings).start_jitter, 1))
 
     @classmethod
-    def lessons(cls, settings: Settings, rng: Generator) -> list[Settings]:
+    def training_episodes(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """Returns small trials: light traffic, a dense crowd that can jam, meeting paths and a funnel."""
         meeting = str(rng.choice(["hub", "crossing", "depot"]))
         return [
@@ -128,9 +128,9 @@ class Traffic(PairwiseScenario):
     def validations(cls, settings: Settings, rng: Generator) -> list[Settings]:
         """Adds full-size arenas: some brains gridlock only in a large crowd, and only after a while."""
         full_size = [_trial(settings, "random", count, BASE_SIZE, 8) for count in (80, 200)]
-        return [*full_size, *cls.lessons(settings, rng)[2:]]
+        return [*full_size, *cls.training_episodes(settings, rng)[2:]]
 
-    def lesson_score(self) -> float:
+    def episode_score(self) -> float:
         """Progress as a share of full speed, less crowding, contacts and acceleration."""
         s, counts = self.settings, self.counts(self.fleet.totals())
         # A dense crowd needs hard manoeuvres; smoothness is asked for where there is room for it.

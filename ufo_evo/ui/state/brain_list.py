@@ -12,7 +12,6 @@ class BrainList:
         self.ticked: dict[Path, Entry] = {}
         self.name: str | None = None
         """What has been typed, while the keys go to the name."""
-        self.first_row = 0
         self._dropped: list[Entry] = []
         self.refresh()
 
@@ -22,7 +21,7 @@ class BrainList:
         self.entries = told_apart([*{one.path.resolve(): one for one in (*self._dropped, *found)}.values()])
 
     def add(self, entries: list[Entry]) -> None:
-        self._dropped, self.first_row = [*entries, *self._dropped], 0
+        self._dropped = [*entries, *self._dropped]
         self.refresh()
         added = {entry.path.resolve() for entry in entries}
         for entry in self.entries:

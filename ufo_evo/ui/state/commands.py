@@ -1,29 +1,22 @@
 """The commands that change the state. Each returns the notice to show."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.scenarios.gym import refuse_gym
-from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.mending.clips import Clip
 from ufo_evo.settings import Settings
-from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept
+from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept, read_brain
 from ufo_evo.store.config import Setup
-from ufo_evo.store.maps import is_kept, keep_map
 from ufo_evo.ui.figures import brief
-from ufo_evo.ui.looks import look_of
-from ufo_evo.ui.state.mending import Mending
-from ufo_evo.ui.state.pacer import SPEEDS, speed_text
-from ufo_evo.ui.state.shown import CROWDED, FIRST_TAB, State
-from ufo_evo.ui.state.side_by_side import ThenAndNow
+from ufo_evo.ui.state.learning import CROWDED
+from ufo_evo.ui.state.pacer import SPEEDS, Pacer, speed_text
+from ufo_evo.ui.state.shown import State
 
+Command = Callable[[State], str]
 WAY_BACK = "B goes back to the run that you left"
-
-
-def pause(state: State) -> str:
-    state.pacer.paused = not state.pacer.paused
-    return "Paused" if state.pacer.paused else "Running"
 
 
 def breed(state: State) -> str:
@@ -37,24 +30,11 @@ def breed(state: State) -> str:
     return f"Bred generation {run.generation:,}"
 
 
-def step(state: State) -> str:
-    state.pacer.paused = True
-    state.advance(1)
-    return "Stepped one tick" if state.mode else f"Stepped to tick {state.run.ticks:,}"
-
-
-def set_speed(state: State, speed: float) -> str:
-    if state.mode and state.player_controls:
-        return "Your round is flown in real time"
-    if speed != state.pacer.speed:
-        state.pacer.speed = speed
-        if not state.mode:
-            state.run.log_event(f"speed: {speed_text(speed)}")
+def set_speed(state: State, pacer: Pacer, speed: float) -> str:
+    if speed != pacer.speed and pacer is state.pacer:
+        state.run.log_event(f"speed: {speed_text(speed)}")
+    pacer.speed = speed
     return f"Speed: {'as fast as this machine allows' if speed == SPEEDS[-1] else speed_text(speed)}"
-
-
-def shift_speed(state: State, steps: int) -> str:
-    return set_speed(state, SPEEDS[min(max(SPEEDS.index(state.pacer.speed) + steps, 0), len(SPEEDS) - 1)])
 
 
 def change(state: State, /, **values: float | str) -> str:
@@ -86,8 +66,10 @@ def _keep(s: Settings, brains: list[Brain]) -> str:
     notice = saved_notice(brains[0], path)
     if others:
         notice = ", and ".join([f"Saved the top performers to {path}", *(other.name for other in others)])
-    if isinstance(s, MapSettings) and s.drawn and not is_kept(s):
-        return f"{notice}, and your map to {keep_map(s)}"
+    if getattr(s, "drawn", False):
+        from ufo_evo.store.maps import is_kept, keep_map
+
+        return notice if is_kept(s) else f"{notice}, and your map to {keep_map(s)}"
     return notice
 
 
@@ -109,14 +91,30 @@ def load(state: State, *paths: Path) -> str:
     state.run.log_event(f"loaded {names}")
     s, who = state.run.settings, setup.settings.species or "UFO"
     notice = f"A new run, in which every {who} has the brain {names}."
-    if isinstance(s, MapSettings) and s.is_on_its_map:
-        notice += f" It is on {s.map_name}, and D opens other maps."
+    if map_name := getattr(s, "is_on_its_map", False) and vars(s)["map_name"]:
+        notice += f" It is on {map_name}, and D opens other maps."
     return notice if discard else f"{notice} {WAY_BACK}"
 
 
-def crowd_the_arena(state: State) -> str:
+def load_anywhere(state: State, path: Path) -> str:
+    """Starts a new run from the brain, in the brain's own scenario."""
+    if (brain := read_brain(path)).scenario == state.session.scenario:
+        return load(state, path)
+    state.begin(state.session.setup_for(brain.scenario, brain=brain), state.session.is_barely_begun)
+    return f"A new {brain.scenario} run, in which every UFO has {path.name}"
+
+
+def reopen(state: State, folder: Path) -> str:
+    """Resumes a run, paused: the user may only want a look, and evolving on would replace its champion."""
+    with state.changing_run() as session:
+        session.reopen(folder)
+    state.pacer.paused = True
+    return f"{returned(state)}. It is paused: P resumes it"
+
+
+def crowd(state: State) -> str:
     if not state.can_crowd:
-        return f"N continues with {CROWDED} UFOs, in a classic run that has fewer"
+        return f"N continues with {CROWDED} UFOs, in a run to stay alive that has fewer"
     run, crowded = state.run, state.run.settings.replace(population=CROWDED, frozen=False)
 
     def go_on(best: Individual) -> str:
@@ -127,7 +125,7 @@ def crowd_the_arena(state: State) -> str:
 
     # The best among few may only stand still, and its clones would die out in a crowd.
     test = run.candidates.test(crowded, run.ticks)
-    state.session.background.submit(lambda: test.winner(run.champions, run.should_stop), go_on)
+    state.session.in_background(lambda: test.winner(run.champions, run.should_stop), go_on)
     return f"Testing the best brains among {CROWDED}..."
 
 
@@ -137,17 +135,6 @@ def use_preset(state: State, preset: str) -> str:
         return f"This run has the {preset} rules already"
     state.begin(state.session.setup_for(s.scenario, preset=preset, population=s.population))
     return f"A new run with the {preset} rules. {WAY_BACK}"
-
-
-def then_and_now(state: State) -> str:
-    if isinstance(state.mode, ThenAndNow):
-        state.mode = None
-        return "Back to the run"
-    if not state.learning:
-        return "Then and now is for classic's genetic algorithm"
-    state.clear_arena()
-    state.mode = ThenAndNow(state.run)
-    return "The run is paused meanwhile. V goes back to it"
 
 
 def restart(state: State) -> str:
@@ -171,7 +158,7 @@ def switch(state: State, scenario: str | None = None) -> str:
     before, trouble = state.session.scenario, None
     scenario = scenario or state.session.next_scenario()
     if scenario == before:
-        state.mode = None
+        state.on_new_run()
         return f"This is {scenario} already"
     with state.changing_run() as session:
         if session.left[scenario]:
@@ -186,73 +173,19 @@ def switch(state: State, scenario: str | None = None) -> str:
     return f"Now in {scenario}. The {before} run is saved where you left it"
 
 
-def show_all_scenarios(state: State) -> str:
-    state.shows_all_scenarios = True
-    return ""
-
-
 def returned(state: State) -> str:
     folder = state.session.folder
     return folder.warning or f"Back at generation {folder.run.generation:,} of {folder.path}"
 
 
-def fly(state: State) -> str:
-    look = look_of(state.run.scenario)
-    if not look.controls:
-        return f"There is no saucer to fly in {state.run.settings.scenario}"
-    if state.player:
-        state.land()
-        return "You have landed"
-    state.clear_arena()
-    set_speed(state, 1)
-    state.player, state.pacer.paused, state.tab = look.guest(state.run, look.controls), False, FIRST_TAB
-    state.camera.zoom *= max(state.player.least_scale / state.camera.scale, 1)
-    return state.player.greeting
+def mend(state: State, clip: Clip | None = None, serial: int = 0) -> str:
+    """Starts to mend the brain of UFO `serial`, which has failed in `clip`."""
+    from ufo_evo.ui.state.mending import Mending
 
-
-def mend(state: State) -> str:
-    refuse_gym(state.session.scenario, "mend", "let it evolve instead")
+    state.run.scenario.need_arena("mend", "let it evolve instead")
     if state.mending:
         return f"#{state.mending.serial} is still being mended"
-    if not state.follower or not (clip := state.follower.failure_clip):
+    if not clip:
         return "There is nothing to mend yet: click a UFO, and follow it until it fails"
-    state.mending = Mending(clip, state.follower.serial)
-    state.follow(None)
+    state.mending = Mending(clip, serial)
     return f"Mending the brain that {clip.what}. The run continues meanwhile"
-
-
-def toggle_field(state: State) -> str:
-    state.shows_field = not state.shows_field or not state.follower
-    if not state.follower:
-        state.follow(state.run.fittest_seat())
-    if state.follower and not state.follower.has_field:
-        return f"There are no arrows in {state.session.scenario}: only its code knows what the outputs mean"
-    return "Arrows: where it would steer from each spot" if state.shows_field else "Arrows off"
-
-
-def whole_arena(state: State) -> str:
-    if state.follower:
-        state.follower.leave_zoom_alone()
-    ((state.mode and state.mode.camera) or state.camera).show_all()
-    return "The whole arena: the wheel zooms, and dragging pans"
-
-
-def toggle_help(state: State) -> str:
-    state.shows_help = not state.shows_help
-    return ""
-
-
-def leave(state: State) -> str:
-    if state.shows_help:
-        state.shows_help = False
-    elif state.shows_birth:
-        state.close_birth()
-    elif state.mode or state.brain_list:
-        state.mode = state.brain_list = None
-    elif state.is_drawing:
-        state.tab = FIRST_TAB
-    elif state.follower:
-        state.follow(None)
-    else:
-        state.running = False
-    return ""

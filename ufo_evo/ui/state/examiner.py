@@ -1,59 +1,74 @@
-"""Runs `evaluate` in another process, for a frozen brain with its baselines and for the list of brains."""
+"""Runs `evaluate` in another process, for whatever the window wants a score of."""
 
-from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 from ufo_evo.analysis.entrants import fair_settings
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.errors import InputError
+from ufo_evo.jobs import Job, Report, ShouldStop, Worker
 from ufo_evo.network import Genome
-from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
+from ufo_evo.settings import Settings
 from ufo_evo.store.brain import read_brain
-from ufo_evo.store.brain_list import Entry
-from ufo_evo.ui.state.worker import Send, Worker
-
-THIS_BRAIN = "this brain"
-Entrant = Entry | str  # a brain file, THIS_BRAIN, or the name of a baseline
 
 
 class Examiner:
-    def __init__(self, run: LiveRun) -> None:
-        self.settings, self._genome = run.settings, run.ga.founder
-        self.exam = Exam.of(smaller_fleet(run.settings).replace(seed=None, optimizer="ga"))
-        self.pilots = [THIS_BRAIN, *self.exam.baselines()]
-        self.scores: dict[Entrant, Score | None] = {}
-        """None for a brain file that cannot sit the exam."""
-        self._entrants: list[Entrant] = []
-        self._worker: Worker | None = None
+    """It serves one run in one world, and remembers the scores."""
 
-    def update(self, entrants: list[Entrant]) -> None:
-        """Takes in new scores, and starts on the `entrants` that have none."""
-        for message in self._worker.receive() if self._worker else ():
-            if isinstance(message, InputError):
-                raise InputError(f"The test has stopped. {message}")
-            self.scores.update(message)
-        if entrants != self._entrants:
-            self.stop()
-            self._entrants = entrants
-            if waiting := [one for one in entrants if one not in self.scores]:
-                self._worker = Worker(_examine, self.exam, waiting, self._genome)
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._worker = settings, Worker()
+        self._exams: dict[tuple[Any, ...], Exam] = {}
+        self.scores: dict[tuple[int, str], Score | None] = {}
+        """By the exam's id and a name. It is None for a brain that could not take the exam."""
+        self._busy: tuple[tuple[int, str], Job[Score | None]] | None = None
 
-    def stop(self) -> None:
-        if self._worker:
-            self._worker.kill()
+    def is_for(self, settings: Settings) -> bool:
+        """False once the map, a parameter or the physics has changed."""
+        if settings is not self._settings:
+            keys = [*settings.world_keys(), *settings.keys_with("flight")]
+            if any(getattr(settings, key) != getattr(self._settings, key) for key in keys):
+                return False
+            self._settings = settings
+        return True
+
+    def exam(self, settings: Settings, seconds: float | None = None, trials: int | None = None) -> Exam:
+        if (key := (settings.species, seconds, trials)) not in self._exams:
+            world = smaller_fleet(settings).replace(seed=None, optimizer="ga", seconds=seconds)
+            self._exams[key] = Exam.of(world, trials)
+        return self._exams[key]
+
+    def score(self, exam: Exam, name: str, brain: Genome | Path | None = None) -> Score | None:
+        """The score of `brain`, or else of the baseline `name`. While it is None, ask again later."""
+        if (key := (id(exam), name)) not in self.scores and not self._busy:
+            self._busy = key, Job(self._worker.run, _examine, exam, name, brain)
+        return self.scores.get(key)
+
+    def update(self) -> None:
+        if self._busy and self._busy[1].wait(0):
+            (key, job), self._busy = self._busy, None
+            self.scores[key] = None
+            try:
+                self.scores[key] = job.result()
+            except InputError as error:
+                self.close()
+                self._worker = Worker()
+                raise InputError(f"The test has stopped. {error}") from None
+
+    def close(self) -> None:
+        if self._busy:
+            self._busy[1].cancel()
+            self._busy[1].wait()
+        self._worker.close()
 
 
 def _examine(
-    send: Send, is_stopped: Callable[[], bool], exam: Exam, entrants: list[Entrant], genome: Genome | None
-) -> None:
-    for one in entrants:
-        if is_stopped():
-            return
-        if isinstance(one, str):
-            send({one: exam.run(one, genome if one == THIS_BRAIN else None)})
-            continue
-        try:
-            brain = read_brain(one.path)
-            send({one: Exam.of(fair_settings(brain, exam.settings)).run(one.name, brain.weights)})
-        except InputError:
-            send({one: None})
+    report: Report, should_stop: ShouldStop, exam: Exam, name: str, brain: Genome | Path | None
+) -> Score | None:
+    if not isinstance(brain, Path):
+        return exam.run(name, brain)
+    try:
+        read = read_brain(brain)
+        return Exam.of(fair_settings(read, exam.settings)).run(name, read.weights)
+    except InputError:
+        return None

@@ -3,27 +3,21 @@
 from math import ceil
 
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.base import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store.records import game_key, keep_best, read_bests
-from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.interactions.player import PlayerControls
-from ufo_evo.ui.interactions.rounds import Round
+from ufo_evo.ui.player import COUNTDOWN_SECONDS, Round
 from ufo_evo.ui.state.levels import Level, levels_of
-from ufo_evo.ui.state.mode import COUNTDOWN_SECONDS, Mode
 
 ABSENT_SECONDS = 5  # a round in which nothing has been touched by then is lost, so that luck cannot win it
 RESTART_SECONDS = 0.4  # to find one's craft again
 
 
-class Game(Mode):
-    player_controls: PlayerControls
-    camera: Camera
+class Game:
     round: Round
 
     def __init__(self, run: LiveRun, kind: type[Round], won: set[tuple[str, str]]) -> None:
         """`won` has the role and the digest of each level that has been won, and is added to."""
-        super().__init__(run.settings.tick_rate)
+        self.tick_rate = run.settings.tick_rate
         self._settings, self._kind, self._rounds = run.settings, kind, 0
         each = {role: levels_of(run, species) for role, species in kind.roles(run.scenario).items()}
         self.levels = {role: levels for role, levels in each.items() if levels}
@@ -44,18 +38,13 @@ class Game(Mode):
             )
         number = min(max(number, 0), len(self.levels[role]) - 1)
         rng = stream(self._settings.seed, Purpose.EXAM, self._rounds)
-        self.round = self._kind(self._settings, self.levels[role][number].brains, role, rng)
-        if self.player_controls:  # the keys that are down stay down
-            self.round.controls.take_over(self.player_controls)
-        self.role, self.number, self.player_controls = role, number, self.round.controls
+        attempt = self._kind(self._settings, self.levels[role][number].brains, role, rng)
+        if self._rounds:  # The keys that are down stay down.
+            attempt.controls.take_over(self.round.controls)
+        self.round, self.role, self.number = attempt, role, number
         self._rounds += 1
         self._waiting, self._played = self._settings.ticks(COUNTDOWN_SECONDS), 0
-        self.is_touched = self.is_recorded = self.is_new_best = self.pacer.paused = False
-        self.camera = Camera(self.world.size)
-
-    @property
-    def world(self) -> Scenario:
-        return self.round.world
+        self.is_touched = self.is_recorded = self.is_new_best = False
 
     @property
     def level(self) -> Level:
@@ -98,11 +87,11 @@ class Game(Mode):
             self.sounds.append("count")
         self._waiting -= 1
         if not self._waiting:
-            self.player_controls.target = None  # a pointer that lies about is not steering
+            self.round.controls.target = None  # a pointer that lies about is not steering
             self.sounds.append("go")
 
     def _play(self) -> None:
-        self.is_touched = self.is_touched or self.player_controls.is_in_use
+        self.is_touched = self.is_touched or self.round.controls.is_in_use
         score = self.round.score or 0
         self.round.tick()
         self._played += 1

@@ -1,4 +1,4 @@
-"""How far a classic fleet has come: its score over time beside the control's, and its milestones."""
+"""How far a fleet that must stay alive has come: its score beside the control's, and its milestones."""
 
 import time
 
@@ -11,6 +11,7 @@ FIRST_SECONDS = 3  # before this, too few have died to give a figure
 LARGEST_CONTROL = 2000  # UFOs; a larger one would cost frames
 CONTROL_WORK = 0.001  # seconds in each frame, at most
 STOPPED_DYING = "The fleet has stopped dying"
+CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
 CALM_SECONDS = 30  # with no death, for that milestone
 
 
@@ -18,10 +19,8 @@ class Curve:
     """A run's recent UFO-seconds per death, against simulated seconds."""
 
     def __init__(self, run: LiveRun) -> None:
-        self.run = run
-        columns = [
-            run.history.columns.index(key) for key in ("simulated_seconds", "recent_seconds_per_death")
-        ]
+        self.run, self.key = run, run.scenario.measures[0].key
+        columns = [run.history.columns.index(key) for key in ("simulated_seconds", f"recent_{self.key}")]
         rows = run.history.outline(200)[:, columns].tolist()
         self.points = [(seconds, score) for seconds, score in rows if seconds >= FIRST_SECONDS]
 
@@ -33,7 +32,7 @@ class Curve:
         """Adds a point if one is due. Points get further apart, so that a long run has few."""
         last = self.points[-1][0] if self.points else 0
         if self.run.seconds >= max(last + 0.5, 1.005 * last, FIRST_SECONDS):
-            self.points.append((self.run.seconds, self.run.recent()["seconds_per_death"]))
+            self.points.append((self.run.seconds, self.run.recent()[self.key]))
 
 
 class Learning:
@@ -50,26 +49,20 @@ class Learning:
 
     @property
     def times_control(self) -> float | None:
-        ours = self.curve.level and self.run.recent()["seconds_per_death"]
+        ours = self.curve.level and self.run.recent()[self.curve.key]
         theirs = self.control and self.control.level
         return ours / theirs if ours and theirs else None
 
     def families(self) -> tuple[Ints, Ints]:
         """Returns the families of the living UFOs and their sizes, the largest first."""
-        names, sizes = np.unique(
-            self.run.fleet.pedigree[FAMILY, : self.run.settings.population], return_counts=True
-        )
+        names, sizes = np.unique(self.run.fleet.pedigree[FAMILY], return_counts=True)
         order = np.argsort(-sizes, kind="stable")
         return names[order], sizes[order]
 
-    def note_deaths(self, seats: list[int]) -> None:
+    def note_deaths(self, slots: list[int]) -> None:
         self._check_calm()  # first, since at high speed a calm can begin and end between two frames
-        for seat in seats:
-            if (
-                seat < self.run.settings.population
-                and (fate := self.run.fleet.fate.item(seat)) in self._last_death
-            ):
-                self._last_death[fate] = self.run.seconds
+        for outcome in self._last_death.keys() & map(self.run.fleet.outcome.item, slots):
+            self._last_death[outcome] = self.run.seconds
 
     def update(self) -> str | None:
         """Called in each frame. Returns a milestone that has just been passed."""
@@ -90,7 +83,7 @@ class Learning:
             control.note()
 
     def _check_calm(self) -> None:
-        since = {fate: self.run.seconds - second for fate, second in self._last_death.items()}
+        since = {outcome: self.run.seconds - second for outcome, second in self._last_death.items()}
         self._reach("Ten seconds with no wall death", since[WALL] >= 10)
         self._reach("Ten seconds with no death at all", min(since.values()) >= 10)
         self._reach(STOPPED_DYING, min(since.values()) >= CALM_SECONDS)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.network import Genome
+from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import SCENARIOS
 from ufo_evo.store.brain import Brain, find_brains
 
 PAST_LEVELS = 4

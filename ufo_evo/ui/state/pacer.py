@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Iterator
 from math import inf
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000, inf)
@@ -27,8 +27,8 @@ class Pacer:
         self._simulated = 0.0
         self._frames: deque[tuple[float, float]] = deque(maxlen=60)  # wall and simulated seconds
 
-    def work(self, advance: Callable[[int], None], tick_rate: int) -> None:
-        """Run the ticks that are due, or as many as fit in this frame. Those that do not fit are dropped."""
+    def due_ticks(self, tick_rate: int) -> Iterator[int]:
+        """Yields the ticks that are due, in batches, while this frame has time. The rest are dropped."""
         now = time.perf_counter()
         stop = now + max(FRAME - self._drawing - 2 * SLICE, LEAST_WORK)
         self._owed = (
@@ -36,7 +36,7 @@ class Pacer:
         )
         while self._owed >= 1 and now < stop and not self.paused:
             ticks, before = min(int(self._owed), self._slice), now
-            advance(ticks)
+            yield ticks
             now = time.perf_counter()
             self._slice = min(max(int(ticks * SLICE / max(now - before, 1e-6)), 1), 2 * self._slice)
             self._owed -= ticks

@@ -8,7 +8,7 @@ import numpy as np
 from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask
 from ufo_evo.maps.strokes import stroke_between
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios.mapped import MapSettings
+from ufo_evo.world.mapped import MapSettings
 
 MOST_UNDONE = 500
 WALL_TIP, ERASER, STATION_TIP = TIPS = ("wall", "erase", "station")
@@ -113,6 +113,6 @@ class Pencil:
 
 def _redraw(run: LiveRun, grid: Map) -> str | None:
     had_trouble = run.world.map_trouble()
-    aftermath = run.draw(stroke_between(Map.of(MapSettings.of(run.settings).map), grid))
+    aftermath = run.draw(stroke_between(Map.of(run.settings.grid), grid))
     trouble = run.world.map_trouble() or (had_trouble and "Every station can be reached.")
     return " ".join(filter(None, (aftermath, trouble))) or None

@@ -3,21 +3,16 @@
 A thread would share Python's lock with the drawing, and both would crawl.
 """
 
-import multiprocessing
 import time
-from collections.abc import Callable
 from contextlib import closing, suppress
-from ctypes import c_bool
 from pathlib import Path
 
-from joblib import cpu_count
-
+from ufo_evo.errors import InputError
+from ufo_evo.jobs import PATIENCE, Job, Report, ShouldStop, Stopped, Worker, cpu_count
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.trials import Stopped
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.resume import resume
-from ufo_evo.ui.state.worker import Send, Worker
 
 VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
 
@@ -31,14 +26,30 @@ class BackgroundSearch:
         self.is_on, self.ending = True, ""
         """`ending` says why the search is over, once it is."""
         folder.release()
-        self._held = multiprocessing.get_context("spawn").RawValue(c_bool)
-        self.worker = Worker(_search, self.path, self._held, self.run.settings.scenario)
+        self._is_held = False
+        self._job = Job(self._supervise)
+
+    def _supervise(self, report: Report, should_stop: ShouldStop) -> None:
+        def report_and_hold(message: object) -> None:
+            report(message)
+            while self._is_held and not should_stop():
+                time.sleep(PATIENCE)
+
+        worker, scenario = Worker(must_save=True), self.run.settings.scenario
+        try:
+            worker.run_once(report_and_hold, should_stop, _search, self.path, scenario)
+        except InputError as error:
+            report(error)
+
+    def stop(self) -> None:
+        """Returns when the search has saved itself."""
+        self._job.cancel()
+        self._job.wait()
 
     def update(self, is_paused: bool) -> str | None:
         """Takes in the process's messages. Returns a notice."""
-        self._held.value = is_paused or not self.is_on
-        notice = None
-        for message in self.worker.receive():
+        self._is_held, is_over, notice = is_paused or not self.is_on, self._job.wait(0), None
+        for message in self._job.progress():
             if isinstance(message, dict):
                 self.run.history.values.extend(message.values())
                 self.run.ticks = message["ticks"]
@@ -46,7 +57,7 @@ class BackgroundSearch:
                 self.best = max(self.best, message, key=lambda brain: brain._origin["fitness"])
             else:
                 notice = str(message)
-        if self.worker.is_over and not self.ending:
+        if is_over and not self.ending:
             stopped = f"has stopped: {notice or 'its process ended'}"
             why = "has reached its limit" if self.run.progress >= 1 else stopped
             notice = self.ending = f"The search {why}. S saves its best brain, and R starts another."
@@ -62,22 +73,19 @@ def _best_so_far(run: Run) -> Brain:
     return Brain._of(run.settings, best.genome, origin)
 
 
-def _search(send: Send, is_stopped: Callable[[], bool], path: Path, held: c_bool, scenario: str) -> None:
+def _search(report: Report, should_stop: ShouldStop, path: Path, scenario: str) -> None:
     """`scenario` brings a user's own world to this process."""
-    if is_stopped():
+    if should_stop():
         return
     with closing(resume(path, ("the window", {"scenario": scenario}))) as folder:
         run, due = folder.start(jobs=max(cpu_count() - 1, 1)), 0.0  # one core is the window's
-        run.should_stop = after_grace(is_stopped)
+        run.should_stop = after_grace(should_stop)
         with suppress(Stopped):
-            while run.progress < 1 and not is_stopped():
-                if held.value:
-                    time.sleep(0.05)
-                    continue
+            while run.progress < 1 and not should_stop():
                 run.train_a_little()
-                send(run.history[-1])
+                report(run.history[-1])
                 if (began := time.monotonic()) >= due or run.progress >= 1:
-                    send(_best_so_far(run))
+                    report(_best_so_far(run))
                     due = began + (time.monotonic() - began) / VALIDATION_SHARE
                 if notice := folder.save_if_due():
-                    send(notice)
+                    report(notice)

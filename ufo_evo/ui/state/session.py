@@ -4,23 +4,29 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ufo_evo.errors import InputError
+from ufo_evo.jobs import Job
+from ufo_evo.registry import scenario_names
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.scenarios import known_scenarios
 from ufo_evo.store.brain import Brain, HasChampion, read_brain, world_of
 from ufo_evo.store.config import Setup, make_setup
 from ufo_evo.store.files import LOGS
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.store.layout import START
 from ufo_evo.store.resume import resume
-from ufo_evo.ui.state.background import Background
 from ufo_evo.ui.state.search import BackgroundSearch
 
 MOST_LEFT = 100  # runs of one scenario that can be returned to
 BARELY_SECONDS = 30  # simulated
+
+
+class Pending(NamedTuple):
+    job: Job[Any]
+    then: Callable[[Any], str | None]
+    """It gets the job's result, in the window's thread, and returns a notice."""
 
 
 class Session:
@@ -34,7 +40,8 @@ class Session:
         self.seed = folder.setup.settings.seed if keeps_seed else None
         self.left: dict[str, deque[Path]] = defaultdict(lambda: deque(maxlen=MOST_LEFT))
         """By scenario, the folders of the runs that were left. The last is the next to return to."""
-        self.background = Background()
+        self.pending: deque[Pending] = deque()
+        """Tests of the top performer, and what must wait for them. They are done in turn."""
         self.broken: Run | None = None
         """A run that has met a mistake in the user's world. Its champion's test would meet it too."""
 
@@ -50,8 +57,32 @@ class Session:
     @property
     def is_barely_begun(self) -> bool:
         """True for a new run that the user has not named, changed, saved from or let evolve."""
-        is_untouched = self.folder.is_disposable and not self.search and not self.run.recipe.changes
+        is_untouched = self.folder.is_disposable and not self.search and not self.run.first_settings.changes
         return is_untouched and self.run.seconds < BARELY_SECONDS
+
+    def in_background(self, work: Callable[[], Any], then: Callable[[Any], str | None]) -> None:
+        """`work` must touch nothing that the window changes, since frames go on meanwhile."""
+        job = Job(lambda report, should_stop: work(), after=self.pending[-1].job if self.pending else None)
+        self.pending.append(Pending(job, then))
+
+    def afterwards(self, then: Callable[[], None]) -> None:
+        """Calls `then` once all that is pending is done."""
+        if self.pending:
+            self.in_background(lambda: None, lambda _: then())
+        else:
+            then()
+
+    def finish_oldest(self) -> str | None:
+        job, then = self.pending.popleft()
+        return then(job.result())
+
+    def _finish_all(self) -> None:
+        """Finishes each, even if an earlier one fails."""
+        if self.pending:
+            try:
+                self.finish_oldest()
+            finally:
+                self._finish_all()
 
     def with_champions(self, command: Callable[[list[Brain]], str]) -> str:
         """Calls `command` with each species' top performer, once they are tested. Returns a notice.
@@ -63,7 +94,7 @@ class Session:
             return command([self.search.best])
         runs = sorted(self.run.species, key=lambda run: run is not self.run)
         works = [self.folder.save_champion(run) for run in runs]
-        self.background.submit(lambda: [work() for work in works], command)
+        self.in_background(lambda: [work() for work in works], command)
         return "Testing the top performer..."
 
     def save(self, with_test: bool = True) -> None:
@@ -72,11 +103,11 @@ class Session:
 
     def finish_saving(self) -> None:
         """Waits for saves in the background. Call it before reading their files."""
-        if self.background:
-            self.behind_splash(self.background.wait, "The top performer is still being tested.")
-            self.background.finish()
+        if self.pending:
+            self.behind_splash(self.pending[-1].job.wait, "The top performer is still being tested.")
+            self._finish_all()
 
-    def poll(self, is_paused: bool) -> str | None:
+    def update(self, is_paused: bool) -> str | None:
         """Called in each frame. Returns an urgent notice."""
         if not self.search:
             return self.folder.save_if_due()
@@ -88,8 +119,8 @@ class Session:
 
     def close(self) -> None:
         with ExitStack() as cleanup:  # last first, and each even if another fails
-            cleanup.callback(self.search.worker.stop if self.search else self.folder.release)
-            cleanup.callback(self.background.finish)
+            cleanup.callback(self.search.stop if self.search else self.folder.release)
+            cleanup.callback(self._finish_all)
             self.save()
 
     def start(self, behind_splash: Callable[..., Any]) -> None:
@@ -131,8 +162,8 @@ class Session:
         before, search, scenario = self.folder, self.search, self.scenario
         self._start_folder(folder)
         if search:
-            self.behind_splash(search.worker.stop)
-        self.background.afterwards(before.discard if discard else before.release)
+            self.behind_splash(search.stop, "The search is being saved.")
+        self.afterwards(before.discard if discard else before.release)
         if not discard:
             self.left[scenario].append(before.path)
 
@@ -149,7 +180,7 @@ class Session:
             run.adopt(search.best.weights)
             self.behind_splash(run.warm_up)
         else:
-            folder.defer = self.background.submit
+            folder.defer = self.in_background
         self.folder, self.run, self.search = folder, run, search
 
     def again(self) -> Setup:
@@ -182,5 +213,5 @@ class Session:
         )
 
     def next_scenario(self) -> str:
-        names = list(known_scenarios())
+        names = scenario_names()
         return names[(names.index(self.scenario) + 1) % len(names)]

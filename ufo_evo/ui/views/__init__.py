@@ -1,1 +1,1 @@
-"""How each scenario is drawn, on the screen and in a film."""
+"""How a world is drawn, on the screen and in a film. A scenario's own view is in its folder."""

@@ -12,9 +12,9 @@ from ufo_evo.maps.grid import FLOOR, WALL, Cells, Map
 from ufo_evo.sim.fleet import Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.theme import SKY, STATION_COLOURS, TEXT, VOID, blend
+from ufo_evo.ui.theme import FLOOR_COLOUR, SKY, STATION_COLOURS, TEXT, VOID, blend
 
-FLOOR_COLOUR, WALL_COLOUR = (15, 21, 40), (55, 68, 102)
+WALL_COLOUR = (55, 68, 102)
 RIM = blend(WALL_COLOUR, SKY, 0.55)
 PLAIN, SEAM, SHADOW, LIT_EDGE, DARK_EDGE = range(5)  # shades
 LEAST_DETAILED = 12  # px to a cell, below which it is one flat colour
@@ -85,6 +85,11 @@ class MapLayer:
             by_floor = (cells(step, 0) != WALL) | (cells(0, step) != WALL) | (cells(step, step) != WALL)
             shade[is_wall & by_floor] = which
         return _as_surface(self._palette[shade, here].repeat(widths, 1).repeat(heights, 0))
+
+
+@lru_cache(maxsize=4)
+def layer_of(grid: Map, cell: float) -> MapLayer:
+    return MapLayer(grid, cell)
 
 
 @lru_cache(maxsize=64)

@@ -1,79 +1,96 @@
-"""Paints the shapes that an own world's `Pen` has noted."""
+"""Paints the shapes that a `Pen` has noted."""
 
-from itertools import pairwise
+from collections.abc import Callable
 
 import numpy as np
 import pygame
-from pygame import Rect
 
-from ufo_evo.scenarios.own.pen import COLOURS, Shapes
-from ufo_evo.scenarios.own.pen import Colour as PenColour
-from ufo_evo.ui.camera import Camera
+from ufo_evo.sim.fleet import Doubles
+from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.theme import BLUE, DIM, GREEN, ORANGE, PURPLE, TEXT, YELLOW, Colour, blend
-from ufo_evo.ui.views.map_layer import FLOOR_COLOUR
+from ufo_evo.ui.theme import FLOOR_COLOUR, Colour, blend
+from ufo_evo.world.pen import Pen, Shapes
 
-RED = (235, 64, 64)  # the theme's vermilion turns brown when it is dimmed
-PALETTE = dict(zip(COLOURS, (TEXT, DIM, RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE), strict=True))
 FARTHEST = 10_000  # px on the screen; pygame is slow with larger shapes, or refuses them
 MOST_TRAIL_POINTS, MOST_RINGS = 2000, 60  # in one call; more would hide the fleet, and cost frames
+FILL = 0.6  # the strength of a circle's or a box's inside
+Points = list[list[float]]
 
 
-def ink_of(colour: PenColour) -> Colour:
-    return PALETTE[colour] if isinstance(colour, str) else colour
-
-
-def draw_shapes(gui: Gui, camera: Camera, shapes: Shapes) -> None:
-    {"trail": _draw_trails, "ring": _draw_rings}.get(shapes.kind, _draw_plain)(gui, camera, shapes)
-
-
-def _draw_trails(gui: Gui, camera: Camera, shapes: Shapes) -> None:
-    trails = camera.to_screen(shapes.numbers).clip(-FARTHEST, FARTHEST)
-    trails = trails[_is_in_view(camera, trails[:, 0])]
-    if trails.size > 2 * MOST_TRAIL_POINTS:
-        return
-    ink, points = ink_of(shapes.colour), trails.shape[1]
-    for back, (older, newer) in enumerate(pairwise(trails.swapaxes(0, 1)[::-1].tolist()), 1):
-        shade = blend(FLOOR_COLOUR, ink, 0.75 * (back / points) ** 1.2)
-        for start, end in zip(older, newer, strict=True):
-            pygame.draw.aaline(gui.surface, shade, start, end, gui.px(1 + 1.2 * back / points))
-
-
-def _draw_rings(gui: Gui, camera: Camera, shapes: Shapes) -> None:
-    rings = np.column_stack([camera.to_screen(shapes.numbers[:, :2]), shapes.numbers[:, 2:]])
-    for x, y, radius, strength in rings[_is_in_view(camera, rings[:, :2])][:MOST_RINGS].tolist():
-        shade, size = blend(FLOOR_COLOUR, ink_of(shapes.colour), strength), abs(radius) * camera.scale
-        pygame.draw.aacircle(
-            gui.surface, shade, (x, y), min(max(size, 1), FARTHEST), gui.px(min(size / 12, 2))
-        )
-
-
-def _is_in_view(camera: Camera, places: np.ndarray) -> np.ndarray:
-    """Leaves a wide margin, for shapes that reach into the view."""
-    return (abs(places - camera.viewport.center) < 0.7 * np.array(camera.viewport.size)).all(axis=1)
-
-
-def _draw_plain(gui: Gui, camera: Camera, shapes: Shapes) -> None:
-    surface, (kind, numbers, colour, words) = gui.surface, shapes
-    ink = ink_of(colour)
-    fill, width = blend(FLOOR_COLOUR, ink, 0.6), gui.px(1)
-    first, second = numbers[:, :2], numbers[:, 2:]
-    starts = camera.to_screen(first)
-    ends = camera.to_screen(second if kind == "line" else first + second)
-    for start, end in np.stack([starts, ends], axis=1).clip(-1e9, 1e9).tolist():
-        if kind == "line":
-            if inside := camera.viewport.inflate(8, 8).clipline(start, end):
-                pygame.draw.aaline(surface, ink, *inside, gui.px(2))
-        elif kind == "box":
-            (left, right), (top, bottom) = np.sort([start, end], axis=0).clip(-FARTHEST, FARTHEST).T
-            rect = Rect(round(left), round(top), round(right) - round(left), round(bottom) - round(top))
-            pygame.draw.rect(surface, fill, rect)
-            pygame.draw.rect(surface, ink, rect, width)
-        elif max(map(abs, start)) > 2 * FARTHEST:
+def paint(gui: Gui, camera: Camera, pen: Pen) -> None:
+    for shapes in pen._shapes:
+        is_round = shapes.kind in ("circle", "ring")
+        points = camera.to_screen(shapes.points).clip(-1e9, 1e9)
+        sizes = (abs(shapes.sizes) * camera.scale).clip(1, FARTHEST) if is_round else shapes.sizes
+        reach = np.add(gui.surface.get_clip().size, 2 * sizes[:, None] + 200) / 2  # The margin is for texts.
+        offsets = points - gui.surface.get_clip().center
+        shown = np.flatnonzero(((offsets.min(axis=1) < reach) & (offsets.max(axis=1) > -reach)).all(axis=1))
+        shown = shown[: MOST_RINGS if shapes.kind == "ring" else None]
+        if shapes.kind == "trail" and len(shown) * points.shape[1] > MOST_TRAIL_POINTS:
             continue
-        elif kind == "text":
-            gui.text(words, 14, ink, center=start)
-        else:
-            radius = min(max(abs(end[0] - start[0]), 1), FARTHEST)
-            pygame.draw.circle(surface, fill, start, radius)
-            pygame.draw.aacircle(surface, ink, start, radius, width)
+        if shapes.kind not in ("line", "arrow"):  # Those are cut to the view, which keeps their direction.
+            points = points.clip(-FARTHEST, FARTHEST)
+        for each in zip(
+            points[shown].tolist(), sizes[shown].tolist(), _inks(shapes)[shown].tolist(), strict=True
+        ):
+            if shapes.kind == "text":
+                gui.text(shapes.words, each[1], tuple(each[2]), center=each[0][0])
+            else:
+                PAINTERS[shapes.kind](gui, *each)
+
+
+def _inks(shapes: Shapes) -> Doubles:
+    return (FLOOR_COLOUR + (shapes.colours - FLOOR_COLOUR) * shapes.strengths.clip(0, 1)[:, None]).astype(int)
+
+
+def _circle(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
+    pygame.draw.circle(gui.surface, blend(FLOOR_COLOUR, ink, FILL), points[0], radius)
+    pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(1))
+
+
+def _ring(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
+    pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(2 if 18 < radius < 60 else 1))
+
+
+def _box(gui: Gui, points: Points, size: float, ink: Colour) -> None:
+    pygame.draw.polygon(gui.surface, blend(FLOOR_COLOUR, ink, FILL), points)
+    pygame.draw.polygon(gui.surface, ink, points, gui.px(1))
+
+
+def _line(gui: Gui, points: Points, width: float, ink: Colour) -> None:
+    is_near = max(map(abs, (*points[0], *points[1]))) < FARTHEST
+    if ends := points if is_near else gui.surface.get_clip().inflate(8, 8).clipline(points):
+        pygame.draw.aaline(gui.surface, ink, ends[0], ends[1], gui.px(min(width, 100)))
+
+
+def _arrow(gui: Gui, points: Points, width: float, ink: Colour) -> None:
+    """Points become complex numbers here, so that multiplying turns them."""
+    start, tip = complex(*points[0]), complex(*points[1])
+    if abs(tip - start) < 2:
+        return _circle(gui, points, 1, ink)
+    barb = (tip - start) * min(0.5, gui.px(4 + 2.5 * width) / max(abs(tip - start), 1))
+    base, *head = as_pairs([tip - barb, tip, tip - barb * (1 + 0.5j), tip - barb * (1 - 0.5j)]).tolist()
+    _line(gui, [points[0], base], width, ink)
+    if abs(tip) < FARTHEST:
+        pygame.draw.polygon(gui.surface, ink, head)
+    return None
+
+
+def _trail(gui: Gui, points: Points, size: float, ink: Colour) -> None:
+    count = len(points)
+    for newer in range(count - 2, -1, -1):
+        share = 1 - (newer + 1) / count
+        shade = blend(FLOOR_COLOUR, ink, 0.75 * share**1.2)
+        pygame.draw.aaline(gui.surface, shade, points[newer + 1], points[newer], gui.px(1 + 1.2 * share))
+
+
+PAINTERS: dict[str, Callable[[Gui, Points, float, Colour], object]] = {
+    "circle": _circle,
+    "ring": _ring,
+    "box": _box,
+    "line": _line,
+    "arrow": _arrow,
+    "trail": _trail,
+    "polygon": lambda gui, points, size, ink: pygame.draw.polygon(gui.surface, ink, points),
+    "outline": lambda gui, points, size, ink: pygame.draw.aalines(gui.surface, ink, True, points),
+}

@@ -1,0 +1,189 @@
+"""blocks.py, compiled. As in a user's arrays, the UFO is the first axis."""
+
+import math
+
+import numpy as np
+
+from ufo_evo.maps.grid import Mask
+from ufo_evo.maps.space import ELBOW_ROOM
+from ufo_evo.own.scene import FLYING, Ground
+from ufo_evo.sim.fleet import Doubles, Flags, Ints
+from ufo_evo.sim.kernel import entry, kernel, step
+from ufo_evo.sim.plane import dot, length, nearest_on, scaled, unit
+from ufo_evo.sim.walls import Walls, cast_ray, clearance, ends, listed_near, way_is_clear
+
+TOUCH = 1.001  # radii: one that slides along a wall is exactly one radius from it, but for rounding
+MOST_STEPS = 1000  # in one slide, each of half a radius at most
+
+
+@step
+def _point(rows: Doubles, i: int) -> complex:
+    return complex(rows[i, 0], rows[i, 1])
+
+
+@step
+def _towards(degrees: float) -> complex:
+    return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+
+
+@entry
+def find_nearest(
+    position: Doubles, heading: Doubles, status: Flags, sight: Doubles, things: Doubles, rows: Ints,
+    are_ufos: bool, walls: Walls, walls_hide: bool, is_sorted: bool, index: Ints, distance: Doubles,
+    senses: Doubles,
+) -> None:  # fmt: skip
+    """Looks among `rows` of `things`. Fills `senses` (UFO, 3 x rank), and the others (UFO x rank)."""
+    number = senses.shape[1] // 3
+    for i in range(len(position)):
+        for slot in range(i * number, (i + 1) * number):
+            index[slot], distance[slot] = -1, sight[i] ** 2 * (status[i] == FLYING)
+    if is_sorted:
+        for i in range(len(position)):
+            own = slice(i * number, (i + 1) * number)
+            here, itself = _point(position, i), i if are_ufos else -1
+            _sweep(here, itself, things, rows, walls, walls_hide, index[own], distance[own])
+    else:
+        _try_every_pair(position, things, rows, are_ufos, index, distance)
+    for i in range(len(position)):
+        for rank in range(number):
+            slot, direction, closeness = i * number + rank, 0j, 0.0
+            distance[slot] = math.sqrt(distance[slot]) if index[slot] >= 0 else np.inf
+            if index[slot] >= 0:
+                direction = unit(_point(things, index[slot]) - _point(position, i)) * _towards(-heading[i])
+                closeness = 1 - distance[slot] / sight[i]
+            senses[i, 3 * rank], senses[i, 3 * rank + 1] = direction.real, direction.imag
+            senses[i, 3 * rank + 2] = closeness
+
+
+@step
+def _try_every_pair(
+    position: Doubles, things: Doubles, rows: Ints, are_ufos: bool, index: Ints, squares: Doubles
+) -> None:
+    """For one of a few things. With no branch in the inner loop, several UFOs go at once."""
+    for thing in rows:
+        x, y, itself = things[thing, 0], things[thing, 1], thing if are_ufos else -1
+        for i in range(len(position)):
+            square = (x - position[i, 0]) ** 2 + (y - position[i, 1]) ** 2
+            is_nearer = (square < squares[i]) & (i != itself)
+            index[i], squares[i] = thing if is_nearer else index[i], square if is_nearer else squares[i]
+
+
+@step
+def _sweep(
+    here: complex, itself: int, things: Doubles, by_x: Ints, walls: Walls, walls_hide: bool, index: Ints,
+    squares: Doubles,
+) -> None:  # fmt: skip
+    """Goes outwards along `by_x`, to the right and then to the left, until x alone is too far."""
+    first = _first_right_of(here.real, things, by_x)
+    for way in (1, -1):
+        slot = first - (way < 0)
+        while 0 <= slot < len(by_x):
+            thing, slot = by_x[slot], slot + way
+            offset = _point(things, thing) - here
+            if offset.real**2 >= squares[-1]:
+                break
+            is_nearer = dot(offset, offset) < squares[-1] and thing != itself
+            if is_nearer and (not walls_hide or way_is_clear(walls, here, here + offset, 0.0)):
+                _insert(index, squares, thing, dot(offset, offset))
+
+
+@step
+def _first_right_of(x: float, things: Doubles, by_x: Ints) -> int:
+    low, high = 0, len(by_x)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if things[by_x[middle], 0] < x else (low, middle)
+    return low
+
+
+@step
+def _insert(indices: Ints, distances: Doubles, index: int, distance: float) -> None:
+    """Keeps both sorted by distance, and drops the last."""
+    rank = len(indices) - 1
+    while rank and distances[rank - 1] > distance:
+        indices[rank], distances[rank] = indices[rank - 1], distances[rank - 1]
+        rank -= 1
+    indices[rank], distances[rank] = index, distance
+
+
+@entry
+def turn_into_frames(vectors: Doubles, heading: Doubles) -> None:
+    for i in range(len(vectors)):
+        turned = _point(vectors, i) * _towards(-heading[i])
+        vectors[i, 0], vectors[i, 1] = turned.real, turned.imag
+
+
+@entry
+def cast_whiskers(
+    position: Doubles, heading: Doubles, status: Flags, angles: Doubles, reach: float, ground: Ground,
+    closeness: Doubles,
+) -> None:  # fmt: skip
+    """`angles` is (whisker, 2): the cosine and the sine of each."""
+    for i in range(len(position)):
+        here, ahead = _point(position, i), _towards(heading[i])
+        for k in range(len(angles) if status[i] == FLYING else 0):
+            closeness[i, k] = 1 - cast_ray(ground.walls, here, ahead * _point(angles, k), reach) / reach
+
+
+@entry
+def find_touches(points: Doubles, ground: Ground, touches: Mask) -> None:
+    rows, columns = ground.floor.shape
+    for i in range(len(points)):
+        row, column = points[i, 1] / ground.cell_height, points[i, 0] / ground.cell_width
+        is_on_floor = 0 <= row < rows and 0 <= column < columns and ground.floor[int(row), int(column)]
+        touches[i] = not is_on_floor or clearance(ground.walls, _point(points, i)) < TOUCH * ground.radius
+
+
+@entry
+def scatter(places: Doubles, middles: Doubles, shares: Doubles, ground: Ground) -> None:
+    """Puts each of `places` in a cell, where its three `shares` say. `middles` are those of the cells."""
+    for i in range(len(places)):
+        middle, offset = _point(middles, int(shares[i, 2] * len(middles))), _point(shares, i) - (0.5 + 0.5j)
+        place = middle + scaled(offset, ground.cell_width)
+        if clearance(ground.walls, place) < TOUCH * ground.radius:
+            place = middle + scaled(offset, (ELBOW_ROOM - 1) * ground.radius)  # which is sure to be free
+        places[i, 0], places[i, 1] = place.real, place.imag
+
+
+@entry
+def turn_and_slide(
+    outputs: Doubles, speed: Doubles, turn: Doubles, heading: Doubles, position: Doubles, velocity: Doubles,
+    status: Flags, dt: float, ground: Ground, touched: Mask,
+) -> None:  # fmt: skip
+    for i in range(len(heading)):
+        heading[i] += outputs[i, 0] * turn[i] * dt
+        heading[i] -= 360 * np.floor(heading[i] / 360)
+        wanted = scaled(_towards(heading[i]), (outputs[i, 1] + 1) / 2 * speed[i])
+        velocity[i, 0], velocity[i, 1] = wanted.real, wanted.imag
+    slide_along_walls(position, velocity, status, dt, ground, touched)
+
+
+@kernel
+def slide_along_walls(
+    position: Doubles, velocity: Doubles, status: Flags, dt: float, ground: Ground, touched: Mask
+) -> None:
+    """Moves in steps too short to pass a wall. `velocity` becomes what the walls have left of it."""
+    for i in range(len(position)):
+        start = here = _point(position, i)
+        move = scaled(_point(velocity, i), dt) if status[i] == FLYING else 0j
+        longest = MOST_STEPS * ground.radius / 2
+        if length(move) > longest:
+            move = scaled(unit(move), longest)
+        steps = int(2 * length(move) / ground.radius) + 1 if length(move) > 0 else 1
+        touched[i] = False
+        for _ in range(steps):
+            free = here + scaled(move, 1 / steps)
+            here = _pushed_out(free, ground)
+            touched[i] |= here != free
+        position[i, 0], position[i, 1] = here.real, here.imag
+        velocity[i, 0], velocity[i, 1] = (here - start).real / dt, (here - start).imag / dt
+
+
+@step
+def _pushed_out(point: complex, ground: Ground) -> complex:
+    for slot in range(*listed_near(ground.walls, point)):
+        start, end = ends(ground.walls, slot)
+        nearest = nearest_on(start, end, point)
+        if dot(point - nearest, point - nearest) < ground.radius**2:
+            point = nearest + scaled(unit(point - nearest), ground.radius)
+    return point

@@ -1,0 +1,160 @@
+"""An object of the user's class at work. All that it gives is checked, and each tick leaves a `Snapshot`.
+
+So a tick that fails has changed nothing, and a world that is copied or resumed goes on as it would have.
+"""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from ufo_evo.own import kernels
+from ufo_evo.own.base import OwnWorld
+from ufo_evo.own.blocks import is_ready
+from ufo_evo.own.declared import Declared
+from ufo_evo.own.scene import FLYING, LATE, Given, Scene
+from ufo_evo.own.state import KEPT, copied, sharing_data
+from ufo_evo.sim.fleet import Doubles, Flags
+
+REWARD = "the reward that step returns"
+
+
+class Snapshot(NamedTuple):
+    """A flight between two ticks. Nothing in it is ever changed, so copies of a world share it."""
+
+    values: dict[str, Any]
+    """The attributes of the user's object."""
+    rng_state: Mapping[str, Any]
+    ticks: int
+
+
+class Unsound(Exception):
+    """What `method` returned, or put in `attribute`, is wrong. With no `cure`, a number is not finite."""
+
+    def __init__(self, method: str, attribute: str | None, problem: str, cure: str | None = None) -> None:
+        self.method, self.attribute, self.problem, self.cure = method, attribute, problem, cure
+
+
+class Flight:
+    """Its arrays have the user's rows. The caller fills `rows` before each call."""
+
+    def __init__(self, declared: Declared, scene: Scene, snapshot: Snapshot, rng: Generator) -> None:
+        """`rng` is overwritten and reused, since a new one would be slow."""
+        self.declared, self.scene, self.snapshot, count = declared, scene, snapshot, scene.count
+        before, ends = np.full((2, count), LATE, np.int8)  # for a UFO that an excerpt leaves out
+        self.rows = kernels.Rows(
+            before, ends, np.zeros(count, np.int64), np.zeros((count, len(declared.kind.outputs))),
+            np.zeros((count, 2)), np.zeros((1 + len(declared.counter_names), count)),
+        )  # fmt: skip
+        self.rows.places[:] = snapshot.values.get("position", 0)
+        self.senses: dict[str, Doubles] = {}
+        """By species."""
+        rng.bit_generator.state = snapshot.rng_state
+        measured = dict(zip(declared.counter_names, self.rows.earned[1:], strict=True))
+        self._fixed: dict[str, Any] = {"size": scene.size} if scene.map else {}
+        """Attributes that come from the settings, and are no part of the state."""
+        if scene.parameters:
+            self._fixed["parameters"] = MappingProxyType({**declared.kind.parameters, **scene.parameters})
+        self.world = object.__new__(declared.kind)
+        self.world._given = self.given = Given(scene, ends, self.rows.ages, snapshot.ticks, rng, measured)
+        self._give_copies(snapshot.values, "step")
+
+    def start(self) -> None:
+        world, scene, middle = self.world, self.scene, np.divide(self.scene.size, 2)
+        self.rows.ends[:] = FLYING
+        world.position = np.tile(middle, (scene.count, 1))
+        if scene.map and OwnWorld.touches_wall(world, middle)[0]:
+            world.position[:] = scene.free_cell_near(middle)
+        self.declared.kind.__init__(world)
+        world.start()
+        made = {name: value for name, value in vars(world).items() if name not in self._fixed}
+        self._give_copies(made, "start")  # first, since it refuses a list that contains itself
+        if shared := sharing_data(made):
+            problem = "self.{1} and self.{0} share their numbers, which a checkpoint cannot keep"
+            raise Unsound("start", shared[1], problem.format(*shared), "give one a .copy()")
+        if self.rows.ends.any():
+            raise Unsound("start", None, "a life cannot end before its first tick", "end it in step")
+        self._check_position("start", self.rows.ends)
+        self._sense_and_keep("start")
+
+    def tick(self) -> bool:
+        """Returns whether any life has ended. `rows.places` is then where all were before any birth."""
+        world, given, rows = self.world, self.given, self.rows
+        given.ticks += 1
+        reward: Any = world.step(rows.outputs.copy())
+        self._check_position("step", rows.before)
+        if not is_ready(reward, rows.before.shape):
+            reward = checked("step", REWARD, reward, rows.before, 1).ravel()
+        has_ended, is_sound = kernels.end_step(rows, self.scene.longest, world.position, reward)
+        if not is_sound:
+            checked("step", REWARD, reward, rows.before, 1)
+            checked("step", "a measure", rows.earned.T, rows.before, len(rows.earned))
+        if has_ended and self.declared.is_continuous:
+            who = rows.ends != rows.before
+            given.ends, rows.ages[who] = rows.before.copy(), 0
+            world.born(who)
+            self._check_position("born", rows.before)
+        self._sense_and_keep("step")
+        given.ends = rows.ends
+        return rows.ends.tobytes() != rows.before.tobytes()
+
+    def _check_position(self, method: str, ends: Flags) -> None:
+        position = vars(self.world).get("position")
+        self.world.position = checked(method, "self.position", position, ends, 2, "position").copy()
+
+    def _sense_and_keep(self, method: str) -> None:
+        answer: Any = self.world.sense()
+        given, senses = self.given, {}
+        for name, species in self.declared.species.items():
+            what, own, ends = "what sense returns", answer, given.ends
+            if name:
+                rows, what = self.scene.rows[name], f"{what} for {name}"
+                own, ends = answer.get(name) if isinstance(answer, dict) else answer, ends[rows]
+                if isinstance(own, np.ndarray) and own.shape[:1] == given.ends.shape:
+                    own = own[rows]
+            senses[name] = checked("sense", what, own, ends, len(species.inputs))
+        values = vars(self.world)
+        for name in self._fixed:
+            del values[name]
+        self._give_copies(values, method)
+        self.senses, self.snapshot = senses, Snapshot(values, given.rng.bit_generator.state, given.ticks)
+
+    def _give_copies(self, values: dict[str, Any], method: str) -> None:
+        """The object goes on with copies, so `values` never change, and no two attributes stay linked."""
+        copies = self._fixed.copy()
+        for name, value in values.items():
+            try:
+                copies[name] = copied(value)
+            except (TypeError, RecursionError) as error:
+                problem = f"a checkpoint cannot hold self.{name} ({error})"
+                raise Unsound(method, name, problem, f"keep only {KEPT} in attributes") from None
+        self.world.__dict__ = copies
+
+
+def checked(
+    method: str, what: str, value: Any, ends: Flags, columns: int, attribute: str | None = None
+) -> Doubles:
+    """Returns `value` as an array (UFO, columns). The rows of the dead may hold anything."""
+    if is_ready(value, (len(ends), columns)) and what is not REWARD and kernels.are_sound(value, ends):
+        return value
+    numbers = np.empty((len(ends), columns))
+    try:
+        array = np.asarray(value)
+    except ValueError:  # rows of different lengths
+        array = np.asarray(None)
+    is_real, is_reward = array.dtype.kind in "biuf", what is REWARD
+    if is_real and array.shape == numbers.shape and not is_reward:
+        numbers[:] = array
+    elif is_real and columns == 1 and (array.shape == ends.shape or (is_reward and not array.ndim)):
+        numbers[:, 0] = array
+    else:
+        found = f"has shape {array.shape}" if is_real else " ".join(f"is {value!r:.40}".split())
+        shape = ends.shape if is_reward else numbers.shape
+        cure = f"it must be numbers in shape {shape}, with a row for each UFO"
+        raise Unsound(method, attribute, f"{what} {found}", cure)
+    if not kernels.are_sound(numbers, ends):
+        flying = numbers[ends == FLYING]
+        raise Unsound(method, attribute, f"{what} holds {flying[~(abs(flying) <= kernels.LARGEST)][0]:g}")
+    return numbers

@@ -1,0 +1,144 @@
+"""Checks of a user's world class: what it must have, and mistakes that would otherwise go unnoticed."""
+
+import re
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from numbers import Real
+from typing import Any
+
+from ufo_evo.own.base import OwnWorld
+from ufo_evo.own.kernels import COUNTERS
+from ufo_evo.own.mistakes import instructions
+from ufo_evo.own.outside import methods_of
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import SHARED_COUNTERS
+
+MAX_INPUTS, MAX_OUTPUTS, MAX_SPECIES = 1000, 16, 8
+# Names that a user might guess, and the method that each one means.
+HOOKS = {"start": "start", "setup": "start", "reset": "start", "draw": "draw", "render": "draw"}
+# A world may keep something else under one of these names, if its own code reads it.
+OPTIONAL = ("species", "continuous", "parameters", "measures", "baselines", "goals")
+TAKEN = (*SHARED_COUNTERS, *COUNTERS, "ufo_seconds", "score", "interval", "pilot", "seed", "random")
+
+
+def problems_of(kind: type[OwnWorld]) -> Iterator[tuple[str, str]]:
+    """Yields each attribute that is wrong, with a message that says how to fix it."""
+    used = names_used(kind)
+    for attribute, (fits, cure) in _needs(kind).items():
+        if not fits(value := getattr(kind, attribute, None)) and not (
+            attribute in OPTIONAL and attribute in used
+        ):
+            if value is None or value is getattr(OwnWorld, attribute, None):
+                yield attribute, f"{kind.__name__} has no {attribute}; {cure}"
+            else:
+                yield attribute, f"{attribute} cannot be {value!r:.40}; {cure}"
+    unused = {name: value for name, value in vars(kind).items() if name not in {*used, *dir(OwnWorld)}}
+    for name, value in unused.items():
+        if not callable(value) and name in ("life_seconds", "map", *Settings.model_fields):
+            yield name, f'{name} does nothing here; write settings = {{"{name}": {value!r:.40}}}'
+        for close in get_close_matches(name, HOOKS, cutoff=0.75) if callable(value) else ():
+            if getattr(kind, hook := HOOKS[close]) is getattr(OwnWorld, hook):
+                yield name, f"nothing calls {name}; did you mean {hook}?"
+    if "born" not in used and kind.born is not OwnWorld.born and not declared(kind, "continuous"):
+        yield "born", "nothing calls born; add continuous = True"
+
+
+def declared(kind: type[OwnWorld], attribute: str) -> Any:
+    """One of OPTIONAL, or its default if the world keeps something else under that name."""
+    fits = _SPECIES[0] if attribute == "species" else _needs(kind)[attribute][0]
+    return getattr(kind if fits(getattr(kind, attribute)) else OwnWorld, attribute)
+
+
+def names_used(kind: type[OwnWorld], operations: tuple[str, ...] = ("",)) -> set[str]:
+    """The names in the world's own code, or only in those of its instructions that begin as `operations`."""
+    steps = (step for method in methods_of(kind) for _, step in instructions(method.__code__))
+    return {
+        step.argval for step in steps if step.opname.startswith(operations) and isinstance(step.argval, str)
+    }
+
+
+def _are_labels(value: Any, most: int) -> bool:
+    is_sized = isinstance(value, list | tuple) and 0 < len(value) <= most
+    return is_sized and all(isinstance(label, str) for label in value)
+
+
+def _is_length(value: Any) -> bool:
+    return isinstance(value, Real) and 0 < float(value) <= 100_000
+
+
+def _is_goal(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], str) and _is_length(value[1])
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_][\w ]{0,39}", value)) and value not in TAKEN
+
+
+_SPECIES: tuple[Callable[[Any], bool], str] = (
+    lambda value: (
+        isinstance(value, dict)
+        and len(value) <= MAX_SPECIES
+        and all(re.fullmatch("[a-z][a-z0-9]*", str(name)) and type(n) is int for name, n in value.items())
+    ),
+    f'give up to {MAX_SPECIES} words in lower case, with their numbers, as in {{"hunter": 10, "prey": 60}}',
+)
+
+
+def _needs(kind: type[OwnWorld]) -> dict[str, tuple[Callable[[Any], bool], str]]:
+    species = declared(kind, "species")
+
+    def is_table(value: Any, fits: Callable[[Any, Any], bool], may_nest: bool = True) -> bool:
+        return isinstance(value, dict) and all(
+            is_table(item, fits, False) if may_nest and key in species else fits(key, item)
+            for key, item in value.items()
+        )
+
+    def is_for_all(value: Any, fits: Callable[[Any], bool]) -> bool:
+        """Whether `value` fits, or is a dict of what fits for every species."""
+        is_by_species = isinstance(value, dict) and value and value.keys() == species.keys()
+        return all(map(fits, value.values() if is_by_species else [value]))
+
+    return {
+        "species": _SPECIES,
+        "inputs": (
+            lambda value: is_for_all(value, lambda labels: _are_labels(labels, MAX_INPUTS)),
+            f'give it up to {MAX_INPUTS} labels, as in inputs = ["height", "speed"]'
+            + (", or a dict with those of every species" if species else ""),
+        ),
+        "outputs": (
+            lambda value: _are_labels(value, MAX_OUTPUTS),
+            f'give it up to {MAX_OUTPUTS} labels, as in outputs = ["thrust"]',
+        ),
+        "size": (
+            lambda value: isinstance(value, list | tuple) and len(value) == 2 and all(map(_is_length, value)),
+            "use (width, height), each above 0 and up to 100000",
+        ),
+        "radius": (_is_length, "use a number above 0"),
+        "unit": (lambda value: is_for_all(value, lambda unit: isinstance(unit, str)), "use text in quotes"),
+        "goals": (
+            lambda value: is_table(value, lambda name, goal: name in species and _is_goal(goal), False),
+            'give species with a task and a reward, as in {"hunter": ("Catch 8 prey", 8)}',
+        ),
+        "settings": (
+            lambda value: is_table(value, lambda key, _: key not in ("scenario", "species")),
+            'use a dict of settings other than scenario and species, as in {"population": 100}',
+        ),
+        "continuous": (lambda value: isinstance(value, bool), "use True or False"),
+        "parameters": (lambda value: isinstance(value, dict), 'use a dict, as in {"food": 40}'),
+        "measures": (
+            lambda value: is_table(value, lambda name, unit: _is_name(name) and isinstance(unit, str)),
+            f'give names other than {", ".join(TAKEN)} with their units, as in {{"meals": "per life"}}',
+        ),
+        "baselines": (
+            lambda value: is_table(value, lambda name, rule: _is_name(name) and callable(rule)),
+            'give names with functions of the inputs, as in {"greedy": greedy}',
+        ),
+        "sense": (
+            lambda value: callable(value) and value is not OwnWorld.sense,
+            "add def sense(self), which returns a row of inputs for each UFO",
+        ),
+        "step": (
+            lambda value: callable(value) and value is not OwnWorld.step,
+            "add def step(self, outputs), which moves the UFOs and returns their rewards",
+        ),
+    }

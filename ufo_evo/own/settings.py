@@ -1,0 +1,223 @@
+"""The settings of a user's world, among them its parameters and what each species has of its own."""
+
+import sys
+from collections.abc import Callable, Mapping
+from math import ceil, inf, sqrt
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import ValidationError, create_model, field_validator
+
+from ufo_evo.errors import InputError
+from ufo_evo.maps.drawing import Drawing
+from ufo_evo.maps.fit import check_unfinished
+from ufo_evo.maps.formats import find_map
+from ufo_evo.own.base import OwnWorld
+from ufo_evo.own.declared import Declared
+from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
+from ufo_evo.world.mapped import CELL, MapSettings
+from ufo_evo.world.opponent import Opponent
+
+ALWAYS_BY_SPECIES = ("population", "hidden", "activation")
+MAY_BE_BY_SPECIES = (
+    *ALWAYS_BY_SPECIES, "life_seconds", "weight_range", "pool_size", "selection", "tournament_size",
+    "crossover", "mutation", "mutation_chance", "mutation_rate", "mutation_sigma",
+)  # fmt: skip
+LARGEST_PARAMETER = 1e12
+RESERVED = ("brain", "format_version", "map")  # keys that mean something else in a settings file
+NO_NETWORK = "holds no brain for this world; remove it, and give the pilot a brain file"
+NAME_IS_TAKEN = "has the name of a setting; give it another"
+
+
+class NamedSettings(Settings):
+    """For a scenario that the user has named. Its `LoadedName` survives a copy, and a trip to a worker."""
+
+    defaults: ClassVar[dict[str, Any]] = {
+        "population": 60, "hidden": [6], "activation": "tanh", "pool_size": 10, "selection": "tournament",
+        "mutation": "gaussian", "mutation_chance": 1.0, "validation_rounds": 8,
+    }  # fmt: skip
+
+    @field_validator("scenario")
+    @classmethod
+    def _with_its_world(cls, name: str) -> str:
+        """Keeps the `LoadedName`, which pydantic would turn into a plain string."""
+        return cls.defaults["scenario"]
+
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        values = super().model_dump(**options)
+        return values | {"scenario": self.scenario} if "scenario" in values else values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _settings_from, (self.model_dump(),)
+
+
+class OwnSettings(NamedSettings):
+    """With species, each of `by_species` is a copy of `<species>_<key>`, for `species` or else the first.
+
+    But with no `species` chosen, `population` is that of all together.
+    """
+
+    defaults: ClassVar[dict[str, Any]] = NamedSettings.defaults | {"lives_per_brain": 2}
+    written_pilots: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The baselines that can fly each species as an opponent."""
+
+    life_seconds: float = setting(10.0, "The longest life", 0.1, 3600)
+
+    @classmethod
+    def from_layers(cls, *layers: Layer) -> Self:
+        if not cls.all_species:
+            return super().from_layers(*layers)
+        chosen, known = last_to_give("species", layers)[1].get("species", ""), dict(cls.defaults)
+        spread = []
+        for source, values in layers:
+            spread.append((source, cls._spread(values, chosen, known)))
+            known |= spread[-1][1]
+        settings = super().from_layers(*spread)
+        own = {key: getattr(settings, f"{chosen or cls.all_species[0]}_{key}") for key in cls.by_species}
+        return settings.model_copy(
+            update=own if chosen else own | {"population": sum(settings.counts.values())}
+        )
+
+    @classmethod
+    def _spread(cls, values: Mapping[str, Any], chosen: object, known: Mapping[str, Any]) -> dict[str, Any]:
+        """Gives each shared key to the `chosen` species, or to all. A population scales them all."""
+        names = [name for name in cls.all_species if name == chosen] or cls.all_species
+        spread = {f"{name}_{key}": values[key] for key in cls.by_species if key in values for name in names}
+        counts = {key: known.get(key, 1) for key in (f"{name}_population" for name in cls.all_species)}
+        if all(type(count) is int and count > 0 for count in (values.get("population"), *counts.values())):
+            growth = values["population"] / sum(counts[f"{name}_population"] for name in names)
+            spread |= {key: max(round(count * growth), 1) for key, count in counts.items()}
+        return spread | dict(values)
+
+    def replace(self, source: str = "settings", /, **values: Any) -> Self:
+        if self.all_species:
+            values = self._spread(values, values.get("species", self.species), vars(self))
+        return super().replace(source, **values)
+
+    def after(self, change: Change, source: str = "settings") -> Self:
+        if change.key in self.by_species:  # for all, since each species' settings hold the others' too
+            return self.replace(source, **self._spread({change.key: change.value}, "", {}))
+        return super().after(change, source)
+
+    def saved_opponent(self, species: str) -> Opponent | None:
+        """The brain that flies `species` as an opponent, unless a baseline does."""
+        if getattr(self, f"{species}_pilot") in self.written_pilots[species]:
+            return None
+        try:
+            return Opponent.model_validate_json(getattr(self, f"{species}_pilot_network"))
+        except ValidationError:
+            raise InputError(f"settings: {species}_pilot_network {NO_NETWORK}") from None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = {name: getattr(self, f"{name}_population") for name in self.all_species}
+        return counts or {"": self.population}
+
+    def life_ticks(self, species: str) -> int:
+        return max(self.ticks(getattr(self, f"{species}_life_seconds", self.life_seconds)), 1)
+
+    @property
+    def generation_ticks(self) -> int:
+        return self.life_ticks(self.species)
+
+
+def _settings_from(values: dict[str, Any]) -> Settings:
+    return values["scenario"].scenario.settings_class.model_validate(values)
+
+
+class OwnMapSettings(OwnSettings, MapSettings):
+    """UFOs pass through each other unless the world stops them, so a map needs room for only one."""
+
+    radius: ClassVar[float]
+    usual_cell: ClassVar[float]
+    offered: ClassVar = ("pillars", "doors", "hall", "crossing")
+
+    grow_above: int | None = setting(None, "Above this population an unset cell grows, for room", 1, 10**5)
+
+    def check(self, drawing: Drawing) -> None:
+        check_unfinished(drawing, self.cell_side, self.radius, number=1)
+
+    @property
+    def largest_radius(self) -> float:
+        return self.radius
+
+    @property
+    def cell_side(self) -> float:
+        growth = max(sum(self.counts.values()) / (self.grow_above or inf), 1)
+        return self.cell or self.usual_cell * sqrt(growth)
+
+
+def settings_class_for(
+    name: str, kind: type[OwnWorld], declared: Declared, place: Callable[[str], str]
+) -> type[OwnSettings]:
+    """`place` gives the file and line of one of the class's attributes, for a message."""
+    base = OwnMapSettings if declared.has_map else OwnSettings
+    parameters: dict[str, Any] = {}
+    for key, value in declared.parameters.items():
+        if hasattr(base, key) or key in (*base.model_fields, *base.other_changes, *RESERVED) or key[0] == "_":
+            raise InputError(f"{place('parameters')}: the parameter {key} {NAME_IS_TAKEN}")
+        limits = (-LARGEST_PARAMETER, LARGEST_PARAMETER) if type(value) in (int, float) else (None, None)
+        parameters[key] = (
+            type(value),
+            setting(value, "A parameter of this world", *limits, "live", "parameter"),
+        )
+    own_keys = {key for species in declared.species.values() for key in species.settings}
+    if strays := own_keys - set(MAY_BE_BY_SPECIES):
+        cure = f"use {', '.join(MAY_BE_BY_SPECIES)}"
+        raise InputError(f"{place('settings')}: a species cannot have its own {min(strays)}; {cure}")
+    by_species = [key for key in MAY_BE_BY_SPECIES if key in (*ALWAYS_BY_SPECIES, *own_keys)]
+    pilots = {
+        name: (*dict.fromkeys([*declared.species[name].baselines, "random", "still"]),)
+        for name in declared.counts
+    }
+    fields: dict[str, Any] = {}
+    for species in declared.counts:
+        fields |= {f"{species}_{key}": _field_like(key, species) for key in by_species}
+        text = (
+            f"What flies the {species} species as an opponent: {', '.join(pilots[species])}, or a brain file"
+        )
+        fields[f"{species}_pilot"] = str, choice(pilots[species][0], text, "training")
+        text = f"Filled in from the brain file that {species}_pilot names"
+        fields[f"{species}_pilot_network"] = str, choice("", text, "training")
+    if twice := parameters.keys() & fields.keys():
+        raise InputError(f"{place('parameters')}: the parameter {min(twice)} {NAME_IS_TAKEN}")
+
+    made: Any = create_model(base.__name__, __base__=base, __module__=__name__, **parameters, **fields)
+    made.written_pilots = pilots
+    each_species = (f"{species}_{key}" for species in declared.counts for key in ("population", "pilot"))
+    made.main_keys = (*parameters, *each_species, "life_seconds", *["map"] * declared.has_map)
+    made.defaults = OwnSettings.defaults | {"scenario": name}
+    if declared.has_map:
+        made.radius, (made.usual_cell, empty) = float(kind.radius), _empty_map(kind)
+        made.defaults |= {"map": empty, "map_name": "empty"}
+        if "map" in declared.settings:
+            made.usual_cell = declared.settings.get("cell") or CELL * made.radius
+    given = {key: value for key, value in declared.settings.items() if key != "cell" or not declared.has_map}
+    if "map" in given:  # a file is beside the world's
+        folder = Path(getattr(sys.modules.get(kind.__module__), "__file__", "")).parent
+        given["map"] = find_map(given["map"], place("settings"), folder)
+    if declared.counts:
+        made.all_species, made.by_species = tuple(declared.counts), tuple(by_species)
+        given = {key: made.default(key) for key in by_species} | given
+        for species, count in declared.counts.items():
+            own = {"population": count} | declared.species[species].settings
+            given |= {f"{species}_{key}": value for key, value in own.items()}
+    checked = made.from_layers((place("settings"), declared.settings | given))
+    made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
+    return made
+
+
+def _field_like(key: str, species: str) -> tuple[Any, Any]:
+    field = OwnSettings.model_fields[key]
+    roles: list[Role] = [] if key in OwnSettings.world_keys() else ["training"]
+    text = f"{species}: {key.replace('_', ' ')}"
+    return field.rebuild_annotation(), setting(field.default, text, *OwnSettings.limits(key), *roles)
+
+
+def _empty_map(kind: type[OwnWorld]) -> tuple[float, str]:
+    """A cell's side and a grid, as near to the world's size as cells that are doors for one UFO allow."""
+    (width, height), least = kind.size, max(CELL * kind.radius, max(kind.size) / 100)
+    most = max(int(height / least), 1)
+    sides = [height / rows for rows in range(most, ceil(most / 2) - 1, -1)]
+    side = max(min(sides, key=lambda side: round(abs(width - side * round(width / side)), 6)), least)
+    return side, f"{'.' * max(round(width / side), 1)}\n" * max(round(height / side), 1)

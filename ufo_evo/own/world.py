@@ -1,0 +1,314 @@
+"""The world of one species in a user's code. It shares an `Arena` with those of the others."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import PCG64, Generator
+
+from ufo_evo.errors import InputError
+from ufo_evo.evolution.genetic import random_genome
+from ufo_evo.maps.grid import Map
+from ufo_evo.network import Floats, Topology
+from ufo_evo.own import kernels
+from ufo_evo.own.base import OwnWorld
+from ufo_evo.own.flight import Flight, Snapshot, checked
+from ufo_evo.own.rules import Rules
+from ufo_evo.own.scene import FLYING, LATE, Scene
+from ufo_evo.own.settings import NO_NETWORK, OwnMapSettings, OwnSettings
+from ufo_evo.own.state import Arrays, packed, unpacked
+from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import COLLISION, FINISH, TIME_UP, Doubles, Fleet
+from ufo_evo.world.base import World
+from ufo_evo.world.pen import Pen
+
+OUTCOMES = np.array([0, COLLISION, FINISH, TIME_UP], np.int8)  # for each of `OwnFleet.end`
+SLICE = 400_000  # UFOs x ticks: some milliseconds
+NO_SENSES = np.empty((0, 1))
+
+
+class OwnFleet(Fleet):
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
+        self.row = np.arange(size)  # in the user's arrays, which stay whole in an excerpt
+        self.end = np.full(size, LATE, np.int8)
+        self.sensed = np.zeros((topology.layers[0], size), np.float32)
+        self.orders = np.zeros((topology.layers[-1], size), np.float32)  # the outputs, for the next tick
+
+
+@dataclass
+class Arena:
+    """What the species share."""
+
+    worlds: list[Any] = field(default_factory=list)
+    snapshot: Snapshot = field(default_factory=lambda: Snapshot({}, {}, 0))
+    senses: dict[str, Doubles] = field(default_factory=dict)
+    """The snapshot's, by species."""
+    seed: int = 0
+    is_begun: bool = False
+    scratch_rng: Generator = field(default_factory=lambda: Generator(PCG64(0)))
+
+
+class OwnSpecies(World):
+    rules: ClassVar[Rules]
+    name: ClassVar[str]
+    kinds: ClassVar[dict[str, type[Any]]]
+    """The class for each species, by its name."""
+    settings: OwnSettings
+    fleet: OwnFleet
+    fleet_class = OwnFleet
+
+    def __init__(self, settings: Settings, rng: Generator, arena: Arena | None = None) -> None:
+        """Makes the other species too. If `settings` choose one, those are opponents that do not evolve."""
+        self.arena = arena or Arena()
+        self.is_opponent = settings.species not in ("", self.name)
+        saved = OwnSettings.of(settings).saved_opponent(self.name) if self.is_opponent else None
+        self.pilot = getattr(settings, f"{self.name}_pilot") if self.is_opponent and not saved else ""
+        """The baseline that flies this species, or "" for its brains."""
+        shape = saved.model_dump(exclude={"weights"}) if saved else {}
+        super().__init__(settings.replace(species=self.name, **shape) if self.name else settings, rng)
+        if saved and len(saved.weights) != self.topology.size:
+            raise InputError(f"settings: {self.name}_pilot_network {NO_NETWORK}")
+        if saved:
+            self.fleet.genes.T[:] = saved.weights
+        self.fleet.row += self.scene.rows[self.name].start
+        if not arena:
+            kinds = self.kinds.values()
+            self.arena.worlds = [
+                self if kind is type(self) else kind(settings, rng, self.arena) for kind in kinds
+            ]
+            self._restart_opponents()
+            self._start_flight()
+            self._begin_if_due()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank_world, (self.settings,), vars(self)
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), output_activation="tanh")
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.rules.declared.is_continuous
+
+    @property
+    def species(self) -> Sequence[Self]:
+        return [world for world in self.arena.worlds if not world.is_opponent]
+
+    def configure(self, settings: Settings) -> None:
+        s, kind = OwnSettings.of(settings), self.rules.kind
+        self.settings, self.size, grid = s, (float(kind.size[0]), float(kind.size[1])), None
+        if isinstance(s, OwnMapSettings):
+            self.size, grid = Map.of(s.map).size(s.cell_side), s.map
+        parameters = {key: getattr(s, key) for key in self.rules.declared.parameters}
+        longest = np.repeat([s.life_ticks(name) for name in s.counts], [*s.counts.values()])
+        self.scene = Scene(s.tick_rate, s.counts, longest, parameters, self.size, float(kind.radius), grid)
+
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
+        self.slots = kernels.Slots(self.fleet.row, self.fleet.end, self.fleet.sensed, self.fleet.orders)
+
+    @property
+    def has_living(self) -> bool:
+        return any(FLYING in world.fleet.end for world in self.species)
+
+    @property
+    def slice_ticks(self) -> int:
+        return min(super().slice_ticks, max(SLICE // (self.scene.count + 2000), 1))
+
+    def restart(self) -> None:
+        super().restart()
+        if self.is_continuous:
+            self._restart_with_the_last()
+
+    def place(self, slot: int) -> None:
+        """In a generational world, placing slot 0 starts the whole fleet's flight."""
+        fleet, arena = self.fleet, self.arena
+        if self.pilot == "random" and arena.worlds:
+            fleet.genes[:, slot] = random_genome(self.topology, self.settings, self.species[0].rng)
+        if not self.is_continuous and not slot:
+            self._restart_with_the_last()
+        elif self.is_continuous and arena.is_begun:  # the user's `born` has set it up already
+            fleet.position[:, slot] = arena.snapshot.values["position"][fleet.row[slot]]
+            fleet.end[slot], fleet.fitness[slot] = FLYING, 0
+            if not fleet.outcome.any():  # once for all of a tick's births
+                self._think(arena.senses[self.name])
+
+    def _restart_with_the_last(self) -> None:
+        """The species restart in turn, and each is ranked by its old flight first."""
+        if self.arena.worlds and self is self.species[-1]:
+            self._restart_opponents()
+            self._start_flight()
+            # An error is raised by the next tick: here, between two generations, the run could not be saved.
+            with suppress(InputError):
+                self._begin_if_due()
+
+    def _restart_opponents(self) -> None:
+        for world in self.arena.worlds:
+            if world.is_opponent:
+                world.restart()
+
+    def _start_flight(self) -> None:
+        if not self.has_living:  # an unfinished flight restarts from its seed
+            self.arena.seed = int(self.rng.integers(2**63))
+        self.arena.is_begun = False
+        for world in self.arena.worlds:
+            world.fleet.end[:], world.fleet.fitness[:] = FLYING, 0
+
+    def _begin_if_due(self) -> None:
+        if (arena := self.arena).is_begun:
+            return
+
+        def start() -> Flight:
+            blank = Snapshot({}, PCG64(arena.seed).state, 0)
+            flight = Flight(self.rules.declared, self.scene, blank, arena.scratch_rng)
+            flight.start()
+            return flight
+
+        self.rules.outside.check()
+        with self.rules.reporting("start", start):
+            flight = start()
+        arena.snapshot, arena.senses, arena.is_begun = flight.snapshot, flight.senses, True
+        for world in arena.worlds:
+            world.fleet.position[:] = flight.world.position[world.fleet.row].T
+            world._think(flight.senses[world.name])
+            world.starts_differ = bool(np.ptp([*world.fleet.position, *world.fleet.sensed], axis=1).any())
+
+    def end_lives(self) -> None:
+        for world in self.arena.worlds:
+            world.fleet.end[world.fleet.end == FLYING] = LATE
+            world.fleet.outcome[:] = OUTCOMES[world.fleet.end]
+
+    def advance(self, ticks: int) -> int:
+        self._begin_if_due()
+        arena, first = self.arena, self.arena.snapshot.ticks
+        try:
+            with self.rules.reporting("step", lambda: self._tick(self._flight())):
+                flight = self._flight()
+                for _ in range(ticks):
+                    if self._tick(flight) and self._note_deaths():
+                        break
+        except InputError:
+            if arena.snapshot.ticks == first:  # otherwise the ticks so far count, and the next call raises
+                raise
+        return arena.snapshot.ticks - first
+
+    def _flight(self) -> Flight:
+        return Flight(self.rules.declared, self.scene, self.arena.snapshot, self.arena.scratch_rng)
+
+    def _tick(self, flight: Flight) -> bool:
+        """Returns whether any life has ended."""
+        arena, rows = self.arena, flight.rows
+        for world in arena.worlds:
+            kernels.gather(world.slots, world.fleet.counters, rows, True)
+            if world.pilot:
+                world._steer_by_rule(rows.outputs)
+        has_ended = flight.tick()
+        arena.snapshot, arena.senses = flight.snapshot, flight.senses
+        for world in arena.worlds:
+            kernels.record_tick(world.slots, world.bodies, world.lives, rows, self.scene.tick_rate)
+            world._think(flight.senses[world.name])
+        return has_ended
+
+    def _steer_by_rule(self, outputs: Doubles) -> None:
+        if rule := self.rules.declared.species[self.name].baselines.get(self.pilot):
+            answer, what = rule(self.fleet.sensed.T.astype(float)), f"what the baseline {self.pilot} returns"
+            outputs[self.fleet.row] = checked("", what, answer, self.fleet.end, len(self.outputs)).clip(-1, 1)
+
+    def _note_deaths(self) -> bool:
+        """Sets the outcomes that are due, and replaces opponents. Returns whether others have died."""
+        if not self.is_continuous:
+            if is_over := not self.has_living:
+                self.end_lives()
+            return is_over
+        for world in self.arena.worlds:
+            world.fleet.outcome[:] = OUTCOMES[world.fleet.end]
+            if world.is_opponent:
+                world.respawn_dead()
+        return any(world.fleet.outcome.any() for world in self.species)
+
+    def _think(self, senses: Doubles) -> None:
+        kernels.think(self.slots, senses, self.scene.rows[self.name].start, self.brains)
+
+    def observe(self) -> None:
+        self._think(NO_SENSES)
+
+    def wished_velocity(self, slot: int) -> Floats:
+        """Only the user knows what the outputs mean, so this is the velocity that they led to."""
+        return self.fleet.velocity[:, slot].copy()
+
+    def _users_object(self) -> OwnWorld:
+        """A copy, as it is between two ticks."""
+        flight = self._flight()
+        for world in self.arena.worlds:
+            kernels.gather(world.slots, world.fleet.counters, flight.rows, False)
+        return flight.world
+
+    def draw(self, pen: Pen) -> None:
+        with self.rules.reporting("draw"):
+            self._users_object().draw(pen)
+
+    def steer_by_hand(self, slot: int, push: Doubles) -> None:
+        """Sets the outputs of `slot` for the next tick, by the user's `player`."""
+        fleet = self.fleet
+        with self.rules.reporting("player"):
+            answer = np.ravel(self._users_object().player(push, fleet.row.item(slot)))[None]
+            outputs = checked("player", "what player returns", answer, fleet.end[[slot]], len(self.outputs))
+        fleet.orders[:, slot] = np.nan_to_num(outputs[0]).clip(-1, 1)
+
+    def redrawn(self) -> str | None:
+        """Moves the UFOs out of a new wall. The world's other things stay where they are."""
+        arena, scene = self.arena, self.scene
+        position = arena.snapshot.values["position"].copy()
+        cells = (position // scene.ground.cell_width).astype(int)
+        floor = np.pad(scene.ground.floor, 1, constant_values=True)
+        columns, rows = (cells + 1).clip(0, np.subtract(floor.shape[::-1], 1)).T
+        for row in np.flatnonzero(~floor[rows, columns]):
+            position[row] = scene.free_cell_near(position[row])
+        arena.snapshot = arena.snapshot._replace(values=arena.snapshot.values | {"position": position})
+        for world in arena.worlds:
+            world.fleet.position[:] = position[world.fleet.row].T
+        return None
+
+    def excerpt(self, slots: Sequence[int]) -> Self:
+        """The other species are copied whole, as opponents that keep their brains."""
+        scratch, arena = super().excerpt(slots), replace(self.arena, scratch_rng=Generator(PCG64(0)))
+        arena.worlds = [
+            scratch if world is self else World.excerpt(world, range(len(world.fleet)))
+            for world in arena.worlds
+        ]
+        for world in arena.worlds:
+            world.arena, world.is_opponent = arena, world is not scratch
+        if len(arena.worlds) > 1:  # opponents may draw on it
+            scratch.rng = deepcopy(self.rng)
+        return scratch
+
+    def state(self) -> dict[str, Any]:
+        arena, arrays = self.arena, Arrays()
+        state = {"world": packed((*arena.snapshot, arena.seed, arena.is_begun), arrays, "world."), **arrays}
+        state["starts_differ"] = self.starts_differ
+        for world in arena.worlds:
+            if self.is_continuous:
+                state[f"senses.{world.name}"] = arena.senses[world.name]
+            if world.is_opponent:
+                state |= world.fleet.stored(f"opponent.{world.name}.")
+        return state
+
+    def restore(self, state: dict[str, Any]) -> None:
+        arena = self.arena
+        values, rng_state, ticks, arena.seed, arena.is_begun = unpacked(state["world"], state)
+        arena.snapshot, self.starts_differ = Snapshot(values, rng_state, ticks), state["starts_differ"]
+        for world in arena.worlds:
+            if self.is_continuous:
+                arena.senses = arena.senses | {world.name: state[f"senses.{world.name}"]}
+            if world.is_opponent:
+                for key, array in world.fleet.stored(f"opponent.{world.name}.").items():
+                    array[...] = state[key]
+
+
+def _blank_world(settings: OwnSettings) -> OwnSpecies:
+    return object.__new__(settings.scenario.scenario.of_species(settings.species))  # type: ignore[attr-defined]

@@ -1,0 +1,202 @@
+"""An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves."""
+
+from typing import Annotated, Any
+
+from numpy.typing import NDArray
+
+from ufo_evo.scenarios.crowd.library.funnel import Funnel, hides, narrow, open_funnel
+from ufo_evo.scenarios.crowd.library.mesh import (
+    NONE,
+    Mesh,
+    distance_to,
+    exit_of,
+    face_across,
+    locate,
+    share_along,
+)
+from ufo_evo.scenarios.crowd.library.search import Search, best_entry
+from ufo_evo.sim.plane import Point
+
+PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears the last of them
+STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
+FORESIGHT = 24  # edges that it looks through
+LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
+CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
+DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
+
+Path = Annotated[NDArray[Any], int, PATH_ROOM]
+
+
+class Route:
+    here: Point  # where the agent is
+    goal: Point  # as the game gave it
+    width: float  # of the narrowest gap that the agent passes
+
+    stamp: float  # of the walls whose mesh the faces and edges are in, or 0
+    place: Point  # where the agent was at its last look
+    face: int
+    seen_goal: Point  # and where its goal was
+    goal_face: int
+    leeway: float  # how far the two may move before the next
+
+    is_waiting: bool  # for a search
+    has_joined: bool  # the present one
+    has_path: bool
+    path: Path  # the edges, from `first` to before `last`
+    first: int
+    last: int
+    is_whole: bool  # they go all the way
+    strayed: int  # how many edges it has been pushed back across
+    path_goal: Point  # that they were found for
+    path_face: int
+    end: Point  # that they lead to
+    is_cut_off: bool  # which is not the goal, but the nearest point that it can reach
+    shortfall: float  # the distance between the two
+    is_wedged: bool  # walls have stopped it well short of the end
+
+    has_aim: bool  # or else it heads straight for the end
+    aim: Point
+
+
+Routes = Annotated[NDArray[Any], Route]
+
+
+def will_do(route: Route, goal: Point, face: int) -> bool:
+    """Whether a way to `goal`, which is in `face`, serves for the route's own."""
+    drift = route.width / 4 if route.is_cut_off else DRIFT * distance_to(route.place, route.seen_goal)
+    return face == route.goal_face and distance_to(goal, route.seen_goal) <= drift
+
+
+def track(route: Route, mesh: Mesh, place: Point) -> None:
+    """Takes off the path each edge that the agent has crossed, or adds it if that was the wrong way."""
+    for _edge in range(FORESIGHT):
+        crossed = exit_of(mesh, route.face, route.place, place)
+        if crossed == NONE:
+            return
+        route.face = face_across(mesh, crossed)
+        if route.has_path and route.first < route.last and route.path[route.first] == crossed:
+            route.first += 1
+            route.strayed = max(route.strayed - 1, 0)
+        elif route.has_path and route.first > 0 and mesh.edges[crossed].width >= route.width:
+            route.first -= 1
+            route.path[route.first] = mesh.edges[crossed].twin
+            route.strayed += 1
+        else:
+            route.has_path = False
+    route.face = locate(mesh, route.face, place)
+    route.has_path = False
+
+
+def begin_path(route: Route, goal: Point, face: int) -> None:
+    route.is_waiting = False
+    route.has_joined = False
+    route.has_path = True
+    route.first = 2 * STRAYING
+    route.last = route.first
+    route.is_whole = True
+    route.strayed = 0
+    route.path_goal = goal
+    route.path_face = face
+    route.end = goal
+    route.is_cut_off = False
+
+
+def is_in_line(route: Route, mesh: Mesh) -> bool:
+    """Whether the goal is near, and the line to it crosses only edges that are wide enough."""
+    face = route.face
+    for _edge in range(FORESIGHT):
+        crossed = exit_of(mesh, face, route.place, route.seen_goal)
+        if crossed == NONE:
+            return True
+        if mesh.edges[crossed].width < route.width:
+            break
+        face = face_across(mesh, crossed)
+    return False
+
+
+def take_line(route: Route, mesh: Mesh) -> None:
+    begin_path(route, route.seen_goal, route.goal_face)
+    crossed = exit_of(mesh, route.face, route.place, route.seen_goal)
+    while crossed != NONE:
+        route.path[route.last] = crossed
+        route.last += 1
+        crossed = exit_of(mesh, face_across(mesh, crossed), route.place, route.seen_goal)
+
+
+def take_path(route: Route, mesh: Mesh, search: Search) -> None:
+    """Copies its way from a search that has found it."""
+    begin_path(route, search.query.goal, search.query.face)
+    number = best_entry(search, mesh, route.face, route.place)
+    if number == NONE or route.face == search.query.face:
+        return
+    source = search.labels[number].source
+    route.is_cut_off = mesh.edges[source].width < route.width
+    route.end = search.labels[source].cone.bend
+    while number != NONE and not (route.is_cut_off and number == source):
+        if route.last == PATH_ROOM:
+            route.is_whole = False
+            break
+        route.path[route.last] = number
+        route.last += 1
+        number = search.labels[number].back
+    mesh.work += (route.last - route.first) / 4
+
+
+def update_route(route: Route, mesh: Mesh, stamp: float) -> None:
+    """Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits."""
+    place: Point = route.here
+    if route.stamp == stamp:
+        track(route, mesh, place)
+    else:
+        route.stamp = stamp
+        route.has_path = False
+        route.has_joined = False
+        route.face = locate(mesh, 0, place)
+        route.goal_face = route.face
+    route.place = place
+    route.seen_goal = route.goal
+    route.goal_face = locate(mesh, route.goal_face, route.goal)
+    runs_out = not route.is_whole and route.last - route.first < 3 * FORESIGHT
+    is_fit = route.has_path and route.strayed < STRAYING and not runs_out
+    if is_fit and will_do(route, route.path_goal, route.path_face):
+        if not route.is_cut_off:
+            route.end = route.goal
+    elif is_in_line(route, mesh):
+        take_line(route, mesh)
+    else:
+        route.is_waiting = True
+
+
+def is_bent(route: Route, mesh: Mesh, funnel: Funnel) -> bool:
+    """Whether the agent cannot head straight for the end. If so, the funnel has its aim."""
+    last = min(route.last, route.first + FORESIGHT)
+    open_funnel(funnel, route.place, mesh.edges[route.path[route.first]])
+    for number in route.path[route.first : last]:
+        mesh.work += 3
+        edge = mesh.edges[number]
+        berth = min(CORNER_BERTH * route.width, edge.width / 2)
+        # It must come nearer to a corner that its goal is near.
+        left_berth = min(berth, distance_to(edge.start, route.end))
+        right_berth = min(berth, distance_to(edge.end, route.end))
+        if narrow(funnel, funnel.left, funnel.right, edge.start, left_berth):
+            return True
+        if narrow(funnel, funnel.right, funnel.left, edge.end, right_berth):
+            return True
+    if last == route.last and route.is_whole:
+        return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)
+    farthest = mesh.edges[route.path[last - 1]]
+    share = share_along(farthest, route.end)
+    onward: Point = farthest.start + (farthest.end - farthest.start) * share
+    if not hides(funnel, funnel.left, onward) and not hides(funnel, funnel.right, onward):
+        funnel.aim = onward
+        funnel.run = distance_to(route.place, onward)
+    return True
+
+
+def take_aim(route: Route, mesh: Mesh, funnel: Funnel) -> None:
+    route.leeway = LEEWAY * route.width
+    if route.has_path:
+        route.has_aim = route.first < route.last and is_bent(route, mesh, funnel)
+        if route.has_aim:
+            route.aim = funnel.aim
+            route.leeway = min(route.leeway, funnel.run + route.width / 4)

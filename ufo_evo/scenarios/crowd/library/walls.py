@@ -1,0 +1,104 @@
+"""The game's walls, and a grid in which to find those near a place."""
+
+from math import pi
+from typing import Annotated, Any
+
+from numpy.typing import NDArray
+
+from ufo_evo.scenarios.crowd.library.grid import Grid, clear_grid, link_disc, reserve, set_disc
+from ufo_evo.scenarios.crowd.mind import HUGE
+from ufo_evo.scenarios.crowd.sight import WALL_SIGHT
+from ufo_evo.sim.plane import Point, length
+
+CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
+MOST_PIECES = 100_000  # that the walls are cut into for the search, beyond one for each
+SPARE = 1.01  # a search covers this much more than it must, for rounding
+
+
+class Segment:
+    start: Point
+    end: Point
+
+
+Segments = Annotated[NDArray[Any], Segment]
+
+
+class Walls:
+    count: int
+    segments: Segments
+    stamp: float  # a hash of them, or 0 if there are none
+    extent: float  # how far they reach from the start of the first
+    grid: Grid
+    indexed_for: float  # the usual radius when `grid` was filled, or 0
+
+
+def is_within(a: Point, limit: float) -> bool:
+    """False for a NaN too."""
+    return abs(a.real) + abs(a.imag) < limit
+
+
+def clear_walls(walls: Walls) -> None:
+    walls.count = 0
+    walls.stamp = 0.0
+    walls.extent = 0.0
+    walls.indexed_for = 0.0
+
+
+def note_end(walls: Walls, end: Point) -> None:
+    """The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save."""
+    mixed = (walls.stamp * 997 + end.real * pi % 1) % 1
+    walls.stamp = 1 + (mixed * 997 + (end.imag + 1) * pi % 1) % 1
+    first: Point = walls.segments[0].start
+    walls.extent = max(walls.extent, abs(end.real - first.real) + abs(end.imag - first.imag))
+
+
+def add_wall(walls: Walls, start: Point, end: Point) -> bool:
+    if not reserve(walls.segments, walls.count + 1):
+        return False
+    if is_within(start, HUGE) and is_within(end, HUGE):
+        walls.segments[walls.count].start = start
+        walls.segments[walls.count].end = end
+        walls.count += 1
+        note_end(walls, start)
+        note_end(walls, end)
+    return True
+
+
+def copy_walls(walls: Walls, to: Walls) -> bool:
+    clear_walls(to)
+    if not reserve(to.segments, walls.count):
+        return False
+    for number in range(walls.count):
+        to.segments[number].start = walls.segments[number].start
+        to.segments[number].end = walls.segments[number].end
+    to.count = walls.count
+    to.stamp = walls.stamp
+    to.extent = walls.extent
+    return True
+
+
+def index_walls(walls: Walls, usual: float) -> bool:
+    """Cuts the walls into pieces no longer than a cell, and sorts those into `grid`, unless that is done."""
+    if walls.indexed_for > usual / 2 and walls.indexed_for < 2 * usual:
+        return True
+    total = 0.0
+    for wall in walls.segments[: walls.count]:
+        line = wall.end - wall.start
+        total += length(line)
+    side = max(CELL * usual, total / MOST_PIECES)
+    walls.indexed_for = 0.0
+    margin = -SPARE * (1 + WALL_SIGHT) * usual
+    if not clear_grid(walls.grid, side, margin, walls.count, walls.count + int(total / side)):
+        return False
+    for number in range(walls.count):
+        wall = walls.segments[number]
+        line = wall.end - wall.start
+        set_disc(walls.grid, number, wall.start + line * 0.5, SPARE * length(line) / 2)
+        pieces = int(length(line) / side) + 1
+        reach = length(line) / pieces / 2
+        for piece in range(pieces):
+            share = (piece + 0.5) / pieces
+            if not link_disc(walls.grid, number, wall.start + line * share, reach):
+                return False
+    walls.indexed_for = usual
+    return True

@@ -1,0 +1,1 @@
+"""gym:ID: a Gymnasium task. docs/gymnasium.md describes it."""

@@ -1,0 +1,1 @@
+"""What two or more scenarios share. No scenario imports another."""

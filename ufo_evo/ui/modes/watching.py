@@ -1,0 +1,167 @@
+"""Watching the run: the mode at the bottom of the stack."""
+
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from pygame import Rect
+
+from ufo_evo.store.layout import CHAMPION
+from ufo_evo.ui.camera import Point
+from ufo_evo.ui.gui import Act, Column, Gui
+from ufo_evo.ui.modes.base import Action, Input, Stack, WorldMode
+from ufo_evo.ui.panels.overview import Overview
+from ufo_evo.ui.panels.pool import PoolList
+from ufo_evo.ui.panels.tuning import Tuning
+from ufo_evo.ui.state import commands
+from ufo_evo.ui.state.learning import CROWDED
+from ufo_evo.ui.views.view import view_of
+
+FASTEST_EFFECTS = 30  # times real time; above it, minutes of deaths would be on the screen at once
+GREETINGS = {
+    "Run": "The run so far",
+    "Tune": "Changes apply at once, and are kept with the run",
+    "Pool": "The mating pool: the fittest UFOs, from which parents are picked",
+}
+
+
+class Watching(WorldMode):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        self.pacer, self._tab, self._pool = self.state.pacer, "Run", PoolList(self.state, stack.press)
+        self._panels = {
+            "Run": Overview(self.state, stack.press).draw,
+            "Tune": Tuning(self.state, stack.press, stack.display).draw,
+            "Pool": self._pool.draw,
+        }
+        stack.append(self)
+        self.state.on_new_run = self._show_run
+        self._show_run()
+
+    def _show_run(self) -> None:
+        state, stack = self.state, self.stack
+        stack.close_above(next((mode for mode in stack[1:] if mode.suits_a_new_run), self))
+        self.view = view_of(state.run.world, state.camera)
+        state.run.on_deaths = lambda slots: stack.top.note_deaths(slots)
+        stack.display.window.title = f"ufo_evo: {state.run.settings.scenario}"
+
+    @property
+    def tab(self) -> str:
+        return self._tab
+
+    def advance(self, ticks: int) -> None:
+        state, run, search = self.state, self.state.run, self.state.session.search
+        until = inf if state.last_second is None or search else run.settings.ticks(state.last_second)
+        if search:  # It stops by itself.
+            is_over = bool(search.ending) and (state.last_second, state.last_generation) != (None, None)
+        else:
+            is_over = run.ticks >= until or run.generation >= (
+                inf if state.last_generation is None else state.last_generation
+            )
+        if is_over:
+            state.running = False
+        else:
+            run.advance(int(min(ticks, until - run.ticks)), state.last_generation)
+        for one in run.species:
+            state.births[one.settings.species].forget_all_but(one.fleet.pedigree[0])
+
+    def note_deaths(self, slots: list[int]) -> None:
+        if self.pacer.speed <= FASTEST_EFFECTS:
+            self.view.note_deaths(slots)
+        if self.state.learning:
+            self.state.learning.note_deaths(slots)
+
+    def handle(self, given: Input) -> str | None:
+        if given.kind == "click":
+            return self._click(given.point)
+        if given.kind == "drop":
+            return self._drop(given.value)
+        if given.kind == "scroll" and self.stack.top.tab == "Pool":
+            self._pool.scroll.first -= 3 * int(given.value)
+        return super().handle(given)
+
+    def _click(self, point: Point) -> str | None:
+        """Follows the UFO at `point`. Empty space lets go of one, or else does what the scenario says."""
+        state = self.state
+        for run in state.run.species:
+            if (slot := self.view.slot_at(point, run.world)) is not None:
+                if run is not state.run:
+                    state.show_species(run.settings.species)
+                return self.stack.opener("following", slot)()
+        if self.stack.top is not self:
+            self.stack.close_above(self)
+        elif changes := self.view.clicked_at(self.view.camera.to_world(point)):
+            return commands.change(state, **changes)
+        return None
+
+    def _drop(self, path: Path) -> str | None:
+        from ufo_evo.maps.formats import is_map_file
+        from ufo_evo.ui.state.maps import open_file
+
+        if is_map_file(path):
+            return open_file(self.state, path)
+        if path.is_dir() and not (path / CHAMPION).exists():
+            return self.stack.opener("brain_list", path)()
+        return commands.load(self.state, path)
+
+    def actions(self) -> dict[str, Action]:
+        state, view, opener, common = self.state, self.view, self.stack.opener, super().actions()
+
+        def do(command: commands.Command) -> Act:
+            return partial(command, state)
+
+        breed = Action("Breed", "Breed the next generation now", do(commands.breed), state.can_breed)
+        crowd = Action("", f"Continue with {CROWDED} UFOs, in a new run", do(commands.crowd), state.can_crowd)
+        space_breeds, can_compare = state.can_breed and view.space_breeds, bool(state.learning)
+        return common | {
+            "Space": breed if space_breeds else common["Space"],
+            "P": common["P"]._replace(applies=space_breeds),
+            "E": Action("", "Evolution on or off", do(commands.toggle_evolution)),
+            "S": Action("Save", "Save the top performer's brain", do(commands.save)),
+            "L": Action("Load", "Start a new run from the newest saved brain", do(commands.load_newest)),
+            "K": Action("Brains", "List brains and runs: load, name, reopen or race", opener("brain_list")),
+            "R": Action("Restart", "Save this run and start again", do(commands.restart)),
+            "N": breed if state.can_breed and not space_breeds else crowd,
+            "B": Action("Back", "Go back to the run that you left", do(commands.back), state.can_go_back),
+            "F": Action("Fly", "Fly a saucer among the fleet", opener("flying"), bool(view.controls)),
+            "D": Action("Draw", "Draw on the map, or open one", opener("drawing"), state.has_map),
+            "M": Action("", "Mend a followed UFO that has failed", do(commands.mend), view.world.has_arena),
+            "V": Action("", "Show generation 1 beside this one", opener("side_by_side"), can_compare),
+            "T": Action("", "Change evolution as it runs", partial(self._toggle_tab, "Tune")),
+            "O": Action("", "List the mating pool", partial(self._toggle_tab, "Pool")),
+            "I": Action("", "Inspect the fittest UFO, or stop following", opener("following")),
+            "G": Action("", "See how the followed or the newest UFO was made", opener("birth")),
+            "A": Action("", "Show or hide its steering arrows", opener("following"), view.follower.has_field),
+            "Esc": Action("Quit", "Save and quit", self.leave),
+        }
+
+    def leave(self) -> None:
+        self.state.running = False
+
+    def open_tab(self, name: str) -> str:
+        self.stack.close_above(self)
+        self._tab = name
+        return GREETINGS[name]
+
+    def _toggle_tab(self, name: str) -> str:
+        return self.open_tab("Run" if self.stack.top.tab == name else name)
+
+    def draw_arena(self, gui: Gui, arena: Rect, now: float) -> None:
+        state, view = self.state, self.view
+        view.lag = 0 if view.inspected else self.pacer.lag(state.run.settings.tick_rate)
+        view.leader = None if state.shows_clones else state.run.fittest_slot()
+        view.draw(gui, arena, now)
+
+    def draw_panel(self, column: Column) -> None:
+        self._panels[self._tab](column)
+
+    def draw_tabs(self, column: Column, lit: str) -> None:
+        gui, state, bar = column.gui, self.state, column.take(40)
+        tabs = {"Run": "", "Tune": "T", "Pool": "O", "UFO": "I"}
+        width = (bar.width + gui.px(3)) // len(tabs)
+        for index, (name, key) in enumerate(tabs.items()):
+            rect = Rect(bar.left + index * width, bar.centery - gui.px(12), width - gui.px(3), gui.px(24))
+            act = partial(self.open_tab, name) if name in self._panels else self.stack.opener("following")
+            gui.button(name, rect, name, act, key, name == lit)
+        if names := state.run.first_settings.evolving_species:
+            column.choice("species", names, state.run.settings.species, state.show_species, "Show")

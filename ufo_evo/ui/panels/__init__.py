@@ -1,0 +1,1 @@
+"""What the side panel can show of a run."""

@@ -1,1 +1,0 @@
-"""Drawing and input. They know the state and its commands, and nothing of the main loop."""
