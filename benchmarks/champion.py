@@ -5,7 +5,7 @@ from statistics import median
 
 from common import seconds_for, train
 
-from ufo_evo.cli.terminal import table_text
+from ufo_evo.cli.output import table_text
 
 FORAGING = Path(__file__).resolve().parent.parent / "examples" / "foraging.py"
 SEEDS = range(1, 4)

@@ -14,7 +14,7 @@ from numpy.random import Generator
 
 import ufo_evo
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.cli.terminal import table_text
+from ufo_evo.cli.output import table_text
 from ufo_evo.registry import make_settings
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import fly_trial

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from crowd_cases import MOMENT, PLAIN
 from numpy.random import Generator
 
-from ufo_evo.maps.aiming import centre
 from ufo_evo.maps.grid import Map
+from ufo_evo.maps.routes import centre
 from ufo_evo.network import Genome
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca, OrcaTuning
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes

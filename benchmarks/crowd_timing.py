@@ -10,10 +10,9 @@ from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.motion import grant
 from ufo_evo.sim.fleet import Bodies
-from ufo_evo.sim.forward import Brains
+from ufo_evo.sim.forward import Brains, Pairs
 from ufo_evo.sim.kernel import entry
 from ufo_evo.sim.neighbours import Neighbours, find_neighbours
-from ufo_evo.sim.pairs import Pairs
 from ufo_evo.sim.walls import Walls
 from ufo_evo.world.pilots import Pilot
 

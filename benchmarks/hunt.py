@@ -16,8 +16,8 @@ from ufo_evo import load_brain
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.registry import scenario_named
-from ufo_evo.scenarios import hunt, make_settings
+from ufo_evo.registry import make_settings, scenario_named
+from ufo_evo.scenarios import hunt
 
 SEEDS = range(1, 11)
 RATE = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ufo_evo.analysis.charts import BLUE, GREY, ORANGE, chart
 from ufo_evo.analysis.evaluate import Exam, Score
-from ufo_evo.cli.terminal import table_text
+from ufo_evo.cli.output import table_text
 from ufo_evo.ui.film import FRAME_RATE, as_gif, film, side_by_side, write_gif
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import ufo_evo
-from ufo_evo.cli.terminal import table_text
+from ufo_evo.cli.output import table_text
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.store.config import make_setup
 

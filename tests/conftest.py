@@ -7,7 +7,7 @@ import pytest
 from tests.driven import Driven
 from ufo_evo.cli import main
 from ufo_evo.registry import SCENARIOS
-from ufo_evo.runs import candidates, validation
+from ufo_evo.runs import champion
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.state.session import Session
@@ -22,11 +22,11 @@ def in_empty_folder(tmp_path, monkeypatch):
 def short_test_flights(request, monkeypatch):
     """Hundreds of tests save a run, and few care how well its champion was chosen."""
     if "real_test_flights" not in request.keywords:
-        monkeypatch.setattr(candidates, "FINAL_STARTS", (2, 4))
+        monkeypatch.setattr(champion, "FINAL_STARTS", (2, 4))
         for length in ("SHORTEST", "USUAL", "LONGEST"):
-            monkeypatch.setattr(candidates, length, 0.5)
-        monkeypatch.setattr(candidates, "SHARE_ON_THE_WAY", 0)
-        monkeypatch.setattr(validation, "BESIDE_STILL", (1, 2.0))
+            monkeypatch.setattr(champion, length, 0.5)
+        monkeypatch.setattr(champion, "SHARE_ON_THE_WAY", 0)
+        monkeypatch.setattr(champion, "BESIDE_STILL", (1, 2.0))
 
 
 @pytest.fixture(params=SCENARIOS)

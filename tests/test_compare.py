@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from tests.helpers import ROOT, lines_in
-from ufo_evo.analysis import curves
+from ufo_evo.analysis import charts as curves
 from ufo_evo.analysis.compare import CONTROL, Variant, with_controls
 from ufo_evo.registry import LOADED
 from ufo_evo.store.config import make_setup, read_config

@@ -10,8 +10,7 @@ import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.evolution.pool import Individual, Pool
 from ufo_evo.evolution.selection import SELECTIONS
-from ufo_evo.runs.candidates import pool_test
-from ufo_evo.runs.validation import Champions
+from ufo_evo.runs.champion import Champions, pool_test
 from ufo_evo.sim.fleet import FAMILY, SERIAL
 
 

@@ -5,9 +5,8 @@ import pytest
 from scipy.sparse import dok_array
 from scipy.sparse.csgraph import dijkstra
 
-from ufo_evo.maps.aiming import centre, next_cell, path
 from ufo_evo.maps.grid import FLOOR, WALL, Map
-from ufo_evo.maps.routes import Routes
+from ufo_evo.maps.routes import Routes, centre, next_cell, path
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.sim.walls import Walls, clearance, listed_near, way_is_clear
 

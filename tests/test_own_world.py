@@ -17,10 +17,10 @@ from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.own.digest import code_digest
 from ufo_evo.own.loading import own_world
 from ufo_evo.registry import LOADED
-from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.runs.trials import fly_trial
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.migrations import upgrade_checkpoint
+from ufo_evo.ui.state.race import TeamWorld
 from ufo_evo.world.pen import Pen
 from ufo_evo.world.pilots import Pilot
 

@@ -9,8 +9,7 @@ import pytest
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.api import load_brain
 from ufo_evo.errors import InputError
-from ufo_evo.maps.grid import Map
-from ufo_evo.maps.strokes import stroke_between, with_stroke
+from ufo_evo.maps.grid import Map, stroke_between, with_stroke
 from ufo_evo.runs import make_run
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, OVERLAPS, STAY
 from ufo_evo.sim.walls import clearance

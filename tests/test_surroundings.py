@@ -15,7 +15,7 @@ from tests.helpers import launch, lines_in, wait_until
 from tests.test_train import contents
 from ufo_evo.cli import main
 from ufo_evo.store import folder
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.files import refuse_to_replace
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, pipes or links")
 

@@ -9,9 +9,8 @@ from PIL import Image
 
 import ufo_evo
 from tests.helpers import ROOT, one_species, settings_of
-from ufo_evo.analysis.entrants import Entrant, distinct_names, fair_settings, overruled
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
-from ufo_evo.analysis.tournament import rank
+from ufo_evo.analysis.tournament import Entrant, distinct_names, fair_settings, overruled, rank
 from ufo_evo.registry import scenario_named
 from ufo_evo.store.brain import Brain
 from ufo_evo.ui.app import App

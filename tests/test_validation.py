@@ -12,8 +12,7 @@ from tests.test_train import contents
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.own.loading import own_world
 from ufo_evo.registry import LOADED
-from ufo_evo.runs.candidates import cost_of
-from ufo_evo.runs.validation import Champions, ChampionTest
+from ufo_evo.runs.champion import Champions, ChampionTest, cost_of
 from ufo_evo.sim.fleet import SERIAL
 from ufo_evo.store import folder
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
@@ -127,7 +126,7 @@ def test_a_stroke_that_is_undone_does_not_cost_the_champion(cli, open_app, is_re
 
 
 def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
-    monkeypatch.setattr("ufo_evo.runs.candidates.LEAST_ON_THE_WAY", 3)
+    monkeypatch.setattr("ufo_evo.runs.champion.LEAST_ON_THE_WAY", 3)
     cli(f"train {W} --seed 1 --generations 140 --out a")
     monkeypatch.setattr(folder.RunFolder, "_save_checkpoint", lambda self: None)
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)

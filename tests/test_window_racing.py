@@ -9,9 +9,9 @@ import pytest
 import ufo_evo
 from tests.helpers import fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.runs.teams import TeamWorld
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state import race
+from ufo_evo.ui.state.race import TeamWorld
 from ufo_evo.world.pilots import Pilot
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.network import Genome, NeuralNetwork
-from ufo_evo.runs.candidates import Era
+from ufo_evo.runs.champion import Era
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenario import Measure

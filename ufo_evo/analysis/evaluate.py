@@ -19,8 +19,7 @@ from ufo_evo.settings import Layer, Settings, last_to_give
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.store.brain import BrainLike
 from ufo_evo.store.config import make_setup
-from ufo_evo.world.opponent import flown_by
-from ufo_evo.world.pilots import Pilot
+from ufo_evo.world.pilots import Pilot, flown_by
 
 VERSION = 1
 

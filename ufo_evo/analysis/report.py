@@ -12,7 +12,7 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenario import CRASHED, FINISHED, LIFE, REWARD, Measure
 from ufo_evo.store.brain import read_brain_file
 from ufo_evo.store.checkpoint import read_checkpoint, stored_measures
-from ufo_evo.store.layout import CHAMPION, EVENTS, FINAL, GA_LOG, HISTORY, is_species_folder, of_each_species
+from ufo_evo.store.files import CHAMPION, EVENTS, FINAL, GA_LOG, HISTORY, is_species_folder, of_each_species
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
 

@@ -27,9 +27,18 @@ from ufo_evo.analysis.compare import (
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.cli.evaluate import bound_note, describe, score_cells
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
-from ufo_evo.cli.results import CHART, RESULTS, TABLE, VERSION, claim_results, write_csv, write_results
+from ufo_evo.cli.output import (
+    CHART,
+    RESULTS,
+    TABLE,
+    VERSION,
+    claim_results,
+    table_of_rows,
+    wrapped,
+    write_csv,
+    write_results,
+)
 from ufo_evo.cli.signals import run_in_workers
-from ufo_evo.cli.terminal import table_of_rows, wrapped
 from ufo_evo.errors import InputError
 from ufo_evo.registry import scenario_in
 from ufo_evo.scenario import Measure
@@ -182,8 +191,7 @@ def _report(
         for index in range(one.generation)
     )
     write_csv(out / HISTORIES, ["variant", "seed", *outcomes[0].history.columns], rows)
-    from ufo_evo.analysis.charts import draw_comparison
-    from ufo_evo.analysis.curves import draw_curves
+    from ufo_evo.analysis.charts import draw_comparison, draw_curves
 
     draw_comparison(summaries, baselines, exam, _examined_in(variants, exam), out / CHART)
     draw_curves(outcomes, variants, exam.scenario, _trained_in(variants, exam), out / CURVES)

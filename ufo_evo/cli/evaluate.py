@@ -6,8 +6,8 @@ from itertools import starmap
 
 from ufo_evo.analysis.evaluate import Candidate, Exam, Score, baselines_of, candidates, results_as_dict
 from ufo_evo.cli.flags import Parser, layers_of
+from ufo_evo.cli.output import progress_bar, remark, table_of_columns
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, remark, table_of_columns
 from ufo_evo.scenario import Measure
 from ufo_evo.settings import Settings
 from ufo_evo.store.config import world_only

@@ -6,16 +6,15 @@ For a world of your own it is the network alone, as think(inputs). The world's f
 from pathlib import Path
 
 from ufo_evo.cli.flags import SOURCE, Parser
-from ufo_evo.cli.terminal import remark
+from ufo_evo.cli.output import remark
 from ufo_evo.errors import InputError
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.saving import save
-from ufo_evo.export.source import source_code
-from ufo_evo.export.think import only_thinks, think_code
+from ufo_evo.export.source import only_thinks, source_code, think_code
 from ufo_evo.registry import DEFAULT, LOADERS, is_own, scenario_named
 from ufo_evo.store.brain import BrainFile, brain_paths, read_brain_file
 from ufo_evo.store.config import make_setup
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.files import refuse_to_replace
 
 SUFFIXES = {suffix: name for name, language in LANGUAGES.items() for suffix in language.suffixes}
 

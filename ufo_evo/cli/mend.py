@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ufo_evo.cli.evaluate import describe, score_cells
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of
+from ufo_evo.cli.output import progress_bar, table_of_columns
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, table_of_columns
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended
 from ufo_evo.store.config import make_setup, world_only
-from ufo_evo.store.layout import check_output
+from ufo_evo.store.files import check_output
 
 
 def main(arguments: list[str]) -> int:

@@ -6,15 +6,15 @@ from pathlib import Path
 from PIL.Image import Image
 
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, within
+from ufo_evo.cli.output import progress_bar, remark
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError
 from ufo_evo.registry import LoadedName
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.settings import Settings
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.config import make_setup
-from ufo_evo.store.layout import check_output
+from ufo_evo.store.files import check_output
 from ufo_evo.ui.film import USUAL_SECONDS, as_gif, count_frames, film, side_by_side, write_gif
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from ufo_evo.analysis.eras import MOST_ERAS, ArmsRace
 from ufo_evo.analysis.report import Report, counts_behind
 from ufo_evo.cli.flags import SOURCE, Parser
+from ufo_evo.cli.output import progress_bar, remark, table_text
 from ufo_evo.cli.signals import quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, remark, table_text
 from ufo_evo.errors import InputError
 from ufo_evo.registry import load_world
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.checkpoint import read_checkpoint
-from ufo_evo.store.layout import refuse_to_replace
+from ufo_evo.store.files import refuse_to_replace
 from ufo_evo.store.resume import recall_champion
 
 FORMATS = (".png", ".svg", ".pdf")

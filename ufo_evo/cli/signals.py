@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from multiprocessing import active_children
 
-from ufo_evo.cli.terminal import progress_bar
+from ufo_evo.cli.output import progress_bar
 from ufo_evo.jobs import Report, Result, ShouldStop, Worker, cpu_count, in_parallel
 
 SHOW_CURSOR = "\x1b[?25h\n"

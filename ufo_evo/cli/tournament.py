@@ -9,14 +9,21 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from ufo_evo.analysis.entrants import Entrant, admit, overruled, printable
 from ufo_evo.analysis.evaluate import Exam, Score
-from ufo_evo.analysis.tournament import Standing, rank
+from ufo_evo.analysis.tournament import Entrant, Standing, admit, overruled, printable, rank
 from ufo_evo.cli.evaluate import bound_note, describe, remark_on_exam, score_cells
 from ufo_evo.cli.flags import Parser, layers_of
-from ufo_evo.cli.results import CHART, RESULTS, TABLE, VERSION, claim_results, write_results
+from ufo_evo.cli.output import (
+    CHART,
+    RESULTS,
+    TABLE,
+    VERSION,
+    claim_results,
+    remark,
+    table_of_rows,
+    write_results,
+)
 from ufo_evo.cli.signals import deferred_signals, run_in_workers
-from ufo_evo.cli.terminal import remark, table_of_rows
 from ufo_evo.cli.window import show
 from ufo_evo.errors import InputError
 from ufo_evo.store.brain import Brain

@@ -7,15 +7,15 @@ from typing import Any
 
 from ufo_evo.analysis.report import counts_behind
 from ufo_evo.cli.flags import Parser, claim_folder, world_flag
+from ufo_evo.cli.output import progress_bar, remark
 from ufo_evo.cli.signals import deferred_signals, quit_on_signal
-from ufo_evo.cli.terminal import progress_bar, remark
 from ufo_evo.errors import InputError, quoted
 from ufo_evo.jobs import PATIENCE, Job
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.kernel import compile_progress
+from ufo_evo.store.files import CHAMPION
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import CHAMPION
 from ufo_evo.training import train_in_steps
 
 LISTED = (

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from ufo_evo.cli import COMMANDS
 from ufo_evo.cli.flags import Parser, claim_folder, layers_of, world_flag
+from ufo_evo.cli.output import remark
 from ufo_evo.cli.signals import deferred_signals
-from ufo_evo.cli.terminal import remark
 from ufo_evo.cli.train import announce, train
 from ufo_evo.errors import quoted
 from ufo_evo.store.brain import Brain
 from ufo_evo.store.config import make_setup
+from ufo_evo.store.files import DRAWING, GA_LOG
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import DRAWING, GA_LOG
 
 if TYPE_CHECKING:  # it loads pygame
     from ufo_evo.ui.state.session import Session

@@ -8,8 +8,7 @@ import numpy as np
 import scipy
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import Drawing
-from ufo_evo.maps.grid import Map, Mask
+from ufo_evo.maps.grid import Drawing, Map, Mask
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 
 MOST_RADII = 20_000  # across the world; beyond, float32 rounds positions by too much

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import scipy
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import LONGEST_SIDE, TOO_LARGE, Drawing, check_size
-from ufo_evo.maps.grid import Map, rim
+from ufo_evo.maps.grid import LONGEST_SIDE, TOO_LARGE, Drawing, Map, check_size, rim
 
 Rows = dict[int, str]  # by line number
 MOST_LINES = 4 * LONGEST_SIDE  # with the blank ones

@@ -8,9 +8,8 @@ from threadpoolctl import threadpool_limits
 from ufo_evo.analysis.evaluate import Exam
 from ufo_evo.jobs import cpu_count, in_parallel
 from ufo_evo.mending.clips import Clip
-from ufo_evo.mending.directions import directions, sensed
 from ufo_evo.mending.result import FlightResults, Mended
-from ufo_evo.mending.search import LocalSearch
+from ufo_evo.mending.search import LocalSearch, directions, sensed
 from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.registry import scenario_of

@@ -1,7 +1,7 @@
-"""CMA-ES near one brain. Every candidate flies the same ordinary trials and the same clips of failure."""
+"""A search near a brain's weights, by CMA-ES, on fresh trials and on replays of its failures."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,18 +10,65 @@ from numpy.random import Generator
 from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.jobs import ShouldStop, in_parallel
 from ufo_evo.mending.clips import Clip
-from ufo_evo.network import Genome
+from ufo_evo.network import Floats, Genome, NeuralNetwork
 from ufo_evo.registry import scenario_of
 from ufo_evo.runs.trials import as_genome, fly_episode
+from ufo_evo.scenario import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
+MOST_WEIGHTS = 1000  # of a larger brain, those nearest the outputs
+MOST_DIRECTIONS = 40
+MOST_INPUTS = 300
+NUDGE = 0.01
+WEAK = 0.03  # of the strongest effect: a weaker one is scaled up no further
+NEGLIGIBLE = 1e-3  # of the strongest effect: a weaker one is dropped
 CANDIDATES = 16
 REPLAYS = 8  # in a generation
 MEMORY = 64  # clips; older ones are of habits that the search has left behind
 STEPS = (0.01, 0.03, 0.1, 0.3)
 VARIATIONS = 8
 AVERAGED = 8  # generations
+
+
+def sensed(slots: Iterable[tuple[Scenario, int]]) -> Floats:
+    """Returns the inputs (sample, input) that the networks in these slots are given."""
+    rows = np.concatenate(
+        [world.excerpt(np.roll(range(len(world.fleet)), -slot).tolist()).senses() for world, slot in slots]
+    )
+    return rows[:: len(rows) // MOST_INPUTS + 1]
+
+
+def directions(network: NeuralNetwork, inputs: Floats) -> Doubles:
+    """Returns (direction, gene). A unit step on any changes the outputs for `inputs` by about their size.
+
+    A step of one size in every weight changes some habits wildly and others hardly at all. A search along
+    these directions is gentler, and has few dimensions however large the brain is.
+    """
+    topology, genome = network.topology, network.genome
+    weights = topology.size - len(topology.gains)
+    free = range(max(weights - MOST_WEIGHTS, 0), weights)
+    if not len(inputs):
+        inputs = np.eye(topology.layers[0], dtype=np.float32)
+
+    def outputs(gene: int, change: float) -> Floats:
+        nudged = genome.copy()
+        nudged[gene] += change
+        return NeuralNetwork(topology, nudged)(inputs).ravel()
+
+    with np.errstate(all="ignore"):  # huge weights overflow
+        effects = np.array([outputs(gene, NUDGE) - outputs(gene, -NUDGE) for gene in free]) / (2 * NUDGE)
+        effects, usual = (np.nan_to_num(one).astype(float) for one in (effects, network(inputs)))
+    vectors, strengths, _ = np.linalg.svd(effects, full_matrices=False)
+    if strengths[0]:
+        count = min(np.count_nonzero(strengths > NEGLIGIBLE * strengths[0]), MOST_DIRECTIONS)
+        size = max(float(np.linalg.norm(usual)), 0.1 * usual.size**0.5)
+        vectors = vectors[:, :count] * size / np.maximum(strengths[:count], WEAK * strengths[0])
+    steps = np.zeros((min(vectors.shape[1], MOST_DIRECTIONS), topology.size))
+    steps[:, free] = vectors.T[:MOST_DIRECTIONS]
+    gains = np.zeros((len(topology.gains), topology.size))
+    gains[:, weights:] = np.diag(np.maximum(abs(genome[weights:]), 0.1))
+    return np.concatenate([steps, gains])
 
 
 class LocalSearch:

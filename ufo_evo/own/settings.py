@@ -9,14 +9,14 @@ from typing import Any, ClassVar, Self
 from pydantic import ValidationError, create_model, field_validator
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import check_unfinished
 from ufo_evo.maps.formats import find_map
+from ufo_evo.maps.grid import Drawing
 from ufo_evo.own.base import OwnWorld
 from ufo_evo.own.declared import Declared
 from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
 from ufo_evo.world.mapped import CELL, MapSettings
-from ufo_evo.world.opponent import Opponent
+from ufo_evo.world.pilots import Opponent
 
 ALWAYS_BY_SPECIES = ("population", "hidden", "activation")
 MAY_BE_BY_SPECIES = (

@@ -7,8 +7,7 @@ import numpy as np
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual, State, fittest
 from ufo_evo.history import RecentTotals
-from ufo_evo.replacement.base import Replacement
-from ufo_evo.replacement.ranking import Ranking
+from ufo_evo.replacement.base import Ranking, Replacement
 from ufo_evo.sim.fleet import SERIAL, TICKS, TIME_UP, Doubles
 from ufo_evo.world.base import World
 

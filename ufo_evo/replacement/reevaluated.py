@@ -8,8 +8,8 @@ import numpy as np
 
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual, State, mean_of
+from ufo_evo.replacement.base import Ranking
 from ufo_evo.replacement.continuous import Continuous
-from ufo_evo.replacement.ranking import Ranking
 from ufo_evo.sim.fleet import SERIAL
 from ufo_evo.world.base import World
 

@@ -9,8 +9,8 @@ from ufo_evo.evolution.pool import Individual, State
 from ufo_evo.history import Event, History
 from ufo_evo.network import Genome
 from ufo_evo.registry import scenario_of
+from ufo_evo.runs.champion import Champions, ChampionTest
 from ufo_evo.runs.stall import plateau
-from ufo_evo.runs.validation import Champions, ChampionTest
 from ufo_evo.scenario import Advice
 from ufo_evo.settings import Settings
 

@@ -13,8 +13,8 @@ from ufo_evo.evolution.pool import Individual, State
 from ufo_evo.jobs import ShouldStop, Stopped, cpu_count, in_parallel
 from ufo_evo.network import Genome
 from ufo_evo.runs.base import Budget, Run
+from ufo_evo.runs.champion import ChampionTest, Validation
 from ufo_evo.runs.trials import as_genome, fly_episode, ticks_flown, worlds_for
-from ufo_evo.runs.validation import ChampionTest, Validation
 from ufo_evo.scenario import Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings

@@ -9,11 +9,10 @@ from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual, State, fittest
 from ufo_evo.network import Genome
 from ufo_evo.registry import scenario_of
-from ufo_evo.replacement.ranking import Ranking
+from ufo_evo.replacement.base import Ranking
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.candidates import Candidates, Era
+from ufo_evo.runs.champion import Candidates, ChampionTest, Era
 from ufo_evo.runs.stall import GenerationWait
-from ufo_evo.runs.validation import ChampionTest
 from ufo_evo.scenario import Advice, Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import STROKE, Change, Settings

@@ -17,12 +17,21 @@ from ufo_evo.network import MAX_WEIGHT, Floats, Genome, NeuralNetwork
 from ufo_evo.reading import ASSETS, path_from, read_text, reading
 from ufo_evo.registry import make_settings, refuse_other_labels, scenario_named, scenario_of
 from ufo_evo.runs.base import Run
-from ufo_evo.runs.validation import ChampionTest, beside_still
+from ufo_evo.runs.champion import ChampionTest, beside_still
 from ufo_evo.scenario import Scenario
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.checkpoint import stored_settings
-from ufo_evo.store.files import LOGS, check_version, in_file_name, new_file, newest_first, write_text
-from ufo_evo.store.layout import CHAMPION, of_each_species, path_to_save
+from ufo_evo.store.files import (
+    CHAMPION,
+    LOGS,
+    check_version,
+    in_file_name,
+    new_file,
+    newest_first,
+    of_each_species,
+    path_to_save,
+    write_text,
+)
 from ufo_evo.store.migrations import upgrade_settings
 
 FORMAT, VERSION = "ufo_evo brain", 3

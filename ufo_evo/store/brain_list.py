@@ -11,8 +11,16 @@ from typing import Any, NamedTuple
 from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
-from ufo_evo.store.files import LOGS, in_file_name, newest_first
-from ufo_evo.store.layout import CHAMPION, DRAWING, LATEST, is_species_folder, of_each_species
+from ufo_evo.store.files import (
+    CHAMPION,
+    DRAWING,
+    LATEST,
+    LOGS,
+    in_file_name,
+    is_species_folder,
+    newest_first,
+    of_each_species,
+)
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40

@@ -17,8 +17,7 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.scenario import Measure
 from ufo_evo.settings import Settings
-from ufo_evo.store.files import check_version, replacing
-from ufo_evo.store.layout import CHAMPION, LATEST, PREVIOUS, SETTINGS
+from ufo_evo.store.files import CHAMPION, LATEST, PREVIOUS, SETTINGS, check_version, replacing
 from ufo_evo.store.migrations import upgrade_checkpoint, upgrade_settings
 
 VERSION = 3

@@ -26,10 +26,9 @@ from ufo_evo.runs.base import Run
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
 from ufo_evo.store.brain import SHAPE, Brain, find_brains
-from ufo_evo.store.files import check_version
-from ufo_evo.store.layout import MAP
+from ufo_evo.store.files import MAP, check_version
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
-from ufo_evo.world.opponent import flown_by
+from ufo_evo.world.pilots import flown_by
 
 VERSION = 3
 MAX_CMA_BYTES = 2_000_000_000

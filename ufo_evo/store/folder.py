@@ -17,17 +17,16 @@ from ufo_evo.evolution.custom import Custom
 from ufo_evo.jobs import Stopped
 from ufo_evo.runs.base import Run
 from ufo_evo.settings import Settings
-from ufo_evo.store import layout
+from ufo_evo.store import files
 from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
-from ufo_evo.store.files import LOGS, back_up, backup_name, claim_name, write_text, writing
 from ufo_evo.store.logs import events_text, ga_log_line, history_line, history_text, whole_log
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
 GRACE_SECONDS = 2.0
-LOGS_OF_A_RUN = (layout.EVENTS, layout.GA_LOG, layout.HISTORY, layout.FINAL)
+LOGS_OF_A_RUN = (files.EVENTS, files.GA_LOG, files.HISTORY, files.FINAL)
 Saves = list[Callable[[], object]]
 Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
@@ -66,8 +65,8 @@ class RunFolder:
         """How the champion is worked out. The window does that in another thread."""
         self.is_disposable = False
         """True if this process made the folder, under a name of its own choice, and nobody has used it."""
-        self._lock = FileLock(path / layout.LOCK, timeout=0, thread_local=False)
-        with writing(path):
+        self._lock = FileLock(path / files.LOCK, timeout=0, thread_local=False)
+        with files.writing(path):
             path.mkdir(parents=True, exist_ok=True)
             try:
                 self._lock.acquire()
@@ -78,17 +77,17 @@ class RunFolder:
 
     @classmethod
     def create(
-        cls, setup: Setup, out: Path | None = None, custom: Custom | None = None, parent: Path = LOGS
+        cls, setup: Setup, out: Path | None = None, custom: Custom | None = None, parent: Path = files.LOGS
     ) -> Self:
         """A folder for a new run: `out`, or else a new one in `parent`."""
         settings = (setup := setup.seeded()).settings
-        maps = layout.existing(out, layout.MAP, layout.DRAWING) if out else []
-        if out and maps and settings.grid and not layout.existing(out, *layout.RUN_FILES):
+        maps = files.existing(out, files.MAP, files.DRAWING) if out else []
+        if out and maps and settings.grid and not files.existing(out, *files.RUN_FILES):
             raise InputError(f"{out}: the run's map would replace its {maps[0]}; choose another --out")
-        folder = cls(out or claim_name(parent, settings.scenario, "", Path.mkdir))
+        folder = cls(out or files.claim_name(parent, settings.scenario, "", Path.mkdir))
         places = ["", *(f"{name}/" for name in settings.evolving_species)]
-        if taken := layout.existing(
-            folder.path, *(place + name for place in places for name in layout.RUN_FILES)
+        if taken := files.existing(
+            folder.path, *(place + name for place in places for name in files.RUN_FILES)
         ):
             folder.release()
             raise InputError(
@@ -99,7 +98,7 @@ class RunFolder:
         folder.begin_with(setup, custom)
         for brain in setup.brains:
             start = replace(brain, _world=world_of(settings))
-            write_text(folder.place_of(brain.species) / layout.START, start._as_json())
+            files.write_text(folder.place_of(brain.species) / files.START, start._as_json())
         folder._write_settings(settings)
         return folder
 
@@ -126,19 +125,19 @@ class RunFolder:
     def _join_shared_log(self) -> None:
         """A run in a folder that we named also appends to logs/ga_log.txt, as the original program does."""
         path = self.path.resolve()
-        ours = path.parent.name == LOGS.name and re.fullmatch(r"\d{8}-[\d.]+-\w+", path.name)
+        ours = path.parent.name == files.LOGS.name and re.fullmatch(r"\d{8}-[\d.]+-\w+", path.name)
         if ours and self.run.scenario.shares_log and self.run.settings.optimizer == "ga":
-            self._shared_log = path.parent / layout.GA_LOG
-            with writing(self._shared_log):
+            self._shared_log = path.parent / files.GA_LOG
+            with files.writing(self._shared_log):
                 self._shared_log.open("a").close()
                 # A resumed run repeats the generations since its checkpoint; they are in there already.
-                own = path / layout.GA_LOG
+                own = path / files.GA_LOG
                 if own.exists() and (lines := own.read_bytes().splitlines(keepends=True)):
                     has_last = lines[-1] in self._shared_log.read_bytes()
                     self._shared_until = len(lines) if has_last else len(lines) - 1
 
     def _append(self, place: Path, row: dict[str, float]) -> None:
-        lines = {place / layout.GA_LOG: ga_log_line(row), place / layout.HISTORY: history_line(row)}
+        lines = {place / files.GA_LOG: ga_log_line(row), place / files.HISTORY: history_line(row)}
         if self._shared_log and row["generation"] > self._shared_until:
             lines[self._shared_log] = ga_log_line(row)
         for path, line in lines.items():
@@ -168,7 +167,7 @@ class RunFolder:
         """
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
-        files: Saves = [
+        saves: Saves = [
             lambda: self._write_settings(self.run.first_settings),
             self._save_checkpoint,
             self._save_drawing,
@@ -176,7 +175,7 @@ class RunFolder:
         ]
         champions: Saves = [partial(self.save_champion, run, with_test) for run in self.run.species]
         # The last test can be slow. But a test on the way would be lost if a kill came after the checkpoint.
-        for save in [*files, *champions] if with_test else [*champions, *files]:
+        for save in [*saves, *champions] if with_test else [*champions, *saves]:
             try:
                 save()
             except InputError as error:
@@ -193,15 +192,15 @@ class RunFolder:
         """Saves the map as the pencil has left it."""
         if (grid := self.run.settings.grid) != (self.drawing or self.run.first_settings.grid):
             self.back_up_edited_drawing(self.drawing or grid)
-            write_text(self.path / layout.DRAWING, grid)
+            files.write_text(self.path / files.DRAWING, grid)
             self.drawing = grid
 
     def back_up_edited_drawing(self, ours: str) -> Path | None:
         """Moves drawing.txt aside if it is not the map `ours`, and returns its new name."""
-        path = self.path / layout.DRAWING
-        with writing(path):
+        path = self.path / files.DRAWING
+        with files.writing(path):
             is_edited = path.exists() and path.read_bytes() != ours.encode()
-            return path.replace(backup_name(path)) if is_edited else None
+            return path.replace(files.backup_name(path)) if is_edited else None
 
     def save_champion(self, run: Run, with_test: bool = True) -> Callable[[], Brain]:
         """Saves the champion of one species. Returns the work that was deferred, which remembers it."""
@@ -222,31 +221,33 @@ class RunFolder:
 
     def _write_champion(self, brain: Brain) -> None:
         """If the world has changed, the champion of the old one is kept as a backup first."""
-        path, old = self.place_of(brain.species) / layout.CHAMPION, self.on_disk.get(brain.species)
+        path, old = self.place_of(brain.species) / files.CHAMPION, self.on_disk.get(brain.species)
         self.champions[brain.species] = brain
         if old and not old._is_stand_in and old._is_of_another_world_than(brain) and path.exists():
             if old.weights.tobytes() not in self._backed_up:
-                back_up(path)
+                files.back_up(path)
             self._backed_up.add(old.weights.tobytes())
-        write_text(path, brain._as_json())
+        files.write_text(path, brain._as_json())
         self.on_disk[brain.species] = brain
 
     def _save_log(self, run: Run, name: str) -> None:
         path = self.place_of(run.settings.species) / name
-        if name == layout.EVENTS:
-            write_text(path, events_text(run.history))
-        elif name == layout.FINAL:
-            write_text(path, history_text(run.history, filter(None, [run.present_row()])))
+        if name == files.EVENTS:
+            files.write_text(path, events_text(run.history))
+        elif name == files.FINAL:
+            files.write_text(path, history_text(run.history, filter(None, [run.present_row()])))
         elif path not in self._whole_logs:  # from then on, each generation appends its line
-            write_text(path, whole_log(name, run.history))
+            files.write_text(path, whole_log(name, run.history))
             self._whole_logs.add(path)
 
     def _write_settings(self, first_settings: Settings) -> None:
-        if first_settings.grid and not (self.path / layout.MAP).exists():
-            write_text(self.path / layout.MAP, first_settings.grid)
+        if first_settings.grid and not (self.path / files.MAP).exists():
+            files.write_text(self.path / files.MAP, first_settings.grid)
         if first_settings != self._written:
-            brain = layout.START if (self.places[0] / layout.START).exists() else None
-            write_text(self.path / layout.SETTINGS, config_text(first_settings, brain, self._own_functions))
+            brain = files.START if (self.places[0] / files.START).exists() else None
+            files.write_text(
+                self.path / files.SETTINGS, config_text(first_settings, brain, self._own_functions)
+            )
             self._written = first_settings
 
     def release(self) -> None:
@@ -257,7 +258,7 @@ class RunFolder:
         self.release()
         with suppress(OSError):
             for place in dict.fromkeys([*self.places, self.path]):
-                for name in (*layout.RUN_FILES, layout.MAP, layout.LOCK):
+                for name in (*files.RUN_FILES, files.MAP, files.LOCK):
                     (place / name).unlink(missing_ok=True)
                 place.rmdir()
 

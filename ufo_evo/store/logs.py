@@ -10,8 +10,7 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.history import COLUMNS, Event, History
 from ufo_evo.reading import read_text
-from ufo_evo.store.files import check_version, csv_text
-from ufo_evo.store.layout import GA_LOG
+from ufo_evo.store.files import GA_LOG, check_version, csv_text
 
 VERSION = 1
 MAX_MEGABYTES = 200

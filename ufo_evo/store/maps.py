@@ -11,8 +11,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.settings import Settings
-from ufo_evo.store.files import LOGS, new_file, newest_first, write_text
-from ufo_evo.store.layout import DRAWING
+from ufo_evo.store.files import DRAWING, LOGS, new_file, newest_first, write_text
 from ufo_evo.world.mapped import MapSettings
 
 SAVED_MAPS = LOGS / "maps"

@@ -11,34 +11,23 @@ from ufo_evo.registry import make_settings
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.settings import Change, Layer, Settings, last_to_give
+from ufo_evo.store import files
 from ufo_evo.store.brain import Brain, read_brain
 from ufo_evo.store.checkpoint import Checkpoint, read_checkpoint
 from ufo_evo.store.config import Setup, read_config, training_setup, without
-from ufo_evo.store.files import back_up, writing
+from ufo_evo.store.files import CHAMPION, LATEST, SETTINGS
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import (
-    CHAMPION,
-    DAMAGED,
-    DRAWING,
-    LATEST,
-    MAP,
-    PREVIOUS,
-    RESULTS,
-    SETTINGS,
-    START,
-    of_each_species,
-)
 
 MAP_KEYS = ("map", "start")  # the settings from which the grid is made
 
 
 def resume(path: Path, *layers: Layer) -> RunFolder:
     """Claim the run in `path`. `layers`, and edits to its settings.toml, apply from where it stopped."""
-    if not any((path / name).exists() for name in (SETTINGS, LATEST, PREVIOUS)):
+    if not any((path / name).exists() for name in (SETTINGS, LATEST, files.PREVIOUS)):
         raise InputError(f"{path}: there is no run here to resume; give a folder that holds {LATEST}")
     folder = RunFolder(path)
     try:
-        if any((path / name).exists() for name in RESULTS):
+        if any((path / name).exists() for name in files.RESULTS):
             _from_checkpoint(folder, read_checkpoint(path), layers)
         else:  # stopped before its first tick
             folder.begin_with(training_setup(read_config(path / SETTINGS), *layers).seeded())
@@ -82,9 +71,9 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
             run.change(**changed)
         return run
 
-    with writing(path):
+    with files.writing(path):
         if checkpoint.warning and (path / LATEST).exists():
-            (path / LATEST).replace(path / DAMAGED)  # or it would push out the good one
+            (path / LATEST).replace(path / files.DAMAGED)  # or it would push out the good one
         for draft in path.glob(".*.tmp"):
             draft.unlink()
     folder.setup = Setup(checkpoint.settings.replace(**changed, **free))
@@ -94,13 +83,15 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
 
 def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> Iterator[str]:
     """Yields a sentence for each file that it keeps."""
-    now, champions = checkpoint.settings, filter(Path.exists, of_each_species(folder.path / CHAMPION))
-    if checkpoint.is_of_other_rules and (backups := " and ".join(str(back_up(one)) for one in champions)):
+    now, champions = checkpoint.settings, filter(Path.exists, files.of_each_species(folder.path / CHAMPION))
+    if checkpoint.is_of_other_rules and (
+        backups := " and ".join(str(files.back_up(one)) for one in champions)
+    ):
         yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
     if now.grid == checkpoint.first_settings.grid:
         return
     if edited := folder.back_up_edited_drawing(now.grid):
-        yield f"{DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
+        yield f"{files.DRAWING} differs from the run's map, so it is kept as {edited}; --map opens it"
 
 
 def recall_champion(run: Run, place: Path) -> Brain | None:
@@ -122,7 +113,9 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
     if not path.exists():
         return (str(path), {}), []
     source, values = read_config(path)
-    values = {key: value for key, value in values.items() if (key, value) != ("brain", path.with_name(START))}
+    values = {
+        key: value for key, value in values.items() if (key, value) != ("brain", path.with_name(files.START))
+    }
     first_settings = checkpoint.first_settings.model_dump()
     written = make_settings((source, first_settings | {"changes": values.pop("changes", [])}))
     planned = [change for change in written.changes if change not in checkpoint.first_settings.changes]
@@ -138,7 +131,10 @@ def _without_maps(path: Path, first: Settings, layers: tuple[Layer, ...]) -> tup
     """Drops the map settings from `layers`. They, and the run's copy, must match the run's first map."""
     from ufo_evo.maps.formats import read_map
 
-    copy, refusal = path / MAP, f"map cannot change when {path} is resumed (it is {vars(first)['map_name']})"
+    copy, refusal = (
+        path / files.MAP,
+        f"map cannot change when {path} is resumed (it is {vars(first)['map_name']})",
+    )
     is_edited = copy.exists()
     with suppress(InputError):
         is_edited = read_map(copy, str(path)).text != first.grid

@@ -12,13 +12,12 @@ import pygame
 from ufo_evo.errors import InputError
 from ufo_evo.jobs import Job
 from ufo_evo.sim.kernel import compile_progress
-from ufo_evo.ui.chrome import draw_splash
 from ufo_evo.ui.display import Display
 from ufo_evo.ui.events import CLOSING, Events
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.modes.base import Stack
 from ufo_evo.ui.modes.watching import Watching
-from ufo_evo.ui.screen import Screen
+from ufo_evo.ui.screen import Screen, draw_splash
 from ufo_evo.ui.state.session import Session
 from ufo_evo.ui.state.shown import Notice, State
 

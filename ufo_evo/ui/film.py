@@ -15,8 +15,7 @@ from pygame import Rect
 
 from ufo_evo.errors import InputError
 from ufo_evo.runs.live import LiveRun
-from ufo_evo.store.files import replacing
-from ufo_evo.store.layout import path_to_save
+from ufo_evo.store.files import path_to_save, replacing
 from ufo_evo.ui.figures import clock_text, measure_text
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.theme import DIM, PANEL, TEXT

@@ -9,9 +9,8 @@ from numpy.random import Generator
 
 from ufo_evo.network import Floats, Topology
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import ALIVE, TIME_UP, Bodies, Fleet, Lives
+from ufo_evo.sim.fleet import ALIVE, TIME_UP, Bodies, Fleet, Lives, begin_life
 from ufo_evo.sim.forward import Brains, make_signals, plan_layers
-from ufo_evo.sim.motion import begin_life
 from ufo_evo.world.pen import Pen
 
 WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds

@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import cell_with_room, check_fit, check_unfinished, pixels_in_a_cell
 from ufo_evo.maps.formats import SHIPPED, find_map, read_map
-from ufo_evo.maps.grid import Map
+from ufo_evo.maps.grid import Drawing, Map, with_stroke
 from ufo_evo.maps.space import Space, cells_needed
-from ufo_evo.maps.strokes import with_stroke
 from ufo_evo.settings import STROKE, Change, Layer, Settings, choice, last_to_give, setting
 
 USUAL_MAP = read_map(SHIPPED["crossing"], "settings").text

@@ -1,12 +1,14 @@
 """Ways to fly a fleet with evolution off. All of them meet the same physics."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
+from pydantic import BaseModel, Field
 
 from ufo_evo.evolution.genetic import random_genome
-from ufo_evo.network import Genome
+from ufo_evo.network import MAX_WEIGHT, Genome, NeuralNetwork
+from ufo_evo.settings import STRICT, Activation
 from ufo_evo.world.base import World
 
 
@@ -49,3 +51,25 @@ class RandomBrains(Pilot):
     def board(self, slot: int) -> None:
         world = self.world
         world.fleet.genes[:, slot] = random_genome(world.topology, world.settings, world.rng)
+
+
+class Opponent(BaseModel):
+    """A saved brain as a fixed opponent. It is kept as a setting, so a run never needs the file again."""
+
+    model_config = STRICT
+    hidden: list[int]
+    activation: Activation
+    bias: bool
+    weights: list[Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]]
+
+    @classmethod
+    def of(cls, network: NeuralNetwork) -> Self:
+        shape, weights = network.topology, [float(str(weight)) for weight in network.genome]
+        return cls(
+            hidden=[*shape.layers[1:-1]], activation=shape.activation, bias=shape.bias, weights=weights
+        )
+
+
+def flown_by(species: str, name: str, network: NeuralNetwork) -> dict[str, str]:
+    """The settings that give `species` this network wherever it is an opponent. `name` is for showing."""
+    return {f"{species}_pilot": name, f"{species}_pilot_network": Opponent.of(network).model_dump_json()}

@@ -8,8 +8,7 @@ from textwrap import fill, indent
 from ufo_evo.export.translator.modules import Definition, Module, read_module
 from ufo_evo.export.translator.statements import Statements
 from ufo_evo.export.translator.symbols import Symbols
-from ufo_evo.export.translator.target import DROPPED, Kind, Target
-from ufo_evo.export.translator.text import INDENT, WIDTH
+from ufo_evo.export.translator.target import DROPPED, INDENT, WIDTH, Kind, Target
 from ufo_evo.store.brain import shortest
 
 

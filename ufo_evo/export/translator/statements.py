@@ -9,8 +9,19 @@ from re import escape, search
 from ufo_evo.export.translator.expressions import OPERATORS, OUTSIDE, Expressions
 from ufo_evo.export.translator.modules import Definition
 from ufo_evo.export.translator.symbols import Symbols
-from ufo_evo.export.translator.target import BOOL, INT, NOTHING, NUMBERS, VECTOR, VECTORS, Code, Kind
-from ufo_evo.export.translator.text import INDENT, WIDTH, wrapped
+from ufo_evo.export.translator.target import (
+    BOOL,
+    INDENT,
+    INT,
+    NOTHING,
+    NUMBERS,
+    VECTOR,
+    VECTORS,
+    WIDTH,
+    Code,
+    Kind,
+    wrapped,
+)
 
 
 class Statements(Expressions):

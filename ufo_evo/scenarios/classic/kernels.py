@@ -7,11 +7,10 @@ import numpy as np
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.classic.settings import ClassicSettings
 from ufo_evo.scenarios.classic.tick import COLLISION_DEATHS, WALL_DEATHS
-from ufo_evo.sim.fleet import ALIVE, COLLISION, SPENT, TICKS, WALL, Bodies, Doubles, Lives
+from ufo_evo.sim.fleet import ALIVE, COLLISION, SPENT, TICKS, WALL, Bodies, Doubles, Lives, clamp, travel
 from ufo_evo.sim.forward import ONE, ZERO, Brains, forward
 from ufo_evo.sim.kernel import entry, kernel, step
 from ufo_evo.sim.lanes import LANES, load, store
-from ufo_evo.sim.motion import clamp, travel
 from ufo_evo.sim.neighbours import Neighbours, refresh
 
 NEAREST_X, NEAREST_Y, CLOSENESS, LEFT, RIGHT, TOP, BOTTOM = range(7)  # rows of the inputs

@@ -8,8 +8,7 @@ import numpy as np
 from ufo_evo.scenarios.classic.brain import asked_velocity, sense_and_think, smoothed
 from ufo_evo.scenarios.classic.settings import ClassicSettings
 from ufo_evo.scenarios.shared.steering import neighbours_of
-from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Fleet
-from ufo_evo.sim.motion import plain_travel
+from ufo_evo.sim.fleet import COLLISION, SPENT, TICKS, WALL, Fleet, plain_travel
 from ufo_evo.sim.neighbours import plain_neighbours
 
 INPUTS = ("nearest x", "nearest y", "closeness", "left wall", "right wall", "top wall", "bottom wall")

@@ -9,10 +9,9 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.course import tick
 from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.scenarios.course.track import Route, route_left
-from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Lives
+from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Lives, clamp
 from ufo_evo.sim.forward import ONE, Brains, forward
 from ufo_evo.sim.kernel import entry, kernel, step
-from ufo_evo.sim.motion import clamp
 from ufo_evo.sim.plane import length, vector
 from ufo_evo.sim.walls import Walls, cast_ray, clearance
 

@@ -7,7 +7,7 @@ from math import degrees
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.analysis.entrants import fair_settings
+from ufo_evo.analysis.tournament import fair_settings
 from ufo_evo.scenarios.course.tick import CRASHED, DRIVING, ROUTE
 from ufo_evo.scenarios.course.world import Course
 from ufo_evo.settings import Settings

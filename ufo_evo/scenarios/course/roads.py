@@ -8,9 +8,8 @@ import numpy as np
 import scipy
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import LONGEST_SIDE, Drawing
-from ufo_evo.maps.fields import field_over
-from ufo_evo.maps.grid import Cells, Map, Mask, rim
+from ufo_evo.maps.grid import LONGEST_SIDE, Cells, Drawing, Map, Mask, rim
+from ufo_evo.maps.routes import field_over
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.course.track import FINISH, START, straight_runs
 

@@ -7,10 +7,9 @@ from typing import ClassVar, Self
 from pydantic import model_validator
 
 from ufo_evo.errors import InputError
-from ufo_evo.maps.drawing import Drawing
 from ufo_evo.maps.fit import check_fit
 from ufo_evo.maps.formats import SHIPPED, read_map
-from ufo_evo.maps.grid import Map
+from ufo_evo.maps.grid import Drawing, Map
 from ufo_evo.scenarios.course.roads import lap, loop_of, track_from
 from ufo_evo.scenarios.course.track import FINISH, START, Track
 from ufo_evo.settings import Layer, choice, setting

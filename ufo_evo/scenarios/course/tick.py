@@ -15,8 +15,7 @@ from ufo_evo.network import Topology
 from ufo_evo.scenarios.course.brain import controls, move_for
 from ufo_evo.scenarios.course.settings import CourseSettings
 from ufo_evo.scenarios.course.track import route_left
-from ufo_evo.sim.fleet import FINISH, TICKS, TIME_UP, WALL, Fleet
-from ufo_evo.sim.motion import plain_travel
+from ufo_evo.sim.fleet import FINISH, TICKS, TIME_UP, WALL, Fleet, plain_travel
 from ufo_evo.sim.walls import cast_ray, clearance
 
 INPUTS = ("left whisker", "front left", "front right", "right whisker", "speed")

@@ -10,8 +10,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from ufo_evo.maps.fields import field_over
 from ufo_evo.maps.grid import Map, Mask
+from ufo_evo.maps.routes import field_over
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.network import Floats
 from ufo_evo.sim.kernel import kernel

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.mind import Mind
-from ufo_evo.sim.forward import Brains
+from ufo_evo.sim.forward import BATCH, TOWARDS, Brains, Pairs, add_pushes
 from ufo_evo.sim.kernel import step
-from ufo_evo.sim.pairs import BATCH, TOWARDS, Pairs, add_pushes
 
 FILLED, FACT_ROWS = 2, 3  # the row of `Pairs.facts` whose first number counts the waiting pairs
 

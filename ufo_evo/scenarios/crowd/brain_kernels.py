@@ -9,10 +9,9 @@ from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.right_of_way import set_intent
 from ufo_evo.scenarios.crowd.sight import look_around
 from ufo_evo.sim.fleet import Bodies
-from ufo_evo.sim.forward import Brains
+from ufo_evo.sim.forward import Brains, Pairs
 from ufo_evo.sim.kernel import kernel
 from ufo_evo.sim.neighbours import Neighbours
-from ufo_evo.sim.pairs import Pairs
 from ufo_evo.sim.plane import vector
 from ufo_evo.sim.walls import Walls
 

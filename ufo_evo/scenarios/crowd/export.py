@@ -11,7 +11,7 @@ from ufo_evo.export.languages import Language
 from ufo_evo.export.source import WIDTH, filled, need_template
 from ufo_evo.export.translator.program import array_fields, translate
 from ufo_evo.export.translator.symbols import Symbols
-from ufo_evo.export.translator.text import INDENT
+from ufo_evo.export.translator.target import INDENT
 from ufo_evo.network import Floats, NeuralNetwork
 from ufo_evo.scenarios.crowd.brain import gains_of
 from ufo_evo.scenarios.crowd.library import entries

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ufo_evo.maps.aiming import NO_AIM
+from ufo_evo.maps.routes import NO_AIM
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, Agent
 from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.giving_way import EMERGENCY

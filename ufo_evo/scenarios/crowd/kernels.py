@@ -12,10 +12,9 @@ from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.scenarios.crowd.trips import follow_route, follow_target
 from ufo_evo.sim.chance import Generators
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
-from ufo_evo.sim.forward import Brains
+from ufo_evo.sim.forward import Brains, Pairs
 from ufo_evo.sim.kernel import entry, step
 from ufo_evo.sim.neighbours import Neighbours, refresh
-from ufo_evo.sim.pairs import Pairs
 from ufo_evo.sim.plane import vector
 
 

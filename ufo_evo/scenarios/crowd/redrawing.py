@@ -7,8 +7,8 @@ import scipy
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ufo_evo.maps.aiming import GOAL, NO_AIM
 from ufo_evo.maps.grid import Mask
+from ufo_evo.maps.routes import GOAL, NO_AIM
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, CrowdFleet
 from ufo_evo.scenarios.crowd.scene import Scene

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.maps.aiming import GOAL
 from ufo_evo.maps.grid import Map
-from ufo_evo.maps.routes import MOST_PATCHES, Routes
+from ufo_evo.maps.routes import GOAL, MOST_PATCHES, Routes
 from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import WALL_SIGHT

@@ -17,9 +17,8 @@ from ufo_evo.scenarios.crowd.settings import CrowdSettings
 from ufo_evo.scenarios.crowd.sight import seen_buffer
 from ufo_evo.scenarios.crowd.trips import follow_route, follow_target
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
-from ufo_evo.sim.forward import Brains, make_signals, plan_layers
+from ufo_evo.sim.forward import BATCH, Brains, Pairs, make_signals, plan_layers
 from ufo_evo.sim.neighbours import all_pairs
-from ufo_evo.sim.pairs import BATCH, Pairs
 from ufo_evo.sim.plane import vector
 
 

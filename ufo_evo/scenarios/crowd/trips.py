@@ -1,6 +1,6 @@
 """Trips: where an agent is going, and the velocity that its route asks for."""
 
-from ufo_evo.maps.aiming import GOAL, NO_AIM, centre, next_cell, take_aim
+from ufo_evo.maps.routes import GOAL, NO_AIM, centre, next_cell, take_aim
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, PROGRESS, STAY, STUCK, TRAVELLING, VISIT, Agent
 from ufo_evo.scenarios.crowd.mind import Mind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ufo_evo.maps.aiming import GOAL, centre, take_aim
+from ufo_evo.maps.routes import GOAL, centre, take_aim
 from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, STAY, TOUCHES, Agent
 from ufo_evo.scenarios.crowd.follower import CrowdFollower

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from ufo_evo.maps.aiming import NO_AIM, centre
 from ufo_evo.maps.fit import capacity
+from ufo_evo.maps.routes import NO_AIM, centre
 from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.scenarios.crowd import brain
 from ufo_evo.scenarios.crowd.agents import COUNTERS, ROAM, STAY, VISIT, CrowdFleet

@@ -8,10 +8,9 @@ import numpy as np
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.seek.settings import SeekSettings
 from ufo_evo.scenarios.seek.tick import ARRIVALS, DISTANCE_SUM, LIVES, SAMPLES
-from ufo_evo.sim.fleet import TICKS, TIME_UP, Bodies, Doubles, Lives
+from ufo_evo.sim.fleet import TICKS, TIME_UP, Bodies, Doubles, Lives, clamp, travel
 from ufo_evo.sim.forward import ONE, Brains, forward
 from ufo_evo.sim.kernel import entry, kernel, step
-from ufo_evo.sim.motion import clamp, travel
 
 
 class Rules(NamedTuple):

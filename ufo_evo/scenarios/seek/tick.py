@@ -12,8 +12,7 @@ import numpy as np
 from ufo_evo.network import Topology
 from ufo_evo.scenarios.seek.brain import turn_share
 from ufo_evo.scenarios.seek.settings import SeekSettings
-from ufo_evo.sim.fleet import TICKS, TIME_UP, Fleet
-from ufo_evo.sim.motion import plain_travel
+from ufo_evo.sim.fleet import TICKS, TIME_UP, Fleet, plain_travel
 
 INPUTS, OUTPUTS = ("angle off target",), ("turn",)
 COUNTERS = ("distance_sum", "samples", "lives", "arrivals")

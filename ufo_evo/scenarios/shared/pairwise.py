@@ -14,8 +14,8 @@ from ufo_evo.replacement.continuous import Continuous
 from ufo_evo.scenario import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Fleet
+from ufo_evo.sim.forward import BATCH, Pairs
 from ufo_evo.sim.neighbours import Neighbours, NeighbourSearch, find_neighbours
-from ufo_evo.sim.pairs import BATCH, Pairs
 from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 
 

@@ -5,13 +5,11 @@ import numpy as np
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.traffic import brain
 from ufo_evo.scenarios.traffic.settings import Rules
-from ufo_evo.sim.fleet import Bodies
-from ufo_evo.sim.forward import ONE, ZERO, Brains
+from ufo_evo.sim.fleet import HUGE, Bodies, clamp, cut_to_length
+from ufo_evo.sim.forward import BATCH, ONE, TOWARDS, ZERO, Brains, Pairs, add_pushes, in_frame, write
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.lanes import LANES, load, store
-from ufo_evo.sim.motion import HUGE, clamp, cut_to_length
 from ufo_evo.sim.neighbours import Neighbours
-from ufo_evo.sim.pairs import BATCH, TOWARDS, Pairs, add_pushes, in_frame, write
 
 # Each of these has two rows, the same ones in `Pairs.facts` and in the inputs.
 MINE, ITS, GOAL, FACT_ROWS = 2, 4, 6, 8

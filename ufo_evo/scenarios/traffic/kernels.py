@@ -8,12 +8,23 @@ from ufo_evo.scenarios.traffic.brain_kernels import steer
 from ufo_evo.scenarios.traffic.fleet import Trips
 from ufo_evo.scenarios.traffic.settings import Rules
 from ufo_evo.sim.chance import draw_two
-from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, Bodies, Doubles, Flags, Lives
-from ufo_evo.sim.forward import ONE, Brains
+from ufo_evo.sim.fleet import (
+    COLLISION,
+    HUGE,
+    SPENT,
+    TIME_UP,
+    WALL,
+    Bodies,
+    Doubles,
+    Flags,
+    Lives,
+    clamp,
+    cut_to_length,
+    travel,
+)
+from ufo_evo.sim.forward import ONE, Brains, Pairs
 from ufo_evo.sim.kernel import entry, kernel, step
-from ufo_evo.sim.motion import HUGE, clamp, cut_to_length, travel
 from ufo_evo.sim.neighbours import Neighbours, refresh
-from ufo_evo.sim.pairs import Pairs
 
 
 @entry

@@ -13,8 +13,7 @@ from ufo_evo.scenarios.traffic.brain import Gains, steer
 from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 from ufo_evo.sim.chance import draw_two
-from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL
-from ufo_evo.sim.motion import plain_travel
+from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, plain_travel
 from ufo_evo.sim.neighbours import plain_neighbours
 
 COUNTERS = ("deliveries", "contacts", "wall_contacts", "crowding")

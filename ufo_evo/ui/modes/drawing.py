@@ -8,8 +8,7 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from ufo_evo.maps.grid import FLOOR, WALL, Map
-from ufo_evo.maps.strokes import MOST_CELLS
+from ufo_evo.maps.grid import FLOOR, MOST_CELLS, WALL, Map
 from ufo_evo.registry import FOR_MAPS
 from ufo_evo.store.maps import Choice, first_maps, own_maps, saved_maps
 from ufo_evo.ui.camera import Point, as_pairs

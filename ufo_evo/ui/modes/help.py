@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from ufo_evo.store.layout import GA_LOG
+from ufo_evo.store.files import GA_LOG
 from ufo_evo.ui.gui import Act, Column, Control, Gui
 from ufo_evo.ui.modes.base import TASKS, Action, Input, Mode, Stack
 from ufo_evo.ui.theme import DIMMED, EDGE, PANEL, SKY, TEXT

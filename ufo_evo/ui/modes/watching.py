@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pygame import Rect
 
-from ufo_evo.store.layout import CHAMPION
+from ufo_evo.store.files import CHAMPION
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.gui import Act, Column, Gui
 from ufo_evo.ui.modes.base import Action, Input, Stack, WorldMode

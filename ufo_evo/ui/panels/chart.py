@@ -1,19 +1,61 @@
-"""The live chart: small plots over the generations, with a line at each event."""
+"""The charts of the side panel."""
+
+from itertools import pairwise
+from math import ceil, floor, log10
+from typing import Any
 
 import numpy as np
 import pygame
+from numpy.typing import ArrayLike
 from pygame import Rect
 
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.ui.figures import brief, cut_short, measure_text
+from ufo_evo.ui.figures import brief, clock_text, cut_short, measure_text
 from ufo_evo.ui.gui import Column, Gui
-from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
+from ufo_evo.ui.state.learning import Curve, Learning
+from ufo_evo.ui.theme import (
+    DIM,
+    EDGE,
+    FAMILY_COLOURS,
+    MINT,
+    ORANGE,
+    PANEL,
+    PURPLE,
+    SKY,
+    TEXT,
+    WELL,
+    YELLOW,
+    Colour,
+    blend,
+)
 
 MOST_POINTS, MOST_EVENTS, MOST_LETTERS = 140, 40, 34
 FIGURES = slice(3, None)  # the columns of a history after those of time
 LEAST_HEIGHT = 46  # points that a plot needs, with its title
+STEPS = 60
+LEAST_SPAN = 60  # seconds across the chart
+TITLE = "UFO-seconds per death"
+
+
+def plot(
+    gui: Gui, rect: Rect, along: ArrayLike, heights: ArrayLike, colour: Colour, is_filled: bool = True
+) -> None:
+    """Draws a curve whose points are given as shares of the way across `rect`, and of the way up it."""
+    points = np.column_stack(
+        [rect.left + np.multiply(along, rect.width - 1), level(gui, rect, heights)]
+    ).tolist()
+    if is_filled:
+        floor = [(points[-1][0], rect.bottom - 1), (points[0][0], rect.bottom - 1)]
+        pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
+    for start, end in pairwise(points):
+        pygame.draw.aaline(gui.surface, colour, start, end, gui.px(1 if is_filled else 2))
+
+
+def level(gui: Gui, rect: Rect, share: ArrayLike) -> Any:
+    """The y at that share of the way up a plot. Its top is kept free for a label."""
+    return rect.bottom - 2 - np.multiply(share, rect.height - 3 - min(gui.px(12), rect.height // 3))
 
 
 def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
@@ -44,18 +86,18 @@ def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
         table = np.vstack([table, [*(now | {"generation": run.generation + 1}).values()]])  # the present
     last = table[:, 0].max(initial=2)
     for key, title, colour in plots:
-        plot = Column(gui, column.take_pixels(min(room // len(plots), gui.px(240 if is_brief else 130))))
-        values, head = table[:, run.history.columns.index(key)], plot.take(18)
-        gui.term(head.union(plot.rect), title)
+        part = Column(gui, column.take_pixels(min(room // len(plots), gui.px(240 if is_brief else 130))))
+        values, head = table[:, run.history.columns.index(key)], part.take(18)
+        gui.term(head.union(part.rect), title)
         latest = gui.text(
             _figure(run, key, now[key]) if now and not is_brief else "", 11, TEXT, midright=head.midright
         )
         gui.text(title, 11, colour, room=head.width - latest.width - gui.px(6), midleft=head.midleft)
-        _plot(gui, plot.rect, (table[:, 0] - 1) / (last - 1), values, colour)
+        _draw_history(gui, part.rect, (table[:, 0] - 1) / (last - 1), values, colour)
         for event in events:
-            x = plot.rect.left + (plot.rect.width - 1) * max(event.generation - 1, 0) / (last - 1)
-            top = plot.rect.bottom - gui.px(4) if event.is_speed else plot.rect.top
-            pygame.draw.line(gui.surface, DIM, (x, top), (x, plot.rect.bottom - 1))
+            x = part.rect.left + (part.rect.width - 1) * max(event.generation - 1, 0) / (last - 1)
+            top = part.rect.bottom - gui.px(4) if event.is_speed else part.rect.top
+            pygame.draw.line(gui.surface, DIM, (x, top), (x, part.rect.bottom - 1))
     foot = column.take(18)
     end = gui.text("generations", 10, DIM, midright=foot.midright)
     changes = [event for event in events if not event.is_speed]
@@ -71,18 +113,87 @@ def _figure(run: Run, key: str, value: float) -> str:
     return brief(value)
 
 
-def _plot(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
+def _draw_history(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour: Colour) -> None:
     gui.surface.fill(WELL, rect)
     if len(values) < 2:
         gui.text("after two generations", 10, EDGE, center=rect.center)
         return
     low, high = (0.0 if values.min() >= 0 else float(values.min())), float(values.max())
-    headroom = min(gui.px(12), rect.height // 3)  # for the label
-    heights = (values - low) / (high - low or 1) * (rect.height - 3 - headroom)
-    points = np.stack([rect.left + along * (rect.width - 1), rect.bottom - 2 - heights], 1).tolist()
-    floor = [(rect.right - 1, rect.bottom - 1), (rect.left, rect.bottom - 1)]
-    pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.18), [*points, *floor])
-    pygame.draw.aalines(gui.surface, colour, False, points)
+    plot(gui, rect, along, (values - low) / (high - low or 1), colour)
     gui.text(f"highest {brief(high)}", 9, DIM, topleft=(rect.left + gui.px(3), rect.top + 1))
     if low:
         gui.text(f"lowest {brief(low)}", 9, DIM, topright=(rect.right - gui.px(3), rect.top + 1))
+
+
+def draw_score(column: Column, learning: Learning, height: float) -> None:
+    """`height` is the chart's, in points."""
+    gui, run, times = column.gui, learning.run, learning.times_control
+    column.heading(f"Recent: {TITLE}")
+    row, score = column.take(30), measure_text(run.world, run.scenario.measures[0], run.recent_counts())
+    gui.term(row, TITLE)
+    figure = gui.text(score if learning.curve.level else "...", 22, ORANGE, True, midleft=row.midleft)
+    if times:
+        text, room = f"{times:,.{1 if times < 10 else 0}f} x what luck gives", row.right - figure.right
+        gui.term(gui.text(text, 13, room=room - gui.px(8), midright=row.midright), "The control")
+    _draw_chart(gui, column.take(height), learning)
+    column.take(4)
+
+
+def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
+    """Plots both curves on a logarithmic axis, because the score rises by powers of ten."""
+    gui.term(rect, "The control")
+    foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(15))
+    gui.surface.fill(WELL, rect)
+    curves: dict[Curve | None, Colour] = {learning.control: DIM, learning.curve: ORANGE}
+    scores = [score for curve in curves if curve for _, score in curve.points]
+    low, high = floor(log10(min([*scores, 1]))), ceil(log10(max([*scores, 100])))
+    span = max(learning.run.seconds, LEAST_SPAN)
+
+    levels = {10.0**power: level(gui, rect, (power - low) / (high - low)) for power in range(low, high + 1)}
+    for y in levels.values():
+        gui.surface.fill(blend(WELL, EDGE, 0.6), (rect.left, y, rect.width, 1))
+    for curve, colour in curves.items():
+        if curve and curve.level:  # At high speed the control falls behind, and its last level is held.
+            seconds, values = np.transpose(
+                [*_smoothed(curve.points, span), (learning.run.seconds, curve.level)]
+            )
+            plot(gui, rect, seconds / span, (np.log10(values) - low) / (high - low), colour, is_filled=False)
+    for value, y in levels.items():
+        gui.text(f"{value:,g}", 9, TEXT, bottomleft=(rect.left + gui.px(3), y))
+    if learning.control and learning.control.level:
+        label = "Grey: by luck alone, with no breeding"
+        gui.text(label, 10, DIM, room=rect.width, bottomleft=(rect.left, foot))
+
+
+def _smoothed(points: list[tuple[float, float]], span: float) -> list[tuple[float, float]]:
+    """Averages to one point for each of STEPS parts of `span`: with few deaths, the score jumps."""
+    seconds, scores = np.array(points).T
+    _, part, sizes = np.unique((seconds / span * STEPS).astype(int), return_inverse=True, return_counts=True)
+    return list(zip(np.bincount(part, seconds) / sizes, sizes / np.bincount(part, 1 / scores), strict=True))
+
+
+def draw_families(column: Column, learning: Learning) -> None:
+    gui, (families, sizes) = column.gui, learning.families()
+    column.heading("Families: a child has its mother's colour")
+    bar = column.take(14)
+    gui.term(bar, "Families")
+    edges = (bar.left + np.cumsum([0, *sizes[: bar.width]]) / sizes.sum() * bar.width).round().tolist()
+    gui.surface.fill(EDGE, bar)
+    for family, left, right in zip(families.tolist(), edges, edges[1:], strict=False):
+        gui.surface.fill(
+            FAMILY_COLOURS[family % len(FAMILY_COLOURS)], (left, bar.top, right - left, bar.height)
+        )
+        gui.surface.fill(PANEL, (right - 1, bar.top, 1, bar.height))
+    column.take(3)
+
+
+def draw_milestones(column: Column, learning: Learning) -> None:
+    """Lists as many of the newest milestones as fit."""
+    rows = (column.rect.height - column.gui.px(25)) // column.gui.px(19)
+    if rows > 0:
+        column.heading("Milestones")
+        for milestone, second in list(learning.milestones.items())[-rows:]:
+            column.gui.explain(column.rect.move_to(height=column.gui.px(19)), f"At {clock_text(second)}")
+            column.row(milestone, "✓", colour=MINT)
+        if not learning.milestones:
+            column.paragraph("None yet")

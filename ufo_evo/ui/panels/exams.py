@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pygame
 from pygame import Rect
 
 from ufo_evo.analysis.evaluate import Score
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
+from ufo_evo.ui.panels.chart import level, plot
 from ufo_evo.ui.state.shown import State
-from ufo_evo.ui.theme import DIM, TEAM_COLOURS, WELL, YELLOW, Colour, blend
+from ufo_evo.ui.theme import DIM, TEAM_COLOURS, WELL, YELLOW, Colour
 
 TALLEST, HEAD = 200, 62  # points: of a plot, and of the words around it
 TEST_SECONDS = 30.0
@@ -63,21 +63,15 @@ def _plot(
     """A dashed line marks the score of the baseline called `name`."""
     ticks, scores = np.array(curve).T
     marks = np.append(scores, [rule_score or 0, 0])
-    inner = rect.inflate(-gui.px(10), -gui.px(16))
-    *heights, rule, _ = inner.bottom - (marks - marks.min()) / (np.ptp(marks) or 1) * inner.height
-    points = np.stack([inner.left + ticks / max(ticks[-1], 1) * inner.width, heights], 1).tolist()
-    if points[1:]:
-        floor = [(points[-1][0], rect.bottom - 1), (points[0][0], rect.bottom - 1)]
-        pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.15), [*points, *floor])
-        pygame.draw.aalines(gui.surface, colour, False, points)
-    for point in points:
-        pygame.draw.aacircle(gui.surface, colour, point, gui.px(2))
+    *heights, rule_height, _ = (marks - marks.min()) / (np.ptp(marks) or 1)
+    plot(gui, rect, [0, *ticks / max(ticks[-1], 1)], [heights[0], *heights], colour)
     if rule_score is not None:
+        y = level(gui, rect, rule_height)
         for left in range(rect.left, rect.right - gui.px(4), gui.px(8)):
-            pygame.draw.line(gui.surface, DIM, (left, rule), (left + gui.px(4), rule))
+            gui.surface.fill(DIM, (left, y, gui.px(4), 1))
         words = "random brains" if name == "random" else f"the written rule “{name}”"
         label = gui.letters(words, 10, DIM)
-        place = label.get_rect(topleft=(inner.left, rule + gui.px(2))).clamp(rect)
+        place = label.get_rect(topleft=(rect.left + gui.px(5), y + gui.px(2))).clamp(rect)
         gui.surface.blit(label, place)
 
 

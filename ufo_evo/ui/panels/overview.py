@@ -6,9 +6,8 @@ from functools import partial
 from ufo_evo.scenario import Measure
 from ufo_evo.ui.figures import brief, clock_text, measure_text
 from ufo_evo.ui.gui import Button, Column, Press
-from ufo_evo.ui.panels.chart import draw_chart
+from ufo_evo.ui.panels.chart import draw_chart, draw_families, draw_milestones, draw_score
 from ufo_evo.ui.panels.exams import EXAM_HEAD, EXAM_ROW, draw_exam, draw_progress
-from ufo_evo.ui.panels.learning import draw_families, draw_milestones, draw_score
 from ufo_evo.ui.state.learning import CROWDED, STOPPED_DYING
 from ufo_evo.ui.state.pacer import speed_text
 from ufo_evo.ui.state.shown import State

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ufo_evo.analysis.entrants import fair_settings
 from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.tournament import fair_settings
 from ufo_evo.errors import InputError
 from ufo_evo.jobs import Job, Report, ShouldStop, Worker
 from ufo_evo.network import Genome

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ufo_evo.errors import InputError, quoted
-from ufo_evo.maps.pictures import is_picture
+from ufo_evo.maps.formats import is_picture
 from ufo_evo.registry import FOR_MAPS, scenario_named, scenario_names
 from ufo_evo.store.maps import keep_map, saved_maps
 from ufo_evo.ui.state.commands import WAY_BACK

@@ -5,8 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask
-from ufo_evo.maps.strokes import stroke_between
+from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask, stroke_between
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.world.mapped import MapSettings
 

@@ -13,9 +13,8 @@ from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.brain import Brain, HasChampion, read_brain, world_of
 from ufo_evo.store.config import Setup, make_setup
-from ufo_evo.store.files import LOGS
+from ufo_evo.store.files import LOGS, START
 from ufo_evo.store.folder import RunFolder
-from ufo_evo.store.layout import START
 from ufo_evo.store.resume import resume
 from ufo_evo.ui.state.search import BackgroundSearch
 

@@ -1,15 +1,22 @@
-"""Output. Results go to stdout; progress and remarks go to stderr, so that --json stays clean."""
+"""Output. Results go to stdout or to files. Progress goes to stderr, so that --json stays clean."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
+from ufo_evo.errors import InputError
+from ufo_evo.store.files import LOGS, check_output, claim_name, csv_text, existing, write_text
+
 WIDTH = 100  # characters
+VERSION = 1
+TABLE, RESULTS, CHART = "table.txt", "results.csv", "chart.png"
 
 
 def remark(text: str) -> None:
@@ -68,3 +75,21 @@ def table_of_columns(columns: Mapping[str, Mapping[str, str]]) -> str:
     """Returns a table with a row for each key that the columns have."""
     first, *_ = columns.values()
     return table_text(["", *columns], ([key, *(one[key] for one in columns.values())] for key in first))
+
+
+def claim_results(out: Path | None, command: str, *others: str) -> Path:
+    """Returns `out`, or else a new folder. A file that is in the way is refused before the long work."""
+    out = out or claim_name(LOGS, command, "", Path.mkdir)
+    if taken := existing(out, TABLE, RESULTS, CHART, *others):
+        raise InputError(f"{out}: it holds results already ({taken[0]}); choose another --out")
+    check_output(out / RESULTS)
+    return out
+
+
+def write_results(out: Path, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    write_text(out / TABLE, table + "\n")
+    write_csv(out / RESULTS, rows[0], (row.values() for row in rows))
+
+
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    write_text(path, csv_text([[*header, "format_version"], *([*row, VERSION] for row in rows)]))
