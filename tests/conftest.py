@@ -1,3 +1,4 @@
+import gc
 import json
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from tests.driven import Driven
 from ufo_evo.cli import main
 from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs import champion
+from ufo_evo.scenarios.crowd import export as crowd_export
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.state.session import Session
@@ -27,6 +29,38 @@ def short_test_flights(request, monkeypatch):
             monkeypatch.setattr(champion, length, 0.5)
         monkeypatch.setattr(champion, "SHARE_ON_THE_WAY", 0)
         monkeypatch.setattr(champion, "BESIDE_STILL", (1, 2.0))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def each_library_translated_once():
+    """Translating the crowd's rules is slow, and dozens of tests export the same brain."""
+    translate, known = crowd_export.library_values, {}
+
+    def remembered(network, language):
+        key = repr((network.topology, language)), network.genome.tobytes()
+        if key not in known:
+            known[key] = translate(network, language)
+        return known[key].copy()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(crowd_export, "library_values", remembered)
+        yield
+
+
+@pytest.fixture
+def brief_mend(monkeypatch):
+    """For a test of `mend` that does not need the search to find a better brain."""
+    monkeypatch.setattr("ufo_evo.mending.search.CANDIDATES", 4)
+    monkeypatch.setattr("ufo_evo.mending.search.REPLAYS", 2)
+    monkeypatch.setattr("ufo_evo.mending.mend.CLIPS", 4)
+    for faults in ("world.faults.Faults", "own.scenario.OwnFaults"):
+        monkeypatch.setattr(f"ufo_evo.{faults}.surveys", (0.2, 0.2))
+
+
+@pytest.fixture
+def few_puzzles(monkeypatch):
+    """CMA-ES validates a crowd's brain on one puzzle of each kind."""
+    monkeypatch.setattr("ufo_evo.scenarios.crowd.scenario.PUZZLES_IN_A_ROUND", 1)
 
 
 @pytest.fixture(params=SCENARIOS)
@@ -76,6 +110,28 @@ def open_app(monkeypatch):
     for app in apps:
         app.close()
     pygame.display.quit()
+
+
+# Workers share the kernels on the disk, but two that need one at the same time both compile it. So while the
+# first file compiles the crowd's, which take longest, the next few must not run a crowd.
+FIRST = ["export_crowd", "own_species", "traffic", "own_world", "gym", "learning", "course", "hunt"]
+# Short files, so that the workers finish together.
+LAST = ["births", "classic", "seek", "original", "evolution", "network", "export_translator"]
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # or xdist would sort the files by their numbers of tests
+
+
+def pytest_collection_finish():
+    """The collector need not search all that has been imported again and again, as Numba makes it do."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_modifyitems(items):
+    places = {f"test_{name}": place for place, name in enumerate([*FIRST, "others", *LAST])}
+    items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
 
 
 def pytest_addoption(parser):

@@ -14,9 +14,8 @@ from ufo_evo.runs import make_run
 ROOT = Path(__file__).parent.parent
 SAMPLES = Path(__file__).parent / "samples"
 # For tests that take a run to have one champion. test_hunt.py and test_own_species.py cover the others.
-one_species = pytest.mark.parametrize(
-    "scenario", [name for name in SCENARIOS if not scenario_named(name).settings_class.all_species]
-)
+ONE_SPECIES = [name for name in SCENARIOS if not scenario_named(name).settings_class.all_species]
+one_species = pytest.mark.parametrize("scenario", ONE_SPECIES)
 
 
 def settings_of(scenario="classic", **values):
@@ -43,11 +42,12 @@ def launch(*arguments, **options):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause=0.01):
+    """A condition that draws a frame needs a longer `pause`, or it takes a core from what it waits for."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
+        time.sleep(pause)
     return result
 
 

@@ -110,7 +110,7 @@ def test_a_weak_brain_is_made_better(name, trained, values):
     assert mended.as_dict()["after"]["score"] >= mended.as_dict()["before"]["score"]
 
 
-def test_a_mended_crowd_brain_is_never_worse():
+def test_a_mended_crowd_brain_is_never_worse(brief_mend):
     values = {"scenario": "crowd", "population": 30, "unyielding": 10, "seconds": 10, "trials": 2}
     mended = ufo_evo.mend("champion", generations=1, **values)
     assert "touches by one that does not yield" in mended.findings[0]
@@ -125,7 +125,7 @@ def test_a_craft_that_gets_further_is_better_though_it_does_not_finish():
     assert mended.verdict.startswith('Better: "Route gained, %" went from ')
 
 
-def test_one_seed_gives_one_mend_on_any_number_of_cores(drifter):
+def test_one_seed_gives_one_mend_on_any_number_of_cores(drifter, brief_mend):
     settings = settings_of(preset="original")
     one, two = (mend_brain(settings, drifter.weights, generations=2, seconds=20, jobs=n) for n in (1, 2))
     assert one.as_dict() == two.as_dict()

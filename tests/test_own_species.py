@@ -138,7 +138,7 @@ def test_each_species_is_examined_against_fixed_opponents(cli):
     assert result.species["chaser"].champion.species == "chaser"
 
 
-def test_a_command_that_needs_one_brain_asks_for_a_species(cli):
+def test_a_command_that_needs_one_brain_asks_for_a_species(cli, brief_mend):
     for seed, name in enumerate("ab"):
         cli(f"train {W} --seed {seed} --seconds 9 --out runs/{name}")
     for command in ("mend runs/a --out m.json", "tournament runs", "train --optimizer cma"):

@@ -181,7 +181,7 @@ def test_only_the_user_can_have_a_file_run(cli, open_app):
     assert Path("mark").exists()
 
 
-def test_every_command_takes_the_file(cli):
+def test_every_command_takes_the_file(cli, brief_mend):
     trained = cli(f"train {W} --seed 1 --generations 2 --out a")
     assert trained.out.endswith(f"evaluate {Path('a/champion.json')} {W}\n")
     cli(f"train {W} --seed 2 --generations 0 --hidden 3 3 --out b")
@@ -334,7 +334,7 @@ def test_the_window_shows_it_races_it_and_comes_back_to_it(open_app):
 def test_the_windows_search_finds_it_in_another_process(open_app):
     app = open_app(world(), optimizer="cma", cma_candidates=4, generations=2)
     Path("w.py").unlink()
-    wait_until(lambda: app.frame() or app.state.session.search.ending)
+    wait_until(lambda: app.frame() or app.state.session.search.ending, pause=0.1)
     assert "reached its limit" in app.notice
 
 

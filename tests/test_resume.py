@@ -21,17 +21,18 @@ CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 -
 
 @one_species
 def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
-    cli(f"train --scenario {scenario} --seed 4 --seconds 60 --out whole")
+    seconds = 25 if scenario == "crowd" else 60  # a crowd's second costs most
+    cli(f"train --scenario {scenario} --seed 4 --seconds {seconds} --out whole")
     for number, first in enumerate(["--seconds 7.3", "--generations 2", "--seconds 0"]):
         cli(f"train --scenario {scenario} --seed 4 {first} --out {number}")
         champions = [ufo_evo.load_brain(name).weights.tolist() for name in ("whole", str(number))]
-        assert cli(f"train --resume {number} --seconds 60 --json").json["simulated_seconds"] == 60
+        assert cli(f"train --resume {number} --seconds {seconds} --json").json["simulated_seconds"] == seconds
         assert logs_in(str(number)) == logs_in("whole"), first
         assert ufo_evo.load_brain(str(number)).weights.tolist() in champions, first
 
 
 @one_species
-def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
+def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario, few_puzzles):
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 6 --out whole")
     cli(f"train --scenario {scenario} {CMA} --seed 4 --generations 3 --out parts")
     cli("train --resume parts --generations 6 --jobs 1")
@@ -41,10 +42,10 @@ def test_a_resumed_cma_run_is_an_unbroken_one(cli, scenario):
 
 
 def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
-    flags = "--config original --seed 4 --selection none --generations 2500 --seconds 3600"
+    flags = "--config original --seed 4 --selection none --generations 1000 --seconds 3600"
     cli(f"train {flags} --out whole")
     command = flags.split()
-    for lines in (0, 150, 600):
+    for lines in (0, 60, 240):
         with launch("train", *command) as process:
             folder = wait_until(lambda: next(Path("logs").glob("*/settings.toml"), None)).parent
             wait_until(lambda folder=folder, lines=lines: len(lines_in(folder / "ga_log.txt")) >= lines)

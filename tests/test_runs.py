@@ -1,9 +1,11 @@
 """One battery over every scenario and every operator."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 
-from tests.helpers import fingerprint, one_species, run_of, settings_of
+from tests.helpers import ONE_SPECIES, fingerprint, one_species, run_of, settings_of
 from ufo_evo.evolution.crossover import CROSSOVERS
 from ufo_evo.evolution.mutation import MUTATIONS
 from ufo_evo.evolution.selection import SELECTIONS
@@ -12,10 +14,18 @@ from ufo_evo.runs import make_run
 
 TABLES = {"selection": SELECTIONS, "crossover": CROSSOVERS, "mutation": MUTATIONS, "activation": ACTIVATIONS}
 TICKS = 950
+# Each scenario's kernels apply the activation. The other operators know no scenario, so each runs in classic,
+# where births are one by one, and in one other, by turns.
+OTHERS = cycle(name for name in ONE_SPECIES if name != "classic")
+OPERATORS = [
+    (scenario, key, name)
+    for key, table in TABLES.items()
+    for name in table
+    for scenario in (ONE_SPECIES if key == "activation" else ("classic", next(OTHERS)))
+]
 
 
-@pytest.mark.parametrize(("key", "name"), [(key, name) for key, table in TABLES.items() for name in table])
-@one_species
+@pytest.mark.parametrize(("scenario", "key", "name"), OPERATORS)
 def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, name):
     hurry = {"pool_size": 12} if scenario == "classic" else {}
     singly, batched, ragged = (run_of(scenario, **{key: name} | hurry) for _ in range(3))
@@ -97,8 +107,9 @@ def test_the_recipe_repeats_a_run_with_its_live_changes(scenario):
 
 
 @one_species
-def test_cma_gives_the_same_result_on_any_number_of_cores(scenario):
-    settings = settings_of(scenario, optimizer="cma", trial_seconds=1, validate_every=2, validation_rounds=2)
+def test_cma_gives_the_same_result_on_any_number_of_cores(scenario, few_puzzles):
+    small = {"cma_candidates": 8, "trial_seconds": 1, "validate_every": 2, "validation_rounds": 2}
+    settings = settings_of(scenario, optimizer="cma", **small)
     one, three = make_run(settings, jobs=1), make_run(settings, jobs=3)
     for _ in range(3):
         one.train_a_little()

@@ -17,7 +17,7 @@ def test_m_mends_in_the_background_and_replays_the_clip_with_both_brains(open_ap
     app.press("Z")
     app.click("M")
     assert "still being mended" in app.press("M")
-    wait_until(lambda: app.frame() or not app.state.mending)
+    wait_until(lambda: app.frame() or not app.state.mending, pause=0.1)
     mode = app.mode
     assert not app.is_watching, app.notice
     mode.advance(mode.clip.ticks - mode.ticks)

@@ -176,4 +176,4 @@ def test_each_side_of_hunt_is_charted_by_the_score_that_evaluate_gives(open_app)
     (era,) = app.run.eras
     exam = Exam.of(app.run.settings.replace(seed=None, seconds=30.0), 1)
     figure = brief(exam.run("", era.genome).measures["deaths_per_minute"])
-    wait_until(lambda: app.frame() or {figure, "deaths per minute"} <= {*app.words()})
+    wait_until(lambda: app.frame() or {figure, "deaths per minute"} <= {*app.words()}, pause=0.1)

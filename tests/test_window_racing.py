@@ -120,7 +120,7 @@ def test_a_dropped_folder_is_listed_and_ticked_but_for_a_foreign_brain(open_app)
 def test_the_list_gives_this_scenarios_brains_the_score_of_evaluate(open_app):
     app = open_app("seek")
     app.press("P", "K")
-    wait_until(lambda: app.frame() or "..." not in app.words())
+    wait_until(lambda: app.frame() or "..." not in app.words(), pause=0.1)
     for entry in app.brain_list.entries:
         assert brief(ufo_evo.evaluate(entry.path)["score"]) in app.words()
 

@@ -14,7 +14,7 @@ def test_the_best_brain_flies_while_the_search_has_the_history_of_train(open_app
     search, first = app.state.session.search, app.run.fleet.genes.copy()
     app.press(*"TOIIF+")
     app.click(app.state.camera.to_screen((500, 60)))
-    wait_until(lambda: app.frame() or search.ending)
+    wait_until(lambda: app.frame() or search.ending, pause=0.1)
     assert "reached its limit" in app.notice
     for name in ("history.csv", "ga_log.txt", "champion.json"):
         assert (app.folder / name).read_text() == Path("trained", name).read_text()
@@ -28,7 +28,7 @@ def test_the_best_brain_flies_while_the_search_has_the_history_of_train(open_app
 
 def test_a_search_that_is_left_is_saved_and_goes_on_later(open_app):
     app = open_app("seek", generations=10**6, **SMALL)
-    wait_until(lambda: app.frame() or app.state.session.kept_run.generation > 3)
+    wait_until(lambda: app.frame() or app.state.session.kept_run.generation > 3, pause=0.1)
     generation = app.state.session.kept_run.generation
     app.click("classic")
     assert app.state.session.search is None
