@@ -104,6 +104,11 @@ TICKS = {
     "nudged": 300,
     "taken goal": 300,
 }  # the rest take 240
+# These are enough to take every branch of the rules both ways, as test_export_rules.py shows.
+EVERY_BRANCH = [
+    "door", "wedge", "dead end", "charge", "one point", "in walls", "nudged", "pack", "fight", "hunt",
+    "swaying goal",
+]  # fmt: skip
 # Walls that a map cannot have: one through an agent's centre, a post, and a corner that overlaps an agent.
 ODD_WALLS = 12 * np.array(
     [[7 + 5j, 11 + 5j], [11 + 5j, 13 + 5j], [5 + 15j, 5 + 15j], [12 + 15j, 17 + 15j], [17 + 15j, 17 + 12j]]

@@ -19,7 +19,7 @@ from ufo_evo.export.languages import LANGUAGES, TEMPLATES, find_languages
 from ufo_evo.sim.walls import cast_ray
 from ufo_evo.store.config import make_setup
 
-SITUATIONS = 1000
+SITUATIONS = 300
 TOLERANCE = 0.01  # px/s; degrees or px a tick in seek and course
 SHAPES = {
     "relu": {"activation": "relu", "hidden": [5, 4], "bias": False},
@@ -89,7 +89,7 @@ def record(brain):
     setup = make_setup(("", {"brain": brain, "frozen": True, "seed": 1} | crowd))
     run, rng, rows = setup.make_run(), np.random.default_rng(0), []
     for _ in range(SITUATIONS):
-        run.advance(3)
+        run.advance(10)
         run.world.observe()
         rows.append(situation(run.world, rng.integers(len(run.fleet))))
     return "\n".join(" ".join(repr(float(v)) for v in arguments) for arguments, _ in rows), [

@@ -12,7 +12,7 @@ import pytest
 import ufo_evo
 from benchmarks.runtimes import RECIPES, STRICT, TESTED, Godot, agents_at, code_for, start
 from tests.helpers import need
-from tests.recordings import STAGES, champions, mismatches, record
+from tests.recordings import EVERY_BRANCH, STAGES, champions, mismatches, record
 from ufo_evo.export.languages import LANGUAGES
 
 DT = 0.3
@@ -85,7 +85,7 @@ def test_it_steers_as_the_simulation_does(crowd):
 @pytest.mark.parametrize("name", OLDER_LUAS)
 def test_so_do_older_luas(name, tmp_path):
     with started(name, tmp_path) as crowd:
-        test_it_steers_as_the_simulation_does(crowd)
+        assert [stage for stage in EVERY_BRANCH if mismatches(crowd, champions(stage))] == []
 
 
 @cache

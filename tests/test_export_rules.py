@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ufo_evo
 from benchmarks.runtimes import code_for
-from tests.recordings import STAGES, champions, mismatches, record
+from tests.recordings import EVERY_BRANCH, champions, mismatches, record
 from ufo_evo.network import MAX_WEIGHT
 from ufo_evo.scenarios import crowd
 
@@ -51,7 +51,7 @@ class Watched:
 def test_the_recordings_take_each_branch_both_ways():
     met = set()
     export = Watched(ufo_evo.load_brain("champion", "crowd"), met)
-    assert not any(mismatches(export, champions(stage)) for stage in ["door", *STAGES])
+    assert not any(mismatches(export, champions(stage)) for stage in EVERY_BRANCH)
 
     # Only a brain that overflows can take the last.
     wild = ufo_evo.evolve(
