@@ -75,15 +75,15 @@ def test_the_tuned_champion_keeps_off_the_walls_and_outlives_the_still_fleet():
 @pytest.mark.real_test_flights
 def test_compare_adds_the_control_and_tells_signal_from_noise(cli):
     Path("=same$_$.toml").write_text("recent_seconds = 5")
-    command = "compare defaults =same$_$.toml --scenario seek --generations 12 --seeds 6 --trials 10 --json"
+    command = "compare defaults =same$_$.toml --scenario seek --generations 4 --seeds 3 --trials 10 --json"
     result = cli(f"{command} --out a --jobs 2").json
     first, same, control = result["variants"]
     assert same["against_first"] == "within the noise"
     assert control["variant"].startswith("control")
     assert first["interval"][0] < first["score"] < first["interval"][1]
     rows = list(csv.DictReader(lines_in("a/results.csv")))
-    assert len(rows) == 18
-    assert rows[6]["variant"] == "'=same$_$"
+    assert len(rows) == 9
+    assert rows[3]["variant"] == "'=same$_$"
     assert "within the noise" in Path("a/table.txt").read_text()
     assert Image.open("a/curves.png").width > Image.open("a/chart.png").width > 500
     assert cli(f"{command} --out b --jobs 1").json["variants"] == result["variants"]

@@ -1,8 +1,6 @@
 import inspect
 import re
 import runpy
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -172,13 +170,6 @@ def test_shared_code_does_not_branch_on_a_scenario_name():
     assert [
         path for path in (ROOT / "ufo_evo").rglob("*.py") if pattern.search(path.read_text("utf-8"))
     ] == []
-
-
-def test_importing_the_api_loads_none_of_scipy_s_slow_parts():
-    """Numba itself imports the bare package, to check its version."""
-    parts = "'scipy.stats', 'scipy.special', 'scipy.ndimage', 'scipy.linalg'"
-    code = f"import sys, ufo_evo.api; print(sys.modules.keys() & {{{parts}}})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_a_suggested_command_works_for_a_folder_that_looks_like_a_flag(cli):

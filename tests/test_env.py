@@ -22,7 +22,7 @@ def scenario(request):
 def test_pettingzoo_own_tests_pass(scenario):
     from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-    world = {"seconds": 3} | ({"population": 12, "unyielding": 2, "parked": 2} if scenario == "crowd" else {})
+    world = {"seconds": 3, "population": 12} | ({"unyielding": 2, "parked": 2} if scenario == "crowd" else {})
     parallel_api_test(ufo_evo.parallel_env(scenario, **world), num_cycles=300)
     parallel_seed_test(lambda: ufo_evo.parallel_env(scenario, **world))
 

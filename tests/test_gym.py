@@ -2,7 +2,6 @@ import gc
 import json
 import pickle
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -322,11 +321,6 @@ def test_a_file_cannot_cause_an_import(cli, monkeypatch):
     with pytest.raises(InputError, match="only when you name it"):
         ufo_evo.load_brain("run")
     assert not Path("imported").exists()
-
-
-def test_gymnasium_is_not_imported_at_the_start():
-    code = "import sys, ufo_evo.api, ufo_evo.cli.train, ufo_evo.ui.app; sys.exit('gymnasium' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 
 def test_the_window_shows_the_task_and_changes_nothing(open_app):

@@ -109,12 +109,11 @@ for scenario in ("classic", "seek", "traffic", "crowd", "course"):
 """
 
 
-def test_a_learner_can_step_through_the_kernels_uncompiled():
-    command = [sys.executable, "-c", STEPPING.format(large=GRID_FROM)]
-    stepped, compiled = (
-        np.loadtxt(
-            subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": flag}).splitlines()
-        )
-        for flag in "10"
+def test_a_learner_can_step_through_the_kernels_uncompiled(capsys):
+    code = STEPPING.format(large=GRID_FROM)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}
     )
+    exec(code, {})
+    stepped, compiled = (np.loadtxt(text.splitlines()) for text in (printed, capsys.readouterr().out))
     np.testing.assert_allclose(stepped, compiled, rtol=1e-4, atol=0.01)

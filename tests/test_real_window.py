@@ -86,12 +86,13 @@ def test_select_tune_fly_save_load_and_quit(display, open_app):
     assert f"loaded {brain.name}" in start.with_name("events.csv").read_text()
 
 
-@pytest.mark.parametrize("layout", ["fr", "ru"])
-def test_shortcuts_on_other_layouts_and_sigterm(display, layout):
+def test_shortcuts_on_other_layouts_and_sigterm(display):
     with User(display) as user:
-        subprocess.run(["setxkbmap", layout], env=display, check=True)
-        user.do("key", "plus", "key", 39)  # the key that is S on a US keyboard
-        wait_until(lambda: list(Path("logs/brains").glob("*.json")), 30)
+        for layout in ("fr", "ru"):
+            subprocess.run(["setxkbmap", layout], env=display, check=True)
+            user.do("key", "plus", "key", 39)  # the key that is S on a US keyboard
+            (brain,) = wait_until(lambda: list(Path("logs/brains").glob("*.json")), 30)
+            brain.unlink()
         user.process.terminate()
         assert user.process.wait(60) == 0
-    assert "speed: 2x" in Path("run/events.csv").read_text()
+    assert all(f"speed: {speed}x" in Path("run/events.csv").read_text() for speed in (2, 5))

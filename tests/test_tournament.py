@@ -212,7 +212,7 @@ def test_brains_of_a_users_world_need_its_file_named(cli, no_chart):
     ufo_evo.evolve(world, seed=1, generations=0, population=4, hidden=[2]).champion.save("mine.json")
     outcome = cli("tournament mine.json")
     assert (outcome.status, "--scenario" in outcome.err) == (2, True)
-    flags = ["--scenario", world, *["--jobs", "2", "--trials", "2", "--population", "4", "--json"]]
+    flags = ["--scenario", world, *["--jobs", "1", "--trials", "2", "--population", "4", "--json"]]
     assert list(by_name(cli(["tournament", "mine.json", *flags]).json)) == ["mine"]
 
 

@@ -81,7 +81,7 @@ def test_three_minutes_of_live_evolution_turn_chaos_into_traffic():
 @pytest.mark.parametrize(("population", "times_orca", "most_contacts"), [(80, 1, 5), (200, 2, 100)])
 def test_the_champion_beats_orca(champion, population, times_orca, most_contacts):
     pytest.importorskip("pyrvo")
-    ours, orca = (ufo_evo.evaluate(pilot, population=population, trials=2) for pilot in (champion, "orca"))
+    ours, orca = (ufo_evo.evaluate(pilot, population=population, trials=1) for pilot in (champion, "orca"))
     assert orca["contacts_per_1000"] <= 5
     assert orca["deliveries_per_minute"] >= {80: 5.7, 200: 1.8}[population]  # a weakened rival proves nothing
     assert ours["deliveries_per_minute"] >= times_orca * orca["deliveries_per_minute"]

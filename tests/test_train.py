@@ -62,11 +62,20 @@ def test_no_run_overwrites_another(cli):
     assert contents("a") == before
 
 
-def test_train_never_imports_pygame():
-    code = (
-        "import sys, ufo_evo.cli as c; c.main(['train', '--seconds=1']); assert 'pygame' not in sys.modules"
-    )
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+IMPORTS = """
+import sys, ufo_evo.api
+slow = {"scipy.stats", "scipy.special", "scipy.ndimage", "scipy.linalg"}  # Numba imports the bare package
+assert not slow & sys.modules.keys()
+from ufo_evo.cli import main
+assert main(["train", "--seconds=1"]) == 0
+assert "pygame" not in sys.modules
+import ufo_evo.ui.app
+assert "gymnasium" not in sys.modules
+"""
+
+
+def test_scipys_slow_parts_pygame_and_gymnasium_are_not_imported_without_need():
+    subprocess.run([sys.executable, "-c", IMPORTS], check=True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
