@@ -5,6 +5,7 @@ the window down from there, so the job hands it on to a `Worker`, which is anoth
 """
 
 import multiprocessing
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -129,6 +130,9 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _serve(pipe: Any) -> None:
     """The worker's side. It ends when the other side closes the pipe, or dies."""
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # Otherwise each worker starts a thread for every core.
 
     def send(kind: str, value: Any) -> None:
         with suppress(OSError):  # Nobody listens any more.

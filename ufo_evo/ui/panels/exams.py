@@ -22,6 +22,8 @@ def draw_progress(column: Column, state: State) -> None:
     """Each species' eras meet a fixed opponent, since the live figures stay level while both improve."""
     gui, examiner, runs = column.gui, state.examiner, state.run.species
     height = min(column.rect.height / gui.scale / len(runs) - HEAD, TALLEST)
+    for run in [run for run in runs if run.eras]:  # Each side gets a figure before either gets a whole curve.
+        examiner.score(examiner.exam(run.settings, TEST_SECONDS, 1), "era 1", run.eras[0].genome)
     for run, colour in zip(runs, TEAM_COLOURS, strict=False):
         exam, measure, s = (
             examiner.exam(run.settings, TEST_SECONDS, 1),
@@ -30,8 +32,7 @@ def draw_progress(column: Column, state: State) -> None:
         )
         rule = getattr(s, key := f"{s.species}_pilot")
         rule = rule if rule in run.scenario.baselines else s.default(key)
-        # Both ends of the curve are asked for first, so that they are soon there at any speed.
-        eras = [*run.eras[:1], *reversed(run.eras[1:])]
+        eras = run.eras[::-1]  # The newest is asked for first, so that it is soon there at any speed.
         scores = {era.ticks: examiner.score(exam, f"era {era.generation}", era.genome) for era in eras}
         points = sorted((ticks, score.measures[measure.key]) for ticks, score in scores.items() if score)
         rules_score = examiner.score(exam, rule) if points else None

@@ -49,7 +49,7 @@ def _circle(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
 
 
 def _ring(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
-    pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(2 if 18 < radius < 60 else 1))
+    pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(min(radius / 10, 2)))
 
 
 def _box(gui: Gui, points: Points, size: float, ink: Colour) -> None:

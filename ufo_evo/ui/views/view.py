@@ -311,7 +311,7 @@ class View:
         places = self.world.fleet.position.T
         pen.line(places[0], places[self.sensed()], TEXT, width=1)
         if self.world.sight:
-            pen.ring(places[0], self.world.sight, SKY)
+            pen.ring(places[0], self.world.sight, SKY, 0.6)
 
     def sensed(self) -> list[int]:
         """The slots that the first one has in sight, nearest first."""
