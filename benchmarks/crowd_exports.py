@@ -1,4 +1,4 @@
-"""The crowd's exports: C beside RVO2 and DetourCrowd, and every language beside the last release's.
+"""The crowd's exports: C beside RVO2 and DetourCrowd, and the speed and flow of every language.
 
 It prints Markdown. It needs the `orca` extra, Debian's librecast-dev, and the runtimes that .ci/run installs.
 If the .NET SDK is on the path, it runs the C# there too.
@@ -20,8 +20,7 @@ from crowd import overlaps, ratio, table
 from crowd_cases import CASES
 from crowd_flights import Counts, Entrant, counts_of, fly_for, stored_tunings, total
 from crowd_rivals import DETOUR_CASES, Detour, Export, Rvo, Timed, detour_tunings
-from release import ROOT, checked_out, python
-from runtimes import DOTNET_BUILD, PROJECT, RECIPES, Agents, Runtime, agents_of, code_for, start
+from runtimes import DOTNET_BUILD, PROJECT, Agents, Runtime, agents_of, code_for, start
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
@@ -33,7 +32,7 @@ from ufo_evo.sim.walls import Segments
 
 BRAIN = ufo_evo.load_brain("champion", "crowd")
 SIMULATION = Entrant(BRAIN.weights, {"hidden": list(BRAIN.layers[1:-1])})
-RELEASE, ROUNDS = "303149c", 3
+ROUNDS = 3
 TRIALS, FLOW_CASES, FRAME = 2, ("open80", "door5", "door3"), 0.008
 # The agents that each is timed with.
 RUNTIMES = {
@@ -49,17 +48,10 @@ RUNTIMES = {
 Board = Callable[[Crowd], Timed | Rvo]
 
 
-@cache
-def exported(source: Path, language: str) -> str:
-    return python(source, *f"-m ufo_evo export champion --scenario crowd --to {language}".split())[1]
-
-
 @contextmanager
-def running(name: str, source: Path = ROOT) -> Iterator[Runtime]:
-    """The champion's export, from the checkout in `source`."""
-    code = exported(source, RECIPES[name].language)
-    drivers = source / "benchmarks" / "drivers"
-    with TemporaryDirectory() as folder, closing(start(name, code, Path(folder), drivers)) as runtime:
+def running(name: str) -> Iterator[Runtime]:
+    """The champion's export, in the runtime of that name."""
+    with TemporaryDirectory() as folder, closing(start(name, code_for(name, BRAIN), Path(folder))) as runtime:
         yield runtime
 
 
@@ -132,35 +124,29 @@ def recording(count: int) -> tuple[Segments, float, list[Agents]]:
     return world.scene.ground.walls.segments, 1 / world.settings.tick_rate, steps[50:]
 
 
-def timed_in_turns(name: str, count: int, release: Path) -> list[list[float]]:
-    """Returns (step, 2): the seconds that this checkout and the release took, once both were warm."""
+def step_times(name: str, count: int) -> list[float]:
+    """The seconds that each recorded step took, once the runtime was warm."""
     (walls, dt, steps), seconds = recording(count), []
-    with running(name) as now, running(name, release) as then:
-        now.reset(walls)
-        then.reset(walls)
+    with running(name) as runtime:
+        runtime.reset(walls)
         for agents in steps:
-            now.step(agents.copy(), dt)
-            then.step(agents.copy(), dt)
-            seconds.append([now.seconds, then.seconds])
+            runtime.step(agents.copy(), dt)
+            seconds.append(runtime.seconds)
     return seconds[25:]
 
 
 def speeds() -> None:
-    """Both take the same steps in turns, so that a busy moment slows both alike. These are medians."""
     rows = []
-    with checked_out(RELEASE) as release:
-        for name, count in RUNTIMES.items():
-            seconds = np.vstack([timed_in_turns(name, count, release) for _ in range(ROUNDS)]) / count
-            (now, then), share = np.median(seconds, axis=0), np.median(seconds[:, 0] / seconds[:, 1])
-            figures = (f"{figure:.2f}" for figure in (1e6 * now, 1e6 * then, share))
-            rows.append([name, f"{count:,}", *figures, f"{FRAME / now:,.0f}"])
-    heads = ["Runtime", "Timed with", "Microseconds an agent", "The release's", "Ratio", "Agents in 8 ms"]
-    table("On an open floor", heads, rows)
+    for name, count in RUNTIMES.items():
+        seconds = np.median([step_times(name, count) for _ in range(ROUNDS)]) / count
+        rows.append([name, f"{count:,}", f"{1e6 * seconds:.2f}", f"{FRAME / seconds:,.0f}"])
+    heads = ["Runtime", "Timed with", "Microseconds an agent", "Agents in 8 ms"]
+    table("The median step on an open floor", heads, rows)
 
 
-def flow(name: str, source: Path) -> tuple[float, float]:
+def flow(name: str) -> tuple[float, float]:
     """Returns the geometric mean of the deliveries over FLOW_CASES, and all the overlaps."""
-    with running(name, source) as runtime:
+    with running(name) as runtime:
         flights = [fly_case(lambda world: Export(world, runtime), case) for case in FLOW_CASES]
     return geometric_mean(it["deliveries"] for it in flights), TRIALS * sum(it["overlaps"] for it in flights)
 
@@ -172,13 +158,10 @@ def simulated_deliveries(case: str) -> float:
 
 def flows() -> None:
     simulated, rows = geometric_mean(map(simulated_deliveries, FLOW_CASES)), []
-    with checked_out(RELEASE) as release:
-        for name in RUNTIMES:
-            (now, overlapped), (then, _) = flow(name, ROOT), flow(name, release)
-            rows.append(
-                [name, f"{now:.1f}", f"{now / then:.3f}", f"{now / simulated:.3f}", f"{overlapped:.0f}"]
-            )
-    heads = ["Runtime", "Deliveries", "Over the release's", "Over the simulation's", "Overlaps"]
+    for name in RUNTIMES:
+        deliveries, overlapped = flow(name)
+        rows.append([name, f"{deliveries:.1f}", f"{deliveries / simulated:.3f}", f"{overlapped:.0f}"])
+    heads = ["Runtime", "Deliveries", "Over the simulation's", "Overlaps"]
     table("Given only wishes, on the open floor and at the two doors", heads, rows)
 
 
@@ -195,16 +178,7 @@ def dotnet() -> None:
         subprocess.run([*DOTNET_BUILD, "-warnaserror", "-p:OutputType=Library"], cwd=folder, check=True)
 
 
-def lines() -> None:
-    def count(source: Path) -> int:
-        files = (source / "ufo_evo" / "export").rglob("*")
-        return sum(len(it.read_bytes().splitlines()) for it in files if it.suffix in (".py", ".txt", ".toml"))
-
-    with checked_out(RELEASE) as release:
-        table("In export/", ["Lines", "The release's"], [[f"{count(ROOT):,}", f"{count(release):,}"]])
-
-
-SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows, dotnet, lines)}
+SECTIONS = {section.__name__: section for section in (rivals, scale, speeds, flows, dotnet)}
 
 if __name__ == "__main__":
     if not SECTIONS.keys() >= set(sys.argv[1:]):

@@ -1,26 +1,20 @@
-"""What strategy and horde games ask of a crowd: the C export beside tuned RVO2 and the last release.
+"""What strategy and horde games ask of a crowd: the C export beside tuned RVO2.
 
 It prints Markdown, and needs the `orca` extra and gcc. RVO2 is tuned for each case in the same run, on
 another seed. Agents have radius 0.5 and top speed 3, at 60 Hz, unless a case says otherwise.
 """
 
 import argparse
-import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from itertools import product
-from pathlib import Path
-from statistics import geometric_mean
 
 import numpy as np
-from crowd import ratio, table
-from crowd_cases import CASES
-from crowd_exports import RELEASE, running
+from crowd import table
+from crowd_exports import running
 from crowd_game_cases import DT, FORMATION_SECONDS, Figures, Library, door, formation, horde, ranks
 from numpy.random import Generator
 from numpy.typing import ArrayLike
-from release import ROOT, checked_out, python
 from runtimes import Agents
 from tune_crowd_orca import DEEPEST
 
@@ -28,25 +22,6 @@ from ufo_evo.seeds import Purpose, stream
 
 TRIALS = 4
 ENOUGH_TOUCHES = 0.9  # of the frames, for a tuning to count as a horde at all
-# Run in a checkout, so that each brings its own simulation.
-FLOW = """
-import json, sys
-sys.path.append(sys.argv[1])
-import ufo_evo
-from crowd_cases import CASES
-from crowd_flights import Entrant, acceleration, fly_for, fly_puzzle, total
-from ufo_evo.seeds import Purpose, stream
-brain = ufo_evo.load_brain("champion", "crowd")
-entrant = Entrant(brain.weights, {"hidden": list(brain.layers[1:-1])})
-rngs = lambda count: [stream(0, Purpose.EXAM, k) for k in range(count)]
-flown = {name: total(fly_for(entrant, *case[1:], rng) for rng in rngs(16)) for name, case in CASES.items()}
-puzzles = total(fly_puzzle(entrant, k, rng) for k, rng in enumerate(rngs(1000)))
-print(json.dumps({name: counts["deliveries"] / 16 for name, counts in flown.items()} | {
-    "Stuck cases in 1,000": puzzles["failed"],
-    "Overlaps in all": puzzles["overlaps"] + total(flown.values())["overlaps"],
-    "Acceleration in the open with 80": acceleration(flown["open80"]),
-}))
-"""
 
 Case = Callable[[Library, Generator], Figures]
 
@@ -106,67 +81,40 @@ def compare(title: str, entries: dict[str, tuple[Case, Library]], trials: int = 
     table(f"{title}. Mean and range of {trials}", ["Library", *flown[0]], rows)
 
 
-@contextmanager
-def exports(release: Path) -> Iterator[tuple[Library, Library]]:
-    with running("C") as now, running("C", release) as then:
-        yield now, then
-
-
-def hordes(release: Path) -> None:
+def hordes(export: Library) -> None:
     rvo = tuned(horde, lambda it: (-min(it["Frames with a touch"], ENOUGH_TOUCHES), it["Reversals a second"]))
-    by_goal = partial(horde, by_goal=True)
-    with exports(release) as (now, then):
-        entries: dict[str, tuple[Case, Library]] = {
-            "Given a target": (horde, now),
-            "Given its place as a goal": (by_goal, now),
-            "The release, given that goal": (by_goal, then),
-            str(rvo): (horde, rvo),
-        }
-        compare("60 chase a player who walks at 0.5", entries)
+    entries: dict[str, tuple[Case, Library]] = {
+        "Given a target": (horde, export),
+        "Given its place as a goal": (partial(horde, by_goal=True), export),
+        str(rvo): (horde, rvo),
+    }
+    compare("60 chase a player who walks at 0.5", entries)
 
 
-def formations(release: Path) -> None:
+def formations(export: Library) -> None:
     rvo = tuned(formation, lambda it: (it["Seconds to rest"], it["Off their slots"]))
-    with exports(release) as (now, then):
-        entries: dict[str, tuple[Case, Library]] = {
-            name: (formation, library)
-            for name, library in {"Now": now, "Release": then, str(rvo): rvo}.items()
-        }
-        compare(f"40 large go to slots behind 90 small, for {FORMATION_SECONDS} s at most", entries)
+    title = f"40 large go to slots behind 90 small, for {FORMATION_SECONDS} s at most"
+    compare(title, {"C export": (formation, export), str(rvo): (formation, rvo)})
 
 
-def rank(release: Path) -> None:
-    with exports(release) as (now, then):
-        compare("A tank of higher priority", {"Now": (ranks, now), "Release": (ranks, then)})
+def rank(export: Library) -> None:
+    compare("A tank of higher priority", {"C export": (ranks, export)})
 
 
-def doors(release: Path) -> None:
-    with exports(release) as (now, then):
-        compare("350 of mixed sizes at one door, both ways", {"Now": (door, now), "Release": (door, then)}, 1)
-
-
-def flow(release: Path) -> None:
-    now, then = (json.loads(python(it, "-c", FLOW, str(it / "benchmarks"))[1]) for it in (ROOT, release))
-    for figures in (now, then):
-        figures["Geometric mean of the ten"] = geometric_mean(figures[name] for name in CASES)
-    rows = [[name, f"{now[name]:.4g}", f"{then[name]:.4g}", ratio(now[name], then[name])] for name in now]
-    table(
-        "The simulation: deliveries as means of 16. crowd.py has ORCA's",
-        ["", "Now", "Release", "Ratio"],
-        rows,
-    )
+def doors(export: Library) -> None:
+    compare("350 of mixed sizes at one door, both ways", {"C export": (door, export)}, 1)
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (hordes, formations, rank, doors, flow)}
+    sections = {section.__name__: section for section in (hordes, formations, rank, doors)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default, all")
     chosen = parser.parse_args().sections or list(sections)
     if unknown := set(chosen) - set(sections):
         parser.error(f"there is no section {min(unknown)}; use {', '.join(sections)}")
-    with checked_out(RELEASE) as release:
-        for name in chosen:
-            sections[name](release)
+    for name in chosen:
+        with running("C") as export:
+            sections[name](export)
 
 
 if __name__ == "__main__":

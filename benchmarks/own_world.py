@@ -1,11 +1,11 @@
-"""How fast own worlds evolve, beside an earlier commit: python benchmarks/own_world.py COMMIT"""
+"""How fast own worlds evolve, with the building blocks and in plain NumPy: python benchmarks/own_world.py"""
 
 import re
-import sys
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from release import ROOT, checked_out, python
+from launch import ROOT, python
 
 SECONDS, TURNS = 200, 3
 TIMED = """
@@ -18,35 +18,30 @@ print(time.process_time() - began)
 """
 
 
-def main(commit: str) -> None:
-    with checked_out(commit) as earlier:
-        smallest, foraging = earlier / "smallest.py", ROOT / "examples/foraging.py"
-        smallest.write_text(
-            re.findall(r"```python\n(.*?)```", (ROOT / "docs/own_world.md").read_text(), re.S)[0]
-        )
-        by_hand = Path(__file__).with_name("foraging_by_hand.py").resolve()
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        smallest, page = Path(folder, "smallest.py"), (ROOT / "docs/own_world.md").read_text("utf-8")
+        smallest.write_text(re.findall(r"```python\n(.*?)```", page, re.S)[0], "utf-8")
+        foraging, by_hand = ROOT / "examples/foraging.py", ROOT / "benchmarks/foraging_by_hand.py"
         cases = {
-            "The smallest world, then": (earlier, smallest, "Homing", 60),
-            "The smallest world": (ROOT, smallest, "Homing", 60),
-            "Foraging by hand, then": (earlier, by_hand, "Foraging", 60),
-            "The same with coarse walls, then": (earlier, by_hand, "Coarse", 60),
-            "Foraging with the blocks": (ROOT, foraging, "Foraging", 60),
-            "The blocks with 600 UFOs": (ROOT, foraging, "Foraging", 600),
+            "The smallest world": (smallest, "Homing", 60),
+            "Foraging with the blocks": (foraging, "Foraging", 60),
+            "Foraging in plain NumPy": (by_hand, "Foraging", 60),
+            "Foraging in plain NumPy, with coarse walls": (by_hand, "Coarse", 60),
+            "Foraging with the blocks and 600 UFOs": (foraging, "Foraging", 600),
         }
         times: dict[str, list[float]] = {name: [] for name in cases}
         for _ in range(TURNS):  # in turns, so that a busy moment slows all
-            for name, (source, *arguments) in cases.items():
-                output = python(source, "-c", TIMED.format(SECONDS), *map(str, arguments))[1]
-                times[name].append(float(output))
+            for name, arguments in cases.items():
+                times[name].append(float(python("-c", TIMED.format(SECONDS), *map(str, arguments))[1]))
     seconds = [median(each) for each in times.values()]
     for name, taken in zip(cases, seconds, strict=True):
         print(f"{name}: {SECONDS / taken:,.0f} x real time")
-    smallest_then, smallest_now, by_hand_then, coarse, blocks, tenfold = seconds
-    print(f"\nThe smallest world is {smallest_then / smallest_now:.1f} x as fast as it was.")
-    print(f"The blocks are {by_hand_then / blocks:.1f} x as fast as plain NumPy was.")
-    print(f"They are {coarse / blocks:.1f} x as fast as it was with coarse walls.")
+    _, blocks, exact, coarse, tenfold = seconds
+    print(f"\nThe blocks are {exact / blocks:.1f} x as fast as plain NumPy.")
+    print(f"They are {coarse / blocks:.1f} x as fast as plain NumPy with coarse walls.")
     print(f"Ten times the UFOs take {tenfold / blocks:.1f} x the time.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

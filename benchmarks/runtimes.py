@@ -105,10 +105,9 @@ class Runtime:
     allocated: float
     """Of the last step. Only C and C# count what they allocate."""
 
-    def __init__(self, first_settings: Recipe, code: str, folder: Path, drivers: Path = DRIVERS) -> None:
+    def __init__(self, first_settings: Recipe, code: str, folder: Path) -> None:
         (folder / f"crowd{LANGUAGES[first_settings.language].suffixes[0]}").write_text(code)
-        shutil.copy(drivers / first_settings.driver, folder)
-        self._is_release = drivers != DRIVERS  # whose drivers know no priority, target, heading or status
+        shutil.copy(DRIVERS / first_settings.driver, folder)
         if "dotnet" in first_settings.build:
             (folder / "driver.csproj").write_text(PROJECT)
         if first_settings.build:
@@ -142,13 +141,11 @@ class Runtime:
         self._send([3])
 
     def step(self, agents: Agents, dt: float) -> None:
-        sent, answered = (13, 4) if self._is_release else (16, 6)
-        self._send([2, float(dt), *agents.view(float).reshape(-1, 16)[:, :sent].ravel().tolist()])
-        reply = self._receive(2 + answered * len(agents))
+        self._send([2, float(dt), *agents.view(float).tolist()])
+        reply = self._receive(2 + 6 * len(agents))
         self.seconds, self.allocated = reply[:2]
-        agents["place"], agents["velocity"], *rest = reply[2:].view(complex).reshape(-1, answered // 2).T
-        if rest:
-            agents["heading"], self.statuses = rest[0].real, STATUSES[rest[0].imag.astype(int)]
+        agents["place"], agents["velocity"], rest = reply[2:].view(complex).reshape(-1, 3).T
+        agents["heading"], self.statuses = rest.real, STATUSES[rest.imag.astype(int)]
 
     def close(self) -> None:
         self._input.close()
@@ -175,8 +172,8 @@ class Godot(Runtime):
         return np.frombuffer(self._output.read(8 * count))
 
 
-def start(name: str, code: str, folder: Path, drivers: Path = DRIVERS) -> Runtime:
-    return (Godot if name.startswith("Godot") else Runtime)(RECIPES[name], code, folder, drivers)
+def start(name: str, code: str, folder: Path) -> Runtime:
+    return (Godot if name.startswith("Godot") else Runtime)(RECIPES[name], code, folder)
 
 
 def code_for(name: str, brain: Brain) -> str:
