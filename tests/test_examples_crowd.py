@@ -162,7 +162,7 @@ def test_a_tap_straight_after_a_flick_is_not_lost(browser):
 
 def test_the_first_screen_of_the_docs_brings_the_agents_through_the_door(cli):
     command, code = re.findall(
-        r"```\w+\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL
+        r"```\w+\n(.*?)```", (ROOT / "docs/crowd_library.md").read_text("utf-8"), re.DOTALL
     )[:2]
     assert cli(command.removeprefix("python -m ufo_evo")).status == 0
     places = literal_eval(subprocess.check_output([sys.executable, "-c", code], text=True))
@@ -186,7 +186,9 @@ love.event.push("mousepressed", 110, 80)
 def test_the_snippet_of_the_docs_runs_in_love(cli):
     need("love", "xvfb-run")
     assert cli("export champion --scenario crowd --out crowd.lua").status == 0
-    [snippet] = re.findall(r"```lua\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL)
+    [snippet] = re.findall(
+        r"```lua\n(.*?)```", (ROOT / "docs/crowd_library.md").read_text("utf-8"), re.DOTALL
+    )
     Path("main.lua").write_text(snippet + PLAYER, "utf-8")
     Path("conf.lua").write_text(
         "function love.conf(t) t.window.width, t.window.height, t.modules.audio = 160, 120, false end"
