@@ -49,7 +49,7 @@ class Homing(OwnWorld):
 def modules_after(*arguments):
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
     output = subprocess.check_output([sys.executable, "-c", LAUNCH, *arguments], env=environment, text=True)
-    return [name for name in output.split() if name.startswith("ufo_evo")]
+    return output.split()
 
 
 def scenarios_among(modules):
@@ -58,8 +58,14 @@ def scenarios_among(modules):
 
 def test_the_default_launch_imports_few_modules_and_no_other_scenario():
     modules = modules_after("--seconds", "0.2")
-    assert len(modules) <= 120
+    assert sum(name.startswith("ufo_evo") for name in modules) <= 120
     assert (scenarios_among(modules), "ufo_evo.own" in modules) == ({"classic"}, False)
+
+
+def test_a_launch_from_the_cache_does_not_import_the_compiler():
+    _, modules = (modules_after("train", "--seconds", "1") for _ in range(2))
+    assert "ufo_evo.sim.kernel" in modules
+    assert not {"numba.np.arraymath", "scipy.linalg"} & {*modules}
 
 
 def test_a_scenario_that_is_named_comes_alone():

@@ -58,6 +58,12 @@ def _prune(cache: Path) -> None:
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        """Numba's own version first imports its whole compiler and SciPy, which cached code does not need."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+        return None
+
     def save_overload(self, *entry: object) -> None:
         with suppress(OSError):  # such as a full disk: the next launch compiles again
             super().save_overload(*entry)
