@@ -18,8 +18,7 @@ from numpy.random import Generator
 
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.scenarios.crowd.pilots import Orca
-from ufo_evo.scenarios.crowd.scenario import Crowd
-from ufo_evo.scenarios.crowd.training import PUZZLES
+from ufo_evo.scenarios.crowd.scenario import PUZZLES, Crowd
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store.config import make_setup
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ufo_evo.maps.grid import FLOOR, WALL, Cells, Map
 from ufo_evo.registry import make_settings
+from ufo_evo.scenarios.crowd.scenario import open_floor, two_rooms
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.training import open_floor, two_rooms
 
 PLAIN = CrowdSettings.of(make_settings(("the benchmark", {"scenario": "crowd", "frozen": True})))
 MOMENT = PLAIN.radius / PLAIN.max_speed  # s

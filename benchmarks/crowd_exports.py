@@ -25,9 +25,8 @@ from runtimes import DOTNET_BUILD, PROJECT, RECIPES, Agents, Runtime, agents_of,
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd, open_floor
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.training import open_floor
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.walls import Segments
 

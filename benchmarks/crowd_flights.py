@@ -15,10 +15,9 @@ from ufo_evo.maps.routes import centre
 from ufo_evo.network import Genome
 from ufo_evo.scenarios.crowd.pilots import GuardAlone, Orca, OrcaTuning
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import PUZZLES, Crowd, puzzle
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.training import PUZZLES, puzzle
 from ufo_evo.world.pilots import Pilot
 
 TUNINGS_FILE = Path(__file__).with_name("crowd_orca.json")
@@ -89,7 +88,9 @@ def fly_unevenly(entrant: Entrant, settings: CrowdSettings, seconds: float, rng:
         if isinstance(pilot, Orca):
             pilot.rvo.set_time_step(step)
         pilot.steer()
-        crowd_of(pilot).advance_by(step)
+        world = crowd_of(pilot)
+        world._rules = world._rules_for(step)
+        world.advance(1)
         seconds -= step
     return counts_of(pilot)
 

@@ -6,9 +6,8 @@ from common import seconds_for
 from crowd_flights import crowd_of
 
 from ufo_evo.scenarios.crowd.agents import Agents
-from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.kernels import grant, steer
 from ufo_evo.scenarios.crowd.mind import Seen
-from ufo_evo.scenarios.crowd.motion import grant
 from ufo_evo.sim.fleet import Bodies
 from ufo_evo.sim.forward import Brains, Pairs
 from ufo_evo.sim.kernel import entry

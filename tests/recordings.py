@@ -9,10 +9,9 @@ from benchmarks.runtimes import agents_of
 from tests.helpers import settings_of
 from ufo_evo.maps.grid import Map
 from ufo_evo.scenarios.crowd.agents import STAY
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd, open_floor, two_rooms
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
-from ufo_evo.scenarios.crowd.training import open_floor, two_rooms
 from ufo_evo.sim.walls import Walls
 from ufo_evo.world.pilots import Pilot
 

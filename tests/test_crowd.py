@@ -5,9 +5,8 @@ import ufo_evo
 from tests.helpers import run_of, settings_of
 from ufo_evo.maps.grid import FLOOR, WALL, Map
 from ufo_evo.network import MAX_WEIGHT
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import PUZZLES, Crowd, open_floor, puzzle
 from ufo_evo.scenarios.crowd.scene import Role, Scene
-from ufo_evo.scenarios.crowd.training import PUZZLES, open_floor, puzzle
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.kernel import entry
 from ufo_evo.world.pilots import Pilot
@@ -64,7 +63,8 @@ def test_no_brain_map_size_or_step_makes_an_overlap(seed):
     piloted = world.fleet.agents["piloted"]
     for _ in range(150):
         world.fleet.wish[:, piloted] = rng.normal(0, 100 * cell, (2, piloted.sum()))
-        world.advance_by(10 ** rng.uniform(-3, 0.3))
+        world._rules = world._rules_for(10 ** rng.uniform(-3, 0.3))  # a tick of that many seconds
+        world.advance(1)
         assert min(least_gaps(world, cells, cell)) >= 0
         assert (np.hypot(*world.fleet.velocity) <= 1.00001 * world.fleet.agents["top_speed"]).all()
     counts = world.counts(world.fleet.totals())

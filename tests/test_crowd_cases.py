@@ -7,9 +7,8 @@ import ufo_evo
 from tests.helpers import settings_of
 from ufo_evo.maps.grid import Map
 from ufo_evo.scenarios.crowd.agents import DELIVERIES
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd, open_floor, two_rooms
 from ufo_evo.scenarios.crowd.scene import Role, Scene
-from ufo_evo.scenarios.crowd.training import open_floor, two_rooms
 from ufo_evo.world.pilots import Pilot
 
 RADIUS, SPEED = 12, 72

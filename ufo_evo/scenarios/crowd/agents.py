@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ufo_evo.network import Floats, Topology
+from ufo_evo.network import Topology
 from ufo_evo.scenarios.crowd.mind import Mind, record_type
 from ufo_evo.sim.fleet import Fleet
-from ufo_evo.sim.kernel import kernel
-from ufo_evo.sim.plane import vector
 
 COUNTERS = (
     "deliveries",
@@ -46,13 +44,6 @@ class Agent(Mind):
 
 AGENT = record_type(Agent)
 Agents = NDArray[Any]
-
-
-@kernel
-def copy_body(slot: int, position: Floats, agents: Agents) -> None:
-    """Tells the rules what the simulation keeps in another form."""
-    me = agents[slot]
-    me.slot, me.place, me.has_goal = slot, vector(position, slot), me.errand != ROAM
 
 
 class CrowdFleet(Fleet):

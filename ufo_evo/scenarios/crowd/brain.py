@@ -1,12 +1,12 @@
 """The evolved part: one small network runs for each thing in sight, and its pushes are added up.
 
-It knows no units. Gaps are in radii and speeds in its own top speed, so one brain serves any size and step.
+Gaps are measured in radii and speeds in the agent's top speed, so one brain serves any size and time step.
 """
 
 from math import sqrt
 from typing import NamedTuple
 
-from ufo_evo.scenarios.crowd.batch import Batch, add_push
+from ufo_evo.network import Floats
 from ufo_evo.scenarios.crowd.chasing import keep_behind
 from ufo_evo.scenarios.crowd.dodge import dodge
 from ufo_evo.scenarios.crowd.guard import brake
@@ -22,6 +22,8 @@ from ufo_evo.scenarios.crowd.mind import (
     share_a_goal,
 )
 from ufo_evo.scenarios.crowd.sight import GRAZE, SIGHT, WALL, WALL_SIGHT
+from ufo_evo.sim import forward
+from ufo_evo.sim.forward import BATCH, TOWARDS, Brains, Pairs
 from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import cross, dot, is_shorter, length, scaled, shorten
 
@@ -40,6 +42,15 @@ SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the ge
 QUICK = 0.5  # the same while it makes room
 HOMING = 6.0  # radii from its goal within which it stirs others less and less
 AT_REST = 1e-3  # of the top speed
+FILLED, FACT_ROWS = 2, 3  # `Pairs.facts[FILLED, 0]` counts the queued pairs
+
+
+class Batch(NamedTuple):
+    """The simulation queues pairs of an agent and a thing here, and runs the network on many at once."""
+
+    pairs: Pairs
+    brains: Brains
+    total: Floats  # (2, slot): the sums of the pushes
 
 
 class Gains(NamedTuple):
@@ -180,3 +191,29 @@ def choose_velocity(me: Mind, agents: Minds, seen: Seen, gains: Gains, dt: float
         for wall in seen[me.agents_seen : me.things_seen]:
             if wall.is_visible and wall.gap < -GRAZE * me.radius:
                 me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
+
+
+@step
+def add_push(batch: Batch, me: Mind, towards: complex, *inputs: float) -> None:
+    """Queues one run of the network. Its output is a push along and across `towards`, scaled by its length.
+
+    An export has its own version of this function, with the network written out.
+    """
+    facts, signals = batch.pairs.facts, batch.brains.signals
+    if facts[FILLED, 0] == BATCH:
+        flush(batch)
+    pair = int(facts[FILLED, 0])
+    facts[FILLED, 0] += 1
+    facts[TOWARDS, pair], facts[TOWARDS + 1, pair] = towards.real, towards.imag
+    batch.pairs.weight[pair], batch.pairs.owner[pair] = 1, me.slot
+    for row in range(len(inputs)):
+        signals[0, row, pair] = inputs[row]
+
+
+@step
+def flush(batch: Batch) -> int:
+    """Adds the pushes of the waiting pairs to `total`, and returns how many there were."""
+    count = int(batch.pairs.facts[FILLED, 0])
+    batch.pairs.facts[FILLED, 0] = 0
+    forward.add_pushes(batch.pairs, count, batch.brains, batch.total)
+    return count

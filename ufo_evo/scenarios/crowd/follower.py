@@ -4,8 +4,9 @@ import numpy as np
 
 from ufo_evo.maps.routes import NO_AIM
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY, Agent
-from ufo_evo.scenarios.crowd.brain_kernels import steer
 from ufo_evo.scenarios.crowd.giving_way import EMERGENCY
+from ufo_evo.scenarios.crowd.kernels import steer
+from ufo_evo.scenarios.crowd.redrawing import places_of
 from ufo_evo.scenarios.crowd.scenario import Crowd
 from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT
 from ufo_evo.scenarios.crowd.trips import REACH, follow_route
@@ -63,9 +64,8 @@ class CrowdFollower(Follower):
     def refresh(self) -> None:
         self.me: Agent = self.world.fleet.agents[[self.slot]][0]
         super().refresh()
-        self.wish = self.world.wished_velocity(
-            self.slot
-        )  # asked again, its written rules could answer otherwise
+        # Take the world's own wish: run a second time on the copy, the written rules could give another.
+        self.wish = self.world.wished_velocity(self.slot)
 
     def note_deaths(self, slots: list[int]) -> None:
         """Does nothing: the body lasts, and the next frame shows its new brain."""
@@ -105,7 +105,7 @@ class CrowdFollower(Follower):
 
     def _free_spots(self) -> list[complex]:
         me, fleet, walls = self.me, self.scene.fleet, self.scene.scene.ground.walls
-        spots, places = self.field_points() @ (1, 1j), fleet.position.T @ (1, 1j)
+        spots, places = self.field_points() @ (1, 1j), places_of(fleet)
         is_free = (abs(spots[:, None] - places[1:]) > me.radius + fleet.agents["radius"][1:]).all(axis=1)
         if me.errand == ROAM:  # there it would be on another trip
             is_free &= abs(spots - me.goal) > REACH * me.radius

@@ -5,11 +5,9 @@ from numpy.typing import NDArray
 
 from ufo_evo.network import Floats, Genome
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY
-from ufo_evo.scenarios.crowd.mind import Seen
-from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL, look
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL
 from ufo_evo.scenarios.crowd.world import CrowdWorld
-from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.sim.neighbours import find_neighbours
+from ufo_evo.sim.fleet import Doubles
 from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import Walls
 from ufo_evo.world.base import World
@@ -50,7 +48,8 @@ class CrowdInterface(Interface):
         own = np.column_stack([velocity, wish])[self.slots] / me["top_speed"][:, None]
         traits = me["radius"] / self.largest, me["top_speed"] / self.fastest, me["straight"] / self.far
 
-        owners, seen = self._look()
+        each = self.world.seen_by(self.slots.tolist())
+        seen, owners = np.concatenate(each), np.repeat(np.arange(len(each)), list(map(len, each)))
         is_wall, its = seen["slot"] == WALL, seen["slot"]
         where = np.column_stack([_pairs(seen["towards"]), seen["gap"] / self.far])
         motion = np.column_stack([velocity[its], wish[its]]) / self.fastest
@@ -63,16 +62,6 @@ class CrowdInterface(Interface):
             for rows, kind, count in ((who, ~is_wall, self.MOST_SEEN), (where, is_wall, MOST_WALLS))
         ]
         return np.column_stack([own, *traits, *sighted]).clip(-1, 1).astype(np.float32)
-
-    def _look(self) -> tuple[Ints, Seen]:
-        """All that the learner's agents see, as a brain would, and which of them sees each thing."""
-        world, room = self.world, self.world.seen
-        position, agents, walls = world.fleet.position, world.fleet.agents, world.scene.ground.walls
-        near = find_neighbours(position, world.rules.search_radius)
-        seen = [
-            room[: look(slot, position, agents, near, walls, room)].copy() for slot in self.slots.tolist()
-        ]
-        return np.repeat(np.arange(len(seen)), list(map(len, seen))), np.concatenate(seen)
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         agents = self.world.fleet.agents
@@ -103,14 +92,13 @@ class CrowdInterface(Interface):
         others = agents[slots]
         others["radius"], others["yields"] = sighted[:, 8] * self.largest, sighted[:, 9] > 0
         others["age"] += sighted[:, 10] / 2
-        others["preferred"] = others["desired"] = others["intent"] = _vectors(sighted[:, 6:8]) * self.fastest
-        fleet.position[:, slots] = sighted[:, 1:3].T * (
-            sighted[:, 3] * self.far + me.radius + others["radius"]
-        )
+        others["preferred"] = others["desired"] = others["intent"] = sighted[:, 6:8] @ (1, 1j) * self.fastest
+        distances = sighted[:, 3] * self.far + me.radius + others["radius"]
+        fleet.position[:, slots] = sighted[:, 1:3].T * distances
         fleet.velocity[:, slots] = sighted[:, 4:6].T * self.fastest
 
         scene = scratch.scene
-        tangents = self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius)
+        tangents = self._tangents(walls[:, 1:3] @ (1, 1j), walls[:, 3] * self.far + me.radius)
         scratch.scene = scene._replace(ground=scene.ground._replace(walls=tangents))
         scratch.configure(scratch.settings)  # how far it looks depends on who is there
         scratch.senses()
@@ -125,10 +113,6 @@ class CrowdInterface(Interface):
 
 def _pairs(vectors: Vectors) -> Doubles:
     return np.column_stack([vectors.real, vectors.imag])
-
-
-def _vectors(pairs: Doubles) -> Vectors:
-    return pairs[:, 0] + 1j * pairs[:, 1]
 
 
 INTERFACE = CrowdInterface

@@ -1,18 +1,19 @@
-"""The written rules in their order, for the situations that an average score cannot teach."""
+"""The written rules in their order. They handle the rare situations that training does not teach a brain."""
 
-from math import cos, sin
+from math import atan2, cos, pi, sin
 
 from ufo_evo.scenarios.crowd.chasing import chase, watch_goal
-from ufo_evo.scenarios.crowd.detours import go_round
-from ufo_evo.scenarios.crowd.gathering import gather
+from ufo_evo.scenarios.crowd.detours import gather, go_round
 from ufo_evo.scenarios.crowd.giving_way import defer, give_way, part
-from ufo_evo.scenarios.crowd.heading import turn_heading
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.patience import lose_patience, seniority
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
 from ufo_evo.scenarios.crowd.trips import restart_waiting
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, length, scaled, shorten, unit
+
+COURSE_LAG = 1.0  # moments over which its velocity is averaged
+TURNING = 0.5  # radii of travel in which it turns most of the way
 
 
 @step
@@ -75,3 +76,21 @@ def update_timers(me: Mind, dt: float) -> None:
     if me.turned_back:
         ahead = unit(me.preferred)
         me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
+
+
+@step
+def turn_heading(me: Mind, dt: float) -> None:
+    """Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it."""
+    speed = max(me.top_speed, length(me.granted))
+    share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
+    velocity: complex = me.granted
+    me.course += scaled(velocity - me.course, share)
+    if velocity != 0:
+        covered = length(me.course) * dt
+        turn = within_half_turn(atan2(me.course.imag, me.course.real) - me.heading)
+        me.heading = within_half_turn(me.heading + turn * covered / (covered + TURNING * me.radius))
+
+
+@step
+def within_half_turn(angle: float) -> float:
+    return (angle + pi) % (2 * pi) - pi

@@ -2,15 +2,9 @@
 
 from math import cos, inf, sin
 
-import numpy as np
-
-from ufo_evo.network import Floats
-from ufo_evo.scenarios.crowd.agents import Agents, copy_body
-from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, Thing, record_type
-from ufo_evo.sim.kernel import kernel, step
-from ufo_evo.sim.neighbours import Neighbours
+from ufo_evo.scenarios.crowd.mind import Mind, Seen
+from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import Point, dot, is_shorter, length, scaled, unit
-from ufo_evo.sim.walls import Walls, ends, listed_near
 
 SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
 FAR_SIGHT = 10.0  # the same for one that does not yield
@@ -18,7 +12,6 @@ WALL_SIGHT = 2.0  # radii
 GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
 GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
 WALL = -1  # in place of a slot
-THING = record_type(Thing)
 
 
 @step
@@ -100,36 +93,3 @@ def find_visible_walls(me: Mind, seen: Seen) -> None:
             if not wall.is_covered and (wall.is_visible or depth > tangent):
                 wall.is_covered = True
                 uncovered -= 1
-
-
-def seen_buffer(agents: int, walls: Walls) -> Seen:
-    return np.zeros(agents + walls.longest_list, THING)
-
-
-@step
-def look_around(me: Mind, agents: Minds, near: Neighbours, walls: Walls, seen: Seen) -> None:
-    """Fills `seen` from the simulation's lists of neighbours and walls."""
-    me.agents_seen = 0
-    for slot in near.others[near.starts[me.slot] : near.starts[me.slot + 1]]:
-        see_agent(me, agents[slot], seen)
-    me.things_seen = me.agents_seen
-    for listed in range(*listed_near(walls, me.place)):
-        start, end = ends(walls, listed)
-        see_wall(me, start, end, (1 + WALL_SIGHT) * me.radius, seen)
-    find_visible_walls(me, seen)
-
-
-@kernel
-def look(slot: int, position: Floats, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> int:
-    """Between two ticks, fills `seen` with what the brain in `slot` would sense. Returns how many things."""
-    copy_body(slot, position, agents)
-    for other in near.others[near.starts[slot] : near.starts[slot + 1]]:
-        copy_body(other, position, agents)
-    me = agents[slot]
-    look_around(me, agents, near, walls, seen)
-    count = me.agents_seen
-    for wall in seen[me.agents_seen : me.things_seen]:
-        if wall.is_visible:
-            seen[count].towards, seen[count].gap = wall.towards, wall.gap
-            count += 1
-    return count

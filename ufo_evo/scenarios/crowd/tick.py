@@ -7,14 +7,12 @@ from math import ceil
 
 import numpy as np
 
-from ufo_evo.scenarios.crowd.agents import CrowdFleet, copy_body
-from ufo_evo.scenarios.crowd.batch import FACT_ROWS
-from ufo_evo.scenarios.crowd.brain_kernels import steer
+from ufo_evo.scenarios.crowd.agents import CrowdFleet
+from ufo_evo.scenarios.crowd.brain import FACT_ROWS
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP
-from ufo_evo.scenarios.crowd.motion import count_contacts, grant, move
+from ufo_evo.scenarios.crowd.kernels import copy_body, count_contacts, grant, move, seen_buffer, steer
 from ufo_evo.scenarios.crowd.scene import Ground
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.sight import seen_buffer
 from ufo_evo.scenarios.crowd.trips import follow_route, follow_target
 from ufo_evo.sim.fleet import SPENT, TICKS, TIME_UP, Bodies, Lives
 from ufo_evo.sim.forward import BATCH, Brains, Pairs, make_signals, plan_layers

@@ -7,11 +7,10 @@ from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, STAY, TOUCHES, Agent
 from ufo_evo.scenarios.crowd.follower import CrowdFollower
 from ufo_evo.scenarios.crowd.scenario import Crowd
-from ufo_evo.scenarios.crowd.sight import SIGHT, WALL, look
+from ufo_evo.scenarios.crowd.sight import SIGHT, WALL
 from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.scenarios.shared.trips import TripView
 from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.player import Controls
@@ -113,18 +112,16 @@ class CrowdView(TripView):
         else:
             steps = (divmod(4 * bearing, BEARINGS) for bearing in range(BEARINGS))
             skins = [Skin(PAINTED, blend(COMPASS[n], COMPASS[n - 3], rest / BEARINGS)) for n, rest in steps]
-            worn = (np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)).round().astype(
-                np.int64
-            ) % BEARINGS
+            bearings = np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)
+            worn = bearings.round().astype(np.int64) % BEARINGS
         for index, wearers in enumerate((agents["errand"] == STAY, agents["touched"], ~agents["yields"])):
             worn[wearers] = len(skins) + index
         return skins + OTHER_SKINS, worn
 
     def are_dots(self, slots: Ints) -> bool:
         """Goes by a middling agent, not the largest."""
-        return (
-            2 * self.world.settings.radius * self.camera.scale < SMALLEST_SPRITE or len(slots) > MOST_SPRITES
-        )
+        size = 2 * self.world.settings.radius * self.camera.scale
+        return size < SMALLEST_SPRITE or len(slots) > MOST_SPRITES
 
     @property
     def radius(self) -> float:
@@ -166,9 +163,8 @@ class CrowdView(TripView):
 
     def _note_events(self) -> None:
         fleet = self.world.fleet
-        deliveries, touches = (
-            fleet.counters[row] + fleet.past_counters[row] for row in (DELIVERIES, TOUCHES)
-        )
+        deliveries = fleet.counters[DELIVERIES] + fleet.past_counters[DELIVERIES]
+        touches = fleet.counters[TOUCHES] + fleet.past_counters[TOUCHES]
         self.note_events("delivery", deliveries, self._last_goals.T)
         self.note_events("collision", touches, fleet.position)
         self._last_goals = as_pairs(fleet.agents["goal"].copy())
@@ -196,20 +192,16 @@ class CrowdView(TripView):
 
     def draw_senses(self, pen: Pen) -> None:
         """A line across the gap to each hull and wall that it sees."""
-        world, agents, seen = self.world, self.world.fleet.agents, self.world.seen
-        here, radius = complex(*world.fleet[0].position), agents[0].radius
-        if not agents[0].yields:
+        here, me = complex(*self.world.fleet[0].position), self.world.fleet.agents[0]
+        if not me.yields:
             return
-        everyone = find_neighbours(world.fleet.position, world.rules.search_radius)
-        seen = seen[: look(0, world.fleet.position, agents, everyone, world.scene.ground.walls, seen)]
-        starts = here + seen["towards"] * radius
-        ends, inks = (
-            as_pairs(starts + seen["towards"] * seen["gap"]),
-            np.where(seen["slot"][:, None] == WALL, SKY, TEXT),
-        )
+        seen = self.world.seen_by([0])[0]
+        starts = here + seen["towards"] * me.radius
+        ends = as_pairs(starts + seen["towards"] * seen["gap"])
+        inks = np.where(seen["slot"][:, None] == WALL, SKY, TEXT)
         pen.line(as_pairs(starts), ends, inks, width=1)
         pen.circle(ends, 2 / self.camera.scale, inks)
-        pen.ring(as_pairs(here), (1 + SIGHT) * radius, SKY)
+        pen.ring(as_pairs(here), (1 + SIGHT) * me.radius, SKY)
 
 
 VIEW = CrowdView

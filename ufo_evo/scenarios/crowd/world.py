@@ -6,21 +6,21 @@ from numpy.random import Generator, default_rng
 from ufo_evo.maps.fit import capacity
 from ufo_evo.maps.routes import NO_AIM, centre
 from ufo_evo.maps.space import ELBOW_ROOM
-from ufo_evo.scenarios.crowd import brain
 from ufo_evo.scenarios.crowd.agents import COUNTERS, ROAM, STAY, VISIT, CrowdFleet
-from ufo_evo.scenarios.crowd.batch import FACT_ROWS
-from ufo_evo.scenarios.crowd.brain_kernels import steer
-from ufo_evo.scenarios.crowd.kernels import Rules, run_ticks
+from ufo_evo.scenarios.crowd.brain import FACT_ROWS, GAINS, INPUTS, OUTPUTS
+from ufo_evo.scenarios.crowd.kernels import Rules, look, run_ticks, seen_buffer, steer
+from ufo_evo.scenarios.crowd.mind import Seen
 from ufo_evo.scenarios.crowd.puzzles import draw_sizes, make_puzzle
 from ufo_evo.scenarios.crowd.redrawing import are_shut_in, in_new_walls, nearest_room, places_of, reroute
 from ufo_evo.scenarios.crowd.scene import Role, Scene
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT, seen_buffer
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, SIGHT
 from ufo_evo.scenarios.crowd.tick import steps_in
 from ufo_evo.scenarios.crowd.trips import follow_route, set_out
 from ufo_evo.scenarios.shared.pairwise import PairwiseScenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import ALIVE, Fleet
+from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import clearance
 
@@ -32,8 +32,8 @@ class CrowdWorld(PairwiseScenario):
     settings: CrowdSettings
     fleet: CrowdFleet
     fleet_class = CrowdFleet
-    inputs, outputs, counter_names = brain.INPUTS, brain.OUTPUTS, COUNTERS
-    gains, fact_rows = brain.GAINS, FACT_ROWS
+    inputs, outputs, counter_names = INPUTS, OUTPUTS, COUNTERS
+    gains, fact_rows = GAINS, FACT_ROWS
 
     def __init__(self, settings: Settings, rng: Generator, scene: Scene | None = None) -> None:
         s = CrowdSettings.of(settings)
@@ -162,14 +162,7 @@ class CrowdWorld(PairwiseScenario):
         return " ".join(troubles) or None
 
     def advance(self, ticks: int) -> int:
-        return self._run(ticks, self.rules)
-
-    def advance_by(self, seconds: float) -> None:
-        """One tick of any length, as a game with an uneven frame rate would take."""
-        self._run(1, self._rules_for(seconds))
-
-    def _run(self, ticks: int, rules: Rules) -> int:
-        self._vacancies = None
+        self._vacancies, rules = None, self.rules
         ticks, near = self.search.prepare(ticks, rules.search_radius, np.float32(rules.steps * rules.stride))
         f, pairs, ground = self.fleet, self.pairs, self.scene.ground
         return run_ticks(
@@ -192,6 +185,12 @@ class CrowdWorld(PairwiseScenario):
         return steer(
             self.bodies, self.fleet.agents, self.brains, near, walls, self.pairs, self.seen, rules.dt
         )
+
+    def seen_by(self, slots: list[int]) -> list[Seen]:
+        """Returns the agents and walls that each of `slots` has in sight."""
+        position, agents, walls = self.fleet.position, self.fleet.agents, self.scene.ground.walls
+        near = find_neighbours(position, self.rules.search_radius)
+        return [self.seen[: look(slot, position, agents, near, walls, self.seen)].copy() for slot in slots]
 
 
 def _agents(count: int) -> str:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ufo_evo.network import Floats, Genome
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
+from ufo_evo.scenarios.traffic.tick import TrafficFleet
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.sim.vacancies import NOWHERE

@@ -6,8 +6,8 @@ import numpy as np
 
 from ufo_evo.network import Floats
 from ufo_evo.scenarios.shared.orca import RvoPilot
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
+from ufo_evo.scenarios.traffic.tick import TrafficFleet
 from ufo_evo.world.base import World
 from ufo_evo.world.pilots import Pilot
 
@@ -50,8 +50,11 @@ class Orca(RvoPilot, Straight):
     def __init__(self, world: World, tuning: OrcaTuning | None = None) -> None:
         super().__init__(world)
         s = self.settings
-        padding, horizon, self.eagerness, self.noise = tuning or self.tuning_for(s)
         width, height = s.size
+        density = s.population * 1920 * 1080 / (width * height)
+        table = ORCA_TUNING_FOR_LAYOUT.get(s.layout, ORCA_TUNING)
+        nearest = min(table, key=lambda tuned: abs(tuned - density))
+        padding, horizon, self.eagerness, self.noise = tuning or table[nearest]
         self.rvo.set_agent_defaults(
             s.sight, NEIGHBOURS, horizon, WALL_HORIZON, s.radius + padding, s.max_speed
         )
@@ -60,12 +63,6 @@ class Orca(RvoPilot, Straight):
         self.rvo.process_obstacles()
         for position in world.fleet.position.T.tolist():
             self.rvo.add_agent(tuple(position))
-
-    @staticmethod
-    def tuning_for(settings: TrafficSettings) -> OrcaTuning:
-        density = settings.population * 1920 * 1080 / np.prod(settings.size)
-        table = ORCA_TUNING_FOR_LAYOUT.get(settings.layout, ORCA_TUNING)
-        return table[min(table, key=lambda tuned: abs(tuned - density))]
 
     def wishes(self) -> Floats:
         wish = self.eagerness * self.preferred()

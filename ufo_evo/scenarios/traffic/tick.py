@@ -1,24 +1,33 @@
-"""One tick of traffic, in plain code. kernels.py runs the same fast, and the tests hold it to this.
+"""One tick of traffic, in plain code. kernels.py does the same faster, and the tests compare the two.
 
 Every UFO flies to waypoints of its own. It gets the velocity that it asks for as fast as it can accelerate.
 """
 
+from collections.abc import Sequence
 from math import dist
 
 import numpy as np
 
-from ufo_evo.network import Floats
+from ufo_evo.network import Floats, Topology
 from ufo_evo.scenarios.shared.steering import neighbours_of
 from ufo_evo.scenarios.traffic.brain import Gains, steer
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet
 from ufo_evo.scenarios.traffic.settings import TrafficSettings
 from ufo_evo.sim.chance import draw_two
-from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, plain_travel
+from ufo_evo.sim.fleet import COLLISION, SPENT, TIME_UP, WALL, Fleet, plain_travel
 from ufo_evo.sim.neighbours import plain_neighbours
 
 COUNTERS = ("deliveries", "contacts", "wall_contacts", "crowding")
 DELIVERIES, CONTACTS, WALL_CONTACTS, CROWDING = range(3, 7)  # their rows, after the shared ones
 TOUCHES_UFO, TOUCHES_WALL = 1, 2  # bits of `touching`
+
+
+class TrafficFleet(Fleet):
+    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
+        super().__init__(size, topology, tick_rate, counter_names)
+        self.waypoint = np.zeros((2, size), np.float32)
+        self.origin = np.zeros((2, size), np.float32)  # the waypoint before
+        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next
+        self.touching = np.zeros(size, np.int8)
 
 
 def tick(fleet: TrafficFleet, s: TrafficSettings) -> None:

@@ -9,13 +9,11 @@ from numpy.random import Generator
 from ufo_evo.scenario import Measure
 from ufo_evo.scenarios.shared.pairwise import PairwiseScenario
 from ufo_evo.scenarios.traffic import brain
-from ufo_evo.scenarios.traffic.brain_kernels import FACT_ROWS, steer
-from ufo_evo.scenarios.traffic.fleet import TrafficFleet, Trips
-from ufo_evo.scenarios.traffic.kernels import draw_waypoint, run_ticks
+from ufo_evo.scenarios.traffic.kernels import FACT_ROWS, Trips, draw_waypoint, run_ticks, steer
 from ufo_evo.scenarios.traffic.layouts import LAYOUTS, anywhere
 from ufo_evo.scenarios.traffic.pilots import Orca, Straight
 from ufo_evo.scenarios.traffic.settings import Rules, TrafficSettings
-from ufo_evo.scenarios.traffic.tick import COUNTERS
+from ufo_evo.scenarios.traffic.tick import COUNTERS, TrafficFleet
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles, Fleet
 from ufo_evo.world.arena import BASE_SIZE

@@ -2,8 +2,7 @@
 
 from math import atan2, pi
 
-from ufo_evo.scenarios.crowd.detours import TOUCHING
-from ufo_evo.scenarios.crowd.gathering import SETTLE_AFTER
+from ufo_evo.scenarios.crowd.detours import SETTLE_AFTER, TOUCHING
 from ufo_evo.scenarios.crowd.guard import SKIN
 from ufo_evo.scenarios.crowd.library.mesh import distance_to
 from ufo_evo.scenarios.crowd.library.route import Route, Routes

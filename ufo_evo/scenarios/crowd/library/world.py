@@ -2,8 +2,7 @@
 
 from math import ceil, sqrt
 
-from ufo_evo.scenarios.crowd.batch import Batch
-from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
+from ufo_evo.scenarios.crowd.brain import Batch, Gains, add_pushes, choose_velocity
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
 from ufo_evo.scenarios.crowd.library.goals import brief_route, drop_route, head_for_goal, set_out
 from ufo_evo.scenarios.crowd.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
