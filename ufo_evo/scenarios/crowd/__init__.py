@@ -1,1 +1,1 @@
-"""crowd: get there, among walls and strangers. tick.py has the rules in plain code."""
+"""crowd: agents travel to their goals among walls and each other. Start reading at tick.py."""

@@ -1,4 +1,4 @@
-"""What crowd adds to each slot."""
+"""What crowd adds to the fleet: its counters, and a record for each agent."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -20,22 +20,22 @@ COUNTERS = (
     "overlap_depth",
     "corrections",
 )
-# Their rows, after the shared ones.
+# Their rows in `Fleet.counters`, after those that every scenario has.
 DELIVERIES, PROGRESS, TRAVELLING, STUCK, TOUCHES, OVERLAPS, OVERLAP_DEPTH, CORRECTIONS = range(3, 11)
 
-# Errands. A roamer gets a new trip with each delivery; a visitor makes one, and then stays, as the parked do.
+# Values of `errand`. ROAM begins a new trip after each delivery, and VISIT makes one trip and becomes STAY.
 ROAM, VISIT, STAY = range(3)
 
 
 class Agent(Mind):
-    """What the simulation adds to the rules' fields. Lengths are in px, and times in seconds."""
+    """The fields that only the simulation needs. Lengths are in px, and times in seconds."""
 
     errand: int
-    destination: int  # whose field leads to the goal
+    destination: int  # the index of the flow field that leads to its goal
     aim: int  # the cell that it heads for
-    next_look: float  # radii until it takes aim again
-    gained: float  # for the score: radii along its route since it last made progress
-    idled: float  # and moments since then
+    next_look: float  # radii of travel until it chooses that cell again
+    gained: float  # radii gained along its route since it last counted as making progress
+    idled: float  # moments since then
     overlap: float  # the deepest that its present overlap has been, radii
     piloted: bool  # flown by a pilot, and not by its brain
     unguarded: bool

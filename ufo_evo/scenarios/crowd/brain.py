@@ -33,15 +33,15 @@ INPUTS = (
     "is a wall", "does not yield", "is larger", "set out first",
 )  # fmt: skip
 OUTPUTS = ("push along", "push across")
-GAINS = {"pull": 1, "haste": 0.5, "calm": 1}  # with these, the velocity follows the wish within a moment
+GAINS = {"pull": 1, "haste": 0.5, "calm": 1}  # with these, the velocity reaches the intent in a moment
 
-TIGHT = 0.15  # radii of gap at which tightness is half its highest
-LANE = 2.4  # a path that misses by more radii is no threat
-TINY = 1e-3  # top speeds; it keeps a divisor from 0
-SLOWEST = 2.0  # moments in which the velocity follows the wish, whatever the genes
-QUICK = 0.5  # the same while it makes room
-HOMING = 6.0  # radii from its goal within which it stirs others less and less
-AT_REST = 1e-3  # of the top speed
+TIGHT = 0.15  # the gap, in radii, at which the tightness input is half of its maximum
+LANE = 2.4  # radii; a path that misses by more is no threat
+TINY = 1e-3  # top speeds; it prevents a division by 0
+SLOWEST = 2.0  # the longest lag of the velocity behind the intent, in moments, whatever the genes
+QUICK = 0.5  # the longest lag while it makes room for another
+HOMING = 6.0  # within this many radii of its goal, its effect on the others fades
+AT_REST = 1e-3  # a share of the top speed; anything slower is rounded to a stop
 FILLED, FACT_ROWS = 2, 3  # `Pairs.facts[FILLED, 0]` counts the queued pairs
 
 
@@ -54,9 +54,9 @@ class Batch(NamedTuple):
 
 
 class Gains(NamedTuple):
-    pull: float  # how much more it wishes in company
-    haste: float  # the share of a change in its wish that it takes at once
-    lag: float  # moments in which the velocity follows
+    pull: float  # how much harder it heads along its intent when others are near
+    haste: float  # the share of a change in `desired` that it follows at once
+    lag: float  # the moments that its velocity takes to follow the rest
 
 
 @kernel
@@ -67,7 +67,7 @@ def gains_of(pull: float, haste: float, calm: float) -> Gains:
 
 @step
 def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
-    """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
+    """Sets `company`, and adds up `pushes`. An agent gets none while it insists or gives way."""
     me.pushes = 0j
     if me.claim > 0 or me.sidestep != 0:
         me.company = 0.0
@@ -79,21 +79,21 @@ def add_pushes(me: Mind, agents: Minds, seen: Seen, batch: Batch) -> None:
         other = agents[thing.slot]
         per_radius = 2 / (me.radius + other.radius)
         closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
-        # By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        # Scale by the stronger of the two urges, so that an idle crowd stays still and a disturbance fades.
         weight = closeness * min(max(my_urge, urge(other)) * slowness * slowness, 1.0)
         if weight > 0 and avoids(me, other):
             company += weight
             sense(me, other, thing, closeness, weight, slowness, per_radius, batch)
     me.company = min(company, 1.0)
     for wall in seen[me.agents_seen : me.things_seen]:
-        if wall.is_visible and company > 0:  # a lone agent might refuse a door
+        if wall.is_visible and company > 0:  # pushed by walls, a lone agent might refuse a door
             closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
             sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius, batch)
 
 
 @step
 def urge(me: Mind) -> float:
-    """Returns the square of its wish, and less near its goal, or a formation would keep itself astir."""
+    """Returns its intended speed squared. This fades near its goal, or a formation would never settle."""
     square = dot(me.intent, me.intent)
     if me.has_goal and me.claim == 0 and me.left < HOMING * me.radius:
         return square * me.left / (HOMING * me.radius)
@@ -102,7 +102,7 @@ def urge(me: Mind) -> float:
 
 @step
 def avoids(me: Mind, other: Mind) -> bool:
-    """It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with."""
+    """An agent ignores those of lower priority, its chasers, its pack, and those that it gathers with."""
     if outranks(me, other) or chases(other, me):
         return False
     if me.is_chasing:
@@ -128,7 +128,7 @@ def sense(
     `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
     """
     is_wall = 1.0 if thing.slot == WALL else 0.0
-    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    # Split each vector along and across the line to the thing, in top speeds. A wall's vectors are 0.
     axis = scaled(thing.towards, slowness)
     its_axis = scaled(axis, 1 - is_wall)
     my_along = dot(axis, me.velocity)
@@ -157,16 +157,16 @@ def sense(
 
 
 @step
-def answer(me: Mind, gains: Gains, dt: float) -> None:
-    """Asks for a velocity that follows its intent and the pushes. Stable for any `dt`."""
+def follow_intent(me: Mind, gains: Gains, dt: float) -> None:
+    """Sets `asked` to a velocity that eases towards the intent plus the pushes, stably for any `dt`."""
     target = scaled(me.intent, 1 + gains.pull * me.company) + scaled(me.pushes, me.top_speed)
     if not is_shorter(target, HUGE):  # a network may overflow
         target = 0j
     change = me.desired - me.former_desired
-    # To stop, it takes back the speed that it has, which is none if it was blocked.
+    # When it stops, the change is its actual velocity, which is already 0 if it was blocked.
     if me.desired == 0 and change != 0:
         change = -me.velocity
-    haste = 0.0 if me.is_chasing and me.heap > 0 else gains.haste  # in a pack, that would be a twitch
+    haste = 0.0 if me.is_chasing and me.heap > 0 else gains.haste  # haste makes a pack twitch
     velocity = me.velocity + scaled(change, haste)
     lag = gains.lag if me.sidestep == 0 else min(gains.lag, QUICK)
     share = dt * me.top_speed / (dt * me.top_speed + lag * me.radius)
@@ -177,8 +177,8 @@ def answer(me: Mind, gains: Gains, dt: float) -> None:
 
 @step
 def choose_velocity(me: Mind, agents: Minds, seen: Seen, gains: Gains, dt: float) -> None:
-    """Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall."""
-    answer(me, gains, dt)
+    """Sets `asked` to the brain's choice, corrected if it must keep behind, brake, dodge or leave a wall."""
+    follow_intent(me, gains, dt)
     me.dodging = False
     if me.is_chasing and me.claim == 0:
         keep_behind(me, agents, seen, dt)
@@ -212,7 +212,7 @@ def add_push(batch: Batch, me: Mind, towards: complex, *inputs: float) -> None:
 
 @step
 def flush(batch: Batch) -> int:
-    """Adds the pushes of the waiting pairs to `total`, and returns how many there were."""
+    """Adds the pushes of the queued pairs to `total`, and returns how many there were."""
     count = int(batch.pairs.facts[FILLED, 0])
     batch.pairs.facts[FILLED, 0] = 0
     forward.add_pushes(batch.pairs, count, batch.brains, batch.total)

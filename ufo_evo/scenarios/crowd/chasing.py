@@ -1,7 +1,7 @@
 """Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it.
 
-If all press on for a place that is taken, the brain or else the guard turns them from side to side. So here
-each keeps pace with those ahead of it. That order has no loops, and nothing in it can swing to and fro.
+If they all pressed towards a place that is taken, the brain or the guard would swing them from side to side.
+So each only keeps pace with those ahead of it. That order has no loops, so the pack cannot oscillate.
 """
 
 from math import sqrt
@@ -16,17 +16,17 @@ from ufo_evo.sim.plane import dot, is_shorter, length, shorten, turned, unit
 JUMP = 8.0  # radii; a goal that shifts further at once is a new goal
 WATCH_FOR = 6.0  # moments; a goal that shifts twice within them is moving
 DRIFT_LAG = 1.0  # moments over which the goal's velocity is averaged
-SWAY = 0.03  # of its top speed; it does not flinch at a smaller change in its target's velocity
+SWAY = 0.03  # a share of its top speed; it ignores a smaller change in its target's velocity
 CONTACT = 0.05  # radii of gap that it leaves to its target
-SPACING = 0.15  # the same to the one ahead in its pack
+SPACING = 0.15  # radii of gap that it leaves to the one ahead in its pack
 BRAKING = 1.0  # moments in which it closes the rest of a gap
-SWEEPS = 6  # over those ahead, since keeping clear of one may lead into another
+SWEEPS = 6  # passes over those ahead, since keeping clear of one may lead into another
 HELD = 1.0  # radii of gap within which the one ahead holds it up
-PRESS = 0.12  # of its top speed, with which it edges inwards once it has its place
-SPREAD = 1.35  # a pack's radius, over that of one disc with its members' area
-RECOUNT_EVERY = 10.0  # moments of walking round, since a count takes a look at everyone
-CRAMPED = 2.0  # how much more room it takes the pack to need, for each wall that it meets
-TIRING = 0.025  # radii further out that will do, for each moment of walking round
+PRESS = 0.12  # the share of its top speed at which it edges inwards once it has its place
+SPREAD = 1.35  # a pack's radius, divided by that of one disc with its members' total area
+RECOUNT_EVERY = 10.0  # moments of walking round between two counts of the pack, which loop over everyone
+CRAMPED = 2.0  # each wall that it meets multiplies its estimate of the pack's area by this
+TIRING = 0.025  # for each moment of walking round, it accepts a place this many radii further out
 
 
 @step
@@ -97,7 +97,7 @@ def chase(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
     is_held = is_on_goal
     is_queuing = False
     meets_pack = False
-    stream = 0.0  # the way round of those ahead, added up
+    stream = 0.0  # the sum of `way_round` over those ahead
     for thing in seen[: me.agents_seen]:
         other = agents[thing.slot]
         if follows(me, other, thing):
@@ -110,12 +110,12 @@ def chase(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
             if other.settled > 0 or is_quarry(other, me):
                 meets_pack = True
                 is_held = is_held or (is_close and dot(thing.towards, ahead) > 0.3)
-            elif is_close and other.way_round != 0:  # it joins the stream, or it would pen that in
+            elif is_close and other.way_round != 0:  # go round the same way, so as not to block them
                 meets_pack = True
                 stream += other.way_round
     if me.way_round == 0:
         me.way_round = min(max(stream, -1.0), 1.0)
-    if is_held or is_queuing:  # to queue is not to be stuck
+    if is_held or is_queuing:  # waiting in a queue does not count as being stuck
         restart_waiting(me)
         me.delay = 0.0
     if not meets_pack:
@@ -130,19 +130,19 @@ def chase(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
     elif is_held:
         me.settled = max(me.left, GRAZE * me.radius)
         me.desired = shorten(me.desired, PRESS * me.top_speed)
-    if meets_pack:  # keeping up comes first
+    if meets_pack:  # keeping up with the goal comes first, and closing in gets the speed that is left
         spare = max(me.top_speed - length(me.drift), PRESS * me.top_speed)
         me.desired = shorten(me.desired, spare)
     if is_on_goal:  # `preferred` stops short of the goal, and would start and stop as that moves
         me.desired = (me.goal - me.place) * (me.top_speed / (EASE * me.radius))
-    # Until it is there, it does not wait for a goal that comes its way.
+    # Until it arrives, it does not slow down for a goal that is coming towards it.
     oncoming = 0.0 if is_held or meets_pack else min(dot(me.drift, ahead), 0.0)
     me.desired = shorten(me.desired + me.drift - ahead * oncoming, me.top_speed)
 
 
 @step
 def measure_pack(me: Mind, agents: Minds, count: int) -> None:
-    """Counts in `heap` only those who are no further off, so that the pack grows evenly on all sides."""
+    """Sets `heap`. It counts only those at least as near to the goal, so that the pack grows evenly."""
     heap = 0.0
     for anyone in agents[:count]:
         is_ahead = anyone.left <= me.left or anyone.priority > me.priority
@@ -173,7 +173,7 @@ def keep_behind(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
     for thing in seen[: me.agents_seen]:
         thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.slot], thing) else HUGE
     for _sweep in range(SWEEPS):
-        # A mean of the corrections, by their size. To take them in turn would depend on their order.
+        # Use the mean correction, weighted by size. Applied one by one, their order would matter.
         total = 0.0
         correction = 0j
         for thing in seen[: me.agents_seen]:

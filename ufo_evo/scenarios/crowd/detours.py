@@ -12,18 +12,18 @@ from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import cross, dot, length, turned, unit
 
 TOUCHING = 0.3  # radii of gap that count as contact
-BERTH = 0.1  # radii by which it means to pass
+BERTH = 0.1  # radii of gap that it aims to leave as it passes
 TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
-WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
-LOOSENESS = 1.15  # a heap's radius, over that of one disc with its members' area
-EASING = 0.08  # radii further out that will do, for each moment of circling; so nobody circles for ever
+WEDGED_AFTER = 2.0  # moments of being stuck between a row and a wall, after which it tries the other side
+LOOSENESS = 1.15  # a heap's radius, divided by that of one disc with its members' total area
+EASING = 0.08  # for each moment of circling, it accepts a place this many radii further out
 SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
-SETTLE_AFTER = 4.0  # moments of getting no closer
+SETTLE_AFTER = 4.0  # moments of getting no closer, after which a blocked agent stops where it is
 
 
 @step
-def bars(me: Mind, other: Mind) -> bool:
-    """Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled."""
+def blocks_way(me: Mind, other: Mind) -> bool:
+    """Whether `other` stands still and will not yield. One that stands on `me`'s goal does not count."""
     return holds_course(other, me) and other.intent == 0 and not share_a_goal(me, other)
 
 
@@ -41,7 +41,7 @@ def go_round(me: Mind, agents: Minds, seen: Seen) -> None:
     nearest = 0j
     least = inf
     for thing in seen[: me.agents_seen]:
-        if thing.gap < least and bars(me, agents[thing.slot]):
+        if thing.gap < least and blocks_way(me, agents[thing.slot]):
             nearest = thing.towards
             least = thing.gap
     if nearest == 0 or me.desired == 0:
@@ -96,7 +96,7 @@ def turn_clear(me: Mind, side: float, of_heap: bool, agents: Minds, seen: Seen) 
             if of_heap:
                 counts = thing.gap < me.radius and is_in_heap(other, me)
             elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
-                counts = bars(me, other)
+                counts = blocks_way(me, other)
             if counts:
                 wide = contact + BERTH * me.radius
                 half = asin(wide / (contact + thing.gap)) if contact + thing.gap > wide else pi / 2
@@ -123,7 +123,7 @@ def gather(me: Mind, agents: Minds, count: int, seen: Seen) -> None:
             meets_heap = meets_heap or other.desired == 0
             if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
                 is_blocked = is_blocked or other.desired == 0 or me.left < REACH * me.radius
-    if meets_heap and me.heap == 0:  # once for each trip, as it takes a look at everyone
+    if meets_heap and me.heap == 0:  # only once a trip, because it loops over everyone
         for anyone in agents[:count]:
             if share_a_goal(me, anyone):
                 me.heap += anyone.radius * anyone.radius

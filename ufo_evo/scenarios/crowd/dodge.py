@@ -8,9 +8,9 @@ from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, length
 
 HORIZON = 5.0  # moments that it looks ahead
-MARGIN = 0.4  # radii by which it means to be missed
+MARGIN = 0.4  # radii of gap that it aims to keep
 WAYS = 16  # directions of escape
-# What each of these costs in the choice of a way.
+# The weights in the cost of an escape: for a near miss, a change of velocity, and lost progress.
 DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
@@ -19,7 +19,7 @@ TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choo
 
 @step
 def is_charging(other: Mind, me: Mind) -> bool:
-    """Whether `other` is to be dodged. Within a chase, nobody is."""
+    """Whether `me` must dodge `other`. It never dodges its own chaser, its target or its pack."""
     if other.velocity == 0 or not holds_course(other, me):
         return False
     return not chases(other, me) and not (me.is_chasing and share_a_goal(me, other))
@@ -66,7 +66,7 @@ def free_time(me: Mind, trial: complex, horizon: float, agents: Minds, seen: See
 
 @step
 def danger_of(me: Mind, trial: complex, agents: Minds, seen: Seen) -> float:
-    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
+    """Sums how far, in radii, others would come inside MARGIN if it flew `trial` until it was stopped."""
     horizon = HORIZON * me.radius / me.top_speed
     flying = free_time(me, trial, horizon, agents, seen)
     danger = 0.0

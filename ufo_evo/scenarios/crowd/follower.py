@@ -1,4 +1,4 @@
-"""Following one agent of a crowd. Its body lasts, and one brain after another flies it."""
+"""Following one agent of a crowd in the window. The agent stays, while one brain after another steers it."""
 
 import numpy as np
 
@@ -16,9 +16,9 @@ from ufo_evo.sim.walls import clearance, way_is_clear
 from ufo_evo.ui.camera import as_pairs
 from ufo_evo.ui.follower import Fact, Follower
 
-CLOSE_UP_RADIUS = 23  # points
-HELD_BACK = 0.05  # of the top speed; the guard's smaller corrections go unmentioned
-LONG_ENOUGH = 1e6  # seconds, for its velocity to become the one that it steers towards
+CLOSE_UP_RADIUS = 23  # the agent's radius when zoomed in, in window points
+HELD_BACK = 0.05  # a share of the top speed; smaller corrections by the guard are not shown
+LONG_ENOUGH = 1e6  # seconds; over so long a step, its velocity becomes the one that it steers towards
 
 
 def rule_in_force(me: Agent) -> str | None:

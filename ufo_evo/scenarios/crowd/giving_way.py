@@ -10,8 +10,8 @@ from ufo_evo.sim.plane import cross, dot, unit
 IN_THE_WAY = 2.0  # radii of gap within which it gives way
 ROOM = 0.05  # radii of gap that it leaves when it only makes room
 YIELDING = 1.0  # moments in which it lets the rest of the gap close
-ASIDE = 0.5  # how far it then steps aside, for each step back
-RELAYS = 8  # agents in a row who make room for a higher priority
+ASIDE = 0.5  # how far it then moves sideways, as a share of how far it moves back
+RELAYS = 8  # the longest chain of agents that make room, one for the next, for a higher priority
 EMERGENCY = 1e9  # a claim to the right of way that beats any age
 HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
 
@@ -55,25 +55,25 @@ def step_back(me: Mind, other: Mind, thing: Thing) -> None:
 
 @step
 def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
-    """Of two who block each other, the junior steps back and aside, if the other insists.
+    """If an agent with a stronger claim insists on its way, `me` steps back and aside.
 
-    It takes on that claim, so that those behind it give way too. That loosens a jam, but it would blow a
-    formation apart, and all would then insist on going back. So one near its goal only makes room.
+    It takes over that claim, so that those behind it give way too. That loosens a jam, but it would scatter a
+    formation, whose members would all insist on going back. So an agent near its goal only makes room.
     """
     own = seniority(me) if me.desired != 0 else 0.0
-    is_by_wall = me.things_seen > me.agents_seen  # against which it could be wedged
-    strongest = 0.0  # of the claims that it must step back for
+    is_by_wall = me.things_seen > me.agents_seen  # if it only made room there, it could be wedged
+    strongest = 0.0  # the strongest claim that it must step back for
     index = 0
     for k in range(me.agents_seen):
         thing = seen[k]
         other = agents[thing.slot]
-        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
+        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer wins
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
         is_urgent = claim > EMERGENCY / 2
-        # One who has settled stays put for its own heap, or that would never come to rest.
+        # A settled agent does not move for others in its own heap, or the heap would never come to rest.
         if not is_urgent and (chases(other, me) or (me.settled > 0 and share_a_goal(me, other))):
             continue
         if is_near_goal(me) and not is_urgent and not (is_by_wall and is_stuck(other)):
@@ -89,7 +89,7 @@ def give_way(me: Mind, agents: Minds, seen: Seen) -> None:
 
 
 @step
-def defer(me: Mind, agents: Minds, seen: Seen) -> None:
+def yield_to_priority(me: Mind, agents: Minds, seen: Seen) -> None:
     """Makes room at once for a higher priority, and for an equal who is making room for one."""
     for thing in seen[: me.agents_seen]:
         other = agents[thing.slot]
@@ -101,8 +101,8 @@ def defer(me: Mind, agents: Minds, seen: Seen) -> None:
 
 
 @step
-def part(me: Mind, agents: Minds, seen: Seen) -> None:
-    """If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed."""
+def separate(me: Mind, agents: Minds, seen: Seen) -> None:
+    """If `me` overlaps others, replaces its intent with moving away. It does not flee from what it chases."""
     away = 0j
     for thing in seen[: me.agents_seen]:
         if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.slot], me)):

@@ -1,4 +1,4 @@
-"""The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall.
+"""The guard: a limit on velocity, so that agents that yield never overlap each other or a wall.
 
 With u the unit vector towards an obstacle, the velocity v must keep to
 
@@ -22,7 +22,7 @@ BRAKE_FOR = 12.0  # moments of getting nowhere, after which it slides past a low
 
 @step
 def brake(me: Mind, agents: Minds, seen: Seen, dt: float) -> None:
-    """Slows `asked` for those of a lower priority, so that the guard need not turn it."""
+    """Slows `asked` before it reaches an agent of lower priority, so that the guard need not deflect it."""
     for thing in seen[: me.agents_seen]:
         limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
         closing = dot(me.asked, thing.towards)
@@ -49,7 +49,7 @@ def guard(me: Mind, seen: Seen, dt: float) -> None:
 
 @step
 def slide_along(me: Mind, seen: Seen, index: int) -> None:
-    """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
+    """Grants the velocity nearest to `asked` on the limit of `seen[index]` and within all earlier limits."""
     normal: Point = seen[index].towards
     along: Point = complex(-normal.imag, normal.real)
     # Rounding may have left the normal not quite 1 long.

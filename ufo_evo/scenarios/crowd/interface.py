@@ -34,8 +34,8 @@ class CrowdInterface(Interface):
         self.far = FAR_SIGHT * self.largest
         self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.MOST_SEEN)), agents[0].copy()
         self.slots, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
-        self.world.observe()  # for the first step of those who do not yield
-        if s.puzzle == "none":  # each puzzle draws anew who stands in its row
+        self.world.observe()  # sets the first velocity of the agents that do not yield
+        if s.puzzle == "none":  # in a puzzle, who yields changes from one episode to the next
             self.possible_slots = self.slots
 
     def ask(self, actions: Floats) -> None:
@@ -66,7 +66,7 @@ class CrowdInterface(Interface):
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         agents = self.world.fleet.agents
         gained = events["progress"] * agents["top_speed"] - events["corrections"]  # px
-        # One who stays wishes to move only while it is away from home.
+        # A parked agent has a preferred velocity only while it is away from its place.
         away = (agents["errand"] == STAY) * abs(agents["preferred"]) / self.world.settings.tick_rate
         shaping = (self.PROGRESS_REWARD * gained - self.AWAY_COST * away) / agents["radius"]
         return events["deliveries"] - events["touches"] + shaping
@@ -85,7 +85,7 @@ class CrowdInterface(Interface):
         me = agents[0]
         me.radius, me.top_speed, me.straight = own[4:] * (self.largest, self.fastest, self.far)
         me.preferred, me.left = complex(*own[2:4]) * me.top_speed, me.straight
-        me.desired = me.preferred  # as it was a step ago, for all that it knows
+        me.desired = me.preferred  # an observation has no history, so assume that this has not changed
         fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
 
         slots = slice(1, 1 + len(sighted))
@@ -100,12 +100,12 @@ class CrowdInterface(Interface):
         scene = scratch.scene
         tangents = self._tangents(walls[:, 1:3] @ (1, 1j), walls[:, 3] * self.far + me.radius)
         scratch.scene = scene._replace(ground=scene.ground._replace(walls=tangents))
-        scratch.configure(scratch.settings)  # how far it looks depends on who is there
+        scratch.configure(scratch.settings)  # the search radius depends on the agents that were just set
         scratch.senses()
         return scratch.wished_velocity(0) / np.float32(me.top_speed)
 
     def _tangents(self, towards: Vectors, distances: Doubles) -> Walls:
-        """Straight walls whose nearest points to the origin are the ones given."""
+        """Returns straight walls whose nearest points to the origin are the ones given."""
         segments = towards[:, None] * (distances[:, None] + np.array([-1j, 1j]) * self.far)
         starts, listed = np.array([0, len(segments)]), np.arange(len(segments), dtype=np.int32)
         return Walls(segments, starts, listed, 1, 1, self.far, self.far, len(segments))  # in one bucket

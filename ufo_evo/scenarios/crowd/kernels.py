@@ -34,12 +34,13 @@ THING = record_type(Thing)
 
 
 def seen_buffer(agents: int, walls: Walls) -> Seen:
+    """Returns an array with room for all that one agent can see."""
     return np.zeros(agents + walls.longest_list, THING)
 
 
 @kernel
 def copy_body(slot: int, position: Floats, agents: Agents) -> None:
-    """Tells the rules what the simulation keeps in another form."""
+    """Copies the slot, the position and the kind of errand into the fields that the rules read."""
     me = agents[slot]
     me.slot, me.place, me.has_goal = slot, vector(position, slot), me.errand != ROAM
 
@@ -77,7 +78,7 @@ def look(slot: int, position: Floats, agents: Agents, near: Neighbours, walls: W
 def grant(
     slot: int, bodies: Bodies, agents: Agents, near: Neighbours, walls: Walls, seen: Seen, dt: float
 ) -> None:
-    """Cut the pilot's wish to the top speed, and put it to the guard."""
+    """Cuts the pilot's wish to the top speed, and sets `granted` to what the guard allows of it."""
     me = agents[slot]
     me.granted = me.asked = shorten(vector(bodies.wish, slot), me.top_speed)
     if me.unguarded or me.asked == 0:
@@ -85,7 +86,7 @@ def grant(
     _see_close(me, length(me.asked) * dt + SKIN * me.radius, agents, near, walls, seen)
     guard(me, seen, dt)
 
-    # Positions are rounded to float32. The skin is there to absorb that, and this makes sure that it does.
+    # Positions are rounded to float32. SKIN should absorb that; if it would not, the agent stands still.
     there = me.place + me.granted * dt
     moved = complex(np.float64(np.float32(there.real)), np.float64(np.float32(there.imag))) - me.place
     for thing in seen[: me.things_seen]:
@@ -95,7 +96,7 @@ def grant(
 
 @step
 def _see_close(me: Agent, stride: float, agents: Agents, near: Neighbours, walls: Walls, seen: Seen) -> None:
-    """Fills `seen` with all that could limit a step of `stride` px. The unyielding heed only walls."""
+    """Fills `seen` with all that could limit a step of `stride` px. Unless it yields, that is only walls."""
     me.agents_seen = 0
     for slot in near.others[near.starts[me.slot] : near.starts[me.slot + int(me.yields)]]:
         if is_shorter(agents[slot].place - me.place, me.radius + agents[slot].radius + 2 * stride):
@@ -154,7 +155,7 @@ def steer(
     seen: Seen,
     dt: float,
 ) -> int:
-    """Fill `wish` for the agents that `near` covers. Returns how many pairs the last batch held."""
+    """Fills `wish` for the agents that `near` covers. Returns how many pairs the last batch held."""
     (position, velocity, wish), genes, covered = bodies, brains.genes, agents[: len(near.starts) - 1]
     batch = Batch(pairs, brains, wish)  # until the last loop, `wish` sums the pushes
     for slot in range(len(agents)):
@@ -177,13 +178,13 @@ def steer(
             continue
         slot, asked = me.slot, me.preferred
         if me.yields:
-            if me.wary or me.in_wall or me.is_chasing:  # the others have no more use for `seen`
+            if me.wary or me.in_wall or me.is_chasing:  # only these read `seen` in `choose_velocity`
                 look_around(me, agents, near, walls, seen)
             pull, haste, calm = genes[-3, slot], genes[-2, slot], genes[-1, slot]
-            me.pushes, put_to_guard = vector(wish, slot), me.asked
+            me.pushes, last_asked = vector(wish, slot), me.asked
             gains = gains_of(np.float64(pull), np.float64(haste), np.float64(calm))
             choose_velocity(me, agents, seen, gains, dt)
-            asked, me.asked = me.asked, put_to_guard  # the window compares it with `granted`
+            asked, me.asked = me.asked, last_asked  # restored, since the window compares it with `granted`
         wish[0, slot], wish[1, slot] = asked.real, asked.imag
     return last_batch
 
@@ -196,7 +197,7 @@ class Rules(NamedTuple):
     search_radius: np.float32
     stride: np.float32  # the most that an agent moves in a step, px
     shove_penalty: float
-    evolving_slots: int  # the slots, from the first, whose brains are replaced
+    evolving_slots: int  # only the slots below this number have their brains replaced
 
 
 @entry
@@ -204,12 +205,12 @@ def run_ticks(
     ticks: int, bodies: Bodies, agents: Agents, generators: Generators, lives: Lives, brains: Brains,
     near: Neighbours, pairs: Pairs, seen: Seen, ground: Ground, rules: Rules,
 ) -> int:  # fmt: skip
-    """Stops after a tick in which a brain's time was up, and returns the number run."""
+    """Runs `ticks` ticks, or stops after one in which a brain's time is up. Returns the number run."""
     position, walls = bodies.position, ground.walls
     done, death = 0, False
     while done < ticks and not death:
         for _ in range(0 if _all_asleep(bodies, agents) else rules.steps):
-            # One search serves before the move and after it. Longer lists, for several steps, cost more.
+            # One search serves before and after the move. Lists long enough for several steps are slower.
             reach = np.float32(rules.search_radius + 2 * rules.stride)
             refresh(near, position, 0, 1, reach, rules.stride)
             for slot in range(len(agents)):

@@ -10,7 +10,7 @@ RENAMED = {"course": "desired", "former_course": "former_desired", "seat": "slot
 
 
 def upgrade_checkpoint(state: State, scenario: type[Scenario]) -> None:
-    """A field that was not stored starts at 0."""
+    """Converts the stored agents to the present fields. A field that was not stored starts at 0."""
     if (stored := state.get("fleet.agents")) is None:
         return
     agents = state["fleet.agents"] = np.zeros(len(stored), AGENT)

@@ -18,7 +18,7 @@ HUGE = 1e30  # any number beyond it is a mistake
 
 
 class Mind:
-    """An agent as this step sees it, and what it remembers from the last."""
+    """An agent's state: what it is told in each step, what the rules work out, and what it remembers."""
 
     place: Point
     radius: float
@@ -29,7 +29,7 @@ class Mind:
     intent: complex  # `desired` after giving way; what the others see
     age: float  # the time since it set out
     claim: float  # its right of way: the seniority of whoever insists, or 0
-    relays: int  # how many in a row, from itself on, are to make room for a higher priority
+    relays: int  # how many agents in a chain, starting with itself, may make room for a higher priority
     top_speed: float
     priority: float  # the lower gives way
     target: int  # the slot of the agent that it chases plus 1, or 0 for none
@@ -40,11 +40,11 @@ class Mind:
     desired: complex  # that velocity, after settling and detours
     former_desired: complex  # `desired` a step before
     pushes: complex  # the sum of the network's answers, in top speeds
-    asked: complex  # the velocity that it puts to the guard
+    asked: complex  # the velocity that it asks the guard for
     granted: Point  # the velocity that the guard allowed
 
-    agents_seen: int  # they come first among the things that it sees
-    things_seen: int  # the rest are walls
+    agents_seen: int  # how many agents it sees, which come first in `seen`
+    things_seen: int  # how many agents and walls it sees
     wary: bool  # it sees an agent that does not yield, or has another priority
     in_wall: bool
     dodging: bool
@@ -58,8 +58,8 @@ class Mind:
     backing: float  # moments left of backing off
     tries: int  # times that it has given up insisting
     delay: float  # moments since it last gained ground on the whole
-    ground: float  # gained since then, less what was lost
-    overdue: float  # the time for which that delay has been too long
+    ground: float  # the distance gained since then, less what was lost
+    overdue: float  # the time for which `delay` has been above OVERDUE_AFTER
 
     side: float  # of its detour: 1 for the right, -1 for the left, 0 for none
     turned_back: bool  # the detour has begun to lead away from the goal
@@ -76,16 +76,16 @@ class Mind:
     former_goal: Point  # `goal` a step before
     watching: float  # moments left in which another shift of the goal shows that it moves
     drift: complex  # the goal's velocity, smoothed
-    way_round: float  # the pack: 1 for the right, -1 for the left, 0 until it must choose
+    way_round: float  # its way round the pack: 1 for the right, -1 for the left, 0 until it must choose
     recount: float  # the value of `circled` at which it counts the pack again
 
-    # A game does not say when a trip begins, or how fast it moves its player. These show it.
+    # Only exports use the rest, to infer when a trip begins and how fast the game moves its player.
     wish: complex
     trip_goal: Point
     has_trip_goal: bool
-    takes_part: bool  # its numbers made sense in the latest step
+    takes_part: bool  # the game gave it a valid place and radius in the latest step
     is_moved: bool  # that step set its place and velocity
-    mean_velocity: Point  # over the parts of that step
+    mean_velocity: Point  # over the substeps of that step
     status: int
 
 
@@ -130,7 +130,7 @@ def holds_course(other: Mind, me: Mind) -> bool:
 
 @step
 def share_a_goal(me: Mind, other: Mind) -> bool:
-    """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    """Whether their goals overlap. If `other` does not yield, its present place counts as its goal."""
     if chases(me, other):
         return True
     if not me.has_goal or (other.yields and not other.has_goal):

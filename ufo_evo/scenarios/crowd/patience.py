@@ -6,18 +6,18 @@ from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, is_shorter
 
 NEAR_GOAL = 12.0  # radii
-HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
-BREAKTHROUGH = 4.0  # the same while it insists
-# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+HEADWAY = 1.0  # radii that it must gain to count as making headway
+BREAKTHROUGH = 4.0  # radii that it must gain while it insists
+# These are in moments. It insists late, because giving way spreads and slows a crowd more than most jams do.
 INSIST_AFTER = 26.0
-SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
+SHUT_OUT_AFTER = 10.0  # the wait before it insists near its goal, where others only make room
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
-# Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
-OVERDUE_AFTER = 250.0  # without a net BREAKTHROUGH
-MOST_DELAY = 300.0  # so that it soon stops insisting once it is through
-FAIR_PACE = 0.5  # of the speed that it desires; one who is overdue makes up its delay by going faster
+# This is far longer, because if one agent in a flowing crowd became overdue, all the others soon would.
+OVERDUE_AFTER = 250.0  # moments without a net gain of BREAKTHROUGH
+MOST_DELAY = 300.0  # a cap on the delay, so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # an overdue agent makes up its delay by going faster than this share of its desired speed
 SLIGHT = 0.1  # the share of its age that counts near its goal
 KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 
@@ -29,7 +29,7 @@ def is_near_goal(me: Mind) -> bool:
 
 @step
 def is_shut_out(me: Mind) -> bool:
-    """Whether others stand between it and a goal of its own, and it has not merely been nudged off that."""
+    """Whether it is near a goal that nobody shares, yet further off than a nudge would leave it."""
     return is_near_goal(me) and me.heap == 0 and me.left > EASE * me.radius
 
 
@@ -50,7 +50,7 @@ def seniority(me: Mind) -> float:
 def count_delay(me: Mind, moments: float, gain: float, dt: float) -> None:
     """In a lasting jam, those who are overdue insist, and go first in the order in which they came.
 
-    Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+    Lost ground counts here, or large agents would be jostled to the edge of the jam and never get a turn.
     """
     me.delay += moments
     me.ground += gain
@@ -78,7 +78,7 @@ def lose_patience(me: Mind, stride: complex, pace: float, dt: float) -> None:
     me.age += dt
     me.moved += stride
     me.waited += moments
-    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    # Lost ground is not counted, or each agent that gave way would soon insist in its turn, without end.
     me.lead = max(me.lead + gain, 0.0)
     enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
     if me.lead > enough and not is_shorter(me.moved, enough):

@@ -22,18 +22,18 @@ class OrcaTuning(NamedTuple):
     wall_horizon: float
     eagerness: float  # preferred speed over top speed; above 1, it would rather turn than slow down
     noise: float  # on the preferred velocity, as a share of it
-    noise_lasts: float  # until the next draw
-    sight: float  # between centres
-    neighbours: float  # rounded
+    noise_lasts: float  # the time between two draws of the noise
+    sight: float  # the distance between centres
+    neighbours: float  # the most that it considers, once rounded
     berth: float  # more padding for one who does not yield, and so never does its half of the avoiding
 
 
-# The best over ten kinds of crowd, from benchmarks/tune_crowd_orca.py.
+# The best tuning over ten kinds of crowd, from benchmarks/tune_crowd_orca.py.
 ALL_ROUND = OrcaTuning(0.002, 4.2, 0.23, 3.3, 0.027, 3.7, 2.8, 4, 0.14)
 
 
 class GuardAlone(Pilot):
-    """Straight along the route, held back only by the guard."""
+    """Flies straight along the route, and is held back only by the guard."""
 
     steers = True
     settings: CrowdSettings
@@ -49,7 +49,7 @@ class GuardAlone(Pilot):
 
 
 class Orca(RvoPilot, GuardAlone):
-    """The RVO2 library picks each velocity. It has no guard, as its users would have none."""
+    """The RVO2 library picks each velocity. The guard is off, since RVO2's users have none."""
 
     def __init__(self, world: World, tuning: OrcaTuning = ALL_ROUND) -> None:
         assert isinstance(world, CrowdWorld)
@@ -72,7 +72,7 @@ class Orca(RvoPilot, GuardAlone):
             self.rvo.add_agent(tuple(place), sight, round(tuning.neighbours), *horizons, radius, me.top_speed)
 
     def wishes(self) -> Floats:
-        """Returns the preferred velocities (2, slot). Noise multiplies them, so the arrived stand still."""
+        """Returns the preferred velocities (2, slot). Noise is a factor, so it moves no agent at rest."""
         agents, tuning = self.fleet.agents, self.tuning
         if self.next_draw < 1e-6:
             self.next_draw = self.noise_lasts
@@ -84,7 +84,7 @@ class Orca(RvoPilot, GuardAlone):
 
 
 def _loops(segments: Segments) -> list[list[complex]]:
-    """The outline as closed chains of corners."""
+    """Returns the outline as closed chains of corners."""
     onward: dict[complex, list[complex]] = {}
     for start, end in segments.tolist():
         onward.setdefault(start, []).append(end)

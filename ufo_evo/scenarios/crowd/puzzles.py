@@ -1,4 +1,4 @@
-"""Small generated cases, in which one stuck agent shows: boxes, doors, rooms, and rows that stand.
+"""Small generated cases that expose a single stuck agent: boxes, doors, rooms, and standing rows.
 
 Each can be solved: every opening fits the largest agent, and no two goals overlap.
 """
@@ -79,7 +79,7 @@ def _rooms(area: float, rng: Generator) -> Cells:
 
 
 def _row(sizes: list[tuple[float, float]], cell: float, area: float, rng: Generator) -> Scene:
-    """Up to half stand in a row across the way of the rest. It may bend, and one end may touch the wall."""
+    """Up to half of the agents stand in a row that blocks the rest. It may bend, or touch the top wall."""
     standing = sizes[: int(rng.integers(1, min(len(sizes) // 2, 8) + 1))] if len(sizes) > 1 else []
     row, heading, bend = [0j], 1j * np.exp(1j * rng.uniform(-0.3, 0.3)), np.exp(1j * rng.uniform(-0.2, 0.2))
     for (one, _), (other, _) in pairwise(standing):
@@ -103,7 +103,7 @@ def _row(sizes: list[tuple[float, float]], cell: float, area: float, rng: Genera
 
 
 def _free_spots(grid: Map, rng: Generator) -> Spots:
-    """Where the largest agent fits, in random order."""
+    """Returns the spots where the largest agent fits, in random order."""
     rows, columns = Space(grid, WIDTH).used.nonzero()
     return rng.permutation(columns + 1 + 1j * (rows + 1)).tolist()
 

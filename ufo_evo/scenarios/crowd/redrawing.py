@@ -16,7 +16,7 @@ from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.sim.walls import clearance
 
 Places = NDArray[np.complex128]
-SHIFTS = (5, 10, 20)  # radii within which an agent in a wall looks for room, first the nearest
+SHIFTS = (5, 10, 20)  # an agent in a new wall looks for room within each of these many radii in turn
 
 
 def places_of(fleet: CrowdFleet) -> Places:
@@ -39,7 +39,7 @@ def are_shut_in(places: Places, scene: Scene) -> Mask:
 
 
 def in_new_walls(fleet: CrowdFleet, before: Scene, scene: Scene) -> list[int]:
-    """The slots that are in a wall, or overlap one."""
+    """Returns the slots of the agents that are inside a new wall, or overlap one."""
     places, floor = places_of(fleet), scene.space.map.floor
     around = scipy.ndimage.maximum_filter(before.space.map.floor & ~floor, 2 * scene.space.width + 1)
     is_buried, radii = ~are_on(floor, places, scene), fleet.agents["radius"]
@@ -67,7 +67,7 @@ def nearest_room(slot: int, places: Places, radii: Doubles, scene: Scene) -> com
 
 @cache
 def _shifts(reach: int) -> Places:
-    """A grid within `reach` of 0, the shortest first."""
+    """Returns a grid of offsets no longer than `reach`, the shortest first."""
     steps = np.linspace(-reach, reach, 21)
     shifts = np.add.outer(steps, 1j * steps).ravel()
     shifts = shifts[abs(shifts) <= reach]
@@ -84,7 +84,7 @@ def reroute(fleet: CrowdFleet, travellers: Mask, before: Scene, scene: Scene, rn
     destinations[destinations == GOAL] = rng.integers(len(routes.fields), size=(destinations == GOAL).sum())
     agents["destination"][goes], agents["errand"][goes], agents["settled"][goes] = destinations, ROAM, 0
     starts, sizes, cells = routes.starts[destinations], np.diff(routes.starts), len(routes.roomy)
-    # Each (destination, cell) as one number.
+    # A goal is kept if its cell is still in its destination. Each (destination, cell) becomes one number.
     areas = np.repeat(np.arange(len(sizes)), sizes) * cells + routes.spots
     still_fits = np.isin(destinations * cells + cells_under(agents["goal"][goes], scene), areas)
     new_goals = scene.space.centres(routes.spots[starts + rng.integers(sizes[destinations])]) * routes.cell
@@ -95,7 +95,7 @@ def reroute(fleet: CrowdFleet, travellers: Mask, before: Scene, scene: Scene, rn
 
 
 def _successors(before: Scene, scene: Scene) -> Ints:
-    """For each old destination, the same station or the nearest patch; GOAL if there is none."""
+    """Returns the new index of each old destination: the same station, the nearest patch, or else GOAL."""
     old, new = before.space.trip_stations, scene.space.trip_stations
     if old or new:
         digits = old or [""] * len(before.ground.routes.fields)

@@ -4,7 +4,7 @@ from math import atan2, cos, pi, sin
 
 from ufo_evo.scenarios.crowd.chasing import chase, watch_goal
 from ufo_evo.scenarios.crowd.detours import gather, go_round
-from ufo_evo.scenarios.crowd.giving_way import defer, give_way, part
+from ufo_evo.scenarios.crowd.giving_way import give_way, separate, yield_to_priority
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.patience import lose_patience, seniority
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
@@ -43,9 +43,9 @@ def set_intent(me: Mind, agents: Minds, count: int, seen: Seen, dt: float) -> No
         me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
     if is_pressed or me.wary:
         give_way(me, agents, seen)
-        defer(me, agents, seen)
+        yield_to_priority(me, agents, seen)
         me.intent = shorten(me.intent + me.sidestep, me.top_speed)
-        part(me, agents, seen)
+        separate(me, agents, seen)
 
 
 @step
@@ -70,7 +70,7 @@ def update_timers(me: Mind, dt: float) -> None:
 
     stride: complex = scaled(me.granted, dt)
     lose_patience(me, stride, pace, dt)
-    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    # An agent that circles a heap or a row accepts an ever worse place, so that nobody circles for ever.
     if me.desired != me.preferred and me.settled == 0:
         me.circled += moments
     if me.turned_back:
@@ -80,7 +80,7 @@ def update_timers(me: Mind, dt: float) -> None:
 
 @step
 def turn_heading(me: Mind, dt: float) -> None:
-    """Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it."""
+    """Turns `heading`, which is only for drawing, towards its mean velocity. A short move barely turns it."""
     speed = max(me.top_speed, length(me.granted))
     share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
     velocity: complex = me.granted

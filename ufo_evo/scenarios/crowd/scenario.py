@@ -17,7 +17,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.world.faults import Failure, Faults
 
-LIGHT_COVER = 0.08  # of the floor
+LIGHT_COVER = 0.08  # a crowd is light if it covers less than this share of the floor
 PUZZLES_IN_A_ROUND = 8  # of each kind
 STUCK_PENALTY = 10
 PUZZLES = ("box", "door", "rooms", "row")
@@ -95,11 +95,11 @@ class Crowd(CrowdWorld):
 
     @property
     def not_arrived(self) -> int:
-        """Agents with one trip to make that have not made it."""
+        """The number of agents that have a single trip to make, and have not yet made it."""
         return int(np.count_nonzero(self.fleet.agents["errand"] == VISIT))
 
     def episode_score(self) -> float:
-        """Progress as a share of top speed, less corrections, acceleration and touches."""
+        """Returns progress as a share of top speed, less costs for corrections, acceleration and touches."""
         s, counts, agents = self.settings, self.counts(self.fleet.totals()), self.fleet.agents
         cover = pi * (agents["radius"] ** 2).sum() / (self.size[0] * self.size[1])
         is_light = self.scene.space.map.floor.all() and cover < LIGHT_COVER and agents["yields"].all()
@@ -150,7 +150,7 @@ def _flow(
 
 
 def _trial(s: CrowdSettings, rng: Generator, moments: float, **values: object) -> CrowdSettings:
-    """Returns a trial with steps of 0.13 to 0.3 moments, as in games, which is cheaper than short ones."""
+    """Returns a trial with steps of 0.13 to 0.3 moments, which games use too, and which run fast."""
     moment = s.radius / s.max_speed
     tick_rate = min(max(round(1 / (moment * rng.uniform(0.13, 0.3))), 1), 1000)
     seconds = float(np.clip(moments * moment, *s.limits("trial_seconds")))

@@ -15,7 +15,7 @@ from ufo_evo.sim.walls import Walls
 
 
 class Role(NamedTuple):
-    """One agent, in px. With no goal it stays where it starts."""
+    """How one agent starts, in px. With no goal it stays where it is."""
 
     start: complex
     goal: complex | None
@@ -37,7 +37,7 @@ class Ground(NamedTuple):
     walls: Walls
     routes: Routes
     slack: float
-    """How far off the middle of a roomy cell the largest agent still has room, px."""
+    """How far the largest agent can be from the centre of a roomy cell and still clear the walls, px."""
 
     @classmethod
     def of(cls, space: Space, routes: Routes, largest_radius: float) -> "Ground":

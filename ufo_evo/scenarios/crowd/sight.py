@@ -1,4 +1,4 @@
-"""Sight: the agents near one, and then the nearest point of each wall."""
+"""Sight: lists the agents near an agent, and then the nearest point of each wall."""
 
 from math import cos, inf, sin
 
@@ -6,12 +6,12 @@ from ufo_evo.scenarios.crowd.mind import Mind, Seen
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import Point, dot, is_shorter, length, scaled, unit
 
-SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
+SIGHT = 3.5  # the widest gap at which it sees an agent, in units of the mean radius of the two
 FAR_SIGHT = 10.0  # the same for one that does not yield
 WALL_SIGHT = 2.0  # radii
-GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
-GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
-WALL = -1  # in place of a slot
+GRAZE = 0.001  # radii; so small an overlap may be a rounding error, and is ignored
+GOLDEN_ANGLE = 2.399963  # radians; its multiples spread evenly round the circle
+WALL = -1  # the `slot` of a thing that is a wall
 
 
 @step
@@ -30,7 +30,7 @@ def see_agent(me: Mind, other: Mind, seen: Seen) -> None:
         inverse = 1 / distance
         thing.towards = scaled(offset, inverse)
     else:
-        # Agents on one point get directions by slot, so that all can part.
+        # Agents on one point get directions from their slots, so that they can all separate.
         its = GOLDEN_ANGLE * other.slot
         mine = GOLDEN_ANGLE * me.slot
         thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))

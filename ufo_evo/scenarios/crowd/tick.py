@@ -1,6 +1,6 @@
-"""One tick of crowd, in plain code. kernels.py runs the same fast, and the tests hold it to this.
+"""One tick of crowd, in plain code. `run_ticks` does the same faster, and the tests compare the two.
 
-The rules that it calls are written for one agent at a time, and are compiled just as they stand.
+Both call the same steps, from kernels.py and trips.py, which are plain enough to need no second version.
 """
 
 from math import ceil
@@ -21,6 +21,7 @@ from ufo_evo.sim.plane import vector
 
 
 def steps_in(seconds: float, fleet: CrowdFleet) -> int:
+    """Returns how many steps `seconds` must be split into, so that none is too long for any agent."""
     return ceil(seconds * (fleet.agents["top_speed"] / fleet.agents["radius"]).max() / LONGEST_STEP)
 
 
@@ -45,6 +46,6 @@ def tick(fleet: CrowdFleet, s: CrowdSettings, ground: Ground) -> None:
             follow_route(slot, agents[slot], vector(fleet.position, slot), fleet.dice, ground, fleet.counters)
         steer(bodies, agents, brains, everyone, walls, pairs, seen, dt)
     fleet.counters[TICKS] += 1
-    if not s.frozen:  # nobody dies, but each brain has only so long before a child takes its place
+    if not s.frozen:  # no agent dies, but a child replaces each brain after `life_seconds`
         fleet.energy[: s.population] -= 1 / s.tick_rate
         fleet.outcome[fleet.energy < SPENT] = TIME_UP

@@ -14,8 +14,8 @@ from ufo_evo.sim.walls import way_is_clear
 REACH = 1.5  # radii from the goal within which it has arrived
 HOME = 0.15  # radii from the goal within which it stops
 EASE = 2.0  # radii from the goal within which it slows down
-LOOK_EVERY = 1.0  # radii between two aims
-RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it aims from scratch
+LOOK_EVERY = 1.0  # radii of travel, after which it chooses its next cell again
+RETHINK_EVERY = 10.0  # moments of getting nowhere, after which it forgets that cell and chooses afresh
 STUCK_AFTER, LEAST_GAIN = 100.0, 2.0  # stuck: gaining under LEAST_GAIN radii in STUCK_AFTER moments
 
 
@@ -47,7 +47,7 @@ def arrival_speed(me: Mind) -> float:
 
 @kernel
 def set_out(slot: int, me: Agent, generators: Generators, ground: Ground) -> None:
-    """Draw a goal at another destination than the last."""
+    """Begins a trip to a random goal, at a different destination from the last."""
     _, routes, slack = ground
     (which, spot), (x, y), count = draw_two(generators, slot), draw_two(generators, slot), len(routes.fields)
     if me.destination == GOAL:
@@ -73,7 +73,7 @@ def follow_target(me: Agent, position: Floats) -> None:
 def follow_route(
     slot: int, me: Agent, here: complex, generators: Generators, ground: Ground, counters: Doubles
 ) -> None:
-    """Deliver, take aim when it is time to, and set `preferred`."""
+    """Counts a delivery on arrival, chooses the next cell to head for when due, and sets `preferred`."""
     walls, routes, _ = ground
     if me.errand != STAY and (length(me.goal - here) < REACH * me.radius or me.settled):
         counters[DELIVERIES, slot] += 1
@@ -90,7 +90,7 @@ def follow_route(
             elif length(centre(routes, me.aim) - here) < me.radius:
                 me.aim = GOAL
         if me.destination == GOAL and me.errand == STAY and not way_is_clear(walls, here, me.goal, 0.0):
-            me.goal = here  # pushed round a corner, with no route back, it makes a new home
+            me.goal = here  # it was pushed round a corner and has no route back, so it stays here
     way = (me.goal if me.aim == GOAL else centre(routes, me.aim)) - here
     me.left, me.straight = length(me.goal - here), length(way)
     me.preferred = (arrival_speed(me) if me.errand == STAY else me.top_speed) * unit(way)
@@ -98,7 +98,7 @@ def follow_route(
 
 @kernel
 def count_progress(slot: int, me: Agent, dt: float, counters: Doubles) -> float:
-    """Returns the px gained along the route. The counter has it in seconds at top speed."""
+    """Returns the px gained along the route. PROGRESS counts the same in seconds at top speed."""
     me.next_look -= max(length(me.granted), length(me.desired)) * dt / me.radius
     if me.errand == STAY:
         return 0.0

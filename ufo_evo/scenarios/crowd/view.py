@@ -31,13 +31,13 @@ from ufo_evo.ui.views.map_layer import MapLayer, layer_of
 from ufo_evo.ui.views.view import MOST_DETAILS, MOST_NEW_EFFECTS, MOST_SPRITES, SMALLEST_SPRITE
 from ufo_evo.world.pen import Pen
 
-WAKE = 3.2  # radii, at top speed
-CLOSEST = 70  # px that a radius can be zoomed to
-MOST_GOALS = 100  # agents, above which their goals would only be clutter
-MOST_CORNERS = 150  # of a route that are drawn; in a large maze it has many thousands
+WAKE = 3.2  # the length of a wake at top speed, in radii
+CLOSEST = 70  # the most px that a radius can be zoomed to
+MOST_GOALS = 100  # with more agents than this, their goals would only be clutter
+MOST_CORNERS = 150  # only so many are drawn, since a route through a large maze has thousands
 COMPASS, BEARINGS = (SKY, GREEN, ORANGE, PURPLE), 12  # east, south, west, north; and the hues between
-PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
-CHARGE = 1.5  # the player's top speed, over a middling agent's
+PLAIN_STATIONS = 2  # with more stations, colours are not enough, so each agent shows its station's number
+CHARGE = 1.5  # the player's top speed, as a multiple of a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
 OTHER_SKINS = [Skin(PARKED, (120, 130, 150)), Skin(HURT, (255, 90, 60)), Skin(UNYIELDING, TEXT)]
 
@@ -70,7 +70,7 @@ class CrowdControls(Controls):
         super().steer()
 
     def own_counts(self) -> dict[str, float]:
-        """The world counts a touch for the one that is touched. The player is never stuck."""
+        """The world counts a touch only for the agent touched, so the player's are counted here."""
         return {"touches": self._touches, "stuck": 0}
 
 
@@ -101,7 +101,7 @@ class CrowdView(TripView):
         return [] if self.world.scene.roles else self.world.scene.space.trip_stations
 
     def skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
-        """With no stations, colour goes by bearing."""
+        """Colours each agent by the station that it is going to, or by its direction if there are none."""
         agents = self.world.fleet.agents
         if self._stations:
             is_numbered = len(self._stations) > PLAIN_STATIONS
@@ -119,7 +119,7 @@ class CrowdView(TripView):
         return skins + OTHER_SKINS, worn
 
     def are_dots(self, slots: Ints) -> bool:
-        """Goes by a middling agent, not the largest."""
+        """Decides by the size of a middling agent, not of the largest."""
         size = 2 * self.world.settings.radius * self.camera.scale
         return size < SMALLEST_SPRITE or len(slots) > MOST_SPRITES
 
@@ -191,7 +191,7 @@ class CrowdView(TripView):
         return [*corners, me.goal]
 
     def draw_senses(self, pen: Pen) -> None:
-        """A line across the gap to each hull and wall that it sees."""
+        """Draws a line across the gap to each hull and wall that it sees."""
         here, me = complex(*self.world.fleet[0].position), self.world.fleet.agents[0]
         if not me.yields:
             return

@@ -25,7 +25,7 @@ from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import clearance
 
 START_TRIES = 10_000
-REDRAWN_PATCHES = 16  # each has a field, which every stroke works out anew
+REDRAWN_PATCHES = 16  # few, because each has a flow field that is recomputed after every stroke
 
 
 class CrowdWorld(PairwiseScenario):
@@ -45,7 +45,7 @@ class CrowdWorld(PairwiseScenario):
     def configure(self, settings: Settings) -> None:
         s = CrowdSettings.of(settings)
         self._former_scene = self.scene
-        if s.map != self.settings.map:  # from the settings alone, so that a resumed run gets the same scene
+        if s.map != self.settings.map:  # a fixed seed, so that a resumed run gets the same scene
             first_map, first_scene = self._first
             self.scene = (
                 first_scene if s.map == first_map else Scene.on_map(s, default_rng(0), REDRAWN_PATCHES)
@@ -71,7 +71,7 @@ class CrowdWorld(PairwiseScenario):
         return Rules(steps, seconds / steps, np.float32(reach), stride, s.shove_penalty, evolving_slots)
 
     def spawn(self, slot: int) -> None:
-        """A new brain takes over the body where it is, unless that is not on the map or is in a jam."""
+        """A new brain takes over the agent where it is. One that is off the map or in a jam starts afresh."""
         fleet, s = self.fleet, self.settings
         if slot >= s.population or fleet.position[0, slot] == NOWHERE or self.ended_in_jam(slot):
             super().spawn(slot)
@@ -82,7 +82,7 @@ class CrowdWorld(PairwiseScenario):
         self.check_clones(slot)
 
     def ended_in_jam(self, slot: int) -> bool:
-        """Whether the life ended in a jam. Left there, poor brains would trap everyone, good ones too."""
+        """Whether the life ended in a jam. If jams were left, poor brains would trap the good ones too."""
         me = self.fleet.agents[slot]
         seconds = me.idled * me.radius / me.top_speed
         return (
@@ -93,11 +93,11 @@ class CrowdWorld(PairwiseScenario):
 
     def place(self, slot: int) -> None:
         fleet, s, ground = self.fleet, self.settings, self.scene.ground
-        is_guest, is_staged = slot >= s.population, slot < len(self.scene.roles)
+        is_player, is_staged = slot >= s.population, slot < len(self.scene.roles)
         role = self.scene.roles[slot] if is_staged else self._draw_role(slot)
         fleet.agents[slot], self._rules = 0, None
         me = fleet.agents[slot]
-        me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_guest
+        me.radius, me.top_speed, me.yields, me.piloted = role.radius, role.top_speed, role.yields, is_player
         me.goal, me.destination, me.aim = role.home, role.destination, NO_AIM
         me.errand = STAY if role.goal is None else VISIT if is_staged else ROAM
         me.priority = role.priority
@@ -107,10 +107,10 @@ class CrowdWorld(PairwiseScenario):
         fleet.dice[slot] = self.rng.bit_generator.random_raw()
         if me.errand == ROAM and len(ground.routes.fields):
             set_out(slot, me, fleet.dice, ground)
-        me.age = self.rng.random() / s.tick_rate  # so that no two have set out at once
+        me.age = self.rng.random() / s.tick_rate  # no two ages are equal, so one always has the right of way
         follow_route(slot, me, role.start, fleet.dice, ground, fleet.counters)
         # The first lives are of all lengths, so that brains are replaced a few at a time.
-        fleet.energy[slot] = s.life_seconds * (1 if is_guest else self.rng.uniform(0.25, 1))
+        fleet.energy[slot] = s.life_seconds * (1 if is_player else self.rng.uniform(0.25, 1))
 
     def _draw_role(self, slot: int) -> Role:
         """Travellers come first, then those that do not yield, then the parked, and then the player."""

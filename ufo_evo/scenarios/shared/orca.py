@@ -27,10 +27,10 @@ class RvoPilot(Pilot, ABC):
 
     @abstractmethod
     def wishes(self) -> Floats:
-        """(2, slot): the preferred velocities for this tick."""
+        """Returns the preferred velocities for this tick, (2, slot)."""
 
     def brief(self) -> None:
-        """Tell RVO2 where everyone is, how they move and where they would like to go."""
+        """Tells RVO2 where everyone is, how they move and where they would like to go."""
         rvo, fleet = self.rvo, self.fleet
         for tell, vectors in (
             (rvo.set_agent_position, fleet.position),

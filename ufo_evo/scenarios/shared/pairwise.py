@@ -20,7 +20,7 @@ from ufo_evo.sim.vacancies import NOWHERE, Vacancies
 
 
 class ImmortalWhenFrozen(Continuous):
-    """Nobody dies while evolution is off, so a life of that time cannot be ranked with the others."""
+    """Nobody dies while evolution is off, so a life in that period cannot be ranked with the others."""
 
     def advanced(self, now: int) -> None:
         super().advanced(now)
@@ -38,7 +38,7 @@ class ImmortalWhenFrozen(Continuous):
             ranking.provisional = fittest(ranking.provisional, ranking.leader(self.world.fleet))
 
     def unfreeze(self) -> None:
-        """Starts every life again, or those that could not end would fill the pool with unbeatable scores."""
+        """Restarts every life. Otherwise those that could not end would fill the pool with huge scores."""
         self.ranking.provisional = None
         for slot in range(len(self.world.fleet)):
             self.world.spawn(slot)
@@ -49,7 +49,7 @@ class PairwiseScenario(Scenario):
     gains: ClassVar[Mapping[str, float]]
     """The genes that follow the network's weights, and where CMA-ES starts each."""
     fact_rows: ClassVar[int]
-    """The rows of `Pairs.facts`."""
+    """The number of rows in `Pairs.facts`."""
     replacement = ImmortalWhenFrozen
     batch = BATCH
     spacing: float
@@ -68,7 +68,7 @@ class PairwiseScenario(Scenario):
 
     @classmethod
     def mending_trials(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        """The world to mend in, and one of the costly training episodes, so the brain does not forget."""
+        """Returns the world to mend in, and one training episode so that the brain keeps its skills."""
         episodes = cls.training_episodes(settings, rng)
         return [cls.exam(settings, rng), episodes[rng.integers(len(episodes))]]
 
@@ -82,7 +82,7 @@ class PairwiseScenario(Scenario):
         super().restart()
 
     def vacancies(self) -> Vacancies:
-        """Returns the grid that the births between two ticks share. A tick must drop it."""
+        """Returns the grid in which births look for room. `advance` must discard it, since all then move."""
         self._vacancies = self._vacancies or Vacancies(self.fleet.position, self.size, self.spacing)
         return self._vacancies
 
@@ -92,7 +92,7 @@ class PairwiseScenario(Scenario):
         super().brains_changed()
 
     def check_clones(self, slot: int) -> None:
-        """Stops running the fleet as clones, which is faster, if the newborn in `slot` is not one."""
+        """Leaves the fast path for a fleet that shares one genome, if the newborn in `slot` has another."""
         if self.pairs.clones and (self.fleet.genes[:, slot] != self.fleet.genes[:, slot - 1]).any():
             self.pairs = Pairs.room(self.fact_rows, self.topology.size, clones=False)
 

@@ -1,4 +1,4 @@
-"""What each scenario's `steer` shares. `export` translates those, so they keep to its subset."""
+"""Types and helpers for each scenario's `steer`, which `export` translates with all that it calls."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -29,7 +29,7 @@ def neighbours_of(fleet: Fleet, slot: int, sight: float) -> list[Neighbour]:
 
 
 def run_network(brain: NeuralNetwork, *inputs: float) -> Outputs:
-    """An export has its own, with the weights in a table."""
+    """An export has its own version of this function, with the weights in a table."""
     return brain(inputs)
 
 

@@ -1,4 +1,4 @@
-"""What the scenarios with trips draw alike: goals, routes and wakes. All is in the arena's px."""
+"""Draws goals, routes and wakes for the scenarios that have trips. Lengths are in the arena's px."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ class TripView(View):
         return "fittest"
 
     def shown(self, places: ArrayLike) -> Ints:
-        """The rows of `places` (n, 2) that are on the screen."""
+        """Returns the rows of `places` (n, 2) that are on the screen."""
         return self.on_screen(self.camera.to_screen(places))
 
     def draw_goals(self, pen: Pen, goals: Doubles | Floats, size: float, colour: Colour) -> None:

@@ -3,7 +3,7 @@
     acceleration = max_acceleration x (pull x waypoint direction - drag x velocity / max_speed + pushes)
 
 Asking for a change of velocity, rather than for a velocity, is what makes its flight smooth.
-`export` translates this. brain_kernels.py runs the same fast, and the tests hold it to this.
+`export` translates this. kernels.py does the same faster, and the tests compare the two.
 """
 
 from collections.abc import Sequence
@@ -21,9 +21,9 @@ INPUTS = (
 OUTPUTS = ("push along", "push across")
 GAINS = {"pull": 1, "drag": 1}  # with these values and no pushes, it flies straight at the waypoint
 
-TIGHT = 0.1  # of the radius: the gap at which tightness is half its highest
-LANE = 1.2  # of the contact distance: a path that misses by more is no threat
-WALL_DEPTH = 0.5  # of the radius: how far behind a wall its stand-in has its centre
+TIGHT = 0.1  # the gap, in radii, at which the tightness input is half of its maximum
+LANE = 1.2  # a path that misses by more than this times the contact distance is no threat
+WALL_DEPTH = 0.5  # radii behind a wall at which the still agent that stands in for it has its centre
 TINY = 1e-3
 
 
@@ -36,7 +36,7 @@ def steer(
     x: float, y: float, vx: float, vy: float, goal_x: float, goal_y: float, width: float, height: float,
     neighbours: Sequence[Neighbour], brain: NeuralNetwork, gains: Gains, s: TrafficSettings,
 ) -> Velocity:  # fmt: skip
-    """The velocity (vx, vy) to ask for. Each neighbour is (x, y, vx, vy)."""
+    """Returns the velocity (vx, vy) to ask for. Each neighbour is (x, y, vx, vy)."""
     distance = max(length(goal_x - x, goal_y - y), s.reach)
     goal = Velocity((goal_x - x) / distance, (goal_y - y) / distance)
     mine = Velocity(vx / s.max_speed, vy / s.max_speed)

@@ -1,4 +1,4 @@
-"""tick.py and brain.py, compiled. Each step there has one of the same name here, for the whole fleet."""
+"""tick.py and brain.py, compiled. Each function here does its step for the whole fleet at once."""
 
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ def run_ticks(
     pairs: Pairs,
     rules: Rules,
 ) -> int:
-    """Stops after a tick in which somebody died, and returns the number run."""
+    """Runs `ticks` ticks, or stops after one in which a UFO dies. Returns the number run."""
     done, death = 0, False
     while done < ticks and not death:
         move(bodies, trips.waypoint, lives, rules)
@@ -133,7 +133,10 @@ def drain(touching: Flags, lives: Lives, rules: Rules) -> bool:
 def steer(
     bodies: Bodies, waypoint: Floats, brains: Brains, near: Neighbours, pairs: Pairs, rules: Rules
 ) -> int:
-    """Fill `wish` for the UFOs that `near` covers. Returns how many pairs the last batch held."""
+    """Fills `wish` for the UFOs that `near` covers. Returns how many pairs the last batch held.
+
+    Pairs of a UFO and a neighbour are collected, and go through the network in batches.
+    """
     (position, velocity, wish), (starts, others), (facts, _, owner, _) = bodies, near, pairs
     count, depth, genes = len(starts) - 1, WALL_DEPTH * rules.radius, brains.genes
     batched = np.uint32(0)
@@ -165,7 +168,7 @@ def steer(
             write(facts, ITS, batched, vx, vy)
             write(facts, GOAL, batched, goal_x, goal_y)
             owner[batched] = i
-            # One that is out of sight is overwritten by the next, which leaves no branch to mispredict.
+            # A pair that is out of sight is overwritten by the next, so there is no branch to mispredict.
             batched = np.uint32(batched + (dx * dx + dy * dy < rules.sight * rules.sight))
     push(pairs, np.int64(batched), brains, wish, rules)
 
@@ -187,7 +190,7 @@ def push(pairs: Pairs, count: np.int64, brains: Brains, total: Floats, rules: Ru
 
 @step
 def sense(facts: Floats, inputs: Floats, at: int, rules: Rules) -> None:
-    """Turn the facts of the pairs from `at` on into inputs."""
+    """Works out the network's inputs for LANES pairs, starting at column `at`."""
     contact, tight, slowness = rules.radius + rules.radius, TIGHT * rules.radius, ONE / rules.max_speed
     dx, dy = load(facts, TOWARDS, at), load(facts, TOWARDS + 1, at)
     distance = np.maximum(np.sqrt(dx * dx + dy * dy), TINY)

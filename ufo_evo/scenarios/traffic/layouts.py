@@ -1,4 +1,4 @@
-"""Where UFOs start, and the far end of their shuttle. Training never uses ring or streams."""
+"""Each layout gives the two points that a UFO shuttles between. Training never uses ring or streams."""
 
 from collections.abc import Callable
 from math import cos, pi, sin

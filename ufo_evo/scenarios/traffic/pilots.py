@@ -19,7 +19,7 @@ class OrcaTuning(NamedTuple):
     noise: float = 0  # on the preferred velocity, as a share of top speed
 
 
-# By the number of UFOs in 1920 x 1080, from benchmarks/tune_orca.py.
+# The keys are densities, in UFOs per 1920 x 1080 px. The values are from benchmarks/tune_orca.py.
 ORCA_TUNING = {80: OrcaTuning(0.5, 2, 2), 140: OrcaTuning(0.5, 2, 2), 200: OrcaTuning(0.5, 8, 4)}
 ORCA_TUNING_FOR_LAYOUT = {
     "ring": {36: OrcaTuning(0.5, 2, 4, 0.05), 80: OrcaTuning(0.5, 4, 4)},
@@ -30,7 +30,7 @@ NEIGHBOURS = 18  # all that fit in sight; with only a few it collides
 
 
 class Straight(Pilot):
-    """Full speed at the waypoint, through anyone in the way: the ceiling for deliveries."""
+    """Flies at full speed to the waypoint, through anyone in the way. Nothing can deliver more."""
 
     steers = True
     settings: TrafficSettings

@@ -73,6 +73,8 @@ class TrafficSettings(ArenaSettings):
 
 
 class Rules(NamedTuple):
+    """The settings, as a kernel can take them."""
+
     width: np.float32
     height: np.float32
     radius: np.float32
@@ -87,7 +89,7 @@ class Rules(NamedTuple):
     dt: np.float32
     ageing_per_tick: float
     damage_per_tick: float
-    evolving_slots: int  # the slots, from the first, that can die; 0 with evolution off
+    evolving_slots: int  # only the slots below this number can die; 0 with evolution off
     shuttle: bool
 
     @classmethod

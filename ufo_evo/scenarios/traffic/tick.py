@@ -25,8 +25,8 @@ class TrafficFleet(Fleet):
     def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
         super().__init__(size, topology, tick_rate, counter_names)
         self.waypoint = np.zeros((2, size), np.float32)
-        self.origin = np.zeros((2, size), np.float32)  # the waypoint before
-        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next
+        self.origin = np.zeros((2, size), np.float32)  # the previous waypoint
+        self.route = np.zeros(size, np.uint64)  # the state of the generator that draws the next waypoint
         self.touching = np.zeros(size, np.int8)
 
 
@@ -63,7 +63,7 @@ def deliver(fleet: TrafficFleet, slot: int, s: TrafficSettings) -> None:
 
 
 def touch(fleet: TrafficFleet, slot: int, s: TrafficSettings) -> None:
-    """Count a new contact, and crowding: how far the smallest gap is inside the safety margin, squared."""
+    """Counts a new contact, and crowding: how far the smallest gap is inside the safety margin, squared."""
     here, before = fleet.position[:, slot], fleet.touching[slot]
     near = plain_neighbours(fleet.position, slot, s.search_radius)
     gap = min((dist(here, fleet.position[:, other]) for other in near), default=np.inf) - 2 * s.radius

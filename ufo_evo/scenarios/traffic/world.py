@@ -129,7 +129,7 @@ class Traffic(PairwiseScenario):
         return [*full_size, *cls.training_episodes(settings, rng)[2:]]
 
     def episode_score(self) -> float:
-        """Progress as a share of full speed, less crowding, contacts and acceleration."""
+        """Returns progress as a share of full speed, less costs for crowding, contacts and acceleration."""
         s, counts = self.settings, self.counts(self.fleet.totals())
         # A dense crowd needs hard manoeuvres; smoothness is asked for where there is room for it.
         roominess = min(1, LIGHT_TRAFFIC * self.size[0] * self.size[1] / s.population) ** 2
@@ -144,7 +144,7 @@ class Traffic(PairwiseScenario):
 def _trial(
     settings: Settings, layout: str, population: int, size: tuple[float, float], length: float
 ) -> Settings:
-    """`size` is for a radius of 25, and `length` multiplies trial_seconds."""
+    """Returns a trial's settings. `size` is for a radius of 25 px, and `length` multiplies trial_seconds."""
     width, height = (extent * TrafficSettings.of(settings).radius / 25 for extent in size)
     seconds = float(np.clip(length * settings.trial_seconds, *settings.limits("trial_seconds")))
     return settings.replace(
