@@ -24,9 +24,8 @@ from runtimes import DOTNET_BUILD, PROJECT, Agents, Runtime, agents_of, code_for
 
 import ufo_evo
 from ufo_evo.maps.grid import Map
-from ufo_evo.scenarios.crowd.scenario import Crowd
+from ufo_evo.scenarios.crowd.scenario import Crowd, open_floor
 from ufo_evo.scenarios.crowd.settings import CrowdSettings
-from ufo_evo.scenarios.crowd.training import open_floor
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.sim.walls import Segments
 

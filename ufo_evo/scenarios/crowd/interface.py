@@ -5,11 +5,9 @@ from numpy.typing import NDArray
 
 from ufo_evo.network import Floats, Genome
 from ufo_evo.scenarios.crowd.agents import ROAM, STAY
-from ufo_evo.scenarios.crowd.mind import Seen
-from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL, look
+from ufo_evo.scenarios.crowd.sight import FAR_SIGHT, WALL
 from ufo_evo.scenarios.crowd.world import CrowdWorld
-from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.sim.neighbours import find_neighbours
+from ufo_evo.sim.fleet import Doubles
 from ufo_evo.sim.vacancies import NOWHERE
 from ufo_evo.sim.walls import Walls
 from ufo_evo.world.base import World
@@ -36,8 +34,8 @@ class CrowdInterface(Interface):
         self.far = FAR_SIGHT * self.largest
         self._scratch, self._newborn = self.world.excerpt([0] * (1 + self.MOST_SEEN)), agents[0].copy()
         self.slots, agents["piloted"] = np.flatnonzero(agents["yields"]), agents["yields"]
-        self.world.observe()  # for the first step of those who do not yield
-        if s.puzzle == "none":  # each puzzle draws anew who stands in its row
+        self.world.observe()  # sets the first velocity of the agents that do not yield
+        if s.puzzle == "none":  # in a puzzle, who yields changes from one episode to the next
             self.possible_slots = self.slots
 
     def ask(self, actions: Floats) -> None:
@@ -50,7 +48,8 @@ class CrowdInterface(Interface):
         own = np.column_stack([velocity, wish])[self.slots] / me["top_speed"][:, None]
         traits = me["radius"] / self.largest, me["top_speed"] / self.fastest, me["straight"] / self.far
 
-        owners, seen = self._look()
+        each = self.world.seen_by(self.slots.tolist())
+        seen, owners = np.concatenate(each), np.repeat(np.arange(len(each)), list(map(len, each)))
         is_wall, its = seen["slot"] == WALL, seen["slot"]
         where = np.column_stack([_pairs(seen["towards"]), seen["gap"] / self.far])
         motion = np.column_stack([velocity[its], wish[its]]) / self.fastest
@@ -64,20 +63,10 @@ class CrowdInterface(Interface):
         ]
         return np.column_stack([own, *traits, *sighted]).clip(-1, 1).astype(np.float32)
 
-    def _look(self) -> tuple[Ints, Seen]:
-        """All that the learner's agents see, as a brain would, and which of them sees each thing."""
-        world, room = self.world, self.world.seen
-        position, agents, walls = world.fleet.position, world.fleet.agents, world.scene.ground.walls
-        near = find_neighbours(position, world.rules.search_radius)
-        seen = [
-            room[: look(slot, position, agents, near, walls, room)].copy() for slot in self.slots.tolist()
-        ]
-        return np.repeat(np.arange(len(seen)), list(map(len, seen))), np.concatenate(seen)
-
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
         agents = self.world.fleet.agents
         gained = events["progress"] * agents["top_speed"] - events["corrections"]  # px
-        # One who stays wishes to move only while it is away from home.
+        # A parked agent has a preferred velocity only while it is away from its place.
         away = (agents["errand"] == STAY) * abs(agents["preferred"]) / self.world.settings.tick_rate
         shaping = (self.PROGRESS_REWARD * gained - self.AWAY_COST * away) / agents["radius"]
         return events["deliveries"] - events["touches"] + shaping
@@ -96,28 +85,27 @@ class CrowdInterface(Interface):
         me = agents[0]
         me.radius, me.top_speed, me.straight = own[4:] * (self.largest, self.fastest, self.far)
         me.preferred, me.left = complex(*own[2:4]) * me.top_speed, me.straight
-        me.desired = me.preferred  # as it was a step ago, for all that it knows
+        me.desired = me.preferred  # an observation has no history, so assume that this has not changed
         fleet.position[:, 0], fleet.velocity[:, 0], fleet.genes[:, 0] = 0, own[:2] * me.top_speed, genome
 
         slots = slice(1, 1 + len(sighted))
         others = agents[slots]
         others["radius"], others["yields"] = sighted[:, 8] * self.largest, sighted[:, 9] > 0
         others["age"] += sighted[:, 10] / 2
-        others["preferred"] = others["desired"] = others["intent"] = _vectors(sighted[:, 6:8]) * self.fastest
-        fleet.position[:, slots] = sighted[:, 1:3].T * (
-            sighted[:, 3] * self.far + me.radius + others["radius"]
-        )
+        others["preferred"] = others["desired"] = others["intent"] = sighted[:, 6:8] @ (1, 1j) * self.fastest
+        distances = sighted[:, 3] * self.far + me.radius + others["radius"]
+        fleet.position[:, slots] = sighted[:, 1:3].T * distances
         fleet.velocity[:, slots] = sighted[:, 4:6].T * self.fastest
 
         scene = scratch.scene
-        tangents = self._tangents(_vectors(walls[:, 1:3]), walls[:, 3] * self.far + me.radius)
+        tangents = self._tangents(walls[:, 1:3] @ (1, 1j), walls[:, 3] * self.far + me.radius)
         scratch.scene = scene._replace(ground=scene.ground._replace(walls=tangents))
-        scratch.configure(scratch.settings)  # how far it looks depends on who is there
+        scratch.configure(scratch.settings)  # the search radius depends on the agents that were just set
         scratch.senses()
         return scratch.wished_velocity(0) / np.float32(me.top_speed)
 
     def _tangents(self, towards: Vectors, distances: Doubles) -> Walls:
-        """Straight walls whose nearest points to the origin are the ones given."""
+        """Returns straight walls whose nearest points to the origin are the ones given."""
         segments = towards[:, None] * (distances[:, None] + np.array([-1j, 1j]) * self.far)
         starts, listed = np.array([0, len(segments)]), np.arange(len(segments), dtype=np.int32)
         return Walls(segments, starts, listed, 1, 1, self.far, self.far, len(segments))  # in one bucket
@@ -125,10 +113,6 @@ class CrowdInterface(Interface):
 
 def _pairs(vectors: Vectors) -> Doubles:
     return np.column_stack([vectors.real, vectors.imag])
-
-
-def _vectors(pairs: Doubles) -> Vectors:
-    return pairs[:, 0] + 1j * pairs[:, 1]
 
 
 INTERFACE = CrowdInterface

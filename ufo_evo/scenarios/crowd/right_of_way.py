@@ -1,18 +1,19 @@
-"""The written rules in their order, for the situations that an average score cannot teach."""
+"""The written rules in their order. They handle the rare situations that training does not teach a brain."""
 
-from math import cos, sin
+from math import atan2, cos, pi, sin
 
 from ufo_evo.scenarios.crowd.chasing import chase, watch_goal
-from ufo_evo.scenarios.crowd.detours import go_round
-from ufo_evo.scenarios.crowd.gathering import gather
-from ufo_evo.scenarios.crowd.giving_way import defer, give_way, part
-from ufo_evo.scenarios.crowd.heading import turn_heading
+from ufo_evo.scenarios.crowd.detours import gather, go_round
+from ufo_evo.scenarios.crowd.giving_way import give_way, separate, yield_to_priority
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.patience import lose_patience, seniority
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
 from ufo_evo.scenarios.crowd.trips import restart_waiting
 from ufo_evo.sim.kernel import step
 from ufo_evo.sim.plane import dot, length, scaled, shorten, unit
+
+COURSE_LAG = 1.0  # moments over which its velocity is averaged
+TURNING = 0.5  # radii of travel in which it turns most of the way
 
 
 @step
@@ -42,9 +43,9 @@ def set_intent(me: Mind, agents: Minds, count: int, seen: Seen, dt: float) -> No
         me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
     if is_pressed or me.wary:
         give_way(me, agents, seen)
-        defer(me, agents, seen)
+        yield_to_priority(me, agents, seen)
         me.intent = shorten(me.intent + me.sidestep, me.top_speed)
-        part(me, agents, seen)
+        separate(me, agents, seen)
 
 
 @step
@@ -69,9 +70,27 @@ def update_timers(me: Mind, dt: float) -> None:
 
     stride: complex = scaled(me.granted, dt)
     lose_patience(me, stride, pace, dt)
-    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    # An agent that circles a heap or a row accepts an ever worse place, so that nobody circles for ever.
     if me.desired != me.preferred and me.settled == 0:
         me.circled += moments
     if me.turned_back:
         ahead = unit(me.preferred)
         me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
+
+
+@step
+def turn_heading(me: Mind, dt: float) -> None:
+    """Turns `heading`, which is only for drawing, towards its mean velocity. A short move barely turns it."""
+    speed = max(me.top_speed, length(me.granted))
+    share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
+    velocity: complex = me.granted
+    me.course += scaled(velocity - me.course, share)
+    if velocity != 0:
+        covered = length(me.course) * dt
+        turn = within_half_turn(atan2(me.course.imag, me.course.real) - me.heading)
+        me.heading = within_half_turn(me.heading + turn * covered / (covered + TURNING * me.radius))
+
+
+@step
+def within_half_turn(angle: float) -> float:
+    return (angle + pi) % (2 * pi) - pi

@@ -7,11 +7,10 @@ from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.crowd.agents import DELIVERIES, STAY, TOUCHES, Agent
 from ufo_evo.scenarios.crowd.follower import CrowdFollower
 from ufo_evo.scenarios.crowd.scenario import Crowd
-from ufo_evo.scenarios.crowd.sight import SIGHT, WALL, look
+from ufo_evo.scenarios.crowd.sight import SIGHT, WALL
 from ufo_evo.scenarios.crowd.trips import REACH
 from ufo_evo.scenarios.shared.trips import TripView
 from ufo_evo.sim.fleet import Doubles, Ints
-from ufo_evo.sim.neighbours import find_neighbours
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.player import Controls
@@ -32,13 +31,13 @@ from ufo_evo.ui.views.map_layer import MapLayer, layer_of
 from ufo_evo.ui.views.view import MOST_DETAILS, MOST_NEW_EFFECTS, MOST_SPRITES, SMALLEST_SPRITE
 from ufo_evo.world.pen import Pen
 
-WAKE = 3.2  # radii, at top speed
-CLOSEST = 70  # px that a radius can be zoomed to
-MOST_GOALS = 100  # agents, above which their goals would only be clutter
-MOST_CORNERS = 150  # of a route that are drawn; in a large maze it has many thousands
+WAKE = 3.2  # the length of a wake at top speed, in radii
+CLOSEST = 70  # the most px that a radius can be zoomed to
+MOST_GOALS = 100  # with more agents than this, their goals would only be clutter
+MOST_CORNERS = 150  # only so many are drawn, since a route through a large maze has thousands
 COMPASS, BEARINGS = (SKY, GREEN, ORANGE, PURPLE), 12  # east, south, west, north; and the hues between
-PLAIN_STATIONS = 2  # among more than these, colour alone is not enough, and each agent wears its number
-CHARGE = 1.5  # the player's top speed, over a middling agent's
+PLAIN_STATIONS = 2  # with more stations, colours are not enough, so each agent shows its station's number
+CHARGE = 1.5  # the player's top speed, as a multiple of a middling agent's
 LEAST_RADIUS = 9  # px on the screen; on a large map, taking off zooms in to this
 OTHER_SKINS = [Skin(PARKED, (120, 130, 150)), Skin(HURT, (255, 90, 60)), Skin(UNYIELDING, TEXT)]
 
@@ -71,7 +70,7 @@ class CrowdControls(Controls):
         super().steer()
 
     def own_counts(self) -> dict[str, float]:
-        """The world counts a touch for the one that is touched. The player is never stuck."""
+        """The world counts a touch only for the agent touched, so the player's are counted here."""
         return {"touches": self._touches, "stuck": 0}
 
 
@@ -102,7 +101,7 @@ class CrowdView(TripView):
         return [] if self.world.scene.roles else self.world.scene.space.trip_stations
 
     def skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
-        """With no stations, colour goes by bearing."""
+        """Colours each agent by the station that it is going to, or by its direction if there are none."""
         agents = self.world.fleet.agents
         if self._stations:
             is_numbered = len(self._stations) > PLAIN_STATIONS
@@ -113,18 +112,16 @@ class CrowdView(TripView):
         else:
             steps = (divmod(4 * bearing, BEARINGS) for bearing in range(BEARINGS))
             skins = [Skin(PAINTED, blend(COMPASS[n], COMPASS[n - 3], rest / BEARINGS)) for n, rest in steps]
-            worn = (np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)).round().astype(
-                np.int64
-            ) % BEARINGS
+            bearings = np.angle(agents["preferred"]) * (BEARINGS / 2 / np.pi)
+            worn = bearings.round().astype(np.int64) % BEARINGS
         for index, wearers in enumerate((agents["errand"] == STAY, agents["touched"], ~agents["yields"])):
             worn[wearers] = len(skins) + index
         return skins + OTHER_SKINS, worn
 
     def are_dots(self, slots: Ints) -> bool:
-        """Goes by a middling agent, not the largest."""
-        return (
-            2 * self.world.settings.radius * self.camera.scale < SMALLEST_SPRITE or len(slots) > MOST_SPRITES
-        )
+        """Decides by the size of a middling agent, not of the largest."""
+        size = 2 * self.world.settings.radius * self.camera.scale
+        return size < SMALLEST_SPRITE or len(slots) > MOST_SPRITES
 
     @property
     def radius(self) -> float:
@@ -166,9 +163,8 @@ class CrowdView(TripView):
 
     def _note_events(self) -> None:
         fleet = self.world.fleet
-        deliveries, touches = (
-            fleet.counters[row] + fleet.past_counters[row] for row in (DELIVERIES, TOUCHES)
-        )
+        deliveries = fleet.counters[DELIVERIES] + fleet.past_counters[DELIVERIES]
+        touches = fleet.counters[TOUCHES] + fleet.past_counters[TOUCHES]
         self.note_events("delivery", deliveries, self._last_goals.T)
         self.note_events("collision", touches, fleet.position)
         self._last_goals = as_pairs(fleet.agents["goal"].copy())
@@ -195,21 +191,17 @@ class CrowdView(TripView):
         return [*corners, me.goal]
 
     def draw_senses(self, pen: Pen) -> None:
-        """A line across the gap to each hull and wall that it sees."""
-        world, agents, seen = self.world, self.world.fleet.agents, self.world.seen
-        here, radius = complex(*world.fleet[0].position), agents[0].radius
-        if not agents[0].yields:
+        """Draws a line across the gap to each hull and wall that it sees."""
+        here, me = complex(*self.world.fleet[0].position), self.world.fleet.agents[0]
+        if not me.yields:
             return
-        everyone = find_neighbours(world.fleet.position, world.rules.search_radius)
-        seen = seen[: look(0, world.fleet.position, agents, everyone, world.scene.ground.walls, seen)]
-        starts = here + seen["towards"] * radius
-        ends, inks = (
-            as_pairs(starts + seen["towards"] * seen["gap"]),
-            np.where(seen["slot"][:, None] == WALL, SKY, TEXT),
-        )
+        seen = self.world.seen_by([0])[0]
+        starts = here + seen["towards"] * me.radius
+        ends = as_pairs(starts + seen["towards"] * seen["gap"])
+        inks = np.where(seen["slot"][:, None] == WALL, SKY, TEXT)
         pen.line(as_pairs(starts), ends, inks, width=1)
         pen.circle(ends, 2 / self.camera.scale, inks)
-        pen.ring(as_pairs(here), (1 + SIGHT) * radius, SKY)
+        pen.ring(as_pairs(here), (1 + SIGHT) * me.radius, SKY)
 
 
 VIEW = CrowdView
