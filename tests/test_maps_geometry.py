@@ -6,7 +6,7 @@ from scipy.sparse import dok_array
 from scipy.sparse.csgraph import dijkstra
 
 from ufo_evo.maps.grid import FLOOR, WALL, Map
-from ufo_evo.maps.routes import Routes, centre, next_cell, path
+from ufo_evo.maps.routes import GOAL, NO_AIM, Routes, centre, next_cell, take_aim
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.sim.walls import Walls, clearance, listed_near, way_is_clear
 
@@ -100,7 +100,11 @@ def test_a_path_is_no_longer_than_the_cells_way_and_keeps_off_the_walls(case):
     target = rng.choice(space.used_cells, 1)
     routes, best = Routes.to(space, cell, [target], [target]), shortest(space.roomy, target[0])
     for start in rng.choice(space.used_cells, 20):
-        corners = np.array(path(routes, walls, 0, centre(routes, start), centre(routes, target[0]), 1.0))
+        corners, aim, goal = [centre(routes, start)], NO_AIM, centre(routes, target[0])
+        while (onward := take_aim(routes, walls, 0, aim, corners[-1], goal, 1.0)) not in (aim, GOAL):
+            aim = onward
+            corners.append(centre(routes, aim))
+        corners = np.array([*corners, goal])
         assert abs(np.diff(corners)).sum() <= 1.0001 * best[start] * cell
         assert distances(walls.segments, np.linspace(corners[:-1], corners[1:], 40)).min() >= 1
 

@@ -1,4 +1,4 @@
-"""Whether a `number` of agents of up to some `radius` fit a map. A refusal names the place and the cure."""
+"""Checks that `number` agents of up to `radius` fit a map. Each error says where, and how to fix it."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -14,29 +14,33 @@ from ufo_evo.maps.space import ELBOW_ROOM, Space, cells_needed
 MOST_RADII = 20_000  # across the world; beyond, float32 rounds positions by too much
 MOST_CELLS = 12  # across an agent; the work of finding walls and routes grows with the square of this
 MOST_COVER = 0.36  # discs that are dropped at random jam at 0.547, and sooner in a small space
-TIGHTEST = 0.1  # the share of a cell in which an agent has room, below which none is expected to land there
-MOST_LOST = 0.1  # of the floor, behind doors that are too narrow
+TIGHTEST = 0.1  # A cell counts as room for an agent only if its centre can be in this share of the cell.
+MOST_LOST = 0.1  # the share of the floor that may lie behind doors that are too narrow
 SMALL_PICTURE = 200  # pixels across
-NOOK = 4  # squares of an agent's width; a cut-off part that is no larger is ignored
+NOOK = 4  # A cut-off part is ignored if it is no larger than this many squares of an agent's width.
 
 
 def check_fit(drawing: Drawing, cell: float, radius: float, number: int) -> None:
     grid = Map.of(drawing.text)
     space = Space.of(drawing.text, cells_needed(radius, cell))
     problem = (
-        _contents(drawing, grid)
-        or _scale(grid, cell, radius)
-        or _ways(drawing, space, radius)
-        or _room(drawing, cell, radius, number)
+        _content_problem(drawing, grid)
+        or _scale_problem(grid, cell, radius)
+        or _door_problem(drawing, space, radius)
     )
     if problem:
         raise InputError(f"{drawing.source}: {problem}")
+    if number > (most := capacity(drawing.text, cell, radius)):
+        raise InputError(
+            f"{drawing.source}: it has room for {most:,} agents of radius {radius:g}, not {number:,}; "
+            f"lower population, or raise cell to {cell_with_room(drawing.text, cell, radius, number):g}"
+        )
 
 
 def check_unfinished(drawing: Drawing, cell: float, radius: float, number: int) -> None:
     """Checks a map that is being drawn. It may be in pieces, if together they have room for everyone."""
     room = capacity(drawing.text, cell, radius, anywhere=True)
-    if problem := _scale(Map.of(drawing.text), cell, radius):
+    if problem := _scale_problem(Map.of(drawing.text), cell, radius):
         raise InputError(f"{drawing.source}: {problem}")
     if room < number:
         raise InputError(
@@ -46,7 +50,7 @@ def check_unfinished(drawing: Drawing, cell: float, radius: float, number: int) 
 
 
 def cell_with_room(text: str, cell: float, radius: float, number: int) -> float:
-    """`cell`, raised until the agents fit. No size helps a map without floor."""
+    """Returns `cell`, raised until the agents fit. No size helps a map without floor."""
     while Map.of(text).floor.any() and capacity(text, cell, radius) < number:
         cell = _rounded(1.05 * cell, ceil)
     return cell
@@ -55,7 +59,7 @@ def cell_with_room(text: str, cell: float, radius: float, number: int) -> float:
 def pixels_in_a_cell(drawing: Drawing, cell: float, radius: float, number: int) -> int:
     """How many of a large picture's pixels to put across `cell`, so that agents are not mere specks on it.
 
-    The most that leaves its doors wide enough for two, and its floor half empty.
+    It is the largest number that leaves the doors wide enough for two agents, and the floor half empty.
     """
     if drawing.is_picture and max(Map.of(drawing.text).cells.shape) > SMALL_PICTURE:
         for pixels in (8, 4, 2):
@@ -84,7 +88,7 @@ def capacity(text: str, cell: float, radius: float, anywhere: bool = False) -> i
     return max(int(MOST_COVER * cells * cell**2 / (pi * room**2)) - 1, min(int(cells), 1))
 
 
-def _contents(drawing: Drawing, grid: Map) -> str | None:
+def _content_problem(drawing: Drawing, grid: Map) -> str | None:
     if not grid.floor.any():
         return f"it has no floor; draw some {'in white, as dark is wall' if drawing.is_picture else 'with .'}"
     if len(grid.stations) == 1:
@@ -92,7 +96,7 @@ def _contents(drawing: Drawing, grid: Map) -> str | None:
     return None
 
 
-def _scale(grid: Map, cell: float, radius: float) -> str | None:
+def _scale_problem(grid: Map, cell: float, radius: float) -> str | None:
     if (across := max(grid.size(cell)) / radius) > MOST_RADII:
         return (
             f"it is {across:,.0f} radii across, over the limit of {MOST_RADII:,}; "
@@ -106,7 +110,7 @@ def _scale(grid: Map, cell: float, radius: float) -> str | None:
     return None
 
 
-def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
+def _door_problem(drawing: Drawing, space: Space, radius: float) -> str | None:
     def too_narrow(row: int, column: int, width: int, behind: str) -> str:
         return (
             f"the door at {drawing.place(row, column)} is too narrow, which cuts off {behind}: "
@@ -131,7 +135,7 @@ def _ways(drawing: Drawing, space: Space, radius: float) -> str | None:
 
 @lru_cache(maxsize=16)
 def _floor_cut_off(space: Space, tolerated_share: float) -> Mask | None:
-    """The most open cells of the largest part that is behind narrow doors, if too much is.
+    """If too much floor is behind narrow doors, returns the innermost cells of the largest such part.
 
     Nooks and sealed pockets do not count.
     """
@@ -156,15 +160,6 @@ def _door_to(space: Space, target: Mask) -> tuple[int, int, int] | None:
             return int(row), int(column), width
         reached = further
     return None
-
-
-def _room(drawing: Drawing, cell: float, radius: float, number: int) -> str | None:
-    if number <= (most := capacity(drawing.text, cell, radius)):
-        return None
-    return (
-        f"it has room for {most:,} agents of radius {radius:g}, not {number:,}; "
-        f"lower population, or raise cell to {cell_with_room(drawing.text, cell, radius, number):g}"
-    )
 
 
 def _station(drawing: Drawing, digit: str) -> str:

@@ -1,4 +1,4 @@
-"""From a file, a picture, a shipped map's name or a grid itself to the clean text of a `Map`."""
+"""Reads a map that is given as a text file, a picture, a shipped map's name or the grid itself."""
 
 import warnings
 from pathlib import Path
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Tones = NDArray[np.uint8]
 DARK, MID_GREY, LIGHT = 100, 128, 156
 FAINTEST = 10  # tones that are closer than this are one tone, with noise
-FIELD_CONTRAST = 30  # more than JPEG's fringes are lighter than the paper around them
+FIELD_CONTRAST = 30  # JPEG's fringes are lighter than the paper around them, but by less than this.
 SHIPPED = {path.stem: path for path in sorted((ASSETS / "maps").glob("*.txt"))}
 TEXT_SUFFIXES = (".txt", ".map", ".csv", ".tsv")
 MAX_MEGABYTES = 20
@@ -65,7 +65,7 @@ def _tones(picture: "Picture") -> Tones:
 
 
 def _floor(tones: Tones) -> Mask:
-    """The lighter of the picture's two tones, without any grey field that it is set in."""
+    """Returns where the lighter of the picture's two tones is, leaving out any grey background."""
     if np.ptp(tones) < FAINTEST:
         return np.full(tones.shape, tones.mean() >= MID_GREY)
     is_light = tones >= _split(tones)
@@ -81,7 +81,7 @@ def _floor(tones: Tones) -> Mask:
 
 
 def _split(tones: Tones) -> int:
-    """Otsu's threshold, or mid-grey if that does tolerably, so that shading within black walls is floor."""
+    """Returns Otsu's threshold, or mid-grey if that splits well enough, so that light shading is floor."""
     shares = np.bincount(tones.ravel(), minlength=256) / tones.size
     below, moments = shares.cumsum(), (shares * np.arange(256)).cumsum()
     variance = (moments[-1] * below - moments) ** 2 / (below * (1 - below)).clip(1e-9)  # between the classes
@@ -111,10 +111,9 @@ def read_map(given: object, source: str) -> Drawing:
         return read_grid(path, f"{source}: map")
     with reading(path):
         if not path.exists():
-            raise InputError(
-                f"{path}: there is no such map; check the path, or use one of {', '.join(SHIPPED)}"
-            )
-        if path.suffix.lower() not in TEXT_SUFFIXES and is_picture(path):  # text need not wait for Pillow
+            cure = f"check the path, or use one of {', '.join(SHIPPED)}"
+            raise InputError(f"{path}: there is no such map; {cure}")
+        if path.suffix.lower() not in TEXT_SUFFIXES and is_picture(path):  # Text need not wait for Pillow.
             return read_picture(path)
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
             raise InputError(f"{path}: at over {MAX_MEGABYTES} MB, it is {TOO_LARGE}")

@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 WALL, FLOOR, NEWLINE = b"#.\n"
 LONGEST_SIDE = 2048  # cells
 TOO_LARGE = f"over the limit of {LONGEST_SIDE} x {LONGEST_SIDE} cells; crop it or scale it down"
-MOST_CELLS = 100 * 100  # of a map that is drawn on; on a larger one, new routes would hold up the window
+MOST_CELLS = 100 * 100  # A larger map cannot be drawn on, as new routes would hold up the window.
 _RUN = re.compile(r"([1-9][0-9]{0,3}),([1-9][0-9]{0,3}):([#.1-9]+)")
 
 
@@ -57,15 +57,9 @@ class Map:
     def outline(self) -> Segments:
         """Where floor meets wall, in cells. Edges that run on in one line are merged."""
         floor = np.pad(self.floor, 1)
-        left, right = _runs(floor[1:] & ~floor[:-1])
-        tops = np.column_stack([left, right])
-        left, right = _runs(floor[:-1] & ~floor[1:])
-        bottoms = np.column_stack([right, left])
-        # Transposed, x and y change places.
-        top, bottom = (1j * end.conj() for end in _runs(floor.T[1:] & ~floor.T[:-1]))
-        lefts = np.column_stack([bottom, top])
-        top, bottom = (1j * end.conj() for end in _runs(floor.T[:-1] & ~floor.T[1:]))
-        return np.concatenate([tops, bottoms, lefts, np.column_stack([top, bottom])])
+        # The vertical edges are the horizontal ones of the transposed map, mirrored back.
+        vertical = 1j * _horizontal_edges(floor.T).conj()[:, ::-1]
+        return np.concatenate([_horizontal_edges(floor), vertical])
 
 
 def rim(cells: NDArray[Any]) -> NDArray[Any]:
@@ -73,11 +67,16 @@ def rim(cells: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([cells[0], cells[-1], cells[1:-1, 0], cells[1:-1, -1]])
 
 
-def _runs(edges: Mask) -> tuple[NDArray[np.complex128], NDArray[np.complex128]]:
+def _horizontal_edges(floor: Mask) -> Segments:
+    """Returns the top edges of the padded `floor` from left to right, then its bottom edges the other way."""
+    return np.concatenate([_runs(floor[1:] & ~floor[:-1]), _runs(floor[:-1] & ~floor[1:])[:, ::-1]])
+
+
+def _runs(edges: Mask) -> Segments:
     """Where each run of True in a row begins and ends, as x + yj. The first and last column are padding."""
     change = np.diff(edges.astype(np.int8))
     (y, left), (_, right) = np.nonzero(change > 0), np.nonzero(change < 0)
-    return left + 1j * y, right + 1j * y
+    return np.column_stack([left + 1j * y, right + 1j * y])
 
 
 class Drawing(NamedTuple):

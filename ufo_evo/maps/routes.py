@@ -21,13 +21,13 @@ from ufo_evo.sim.kernel import kernel, step
 from ufo_evo.sim.plane import length
 from ufo_evo.sim.walls import Walls, way_is_clear
 
-STAY = 4  # a way is 3 x (rows down + 1) + columns right + 1, so 8 - way is the way back
+STAY = 4  # A "way" is a step to a neighbour: 3 x (rows down + 1) + columns right + 1. 8 - way leads back.
 STRAIGHT, DIAGONAL = 70, 99  # lengths of a step: 99 / 70 is the root of 2, to four decimals
 UNREACHED = 2**31 - 1
 MOST_PATCHES, MOST_ENTRIES = 128, 2**26  # of destinations, and of destinations x cells
-GOAL = -1  # an aim that is the goal itself, and the destination of one who needs no route
+GOAL = -1  # As an aim, this is the goal itself. As a destination, it means that no route is needed.
 NO_AIM = -2
-# In radii. An aim is taken with room to spare and kept with less, because an agent can slide round a corner.
+# In radii. A new aim needs more clearance than the present one, because an agent can slide round a corner.
 ROOM_TO_AIM, ROOM_TO_KEEP, FARTHEST_AIM = 1.15, 0.7, 40
 
 
@@ -156,9 +156,8 @@ def _way_in(routes: Routes, walls: Walls, here: complex) -> int:
     row = min(max(int(here.imag / routes.cell), 0), rows - 1)
     nearest, least = row * columns + column, inf
     for y in range(max(row - width, 0), min(row + width + 1, rows)):
-        for cell in range(
-            y * columns + max(column - width, 0), y * columns + min(column + width + 1, columns)
-        ):
+        for x in range(max(column - width, 0), min(column + width + 1, columns)):
+            cell = y * columns + x
             away = length(centre(routes, cell) - here) if routes.roomy[cell] else inf
             if away < least and way_is_clear(walls, here, centre(routes, cell), 0.0):
                 nearest, least = cell, away
@@ -182,13 +181,3 @@ def take_aim(
         if away > radius / 2 and not way_is_clear(walls, here, centre(routes, onward), ROOM_TO_AIM * radius):
             return aim
         aim = onward
-
-
-def path(
-    routes: Routes, walls: Walls, destination: int, here: complex, goal: complex, radius: float
-) -> list[complex]:
-    """The corners of the route, from `here` to `goal`. Its length is the distance left."""
-    corners, aim = [here], NO_AIM
-    while (onward := take_aim(routes, walls, destination, aim, corners[-1], goal, radius)) not in (aim, GOAL):
-        corners.append(centre(routes, aim := onward))
-    return [*corners, goal]

@@ -1,7 +1,7 @@
 """Where on a map an agent has room. `scipy.ndimage` is slow to load, so it is not imported by name.
 
 An agent needs a square of `width` cells. Cell (row, column) stands for the square around it, which for an
-even width reaches further right and down.
+even width reaches further right and down. A cell is "roomy" if that square is all floor.
 """
 
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class Space:
 
     @cached_property
     def used(self) -> Mask:
-        """The region in which trips take place: the largest of those with the most stations."""
+        """The region in which trips take place: the one with the most stations, and of those the largest."""
         merit = np.bincount(self.regions[self.roomy], minlength=1)
         for digit in self.map.stations:
             merit[np.unique(self.regions[self.at_station(digit)])] += self.roomy.size

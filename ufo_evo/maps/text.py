@@ -1,4 +1,4 @@
-"""A map from text: typed, saved from a spreadsheet, or in MovingAI's format."""
+"""Reads a map from text that was typed, saved from a spreadsheet, or is in MovingAI's format."""
 
 import csv
 import re
@@ -114,9 +114,8 @@ def _joined(line: str, separator: str, source: str, number: int) -> str:
     cells = [cell.strip() or " " for cell in next(csv.reader([line], delimiter=separator))]
     for column, cell in enumerate(cells, 1):
         if len(cell) > 1:
-            raise InputError(
-                f"{source}: line {number}, column {column} has {cell!r:.40}; put one character in each cell"
-            )
+            place = f"line {number}, column {column}"
+            raise InputError(f"{source}: {place} has {cell!r:.40}; put one character in each cell")
     if len(row := "".join(cells)) > LONGEST_SIDE and row[LONGEST_SIDE:].strip():
         raise InputError(f"{source}: with {len(row):,} cells in line {number}, it is {TOO_LARGE}")
     return row
@@ -154,7 +153,7 @@ def _clean(rows: Rows, source: str, alphabet: Alphabet) -> Drawing:
 
 
 def _stride(rows: Rows, indent: int, source: str, has_floor: bool) -> int:
-    """Returns the characters a cell, over 1 if spaced out. With no sign for floor, spaces may be floor."""
+    """Returns the characters from one cell to the next. Without `has_floor`, spaces may be floor cells."""
     gaps = Counter(spaced[1] for line in rows.values() if (spaced := _SPACED.fullmatch(line, indent)))
     if not gaps:
         return 1

@@ -1,6 +1,6 @@
 """The fleet: every UFO's state in arrays whose last axis is the UFO, and the steps that move them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -25,7 +25,7 @@ SPENT = 1e-6  # counts as no energy, so that a rounding error cannot keep a UFO 
 TICKS, DISTANCE, VELOCITY_CHANGE = range(3)
 SHARED_COUNTERS = ("ticks", "distance", "velocity_change")
 SERIAL, MOTHER, FATHER, MUTATED, FAMILY = range(5)  # rows of `Fleet.pedigree`
-STORED_AS = {"counters": "tally", "past_counters": "past_tally", "outcome": "fate"}
+STORED_AS = {"counters": "tally", "past_counters": "past_tally", "outcome": "fate"}  # in a checkpoint
 HUGE = np.float32(1e15)  # its square still fits a float32
 
 
@@ -53,7 +53,7 @@ class Fleet:
         self.counter_names = (*SHARED_COUNTERS, *counter_names)
         self.position = np.zeros((2, size), np.float32)  # px; y points down
         self.velocity = np.zeros((2, size), np.float32)  # px/s
-        # What the pilot asks of the next tick. Brains fill it in; any other pilot overwrites it.
+        # The controls for the next tick, mostly a velocity. Brains fill it in; other pilots overwrite it.
         self.wish = np.zeros((2, size), np.float32)
         self.energy = np.zeros(size)
         self.fitness = np.zeros(size)
@@ -69,9 +69,6 @@ class Fleet:
 
     def __getitem__(self, slot: int) -> "Ufo":
         return Ufo(self, range(len(self))[slot])
-
-    def __iter__(self) -> Iterator["Ufo"]:
-        return (Ufo(self, slot) for slot in range(len(self)))
 
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -139,7 +136,7 @@ class Ufo:
 
     @property
     def cause_of_death(self) -> str | None:
-        """Is "wall", "collision", "time", "finish" or, in a Gymnasium task, "terminated"; None if alive."""
+        """None if alive, or else "wall", "collision", "time", "finish" or (in Gymnasium) "terminated"."""
         return CAUSES[self._fleet.outcome.item(self.slot)]
 
 

@@ -1,4 +1,4 @@
-"""The forward pass of many networks at once, compiled. `NeuralNetwork` says the same in NumPy."""
+"""The forward pass of many networks at once, compiled. `NeuralNetwork` is the plain NumPy version."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from ufo_evo.sim.neighbours import Slots
 
 TANH, SOFTSIGN, RELU = (list(ACTIVATIONS).index(name) for name in ("tanh", "softsign", "relu"))
 ZERO, ONE = np.float32(0), np.float32(1)
-BATCH = 15 * LANES  # few enough to stay in the processor's cache, and no power of two, whose rows would clash
+BATCH = 15 * LANES  # It fits the processor's cache. With a power of two, rows would evict each other.
 TOWARDS = 0  # the first two rows of `Pairs.facts`
 
 
@@ -26,7 +26,7 @@ class Brains(NamedTuple):
 
 
 def plan_layers(topology: Topology) -> Ints:
-    """(layer, 3): neurons, weights a neuron and activation, in a form that a kernel can take."""
+    """Returns (layer, 3): its neurons, the weights of each, and its activation, as a kernel needs them."""
     codes = [list(ACTIVATIONS).index(name) for name in topology.activations]
     return np.array([(*shape, code) for shape, code in zip(topology.matrix_shapes, codes, strict=True)])
 
@@ -78,7 +78,7 @@ class Pairs(NamedTuple):
     """
 
     facts: Floats
-    """(row, pair). The offset to the neighbour, which sensing makes a unit vector; then the scenario's."""
+    """(row, pair). The first two hold the offset to the neighbour, which sensing scales to length 1."""
     weight: Floats
     """What the push is scaled by. It grows with closeness, so that a neighbour fades in without a jolt."""
     owner: Slots

@@ -116,17 +116,13 @@ def _load_or_store(
                 builder.store(builder.load(address, align=4), loaded)
         with part:
             lanes = ir.VectorType(_WORD, LANES)(list(range(LANES)))
-            where = (
-                address,
-                _WORD(4),
-                builder.icmp_signed("<", lanes, _spread(builder, builder.trunc(left, _WORD))),
-            )
+            mask = builder.icmp_signed("<", lanes, _spread(builder, builder.trunc(left, _WORD)))
+            where = address, _WORD(4), mask
             if stored:
                 _call(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *stored, *where)
             else:
-                builder.store(
-                    _call(builder, f"masked.load.v{LANES}f32.p0", _VECTOR, *where, _VECTOR(None)), loaded
-                )
+                value = _call(builder, f"masked.load.v{LANES}f32.p0", _VECTOR, *where, _VECTOR(None))
+                builder.store(value, loaded)
     return context.get_dummy_value() if stored else builder.load(loaded)
 
 

@@ -37,10 +37,10 @@ def find_neighbours(position: Floats, radius: np.float32) -> Neighbours:
 
 
 class NeighbourSearch:
-    """Lists for a run of ticks. They hold some UFOs that are out of range, so users still test each distance.
+    """Neighbour lists that last several ticks. They include some UFOs out of range, so test each distance.
 
     A small fleet's kernel fills its own lists with `refresh`, and so runs on without returning to Python.
-    A large fleet gets new ones for each tick: it has a newborn somewhere else nearly that often.
+    A large fleet gets new lists for each tick, since a birth would spoil them nearly that often anyway.
     """
 
     def __init__(self, position: Floats) -> None:

@@ -1,9 +1,6 @@
-"""Points and vectors.
+"""Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one by 90 degrees to the right."""
 
-They are complex numbers, x + yj. Multiplying by 1j turns one a quarter to the right.
-"""
-
-from math import cos, sin, sqrt
+from math import cos, radians, sin, sqrt
 from typing import Annotated
 
 import numpy as np
@@ -48,6 +45,12 @@ def turned(a: complex, angle: float) -> complex:
     along = cos(angle)
     across = sin(angle)
     return complex(a.real * along - a.imag * across, a.real * across + a.imag * along)
+
+
+@step
+def towards(degrees: float) -> complex:
+    """Returns the unit vector that is turned from the x axis to the right by `degrees`."""
+    return complex(cos(radians(degrees)), sin(radians(degrees)))
 
 
 @step

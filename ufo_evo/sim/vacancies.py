@@ -13,9 +13,9 @@ END = -1
 
 
 class Vacancies:
-    """A cell grid over `position`, which stays true for as long as only `move` changes that array.
+    """A cell grid over `position`. It is valid for as long as only `move` changes that array.
 
-    Each cell holds a chain of slots: `first[row, column]`, then `following[slot]`, until END.
+    Each cell holds a linked list of slots: `first[row, column]`, then `following[slot]`, until END.
     """
 
     def __init__(self, position: Floats, size: tuple[float, float], spacing: float) -> None:

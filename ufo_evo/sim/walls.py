@@ -52,8 +52,8 @@ def listed_near(walls: Walls, point: complex) -> tuple[int, int]:
 
 
 @step
-def ends(walls: Walls, slot: int) -> tuple[complex, complex]:
-    segment = walls.listed[slot]
+def ends(walls: Walls, at: int) -> tuple[complex, complex]:
+    segment = walls.listed[at]
     return walls.segments[segment, 0], walls.segments[segment, 1]
 
 
@@ -61,8 +61,8 @@ def ends(walls: Walls, slot: int) -> tuple[complex, complex]:
 def clearance(walls: Walls, point: complex) -> float:
     """The distance to the nearest wall, or `walls.reach` if that is less."""
     least = walls.reach
-    for slot in range(*listed_near(walls, point)):
-        start, end = ends(walls, slot)
+    for at in range(*listed_near(walls, point)):
+        start, end = ends(walls, at)
         least = min(least, length(nearest_on(start, end, point) - point))
     return least
 
@@ -76,8 +76,8 @@ def way_is_clear(walls: Walls, here: complex, there: complex, room: float) -> bo
     way = there - here
     stops, span = int(length(way) / (2 * (walls.reach - room))) + 1, length(way)
     for stop in range(stops):
-        for slot in range(*listed_near(walls, here + way * ((stop + 0.5) / stops))):
-            start, end = ends(walls, slot)
+        for at in range(*listed_near(walls, here + way * ((stop + 0.5) / stops))):
+            start, end = ends(walls, at)
             one, other = cross(way, start - here), cross(way, end - here)
             if min(one, other) > room * span or max(one, other) < -room * span:
                 continue
@@ -94,8 +94,8 @@ def cast_ray(walls: Walls, here: complex, direction: complex, longest: float) ->
     """How far the first wall is along the unit vector `direction`, or `longest` if that is less."""
     free, searched = longest, 0.0
     while searched < free:
-        for slot in range(*listed_near(walls, here + scaled(direction, searched + walls.reach))):
-            start, end = ends(walls, slot)
+        for at in range(*listed_near(walls, here + scaled(direction, searched + walls.reach))):
+            start, end = ends(walls, at)
             one, other = cross(direction, start - here), cross(direction, end - here)
             if one <= 0 <= other and one != other:  # across the ray, with its floor towards `here`
                 away = cross(start - here, end - start) / (other - one)
