@@ -83,7 +83,7 @@ def main() -> None:
 
 def tune(species: str, name: str, generations: int = 16) -> None:
     """CMA-ES from the present numbers, against each of the other side's rules in turn."""
-    rule, rules = getattr(hunt, name), scenario_named("hunt").rules.declared.species[species].baselines
+    rule, rules = getattr(hunt, name), scenario_named("hunt").rules.species[species].baselines
     start = {key: one.default for key, one in signature(rule).parameters.items() if key != "inputs"}
     search, means = CmaOptimiser(np.zeros(len(start)), 0.5, candidates=12), []
 

@@ -14,8 +14,7 @@ import ufo_evo
 from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, wait_until
 from tests.test_train import contents, logs_in
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.own.digest import code_digest
-from ufo_evo.own.loading import own_world
+from ufo_evo.own.loading import code_digest, own_world
 from ufo_evo.registry import LOADED
 from ufo_evo.runs.trials import fly_trial
 from ufo_evo.store.checkpoint import read_checkpoint

@@ -1,5 +1,5 @@
 """A user's own world, in plain NumPy. docs/own_world.md describes it.
 
-`base`, `blocks` and `pen` are what the user sees. `flight` calls their code, `world` gives each species a
-fleet, `scenario` judges it, and `loading` finds the class.
+The user sees `base` and `blocks`. `loading` finds the user's class, `checks` and `rules` read it, and
+`flight` calls its code. `world` gives each species a fleet, and `scenario` scores it.
 """

@@ -1,4 +1,4 @@
-"""The class that a user's world subclasses. It is public, and so is all in it without an underscore."""
+"""The class that a user's world subclasses. Every name in it without an underscore is public."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -13,7 +13,7 @@ from ufo_evo.world.pen import Pen
 
 
 class _Age:
-    """Unlike a property, this gives way to a world's own attribute of the same name."""
+    """Works like a property, except that a world may set an attribute of its own with the same name."""
 
     def __get__(self, world: Blocks | None, owner: type) -> NDArray[np.float64]:
         return world._given.ages / world._given.scene.tick_rate if world else np.empty(0)
@@ -23,7 +23,7 @@ class OwnWorld(Blocks):
     """A world for a whole fleet at once: an array with something for each UFO has `count` rows.
 
     Every flight begins with a new object, and its attributes are all the state that there is.
-    In `inputs`, `unit`, `settings`, `measures` and `baselines`, a species' name is the key of its own.
+    `inputs`, `unit`, `settings`, `measures` and `baselines` can differ by species: use its name as a key.
     """
 
     inputs: ClassVar[Sequence[str] | Mapping[str, Sequence[str]]]
@@ -39,13 +39,13 @@ class OwnWorld(Blocks):
     settings: ClassVar[Mapping[str, Any]] = {}
     """This world's defaults, such as population, hidden, life_seconds and map."""
     species: ClassVar[Mapping[str, int]] = {}
-    """How many UFOs there are of each. Each evolves apart from the others."""
+    """The number of UFOs of each species. Each species evolves separately."""
     continuous: ClassVar[bool] = False
     """True if each death is replaced at once. Otherwise the whole fleet is, when the last life has ended."""
     parameters: Mapping[str, Any] = {}
     """The world's own settings, with their defaults. `self.parameters` has the values in force."""
     measures: ClassVar[Mapping[str, Any]] = {}
-    """The unit of each thing that `measure` counts. It is a mean for a life, unless that is "per minute"."""
+    """The unit of each thing that `measure` counts. It is averaged over lives, unless "per minute"."""
     baselines: ClassVar[Mapping[str, Any]] = {}
     """Written rules to compare brains with: functions from inputs (n, inputs) to outputs (n, outputs)."""
 
@@ -53,7 +53,7 @@ class OwnWorld(Blocks):
     """For each species that the `player` can be: the task in words, and the reward that wins a round."""
 
     age = _Age()
-    """(count,): seconds alive. In `step`, at the end of its tick."""
+    """(count,): seconds alive. In `step`, this includes the present tick."""
 
     def start(self) -> None:
         """Set up a flight."""
@@ -98,7 +98,7 @@ class OwnWorld(Blocks):
 
     @property
     def count(self) -> int:
-        """UFOs in the flight, with those whose lives have ended."""
+        """The number of UFOs in the flight, including those whose lives have ended."""
         return self._given.scene.count
 
     @property
@@ -108,7 +108,7 @@ class OwnWorld(Blocks):
 
     @property
     def time(self) -> float:
-        """Seconds since the flight began. In `step`, at the end of its tick."""
+        """Seconds since the flight began. In `step`, this includes the present tick."""
         return self._given.ticks / self._given.scene.tick_rate
 
     @property

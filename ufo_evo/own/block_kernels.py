@@ -1,4 +1,4 @@
-"""blocks.py, compiled. As in a user's arrays, the UFO is the first axis."""
+"""The compiled loops behind blocks.py. As in a user's arrays, the UFO is the first axis."""
 
 import math
 
@@ -9,10 +9,10 @@ from ufo_evo.maps.space import ELBOW_ROOM
 from ufo_evo.own.scene import FLYING, Ground
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.kernel import entry, kernel, step
-from ufo_evo.sim.plane import dot, length, nearest_on, scaled, unit
+from ufo_evo.sim.plane import dot, length, nearest_on, scaled, towards, unit
 from ufo_evo.sim.walls import Walls, cast_ray, clearance, ends, listed_near, way_is_clear
 
-TOUCH = 1.001  # radii: one that slides along a wall is exactly one radius from it, but for rounding
+TOUCH = 1.001  # radii: a UFO that slides along a wall is one radius from it, apart from rounding
 MOST_STEPS = 1000  # in one slide, each of half a radius at most
 
 
@@ -21,22 +21,20 @@ def _point(rows: Doubles, i: int) -> complex:
     return complex(rows[i, 0], rows[i, 1])
 
 
-@step
-def _towards(degrees: float) -> complex:
-    return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
-
-
 @entry
 def find_nearest(
     position: Doubles, heading: Doubles, status: Flags, sight: Doubles, things: Doubles, rows: Ints,
     are_ufos: bool, walls: Walls, walls_hide: bool, is_sorted: bool, index: Ints, distance: Doubles,
     senses: Doubles,
 ) -> None:  # fmt: skip
-    """Looks among `rows` of `things`. Fills `senses` (UFO, 3 x rank), and the others (UFO x rank)."""
+    """Finds each UFO's nearest among `things[rows]`, which are in order of x if `is_sorted`.
+
+    Fills `senses` (UFO, 3 x rank), and `index` and `distance`, which are (UFO, rank) but flattened.
+    """
     number = senses.shape[1] // 3
     for i in range(len(position)):
-        for slot in range(i * number, (i + 1) * number):
-            index[slot], distance[slot] = -1, sight[i] ** 2 * (status[i] == FLYING)
+        for at in range(i * number, (i + 1) * number):
+            index[at], distance[at] = -1, sight[i] ** 2 * (status[i] == FLYING)
     if is_sorted:
         for i in range(len(position)):
             own = slice(i * number, (i + 1) * number)
@@ -46,11 +44,11 @@ def find_nearest(
         _try_every_pair(position, things, rows, are_ufos, index, distance)
     for i in range(len(position)):
         for rank in range(number):
-            slot, direction, closeness = i * number + rank, 0j, 0.0
-            distance[slot] = math.sqrt(distance[slot]) if index[slot] >= 0 else np.inf
-            if index[slot] >= 0:
-                direction = unit(_point(things, index[slot]) - _point(position, i)) * _towards(-heading[i])
-                closeness = 1 - distance[slot] / sight[i]
+            at, direction, closeness = i * number + rank, 0j, 0.0
+            distance[at] = math.sqrt(distance[at]) if index[at] >= 0 else np.inf
+            if index[at] >= 0:
+                direction = unit(_point(things, index[at]) - _point(position, i)) * towards(-heading[i])
+                closeness = 1 - distance[at] / sight[i]
             senses[i, 3 * rank], senses[i, 3 * rank + 1] = direction.real, direction.imag
             senses[i, 3 * rank + 2] = closeness
 
@@ -59,7 +57,7 @@ def find_nearest(
 def _try_every_pair(
     position: Doubles, things: Doubles, rows: Ints, are_ufos: bool, index: Ints, squares: Doubles
 ) -> None:
-    """For one of a few things. With no branch in the inner loop, several UFOs go at once."""
+    """Finds the one nearest of a few things. The inner loop has no branch, so that it is vectorised."""
     for thing in rows:
         x, y, itself = things[thing, 0], things[thing, 1], thing if are_ufos else -1
         for i in range(len(position)):
@@ -73,12 +71,12 @@ def _sweep(
     here: complex, itself: int, things: Doubles, by_x: Ints, walls: Walls, walls_hide: bool, index: Ints,
     squares: Doubles,
 ) -> None:  # fmt: skip
-    """Goes outwards along `by_x`, to the right and then to the left, until x alone is too far."""
+    """Searches `by_x` from `here`, to the right and then to the left, until x alone is too far away."""
     first = _first_right_of(here.real, things, by_x)
     for way in (1, -1):
-        slot = first - (way < 0)
-        while 0 <= slot < len(by_x):
-            thing, slot = by_x[slot], slot + way
+        at = first - (way < 0)
+        while 0 <= at < len(by_x):
+            thing, at = by_x[at], at + way
             offset = _point(things, thing) - here
             if offset.real**2 >= squares[-1]:
                 break
@@ -98,7 +96,7 @@ def _first_right_of(x: float, things: Doubles, by_x: Ints) -> int:
 
 @step
 def _insert(indices: Ints, distances: Doubles, index: int, distance: float) -> None:
-    """Keeps both sorted by distance, and drops the last."""
+    """Inserts an entry into both arrays, which stay sorted by distance. The farthest drops out."""
     rank = len(indices) - 1
     while rank and distances[rank - 1] > distance:
         indices[rank], distances[rank] = indices[rank - 1], distances[rank - 1]
@@ -109,7 +107,7 @@ def _insert(indices: Ints, distances: Doubles, index: int, distance: float) -> N
 @entry
 def turn_into_frames(vectors: Doubles, heading: Doubles) -> None:
     for i in range(len(vectors)):
-        turned = _point(vectors, i) * _towards(-heading[i])
+        turned = _point(vectors, i) * towards(-heading[i])
         vectors[i, 0], vectors[i, 1] = turned.real, turned.imag
 
 
@@ -120,7 +118,7 @@ def cast_whiskers(
 ) -> None:  # fmt: skip
     """`angles` is (whisker, 2): the cosine and the sine of each."""
     for i in range(len(position)):
-        here, ahead = _point(position, i), _towards(heading[i])
+        here, ahead = _point(position, i), towards(heading[i])
         for k in range(len(angles) if status[i] == FLYING else 0):
             closeness[i, k] = 1 - cast_ray(ground.walls, here, ahead * _point(angles, k), reach) / reach
 
@@ -136,7 +134,7 @@ def find_touches(points: Doubles, ground: Ground, touches: Mask) -> None:
 
 @entry
 def scatter(places: Doubles, middles: Doubles, shares: Doubles, ground: Ground) -> None:
-    """Puts each of `places` in a cell, where its three `shares` say. `middles` are those of the cells."""
+    """Fills `places`. Of each row of random `shares`, two pick a point in a cell, and the third the cell."""
     for i in range(len(places)):
         middle, offset = _point(middles, int(shares[i, 2] * len(middles))), _point(shares, i) - (0.5 + 0.5j)
         place = middle + scaled(offset, ground.cell_width)
@@ -153,7 +151,7 @@ def turn_and_slide(
     for i in range(len(heading)):
         heading[i] += outputs[i, 0] * turn[i] * dt
         heading[i] -= 360 * np.floor(heading[i] / 360)
-        wanted = scaled(_towards(heading[i]), (outputs[i, 1] + 1) / 2 * speed[i])
+        wanted = scaled(towards(heading[i]), (outputs[i, 1] + 1) / 2 * speed[i])
         velocity[i, 0], velocity[i, 1] = wanted.real, wanted.imag
     slide_along_walls(position, velocity, status, dt, ground, touched)
 
@@ -162,7 +160,7 @@ def turn_and_slide(
 def slide_along_walls(
     position: Doubles, velocity: Doubles, status: Flags, dt: float, ground: Ground, touched: Mask
 ) -> None:
-    """Moves in steps too short to pass a wall. `velocity` becomes what the walls have left of it."""
+    """Moves in steps too short to jump a wall, and then sets `velocity` to how each UFO really moved."""
     for i in range(len(position)):
         start = here = _point(position, i)
         move = scaled(_point(velocity, i), dt) if status[i] == FLYING else 0j
@@ -181,8 +179,8 @@ def slide_along_walls(
 
 @step
 def _pushed_out(point: complex, ground: Ground) -> complex:
-    for slot in range(*listed_near(ground.walls, point)):
-        start, end = ends(ground.walls, slot)
+    for at in range(*listed_near(ground.walls, point)):
+        start, end = ends(ground.walls, at)
         nearest = nearest_on(start, end, point)
         if dot(point - nearest, point - nearest) < ground.radius**2:
             point = nearest + scaled(unit(point - nearest), ground.radius)

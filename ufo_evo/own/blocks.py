@@ -1,4 +1,4 @@
-"""Building blocks for a user's world: senses, motion and walls. All of it without an underscore is public.
+"""Building blocks for a user's world: senses, motion and walls. Names without an underscore are public.
 
 Angles are in degrees, clockwise on the screen. In a UFO's own frame, x is ahead and y is to its right.
 """
@@ -75,15 +75,9 @@ class Blocks:
         walls_hide = bool(walls_hide) and scene.has_inner_walls
         if is_sorted := bool(walls_hide or number > 1 or len(rows) > FEW_THINGS):
             rows = rows[points[rows, 0].argsort(kind="stable")]
-        reach, slots = (
-            self._rows("sight", hypot(*scene.size) if sight is None else sight),
-            scene.count * number,
-        )
-        index, distance, senses = (
-            np.empty(slots, np.int64),
-            np.empty(slots),
-            np.empty((scene.count, 3 * number)),
-        )
+        reach = self._rows("sight", hypot(*scene.size) if sight is None else sight)
+        index, distance = np.empty(scene.count * number, np.int64), np.empty(scene.count * number)
+        senses = np.empty((scene.count, 3 * number))
         kernels.find_nearest(
             position, heading, ends, reach, points, rows, are_ufos, scene.ground.walls, walls_hide,
             is_sorted, index, distance, senses,
@@ -143,7 +137,8 @@ class Blocks:
         orders = self._rows("outputs", orders[:, :2] if orders.shape[1:] > (2,) else orders, 2)
         self.heading = self._rows("heading", self.heading).copy()
         self.position = self._rows("position", self.position, 2).copy()
-        self.velocity, touched, vars(self)[FLIES] = np.empty(orders.shape), np.empty(scene.count, bool), True
+        self.velocity, touched = np.empty(orders.shape), np.empty(scene.count, bool)
+        vars(self)[FLIES] = True
         kernels.turn_and_slide(
             orders, self._rows("speed", speed), self._rows("turn", turn), self.heading, self.position,
             self.velocity, self._given.ends, 1 / scene.tick_rate, scene.ground, touched,
@@ -151,7 +146,7 @@ class Blocks:
         return touched
 
     def _rows(self, name: str, value: Any, *columns: int) -> Doubles:
-        """As `_filled`, for a kernel that only reads it, so it need not be new."""
+        """Like `_filled`, but it may return a shared array, so it is for kernels that only read it."""
         count = self._given.scene.count
         if is_ready(value, (count, *columns)):
             return value

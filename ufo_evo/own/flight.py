@@ -1,6 +1,6 @@
-"""An object of the user's class at work. All that it gives is checked, and each tick leaves a `Snapshot`.
+"""Runs an object of the user's class, checks all that it returns, and takes a `Snapshot` after each tick.
 
-So a tick that fails has changed nothing, and a world that is copied or resumed goes on as it would have.
+Thanks to the snapshots, a tick that fails changes nothing, and a copied or resumed world goes on exactly.
 """
 
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from numpy.random import Generator
 from ufo_evo.own import kernels
 from ufo_evo.own.base import OwnWorld
 from ufo_evo.own.blocks import is_ready
-from ufo_evo.own.declared import Declared
+from ufo_evo.own.rules import BadResult, Rules
 from ufo_evo.own.scene import FLYING, LATE, Given, Scene
 from ufo_evo.own.state import KEPT, copied, sharing_data
 from ufo_evo.sim.fleet import Doubles, Flags
@@ -28,36 +28,29 @@ class Snapshot(NamedTuple):
     """The attributes of the user's object."""
     rng_state: Mapping[str, Any]
     ticks: int
-
-
-class Unsound(Exception):
-    """What `method` returned, or put in `attribute`, is wrong. With no `cure`, a number is not finite."""
-
-    def __init__(self, method: str, attribute: str | None, problem: str, cure: str | None = None) -> None:
-        self.method, self.attribute, self.problem, self.cure = method, attribute, problem, cure
+    senses: dict[str, Doubles]
+    """What `sense` returned, by species."""
 
 
 class Flight:
-    """Its arrays have the user's rows. The caller fills `rows` before each call."""
+    """Its arrays have a row for each UFO of every species. The caller fills `rows` before each tick."""
 
-    def __init__(self, declared: Declared, scene: Scene, snapshot: Snapshot, rng: Generator) -> None:
-        """`rng` is overwritten and reused, since a new one would be slow."""
-        self.declared, self.scene, self.snapshot, count = declared, scene, snapshot, scene.count
-        before, ends = np.full((2, count), LATE, np.int8)  # for a UFO that an excerpt leaves out
+    def __init__(self, rules: Rules, scene: Scene, snapshot: Snapshot, rng: Generator) -> None:
+        """`rng` is overwritten and reused, since making a new one is slow."""
+        self.rules, self.scene, self.snapshot, count = rules, scene, snapshot, scene.count
+        before, ends = np.full((2, count), LATE, np.int8)  # UFOs that an excerpt leaves out stay ended.
         self.rows = kernels.Rows(
-            before, ends, np.zeros(count, np.int64), np.zeros((count, len(declared.kind.outputs))),
-            np.zeros((count, 2)), np.zeros((1 + len(declared.counter_names), count)),
+            before, ends, np.zeros(count, np.int64), np.zeros((count, len(rules.kind.outputs))),
+            np.zeros((count, 2)), np.zeros((1 + len(rules.counter_names), count)),
         )  # fmt: skip
         self.rows.places[:] = snapshot.values.get("position", 0)
-        self.senses: dict[str, Doubles] = {}
-        """By species."""
         rng.bit_generator.state = snapshot.rng_state
-        measured = dict(zip(declared.counter_names, self.rows.earned[1:], strict=True))
+        measured = dict(zip(rules.counter_names, self.rows.earned[1:], strict=True))
         self._fixed: dict[str, Any] = {"size": scene.size} if scene.map else {}
         """Attributes that come from the settings, and are no part of the state."""
         if scene.parameters:
-            self._fixed["parameters"] = MappingProxyType({**declared.kind.parameters, **scene.parameters})
-        self.world = object.__new__(declared.kind)
+            self._fixed["parameters"] = MappingProxyType({**rules.kind.parameters, **scene.parameters})
+        self.world = object.__new__(rules.kind)
         self.world._given = self.given = Given(scene, ends, self.rows.ages, snapshot.ticks, rng, measured)
         self._give_copies(snapshot.values, "step")
 
@@ -67,36 +60,36 @@ class Flight:
         world.position = np.tile(middle, (scene.count, 1))
         if scene.map and OwnWorld.touches_wall(world, middle)[0]:
             world.position[:] = scene.free_cell_near(middle)
-        self.declared.kind.__init__(world)
+        self.rules.kind.__init__(world)
         world.start()
         made = {name: value for name, value in vars(world).items() if name not in self._fixed}
-        self._give_copies(made, "start")  # first, since it refuses a list that contains itself
+        self._give_copies(made, "start")  # This comes first, as it refuses a list that contains itself.
         if shared := sharing_data(made):
             problem = "self.{1} and self.{0} share their numbers, which a checkpoint cannot keep"
-            raise Unsound("start", shared[1], problem.format(*shared), "give one a .copy()")
+            raise BadResult("start", shared[1], problem.format(*shared), "give one a .copy()")
         if self.rows.ends.any():
-            raise Unsound("start", None, "a life cannot end before its first tick", "end it in step")
+            raise BadResult("start", None, "a life cannot end before its first tick", "end it in step")
         self._check_position("start", self.rows.ends)
-        self._sense_and_keep("start")
+        self._sense_and_snapshot("start")
 
     def tick(self) -> bool:
-        """Returns whether any life has ended. `rows.places` is then where all were before any birth."""
+        """Returns whether any life has ended. Leaves the positions before any birth in `rows.places`."""
         world, given, rows = self.world, self.given, self.rows
         given.ticks += 1
         reward: Any = world.step(rows.outputs.copy())
         self._check_position("step", rows.before)
         if not is_ready(reward, rows.before.shape):
             reward = checked("step", REWARD, reward, rows.before, 1).ravel()
-        has_ended, is_sound = kernels.end_step(rows, self.scene.longest, world.position, reward)
-        if not is_sound:
+        has_ended, is_finite = kernels.end_step(rows, self.scene.longest, world.position, reward)
+        if not is_finite:
             checked("step", REWARD, reward, rows.before, 1)
             checked("step", "a measure", rows.earned.T, rows.before, len(rows.earned))
-        if has_ended and self.declared.is_continuous:
+        if has_ended and self.rules.is_continuous:
             who = rows.ends != rows.before
             given.ends, rows.ages[who] = rows.before.copy(), 0
             world.born(who)
             self._check_position("born", rows.before)
-        self._sense_and_keep("step")
+        self._sense_and_snapshot("step")
         given.ends = rows.ends
         return rows.ends.tobytes() != rows.before.tobytes()
 
@@ -104,10 +97,10 @@ class Flight:
         position = vars(self.world).get("position")
         self.world.position = checked(method, "self.position", position, ends, 2, "position").copy()
 
-    def _sense_and_keep(self, method: str) -> None:
+    def _sense_and_snapshot(self, method: str) -> None:
         answer: Any = self.world.sense()
         given, senses = self.given, {}
-        for name, species in self.declared.species.items():
+        for name, species in self.rules.species.items():
             what, own, ends = "what sense returns", answer, given.ends
             if name:
                 rows, what = self.scene.rows[name], f"{what} for {name}"
@@ -119,25 +112,25 @@ class Flight:
         for name in self._fixed:
             del values[name]
         self._give_copies(values, method)
-        self.senses, self.snapshot = senses, Snapshot(values, given.rng.bit_generator.state, given.ticks)
+        self.snapshot = Snapshot(values, given.rng.bit_generator.state, given.ticks, senses)
 
     def _give_copies(self, values: dict[str, Any], method: str) -> None:
-        """The object goes on with copies, so `values` never change, and no two attributes stay linked."""
+        """Gives the user's object copies of `values`, so that those never change and share no data."""
         copies = self._fixed.copy()
         for name, value in values.items():
             try:
                 copies[name] = copied(value)
             except (TypeError, RecursionError) as error:
                 problem = f"a checkpoint cannot hold self.{name} ({error})"
-                raise Unsound(method, name, problem, f"keep only {KEPT} in attributes") from None
+                raise BadResult(method, name, problem, f"keep only {KEPT} in attributes") from None
         self.world.__dict__ = copies
 
 
 def checked(
     method: str, what: str, value: Any, ends: Flags, columns: int, attribute: str | None = None
 ) -> Doubles:
-    """Returns `value` as an array (UFO, columns). The rows of the dead may hold anything."""
-    if is_ready(value, (len(ends), columns)) and what is not REWARD and kernels.are_sound(value, ends):
+    """Returns `value` as an array (UFO, columns), or raises. The rows of dead UFOs may hold any number."""
+    if is_ready(value, (len(ends), columns)) and what is not REWARD and kernels.are_finite(value, ends):
         return value
     numbers = np.empty((len(ends), columns))
     try:
@@ -153,8 +146,8 @@ def checked(
         found = f"has shape {array.shape}" if is_real else " ".join(f"is {value!r:.40}".split())
         shape = ends.shape if is_reward else numbers.shape
         cure = f"it must be numbers in shape {shape}, with a row for each UFO"
-        raise Unsound(method, attribute, f"{what} {found}", cure)
-    if not kernels.are_sound(numbers, ends):
+        raise BadResult(method, attribute, f"{what} {found}", cure)
+    if not kernels.are_finite(numbers, ends):
         flying = numbers[ends == FLYING]
-        raise Unsound(method, attribute, f"{what} holds {flying[~(abs(flying) <= kernels.LARGEST)][0]:g}")
+        raise BadResult(method, attribute, f"{what} holds {flying[~(abs(flying) <= kernels.LARGEST)][0]:g}")
     return numbers

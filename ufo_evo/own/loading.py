@@ -1,10 +1,11 @@
-"""From a user's file or class to a scenario. A file runs only when the user has named it."""
+"""Turns a user's file or class into a scenario. A file runs only when the user has named it."""
 
 import ast
 import inspect
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -12,16 +13,13 @@ from uuid import uuid4
 
 from ufo_evo.errors import InputError
 from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.digest import code_digest
-from ufo_evo.own.mistakes import user_error
-from ufo_evo.own.needs import problems_of
-from ufo_evo.own.rules import Rules
-from ufo_evo.own.scenario import Own, dry_run, scenario_for
-from ufo_evo.own.settings import settings_class_for
+from ufo_evo.own.checks import problems_of
+from ufo_evo.own.rules import Rules, user_error
+from ufo_evo.own.scenario import dry_run, scenario_for
 from ufo_evo.reading import path_from, read_text
 from ufo_evo.registry import LOADED, OWN, LoadedName
 
-EXAMPLE = "see docs/own_world.md"
+ADD_A_WORLD = "add a subclass of ufo_evo.OwnWorld (see docs/own_world.md)"
 
 
 class Source(NamedTuple):
@@ -34,33 +32,35 @@ class Source(NamedTuple):
 
 def own_world(given: Any, source: str) -> LoadedName:
     """Loads a world from a class or from a file, which it runs, and returns the world's name."""
-    origin: Any
     if not isinstance(given, type):
         path = path_from(given, source, "scenario")
-        origin = Source(str(path), str(path.resolve().parent), read_text(path, max_megabytes=1))
-    elif issubclass(given, OwnWorld):
-        origin = given
-    else:
+        given = Source(str(path), str(path.resolve().parent), read_text(path, max_megabytes=1))
+    elif not issubclass(given, OwnWorld):
         raise InputError(f"{source}: scenario cannot be {given.__name__}; subclass ufo_evo.OwnWorld")
-    return _made(origin, uuid4().hex)
+    return _loaded(given, uuid4().hex)
 
 
 @cache
 def built_in(kind: type[OwnWorld], called: str) -> LoadedName:
-    """Loads a world that the table of scenarios lists. Its brains do not depend on the text of its code."""
-    name, rules = LoadedName(called), Rules(kind, called)
+    """Loads a world that the registry lists. It has no digest, so its runs survive changes to its code."""
+    name = LoadedName(called)
     name.loader = built_in, (kind, called)
-    name.scenario = scenario_for(rules, settings_class_for(name, kind, rules.declared, lambda _: called), "")
+    name.scenario = scenario_for(name, Rules(kind, called), lambda _: called, code_digest="")
     return name
 
 
 @cache
-def _made(origin: Source | type[OwnWorld], token: str) -> LoadedName:
-    kind, text = (_run(origin, token), origin.text) if isinstance(origin, Source) else (origin, "")
+def _loaded(origin: Source | type[OwnWorld], token: str) -> LoadedName:
+    """`token` is unique to one loading, so that a worker process runs the file once for each."""
+    kind = _run(origin, token) if isinstance(origin, Source) else origin
     name = LoadedName(OWN + kind.__name__)
-    name.loader = _made, (origin, token)
-    name.given = origin.given if isinstance(origin, Source) else ""
-    name.scenario = scenario = _scenario(name, kind, text or _text_of(kind))
+    name.loader = _loaded, (origin, token)
+    name.given, text = (origin.given, origin.text) if isinstance(origin, Source) else ("", _text_of(kind))
+    file = name.given or getattr(sys.modules.get(kind.__module__), "__file__", "")
+    place = partial(_place_of, kind, file, text)
+    for attribute, fault in problems_of(kind):
+        raise InputError(f"{place(attribute)}: {fault}")
+    name.scenario = scenario = scenario_for(name, Rules(kind, place()), place, code_digest(text))
     dry_run(scenario)
     LOADED[name] = scenario
     return name
@@ -71,7 +71,7 @@ def _run(file: Source, token: str) -> type[OwnWorld]:
     module = sys.modules[f"own_world_{token}"] = ModuleType(f"own_world_{token}")
     module.__file__ = str(Path(file.folder, Path(file.given).name))
     if file.folder not in sys.path:
-        sys.path.append(file.folder)  # for the modules beside it; last, so that they hide no other
+        sys.path.append(file.folder)  # It may import modules beside it. Put last, they hide no others.
     try:
         exec(compile(file.text, file.given, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
@@ -80,7 +80,7 @@ def _run(file: Source, token: str) -> type[OwnWorld]:
     own = [one for one in classes if issubclass(one, OwnWorld) and one.__module__ == module.__name__]
     worlds = [one for one in own if not any(one in other.__mro__[1:] for other in own)]
     if not worlds:
-        raise InputError(f"{file.given}: it defines no world; add a subclass of ufo_evo.OwnWorld ({EXAMPLE})")
+        raise InputError(f"{file.given}: it defines no world; {ADD_A_WORLD}")
     if len(worlds) > 1:
         raise InputError(
             f"{_place_of(worlds[1], file.given, file.text)}: {worlds[1].__name__} is a second world, beside "
@@ -111,14 +111,45 @@ def _place_of(kind: type[OwnWorld], file: str, text: str, attribute: str = "") -
     return kind.__name__
 
 
-def _scenario(name: LoadedName, kind: type[OwnWorld], text: str) -> type[Own]:
-    file = name.given or getattr(sys.modules.get(kind.__module__), "__file__", "")
+def code_digest(source: str) -> str:
+    """Returns a hash that tells a resumed run whether the world's rules have changed.
 
-    def place(attribute: str = "") -> str:
-        return _place_of(kind, file, text, attribute)
+    It is the same on every Python, and ignores comments, layout, docstrings and a class's `settings`.
+    """
+    tree = ast.parse(source)
+    reads_settings = any(getattr(node, "attr", "") == "settings" for node in ast.walk(tree))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            ignores_settings = isinstance(node, ast.ClassDef) and not reads_settings
+            node.body = [statement for statement in node.body if _is_hashed(statement, ignores_settings)]
+        if isinstance(node, ast.JoinedStr):  # Some Pythons put empty pieces of text into an f-string.
+            node.values = [piece for piece in node.values if getattr(piece, "value", None) != ""]
+    return digest_of(tree_text(tree))
 
-    for attribute, fault in problems_of(kind):
-        raise InputError(f"{place(attribute)}: {fault}")
-    rules = Rules(kind, place())
-    settings_class = settings_class_for(name, kind, rules.declared, place)
-    return scenario_for(rules, settings_class, code_digest(text))
+
+def digest_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def tree_text(node: object, omitted: tuple[object, ...] = (None, 0, [])) -> str:
+    """Like `ast.dump`, but omits fields with an `omitted` value, such as those that newer Pythons add."""
+    if isinstance(node, list):
+        return f"[{', '.join(tree_text(item, omitted) for item in node)}]"
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    is_literal = isinstance(node, ast.Constant | ast.MatchSingleton)
+    fields = (
+        f"{name}={tree_text(value, omitted)}"
+        for name, value in ast.iter_fields(node)
+        if value not in omitted or (is_literal and name == "value")
+    )
+    return f"{type(node).__name__}({', '.join(fields)})"
+
+
+def _is_hashed(statement: ast.stmt, ignores_settings: bool) -> bool:
+    match statement:
+        case ast.Expr(ast.Constant()):  # a docstring
+            return False
+        case ast.Assign(targets=[ast.Name("settings")]) | ast.AnnAssign(target=ast.Name("settings")):
+            return not ignores_settings
+    return True

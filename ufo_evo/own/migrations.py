@@ -1,17 +1,16 @@
-"""What older format versions stored of a user's own world, brought up to date."""
+"""Upgrades what older format versions stored of a user's own world."""
 
 import ast
 
 from ufo_evo.evolution.pool import State
-from ufo_evo.own.digest import digest_of, tree_text
-from ufo_evo.own.loading import Source
+from ufo_evo.own.loading import Source, digest_of, tree_text
 from ufo_evo.scenario import Scenario
 
 DEFAULTS_OF_VERSION_2 = {"lives_per_brain": 1}
 
 
 def upgrade_checkpoint(state: State, scenario: type[Scenario]) -> None:
-    """The digest of version 2 was that of `ast.dump`, in the form of whichever Python wrote it."""
+    """Version 2 hashed `ast.dump`, which differs between Pythons, so this tries the form of each."""
     _, (file, _) = scenario.settings_class.default("scenario").loader
     if state["format_version"] >= 3 or not isinstance(file, Source):
         return

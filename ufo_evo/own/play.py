@@ -17,9 +17,10 @@ from ufo_evo.store.brain import SHAPE, Brain
 from ufo_evo.ui.player import Controls, Round
 from ufo_evo.world.pilots import Pilot
 
-FULL_PUSH_AT, ARRIVED_AT = 4, 0.6  # radii between the pointer and a UFO of an own world; and a share of that
+FULL_PUSH_AT = 4  # radii from the pointer, at which a UFO is pushed with full strength
+ARRIVED_AT = 0.6  # the push below which it has reached the pointer
 LONGEST_LIFE = 30  # seconds
-REACTION_SECONDS, MOST_STARTS = 2, 8  # a start that kills sooner is drawn again, up to so many times
+REACTION_SECONDS, MOST_STARTS = 2, 8  # A start that kills sooner is drawn again, up to this many times.
 
 
 class OwnControls(Controls):
@@ -29,13 +30,13 @@ class OwnControls(Controls):
         push, reach = self._push, FULL_PUSH_AT * self.world.scene.radius
         if self.target is not None:
             push = (self.target - self.world.fleet.position[:, self.slot]) / reach
-            if np.hypot(*push) < ARRIVED_AT:  # or it would circle a pointer that nobody holds
+            if np.hypot(*push) < ARRIVED_AT:  # Otherwise it would circle a resting pointer.
                 self.target = None
         self.world.steer_by_hand(self.slot, push / max(np.hypot(*push), 1))
 
 
 class OwnRound(Round):
-    """One life. With a goal the player is alone of its species; without, it must beat the others of it."""
+    """One life. With a goal, the player is the only one of its species. Without, it must beat the rest."""
 
     world: Own
 
@@ -43,7 +44,7 @@ class OwnRound(Round):
         super().__init__(settings, brains, role, rng)
         s, scenario = OwnSettings.of(smaller_fleet(settings)).replace(species=""), scenario_of(settings)
         assert issubclass(scenario, Own)
-        self._goal = scenario.rules.declared.goals.get(role)
+        self._goal = scenario.rules.goals.get(role)
         self.task = self._goal[0] if self._goal else "Earn more than the average brain"
         self.seconds = LONGEST_LIFE if self._goal else min(s.life_ticks(role) / s.tick_rate, LONGEST_LIFE)
 
@@ -51,7 +52,7 @@ class OwnRound(Round):
             return f"{species}_{key}" if key in s.by_species else key
 
         values = {key_of(name, key): brain._values[key] for name, brain in brains.items() for key in SHAPE}
-        if self._goal:  # which was set for the usual numbers
+        if self._goal:  # The goal was set for the default populations.
             values |= {key: s.default(key) for key in (f"{name}_population" for name in s.all_species)}
             values |= {key_of(role, "population"): 1, key_of(role, "life_seconds"): float(self.seconds)}
         s = s.replace(frozen=True, optimizer="ga", changes=[], **values)
@@ -78,9 +79,9 @@ class OwnRound(Round):
     @classmethod
     def roles(cls, scenario: type[Scenario]) -> dict[str, list[str]]:
         assert issubclass(scenario, Own)
-        if not scenario.rules.declared.has_player:
+        if not scenario.rules.has_player:
             return {}
-        names, goals = [*scenario.kinds], scenario.rules.declared.goals
+        names, goals = [*scenario.kinds], scenario.rules.goals
         return {role: [name for name in names if name != role or not goals] for role in goals or names}
 
     def tick(self) -> None:

@@ -1,6 +1,6 @@
-"""How a flight in a user's world is judged. `scenario_for` makes a subclass of `Own` for each species."""
+"""How a flight in a user's world is scored. `scenario_for` makes a subclass of `Own` for each species."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
+from ufo_evo.own.checks import CURE
 from ufo_evo.own.kernels import COUNTERS
-from ufo_evo.own.outside import CURE
 from ufo_evo.own.rules import Rules
-from ufo_evo.own.settings import OwnSettings
+from ufo_evo.own.settings import settings_class_for
 from ufo_evo.own.world import OwnSpecies
 from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.replacement.reevaluated import ContinuousReevaluated
@@ -43,7 +43,7 @@ class OwnFaults(Faults):
 class Own(OwnSpecies, Scenario):
     measures: ClassVar[tuple[Measure, ...]] = (REWARD, LIFE, CRASHED, FINISHED)
     own_measures: ClassVar[Mapping[str, Measure]] = {}
-    """By the name of the counter behind each."""
+    """The user's measures, each under the name of the counter that it is computed from."""
     baselines: ClassVar = {"still": Pilot, "random": RandomBrains}
     faults = OwnFaults
     cma_generations = 30
@@ -54,9 +54,9 @@ class Own(OwnSpecies, Scenario):
 
     @classmethod
     def training_episodes(cls, settings: Settings, rng: Generator) -> list[Settings]:
-        """One against each written rule of each opponent, unless its pilot has been chosen."""
+        """Returns an episode against each baseline of each opponent whose pilot the user has not chosen."""
         episodes = []
-        for name, species in cls.rules.declared.species.items():
+        for name, species in cls.rules.species.items():
             if name != cls.name and getattr(settings, key := f"{name}_pilot") == settings.default(key):
                 episodes += [settings.replace(**{key: rule}) for rule in species.baselines if rule != "still"]
         return episodes or [settings]
@@ -67,11 +67,10 @@ class Own(OwnSpecies, Scenario):
 
     @classmethod
     def layout(cls) -> dict[str, Any]:
-        declared = cls.rules.declared
         parts = {
-            "species": [*declared.counts],
-            "continuous": declared.is_continuous,
-            "measures": [*declared.counter_names],
+            "species": [*cls.rules.counts],
+            "continuous": cls.rules.is_continuous,
+            "measures": [*cls.rules.counter_names],
         }
         return {key: value for key, value in parts.items() if value}
 
@@ -99,11 +98,11 @@ class WrittenRule(Pilot):
         super().__init__(world)
 
 
-def scenario_for(rules: Rules, settings_class: type[OwnSettings], code_digest: str) -> type[Own]:
-    """Returns the class of the first species."""
+def scenario_for(called: str, rules: Rules, place: Callable[[str], str], code_digest: str) -> type[Own]:
+    """Makes a scenario class for each species, and returns the first."""
     kinds: dict[str, type[Own]] = {}
-    declared = rules.declared
-    for name, species in declared.species.items():
+    settings_class = settings_class_for(called, rules, place)
+    for name, species in rules.species.items():
         written = {rule: type(rule, (WrittenRule,), {"name": rule}) for rule in species.baselines}
         members: dict[str, Any] = {
             "rules": rules,
@@ -113,15 +112,15 @@ def scenario_for(rules: Rules, settings_class: type[OwnSettings], code_digest: s
             "code_digest": code_digest,
             "inputs": species.inputs,
             "outputs": tuple(rules.kind.outputs),
-            "counter_names": (*COUNTERS, *declared.counter_names),
+            "counter_names": (*COUNTERS, *rules.counter_names),
             "fitness_unit": species.unit,
             "own_measures": species.measures,
             "measures": (REWARD, *species.measures.values(), *Own.measures[1:]),
             "baselines": {**Own.baselines, **written},
-            "replacement": ContinuousReevaluated if declared.is_continuous else WholeEpisodes,
-            "score_is_fitness": not declared.is_continuous,  # A test may cut continuous lives short.
-            "exam_seconds": 60 if declared.is_continuous else 10,
-            "exam_trials": 5 if declared.is_continuous else 20,
+            "replacement": ContinuousReevaluated if rules.is_continuous else WholeEpisodes,
+            "score_is_fitness": not rules.is_continuous,  # A test may cut continuous lives short.
+            "exam_seconds": 60 if rules.is_continuous else 10,
+            "exam_trials": 5 if rules.is_continuous else 20,
         }
         kinds[name] = type(rules.kind.__name__, (Own,), members)
     return next(iter(kinds.values()))
@@ -141,7 +140,7 @@ def dry_run(scenario: type[Own]) -> None:
             for pilot in pilots:
                 pilot.world.respawn_dead(pilot.board)
         for world in first.species:
-            for name in scenario.rules.declared.species[world.name].baselines:
+            for name in scenario.rules.species[world.name].baselines:
                 world.baselines[name](world.twin()).fly(1)
         return traces
 

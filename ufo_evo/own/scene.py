@@ -1,4 +1,4 @@
-"""What the settings fix for a user's world: who is in it, its parameters, and its walls."""
+"""The parts of a user's world that the settings decide: its UFOs, its parameters and its walls."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from ufo_evo.maps.grid import Map, Mask
 from ufo_evo.maps.space import Space, cells_needed
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.walls import Walls
 
-REACH = 2  # radii, for the buckets that walls are sorted into
+REACH = 2  # radii: the side of the buckets that walls are sorted into
 FLYING, CRASHED, FINISHED, LATE = range(4)  # the status of a life
 
 
@@ -32,7 +31,7 @@ class Ground(NamedTuple):
 class Scene:
     tick_rate: int
     counts: Mapping[str, int]
-    """The UFOs of each species, in the order of their rows. A world without species has one, named ""."""
+    """How many UFOs each species has, in row order. A world without species has one, named ""."""
     longest: Ints
     """(UFO,): the ticks after which a life is over."""
     parameters: Mapping[str, Any]
@@ -65,7 +64,7 @@ class Scene:
 
     @cached_property
     def free_cells(self) -> Doubles:
-        """(cell, 2), px: the middles of the places that have room for a UFO and are joined to most others."""
+        """(cell, 2), px: the middles of the cells with room for a UFO, in the map's main region."""
         cell = self.ground.cell_width
         space = Space.of(self.map or ".", cells_needed(self.radius, cell))
         return (space.centres(space.used_cells) * cell).view(np.float64).reshape(-1, 2)
@@ -84,13 +83,12 @@ def _ground(text: str, size: tuple[float, float], radius: float) -> Ground:
 
 @dataclass(slots=True)
 class Given:
-    """What a world is told. It is no part of the world's state."""
+    """What the user's object is told about its flight. This is not saved with its attributes."""
 
     scene: Scene
     ends: Flags
-    ages: Ints
-    """Ticks."""
+    ages: Ints  # ticks
     ticks: int
     rng: Generator
-    measured: dict[str, NDArray[np.float64]]
+    measured: dict[str, Doubles]
     """What `measure` has added in this tick."""

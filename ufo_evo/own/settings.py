@@ -1,4 +1,4 @@
-"""The settings of a user's world, among them its parameters and what each species has of its own."""
+"""The settings of a user's world, including its parameters and the settings of each species."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -13,7 +13,7 @@ from ufo_evo.maps.fit import check_unfinished
 from ufo_evo.maps.formats import find_map
 from ufo_evo.maps.grid import Drawing
 from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.declared import Declared
+from ufo_evo.own.rules import Rules
 from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
 from ufo_evo.world.mapped import CELL, MapSettings
 from ufo_evo.world.pilots import Opponent
@@ -30,7 +30,7 @@ NAME_IS_TAKEN = "has the name of a setting; give it another"
 
 
 class NamedSettings(Settings):
-    """For a scenario that the user has named. Its `LoadedName` survives a copy, and a trip to a worker."""
+    """The settings of a loaded world. They keep its `LoadedName` when they are copied or pickled."""
 
     defaults: ClassVar[dict[str, Any]] = {
         "population": 60, "hidden": [6], "activation": "tanh", "pool_size": 10, "selection": "tournament",
@@ -52,9 +52,9 @@ class NamedSettings(Settings):
 
 
 class OwnSettings(NamedSettings):
-    """With species, each of `by_species` is a copy of `<species>_<key>`, for `species` or else the first.
+    """In a world with species, each key in `by_species` mirrors the setting `<species>_<key>`.
 
-    But with no `species` chosen, `population` is that of all together.
+    That is for the chosen species. If none is chosen it is for the first, but `population` is the total.
     """
 
     defaults: ClassVar[dict[str, Any]] = NamedSettings.defaults | {"lives_per_brain": 2}
@@ -74,13 +74,13 @@ class OwnSettings(NamedSettings):
             known |= spread[-1][1]
         settings = super().from_layers(*spread)
         own = {key: getattr(settings, f"{chosen or cls.all_species[0]}_{key}") for key in cls.by_species}
-        return settings.model_copy(
-            update=own if chosen else own | {"population": sum(settings.counts.values())}
-        )
+        if not chosen:
+            own["population"] = sum(settings.counts.values())
+        return settings.model_copy(update=own)
 
     @classmethod
     def _spread(cls, values: Mapping[str, Any], chosen: object, known: Mapping[str, Any]) -> dict[str, Any]:
-        """Gives each shared key to the `chosen` species, or to all. A population scales them all."""
+        """Copies each shared key to the `chosen` species, or to all. `population` scales every species."""
         names = [name for name in cls.all_species if name == chosen] or cls.all_species
         spread = {f"{name}_{key}": values[key] for key in cls.by_species if key in values for name in names}
         counts = {key: known.get(key, 1) for key in (f"{name}_population" for name in cls.all_species)}
@@ -95,7 +95,7 @@ class OwnSettings(NamedSettings):
         return super().replace(source, **values)
 
     def after(self, change: Change, source: str = "settings") -> Self:
-        if change.key in self.by_species:  # for all, since each species' settings hold the others' too
+        if change.key in self.by_species:  # It goes to all species, as each holds the others' settings too.
             return self.replace(source, **self._spread({change.key: change.value}, "", {}))
         return super().after(change, source)
 
@@ -147,36 +147,28 @@ class OwnMapSettings(OwnSettings, MapSettings):
         return self.cell or self.usual_cell * sqrt(growth)
 
 
-def settings_class_for(
-    name: str, kind: type[OwnWorld], declared: Declared, place: Callable[[str], str]
-) -> type[OwnSettings]:
-    """`place` gives the file and line of one of the class's attributes, for a message."""
-    base = OwnMapSettings if declared.has_map else OwnSettings
+def settings_class_for(name: str, rules: Rules, place: Callable[[str], str]) -> type[OwnSettings]:
+    """`place` gives the file and line of one of the user's class attributes, for a message."""
+    base = OwnMapSettings if rules.has_map else OwnSettings
     parameters: dict[str, Any] = {}
-    for key, value in declared.parameters.items():
+    for key, value in rules.parameters.items():
         if hasattr(base, key) or key in (*base.model_fields, *base.other_changes, *RESERVED) or key[0] == "_":
             raise InputError(f"{place('parameters')}: the parameter {key} {NAME_IS_TAKEN}")
         limits = (-LARGEST_PARAMETER, LARGEST_PARAMETER) if type(value) in (int, float) else (None, None)
-        parameters[key] = (
-            type(value),
-            setting(value, "A parameter of this world", *limits, "live", "parameter"),
-        )
-    own_keys = {key for species in declared.species.values() for key in species.settings}
+        field = setting(value, "A parameter of this world", *limits, "live", "parameter")
+        parameters[key] = type(value), field
+    own_keys = {key for species in rules.species.values() for key in species.settings}
     if strays := own_keys - set(MAY_BE_BY_SPECIES):
         cure = f"use {', '.join(MAY_BE_BY_SPECIES)}"
         raise InputError(f"{place('settings')}: a species cannot have its own {min(strays)}; {cure}")
     by_species = [key for key in MAY_BE_BY_SPECIES if key in (*ALWAYS_BY_SPECIES, *own_keys)]
-    pilots = {
-        name: (*dict.fromkeys([*declared.species[name].baselines, "random", "still"]),)
-        for name in declared.counts
-    }
+    pilots = {}
     fields: dict[str, Any] = {}
-    for species in declared.counts:
+    for species in rules.counts:
         fields |= {f"{species}_{key}": _field_like(key, species) for key in by_species}
-        text = (
-            f"What flies the {species} species as an opponent: {', '.join(pilots[species])}, or a brain file"
-        )
-        fields[f"{species}_pilot"] = str, choice(pilots[species][0], text, "training")
+        names = pilots[species] = (*dict.fromkeys([*rules.species[species].baselines, "random", "still"]),)
+        text = f"What flies the {species} species as an opponent: {', '.join(names)}, or a brain file"
+        fields[f"{species}_pilot"] = str, choice(names[0], text, "training")
         text = f"Filled in from the brain file that {species}_pilot names"
         fields[f"{species}_pilot_network"] = str, choice("", text, "training")
     if twice := parameters.keys() & fields.keys():
@@ -184,25 +176,25 @@ def settings_class_for(
 
     made: Any = create_model(base.__name__, __base__=base, __module__=__name__, **parameters, **fields)
     made.written_pilots = pilots
-    each_species = (f"{species}_{key}" for species in declared.counts for key in ("population", "pilot"))
-    made.main_keys = (*parameters, *each_species, "life_seconds", *["map"] * declared.has_map)
+    each_species = (f"{species}_{key}" for species in rules.counts for key in ("population", "pilot"))
+    made.main_keys = (*parameters, *each_species, "life_seconds", *["map"] * rules.has_map)
     made.defaults = OwnSettings.defaults | {"scenario": name}
-    if declared.has_map:
-        made.radius, (made.usual_cell, empty) = float(kind.radius), _empty_map(kind)
+    if rules.has_map:
+        made.radius, (made.usual_cell, empty) = float(rules.kind.radius), _empty_map(rules.kind)
         made.defaults |= {"map": empty, "map_name": "empty"}
-        if "map" in declared.settings:
-            made.usual_cell = declared.settings.get("cell") or CELL * made.radius
-    given = {key: value for key, value in declared.settings.items() if key != "cell" or not declared.has_map}
-    if "map" in given:  # a file is beside the world's
-        folder = Path(getattr(sys.modules.get(kind.__module__), "__file__", "")).parent
+        if "map" in rules.settings:
+            made.usual_cell = rules.settings.get("cell") or CELL * made.radius
+    given = {key: value for key, value in rules.settings.items() if key != "cell" or not rules.has_map}
+    if "map" in given:  # A map's file is looked for beside the world's.
+        folder = Path(getattr(sys.modules.get(rules.kind.__module__), "__file__", "")).parent
         given["map"] = find_map(given["map"], place("settings"), folder)
-    if declared.counts:
-        made.all_species, made.by_species = tuple(declared.counts), tuple(by_species)
+    if rules.counts:
+        made.all_species, made.by_species = tuple(rules.counts), tuple(by_species)
         given = {key: made.default(key) for key in by_species} | given
-        for species, count in declared.counts.items():
-            own = {"population": count} | declared.species[species].settings
+        for species, count in rules.counts.items():
+            own = {"population": count} | rules.species[species].settings
             given |= {f"{species}_{key}": value for key, value in own.items()}
-    checked = made.from_layers((place("settings"), declared.settings | given))
+    checked = made.from_layers((place("settings"), rules.settings | given))
     made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
     return made
 
@@ -215,7 +207,7 @@ def _field_like(key: str, species: str) -> tuple[Any, Any]:
 
 
 def _empty_map(kind: type[OwnWorld]) -> tuple[float, str]:
-    """A cell's side and a grid, as near to the world's size as cells that are doors for one UFO allow."""
+    """Returns a cell's side and an empty grid of about the world's size. A UFO fits through one cell."""
     (width, height), least = kind.size, max(CELL * kind.radius, max(kind.size) / 100)
     most = max(int(height / least), 1)
     sides = [height / rows for rows in range(most, ceil(most / 2) - 1, -1)]

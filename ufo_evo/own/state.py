@@ -30,25 +30,25 @@ def copied(value: Any) -> Any:
 
 
 def sharing_data(values: dict[str, Any]) -> tuple[str, str] | None:
-    """The names of two values that share data: once copied, a change to one would not show in the other."""
+    """Returns the names of two values that share data, if any do. Copying would break that link."""
     arrays = [(name, value) for name, value in values.items() if isinstance(value, np.ndarray)]
     for (first, one), (second, other) in combinations(arrays, 2):
         if np.shares_memory(one, other):
             return first, second
     owners: dict[int, str] = {}
     for name, value in values.items():
-        for part in _changeable_parts(value):
+        for part in _mutable_parts(value):
             if (owner := owners.setdefault(id(part), name)) != name:
                 return owner, name
     return None
 
 
-def _changeable_parts(value: Any) -> Iterator[Any]:
+def _mutable_parts(value: Any) -> Iterator[Any]:
     if isinstance(value, np.ndarray | list | dict):
         yield value
     if isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _changeable_parts(item)
+            yield from _mutable_parts(item)
 
 
 def packed(value: Any, arrays: Arrays, prefix: str) -> Any:

@@ -1,4 +1,4 @@
-"""A world on `OwnWorld`: the shapes that it draws, and its saucers or craft."""
+"""Shows a user's world: the shapes that it draws, and its saucers or craft."""
 
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -35,7 +35,7 @@ class OwnFollower(Follower):
 
     @property
     def outcome(self) -> str | None:
-        """In a continuous world, one that dies of old age is followed on as its child."""
+        """In a continuous world, a UFO that dies of old age is followed on as its child."""
         end = self.scene.fleet.end.item(0)
         return None if end == LATE and not self.world.replacement.generational else ENDINGS.get(end)
 

@@ -1,4 +1,4 @@
-"""The world of one species in a user's code. It shares an `Arena` with those of the others."""
+"""Each species of a user's world is a `World` with its own fleet. They all share one `Arena`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -33,10 +33,29 @@ NO_SENSES = np.empty((0, 1))
 class OwnFleet(Fleet):
     def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
         super().__init__(size, topology, tick_rate, counter_names)
-        self.row = np.arange(size)  # in the user's arrays, which stay whole in an excerpt
-        self.end = np.full(size, LATE, np.int8)
+        self.row = np.arange(size)  # each slot's row in the user's arrays, which an excerpt keeps whole
+        self.end = np.full(size, LATE, np.int8)  # each life's status: FLYING, or how it ended
         self.sensed = np.zeros((topology.layers[0], size), np.float32)
         self.orders = np.zeros((topology.layers[-1], size), np.float32)  # the outputs, for the next tick
+
+
+class ScriptedWorld(World):
+    """A world whose ticks run in outside Python code: the user's, or a Gymnasium task's."""
+
+    fleet: OwnFleet
+    fleet_class = OwnFleet
+
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), output_activation="tanh")
+
+    def use(self, fleet: Fleet) -> None:
+        super().use(fleet)
+        self.arrays = kernels.OwnArrays(self.fleet.row, self.fleet.end, self.fleet.sensed, self.fleet.orders)
+
+    def observe(self) -> None:
+        """Runs the brains on what they sensed last."""
+        kernels.think(self.arrays, NO_SENSES, 0, self.brains)
 
 
 @dataclass
@@ -44,22 +63,18 @@ class Arena:
     """What the species share."""
 
     worlds: list[Any] = field(default_factory=list)
-    snapshot: Snapshot = field(default_factory=lambda: Snapshot({}, {}, 0))
-    senses: dict[str, Doubles] = field(default_factory=dict)
-    """The snapshot's, by species."""
+    snapshot: Snapshot = field(default_factory=lambda: Snapshot({}, {}, 0, {}))
     seed: int = 0
     is_begun: bool = False
     scratch_rng: Generator = field(default_factory=lambda: Generator(PCG64(0)))
 
 
-class OwnSpecies(World):
+class OwnSpecies(ScriptedWorld):
     rules: ClassVar[Rules]
     name: ClassVar[str]
     kinds: ClassVar[dict[str, type[Any]]]
     """The class for each species, by its name."""
     settings: OwnSettings
-    fleet: OwnFleet
-    fleet_class = OwnFleet
 
     def __init__(self, settings: Settings, rng: Generator, arena: Arena | None = None) -> None:
         """Makes the other species too. If `settings` choose one, those are opponents that do not evolve."""
@@ -76,24 +91,15 @@ class OwnSpecies(World):
             self.fleet.genes.T[:] = saved.weights
         self.fleet.row += self.scene.rows[self.name].start
         if not arena:
-            kinds = self.kinds.values()
             self.arena.worlds = [
-                self if kind is type(self) else kind(settings, rng, self.arena) for kind in kinds
+                self if kind is type(self) else kind(settings, rng, self.arena)
+                for kind in self.kinds.values()
             ]
-            self._restart_opponents()
             self._start_flight()
             self._begin_if_due()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank_world, (self.settings,), vars(self)
-
-    @classmethod
-    def topology_for(cls, settings: Settings) -> Topology:
-        return replace(super().topology_for(settings), output_activation="tanh")
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.rules.declared.is_continuous
 
     @property
     def species(self) -> Sequence[Self]:
@@ -104,13 +110,9 @@ class OwnSpecies(World):
         self.settings, self.size, grid = s, (float(kind.size[0]), float(kind.size[1])), None
         if isinstance(s, OwnMapSettings):
             self.size, grid = Map.of(s.map).size(s.cell_side), s.map
-        parameters = {key: getattr(s, key) for key in self.rules.declared.parameters}
+        parameters = {key: getattr(s, key) for key in self.rules.parameters}
         longest = np.repeat([s.life_ticks(name) for name in s.counts], [*s.counts.values()])
         self.scene = Scene(s.tick_rate, s.counts, longest, parameters, self.size, float(kind.radius), grid)
-
-    def use(self, fleet: Fleet) -> None:
-        super().use(fleet)
-        self.slots = kernels.Slots(self.fleet.row, self.fleet.end, self.fleet.sensed, self.fleet.orders)
 
     @property
     def has_living(self) -> bool:
@@ -122,7 +124,7 @@ class OwnSpecies(World):
 
     def restart(self) -> None:
         super().restart()
-        if self.is_continuous:
+        if self.rules.is_continuous:
             self._restart_with_the_last()
 
     def place(self, slot: int) -> None:
@@ -130,29 +132,26 @@ class OwnSpecies(World):
         fleet, arena = self.fleet, self.arena
         if self.pilot == "random" and arena.worlds:
             fleet.genes[:, slot] = random_genome(self.topology, self.settings, self.species[0].rng)
-        if not self.is_continuous and not slot:
+        if not self.rules.is_continuous and not slot:
             self._restart_with_the_last()
-        elif self.is_continuous and arena.is_begun:  # the user's `born` has set it up already
+        elif self.rules.is_continuous and arena.is_begun:  # the user's `born` has set it up already
             fleet.position[:, slot] = arena.snapshot.values["position"][fleet.row[slot]]
             fleet.end[slot], fleet.fitness[slot] = FLYING, 0
             if not fleet.outcome.any():  # once for all of a tick's births
-                self._think(arena.senses[self.name])
+                self._think()
 
     def _restart_with_the_last(self) -> None:
-        """The species restart in turn, and each is ranked by its old flight first."""
+        """Starts the next flight if this is the last species to restart, as all have been ranked by then."""
         if self.arena.worlds and self is self.species[-1]:
-            self._restart_opponents()
             self._start_flight()
-            # An error is raised by the next tick: here, between two generations, the run could not be saved.
+            # The next tick raises any error, since a run cannot be saved between two generations.
             with suppress(InputError):
                 self._begin_if_due()
 
-    def _restart_opponents(self) -> None:
+    def _start_flight(self) -> None:
         for world in self.arena.worlds:
             if world.is_opponent:
                 world.restart()
-
-    def _start_flight(self) -> None:
         if not self.has_living:  # an unfinished flight restarts from its seed
             self.arena.seed = int(self.rng.integers(2**63))
         self.arena.is_begun = False
@@ -164,18 +163,18 @@ class OwnSpecies(World):
             return
 
         def start() -> Flight:
-            blank = Snapshot({}, PCG64(arena.seed).state, 0)
-            flight = Flight(self.rules.declared, self.scene, blank, arena.scratch_rng)
+            blank = Snapshot({}, PCG64(arena.seed).state, 0, {})
+            flight = Flight(self.rules, self.scene, blank, arena.scratch_rng)
             flight.start()
             return flight
 
-        self.rules.outside.check()
+        self.rules.outside_state.check()
         with self.rules.reporting("start", start):
             flight = start()
-        arena.snapshot, arena.senses, arena.is_begun = flight.snapshot, flight.senses, True
+        arena.snapshot, arena.is_begun = flight.snapshot, True
         for world in arena.worlds:
             world.fleet.position[:] = flight.world.position[world.fleet.row].T
-            world._think(flight.senses[world.name])
+            world._think()
             world.starts_differ = bool(np.ptp([*world.fleet.position, *world.fleet.sensed], axis=1).any())
 
     def end_lives(self) -> None:
@@ -198,30 +197,30 @@ class OwnSpecies(World):
         return arena.snapshot.ticks - first
 
     def _flight(self) -> Flight:
-        return Flight(self.rules.declared, self.scene, self.arena.snapshot, self.arena.scratch_rng)
+        return Flight(self.rules, self.scene, self.arena.snapshot, self.arena.scratch_rng)
 
     def _tick(self, flight: Flight) -> bool:
         """Returns whether any life has ended."""
         arena, rows = self.arena, flight.rows
         for world in arena.worlds:
-            kernels.gather(world.slots, world.fleet.counters, rows, True)
+            kernels.gather(world.arrays, world.fleet.counters, rows, True)
             if world.pilot:
                 world._steer_by_rule(rows.outputs)
         has_ended = flight.tick()
-        arena.snapshot, arena.senses = flight.snapshot, flight.senses
+        arena.snapshot = flight.snapshot
         for world in arena.worlds:
-            kernels.record_tick(world.slots, world.bodies, world.lives, rows, self.scene.tick_rate)
-            world._think(flight.senses[world.name])
+            kernels.record_tick(world.arrays, world.bodies, world.lives, rows, self.scene.tick_rate)
+            world._think()
         return has_ended
 
     def _steer_by_rule(self, outputs: Doubles) -> None:
-        if rule := self.rules.declared.species[self.name].baselines.get(self.pilot):
+        if rule := self.rules.species[self.name].baselines.get(self.pilot):
             answer, what = rule(self.fleet.sensed.T.astype(float)), f"what the baseline {self.pilot} returns"
             outputs[self.fleet.row] = checked("", what, answer, self.fleet.end, len(self.outputs)).clip(-1, 1)
 
     def _note_deaths(self) -> bool:
-        """Sets the outcomes that are due, and replaces opponents. Returns whether others have died."""
-        if not self.is_continuous:
+        """Sets the outcomes and replaces dead opponents. Returns whether the caller has dead to replace."""
+        if not self.rules.is_continuous:
             if is_over := not self.has_living:
                 self.end_lives()
             return is_over
@@ -231,21 +230,19 @@ class OwnSpecies(World):
                 world.respawn_dead()
         return any(world.fleet.outcome.any() for world in self.species)
 
-    def _think(self, senses: Doubles) -> None:
-        kernels.think(self.slots, senses, self.scene.rows[self.name].start, self.brains)
-
-    def observe(self) -> None:
-        self._think(NO_SENSES)
+    def _think(self) -> None:
+        senses = self.arena.snapshot.senses[self.name]
+        kernels.think(self.arrays, senses, self.scene.rows[self.name].start, self.brains)
 
     def wished_velocity(self, slot: int) -> Floats:
         """Only the user knows what the outputs mean, so this is the velocity that they led to."""
         return self.fleet.velocity[:, slot].copy()
 
     def _users_object(self) -> OwnWorld:
-        """A copy, as it is between two ticks."""
+        """Returns a copy of the user's object, as it is between two ticks."""
         flight = self._flight()
         for world in self.arena.worlds:
-            kernels.gather(world.slots, world.fleet.counters, flight.rows, False)
+            kernels.gather(world.arrays, world.fleet.counters, flight.rows, False)
         return flight.world
 
     def draw(self, pen: Pen) -> None:
@@ -283,17 +280,18 @@ class OwnSpecies(World):
         ]
         for world in arena.worlds:
             world.arena, world.is_opponent = arena, world is not scratch
-        if len(arena.worlds) > 1:  # opponents may draw on it
+        if len(arena.worlds) > 1:  # Opponents may draw random numbers from it.
             scratch.rng = deepcopy(self.rng)
         return scratch
 
     def state(self) -> dict[str, Any]:
         arena, arrays = self.arena, Arrays()
-        state = {"world": packed((*arena.snapshot, arena.seed, arena.is_begun), arrays, "world."), **arrays}
-        state["starts_differ"] = self.starts_differ
+        values, rng_state, ticks, senses = arena.snapshot
+        flight = packed((values, rng_state, ticks, arena.seed, arena.is_begun), arrays, "world.")
+        state = {"world": flight, **arrays, "starts_differ": self.starts_differ}
         for world in arena.worlds:
-            if self.is_continuous:
-                state[f"senses.{world.name}"] = arena.senses[world.name]
+            if self.rules.is_continuous:
+                state[f"senses.{world.name}"] = senses[world.name]
             if world.is_opponent:
                 state |= world.fleet.stored(f"opponent.{world.name}.")
         return state
@@ -301,10 +299,10 @@ class OwnSpecies(World):
     def restore(self, state: dict[str, Any]) -> None:
         arena = self.arena
         values, rng_state, ticks, arena.seed, arena.is_begun = unpacked(state["world"], state)
-        arena.snapshot, self.starts_differ = Snapshot(values, rng_state, ticks), state["starts_differ"]
+        arena.snapshot, self.starts_differ = Snapshot(values, rng_state, ticks, {}), state["starts_differ"]
         for world in arena.worlds:
-            if self.is_continuous:
-                arena.senses = arena.senses | {world.name: state[f"senses.{world.name}"]}
+            if self.rules.is_continuous:
+                arena.snapshot.senses[world.name] = state[f"senses.{world.name}"]
             if world.is_opponent:
                 for key, array in world.fleet.stored(f"opponent.{world.name}.").items():
                     array[...] = state[key]

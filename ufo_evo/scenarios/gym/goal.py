@@ -1,6 +1,6 @@
 """With no budget given, a run on a Gymnasium task ends as soon as its champion has solved the task.
 
-The episodes that show that have a random stream of their own, so they never change a run's history.
+The episodes that test this have a random stream of their own, so they never change a run's history.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,13 +16,13 @@ from ufo_evo.runs.live import LiveRun
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.world.pilots import Pilot
 
-CONTENDERS = 3  # of a generation, that may try for the threshold
-BATCHES = (5, 15, 80)  # episodes; most brains fail in the first
+CONTENDERS = 3  # the best brains of a generation, which are tested against the threshold
+BATCHES = (5, 15, 80)  # test episodes, played in batches because most brains fail in the first
 MARGIN = 3  # standard errors, so that other episodes will reach the threshold too
 
 
 def reaches(threshold: float, play: Callable[[int], Sequence[float]]) -> float | None:
-    """The mean reward, if it is surely at `threshold`. `play` gives the rewards of that many new episodes."""
+    """Returns the mean reward if it surely reaches `threshold`. `play(n)` gives n new episodes' rewards."""
     rewards: list[float] = []
     for count in BATCHES:
         rewards += play(count)

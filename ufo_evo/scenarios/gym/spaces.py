@@ -1,4 +1,4 @@
-"""From a Gymnasium task's spaces to a network's inputs and outputs. Their labels say how, for an export."""
+"""Maps a Gymnasium task's spaces to a network's inputs and outputs. The labels state each mapping."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -11,15 +11,15 @@ from gymnasium import spaces
 from ufo_evo.network import Floats
 from ufo_evo.own.kernels import LARGEST
 
-# Tasks declare a speed's bounds far beyond its usual values. Scaled by those, Acrobot takes seven times
-# the steps, so a range about zero is left alone up to this reach.
+# Tasks declare a speed's bounds far beyond its usual values. If scaled by those, Acrobot takes seven times
+# as many steps to solve. So a range that is centred on zero is not scaled, if its bounds are within this.
 MODEST = 30
 UNBOUNDED = 1e6  # A larger bound stands for infinity.
 Decoder = Callable[[Sequence[float]], Any]
 
 
-class Unfit(Exception):
-    """A space that no network of a fixed size can stand for."""
+class UnsupportedSpace(Exception):
+    """Raised for a space that a network of a fixed size cannot represent."""
 
 
 class Observations:
@@ -33,7 +33,7 @@ class Observations:
         self._flatten = None if isinstance(space, spaces.Box) else partial(spaces.flatten, space)
 
     def inputs(self, observations: Sequence[Any]) -> Floats:
-        """(observation, input)."""
+        """Returns an array (observation, input)."""
         rows = np.array([*map(self._flatten, observations)] if self._flatten else observations, float)
         if not abs(rows).max() <= LARGEST:
             raise ValueError(f"an observation cannot be {rows[~(abs(rows) <= LARGEST)][0]:g}")
@@ -41,7 +41,7 @@ class Observations:
 
 
 def _input_names(space: Any, name: str) -> Iterator[str]:
-    """In the order of `flatten`."""
+    """Yields a name for each number, in the order of `flatten`."""
     if isinstance(space, spaces.Discrete):
         yield from (f"{name} == {space.start + k}" for k in range(space.n))
     elif isinstance(space, spaces.Box | spaces.MultiBinary):
@@ -86,7 +86,7 @@ def actions(space: Any, name: str = "action") -> tuple[list[str], Decoder]:
 
 def _box_actions(space: Any, name: str) -> tuple[list[str], Decoder]:
     if not space.is_bounded():
-        raise Unfit(f"{name} is an unbounded Box")
+        raise UnsupportedSpace(f"{name} is an unbounded Box")
     bounds = np.column_stack([space.low.ravel(), space.high.ravel()]).tolist()
 
     def decode(outputs: Sequence[float]) -> Any:
@@ -105,11 +105,9 @@ def _parts(space: Any, name: str) -> list[tuple[Any, str]]:
     if isinstance(space, spaces.Tuple):
         return [(part, f"{name}[{index}]") for index, part in enumerate(space)]
     if isinstance(space, spaces.MultiDiscrete):
-        parts = (
-            spaces.Discrete(n, start=at) for n, at in zip(space.nvec.flat, space.start.flat, strict=True)
-        )
-        return list(zip(parts, _elements(space, name), strict=True))
-    raise Unfit(f"{name} is a {type(space).__name__}")
+        sizes = zip(space.nvec.flat, space.start.flat, _elements(space, name), strict=True)
+        return [(spaces.Discrete(n, start=start), element) for n, start, element in sizes]
+    raise UnsupportedSpace(f"{name} is a {type(space).__name__}")
 
 
 def _elements(space: Any, name: str) -> list[str]:

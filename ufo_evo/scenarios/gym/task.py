@@ -1,4 +1,4 @@
-"""A Gymnasium task as a network meets it, and its episodes, which can be copied."""
+"""A Gymnasium task with its inputs and outputs, and episodes of it that can be copied."""
 
 import warnings
 import weakref
@@ -26,7 +26,7 @@ class Task:
         except ImportError as error:
             raise InputError(f'{name}: {error}; in the checkout, run pip install ".[gym]"') from None
         cure = "give the id of a task that is installed, as in gym:CartPole-v1"
-        with self.reporting(cure), warnings.catch_warnings(action="ignore"):  # of newer versions
+        with self.reporting(cure), warnings.catch_warnings(action="ignore"):  # It warns of newer versions.
             env = make(name.removeprefix(GYM), disable_env_checker=True)
             env.close()
         # The environment's own spec lists its wrappers too, and not all of those can be made again.
@@ -38,21 +38,21 @@ class Task:
         self.has_picture = "rgb_array" in env.metadata.get("render_modes", ())
         self._read_spaces(env.observation_space, env.action_space)
 
-    def _read_spaces(self, seen: Any, done: Any) -> None:
+    def _read_spaces(self, observed: Any, acted: Any) -> None:
         from gymnasium.spaces import Box, flatdim
 
-        from ufo_evo.scenarios.gym.spaces import Observations, Unfit, actions
+        from ufo_evo.scenarios.gym.spaces import Observations, UnsupportedSpace, actions
 
-        if any(space.is_np_flattenable and flatdim(space) > MOST_VALUES for space in (seen, done)):
+        if any(space.is_np_flattenable and flatdim(space) > MOST_VALUES for space in (observed, acted)):
             cure = f"choose a task with at most {MOST_VALUES:,} observations, and as many actions"
             raise InputError(f"{self.name}: it is too large; {cure}")
         try:
-            self.observations = {shrinks: Observations(seen, shrinks) for shrinks in (False, True)}
+            self.observations = {shrinks: Observations(observed, shrinks) for shrinks in (False, True)}
             """For each value of the setting shrink_observations."""
-            labels, self.action = actions(done)
-        except Unfit as error:
+            labels, self.action = actions(acted)
+        except UnsupportedSpace as error:
             raise InputError(f"{self.name}: {error}; choose a task with {SPACES}") from None
-        self.outputs, self.has_box_actions = tuple(labels), isinstance(done, Box)
+        self.outputs, self.has_box_actions = tuple(labels), isinstance(acted, Box)
 
     @contextmanager
     def reporting(self, cure: str = "correct the task, or choose another") -> Iterator[None]:
@@ -65,9 +65,9 @@ class Task:
 
 
 class Episode:
-    """A seed and the outputs so far. Environments cannot all be copied or saved, but these replay one.
+    """A seed and the outputs so far. Not every environment can be copied or saved, so it is replayed.
 
-    Each gets a new environment, since `reset` does not clear all that some tasks remember.
+    Each episode gets a new environment, since `reset` does not clear all that some tasks remember.
     """
 
     def __init__(self, task: Task, seed: int, limit: int, past: Sequence[Sequence[float]] = ()) -> None:

@@ -22,7 +22,7 @@ from ufo_evo.ui.views.view import View
 
 
 @cache
-def _painter(task: Task) -> Any:
+def _rendering_env(task: Task) -> Any:
     """The one environment that draws. Closing it quits pygame, so that waits for the program's end."""
     env = task.make(render_mode="rgb_array")
     atexit.register(env.close)
@@ -64,10 +64,9 @@ class GymView(View):
         pass
 
     def slot_at(self, point: Point, world: Scenario) -> int | None:
-        bars = self._bars
-        return (
-            int((point[0] - bars.left) * len(world.fleet) / bars.width) if bars.collidepoint(point) else None
-        )
+        if not self._bars.collidepoint(point):
+            return None
+        return int((point[0] - self._bars.left) * len(world.fleet) / self._bars.width)
 
     def draw(self, gui: Gui, viewport: Rect, now: float) -> None:
         self.camera.viewport = viewport
@@ -76,9 +75,8 @@ class GymView(View):
         self._bars = room.move_to(height=gui.px(64), bottom=room.bottom - gui.px(30))  # above the notices
         self._bars.inflate_ip(-gui.px(40), 0)  # for the labels
         room.height = self._bars.top - gui.px(34) - room.top
-        world, slot = (
-            (self.inspected, 0) if isinstance(self.inspected, Gym) else (self.world, self._slot_to_show())
-        )
+        world = self.inspected if isinstance(self.inspected, Gym) else self.world
+        slot = 0 if world is self.inspected else self._slot_to_show()
         fleet, episode = world.fleet, world.episodes[slot]
         self._paint(world, slot)
         if self._picture and not self._trouble:
@@ -87,10 +85,8 @@ class GymView(View):
         else:
             gui.text(self._trouble, 13, DIM, room=room.width, center=room.center)
         steps, reward = len(episode.past), brief(fleet.fitness[slot])
-        words, line = (
-            f"UFO #{fleet.pedigree[0, slot]}: step {steps:,}, reward {reward}",
-            room.bottom + gui.px(18),
-        )
+        words = f"UFO #{fleet.pedigree[0, slot]}: step {steps:,}, reward {reward}"
+        line = room.bottom + gui.px(18)
         gui.text(words, 13, YELLOW, True, midleft=(room.left, line))
         gui.text("Each UFO's reward so far", 11, DIM, midright=(room.right, line))
         self._draw_bars(gui)
@@ -116,10 +112,10 @@ class GymView(View):
             with task.reporting("there is no picture"):
                 if not is_shown:
                     self._replay, self._serial = episode.copy(0), world.fleet.pedigree.item(0, slot)
-                    self._replay.start(_painter(task))
+                    self._replay.start(_rendering_env(task))
                 for outputs in episode.past[len(self._replay.past) :]:
                     self._replay.step(outputs)
-                self._picture = pygame.surfarray.make_surface(_painter(task).render().swapaxes(0, 1))
+                self._picture = pygame.surfarray.make_surface(self._replay.env.render().swapaxes(0, 1))
         except InputError as error:
             self._trouble = str(error)
 
@@ -127,9 +123,8 @@ class GymView(View):
         fleet, area = self.world.fleet, self._bars
         marks = [0, self.world.threshold or 0]
         low, high = min(fleet.fitness.min(), *marks), max(fleet.fitness.max(), *marks)
-        zero, goal, *ends = np.interp(
-            [*marks, *fleet.fitness], (low, max(high, low + 1e-9)), (area.bottom, area.top)
-        )
+        span = low, max(high, low + 1e-9)
+        zero, goal, *ends = np.interp([*marks, *fleet.fitness], span, (area.bottom, area.top))
         pitch = area.width / len(fleet)
         for slot, end in enumerate(ends):
             is_shown = fleet.pedigree[0, slot] == self._serial

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Self
 from uuid import uuid4
@@ -11,17 +10,16 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.errors import InputError
-from ufo_evo.network import Floats, Topology
 from ufo_evo.own import kernels
 from ufo_evo.own.scene import FLYING, LATE
 from ufo_evo.own.settings import NamedSettings
-from ufo_evo.own.world import NO_SENSES, OwnFleet
+from ufo_evo.own.world import OwnFleet, ScriptedWorld
 from ufo_evo.registry import LOADED, LoadedName
 from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.scenario import REWARD, Measure, Scenario
 from ufo_evo.scenarios.gym.task import USUAL_LIMIT, Episode, Task
 from ufo_evo.settings import Settings, choice, setting
-from ufo_evo.sim.fleet import TERMINATED, TICKS, TIME_UP, Fleet, Ints
+from ufo_evo.sim.fleet import TERMINATED, TICKS, TIME_UP, Ints
 from ufo_evo.world.pilots import Pilot, RandomBrains
 
 STEPS = Measure("mean_steps", "Steps in an episode", 1, per="lives")
@@ -29,9 +27,9 @@ SLICE = 200  # steps: some milliseconds
 MOST_ADDED = 9  # episodes
 TEST_EPISODES = 5  # in one flight of the champion's test
 OUTCOMES = np.array([0, 0, TERMINATED, TIME_UP], np.int8)  # A task ends an episode in success or in failure.
-# Among discrete actions, a large bias makes one win whatever is seen. A force needs strong, curved responses.
-FOR_CHOICES = {"activation": "tanh", "weight_range": 0.7, "bias_scale": 0.1, "mutation_sigma": 0.35}
-FOR_AMOUNTS = {"activation": "relu", "weight_range": 1.5, "bias_scale": 0.5, "mutation_sigma": 0.5}
+# A large bias makes one discrete action win whatever is seen. Continuous ones need large, nonlinear outputs.
+FOR_DISCRETE = {"activation": "tanh", "weight_range": 0.7, "bias_scale": 0.1, "mutation_sigma": 0.35}
+FOR_CONTINUOUS = {"activation": "relu", "weight_range": 1.5, "bias_scale": 0.5, "mutation_sigma": 0.5}
 
 
 class GymSettings(NamedSettings):
@@ -65,13 +63,11 @@ class RandomActions(Pilot):
         self.fleet.orders[:] = self.world.rng.uniform(-1, 1, self.fleet.orders.shape)
 
 
-class Gym(Scenario):
+class Gym(ScriptedWorld, Scenario):
     """`gym_task` makes a subclass for each task."""
 
     task: ClassVar[Task]
     settings: GymSettings
-    fleet: OwnFleet
-    fleet_class = OwnFleet
     counter_names = kernels.COUNTERS[:2]
     measures = (REWARD, STEPS)
     fitness_unit = "reward"
@@ -87,10 +83,6 @@ class Gym(Scenario):
         self.starts_differ = not s.shared_starts
         self.episodes = [Episode(self.task, 0, 0) for _ in range(settings.population)]
         super().__init__(settings, rng)
-
-    @classmethod
-    def topology_for(cls, settings: Settings) -> Topology:
-        return replace(super().topology_for(settings), output_activation="tanh")
 
     @classmethod
     def exam(cls, settings: Settings, rng: Generator) -> Settings:
@@ -118,12 +110,6 @@ class Gym(Scenario):
         lives = max(counts["lives"], 1)
         return {REWARD.key: counts["reward"] / lives, STEPS.key: counts["ticks"] / lives}
 
-    def use(self, fleet: Fleet) -> None:
-        super().use(fleet)
-        self.slots = kernels.Slots(
-            np.arange(len(fleet)), self.fleet.end, self.fleet.sensed, self.fleet.orders
-        )
-
     @property
     def has_living(self) -> bool:
         return FLYING in self.fleet.end.tolist()
@@ -133,7 +119,7 @@ class Gym(Scenario):
         return max(SLICE // len(self.fleet), 1)
 
     def place(self, slot: int) -> None:
-        """With evolution off the fleet may be clones, which would all play one start alike."""
+        """With evolution off, starts are never shared, since a fleet of clones would play one alike."""
         fleet, s = self.fleet, self.settings
         is_shared = slot and s.shared_starts and not s.frozen
         seed = self.episodes[0].seed if is_shared else int(self.rng.integers(2**31))
@@ -172,12 +158,6 @@ class Gym(Scenario):
         fleet.counters[kernels.REWARD], fleet.counters[kernels.LIVES] = fleet.fitness, 1
         self.observe()
 
-    def observe(self) -> None:
-        kernels.think(self.slots, NO_SENSES, 0, self.brains)
-
-    def senses(self) -> Floats:
-        return self.fleet.sensed[:, :1].T.copy()
-
     def end_lives(self) -> None:
         self.fleet.end[self.fleet.end == FLYING] = LATE
         self.fleet.outcome[:] = OUTCOMES[self.fleet.end]
@@ -204,7 +184,7 @@ class Gym(Scenario):
 
 def gym_task(given: str, source: str = "") -> LoadedName:
     """Loads a task that the user has named, and returns the name. From then on, files may name it too."""
-    return _loaded(str(given), uuid4().hex)  # anew, as a notebook may have registered it again
+    return _loaded(str(given), uuid4().hex)  # Load it anew, as a notebook may have registered it again.
 
 
 @cache
@@ -214,7 +194,7 @@ def _loaded(given: str, token: str) -> LoadedName:
     class TaskSettings(GymSettings):
         defaults: ClassVar = {
             **GymSettings.defaults,
-            **(FOR_AMOUNTS if task.has_box_actions else FOR_CHOICES),
+            **(FOR_CONTINUOUS if task.has_box_actions else FOR_DISCRETE),
             **{"scenario": name, "tick_rate": task.rate, "max_episode_steps": task.longest},
         }
 
@@ -222,13 +202,13 @@ def _loaded(given: str, token: str) -> LoadedName:
         settings_class, inputs, outputs = TaskSettings, task.observations[True].labels, task.outputs
         threshold, code_digest = task.threshold, f"{task.longest} steps"
 
-    _refuse_chance(task)
+    _check_deterministic(task)
     TaskWorld.task, name.given, name.loader = task, given, (_loaded, (given, token))
     LOADED[name] = name.scenario = TaskWorld
     return name
 
 
-def _refuse_chance(task: Task) -> None:
+def _check_deterministic(task: Task) -> None:
     """Copies, checkpoints and the picture all replay an episode, so its seed must decide it."""
 
     def trace() -> list[float]:
