@@ -1,6 +1,6 @@
 """hunt: prey and hunters evolve against each other. It uses only the public `OwnWorld`, so copy it freely.
 
-A hunter is faster and a prey is nimbler, so a prey must swerve as it runs, and standing still loses.
+Hunters are faster and prey turn more sharply, so a prey must swerve as it runs, and cannot stand still.
 A prey dies when a hunter comes within reach, or at a wall. A hunter rests for a second after each catch.
 """
 
@@ -17,11 +17,12 @@ Array = NDArray[np.float64]
 SPEED = {"prey": 120, "hunter": 160}  # px/s
 TURN = {"prey": 460, "hunter": 145}  # degrees a second
 SIGHT = {"prey": 200, "hunter": 300}  # px
-REACH, NEAR_MISS, REST = 26, 42, 1.0  # px, px and seconds
-WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px; narrower ones lead into corners
-# A mutation moves every weight alike, so the senses that matter most have the widest range.
-LOUD, QUIET = 2.5, 0.25
-CRUMBS, CRUMB_TICKS = 9, 4  # a trail's points, and the ticks between two
+REACH, NEAR_MISS = 26, 42  # px between a hunter and a prey
+REST = 1.0  # seconds after a catch
+WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px. With narrower angles, UFOs get stuck in corners.
+# Mutation changes all weights by similar amounts, so important inputs are scaled up, and others down.
+HIGH_GAIN, LOW_GAIN = 2.5, 0.25
+TRAIL_POINTS, TRAIL_TICKS = 9, 4  # the points in a trail, and the ticks between two of them
 FLASH = 0.7  # seconds for which a catch or a near miss is marked
 
 PREY_COLOUR, HUNTER_COLOUR, MISS_COLOUR = (110, 225, 255), (255, 120, 50), (170, 255, 190)
@@ -30,7 +31,7 @@ PREY_OUTLINE += [(ahead, -right) for ahead, right in reversed(PREY_OUTLINE)]
 HUNTER_OUTLINE = [(2, 0), (0.3, 0.55), (-1.4, 1.45), (-0.7, 0), (-1.4, -1.45), (0.3, -0.55)]
 
 
-# The written rules see just what a brain sees. `python benchmarks/hunt.py tune` finds their numbers.
+# These baselines get the same inputs as a brain. `python benchmarks/hunt.py tune` finds their parameters.
 
 
 def still(inputs: Array) -> Array:
@@ -50,9 +51,9 @@ def sidestep(
 ) -> Array:  # fmt: skip
     """Flee, but once the hunter is `close`, veer `angle` radians out of its path."""
     away, velocity, near = -inputs[:, :2] @ (1, 1j), inputs[:, 3:5] @ (1, 1j), inputs[:, 2]
-    side = np.sign((away * velocity.conj()).imag)  # of its path, that the prey is on
+    side = np.sign((away * velocity.conj()).imag)  # which side of the hunter's path the prey is on
     turn = gain * np.angle(away * np.exp(1j * side * angle * (near > close))) * (near > 0)
-    urgency = np.maximum(abs(wall := inputs[:, -1]) / LOUD - margin, 0)
+    urgency = np.maximum(abs(wall := inputs[:, -1]) / HIGH_GAIN - margin, 0)
     turn = turn.clip(-1, 1) - fear * urgency * np.sign(wall)
     return np.column_stack([turn, np.where(near > 0, 1, -1) - brake * urgency])
 
@@ -63,8 +64,8 @@ def chase(inputs: Array, gain: float = 9.8, brake: float = 1.4) -> Array:
 
 
 def lead(inputs: Array, gain: float = 7.5, brake: float = 1.5, foresight: float = 0.36) -> Array:
-    """Chase where the prey will be, after `foresight` of the time that it takes to get there."""
-    off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5] / QUIET) @ (1, 1j))
+    """Head for where the prey will be. `foresight` is how far ahead to look, as a share of the chase."""
+    off_course = np.angle((inputs[:, :2] + foresight * inputs[:, 3:5] / LOW_GAIN) @ (1, 1j))
     turn = np.where(inputs[:, 2] > 0, gain * off_course, -inputs[:, -1])  # with no prey, patrol
     return np.column_stack([turn, 1 - brake * off_course**2])
 
@@ -116,11 +117,11 @@ class Hunt(OwnWorld):
         self.position = self.free_places(self.count)
         self.heading = self.rng.uniform(0, 360, self.count)
         self.caught_at, self.grazed_at = np.full(self.count, -np.inf), np.full(self.count, -np.inf)
-        self.trail = np.repeat(self.position[None], CRUMBS, axis=0)
+        self.trail = np.repeat(self.position[None], TRAIL_POINTS, axis=0)
         self.born(~self.is_hunter)
 
     def born(self, who: NDArray[np.bool_]) -> None:
-        """A new hunter takes over the body. A new prey gets the safest of a few places."""
+        """A new hunter stays where the old one was. A new prey gets the safest of four random places."""
         prey = np.flatnonzero(who & ~self.is_hunter)
         places = self.free_places(4 * len(prey))
         gaps = distance_to_nearest(places, self.position[self.is_hunter]).reshape(-1, 4)
@@ -139,11 +140,11 @@ class Hunt(OwnWorld):
         its_velocity = self.velocity.take(np.where(is_hunter, prey.index, hunter.index), axis=0)
         left, right = self.whiskers(WHISKERS, WHISKER_REACH).T
         speed, wall = np.hypot(*self.velocity.T) / self.speed, np.maximum(left, right)
-        senses: list[ArrayLike] = [  # a row for each input, which is quicker to join than columns
+        senses: list[ArrayLike] = [  # Each input is a row here, as rows are quicker to join than columns.
             enemy.T,
-            self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (QUIET / SPEED["hunter"])),
-            friend.T[:2] * (QUIET * friend[:, 2]),
-            (QUIET * speed, np.copysign(LOUD * wall, right - left)),
+            self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (LOW_GAIN / SPEED["hunter"])),
+            friend.T[:2] * (LOW_GAIN * friend[:, 2]),
+            (LOW_GAIN * speed, np.copysign(HIGH_GAIN * wall, right - left)),
         ]
         return np.concatenate(senses).T
 
@@ -151,10 +152,10 @@ class Hunt(OwnWorld):
         is_awake = self.time - self.caught_at > REST
         catches, dies = np.zeros((2, self.count), bool)
         for hunter in (is_awake & (self.in_reach >= 0)).nonzero()[0]:
-            if not dies[prey := self.in_reach[hunter]]:  # or another hunter was first
+            if not dies[prey := self.in_reach[hunter]]:  # Otherwise another hunter has caught it first.
                 catches[hunter] = dies[prey] = True
                 self.caught_at[hunter] = self.time
-        if round(self.time / self.dt) % CRUMB_TICKS == 0:
+        if round(self.time / self.dt) % TRAIL_TICKS == 0:
             self.trail = np.concatenate([self.position[None], self.trail[:-1]])
         dies |= self.fly(outputs, self.speed * is_awake, self.turn) & ~self.is_hunter
         self.crash(dies)

@@ -1,4 +1,4 @@
 """classic: stay alive. tick.py has the rules in plain code, and docs/scenarios.md in words.
 
-After "Experiments in AI: Evolution" by that games guy.
+It is based on "Experiments in AI: Evolution" by that games guy.
 """

@@ -1,4 +1,4 @@
-"""Classic's sensing and output, in the plain code that `export` translates."""
+"""What a UFO in classic senses, and how its network's outputs become a velocity. `export` translates this."""
 
 from collections.abc import Sequence
 from math import sqrt

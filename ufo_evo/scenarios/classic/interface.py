@@ -20,7 +20,7 @@ class ClassicInterface(Interface):
         self.limit = max(1, self.settings.direction_gain, self.settings.wall_gain)
 
     def observations(self) -> Floats:
-        has_sensed = self.fleet.counters[TICKS] > 0  # a newborn has not
+        has_sensed = self.fleet.counters[TICKS] > 0  # A newborn has sensed nothing yet.
         return (self.world.signals[0, : self.size] * has_sensed).T.copy()
 
     def rewards(self, events: dict[str, Doubles]) -> Doubles:

@@ -1,4 +1,4 @@
-"""tick.py, compiled: each step there has one of the same name here, for the whole fleet at once."""
+"""The fast version of tick.py. Each step there has a compiled one here, which runs on the whole fleet."""
 
 from typing import NamedTuple
 
@@ -14,10 +14,10 @@ from ufo_evo.sim.lanes import LANES, load, store
 from ufo_evo.sim.neighbours import Neighbours, refresh
 
 NEAREST_X, NEAREST_Y, CLOSENESS, LEFT, RIGHT, TOP, BOTTOM = range(7)  # rows of the inputs
-# Rows of `found`: what the look around found for each UFO.
+# Rows of the array `found`, which holds what `look_around` found for each UFO.
 OFFSET_X, OFFSET_Y, SQUARED, SENSES_WALLS, TOO_CLOSE = FOUND_ROWS = range(5)
 TINY = np.float32(1e-20)
-AT_REST = np.float32(1e-9)  # px/s. Left to fade on, a velocity turns denormal, and arithmetic on it is slow.
+AT_REST = np.float32(1e-9)  # px/s. Less becomes 0, since arithmetic on denormal floats is slow.
 
 
 class Rules(NamedTuple):
@@ -57,7 +57,7 @@ class Rules(NamedTuple):
 def run_ticks(
     ticks: int, bodies: Bodies, lives: Lives, brains: Brains, near: Neighbours, found: Floats, rules: Rules
 ) -> int:
-    """Stops after a tick in which somebody died, and returns the number run."""
+    """Runs `ticks` ticks, but stops after one in which a UFO dies. Returns the number that it ran."""
     done, death = 0, False
     while done < ticks and not death:
         move(bodies, lives.counters, rules)
@@ -89,7 +89,7 @@ def think(bodies: Bodies, brains: Brains, near: Neighbours, found: Floats, rules
     sense(position, found, signals[0], rules)
     forward(genes, plan, signals, wish.shape[1])
     outputs = signals[len(plan)]
-    for i in range(wish.shape[1]):  # `asked_velocity`, written out here because each step adds compile time
+    for i in range(wish.shape[1]):  # This is `asked_velocity`. A function of its own would compile slower.
         x, y = outputs[0, i] * rules.output_gain, outputs[1, i] * rules.output_gain
         share = max(ONE - rules.dead_zone / max(np.sqrt(x * x + y * y), TINY), ZERO)
         wish[0, i], wish[1, i] = clamp(x * share, rules.max_speed), clamp(y * share, rules.max_speed)
@@ -136,17 +136,15 @@ def sense(position: Floats, found: Floats, inputs: Floats, rules: Rules) -> None
 @step
 def take_damage(position: Floats, found: Floats, lives: Lives, rules: Rules) -> bool:
     """Returns whether anyone died."""
-    (energy, _, outcome, counters), outcomes = lives, 0
+    (energy, _, outcome, counters), deaths = lives, 0
     for i in range(len(energy)):
         x, y = position[0, i], position[1, i]
         at_wall = min(min(x, y), min(rules.width - x, rules.height - y)) < rules.wall_margin
         energy[i] -= found[TOO_CLOSE, i] * rules.damage_per_tick
         outcome[i] = WALL if at_wall else COLLISION if energy[i] < SPENT else ALIVE
-        outcomes |= outcome[i]
-    if outcomes:
+        deaths |= outcome[i]
+    if deaths:
         for i in range(len(energy)):
-            counters[WALL_DEATHS, i], counters[COLLISION_DEATHS, i] = (
-                outcome[i] == WALL,
-                outcome[i] == COLLISION,
-            )
-    return outcomes != 0
+            counters[WALL_DEATHS, i] = outcome[i] == WALL
+            counters[COLLISION_DEATHS, i] = outcome[i] == COLLISION
+    return deaths != 0

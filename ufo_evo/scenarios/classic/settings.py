@@ -1,4 +1,4 @@
-"""The numbers of classic's rules."""
+"""The settings of classic."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self
@@ -7,16 +7,17 @@ import numpy as np
 from pydantic import model_validator
 
 from ufo_evo.network import ACTIVATIONS
-from ufo_evo.settings import Activation, choice, setting
+from ufo_evo.settings import Activation, Role, choice, setting
 from ufo_evo.world.arena import ArenaSettings
 
-RESTING_OUTPUT = 4.4  # of a new network, root mean square: enough to take three in five out of the dead zone
+RESTING_OUTPUT = 4.4  # A new network's root mean square output. With it, three in five leave the dead zone.
+STYLE: tuple[Role, ...] = ("flight", "style")  # the roles of a setting that a brain keeps, even in a contest
 
 
 def weight_range_for(hidden: Sequence[int], activation: Activation) -> float:
     """Returns the weight range at which new networks of this shape output about RESTING_OUTPUT."""
-    ranges, spread = np.arange(1, 101) / 10, np.linspace(-1.66, 1.66, 25)[:, None]  # of variance 1
-    variance = gain = ranges**2 / 3  # of a neuron's sum when nothing is sensed: only its bias
+    ranges, spread = np.arange(1, 101) / 10, np.linspace(-1.66, 1.66, 25)[:, None]  # a sample with variance 1
+    variance = gain = ranges**2 / 3  # When nothing is sensed, a neuron's sum is only its bias.
     for neurons in hidden:
         values = ACTIVATIONS[activation]((spread * np.sqrt(variance)).astype(np.float32))
         variance = gain * (neurons * np.mean(values.astype(float) ** 2, axis=0) + 1)
@@ -61,31 +62,21 @@ class ClassicSettings(ArenaSettings):
     damage: float = setting(100.0, "Energy lost a second for each UFO within damage_range", 0, 1e6)
     damage_range: float = setting(50.0, "Centres closer than this hurt each other, px", 0, 10_000)
     wall_margin: float = setting(50.0, "A centre closer than this to a wall dies, px", 0, 10_000)
-    output_gain: float = setting(1400 / 60, "Velocity for an output of 1, px/s", 0, 10_000, "flight", "style")
+    output_gain: float = setting(1400 / 60, "Velocity for an output of 1, px/s", 0, 10_000, *STYLE)
     dead_zone: float = setting(
-        100.0, "Taken off the speed that a UFO asks for, down to 0, px/s", 0, 10_000, "flight", "style"
+        100.0, "Taken off the speed that a UFO asks for, down to 0, px/s", 0, 10_000, *STYLE
     )
     smoothing: float = setting(
-        0.85, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", "flight", "style"
+        0.85, "Share of its velocity that a UFO keeps each tick", 0, 0.99, "live", *STYLE
     )
     direction_gain: float = setting(
-        5.0,
-        "The direction to the nearest has this length x closeness; 0 for length 1",
-        0,
-        100,
-        "flight",
-        "style",
+        5.0, "The direction to the nearest has this length x closeness; 0 for length 1", 0, 100, *STYLE
     )
-    sense_walls_alone: bool = choice(True, "Sense the walls even with no UFO in sight", "flight", "style")
+    sense_walls_alone: bool = choice(True, "Sense the walls even with no UFO in sight", *STYLE)
     wall_sight: float = setting(
-        100.0,
-        "Wall inputs fall to 0 at this distance, px; 0 for the arena's extent",
-        0,
-        1e5,
-        "flight",
-        "style",
+        100.0, "Wall inputs fall to 0 at this distance, px; 0 for the arena's extent", 0, 1e5, *STYLE
     )
-    wall_gain: float = setting(2.0, "A wall input's value at the wall itself", 0, 100, "flight", "style")
+    wall_gain: float = setting(2.0, "A wall input's value at the wall itself", 0, 100, *STYLE)
     wall_penalty: float = setting(
         8.0, "cma, test: a wall death counts as this many deaths", 0, 1000, "training"
     )

@@ -1,6 +1,6 @@
-"""One tick of classic, in plain code. kernels.py runs the same fast, and the tests hold it to this.
+"""One tick of classic, in plain code. kernels.py is the fast version, and tests check that the two agree.
 
-A UFO loses energy for each other that is close, and dies at once near a wall. Fitness is seconds alive.
+A UFO loses energy while others are close, and dies at once near a wall. Its fitness is its age in seconds.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from ufo_evo.sim.neighbours import plain_neighbours
 INPUTS = ("nearest x", "nearest y", "closeness", "left wall", "right wall", "top wall", "bottom wall")
 OUTPUTS = ("velocity x", "velocity y")
 COUNTERS = ("wall_deaths", "collision_deaths")
-WALL_DEATHS, COLLISION_DEATHS = 3, 4  # their rows, after the shared ones
+WALL_DEATHS, COLLISION_DEATHS = 3, 4  # rows of `Fleet.counters`, after those that every scenario has
 
 
 def tick(fleet: Fleet, s: ClassicSettings) -> None:
@@ -30,8 +30,8 @@ def move(fleet: Fleet, slot: int, s: ClassicSettings) -> None:
     asked = fleet.wish[:, slot].clip(-s.max_speed, s.max_speed)
     if fleet.counters[TICKS, slot] == 0:  # a newborn has not sensed yet
         asked[:] = 0
-    granted = [smoothed(fleet.velocity[axis, slot], asked[axis], s) for axis in range(2)]
-    plain_travel(fleet, slot, np.array(granted))
+    velocity = [smoothed(fleet.velocity[axis, slot], asked[axis], s) for axis in range(2)]
+    plain_travel(fleet, slot, np.array(velocity))
 
 
 def think(fleet: Fleet, slot: int, s: ClassicSettings) -> None:

@@ -19,7 +19,7 @@ from ufo_evo.sim.neighbours import NeighbourSearch, find_neighbours
 from ufo_evo.world.faults import Failure, Faults
 from ufo_evo.world.pilots import Pilot, RandomBrains
 
-WALL_WEIGHT = 8.0  # for mend: a wall can always be avoided, but a UFO may be born on top of another
+WALL_WEIGHT = 8.0  # In `mend`, a wall death counts as this many, since a UFO can always avoid one.
 
 
 class Flee(Pilot):
@@ -38,7 +38,7 @@ class Flee(Pilot):
 class ClassicFaults(Faults):
     are_known = True
     generations = 32
-    surveys = (0.1,) * 2 + (0.005,) * 60  # a good brain's few deaths come in the scramble at the start
+    surveys = (0.1,) * 2 + (0.005,) * 60  # Most are short, as a good brain dies mainly at the start.
     side_effect = "jitter"
     cure = "the output biases were set so that the UFO holds still when it senses nothing"
 
@@ -112,7 +112,7 @@ class Classic(Scenario):
         }
 
     def episode_score(self) -> float:
-        """The logarithm of UFO-seconds per death, so that one lucky trial cannot outweigh the rest."""
+        """Returns UFO-seconds per death as a logarithm, so that one lucky trial cannot outweigh the rest."""
         counts = self.counts(self.fleet.totals())
         deaths = counts["collision_deaths"] + self.settings.wall_penalty * counts["wall_deaths"]
         jitter = counts["velocity_change"] / counts["ufo_seconds"]

@@ -1,4 +1,4 @@
 """course: feel the way along a track. tick.py has the rules in plain code, and docs/course.md in words.
 
-After the obstacle prototype by Ezekiel Marcelino (github.com/ezekiel-hls/another_nn_in_gms).
+It is based on the obstacle prototype by Ezekiel Marcelino (github.com/ezekiel-hls/another_nn_in_gms).
 """

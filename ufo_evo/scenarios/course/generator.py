@@ -1,4 +1,4 @@
-"""Random tracks, as the text of a map: right-angled ones such as people type, and winding ones."""
+"""Makes random tracks as the text of a map: right-angled ones like those people type, and winding ones."""
 
 import numpy as np
 from numpy.random import Generator
@@ -38,7 +38,7 @@ def _walk(rng: Generator, rows: int, columns: int) -> Walk:
 
 
 def _right_angled(rng: Generator, walk: Walk) -> Cells:
-    """Each row and column of the lattice is a lane. Lanes have one width, or each its own."""
+    """Makes a corridor of each row and column of the lattice. They share one width, or each has its own."""
     shape = (2, np.max(walk) + 1)
     widths = np.broadcast_to(rng.integers(NARROWEST, WIDEST + 1, shape if rng.random() < 0.4 else 1), shape)
     ends = np.cumsum(widths + rng.integers(1, rng.choice([2, 3, 6]), shape), axis=1)
@@ -58,7 +58,7 @@ def _right_angled(rng: Generator, walk: Walk) -> Cells:
 
 
 def _winding(rng: Generator, walk: Walk) -> Cells:
-    """The walk with its corners rounded, at any angle, and painted with a brush that swells and shrinks."""
+    """Turns the walk by a random angle, rounds its corners, and paints it with a brush of varying width."""
     width = rng.uniform(NARROWEST + 1, WIDEST)
     path = np.array(walk) @ [1j, 1] * (width + rng.uniform(2, 4)) * np.exp(2j * np.pi * rng.random())
     for _ in range(4):

@@ -1,6 +1,5 @@
-"""tick.py, compiled: each step there has one of the same name here."""
+"""The fast version of tick.py. Each step there has a compiled one of the same name here."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from ufo_evo.scenarios.course.track import Route, route_left
 from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Lives, clamp
 from ufo_evo.sim.forward import ONE, Brains, forward
 from ufo_evo.sim.kernel import entry, kernel, step
-from ufo_evo.sim.plane import length, vector
+from ufo_evo.sim.plane import length, towards, vector
 from ufo_evo.sim.walls import Walls, cast_ray, clearance
 
 
@@ -72,12 +71,12 @@ def run_ticks(ticks: int, bodies: Bodies, craft: Craft, lives: Lives, brains: Br
 @step
 def move(bodies: Bodies, craft: Craft, counters: Doubles, rules: Rules, i: int) -> None:
     (position, velocity, wish), age = bodies, int(counters[TICKS, i])
-    if age % tick.CRUMB_TICKS == 0:
+    if age % tick.TRAIL_TICKS == 0:
         for axis in range(2):
-            craft.trail[age // tick.CRUMB_TICKS % tick.CRUMBS, axis, i] = position[axis, i]
+            craft.trail[age // tick.TRAIL_TICKS % tick.TRAIL_POINTS, axis, i] = position[axis, i]
     turn, throttle = np.float64(clamp(wish[0, i], ONE)), np.float64(clamp(wish[1, i], ONE))
     craft.heading[i] = (craft.heading[i] + rules.turn * turn) % 360
-    granted = _towards(craft.heading[i]) * ((throttle + 1) / 2 * rules.step * rules.tick_rate)
+    granted = towards(-craft.heading[i]) * ((throttle + 1) / 2 * rules.step * rules.tick_rate)
     counters[TICKS, i] += 1
     counters[DISTANCE, i] += length(granted) / rules.tick_rate
     counters[VELOCITY_CHANGE, i] += length(granted - vector(velocity, i))
@@ -90,10 +89,8 @@ def move(bodies: Bodies, craft: Craft, counters: Doubles, rules: Rules, i: int) 
 def score(here: complex, craft: Craft, lives: Lives, rules: Rules, i: int) -> None:
     (_, state, milestone, _), (_, fitness, _, counters) = craft, lives
     left, age = route_left(rules.route, here), counters[TICKS, i]
-    counters[tick.LIVES, i], counters[tick.ROUTE, i] = (
-        1,
-        max(counters[tick.ROUTE, i], 1 - left / rules.length),
-    )
+    counters[tick.LIVES, i] = 1
+    counters[tick.ROUTE, i] = max(counters[tick.ROUTE, i], 1 - left / rules.length)
     fitness[i] = 100 * counters[tick.ROUTE, i]
     if left < milestone[0, i] - rules.headway:
         milestone[0, i], milestone[1, i] = left, age
@@ -116,7 +113,7 @@ def steer(bodies: Bodies, craft: Craft, brains: Brains, rules: Rules) -> None:
     for i in range(len(craft.state)):
         if craft.state[i] == tick.DRIVING:
             for k in range(len(whiskers)):
-                direction, reach = _towards(craft.heading[i] + whiskers[k, 0]), whiskers[k, 1]
+                direction, reach = towards(-craft.heading[i] - whiskers[k, 0]), whiskers[k, 1]
                 signals[0, k, i] = cast_ray(rules.walls, vector(position, i), direction, reach) / reach
             signals[0, len(whiskers), i] = length(vector(velocity, i)) / (rules.step * rules.tick_rate)
     forward(genes, plan, signals, len(craft.state))
@@ -124,8 +121,3 @@ def steer(bodies: Bodies, craft: Craft, brains: Brains, rules: Rules) -> None:
         if craft.state[i] == tick.DRIVING:
             for output in range(2):
                 wish[output, i] = clamp(signals[len(plan), output, i], ONE)
-
-
-@step
-def _towards(heading: float) -> complex:
-    return complex(math.cos(math.radians(heading)), -math.sin(math.radians(heading)))

@@ -17,10 +17,11 @@ from ufo_evo.ui.player import Controls, Round
 from ufo_evo.world.pilots import Pilot
 
 KEY_TURN = 200  # degrees a second, at most: a brain can turn faster than fingers can follow
-COASTING, FULL_THROTTLE_AT = -0.2, 20  # a throttle; and radii between the craft and the pointer
+COASTING = -0.2  # the throttle with no key down
+FULL_THROTTLE_AT = 20  # radii between the craft and the pointer
 LONGEST_DRIVE = 55  # seconds
-PAR, EASIEST_PAR = 1.3, 3  # times the rival's time, and times the route at top speed
-LEAST_SLACK = 1.7  # times the route at top speed, that must fit in a round
+PAR, EASIEST_PAR = 1.3, 3  # The time to beat is 1.3 x the rival's, but at most 3 x the quickest possible.
+LEAST_SLACK = 1.7  # The track is cut short unless a round lasts this many times the quickest possible time.
 RIVAL, PLAYER = 0, 1  # slots
 
 
@@ -40,7 +41,7 @@ class CourseControls(Controls):
 
 
 class CourseRound(Round):
-    """A drive beside one brain's craft, against a par time that its own time sets. A crash starts again."""
+    """The player drives beside a brain's craft, whose time sets the time to beat. A crash restarts both."""
 
     world: Course
     higher_is_better = False
@@ -54,14 +55,14 @@ class CourseRound(Round):
         self.controls = CourseControls(world, PLAYER)
         quickest = world.track.length / world.settings.step / s.tick_rate
         self._share = min(LONGEST_DRIVE / (LEAST_SLACK * quickest), 1)
-        """Of the route, that is driven. It is less than 1 on a track too long for one round."""
+        """The share of the route to drive. It is less than 1 on a track that is too long for one round."""
         easiest = EASIEST_PAR * quickest * self._share
         self.seconds = round(min(PAR * self._rivals_time(), easiest, LONGEST_DRIVE), 1)
         what = "Finish" if self._share == 1 else f"Drive {self._share:.0%} of the track"
         self.task = f"{what} in {self.seconds:g} seconds"
 
     def _rivals_time(self) -> float:
-        """Seconds; or the longest drive, if it does not get there."""
+        """Returns the seconds that the rival takes, or LONGEST_DRIVE if it does not get there."""
         rival = self.world.excerpt([RIVAL])
         while rival.fleet.state[0] == DRIVING:
             rival.advance(1)

@@ -1,4 +1,4 @@
-"""From a picture of a road to an ordinary track. Pillow is imported late, as it loads slowly."""
+"""Turns a picture of a road into an ordinary track. Pillow is imported late, as it loads slowly."""
 
 import re
 from cmath import rect
@@ -14,7 +14,7 @@ from ufo_evo.network import Floats
 from ufo_evo.scenarios.course.track import FINISH, START, straight_runs
 
 Spot = tuple[int, int]  # row, column
-ROAD_CELLS = (5, 8, 12)  # across the road; the first suits the whiskers, and the others keep a narrows open
+ROAD_CELLS = (5, 8, 12)  # across the road. The first suits the whiskers; more keep narrow parts open.
 SHORTEST = 5  # a road is at least this many times as long as it is wide
 MARKING = 0.01  # of the road's area; a smaller hole in it is paint or noise
 
@@ -119,7 +119,7 @@ def lap(road: Mask, spot: Spot | None, heading: float | None) -> Cells | None:
 
 
 def loop_of(grid: Map) -> Mask | None:
-    """Returns a lap's road without the wall between its finish and its start, or None if it has none."""
+    """Returns a lap's road without the wall between its finish and its start. None if the map is no lap."""
     start, finish = grid.cells == ord(START), grid.cells == ord(FINISH)
     for step in np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]):
         wall = ~grid.floor & np.roll(finish, step, (0, 1)) & np.roll(grid.floor & ~finish, -step, (0, 1))

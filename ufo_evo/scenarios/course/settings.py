@@ -1,4 +1,4 @@
-"""The numbers of course's rules, and what it asks of a map."""
+"""The settings of course, and its checks of a map."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -11,13 +11,13 @@ from ufo_evo.maps.fit import check_fit
 from ufo_evo.maps.formats import SHIPPED, read_map
 from ufo_evo.maps.grid import Drawing, Map
 from ufo_evo.scenarios.course.roads import lap, loop_of, track_from
-from ufo_evo.scenarios.course.track import FINISH, START, Track
+from ufo_evo.scenarios.course.track import FINISH, START, Track, track_of
 from ufo_evo.settings import Layer, choice, setting
 from ufo_evo.world.mapped import MapSettings
 
 CELL = 4  # radii
 GENERATED = "generated tracks"  # as the name of a map
-SPARE_SECONDS, SLOWEST = 3, 4  # a life lasts this long, and this many times the route at top speed
+SPARE_SECONDS, SLOWEST = 3, 4  # A life lasts 3 s plus 4 x the time that the route takes at top speed.
 
 
 class CourseSettings(MapSettings):
@@ -133,7 +133,7 @@ class CourseSettings(MapSettings):
 
     @property
     def track(self) -> Track:
-        return Track.of(self.map, self.cell_side, self.radius)
+        return track_of(self.map, self.cell_side, self.radius)
 
     @property
     def whiskers(self) -> list[tuple[float, float]]:

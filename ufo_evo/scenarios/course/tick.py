@@ -1,4 +1,4 @@
-"""One tick of course, in plain code. kernels.py runs the same fast, and the tests hold it to this.
+"""One tick of course, in plain code. kernels.py is the fast version, and tests check that the two agree.
 
 Craft feel the walls with four whiskers, and never meet each other. Fitness is the share of the route that a
 craft has gained, in percent, and up to 100 more for finishing fast. A craft whose life has ended stays
@@ -21,11 +21,11 @@ from ufo_evo.sim.walls import cast_ray, clearance
 INPUTS = ("left whisker", "front left", "front right", "right whisker", "speed")
 OUTPUTS = ("turn", "throttle")
 COUNTERS = ("lives", "route", "crashes", "finishes", "finish_seconds")
-LIVES, ROUTE, CRASHES, FINISHES, FINISH_SECONDS = range(3, 8)  # their rows, after the shared ones
+LIVES, ROUTE, CRASHES, FINISHES, FINISH_SECONDS = range(3, 8)  # rows of the counters, after the shared ones
 # Values of `CourseFleet.state`, and the outcome of each. A dead end is the goal of a cut-off track.
 DRIVING, CRASHED, FINISHED, DEAD_END, IDLE, LATE = range(6)
 OUTCOMES = (TIME_UP, WALL, FINISH, TIME_UP, TIME_UP, TIME_UP)
-CRUMBS, CRUMB_TICKS = 128, 3
+TRAIL_POINTS, TRAIL_TICKS = 128, 3  # the points in a craft's trail, and the ticks between two of them
 
 
 class CourseFleet(Fleet):
@@ -34,7 +34,7 @@ class CourseFleet(Fleet):
         self.heading = np.zeros(size)  # degrees, anticlockwise on the screen
         self.state = np.zeros(size, np.int8)
         self.milestone = np.zeros((2, size))  # the px left when it last made headway, and its age in ticks
-        self.trail = np.zeros((CRUMBS, 2, size), np.float32)  # a ring of the places where it has been
+        self.trail = np.zeros((TRAIL_POINTS, 2, size), np.float32)  # a ring buffer of its past positions
 
 
 def tick(fleet: CourseFleet, s: CourseSettings) -> None:
@@ -49,8 +49,8 @@ def tick(fleet: CourseFleet, s: CourseSettings) -> None:
 
 def move(fleet: CourseFleet, slot: int, s: CourseSettings) -> None:
     age = int(fleet.counters[TICKS, slot])
-    if age % CRUMB_TICKS == 0:
-        fleet.trail[age // CRUMB_TICKS % CRUMBS, :, slot] = fleet.position[:, slot]
+    if age % TRAIL_TICKS == 0:
+        fleet.trail[age // TRAIL_TICKS % TRAIL_POINTS, :, slot] = fleet.position[:, slot]
     turn, speed = move_for(fleet.wish.item(0, slot), fleet.wish.item(1, slot), s)
     fleet.heading[slot] = (fleet.heading[slot] + turn) % 360
     velocity = rect(speed * s.tick_rate, -radians(fleet.heading[slot]))

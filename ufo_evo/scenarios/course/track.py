@@ -1,7 +1,6 @@
 """A map as a track: its walls, its start, its finish line, and the route between them."""
 
 from cmath import phase
-from dataclasses import dataclass
 from functools import lru_cache
 from math import degrees, inf
 from typing import NamedTuple
@@ -20,11 +19,11 @@ from ufo_evo.sim.walls import Walls, clearance, way_is_clear
 
 START, FINISH = "12"
 LONGEST_LINE = 8  # cells; a station in anything wider than this is not stretched across it
-LOOK_AHEAD = 24  # radii along the route, at which a craft on the start points
+LOOK_AHEAD = 24  # At the start, a craft points at a place up to this many radii along the route.
 
 
 class Route(NamedTuple):
-    """For each cell (row, column), the way to the next one and the px left from its middle."""
+    """For each cell (row, column): the direction of the next, and the px from its middle to the goal."""
 
     ways: NDArray[np.uint8]
     left: Floats
@@ -44,43 +43,26 @@ def route_left(route: Route, point: complex) -> float:
     return float(route.left[row, column]) + length(complex(column + 0.5, row + 0.5) * route.cell - point)
 
 
-@dataclass(frozen=True, eq=False)
 class Track:
-    grid: Map
-    walls: Walls
-    route: Route
-    line: Mask
-    """The cells of the finish line."""
-    is_cut_off: bool
-    """If the line cannot be reached, the route leads to the farthest floor that can."""
-    start: complex
-    heading: float
-    """The heading at the start, in degrees anticlockwise on the screen."""
-    leeway: float
-    """How far from the start a craft may be put, px."""
-    length: float
-    """The length of the route, px."""
+    """If the finish line cannot be reached, the route leads to the farthest floor that can be."""
 
-    @staticmethod
-    @lru_cache(maxsize=16)
-    def of(text: str, cell: float, radius: float) -> "Track":
+    def __init__(self, text: str, cell: float, radius: float) -> None:
         space = Space.of(text, cells_needed(radius, cell))
-        grid = space.map
-        walls = Walls.of(grid.outline * cell, grid.size(cell), max(cell, 4 * radius))
-        start, line = _start(space), _finish_line(grid)
-        origin = np.zeros_like(line)
+        self.grid = grid = space.map
+        self.walls = Walls.of(grid.outline * cell, grid.size(cell), max(cell, 4 * radius))
+        self.line = _finish_line(grid)  # a mask of its cells
+        start, origin = _start(space), np.zeros_like(self.line)
         origin[int(start.imag), int(start.real)] = True
         free = space.under_roomy | origin
-        _, out = field_over(free, origin)
-        reached = np.isfinite(out)
-        is_cut_off = not (line & reached).any()
-        goal = _far_end(free, out) if is_cut_off else line & reached
-        ways, left = field_over(free, goal)
-        route, start = Route(ways, left * np.float32(cell), cell), start * cell
-        return Track(
-            grid, walls, route, line, is_cut_off, start, _heading(route, walls, start, radius),
-            max(clearance(walls, start) - radius, 0) / 2, max(route_left(route, start), cell),
-        )  # fmt: skip
+        _, from_start = field_over(free, origin)
+        goal = self.line & np.isfinite(from_start)
+        self.is_cut_off = not goal.any()
+        ways, left = field_over(free, _far_end(free, from_start) if self.is_cut_off else goal)
+        self.route = Route(ways, left * np.float32(cell), cell)
+        self.start = start * cell
+        self.heading = _heading(self.route, self.walls, self.start, radius)  # degrees, anticlockwise
+        self.leeway = max(clearance(self.walls, self.start) - radius, 0) / 2  # px that a start may vary by
+        self.length = max(route_left(self.route, self.start), cell)  # of the route, px
 
     def has_room(self, point: complex, radius: float) -> bool:
         cell = int(point.imag // self.route.cell), int(point.real // self.route.cell)
@@ -88,8 +70,11 @@ class Track:
         return bool(is_on_floor) and clearance(self.walls, point) >= radius
 
 
+track_of = lru_cache(maxsize=16)(Track)
+
+
 def _start(space: Space) -> complex:
-    """The middle of station 1, in cells; or, if a craft has no room there, its nearest place that has."""
+    """The middle of station 1, in cells; or its nearest part with room, if a craft has none there."""
     spots = np.flatnonzero(space.at_station(START))
     if not len(spots):  # on a drawing
         row, column = np.argwhere(space.map.cells == ord(START))[0]
@@ -108,7 +93,7 @@ def straight_runs(floor: Mask) -> list[NDArray[np.int32]]:
 
 
 def _finish_line(grid: Map) -> Mask:
-    """Station 2, stretched across its corridor. Whiskers cannot feel a station, so none can aim for one."""
+    """Station 2, stretched across its corridor. Whiskers cannot sense it, so craft cannot aim for it."""
     station, lines = grid.cells == ord(FINISH), []
     for runs in straight_runs(grid.floor):
         line = np.isin(runs, runs[station])
@@ -118,7 +103,7 @@ def _finish_line(grid: Map) -> Mask:
 
 
 def _far_end(free: Mask, out: Floats) -> Mask:
-    """The end of the floor that is farthest from the start, given each cell's distance from that."""
+    """Returns the end of the floor that is farthest from the start. `out` is each cell's distance from it."""
     farthest = out[np.isfinite(out)].max()
     return free & (out >= max(farthest - 2, farthest / 2)) & (out <= farthest)
 

@@ -1,23 +1,14 @@
 """course: craft with their whiskers, the leader's trail, and a cross wherever one crashed."""
 
 from collections import deque
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from ufo_evo.scenario import Scenario
+from ufo_evo.scenarios.course import tick
 from ufo_evo.scenarios.course.play import CourseRound
-from ufo_evo.scenarios.course.tick import (
-    CRASHED,
-    CRUMB_TICKS,
-    CRUMBS,
-    DEAD_END,
-    DRIVING,
-    FINISHED,
-    IDLE,
-    LATE,
-    ROUTE,
-)
 from ufo_evo.scenarios.course.track import Track
 from ufo_evo.scenarios.course.world import Course
 from ufo_evo.sim.fleet import TICKS, Doubles, Ints
@@ -26,30 +17,19 @@ from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.follower import Fact, Follower
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.sprites import HURT, Skin
-from ufo_evo.ui.theme import (
-    DIM,
-    FLOOR_COLOUR,
-    GREEN,
-    ORANGE,
-    SKY,
-    TEXT,
-    VERMILION,
-    YELLOW,
-    Colour,
-    blend,
-)
+from ufo_evo.ui.theme import DIM, FLOOR_COLOUR, GREEN, ORANGE, SKY, TEXT, VERMILION, YELLOW, blend
 from ufo_evo.ui.views.map_layer import layer_of
 from ufo_evo.ui.views.view import MOST_DETAILS, SKINS, View
-from ufo_evo.world.pen import MOST_SHAPES, Pen
+from ufo_evo.world.pen import MOST_SHAPES, Colour, Pen
 
 HULL = [(1.35, 0), (0.2, 0.5), (-0.9, 0.95), (-0.5, 0), (-0.9, -0.95), (0.2, -0.5)]
 FLAME = np.array([-0.55 + 0.3j, -0.55 - 0.3j, -0.7])  # The throttle pushes its last corner further back.
 ENDINGS = {
-    CRASHED: "crashed",
-    FINISHED: "finished",
-    DEAD_END: "reached a dead end",
-    IDLE: "made no progress",
-    LATE: "ran out of time",
+    tick.CRASHED: "crashed",
+    tick.FINISHED: "finished",
+    tick.DEAD_END: "reached a dead end",
+    tick.IDLE: "made no progress",
+    tick.LATE: "ran out of time",
 }
 FLIGHTS_REMEMBERED, MOST_CROSSES, MOST_WHISKERS = 3, 150, 30
 CLOSEST = 40  # px that a radius can be zoomed to
@@ -86,7 +66,7 @@ class CourseFollower(Follower):
         return [
             Fact("State", self.outcome or "driving", bool(self.outcome)),
             Fact("Driven for", f"{self.ufo.age:,.1f} s"),
-            Fact("Route gained", f"{self.scene.fleet.counters[ROUTE, 0]:.0%}"),
+            Fact("Route gained", f"{self.scene.fleet.counters[tick.ROUTE, 0]:.0%}"),
         ]
 
     def field_points(self) -> Doubles:
@@ -122,11 +102,11 @@ class CourseView(View):
 
     def leader_text(self, slot: int) -> str:
         fleet = self.world.fleet
-        if fleet.state[slot] == FINISHED:
+        if fleet.state[slot] == tick.FINISHED:
             return f"finished in {fleet[slot].age:.1f} s"
-        if fleet.state[slot] == DEAD_END:
+        if fleet.state[slot] == tick.DEAD_END:
             return "dead end"
-        return f"leader {fleet.counters[ROUTE, slot]:.0%}"
+        return f"leader {fleet.counters[tick.ROUTE, slot]:.0%}"
 
     def note_deaths(self, slots: list[int]) -> None:
         best = int(self.world.fleet.fitness.argmax())
@@ -148,24 +128,21 @@ class CourseView(View):
         arm = max(0.7 * self.radius, 2 / self.camera.scale)
         for age, crashes in enumerate([self._crashes(), *(one.crashes for one in reversed(self._past))]):
             pen.cross(crashes, arm, VERMILION, 1 - 0.25 * age)
-        self.note_events("collision", fleet.state == CRASHED, fleet.position)
-        if len(driving := np.flatnonzero(fleet.state == DRIVING)) <= MOST_DETAILS:
+        self.note_events("collision", fleet.state == tick.CRASHED, fleet.position)
+        if len(driving := np.flatnonzero(fleet.state == tick.DRIVING)) <= MOST_DETAILS:
             self._draw_whiskers(pen, driving[:MOST_WHISKERS], 0.45)
             self._draw_flames(pen, driving)
         if self.leader is not None:
             self._draw_trail(pen, self.leader, YELLOW)
             self._draw_whiskers(pen, driving[driving == self.leader], 0.85)
         pen.craft(True, HULL, blend(FLOOR_COLOUR, DIM, 0.6))
-        for who, colour in (
-            (fleet.state == DRIVING, SKY),
-            (fleet.state == FINISHED, GREEN),
-            (is_leader, YELLOW),
-        ):
-            pen.craft(who, HULL, colour)
+        pen.craft(fleet.state == tick.DRIVING, HULL, SKY)
+        pen.craft(fleet.state == tick.FINISHED, HULL, GREEN)
+        pen.craft(is_leader, HULL, YELLOW)
 
     def skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
         """A craft that has crashed is only a cross, unless it is the one in the inspector."""
-        return SKINS, np.where((self.world.fleet.state == CRASHED) & (kinds != HURT), -1, kinds)
+        return SKINS, np.where((self.world.fleet.state == tick.CRASHED) & (kinds != HURT), -1, kinds)
 
     def draw_senses(self, pen: Pen) -> None:
         self._draw_trail(pen, 0, TEXT)
@@ -173,20 +150,21 @@ class CourseView(View):
 
     def _crashes(self) -> Doubles:
         fleet = self.world.fleet
-        return fleet.position.T[fleet.state == CRASHED][:MOST_CROSSES].astype(float)
+        return fleet.position.T[fleet.state == tick.CRASHED][:MOST_CROSSES].astype(float)
 
     def _trail(self, slot: int) -> Doubles:
-        """The recorded path, newest first and with rounded corners. It is whole at any speed."""
+        """The recorded path, newest first and with rounded corners. It has no gaps at any playback speed."""
         fleet = self.world.fleet
-        dropped = -(-int(fleet.counters[TICKS, slot]) // CRUMB_TICKS)
-        crumbs = fleet.trail[np.arange(max(dropped - CRUMBS, 0), dropped)[::-1] % CRUMBS, :, slot]
-        path = np.vstack([fleet.position[:, slot], crumbs])
+        recorded = ceil(fleet.counters[TICKS, slot] / tick.TRAIL_TICKS)
+        newest_first = np.arange(recorded)[::-1][: tick.TRAIL_POINTS] % tick.TRAIL_POINTS
+        path = np.vstack([fleet.position[:, slot], fleet.trail[newest_first, :, slot]])
         middles = np.hstack([3 * path[:-1] + path[1:], path[:-1] + 3 * path[1:]]).reshape(-1, 2) / 4
         return np.vstack([path[0], middles, path[-1]])
 
     def _draw_trail(self, pen: Pen, slot: int, colour: Colour) -> None:
         trail = self._trail(slot)
-        pen.line(trail[:-1], trail[1:], colour, 1 - (np.arange(len(trail) - 1) / (2 * CRUMBS)) ** 2)
+        age = np.arange(len(trail) - 1) / (2 * tick.TRAIL_POINTS)
+        pen.line(trail[:-1], trail[1:], colour, 1 - age**2)
 
     def _draw_finish(self, pen: Pen) -> None:
         cell, (rows, columns) = self.world.track.route.cell, self.world.track.line.nonzero()
@@ -202,9 +180,8 @@ class CourseView(View):
         probe, (angles, reaches) = self.world.excerpt(slots.tolist()), self.world.rules.whiskers.T
         probe.observe()
         free, roots = probe.signals[0, : len(angles), : len(slots)].T, probe.fleet.position.T[:, None]
-        tips = roots + as_pairs(
-            free * reaches * np.exp(-1j * np.radians(probe.fleet.heading[:, None] + angles))
-        )
+        directions = np.exp(-1j * np.radians(probe.fleet.heading[:, None] + angles))
+        tips = roots + as_pairs(free * reaches * directions)
         inks = ORANGE + np.subtract(blend(SKY, TEXT, 0.3), ORANGE) * (2 * free - 0.6).clip(0, 1)[..., None]
         pen.line(roots, tips, inks, strength, width=1)
         pen.circle(tips[free < 1], (1 + 2 * strength) / self.camera.scale, inks[free < 1])

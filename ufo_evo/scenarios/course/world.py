@@ -28,7 +28,7 @@ TRACKS_IN_TRAINING, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
 
 
 class Tuning(NamedTuple):
-    """`benchmarks/course.py tune` found these, on the tracks and by the score that trained the champion."""
+    """`benchmarks/course.py tune` found these, with the tracks and the score that trained the champion."""
 
     left: float = 3.86
     right: float = 6.78
@@ -126,7 +126,7 @@ class Course(Scenario):
 
     @property
     def slice_ticks(self) -> int:
-        """A tenth of the usual, since whiskers cost more than a small brain does."""
+        """A tenth of the usual number, since whiskers cost more than a small brain does."""
         return max(super().slice_ticks // 10, 1)
 
     @property
@@ -194,7 +194,7 @@ class Course(Scenario):
         return float(self.merits().mean())
 
     def merits(self) -> Doubles:
-        """Each craft's fitness, with more for finishing and less for speed, so that haste does not pay."""
+        """Each craft's fitness, reweighted so that finishing counts for more than speed does."""
         fitness = self.fleet.fitness
         return np.where(fitness > 100, 175 + (fitness - 100) / 4, fitness)
 

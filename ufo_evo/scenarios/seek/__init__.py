@@ -1,4 +1,4 @@
 """seek: chase a target. tick.py has the rules in plain code, and docs/scenarios.md in words.
 
-After "Neural Network in Game Maker Studio" by Ezekiel Marcelino.
+It is based on "Neural Network in Game Maker Studio" by Ezekiel Marcelino.
 """

@@ -1,4 +1,4 @@
-"""tick.py, compiled: each step there has one of the same name here, for the whole fleet at once."""
+"""The fast version of tick.py. Each step there has a compiled one here, which runs on the whole fleet."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The numbers of seek's rules."""
+"""The settings of seek."""
 
 from typing import ClassVar, Self
 
@@ -35,10 +35,9 @@ class SeekSettings(Settings):
     def _check_inside(self) -> Self:
         for key in ("start_x", "target_x", "start_y", "target_y"):
             extent = "width" if key.endswith("x") else "height"
-            if getattr(self, key) > getattr(self, extent):
-                raise ValueError(
-                    f"{key} = {getattr(self, key):g} is outside the arena; lower it or raise {extent}"
-                )
+            value = getattr(self, key)
+            if value > getattr(self, extent):
+                raise ValueError(f"{key} = {value:g} is outside the arena; lower it or raise {extent}")
         return self
 
     @property

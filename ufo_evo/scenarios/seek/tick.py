@@ -1,4 +1,4 @@
-"""One tick of seek, in plain code. kernels.py runs the same fast, and the tests hold it to this.
+"""One tick of seek, in plain code. kernels.py is the fast version, and tests check that the two agree.
 
 Arrowheads fly at a constant speed and sense one thing: how far their heading is off the target. Fitness is
 minus the mean distance to it. All lives end together, on a timer.
@@ -16,7 +16,7 @@ from ufo_evo.sim.fleet import TICKS, TIME_UP, Fleet, plain_travel
 
 INPUTS, OUTPUTS = ("angle off target",), ("turn",)
 COUNTERS = ("distance_sum", "samples", "lives", "arrivals")
-DISTANCE_SUM, SAMPLES, LIVES, ARRIVALS = range(3, 7)  # their rows, after the shared ones
+DISTANCE_SUM, SAMPLES, LIVES, ARRIVALS = range(3, 7)  # rows of `Fleet.counters`, after the shared ones
 
 
 class SeekFleet(Fleet):

@@ -113,7 +113,7 @@ class Seek(Scenario):
 
     @classmethod
     def validation_flight(cls, settings: Settings, rng: Generator) -> Settings:
-        """Clones would all fly one path, and a short timer would show nothing of it."""
+        """Flies one UFO, as clones would all take one path, and with no timer to cut that path short."""
         return cls.exam(settings.replace(population=1, generation_seconds=0.0), rng)
 
     @classmethod
