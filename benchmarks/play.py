@@ -8,8 +8,8 @@ from statistics import mean, median
 
 import numpy as np
 
-from ufo_evo.own.play import OwnRound
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.scenarios.own.play import OwnRound
 from ufo_evo.store.config import make_setup
 from ufo_evo.ui.state.game import Game
 

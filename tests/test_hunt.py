@@ -8,6 +8,7 @@ import pytest
 import ufo_evo
 from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.scenarios import hunt
 from ufo_evo.scenarios.hunt import distance_to_nearest
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
 
@@ -16,6 +17,16 @@ RATES = {"prey": "deaths_per_minute", "hunter": "catches_per_minute"}
 
 def exam_of(species, **values):
     return Exam.of(settings_of("hunt", species=species, seconds=15, **values), 1)
+
+
+def test_a_copy_made_from_the_last_release_still_runs(tmp_path):
+    imports = "from ufo_evo.scenarios.own.base import OwnWorld\nfrom ufo_evo.scenarios.own.pen import Pen"
+    source = Path(hunt.__file__).read_text("utf-8")
+    assert "from ufo_evo import OwnWorld, Pen" in source
+    (copy := tmp_path / "mine.py").write_text(
+        source.replace("from ufo_evo import OwnWorld, Pen", imports), "utf-8"
+    )
+    assert ufo_evo.evolve(copy, seed=1, seconds=1, champion_by="fitness").champion.scenario == "own.Hunt"
 
 
 def test_each_catch_is_one_death_and_a_hunter_rests_after_it():

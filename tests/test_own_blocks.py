@@ -8,8 +8,8 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, run_of
 from ufo_evo.maps.grid import Map
-from ufo_evo.own.loading import own_world
 from ufo_evo.registry import LOADED
+from ufo_evo.scenarios.own.loading import own_world
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 import ufo_evo
 from tests.helpers import ROOT, fingerprint, lines_in, run_of
 from ufo_evo import Pen
-from ufo_evo.own.loading import own_world
 from ufo_evo.registry import LOADED
+from ufo_evo.scenarios.own.loading import own_world
 from ufo_evo.store.checkpoint import read_checkpoint
 
 TAG = (ROOT / "tests/tag.py").read_text()

@@ -14,13 +14,13 @@ import ufo_evo
 from tests.helpers import ROOT, SAMPLES, fingerprint, launch, lines_in, run_of, wait_until
 from tests.test_train import contents, logs_in
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.own.loading import code_digest, own_world
 from ufo_evo.registry import LOADED
 from ufo_evo.runs.trials import fly_trial
+from ufo_evo.scenarios.own.loading import code_digest, own_world
+from ufo_evo.scenarios.own.pen import Pen
 from ufo_evo.store.checkpoint import read_checkpoint
 from ufo_evo.store.migrations import upgrade_checkpoint
 from ufo_evo.ui.state.race import TeamWorld
-from ufo_evo.world.pen import Pen
 from ufo_evo.world.pilots import Pilot
 
 SAMPLE = SAMPLES / "own_v1"

@@ -59,7 +59,7 @@ def scenarios_among(modules):
 def test_the_default_launch_imports_few_modules_and_no_other_scenario():
     modules = modules_after("--seconds", "0.2")
     assert sum(name.startswith("ufo_evo") for name in modules) <= 120
-    assert (scenarios_among(modules), "ufo_evo.own" in modules) == ({"classic"}, False)
+    assert scenarios_among(modules) == {"classic"}
 
 
 def test_a_launch_from_the_cache_does_not_import_the_compiler():

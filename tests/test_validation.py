@@ -10,9 +10,9 @@ import ufo_evo
 from tests.helpers import fingerprint, one_species, run_of, settings_of
 from tests.test_train import contents
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.own.loading import own_world
 from ufo_evo.registry import LOADED
 from ufo_evo.runs.champion import Champions, ChampionTest, cost_of
+from ufo_evo.scenarios.own.loading import own_world
 from ufo_evo.sim.fleet import SERIAL
 from ufo_evo.store import folder
 from ufo_evo.store.checkpoint import read_checkpoint, write_checkpoint
@@ -130,7 +130,7 @@ def test_the_clock_has_no_say_in_the_champion_of_a_long_run(cli, monkeypatch):
     cli(f"train {W} --seed 1 --generations 140 --out a")
     monkeypatch.setattr(folder.RunFolder, "_save_checkpoint", lambda self: None)
     monkeypatch.setattr(folder, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr("ufo_evo.own.world.SLICE", 20_000)
+    monkeypatch.setattr("ufo_evo.scenarios.own.world.SLICE", 20_000)
     cli(f"train {W} --seed 1 --generations 140 --out b")
     assert contents("a") == contents("b")
     run = run_of(own_world("w.py", "the test"))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ufo_evo.api import Mended, Result, evaluate, evolve, film, load_brain, mend, parallel_env
     from ufo_evo.errors import InputError
-    from ufo_evo.own.base import OwnWorld
+    from ufo_evo.scenarios.own.base import OwnWorld
+    from ufo_evo.scenarios.own.pen import Pen
     from ufo_evo.sim.fleet import Ufo
     from ufo_evo.store.brain import Brain
-    from ufo_evo.world.pen import Pen
 
 __all__ = [
     "Brain",
@@ -32,7 +32,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the command line loads only what its command needs."""
     if name not in __all__:
         raise AttributeError(f"module 'ufo_evo' has no attribute {name!r}")
-    return getattr(import_module("ufo_evo.api"), name)
+    home = {"OwnWorld": "scenarios.own.base", "Pen": "scenarios.own.pen"}.get(name, "api")
+    return getattr(import_module(f"ufo_evo.{home}"), name)
 
 
 def __dir__() -> list[str]:

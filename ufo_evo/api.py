@@ -11,7 +11,6 @@ from ufo_evo.analysis.evaluate import Exam, candidates, results_as_dict
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
-from ufo_evo.own.base import OwnWorld
 from ufo_evo.reading import path_from
 from ufo_evo.registry import DEFAULT, load_world, scenario_of
 from ufo_evo.runs.live import LiveRun
@@ -22,14 +21,13 @@ from ufo_evo.store.config import make_setup, read_config, training_setup, world_
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.training import Result as Result
 from ufo_evo.training import noted_interrupts, train
-from ufo_evo.world.pen import Pen as Pen
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
     from ufo_evo.env import FleetEnv
     from ufo_evo.ui.film import Film
 
 FileName = str | PathLike[str]
-WorldLike = FileName | type[OwnWorld]
+WorldLike = FileName | type  # The class is an OwnWorld.
 
 
 def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:

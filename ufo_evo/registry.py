@@ -31,7 +31,7 @@ IN_TOP_BAR = 4  # The window shows this many, and the rest under "more".
 HOME_OF_BASELINE = {"orca": "traffic"}  # Several scenarios have this baseline, but the default does not.
 
 OWN, GYM = "own.", "gym:"
-LOADERS = {OWN: "ufo_evo.own.loading:own_world", GYM: "ufo_evo.scenarios.gym.world:gym_task"}
+LOADERS = {OWN: "ufo_evo.scenarios.own.loading:own_world", GYM: "ufo_evo.scenarios.gym.world:gym_task"}
 """The functions that load a world from outside, by how the names of such worlds begin."""
 
 LOADED: dict[str, type[Scenario]] = {}
@@ -73,7 +73,7 @@ def scenario_named(name: object, source: str = "settings") -> type[Scenario]:
         found = resolve_name(SCENARIOS[name])
         if issubclass(found, Scenario):
             return found
-        return resolve_name("ufo_evo.own.loading:built_in")(found, name).scenario
+        return resolve_name("ufo_evo.scenarios.own.loading:built_in")(found, name).scenario
     if isinstance(name, str) and name in LOADED:
         return LOADED[name]
     if str(name).startswith(GYM):

@@ -9,8 +9,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.world.pen import Pen
+from ufo_evo import OwnWorld, Pen
 
 Array = NDArray[np.float64]
 

@@ -12,7 +12,7 @@ COLOURS = {
     "white": (228, 234, 246), "grey": (146, 158, 184), "red": (235, 64, 64), "orange": (230, 159, 0),
     "yellow": (240, 228, 66), "green": (0, 158, 115), "blue": (30, 114, 215), "purple": (204, 121, 167),
 }  # fmt: skip
-MOST_SHAPES, MOST_POINTS, LONGEST = 20_000, 100, 4
+MOST_POINTS, LONGEST = 100, 4
 
 
 class Shapes(NamedTuple):
@@ -41,7 +41,7 @@ class Pen:
     def __init__(self, ufos: int) -> None:
         self._shapes: list[Shapes] = []
         self._paints: list[Paint] = []
-        self._count, self._ufos = 0, ufos
+        self._ufos = ufos
 
     def circle(self, centre: ArrayLike, radius: ArrayLike, colour: Colour = "white") -> None:
         self._note("circle", _points("circle", centre), radius, colour)
@@ -120,12 +120,12 @@ class Pen:
         table[..., 5:] = points.reshape(*points.shape[:-2], 2 * points.shape[-2])
         # A shape with NaN or infinite numbers is left out: it may belong to a UFO whose life is over.
         table = table[np.isfinite(table).all(axis=-1)]
-        self._count += len(table)
-        if self._count > MOST_SHAPES:
-            raise ValueError(f"a frame takes {MOST_SHAPES:,} shapes at most")
         if len(table):
             kept = table[:, 5:].reshape(len(table), -1, 2)
-            self._shapes.append(Shapes(kind, kept, table[:, 0], table[:, 2:5], table[:, 1], words))
+            self._add(Shapes(kind, kept, table[:, 0], table[:, 2:5], table[:, 1], words))
+
+    def _add(self, shapes: Shapes) -> None:
+        self._shapes.append(shapes)
 
 
 def _points(kind: str, *given: ArrayLike) -> Doubles:

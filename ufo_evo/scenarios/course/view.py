@@ -20,10 +20,11 @@ from ufo_evo.ui.sprites import HURT, Skin
 from ufo_evo.ui.theme import DIM, FLOOR_COLOUR, GREEN, ORANGE, SKY, TEXT, VERMILION, YELLOW, blend
 from ufo_evo.ui.views.map_layer import layer_of
 from ufo_evo.ui.views.view import MOST_DETAILS, SKINS, View
-from ufo_evo.world.pen import MOST_SHAPES, Colour, Pen
+from ufo_evo.world.pen import Colour, Pen
 
 HULL = [(1.35, 0), (0.2, 0.5), (-0.9, 0.95), (-0.5, 0), (-0.9, -0.95), (0.2, -0.5)]
 FLAME = np.array([-0.55 + 0.3j, -0.55 - 0.3j, -0.7])  # The throttle pushes its last corner further back.
+MOST_CHECKS = 20_000  # squares of the finish line that are drawn
 ENDINGS = {
     tick.CRASHED: "crashed",
     tick.FINISHED: "finished",
@@ -171,8 +172,9 @@ class CourseView(View):
         checks = 2 if cell * self.camera.scale >= 6 and len(rows) < MOST_DETAILS else 1  # along a cell's side
         down, across = np.indices((checks, checks)).reshape(2, -1, 1)
         squares = np.column_stack([(checks * columns + across).ravel(), (checks * rows + down).ravel()])
-        corners = (squares[:MOST_SHAPES, None] + [(0, 0), (1, 0), (1, 1), (0, 1)]) * cell / checks
-        pen.polygon(corners, TEXT, np.where(squares[:MOST_SHAPES].sum(axis=1) % 2, 0, 0.7))
+        squares = squares[:MOST_CHECKS]
+        corners = (squares[:, None] + [(0, 0), (1, 0), (1, 1), (0, 1)]) * cell / checks
+        pen.polygon(corners, TEXT, np.where(squares.sum(axis=1) % 2, 0, 0.7))
 
     def _draw_whiskers(self, pen: Pen, slots: Ints, strength: float) -> None:
         if not len(slots):

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from ufo_evo.network import Floats
-from ufo_evo.own.kernels import LARGEST
+from ufo_evo.scenarios.own.kernels import LARGEST
 
 # Tasks declare a speed's bounds far beyond its usual values. If scaled by those, Acrobot takes seven times
 # as many steps to solve. So a range that is centred on zero is not scaled, if its bounds are within this.

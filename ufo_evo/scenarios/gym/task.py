@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from ufo_evo.errors import InputError
-from ufo_evo.own.kernels import LARGEST
-from ufo_evo.own.scene import FINISHED, FLYING, LATE
 from ufo_evo.registry import GYM
+from ufo_evo.scenarios.own.kernels import LARGEST
+from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
 
 MOST_VALUES = 1000  # inputs, or outputs
 USUAL_RATE, USUAL_LIMIT = 30, 1000  # steps in a second and in an episode, for a task that does not say

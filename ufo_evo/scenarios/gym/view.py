@@ -9,10 +9,10 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.errors import InputError
-from ufo_evo.own.scene import FINISHED, FLYING, LATE
 from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.gym.task import Episode, Task
 from ufo_evo.scenarios.gym.world import Gym
+from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.follower import Fact, Follower

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.errors import InputError
-from ufo_evo.own import kernels
-from ufo_evo.own.scene import FLYING, LATE
-from ufo_evo.own.settings import NamedSettings
-from ufo_evo.own.world import OwnFleet, ScriptedWorld
 from ufo_evo.registry import LOADED, LoadedName
 from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.scenario import REWARD, Measure, Scenario
 from ufo_evo.scenarios.gym.task import USUAL_LIMIT, Episode, Task
+from ufo_evo.scenarios.own import kernels
+from ufo_evo.scenarios.own.scene import FLYING, LATE
+from ufo_evo.scenarios.own.settings import NamedSettings
+from ufo_evo.scenarios.own.world import OwnFleet, ScriptedWorld
 from ufo_evo.settings import Settings, choice, setting
 from ufo_evo.sim.fleet import TERMINATED, TICKS, TIME_UP, Ints
 from ufo_evo.world.pilots import Pilot, RandomBrains

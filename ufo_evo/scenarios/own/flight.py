@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.own import kernels
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.blocks import is_ready
-from ufo_evo.own.rules import BadResult, Rules
-from ufo_evo.own.scene import FLYING, LATE, Given, Scene
-from ufo_evo.own.state import KEPT, copied, sharing_data
+from ufo_evo.scenarios.own import kernels
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.blocks import is_ready
+from ufo_evo.scenarios.own.rules import BadResult, Rules
+from ufo_evo.scenarios.own.scene import FLYING, LATE, Given, Scene
+from ufo_evo.scenarios.own.state import KEPT, copied, sharing_data
 from ufo_evo.sim.fleet import Doubles, Flags
 
 REWARD = "the reward that step returns"

@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from ufo_evo.errors import InputError
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.kernels import COUNTERS
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.kernels import COUNTERS
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import SHARED_COUNTERS
 

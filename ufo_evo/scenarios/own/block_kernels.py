@@ -6,7 +6,7 @@ import numpy as np
 
 from ufo_evo.maps.grid import Mask
 from ufo_evo.maps.space import ELBOW_ROOM
-from ufo_evo.own.scene import FLYING, Ground
+from ufo_evo.scenarios.own.scene import FLYING, Ground
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.kernel import entry, kernel, step
 from ufo_evo.sim.plane import dot, length, nearest_on, scaled, towards, unit

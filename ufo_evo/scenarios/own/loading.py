@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from ufo_evo.errors import InputError
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.checks import problems_of
-from ufo_evo.own.rules import Rules, user_error
-from ufo_evo.own.scenario import dry_run, scenario_for
 from ufo_evo.reading import path_from, read_text
 from ufo_evo.registry import LOADED, OWN, LoadedName
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.checks import problems_of
+from ufo_evo.scenarios.own.rules import Rules, user_error
+from ufo_evo.scenarios.own.scenario import dry_run, scenario_for
 
 ADD_A_WORLD = "add a subclass of ufo_evo.OwnWorld (see docs/own_world.md)"
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.maps.grid import Mask
-from ufo_evo.own import block_kernels as kernels
-from ufo_evo.own.scene import FLYING, Given
+from ufo_evo.scenarios.own import block_kernels as kernels
+from ufo_evo.scenarios.own.scene import FLYING, Given
 from ufo_evo.sim.fleet import Doubles, Ints
 
 WALL_BLOCKS = {"whiskers", "touches_wall", "slide", "fly", "free_places"}

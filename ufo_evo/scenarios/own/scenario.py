@@ -8,19 +8,19 @@ from numpy.random import Generator
 
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome
-from ufo_evo.own.checks import CURE
-from ufo_evo.own.kernels import COUNTERS
-from ufo_evo.own.rules import Rules
-from ufo_evo.own.settings import settings_class_for
-from ufo_evo.own.world import OwnSpecies
 from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.replacement.reevaluated import ContinuousReevaluated
 from ufo_evo.scenario import CRASHED, FINISHED, LIFE, REWARD, Measure, Scenario
+from ufo_evo.scenarios.own.checks import CURE
+from ufo_evo.scenarios.own.kernels import COUNTERS
+from ufo_evo.scenarios.own.pen import Pen
+from ufo_evo.scenarios.own.rules import Rules
+from ufo_evo.scenarios.own.settings import settings_class_for
+from ufo_evo.scenarios.own.world import OwnSpecies
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
 from ufo_evo.world.base import World
 from ufo_evo.world.faults import Failure, Faults
-from ufo_evo.world.pen import Pen
 from ufo_evo.world.pilots import Pilot, RandomBrains
 
 DRY_RUN_TICKS = 20

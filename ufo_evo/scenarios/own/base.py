@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from ufo_evo.own.blocks import Blocks
-from ufo_evo.own.scene import CRASHED, FINISHED, FLYING
-from ufo_evo.world.pen import Pen
+from ufo_evo.scenarios.own.blocks import Blocks
+from ufo_evo.scenarios.own.pen import Pen
+from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING
 
 
 class _Age:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.random import Generator
 
-from ufo_evo.own.kernels import REWARD
-from ufo_evo.own.scenario import Own
-from ufo_evo.own.scene import CRASHED, FLYING
-from ufo_evo.own.settings import OwnSettings
 from ufo_evo.registry import scenario_of
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.scenario import Scenario
+from ufo_evo.scenarios.own.kernels import REWARD
+from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.scenarios.own.scene import CRASHED, FLYING
+from ufo_evo.scenarios.own.settings import OwnSettings
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import SHAPE, Brain
 from ufo_evo.ui.player import Controls, Round

@@ -12,8 +12,8 @@ from ufo_evo.errors import InputError
 from ufo_evo.maps.fit import check_unfinished
 from ufo_evo.maps.formats import find_map
 from ufo_evo.maps.grid import Drawing
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.rules import Rules
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
 from ufo_evo.world.mapped import CELL, MapSettings
 from ufo_evo.world.pilots import Opponent

@@ -13,13 +13,14 @@ from ufo_evo.errors import InputError
 from ufo_evo.evolution.genetic import random_genome
 from ufo_evo.maps.grid import Map
 from ufo_evo.network import Floats, Topology
-from ufo_evo.own import kernels
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.flight import Flight, Snapshot, checked
-from ufo_evo.own.rules import Rules
-from ufo_evo.own.scene import FLYING, LATE, Scene
-from ufo_evo.own.settings import NO_NETWORK, OwnMapSettings, OwnSettings
-from ufo_evo.own.state import Arrays, packed, unpacked
+from ufo_evo.scenarios.own import kernels
+from ufo_evo.scenarios.own import pen as own_pen
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.flight import Flight, Snapshot, checked
+from ufo_evo.scenarios.own.rules import Rules
+from ufo_evo.scenarios.own.scene import FLYING, LATE, Scene
+from ufo_evo.scenarios.own.settings import NO_NETWORK, OwnMapSettings, OwnSettings
+from ufo_evo.scenarios.own.state import Arrays, packed, unpacked
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import COLLISION, FINISH, TIME_UP, Doubles, Fleet
 from ufo_evo.world.base import World
@@ -246,6 +247,7 @@ class OwnSpecies(ScriptedWorld):
         return flight.world
 
     def draw(self, pen: Pen) -> None:
+        assert isinstance(pen, own_pen.Pen)
         with self.rules.reporting("draw"):
             self._users_object().draw(pen)
 

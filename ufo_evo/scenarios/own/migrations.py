@@ -3,8 +3,8 @@
 import ast
 
 from ufo_evo.evolution.pool import State
-from ufo_evo.own.loading import Source, digest_of, tree_text
 from ufo_evo.scenario import Scenario
+from ufo_evo.scenarios.own.loading import Source, digest_of, tree_text
 
 DEFAULTS_OF_VERSION_2 = {"lives_per_brain": 1}
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ufo_evo.network import Floats
-from ufo_evo.own.scene import CRASHED, FINISHED, FLYING, LATE
+from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING, LATE
 from ufo_evo.sim.fleet import DISTANCE, TICKS, VELOCITY_CHANGE, Bodies, Doubles, Flags, Ints, Lives
 from ufo_evo.sim.forward import Brains, forward
 from ufo_evo.sim.kernel import entry

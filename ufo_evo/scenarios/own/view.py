@@ -8,11 +8,12 @@ import numpy as np
 from ufo_evo.errors import InputError
 from ufo_evo.maps.grid import Map
 from ufo_evo.network import Floats
-from ufo_evo.own.blocks import FLIES
-from ufo_evo.own.play import OwnRound
-from ufo_evo.own.scenario import Own
-from ufo_evo.own.scene import CRASHED, FINISHED, FLYING, LATE
 from ufo_evo.scenario import Scenario
+from ufo_evo.scenarios.own import pen as own_pen
+from ufo_evo.scenarios.own.blocks import FLIES
+from ufo_evo.scenarios.own.play import OwnRound
+from ufo_evo.scenarios.own.scenario import Own
+from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING, LATE
 from ufo_evo.sim.fleet import Doubles, Ints
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.follower import MOST_NEIGHBOURS, Fact, Follower
@@ -80,7 +81,7 @@ class OwnView(View):
         return self.world.fleet.row
 
     def new_pen(self) -> Pen:
-        return Pen(self.world.scene.count)
+        return own_pen.Pen(self.world.scene.count)
 
     def note_deaths(self, slots: list[int]) -> None:
         self._mark_ends()

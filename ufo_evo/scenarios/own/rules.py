@@ -10,11 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ufo_evo.errors import InputError
-from ufo_evo.own.base import OwnWorld
-from ufo_evo.own.blocks import WALL_BLOCKS
-from ufo_evo.own.checks import ATTRIBUTE, OutsideState, declared, instructions, methods_of, names_used
-from ufo_evo.own.kernels import LARGEST
 from ufo_evo.scenario import Measure
+from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.blocks import WALL_BLOCKS
+from ufo_evo.scenarios.own.checks import (
+    ATTRIBUTE,
+    OutsideState,
+    declared,
+    instructions,
+    methods_of,
+    names_used,
+)
+from ufo_evo.scenarios.own.kernels import LARGEST
 
 # Advice for an exception whose text matches the pattern. Python's or NumPy's own is missing or misleading.
 CURES = {
