@@ -55,7 +55,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _chosen(brain: str, world: str | None, species: str | None) -> tuple[Path, BrainFile]:
-    """The one brain that the options name. Any own world's brain fits a `world` that is a file."""
+    """Finds the one brain that the options name. If `world` is a file, the brain of any own world will do."""
     if world and not is_own(world) and not world.startswith(tuple(LOADERS)):
         scenario_named(world, SOURCE)  # refuses an unknown one
     paths = brain_paths(brain, Path(world or DEFAULT).name, SOURCE)

@@ -17,44 +17,46 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 @dataclass(frozen=True)
 class Language:
-    """A folder, and the keys of its language.toml. Most are `str.format` forms."""
+    """A language's folder, and the keys of its language.toml. Most values are `str.format` patterns."""
 
     folder: Path
     title: str
     suffixes: list[str]
     comment: str
-    number: str
     activations: dict[str, str]  # each as an expression in x
-    forms: dict[str, str]  # the translator's, where they differ from templates/forms.toml
-    steer_forms: dict[str, str] = field(default_factory=dict)  # and where they differ again in a `steer`
-    input: str = "i{}"  # for a network written out in full: takes the index of one of the network's inputs
+    forms: dict[str, str]  # the translator's forms, where they differ from templates/forms.toml
+    steer_forms: dict[str, str] = field(default_factory=dict)  # further changes, for exports of `steer`
+    is_indented: bool = False  # whether it takes the [indented] forms of forms.toml
+    number: str = "{}"  # takes a weight
+    input: str = "i{}"  # takes the index of one of the network's inputs, in an unrolled network
     store: str = ""  # takes that index, if the template copies each input into an array
-    sum: str = ""  # gives x a value that may span lines
-    local: str = ""  # takes a name and an expression
-    layer: str = ""  # if a hidden layer runs faster as a loop over a table
-    vector: str = ""  # if neurons run faster in pairs, as built-in vectors: takes x and y
+    sum: str = "x = {};"  # assigns to x an expression that may span lines
+    local: str = ""  # declares a variable: takes a name and an expression
+    layer: str = ""  # set if a hidden layer runs faster as a loop over a table
+    vector: str = ""  # set if neurons run faster in pairs, as built-in vectors: takes x and y
     transform: str = ""  # takes the two columns of a matrix
-    vector_activations: dict[str, str] = field(default_factory=dict)  # of both parts at once
-    row: str = ""  # takes one neuron's numbers
-    matrix: str = ""  # takes one layer's rows
+    vector_activations: dict[str, str] = field(default_factory=dict)  # applied to both neurons of a pair
+    row: str = "[{}],"  # takes one neuron's weights
+    matrix: str = "[\n{}\n],"  # takes one layer's rows
     exports: str = ""  # takes the names that a module offers
     exports_by_suffix: dict[str, str] = field(default_factory=dict)
     think_exports: dict[str, str] = field(default_factory=dict)  # by suffix, or "": takes the brain's name
 
     def path_of(self, template: str | Path) -> Path:
-        """A template in this language's folder, or this language's in a scenario's own folder of them."""
+        """A string names a template in this language's folder. A path is a scenario's folder of templates."""
         if isinstance(template, Path):
             return template / f"{self.folder.name}.txt"
         return self.folder / f"{template}.txt"
 
     def target(self, for_steer: bool = False) -> Target:
         usual = tomllib.loads(_read(TEMPLATES / "forms.toml")) | {"comment": self.comment}
-        return Target(usual | self.forms | (self.steer_forms if for_steer else {}))
+        indented = usual.pop("indented") if self.is_indented else {}
+        return Target(usual | indented | self.forms | (self.steer_forms if for_steer else {}))
 
     def fill(self, template: str | Path, **values: str) -> str:
-        """The `template` with `values` in place, and with helpers/x.txt wherever it says $x.
+        """Substitutes `values` into `template`. Any other $x is replaced by the template helpers/x.txt.
 
-        A value that begins a line keeps that line's indent throughout.
+        If a placeholder begins an indented line, every line of its value gets that indent.
         """
         text = _read(self.path_of(template))
         helpers = [name for name in Template(text).get_identifiers() if name not in values]
@@ -78,7 +80,7 @@ def find_languages(templates: Path) -> dict[str, Language]:
 
 
 def notes(package: str, **values: object) -> str:
-    """How to use an export of the scenario in `package`, in any language."""
+    """Returns the text that heads each export of the scenario in `package`, and says how to use it."""
     return Template((files(package) / "export_notes.txt").read_text(encoding="utf-8")).substitute(values)
 
 

@@ -1,4 +1,4 @@
-"""A brain as source code. A file's text reaches the output only as a quoted label in a comment."""
+"""Turns a brain into source code. Text from a brain file appears only as quoted labels in comments."""
 
 import json
 import re
@@ -25,7 +25,7 @@ WIDTH = 108  # of a line of generated code, before its margin
 def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     """Returns the exported code. `suffix` is the output file's, which may choose a form of module.
 
-    It is the translation of `steer` in the scenario's brain.py, unless the scenario has an export.py.
+    The code is a translation of `steer` in the scenario's brain.py, unless the scenario has an export.py.
     """
     if own := part_of(brain._scenario, "export"):
         return own.source_code(brain, language, suffix)
@@ -42,18 +42,17 @@ def filled(
     template: str | Path, brain: Brain, language: Language, target: Target, suffix: str, exports: str,
     values: dict[str, str],
 ) -> str:  # fmt: skip
-    """`template` with `values`, the notes and the network in place. `exports` are its public names."""
+    """Returns a built-in scenario's export. `values` holds its translated code, `exports` its public names."""
     header = notes(_package_of(brain), tick_rate=brain._values["tick_rate"])
-    code = language.fill(
-        template,
-        notes=language.commented(f"{header}\n{PROMISE}"),
-        exports=language.exports_by_suffix.get(suffix, language.exports).format(exports),
-        name=f"{brain.scenario.capitalize()}Brain",
-        **network_values(brain._network, language),
-        **_input_values(brain.layers[0], language, target),
-        **values,
-    )
-    return with_checksum(code, language)
+    inputs = range(brain.layers[0])
+    parameters = (target.form("parameter", f"i{index}", type=target.type(FLOAT)) for index in inputs)
+    own = {
+        "name": f"{brain.scenario.capitalize()}Brain",
+        "exports": language.exports_by_suffix.get(suffix, language.exports).format(exports),
+        "parameters": _in_lines(parameters, ", "),  # of a function that takes the network's inputs
+        "stores": _in_lines(map(language.store.format, inputs), " "),  # which copy those into an array
+    }
+    return _whole_file(template, header, brain._network, language, values | own)
 
 
 def _package_of(brain: Brain) -> str:
@@ -66,46 +65,45 @@ def need_template(source: str, name: str, template: str | Path, language: Langua
         raise InputError(f"{source}: {name} has no template in {language.title}; use --to {able}")
 
 
-def _input_values(count: int, language: Language, target: Target) -> dict[str, str]:
-    """The parameters of a function that takes the network's inputs, and statements that store them."""
-    parameters = (target.form("parameter", f"i{index}", type=target.type(FLOAT)) for index in range(count))
-    stores = map(language.store.format, range(count))
-    return {"parameters": _in_lines(parameters, ", "), "stores": _in_lines(stores, " ")}
-
-
 def _in_lines(items: Iterable[str], separator: str) -> str:
-    """Breaks lines only between items."""
+    """Joins `items`, and wraps the result without breaking any of them."""
     return fill(separator.join(item.replace(" ", "~") for item in items), WIDTH).replace("~", " ")
 
 
-def network_values(network: NeuralNetwork, language: Language) -> dict[str, str]:
-    """What a template needs to hold the network as a table."""
+def _whole_file(
+    template: str | Path, header: str, network: NeuralNetwork, language: Language, values: dict[str, str]
+) -> str:
+    """Fills `template` with the header, the network as a table and `values`, and adds the checksum."""
     no_bias = [] if network.topology.bias else [0.0]
     layers = (
         "\n".join(language.row.format(language.numbers([*neuron, *no_bias])) for neuron in matrix)
         for matrix in network.matrices
     )
     sizes = network.topology.layers
-    return {
-        "weights": "\n".join(language.matrix.format(indent(rows, "    ")) for rows in layers),
-        "hidden_activation": language.activations[network.topology.activation],
-        "output_activation": language.activations[network.topology.output_activation],
-        "inputs": str(sizes[0]),
-        "outputs": str(sizes[-1]),
-        "sizes": ", ".join(map(str, sizes)),
-        "widest": str(max(sizes[1:])),
-    }
+    code = language.fill(
+        template,
+        notes=language.commented(f"{header}\n{PROMISE}"),
+        weights="\n".join(language.matrix.format(indent(rows, "    ")) for rows in layers),
+        hidden_activation=language.activations[network.topology.activation],
+        output_activation=language.activations[network.topology.output_activation],
+        inputs=str(sizes[0]),
+        outputs=str(sizes[-1]),
+        sizes=", ".join(map(str, sizes)),
+        widest=str(max(sizes[1:])),
+        **values,
+    )
+    return with_checksum(code, language)
 
 
 def only_thinks(scenario: str) -> bool:
-    """Whether the senses of `scenario` are code that cannot be translated."""
+    """Whether `scenario` exports only its network, because its sensing code cannot be translated."""
     if scenario.startswith(tuple(LOADERS)):
         return True
     return scenario in SCENARIOS and not part_of(scenario_named(scenario), "brain")
 
 
 def think_code(path: Path, file: BrainFile, language: Language, suffix: str = "") -> str:
-    """An own world's brain as `think(inputs)`, from its file alone: the world's code is never run."""
+    """Exports just the network, as `think(inputs)`. It reads the brain file and never runs the world's code."""
     need_template(str(path), "think", "think", language)
     words, rate = _words(file), file.settings.get("tick_rate")
     name = "".join(word[0].upper() + word[1:] for word in words)
@@ -116,16 +114,10 @@ def think_code(path: Path, file: BrainFile, language: Language, suffix: str = ""
         inputs=_listed(file.inputs),
         outputs=_listed(file.outputs),
     )
-    code = language.fill(
-        "think",
-        notes=language.commented(f"{header}\n{PROMISE}"),
-        name=name,
-        prefix="_".join(words).lower(),
-        macro="_".join(words).upper(),
-        exports=language.think_exports.get(suffix, language.think_exports.get("", "")).format(name),
-        **network_values(_network(path, file), language),
-    )
-    return with_checksum(code, language)
+    prefix = "_".join(words)
+    exports = language.think_exports.get(suffix, language.think_exports.get("", "")).format(name)
+    values = {"name": name, "prefix": prefix.lower(), "macro": prefix.upper(), "exports": exports}
+    return _whole_file("think", header, _network(path, file), language, values)
 
 
 def _network(path: Path, file: BrainFile) -> NeuralNetwork:
@@ -147,7 +139,7 @@ def _network(path: Path, file: BrainFile) -> NeuralNetwork:
 
 
 def _words(file: BrainFile) -> list[str]:
-    """The parts of a name that any language takes. A letter beyond ASCII becomes its code point."""
+    """The words of the brain's name, valid in any language. A non-ASCII letter becomes its code point."""
     text = f"{file.scenario.removeprefix(OWN).removeprefix(GYM)} {file.species} brain"
     words = re.findall("[A-Za-z0-9]+", re.sub(r"[^\0-\x7f]", lambda letter: f"u{ord(letter[0]):x}", text))
     return ["own", *words] if words[0][0].isdigit() else words
@@ -158,6 +150,6 @@ def _listed(labels: Sequence[str]) -> str:
 
 
 def _inert(text: str) -> str:
-    """`text` as a JSON string on one line. The quote keeps a backslash from joining the next line to it."""
+    """Quotes `text` so that it cannot break out of a comment, or extend one by ending in a backslash."""
     escaped = "".join(json.dumps(letter, ensure_ascii=not letter.isprintable())[1:-1] for letter in text)
-    return '"' + re.sub("(?<=[*?<])/", r"\\/", escaped) + '"'  # for */, a trigraph and </script>
+    return '"' + re.sub("(?<=[*?<])/", r"\\/", escaped) + '"'  # defuses */, ??/ and </script>

@@ -24,18 +24,12 @@ OPERATORS = {
     ast.Or: "or", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.Is: "is",
 }  # fmt: skip
-# Each function of floats, and how many it takes.
-MATH = dict.fromkeys(["abs", "sqrt", "sin", "cos", "asin", "floor", "ceil"], 1) | {
-    "atan2": 2,
-    "min": 2,
-    "max": 2,
-}
 OUTSIDE = "use only the subset in docs/extending.md"
 NAME_IT = "assign it to a variable first, or some languages would work it out twice"
 
 
 class Expressions:
-    """Those of one function, whose variables are in `scope`."""
+    """Translates the expressions of one function, whose variables are in `scope`."""
 
     def __init__(self, symbols: Symbols, module: Module, scope: dict[str, Code]) -> None:
         self.symbols, self.module, self.scope = symbols, module, ChainMap(scope)
@@ -75,7 +69,7 @@ class Expressions:
         self.module.refuse(node, OUTSIDE)
 
     def texts(self, node: ast.expr, kind: Kind, code: Code | None = None) -> Sequence[str]:
-        """`node` as a value of `kind`: one text, or two if that kind is split. `code` is its translation."""
+        """Converts `node` to `kind`: one text, or two for a split vector. Pass its `code` if that is known."""
         code = code or self.code(node)
         if code.kind == INT and kind == FLOAT:
             is_literal = code.text.lstrip("-").isdigit()
@@ -97,11 +91,9 @@ class Expressions:
         return self._held(code.kind.item, [f"{code.text}[{index}]"])
 
     def _held(self, kind: Kind, texts: list[str]) -> Code:
-        return (
-            Code(kind, self.form("address", *texts))
-            if kind.name == "record"
-            else self.target.stored(kind, texts)
-        )
+        if kind.name == "record":
+            return Code(kind, self.form("address", *texts))
+        return self.target.stored(kind, texts)
 
     def _parts(self, node: ast.expr, code: Code) -> Sequence[str]:
         if code.is_call:
@@ -138,7 +130,7 @@ class Expressions:
         kind, names = fields[name].kind, self.target.names(name, fields[name].kind, "field")
         if code.kind.name == "tuple":
             return Code(kind, self.form("tuple field", code.text, *names, str(list(fields).index(name))))
-        if code.text.startswith("&"):  # in C, the address of a record that is at hand
+        if code.text.startswith("&"):  # in C, write a.b rather than (&a)->b
             return self._held(kind, [f"{code.text[1:]}.{field}" for field in names])
         return self._held(kind, [self.form("field", code.text, field) for field in names])
 
@@ -167,8 +159,7 @@ class Expressions:
             values.append(self.texts(operands[1], kind, codes[1]))
         if self.target.splits(kind):
             return Code(kind, parts=[self.form(operator, *part) for part in zip(*values, strict=True)])
-        form = f"vector {operator}" if self.target.has(f"vector {operator}") else operator
-        return Code(kind, self.form(form, *(value[0] for value in values)))
+        return Code(kind, self.form(f"vector {operator}", *(value[0] for value in values)))
 
     def _comparison(self, operator: str, left: ast.expr, right: ast.expr) -> str:
         one, other = self.code(left), self.code(right)
@@ -209,9 +200,8 @@ class Expressions:
             case "scaled", _ if is_of_plane:
                 return self._arithmetic(node, "*", arguments)
             case "reserve", _ if codes and (item := codes[0].kind.item):
-                form = "reserve records" if item.of_class else "reserve"
-                if codes[0].kind.most and self.target.has("reserve bounded"):
-                    form = "reserve bounded"
+                form = "record reserve" if item.of_class else "reserve"
+                form = f"bounded {form}" if codes[0].kind.most else form
                 new = self.target.class_name(item) or self.target.zero(item)
                 return Code(BOOL, self.form(form, *values(codes[0].kind, INT), new), is_call=True)
             case _, Definition(node=ast.ClassDef()) if (
@@ -230,18 +220,20 @@ class Expressions:
             case "complex", None:
                 parts = values(FLOAT, FLOAT)
                 return Code(VECTOR, "" if self.target.splits(VECTOR) else self.form("complex", *parts), parts)
-            case "int" | "float", None:
-                return Code(
-                    Kind(name), self.form(name, *values(FLOAT)) if name == "int" else values(FLOAT)[0]
-                )
+            case "int", None:
+                return Code(INT, self.form("int", *values(FLOAT)))
+            case "float", None:
+                return Code(FLOAT, values(FLOAT)[0])
             case "min" | "max", None if [code.kind for code in codes] == [INT, INT]:
                 return Code(INT, self.form(f"int {name}", *values(INT, INT)))
-            case _, None if name in MATH:
-                return Code(FLOAT, self.form(name, *values(*[FLOAT] * MATH[name])))
+            case "min" | "max" | "atan2", None:
+                return Code(FLOAT, self.form(name, *values(FLOAT, FLOAT)))
+            case "abs" | "sqrt" | "sin" | "cos" | "asin" | "floor" | "ceil", None:
+                return Code(FLOAT, self.form(name, *values(FLOAT)))
         self.module.refuse(node, OUTSIDE)
 
     def _inlined(self, function: Definition, arguments: list[Code]) -> Code | None:
-        """Where vectors are split, one-line functions of them are written out, as calls would be slow."""
+        """Inlines a one-line function of split vectors, since a call would be slow. Otherwise returns None."""
         assert isinstance(function.node, ast.FunctionDef)
         is_split = any(self.target.splits(code.kind) for code in arguments)
         match function.node.body[bool(ast.get_docstring(function.node)) :]:

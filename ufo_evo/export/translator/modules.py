@@ -41,7 +41,7 @@ class Module:
         return None
 
     def lines_above(self, node: ast.stmt) -> list[str]:
-        """The comments just above `node`, after an empty string if a blank line comes first."""
+        """Returns the comments just above `node`. The list starts with "" if a blank line is above those."""
         found, number = list[str](), node.lineno - 1
         while number in self._comments and self.lines[number - 1].lstrip().startswith("#"):
             found.insert(0, self._comments[number])

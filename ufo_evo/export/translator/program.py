@@ -8,14 +8,14 @@ from textwrap import fill, indent
 from ufo_evo.export.translator.modules import Definition, Module, read_module
 from ufo_evo.export.translator.statements import Statements
 from ufo_evo.export.translator.symbols import Symbols
-from ufo_evo.export.translator.target import DROPPED, INDENT, WIDTH, Kind, Target
+from ufo_evo.export.translator.target import BOOL, DROPPED, FLOAT, INDENT, WIDTH, Kind, Target
 from ufo_evo.store.brain import shortest
 
 
 def translate(module: str, entries: Sequence[str], symbols: Symbols, public: bool = False) -> dict[str, str]:
     """Returns the `constants`, `classes` and `functions` that `entries`, functions of `module`, need.
 
-    A library is in sections, by module. If the entries are `public`, they are all that a user calls.
+    If the entries are `public`, a user calls them directly. Otherwise each module's functions get a heading.
     """
     texts, callees = dict[Definition, str](), dict[Definition, list[Definition]]()
 
@@ -35,7 +35,7 @@ def translate(module: str, entries: Sequence[str], symbols: Symbols, public: boo
         if entry not in texts:
             visit(symbols.claim(entry))
 
-    # A function must follow those that it calls. Modules have such an order, since none import each other.
+    # A function must follow those that it calls. Modules can be so ordered, since imports have no cycles.
     sorter = TopologicalSorter[Module]()
     for function, called in callees.items():
         sorter.add(function.module, *(it.module for it in called if it.module != function.module))
@@ -66,9 +66,9 @@ def _documented(node: ast.FunctionDef | ast.ClassDef, target: Target, extra: Ite
     if not lines:
         return []
     if lines[1:] or len(lines[0]) > WIDTH - 12:
-        body = [target.form("doc line", line).rstrip() for line in lines]
-        return target.form("long doc", "\n".join(body), first=lines[0], rest="\n".join(body[1:])).splitlines()
-    return [target.form("doc", lines[0])]
+        body = "\n".join(target.form("inner doc comment", line).rstrip() for line in lines)
+        return target.form("long doc", body).splitlines()
+    return [target.form("doc comment", lines[0])]
 
 
 def _with_doc(header: list[str], doc: list[str], target: Target) -> list[str]:
@@ -89,20 +89,12 @@ def _function(function: Definition, symbols: Symbols, is_public: bool) -> str:
     result = target.type(writer.result)
     if target.splits(writer.result) and target.has("pair"):
         result = target.form("pair", result, result)
-    writer.write(
-        target.form(
-            "public function" if is_public and target.has("public function") else "function",
-            target.name(function.name, "function"),
-            ", ".join(target.form("parameter", name, type=kind) for name, kind in parameters),
-            type=result,
-        )
-    )
-    types = list[str]()
-    if target.has("doc types"):
-        line = target.form(
-            "doc types", ", ".join(f"{name}:~{kind}" for name, kind in parameters), type=result
-        )
-        types = fill(line, WIDTH - 8, subsequent_indent=INDENT).replace("~", " ").splitlines()
+    form = "public function" if is_public else "function"
+    declared = ", ".join(target.form("parameter", name, type=kind) for name, kind in parameters)
+    writer.write(target.form(form, target.name(function.name, "function"), declared, type=result))
+    # JavaScript gives the types in a comment, whose lines must not break at a ~.
+    line = target.form("doc types", ", ".join(f"{name}:~{kind}" for name, kind in parameters), type=result)
+    types = fill(line, WIDTH - 8, subsequent_indent=INDENT).replace("~", " ").splitlines()
     writer.lines = _with_doc(writer.lines, _documented(node, target, types), target)
     with writer.inside():
         writer.block(node.body[bool(ast.get_docstring(node)) :])
@@ -123,9 +115,8 @@ def _class(kind: Kind, symbols: Symbols) -> str:
     doc = _documented(kind.of_class.node, target)
     for name, (held, node) in symbols.fields(kind).items():
         if held != DROPPED:
-            form = "array member" if held.item and target.has("array member") else "member"
-            form = "bounded member" if held.most and target.has("bounded member") else form
-            form = "record member" if held.of_class and target.has("record member") else form
+            sort = "record" if held.of_class else held.name
+            form = "bounded array member" if held.most else f"{sort} member"
             names += (spelled := target.names(name, held, "field"))
             members = [
                 target.form(form, it, target.zero(held), type=target.held_type(held), most=held.most)
@@ -135,7 +126,7 @@ def _class(kind: Kind, symbols: Symbols) -> str:
     if kind.name == "tuple":
         variables = [target.name(name, "variable") for name in symbols.fields(kind)]
         body = target.form(
-            "tuple",
+            "tuple class",
             target.class_name(kind),
             fields=", ".join(names),
             parameters=", ".join(f"float {name}" for name in variables),
@@ -158,15 +149,14 @@ def _constants(symbols: Symbols) -> list[str]:
 
     for name, value in symbols.fixed.items():
         if isinstance(value, bool):
-            lines.append(declared(name.upper(), Kind("bool"), target.form(str(value))))
+            lines.append(declared(name.upper(), BOOL, target.form(str(value))))
         else:
-            lines.append(declared(name.upper(), Kind("float"), target.form("number", repr(shortest(value)))))
+            lines.append(declared(name.upper(), FLOAT, target.form("number", repr(shortest(value)))))
     for module in dict.fromkeys(constant.module for constant in symbols.constants):
         lines.append("")
         own = [constant for constant in symbols.constants if constant.module == module]
         for constant in sorted(own, key=lambda it: it.node.lineno):
             kind, text, *_ = symbols.constants[constant]
-            lines += filter(
-                None, _commented(module, constant.node, [declared(constant.name, kind, text)], target)
-            )
+            line = declared(constant.name, kind, text)
+            lines += filter(None, _commented(module, constant.node, [line], target))
     return lines

@@ -34,7 +34,7 @@ class Statements(Expressions):
         super().__init__(symbols, function.module, scope)
         self.lines, self.depth = list[str](), 0
         self.stores = Counter(map(ast.unparse, _stored(function.node)))
-        self.inner_names = [set[str]()]  # for each open block, those of the blocks that have ended within it
+        self.inner_names = [set[str]()]  # for each open block, the variables of its finished inner blocks
         self.loop_depth = -1
 
     def write(self, code: str, comment: str = "") -> None:
@@ -87,9 +87,8 @@ class Statements(Expressions):
                 case ast.Assign([place], value):
                     self.write(self._assignment(place, value), comment)
                 case ast.AnnAssign(ast.Name() as place, annotation, ast.expr() as value):
-                    self.write(
-                        self._assignment(place, value, self.symbols.kind(self.module, annotation)), comment
-                    )
+                    kind = self.symbols.kind(self.module, annotation)
+                    self.write(self._assignment(place, value, kind), comment)
                 case ast.AugAssign(place, ast.Add() | ast.Sub() | ast.Mult() as operator, value):
                     self.write(self._update(place, operator, value), comment)
                 case _:
@@ -173,18 +172,15 @@ class Statements(Expressions):
         variables = {node.target.id: Code(item.kind, name), index: Code(INT, index)}
         if self.target.has(form := "each of slice" if last else "each"):
             return self.form(form, name, items, start if first else "", end), variables, ""
-        return (
-            self.form(counting, index, start, end),
-            variables,
-            self._set("fix", item.kind, [name], [item.text]),
-        )
+        fetch = self._set("final declare", item.kind, [name], [item.text])
+        return self.form(counting, index, start, end), variables, fetch
 
     def _assignment(self, place: ast.expr, value: ast.expr, kind: Kind | None = None) -> str:
         code, form = self.code(value), "assign"
         if isinstance(place, ast.Name) and place.id not in self.scope:
             if place.id in self.inner_names[-1]:
                 self.module.refuse(place, "a block above has used this name; assign it before that block")
-            kind, form = kind or code.kind, "declare" if self.stores[place.id] > 1 else "fix"
+            kind, form = kind or code.kind, "declare" if self.stores[place.id] > 1 else "final declare"
             self.scope[place.id] = self.target.stored(kind, self.target.names(place.id, kind, "variable"))
         stored = self.code(place)
         kind, places = stored.kind, stored.parts or [stored.text]
@@ -224,7 +220,7 @@ def _stored(node: ast.stmt) -> list[ast.expr]:
 
 
 def _opposite(test: ast.expr) -> ast.expr:
-    """`<` does not become `>=`, since a NaN fails both."""
+    """Negates `test`. A `<` does not become `>=`, since a NaN fails both."""
     opposite: ast.expr = ast.UnaryOp(ast.Not(), test)
     match test:
         case ast.UnaryOp(ast.Not(), operand):

@@ -17,14 +17,10 @@ class Field(NamedTuple):
 @dataclass
 class Symbols:
     target: Target
-    given: Collection[str] = ()
-    """The functions that the template defines."""
-    dropped: Collection[str] = ()
-    """Classes whose parameters and fields are left out."""
-    fixed: Mapping[str, float] = field(default_factory=dict)
-    """The attributes of the dropped parameters, which become constants."""
-    lent: Collection[str] = ()
-    """Classes whose records belong to the game, so that an array only refers to them."""
+    given: Collection[str] = ()  # functions that the template defines
+    dropped: Collection[str] = ()  # parameters and fields of these classes are left out
+    fixed: Mapping[str, float] = field(default_factory=dict)  # their attributes, which become constants
+    lent: Collection[str] = ()  # classes whose records the game owns, so that arrays hold references to them
 
     constants: dict[Definition, Code] = field(default_factory=dict)
     classes: dict[Definition, dict[str, Field]] = field(default_factory=dict)
@@ -52,12 +48,13 @@ class Symbols:
                 return Kind(name)
             case ast.Name(name) if name in self.dropped:
                 return DROPPED
+            case ast.Subscript(ast.Name("list"), item):
+                return Kind("array", item=self.kind(module, item))
             case ast.Subscript(ast.Name("Annotated"), ast.Tuple([_, item])):
                 return Kind("array", item=self.kind(module, item))
             case ast.Subscript(ast.Name("Annotated"), ast.Tuple([_, item, ast.Name(most)])):
-                return Kind(
-                    "array", item=self.kind(module, item), most=self.target.form("constant name", most)
-                )
+                bound = self.target.form("constant name", most)
+                return Kind("array", item=self.kind(module, item), most=bound)
             case ast.Subscript(ast.Name("Sequence"), item):
                 return Kind("Sequence", item=self.kind(module, item))
             case ast.Name(name) if found := module.find(name):
@@ -84,7 +81,7 @@ class Symbols:
         return self.classes.get(kind.of_class, {}) if kind.of_class else {}
 
     def signature(self, function: Definition, count: int = 0) -> tuple[dict[str, Kind], Kind]:
-        """The parameters and the result. A given function may end in `*numbers`, up to `count` in all."""
+        """The types of the parameters and the result. A `given` function's *args fill `count` arguments."""
         module, name, node = function
         assert isinstance(node, ast.FunctionDef)
         rest = [node.args.vararg] * (count - len(node.args.args)) if name in self.given else []

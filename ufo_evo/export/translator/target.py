@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ufo_evo.export.translator.modules import Definition
 
 WIDTH, INDENT = 116, "    "
-# The operators of all the languages, from those that bind least.
+# Patterns for the operators of all the languages, from the lowest precedence to the highest.
 LEVELS = {
     "choice": r" if | \? ",
     "or": r" or | \|\| ",
@@ -20,7 +20,7 @@ LEVELS = {
     "unary": r"^[-!&]|^\(_*\)\w",
     "atom": "",
 }
-BREAKS = (
+BREAKS = (  # the spaces at which a long line may be broken, best first
     r"(?<=,) ",
     r" (?=if |else |\? |: )",
     r" (?=or |\|\| )",
@@ -31,7 +31,7 @@ BREAKS = (
 
 
 class Operand(str):
-    """An expression. The format `{0:sum}` puts it in brackets unless it binds at least as a sum does."""
+    """An expression. The format `{0:sum}` brackets it if it binds less tightly than a sum."""
 
     def __format__(self, needed: str) -> str:
         outside = "".join("_" if depth else letter for letter, depth in zip(self, _depths(self), strict=True))
@@ -41,7 +41,7 @@ class Operand(str):
 
 
 def _depths(text: str) -> list[int]:
-    """How many brackets are round each letter."""
+    """Returns, for each character, how many brackets enclose it."""
     depths, depth = [], 0
     for letter in text:
         depth -= letter in ")]"
@@ -51,7 +51,7 @@ def _depths(text: str) -> list[int]:
 
 
 def recased(name: str, case: str) -> str:
-    """`name`, which is in snake case or is a class's, in "snake", "camel" or "pascal" case."""
+    """Converts a name in snake case or Pascal case to the "snake", "camel" or "pascal" `case`."""
     first, *rest = words = re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower().strip("_").split("_")
     if case == "snake":
         return "_".join(words)
@@ -59,7 +59,7 @@ def recased(name: str, case: str) -> str:
 
 
 def wrapped(line: str, width: int, continuation: str) -> list[str]:
-    """Breaks a line of code where it binds least. `continuation` ends a line outside all brackets."""
+    """Wraps a line of code at its loosest operators. A break outside all brackets gets `continuation`."""
     lines, depths, start = list[str](), _depths(line), 0
     while len(line) - start > (room := width - 2 * len(INDENT) * bool(lines)):
         places = [
@@ -92,12 +92,12 @@ NUMBERS, VECTORS = (INT, FLOAT), (VECTOR, POINT)
 
 
 class Code(NamedTuple):
-    """A translated expression. A vector may have `parts`, an x and a y, beside its `text` or in its place."""
+    """A translated expression. A vector has a `text`, or its x and y as two `parts`, or both."""
 
     kind: Kind
     text: str = ""
     parts: Sequence[str] = ()
-    is_call: bool = False  # so it must not be written twice
+    is_call: bool = False  # a call must not be written out twice
 
     @property
     def is_simple(self) -> bool:
@@ -109,6 +109,9 @@ class Target:
     forms: Mapping[str, str]
 
     def form(self, form: str, /, *operands: str, **named: str) -> str:
+        """Fills in a form. A missing one falls back on a more general one: "int min" on "min"."""
+        while form not in self.forms and " " in form:
+            form = form.partition(" ")[2]
         pattern = self.forms[form]
         if named.get("type", "").endswith("*"):  # in C, the star goes with the name
             pattern = pattern.replace("{type} ", "{type}")
@@ -123,14 +126,14 @@ class Target:
 
     def name(self, name: str, role: str) -> str:
         """Spells the name of a "variable", "field", "function" or "class"."""
-        name = self.form(f"{role} name", recased(name, self.forms[f"{role} case"]))
+        name = self.form(f"{role} name", recased(name, self.form(f"{role} case")))
         return f"{name}_" if name in self.forms["reserved"].split() else name
 
     def names(self, name: str, kind: Kind, role: str) -> list[str]:
         return [self.name(name + part, role) for part in (("_x", "_y") if self.splits(kind) else ("",))]
 
     def stored(self, kind: Kind, texts: Sequence[str]) -> Code:
-        """A variable or a field, given what `names` returns."""
+        """Returns the code of a variable or a field, whose `texts` are those that `names` returns."""
         return Code(kind, parts=texts) if self.splits(kind) else Code(kind, texts[0])
 
     def class_name(self, kind: Kind) -> str:
@@ -144,7 +147,7 @@ class Target:
         return self.form(f"{name} type", self.class_name(kind))
 
     def held_type(self, kind: Kind) -> str:
-        """The type of a field or an item. A record lies in its holder, unless it is the game's."""
+        """The type of a field or an item. A record is stored inline, unless the game owns it."""
         return self.class_name(kind) if kind.name == "record" else self.type(kind)
 
     def zero(self, kind: Kind) -> str:

@@ -1,6 +1,7 @@
-"""A crowd library: the translated rules, and the network as straight-line code."""
+"""Exports a crowd library: the translated rules, and the network unrolled into straight-line code."""
 
 from collections.abc import Iterable, Iterator
+from inspect import getmembers, isfunction
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -28,20 +29,15 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
             f"{brain._source}: hidden has {neurons} neurons, and a crowd library takes {MOST_NEURONS} "
             "at most; train a smaller brain"
         )
-    values = library_values(brain._network, language)
-    return filled(TEMPLATES, brain, language, language.target(), suffix, "Agent, Crowd", values)
-
-
-def library_values(network: NeuralNetwork, language: Language) -> dict[str, str]:
-    """What a template needs, beside what every export has."""
-    gains = gains_of(*network.gains.values())._asdict()
+    gains = gains_of(*brain._network.gains.values())._asdict()
     symbols = Symbols(
         language.target(), given={"add_push"}, dropped={"Gains", "Batch"}, fixed=gains, lent={"Mind", "Route"}
     )
-    values = translate(entries.__name__, entries.__all__, symbols)
+    values = translate(entries.__name__, [name for name, _ in getmembers(entries, isfunction)], symbols)
     world = symbols.class_kind(next(it for it in symbols.classes if it.name == "World"))
-    frees = "\n".join(f"free(crowd->{path});" for path in array_fields(world, symbols))
-    return values | {"network": unrolled(network, language), "frees": frees}
+    values["frees"] = "\n".join(f"free(crowd->{path});" for path in array_fields(world, symbols))  # for C
+    values["network"] = unrolled(brain._network, language)
+    return filled(TEMPLATES, brain, language, symbols.target, suffix, "Agent, Crowd", values)
 
 
 def unrolled(network: NeuralNetwork, language: Language) -> str:
@@ -71,14 +67,14 @@ def unrolled(network: NeuralNetwork, language: Language) -> str:
 
 
 def _sum(terms: Iterable[str], language: Language) -> str:
-    """Gives x the sum of signed terms. A ~ stands for a space at which no line may end."""
+    """Returns a statement that sums signed terms into x. A ~ stands for a space at which no line may end."""
     total = " ".join(term.replace(" ", "~") for term in terms).removeprefix("+~")
     statement = language.sum.replace(" ", "~").format(total)
     return fill(statement, WIDTH, subsequent_indent=INDENT, break_long_words=False).replace("~", " ")
 
 
 def _loop(name: str, rows: Floats, names: list[str], activation: str, language: Language) -> str:
-    """A layer as a table. Its columns, the neurons, are padded to a multiple of 4, which vectorises."""
+    """Writes a layer as a loop over a table. Its neurons are padded to a multiple of 4, so it vectorises."""
     table = np.pad(rows.T, [(0, 0), (0, -len(rows) % 4)])
     text = "\n".join(fill(f"{{{language.numbers(row)}}},", WIDTH, subsequent_indent=" ") for row in table)
     total = _sum((f"+ {name}_weights[{k}][n]{factor}" for k, factor in enumerate(_factors(names))), language)
@@ -96,13 +92,13 @@ def _factors(names: list[str]) -> list[str]:
 
 
 def _products(rows: Floats, names: list[str], language: Language) -> Iterator[str]:
-    """The terms of one neuron's sum. Its row holds the weights, and then what is added."""
+    """The terms of one neuron's sum. Its row holds the weights, and then a constant to add."""
     for weight, factor in zip(rows[0], _factors(names), strict=True):
         yield f"{'-' if weight < 0 else '+'} {language.numbers([abs(weight)])}{factor}"
 
 
 def _transforms(rows: Floats, names: list[str], language: Language) -> Iterator[str]:
-    """The terms of two neurons' sums. Each transforms a vector of two inputs."""
+    """The terms of two neurons' sums at once. Each term is a 2 x 2 matrix times a vector of two inputs."""
     padded = np.zeros((2, 2 * len(names) + 1))
     padded[: len(rows), : rows.shape[1] - 1], padded[: len(rows), -1] = rows[:, :-1], rows[:, -1]
     columns = [language.vector.format(*(language.numbers([it]) for it in column)) for column in padded.T]

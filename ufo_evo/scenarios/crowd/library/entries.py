@@ -1,4 +1,5 @@
-"""What each language's crowd.txt calls. A library has these, and all that they call."""
+"""The functions that the crowd's templates call. An export holds these, and all that they call."""
+# ruff: noqa: F401
 
 from ufo_evo.scenarios.crowd.library.resuming import restore_progress, save_progress
 from ufo_evo.scenarios.crowd.library.tiles import clear_tiles, outline_tiles, set_floor
@@ -12,20 +13,3 @@ from ufo_evo.scenarios.crowd.library.world import (
     give_wish,
     is_size,
 )
-
-__all__ = [
-    "add_agent",
-    "add_wall",
-    "advance",
-    "clear_agents",
-    "clear_tiles",
-    "clear_walls",
-    "give_goal",
-    "give_target",
-    "give_wish",
-    "is_size",
-    "outline_tiles",
-    "restore_progress",
-    "save_progress",
-    "set_floor",
-]
