@@ -9,8 +9,16 @@ from typing import Annotated, Any
 from numpy.typing import NDArray
 
 from ufo_evo.scenarios.crowd.library.grid import find_discs, reserve
-from ufo_evo.scenarios.crowd.library.tiles import Tiles, clear_tiles, outline_tiles, set_floor  # noqa: F401
-from ufo_evo.scenarios.crowd.library.walls import Walls, add_wall, clear_walls, index_walls  # noqa: F401
+from ufo_evo.scenarios.crowd.library.walls import (  # noqa: F401
+    Tiles,
+    Walls,
+    add_wall,
+    clear_tiles,
+    clear_walls,
+    index_walls,
+    outline_tiles,
+    set_floor,
+)
 from ufo_evo.sim.plane import Point, cross, dot, length, turned
 
 HALF = 1 / 2

@@ -49,9 +49,9 @@ class Language:
         return self.folder / f"{template}.txt"
 
     def target(self, for_steer: bool = False) -> Target:
-        usual = tomllib.loads(_read(TEMPLATES / "forms.toml")) | {"comment": self.comment}
-        indented = usual.pop("indented") if self.is_indented else {}
-        return Target(usual | indented | self.forms | (self.steer_forms if for_steer else {}))
+        tables = tomllib.loads(_read(TEMPLATES / "forms.toml"))
+        usual = tables["usual"] | (tables["indented"] if self.is_indented else {}) | {"comment": self.comment}
+        return Target(usual | self.forms | (self.steer_forms if for_steer else {}))
 
     def fill(self, template: str | Path, **values: str) -> str:
         """Substitutes `values` into `template`. Any other $x is replaced by the template helpers/x.txt.

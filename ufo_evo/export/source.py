@@ -42,7 +42,7 @@ def filled(
     template: str | Path, brain: Brain, language: Language, target: Target, suffix: str, exports: str,
     values: dict[str, str],
 ) -> str:  # fmt: skip
-    """Returns a built-in scenario's export. `values` holds its translated code, `exports` its public names."""
+    """Returns a built-in scenario's export. `values` is its translated code, `exports` its public names."""
     header = notes(_package_of(brain), tick_rate=brain._values["tick_rate"])
     inputs = range(brain.layers[0])
     parameters = (target.form("parameter", f"i{index}", type=target.type(FLOAT)) for index in inputs)
@@ -103,7 +103,7 @@ def only_thinks(scenario: str) -> bool:
 
 
 def think_code(path: Path, file: BrainFile, language: Language, suffix: str = "") -> str:
-    """Exports just the network, as `think(inputs)`. It reads the brain file and never runs the world's code."""
+    """Exports just the network, as `think(inputs)`. The world's own code is never run."""
     need_template(str(path), "think", "think", language)
     words, rate = _words(file), file.settings.get("tick_rate")
     name = "".join(word[0].upper() + word[1:] for word in words)

@@ -69,7 +69,7 @@ class Expressions:
         self.module.refuse(node, OUTSIDE)
 
     def texts(self, node: ast.expr, kind: Kind, code: Code | None = None) -> Sequence[str]:
-        """Converts `node` to `kind`: one text, or two for a split vector. Pass its `code` if that is known."""
+        """Converts `node` to `kind`: one text, or two for a split vector. `code` is its translation."""
         code = code or self.code(node)
         if code.kind == INT and kind == FLOAT:
             is_literal = code.text.lstrip("-").isdigit()
@@ -233,7 +233,7 @@ class Expressions:
         self.module.refuse(node, OUTSIDE)
 
     def _inlined(self, function: Definition, arguments: list[Code]) -> Code | None:
-        """Inlines a one-line function of split vectors, since a call would be slow. Otherwise returns None."""
+        """Inlines a one-line function of split vectors, since a call would be slow."""
         assert isinstance(function.node, ast.FunctionDef)
         is_split = any(self.target.splits(code.kind) for code in arguments)
         match function.node.body[bool(ast.get_docstring(function.node)) :]:

@@ -1,1 +1,1 @@
-"""What a crowd library has beyond the rules. It is in their subset, and runs only once it is translated."""
+"""What an exported crowd needs beyond the rules. It is written for the translator, and never run as it is."""

@@ -2,8 +2,7 @@
 # ruff: noqa: F401
 
 from ufo_evo.scenarios.crowd.library.resuming import restore_progress, save_progress
-from ufo_evo.scenarios.crowd.library.tiles import clear_tiles, outline_tiles, set_floor
-from ufo_evo.scenarios.crowd.library.walls import add_wall, clear_walls
+from ufo_evo.scenarios.crowd.library.walls import add_wall, clear_tiles, clear_walls, outline_tiles, set_floor
 from ufo_evo.scenarios.crowd.library.world import (
     add_agent,
     advance,

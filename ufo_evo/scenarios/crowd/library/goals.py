@@ -1,4 +1,4 @@
-"""What the rules are told of an agent's goal: the way there, and where it has to stop short."""
+"""Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity."""
 
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, SKIN
 from ufo_evo.scenarios.crowd.library.mesh import distance_to
@@ -11,7 +11,7 @@ from ufo_evo.sim.plane import Point, length
 
 def set_out(me: Mind, dt: float) -> None:
     begin_trip(me)
-    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # unequal ages settle who has the right of way
 
 
 def drop_route(route: Route) -> None:
@@ -21,8 +21,8 @@ def drop_route(route: Route) -> None:
     route.leeway = 0.0
 
 
-def brief_route(route: Route, me: Mind, goal: Point, stamp: float, dt: float) -> None:
-    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
+def inform_route(route: Route, me: Mind, goal: Point, stamp: float, dt: float) -> None:
+    """Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped."""
     width = 2 * (1 + SKIN) * me.radius
     shift = distance_to(goal, route.goal)
     if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
@@ -36,7 +36,7 @@ def brief_route(route: Route, me: Mind, goal: Point, stamp: float, dt: float) ->
 
 
 def head_for_goal(me: Mind, route: Route, dt: float) -> None:
-    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
+    """Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can."""
     me.goal = route.end if route.is_cut_off else route.goal
     shortfall = distance_to(me.goal, route.goal)
     if abs(shortfall - route.shortfall) > HOME * me.radius:

@@ -1,44 +1,40 @@
-"""Discs sorted into hashed cells, so that a search costs the same in a world of any size."""
+"""A spatial hash of discs, so that finding those near a point costs the same in a world of any size."""
 
+from collections.abc import Sized
 from math import floor
-from typing import Annotated, Any
-
-from numpy.typing import NDArray
 
 from ufo_evo.sim.plane import Point
 
-GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
-Indices = Annotated[NDArray[Any], int]
-Numbers = Annotated[NDArray[Any], float]
+GOLDEN_SHARE = 0.382  # a grid's stride over its size; the multiples of this number spread evenly
 
 
 class Grid:
-    """Each cell has a chain of links, and each link holds the number of a disc."""
+    """Each cell hashes to a chain, which is a linked list. Each link holds the number of a disc."""
 
     scale: float  # cells in a unit of length
     margin: float  # taken off each disc and added to each search, so that most of either cover one cell
     size: int  # how many chains there are: a power of two
-    stride: int  # how many lie between the first of one row and of the next
-    heads: Indices  # each chain's first link, or -1
-    numbers: Indices
-    onward: Indices  # each link's next, or -1
+    stride: int  # the difference between the chains of two cells, one above the other
+    heads: list[int]  # each chain's first link, or -1
+    numbers: list[int]  # each link's disc
+    onward: list[int]  # each link's next, or -1
     used: int  # how many links are in use
     room: int  # and how many there is memory for
-    xs: Numbers  # of each disc, as are the next three
-    ys: Numbers
-    radii: Numbers
-    last_met: Numbers  # the latest search that met it
+    xs: list[float]  # of each disc, as are the next three
+    ys: list[float]
+    radii: list[float]
+    last_met: list[float]  # the latest search that met it
     searches: float  # how many there have been; an int would overflow
-    found: Indices
+    found: list[int]  # the discs that the latest search found
 
 
-def reserve(array: NDArray[Any], count: int) -> bool:
+def reserve(array: Sized, count: int) -> bool:
     """Returns whether `array` has room for `count` items. An export grows it, and fails only in C."""
     return len(array) >= count
 
 
 def clear_grid(grid: Grid, side: float, margin: float, discs: int, links: int) -> bool:
-    """Makes it ready for the discs whose numbers are below `discs`, in about `links` cells."""
+    """Empties the grid, and makes room for `discs` discs that cover about `links` cells between them."""
     size = 4
     while size < 3 * links:
         size *= 2
@@ -71,7 +67,7 @@ def set_disc(grid: Grid, number: int, middle: Point, radius: float) -> None:
 
 
 def key_of(cell: Point, size: int, stride: int) -> int:
-    """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
+    """Returns the chain of a point that is measured in cells. The next column has the next chain."""
     return int((floor(cell.real) + floor(cell.imag) % size * stride) % size)
 
 
@@ -120,7 +116,7 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
     row_end = key + columns
     search = grid.searches + 1
     grid.searches = search
-    # Interpreters reach a variable sooner than a field.
+    # Interpreters read a variable faster than a field.
     numbers = grid.numbers
     onward = grid.onward
     xs = grid.xs
@@ -140,9 +136,7 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
                 dx = xs[number] - middle.real
                 dy = ys[number] - middle.imag
                 contact = radii[number] + radius
-                found[count] = (
-                    number  # with this outside the `if`, C needs no branch, which it would mispredict
-                )
+                found[count] = number  # outside the `if`, so that C needs no unpredictable branch
                 if dx * dx + dy * dy < contact * contact:
                     count += 1
         key += 1

@@ -1,12 +1,12 @@
 """A binary heap of numbered items, with the least key first."""
 
-from ufo_evo.scenarios.crowd.library.grid import Indices, Numbers, reserve
+from ufo_evo.scenarios.crowd.library.grid import reserve
 
 
 class Heap:
     size: int
-    keys: Numbers
-    items: Indices
+    keys: list[float]
+    items: list[int]
 
 
 def reserve_heap(heap: Heap, most: int) -> bool:

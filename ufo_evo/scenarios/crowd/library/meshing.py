@@ -5,32 +5,30 @@ that it faces. Every narrow place is then an edge, so one mesh serves all radii:
 need cross no edge that is shorter than its diameter.
 """
 
-from ufo_evo.scenarios.crowd.library.delaunay import (
-    add_edge,
-    add_vertex,
-    flip_doubtful,
-    make_triangle,
-    make_wall,
-    split_edge,
-    split_triangle,
-)
-from ufo_evo.scenarios.crowd.library.grid import Indices, reserve
+from ufo_evo.scenarios.crowd.library.grid import reserve
 from ufo_evo.scenarios.crowd.library.mesh import (
     NONE,
     Edge,
     Mesh,
+    add_edge,
+    add_vertex,
     area,
     distance_to,
     dot_at,
     locate,
+    make_triangle,
+    make_wall,
+    restore_delaunay,
     share_along,
+    split_edge,
+    split_triangle,
 )
 from ufo_evo.scenarios.crowd.library.walls import Walls
 from ufo_evo.sim.plane import Point
 
-FRAME = 1e4  # the size of the triangle round everything, over that of the walls
-ROUNDING = 1e-12  # of the coordinates; points that are closer count as one
-SQUARELY = 0.02  # radians; an edge that is as nearly square to a wall measures the gap well enough
+FRAME = 1e4  # the triangle that encloses everything is this many times as large as the walls' extent
+ROUNDING = 1e-12  # points that are closer than this share of their coordinates count as one
+SQUARELY = 0.02  # radians; an edge that is this close to perpendicular to a wall measures the gap well enough
 DEEPEST = 32  # triangles through which an end looks for a wall
 
 # The stages.
@@ -43,19 +41,19 @@ BUILT = 4
 
 class Builder:
     stage: int
-    pieces: int  # of work done in all
-    item: int  # the end, wall or vertex that it is at
-    stride: int  # from one end to the next
-    ends: Indices  # the vertex at each end of each wall
-    end_count: int  # of the vertices that are ends
+    pieces: int  # how many pieces of work have been done
+    item: int  # the end, wall or vertex that the present stage has got to
+    stride: int  # the step from one end to the next, in the present pass
+    ends: list[int]  # the vertex at each end of each wall
+    end_count: int  # how many vertices there were once all the ends were in
     vertex: int  # where the last piece of work left off
 
 
 def build_piece(builder: Builder, mesh: Mesh, walls: Walls) -> bool:
-    """Adds at most one vertex, after the frame."""
+    """Does one piece of work: adds the frame, or at most one vertex. Returns false if memory runs out."""
     if not (reserve(mesh.edges, mesh.edge_count + 6) and reserve(mesh.vertices, mesh.vertex_count + 3)):
         return False
-    if not (reserve(mesh.doubtful, mesh.edge_count + 16) and reserve(builder.ends, 2 * walls.count)):
+    if not (reserve(mesh.unchecked, mesh.edge_count + 16) and reserve(builder.ends, 2 * walls.count)):
         return False
     builder.pieces += 1
     if builder.stage == FRAMING:
@@ -63,12 +61,12 @@ def build_piece(builder: Builder, mesh: Mesh, walls: Walls) -> bool:
     elif builder.stage == ADDING_ENDS:
         add_end(builder, mesh, walls)
     elif builder.stage == ADDING_WALLS:
-        add_stretch(builder, mesh, walls)
+        add_wall_edge(builder, mesh, walls)
     elif not add_gap(mesh, builder.item):
         builder.item += 1
         if builder.item == builder.end_count:
             builder.stage = BUILT
-    flip_doubtful(mesh)
+    restore_delaunay(mesh)
     return True
 
 
@@ -98,7 +96,7 @@ def rounding_at(a: Point, b: Point) -> float:
 
 
 def add_end(builder: Builder, mesh: Mesh, walls: Walls) -> None:
-    """It takes them in ever finer rounds. In their own order, they would cause long runs of flips."""
+    """Adds one end of a wall. Ends go in by passes with a shrinking stride, which causes fewer flips."""
     wall = walls.segments[builder.item // 2]
     place: Point = wall.start if builder.item % 2 == 0 else wall.end
     number = locate(mesh, mesh.vertices[builder.vertex].spoke, place)
@@ -121,7 +119,7 @@ def add_end(builder: Builder, mesh: Mesh, walls: Walls) -> None:
             builder.vertex = builder.ends[0]
 
 
-def add_stretch(builder: Builder, mesh: Mesh, walls: Walls) -> None:
+def add_wall_edge(builder: Builder, mesh: Mesh, walls: Walls) -> None:
     """Follows a wall as far as the next vertex."""
     last = builder.ends[2 * builder.item + 1]
     if builder.vertex != last:
@@ -131,7 +129,7 @@ def add_stretch(builder: Builder, mesh: Mesh, walls: Walls) -> None:
         builder.vertex = builder.ends[2 * builder.item]
     else:
         builder.stage = ADDING_GAPS
-        builder.item = 3  # the first after the frame's
+        builder.item = 3  # the first vertex after the frame's three
 
 
 def next_spoke(mesh: Mesh, spoke: int) -> int:
@@ -140,7 +138,7 @@ def next_spoke(mesh: Mesh, spoke: int) -> int:
 
 
 def lay_wall(mesh: Mesh, vertex: int, last: int) -> int:
-    """Makes a wall of an edge that leads towards `last`, added if need be. Returns where it ends."""
+    """Makes a wall of the edge from `vertex` towards `last`, adding it if need be. Returns its end vertex."""
     start: Point = mesh.vertices[vertex].place
     end: Point = mesh.vertices[last].place
     left = distance_to(start, end)
@@ -162,7 +160,7 @@ def lay_wall(mesh: Mesh, vertex: int, last: int) -> int:
     edge = mesh.edges[crossed]
     before = area(edge.start, edge.end, start)
     beyond = -area(edge.start, edge.end, end)
-    if before <= 0 or beyond <= 0:  # only rounding is between the two
+    if before <= 0 or beyond <= 0:  # only a rounding error separates the two vertices
         return last
     share = before / (before + beyond)
     make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
@@ -207,5 +205,4 @@ def add_gap(mesh: Mesh, vertex: int) -> bool:
                 return True
         spoke = next_spoke(mesh, spoke)
         if spoke == mesh.vertices[vertex].spoke:
-            break
-    return False
+            return False

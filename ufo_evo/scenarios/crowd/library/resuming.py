@@ -1,4 +1,4 @@
-"""Going on exactly after a save. Agents hold their own routes, and the rest is worked out again."""
+"""Saving and restoring. Agents hold their own routes, and the mesh and the search are worked out again."""
 
 from ufo_evo.scenarios.crowd.library.meshing import BUILT
 from ufo_evo.scenarios.crowd.library.planner import MOST_RESTARTS, begin_mesh, grow_mesh
@@ -30,7 +30,7 @@ def copy_query(query: Query, to: Query) -> None:
 
 def save_progress(world: World, progress: Progress) -> None:
     planner = world.planner
-    if planner.walls.stamp != world.walls.stamp:  # former walls are not saved, so it lets go of them too
+    if planner.walls.stamp != world.walls.stamp:  # old walls are not saved, so this crowd drops them too
         clear_walls(planner.walls)
         planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
     progress.stamp = planner.walls.stamp
@@ -44,7 +44,7 @@ def save_progress(world: World, progress: Progress) -> None:
 
 
 def restore_progress(world: World, progress: Progress) -> bool:
-    """Does that work again, all at once. The crowd must have its walls."""
+    """Redoes the saved crowd's work on its mesh and search, all at once. The walls must be set first."""
     planner = world.planner
     planner.next_look = progress.next_look
     planner.next_search = progress.next_search

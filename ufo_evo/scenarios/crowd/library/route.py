@@ -1,4 +1,4 @@
-"""An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves."""
+"""An agent's route: the edges that it has to cross, kept up to date as it is pushed and as its goal moves."""
 
 from typing import Annotated, Any
 
@@ -19,10 +19,10 @@ from ufo_evo.sim.plane import Point
 
 PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears the last of them
 STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
-FORESIGHT = 24  # edges that it looks through
-LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
-CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
-DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
+FORESIGHT = 24  # edges that it looks ahead
+LEEWAY = 1.5  # widths that it moves, or tries to move, before its route is refreshed
+CORNER_BERTH = 0.6  # widths that its centre keeps from a corner, where there is room
+DRIFT = 0.2  # a path is kept while its goal moves by this share of its distance, within one triangle
 
 Path = Annotated[NDArray[Any], int, PATH_ROOM]
 
@@ -32,37 +32,34 @@ class Route:
     goal: Point  # as the game gave it
     width: float  # of the narrowest gap that the agent passes
 
-    stamp: float  # of the walls whose mesh the faces and edges are in, or 0
-    place: Point  # where the agent was at its last look
+    stamp: float  # the hash of the walls in whose mesh these faces and edges are numbered, or 0
+    place: Point  # where the agent was when the route was last refreshed
     face: int
     seen_goal: Point  # and where its goal was
     goal_face: int
-    leeway: float  # how far the two may move before the next
+    leeway: float  # how far the two may move before the next refresh
 
     is_waiting: bool  # for a search
-    has_joined: bool  # the present one
+    has_joined: bool  # it shares the search that is running
     has_path: bool
     path: Path  # the edges, from `first` to before `last`
     first: int
     last: int
-    is_whole: bool  # they go all the way
+    is_whole: bool  # those edges go all the way to the end
     strayed: int  # how many edges it has been pushed back across
-    path_goal: Point  # that they were found for
+    path_goal: Point  # the goal that the path was found for
     path_face: int
-    end: Point  # that they lead to
-    is_cut_off: bool  # which is not the goal, but the nearest point that it can reach
-    shortfall: float  # the distance between the two
+    end: Point  # where the path leads
+    is_cut_off: bool  # the end is not the goal, but the nearest point that the agent can reach
+    shortfall: float  # the distance from the end to the goal
     is_wedged: bool  # walls have stopped it well short of the end
 
     has_aim: bool  # or else it heads straight for the end
     aim: Point
 
 
-Routes = Annotated[NDArray[Any], Route]
-
-
-def will_do(route: Route, goal: Point, face: int) -> bool:
-    """Whether a way to `goal`, which is in `face`, serves for the route's own."""
+def serves_goal(route: Route, goal: Point, face: int) -> bool:
+    """Whether a path to `goal`, which is in `face`, is good enough for the route's own goal."""
     drift = route.width / 4 if route.is_cut_off else DRIFT * distance_to(route.place, route.seen_goal)
     return face == route.goal_face and distance_to(goal, route.seen_goal) <= drift
 
@@ -124,7 +121,7 @@ def take_line(route: Route, mesh: Mesh) -> None:
 
 
 def take_path(route: Route, mesh: Mesh, search: Search) -> None:
-    """Copies its way from a search that has found it."""
+    """Copies the route's path from a search that has found it."""
     begin_path(route, search.query.goal, search.query.face)
     number = best_entry(search, mesh, route.face, route.place)
     if number == NONE or route.face == search.query.face:
@@ -143,7 +140,7 @@ def take_path(route: Route, mesh: Mesh, search: Search) -> None:
 
 
 def update_route(route: Route, mesh: Mesh, stamp: float) -> None:
-    """Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits."""
+    """Finds the agent and its goal in the mesh. A stale path gives way to a straight line or a new search."""
     place: Point = route.here
     if route.stamp == stamp:
         track(route, mesh, place)
@@ -158,7 +155,7 @@ def update_route(route: Route, mesh: Mesh, stamp: float) -> None:
     route.goal_face = locate(mesh, route.goal_face, route.goal)
     runs_out = not route.is_whole and route.last - route.first < 3 * FORESIGHT
     is_fit = route.has_path and route.strayed < STRAYING and not runs_out
-    if is_fit and will_do(route, route.path_goal, route.path_face):
+    if is_fit and serves_goal(route, route.path_goal, route.path_face):
         if not route.is_cut_off:
             route.end = route.goal
     elif is_in_line(route, mesh):
@@ -168,19 +165,19 @@ def update_route(route: Route, mesh: Mesh, stamp: float) -> None:
 
 
 def is_bent(route: Route, mesh: Mesh, funnel: Funnel) -> bool:
-    """Whether the agent cannot head straight for the end. If so, the funnel has its aim."""
+    """Whether the agent cannot head straight for the end. If so, `funnel.aim` is where it should head."""
     last = min(route.last, route.first + FORESIGHT)
     open_funnel(funnel, route.place, mesh.edges[route.path[route.first]])
     for number in route.path[route.first : last]:
         mesh.work += 3
         edge = mesh.edges[number]
-        berth = min(CORNER_BERTH * route.width, edge.width / 2)
-        # It must come nearer to a corner that its goal is near.
-        left_berth = min(berth, distance_to(edge.start, route.end))
-        right_berth = min(berth, distance_to(edge.end, route.end))
-        if narrow(funnel, funnel.left, funnel.right, edge.start, left_berth):
+        clearance = min(CORNER_BERTH * route.width, edge.width / 2)
+        # If the end is close to a corner, the agent must be allowed as close.
+        left_clearance = min(clearance, distance_to(edge.start, route.end))
+        right_clearance = min(clearance, distance_to(edge.end, route.end))
+        if narrow(funnel, funnel.left, funnel.right, edge.start, left_clearance):
             return True
-        if narrow(funnel, funnel.right, funnel.left, edge.end, right_berth):
+        if narrow(funnel, funnel.right, funnel.left, edge.end, right_clearance):
             return True
     if last == route.last and route.is_whole:
         return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)

@@ -1,14 +1,11 @@
-"""A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that.
+"""A* over the mesh's edges. It runs backwards from a goal, so one search serves all who share that goal.
 
-Lengths are those of a taut string, and not from one triangle's middle to the next. When it has flooded all
-that the goal can be reached from, it starts a new wave beyond the wall that is nearest to the goal. So it
-finds everyone a way to the nearest point that they can reach.
+A way is measured as a taut string, and not from one triangle's middle to the next. Once the search has
+covered every triangle from which the goal can be reached, it starts a new wave beyond the wall that is
+nearest to the goal. So it finds every agent a way to the nearest point that it can reach.
 """
 
 from math import inf
-from typing import Annotated, Any
-
-from numpy.typing import NDArray
 
 from ufo_evo.scenarios.crowd.library.grid import reserve
 from ufo_evo.scenarios.crowd.library.heap import Heap, heap_pop, heap_push, reserve_heap
@@ -30,7 +27,7 @@ class Cone:
 class Label:
     """What the search knows of entering a triangle by one edge."""
 
-    wave: float  # that wrote it; an int would overflow
+    wave: float  # the wave that wrote this label; an int would overflow
     is_closed: bool  # no shorter way will come
     key: float  # the least length of a way through it to the focus
     back: int  # the edge before it, or NONE
@@ -38,27 +35,24 @@ class Label:
     cone: Cone
 
 
-Labels = Annotated[NDArray[Any], Label]
-
-
 class Query:
     """All that a search depends on, beside the mesh."""
 
     goal: Point
     face: int  # that holds the goal
-    focus: Point  # where it heads first
+    focus: Point  # the place that the heuristic steers towards: that of the first agent to ask
     width: float  # of the agent, or 0 if there is no search
     rounds: int  # how far it has got
 
 
 class Search:
     query: Query
-    labels: Labels  # for each edge
+    labels: list[Label]  # for each edge
     frontier: Heap
     barriers: Heap  # the edges that it could not cross, by their distance from the goal
-    first_wave: float
+    first_wave: float  # labels of earlier waves are left over from other searches
     wave: float
-    widest_shut: float  # so far, it has gone as it would for any width between these two
+    widest_shut: float  # so far, the search would have gone the same for any width between these two
     narrowest_open: float
     cone: Cone  # of the way that it is trying
 
@@ -96,11 +90,11 @@ def is_closed(search: Search, edge: int) -> bool:
     return search.labels[edge].is_closed and search.labels[edge].wave >= search.first_wave
 
 
-def offer(search: Search, edge: Edge, number: int, back: int) -> None:
+def relax(search: Search, edge: Edge, number: int, back: int) -> None:
     """Labels an edge with `search.cone`, unless it has a shorter way."""
     focus: Point = search.query.focus
     behind = area(edge.start, edge.end, focus)
-    if behind < 0:  # a way to there has to come back, and is as long as one to its mirror image
+    if behind < 0:  # the focus is behind the edge, so estimate the distance to its mirror image
         line: Point = edge.end - edge.start
         share = 2 * behind / (line.real * line.real + line.imag * line.imag)
         focus += complex(line.imag * share, -line.real * share)
@@ -124,7 +118,7 @@ def try_exit(search: Search, mesh: Mesh, number: int, back: int) -> None:
     if edge.width >= search.query.width:
         search.narrowest_open = min(search.narrowest_open, edge.width)
         if not is_closed(search, number):
-            offer(search, mesh.edges[edge.twin], edge.twin, back)
+            relax(search, mesh.edges[edge.twin], edge.twin, back)
     elif mesh.edges[edge.twin].face != NONE:
         search.widest_shut = max(search.widest_shut, edge.width)
         share = share_along(edge, search.query.goal)
@@ -185,7 +179,7 @@ def best_entry(search: Search, mesh: Mesh, face: int, place: Point) -> int:
 
 
 def begin_wave(search: Search, mesh: Mesh) -> None:
-    """Goes on beyond the nearest barrier, and those that are as near, unless it has been there."""
+    """Restarts beyond the barriers that are nearest to the goal, where the search has not yet been."""
     goal: Point = search.query.goal
     farthest = search.barriers.keys[0] + AS_NEAR * search.query.width
     search.wave += 1
@@ -196,11 +190,11 @@ def begin_wave(search: Search, mesh: Mesh) -> None:
         if edge.face != search.query.face and best_entry(search, mesh, number, goal) == NONE:
             share = share_along(edge, goal)
             set_cone(search.cone, edge.start + (edge.end - edge.start) * share, 0.0, edge.end, edge.start)
-            offer(search, edge, number, NONE)
+            relax(search, edge, number, NONE)
 
 
 def search_on(search: Search, mesh: Mesh) -> None:
-    """One round."""
+    """Does one round: expands the best edge on the frontier, or starts a new wave if there is none."""
     search.query.rounds += 1
     mesh.work += 3
     if search.frontier.size > 0:

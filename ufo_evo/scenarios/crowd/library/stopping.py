@@ -1,4 +1,4 @@
-"""Coming to rest short of a goal, and the status that tells a game how an agent stands."""
+"""Coming to rest short of a goal, and the status that tells a game what an agent is doing."""
 
 from math import atan2, pi
 
@@ -6,16 +6,16 @@ from ufo_evo.scenarios.crowd.detours import TOUCHING
 from ufo_evo.scenarios.crowd.gathering import SETTLE_AFTER
 from ufo_evo.scenarios.crowd.guard import SKIN
 from ufo_evo.scenarios.crowd.library.mesh import distance_to
-from ufo_evo.scenarios.crowd.library.route import Route, Routes
+from ufo_evo.scenarios.crowd.library.route import Route
 from ufo_evo.scenarios.crowd.mind import Mind, Minds, Seen, share_a_goal
 from ufo_evo.scenarios.crowd.trips import HOME, REACH
 from ufo_evo.sim.plane import cross, dot, length, unit
 
 SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
-QUEUE_AFTER = 16.0  # moments of seeking a way past the heap to a goal that is round a corner
+QUEUE_AFTER = 16.0  # moments of seeking a way past a queue to a goal that is round a corner
 QUEUE_GAP = 1.0  # radii within which it stops behind another
 AHEAD = 0.5  # the cosine of the widest angle at which another is in its way
-LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
+LAST_EDGES = 8  # walls can settle an agent only within this many edges of the end of its path
 
 IDLE = 0
 MOVING = 1
@@ -24,7 +24,7 @@ BLOCKED = 3
 
 
 def stop_at_walls(me: Mind, route: Route, seen: Seen) -> None:
-    """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
+    """Settles an agent short of the end of its path, if a wall is straight ahead or two walls wedge it."""
     if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
         return
     if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
@@ -45,8 +45,8 @@ def stop_at_walls(me: Mind, route: Route, seen: Seen) -> None:
         route.is_wedged = not is_near
 
 
-def stop_in_queue(me: Mind, routes: Routes, agents: Minds, seen: Seen, dt: float) -> None:
-    """Settles an agent behind one who has, where walls leave no way round their heap to a better place."""
+def stop_in_queue(me: Mind, routes: list[Route], agents: Minds, seen: Seen, dt: float) -> None:
+    """Settles an agent behind another that has settled, where walls leave no way round to a better place."""
     route = routes[me.slot]
     if me.is_chasing or not (route.is_cut_off or route.has_aim):
         return

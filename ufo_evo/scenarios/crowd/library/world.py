@@ -5,13 +5,12 @@ from math import ceil, sqrt
 from ufo_evo.scenarios.crowd.batch import Batch
 from ufo_evo.scenarios.crowd.brain import Gains, add_pushes, choose_velocity
 from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
-from ufo_evo.scenarios.crowd.library.goals import brief_route, drop_route, head_for_goal, set_out
+from ufo_evo.scenarios.crowd.library.goals import drop_route, head_for_goal, inform_route, set_out
 from ufo_evo.scenarios.crowd.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
 from ufo_evo.scenarios.crowd.library.planner import Planner, plan_routes
-from ufo_evo.scenarios.crowd.library.route import PATH_ROOM, Route, Routes
+from ufo_evo.scenarios.crowd.library.route import PATH_ROOM, Route
 from ufo_evo.scenarios.crowd.library.stopping import IDLE, status_of, stop_at_walls, stop_in_queue
-from ufo_evo.scenarios.crowd.library.tiles import Tiles
-from ufo_evo.scenarios.crowd.library.walls import CELL, SPARE, Walls, index_walls, is_within
+from ufo_evo.scenarios.crowd.library.walls import CELL, SPARE, Tiles, Walls, index_walls, is_within
 from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen
 from ufo_evo.scenarios.crowd.right_of_way import set_intent, update_timers
 from ufo_evo.scenarios.crowd.sight import (
@@ -26,8 +25,8 @@ from ufo_evo.scenarios.crowd.sight import (
 from ufo_evo.sim.plane import Point, dot, is_shorter, length
 
 MOST_STEPS = 32  # that a long step is split into
-LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
-FASTEST = 1000.0  # radii in a step, for a velocity to be believed
+LEAP = 4.0  # radii; an agent that the game moves further in a step was teleported, and has no velocity
+FASTEST = 1000.0  # radii in a step; a greater velocity counts as none
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
 
@@ -40,7 +39,7 @@ class World:
     squares: float  # the sum of their squared radii
     largest: float  # the radius of the largest that yields
     agents: Minds
-    routes: Routes  # of each
+    routes: list[Route]  # of each
     planner: Planner
     grid: Grid
     walls: Walls
@@ -78,7 +77,7 @@ def add_agent(
     took_part = me.takes_part
     me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
     me.status = IDLE
-    # The velocity that the last step gave it ends when the game takes it over.
+    # If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
     is_let_go = me.yields and is_shorter(velocity - me.mean_velocity, GRAZE * me.top_speed)
     me.is_moved = me.takes_part and (yields or is_let_go)
     me.yields = me.takes_part and yields and is_size(top_speed)
@@ -168,7 +167,7 @@ def find_ways(world: World, work: float, is_first: bool, dt: float) -> bool:
             goal: Point = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
             if me.target > 0:
                 goal = world.agents[me.target - 1].place
-            brief_route(route, me, goal, world.walls.stamp, dt)
+            inform_route(route, me, goal, world.walls.stamp, dt)
             if world.walls.count == 0:
                 drop_route(route)
             elif not reserve(route.path, PATH_ROOM):
@@ -186,7 +185,7 @@ def find_ways(world: World, work: float, is_first: bool, dt: float) -> bool:
 
 
 def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
-    """Sets `granted`, the velocity that it will fly."""
+    """Sets `granted`, the velocity with which the agent will move."""
     agents = world.agents
     seen = world.seen
     found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot)
@@ -224,7 +223,7 @@ def advance(world: World, gains: Gains, frame: float, work: float) -> bool:
     if not index_walls(world.walls, usual):
         return False
     margin = SPARE * (1 + SIGHT / 2) * usual
-    # One that does not yield is seen from further off, by an amount that grows with the one who looks.
+    # An agent that does not yield is seen from further off, and the more so by larger agents.
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
 
     for step in range(steps):
