@@ -12,11 +12,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import ufo_evo
 from ufo_evo.cli.output import table_text
-from ufo_evo.mending.mend import mend_brain
-from ufo_evo.store.config import make_setup
+from ufo_evo.registry import scenario_named
 
 SEEDS = range(1, 11)
 FRESH_SEED = 2026  # of an exam that had no say even in whether the mended brain was kept
@@ -68,9 +68,9 @@ def classic(preset: str) -> None:
 def alone() -> None:
     pairs = []
     for seed in SEEDS:
-        settings, brain = make_setup(("the benchmark", {"brain": champion(seed)}))
-        assert brain
-        mended = mend_brain(settings, brain.weights, may_cure=False)
+        brain = ufo_evo.load_brain(champion(seed))
+        with patch.object(scenario_named(brain.scenario).faults, "cure", ""):
+            mended = ufo_evo.mend(brain)
         pairs.append(
             (mended.before.as_dict(), (mended.after if mended.is_better else mended.before).as_dict())
         )

@@ -33,7 +33,7 @@ def test_the_interval_covers_the_truth_even_when_deaths_come_in_pairs():
 
 
 def test_verdicts():
-    assert [verdict(row) for row in ([1, 2, 1.5], [-1, -2, -1.5], [5, -4, 1], [0, 0])] == [
+    assert [verdict(row, 0) for row in ([1, 2, 1.5], [-1, -2, -1.5], [5, -4, 1], [0, 0])] == [
         "better", "worse", "within the noise", "within the noise",
     ]  # fmt: skip
 

@@ -12,8 +12,7 @@ from tests.helpers import fingerprint, run_of, settings_of
 from ufo_evo.analysis.evaluate import Exam, Merit, Score
 from ufo_evo.mending.clips import FailureRecorder
 from ufo_evo.mending.mend import mend_brain
-from ufo_evo.mending.result import FlightResults, Mended
-from ufo_evo.mending.survey import findings
+from ufo_evo.mending.result import FlightResults, Mended, findings
 from ufo_evo.world.faults import Failure
 
 
@@ -121,13 +120,14 @@ def test_a_mended_crowd_brain_is_never_worse():
 
 def test_a_craft_that_gets_further_is_better_though_it_does_not_finish():
     run = run_of("course", map="hairpins")
-    mended = mend_brain(run.settings, run.fleet.genes[:, 1].copy(), generations=1, trials=5)
+    mended = mend_brain(run.settings.replace(generations=1), run.fleet.genes[:, 1].copy(), trials=5)
     assert mended.verdict.startswith('Better: "Route gained, %" went from ')
 
 
 def test_one_seed_gives_one_mend_on_any_number_of_cores(drifter):
     settings = settings_of(preset="original")
-    one, two = (mend_brain(settings, drifter.weights, generations=2, seconds=20, jobs=n) for n in (1, 2))
+    settings = settings.replace(generations=2, seconds=20)
+    one, two = (mend_brain(settings, drifter.weights, jobs=n) for n in (1, 2))
     assert one.as_dict() == two.as_dict()
     assert (one.genome == two.genome).all()
 

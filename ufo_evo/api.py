@@ -33,7 +33,7 @@ WorldLike = FileName | type[OwnWorld]
 
 
 def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:
-    """`config`, then the keyword arguments that were given, as the plain types that settings take."""
+    """Returns a layer for `config`, and one for the keyword arguments, converted to plain Python types."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, tuple | list):
@@ -119,9 +119,9 @@ def mend(
 ) -> Mended:
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
     setup = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
-    chosen, genome = setup.settings, setup.only_brain("mend").weights
-    scenario_of(chosen).need_arena("mend", "go on from the brain with evolve(brain=...)")
-    return mend_brain(chosen, genome, generations=chosen.generations, seconds=chosen.seconds, trials=trials)
+    genome = setup.only_brain("mend").weights
+    scenario_of(setup.settings).need_arena("mend", "go on from the brain with evolve(brain=...)")
+    return mend_brain(setup.settings, genome, trials)
 
 
 def load_brain(path: BrainLike, scenario: WorldLike | None = None, *, species: str | None = None) -> Brain:

@@ -1,8 +1,8 @@
-"""What a run remembers: a row for each generation, marks for what was done to it, and recent totals."""
+"""What a run remembers: a row for each generation, the events that changed the run, and recent totals."""
 
 from array import array
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ class Event(NamedTuple):
 
 
 class History:
-    """A row for each generation, in a flat array: a large fleet passes thousands of them a minute."""
+    """A row for each generation. They are in one flat array, since a large fleet makes thousands a minute."""
 
     def __init__(self, measures: Sequence[str]) -> None:
         self.columns = (*COLUMNS, *(f"recent_{key}" for key in measures))
@@ -41,25 +41,29 @@ class History:
         row = dict(zip(self.columns, self.values[start : start + len(self.columns)], strict=True))
         return row | {key: int(row[key]) for key in WHOLE_COLUMNS}
 
+    def rows(self, start: int = 0) -> Iterator[dict[str, float]]:
+        """Yields the rows from `start` on. A negative `start` counts from the end, as in a slice."""
+        return (self[index] for index in range(len(self))[start:])
+
     def append(self, *values: float) -> None:
         """Add the next generation, given every column after the first."""
         self.values.extend((len(self) + 1, *values))
 
     def table(self) -> Doubles:
         """A copy, (generation, column)."""
-        return self._rows().copy()
+        return self._view().copy()
 
     def outline(self, points: int) -> Doubles:
         """`table`, thinned evenly to about `points` rows. Each column keeps its highest and its lowest."""
-        rows = self._rows()
-        if len(rows) > self._searched:  # only among the new rows and the old extremes: a history can be long
+        rows = self._view()
+        if len(rows) > self._searched:  # A history can be long, so search only new rows and old extremes.
             rivals = np.union1d(self._extremes, np.arange(self._searched, len(rows)))
             self._extremes = rivals[np.append(rows[rivals].argmax(axis=0), rows[rivals].argmin(axis=0))]
             self._searched = len(rows)
         evenly = np.linspace(0, len(rows) - 1, min(len(rows), points)).round().astype(int)
         return rows[np.union1d(evenly, self._extremes)]
 
-    def _rows(self) -> Doubles:
+    def _view(self) -> Doubles:
         """Returns a view, (generation, column). `values` cannot grow while the view exists."""
         return np.frombuffer(self.values).reshape(-1, len(self.columns))
 

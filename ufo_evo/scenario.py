@@ -85,7 +85,7 @@ class Scenario(World):
 
     @classmethod
     def of_species(cls, name: str) -> type["Scenario"]:
-        """The class for the world of one species; of the first, if `name` is empty."""
+        """Returns the class for the species `name`, or for the first species if `name` is empty."""
         return cls
 
     @classmethod
@@ -115,7 +115,7 @@ class Scenario(World):
         """The values of `measures`, from sums of the counters."""
 
     def counts(self, totals: Doubles) -> dict[str, float]:
-        """Sums of the counters by name, with the ticks as `ufo_seconds` too (never quite 0)."""
+        """Returns `totals` by counter name. It adds `ufo_seconds`, the time flown, which is never 0."""
         counts = dict(zip(self.fleet.counter_names, totals.tolist(), strict=True))
         return counts | {"ufo_seconds": max(counts["ticks"], 1e-9) / self.settings.tick_rate}
 

@@ -67,7 +67,7 @@ class Settings(BaseModel):
     original: ClassVar[dict[str, Any]] = {}
     """Defaults that differ when the preset is original."""
     other_changes: ClassVar[tuple[str, ...]] = ()
-    """Keys of a `Change` that are no settings. `after` knows what they do."""
+    """The keys that a `Change` may have although they are not settings. A subclass's `after` applies them."""
     main_keys: ClassVar[tuple[str, ...]] = ()
     """The scenario's own settings that --help shows. By default it shows the first few."""
     head_counts: ClassVar[tuple[str, ...]] = ()

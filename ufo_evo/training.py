@@ -38,7 +38,7 @@ def train_in_steps(run: Run, folder: RunFolder | None, must_stop: Callable[[], b
 
 @contextmanager
 def noted_interrupts() -> Iterator[list[int]]:
-    """The first Ctrl-C is only noted in the list, and the second raises. A handler of the caller's stays."""
+    """Notes the first Ctrl-C in the list, and raises at the second, unless the caller has a handler."""
     interrupts: list[int] = []
 
     def note(number: int, frame: object) -> None:
@@ -60,7 +60,7 @@ def _is_watched() -> bool:
 
 
 class ProgressLine:
-    """Plain text, since a notebook needs widgets for rich's bar."""
+    """Shows the progress as plain text, because rich's bar would need widgets in a notebook."""
 
     def __init__(self, run: Run, wanted: bool | None) -> None:
         """If `wanted` is None, it shows once the run proves long, and only where someone is watching."""
@@ -91,13 +91,13 @@ class ProgressLine:
 
 
 def _warn(text: str | None) -> None:
-    if text:  # blames the caller of `evolve`
+    if text:  # The stack level makes the warning point at the caller of `evolve`.
         warnings.warn(f"evolve: {text}", RuntimeWarning, stacklevel=4)
 
 
 @dataclass(frozen=True, repr=False)
 class Result(HasChampion):
-    """What `evolve` returns. Wherever a brain goes, it stands for its champion."""
+    """What `evolve` returns. A function that takes a brain takes this too, and uses its champion."""
 
     seed: int
     history: list[dict[str, float]]
@@ -111,18 +111,16 @@ class Result(HasChampion):
 
     def _summary(self) -> str:
         count = "1 generation" if len(self.history) == 1 else f"{len(self.history):,} generations"
-        text = (
-            f"{self.champion.scenario if self.species else self.champion._title}, seed {self.seed}: {count}"
-        )
+        title = self.champion.scenario if self.species else self.champion._title
+        text = f"{title}, seed {self.seed}: {count}"
         return f"{text}, interrupted" if self.interrupted else text
 
     def chart(self) -> "Figure":
         """What `report` draws, as a new figure that pyplot knows nothing of."""
         from ufo_evo.analysis.charts import draw_report
 
-        return draw_report(
-            {name: one._report() for name, one in (self.species or {"": self}).items()}, self._summary()
-        )
+        reports = {name: one._report() for name, one in (self.species or {"": self}).items()}
+        return draw_report(reports, self._summary())
 
     def _report(self) -> Report:
         columns = {key: [row[key] for row in self.history] for key in self.history[0]} if self.history else {}
@@ -148,13 +146,13 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
         raise
     with suppress(Stopped, KeyboardInterrupt):
         if folder:
-            folder.champions = champions  # an earlier one must not pass for the last
+            folder.champions = champions  # Forget earlier saves, so that none is taken for the final one.
             try:
                 for one in run.species if is_cut else ():
                     folder.save_champion(one)
                 if not is_cut:
                     folder.save()
-            except InputError as error:  # raising would lose the result too
+            except InputError as error:  # To raise it would lose the result too.
                 _warn(str(error))
         for one in run.species:
             if one.settings.species not in champions and len(interrupts) < 2:
@@ -175,7 +173,7 @@ def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: b
 def _champion_or_stand_in(run: Run) -> Brain:
     """A mistake in the user's world that only the test meets must not lose the result."""
     try:
-        return Brain._champion_of(run)
+        return Brain._champion_later(run, run.tests_until_now())()
     except InputError as error:
         _warn(f"The champion could not be tested. {error}")
         return Brain._champion_later(run, [], is_quick=True)()
@@ -184,7 +182,5 @@ def _champion_or_stand_in(run: Run) -> Brain:
 def _result(run: Run, champions: dict[str, Brain], is_interrupted: bool) -> Result:
     origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
     champion = champions.get(run.settings.species) or Brain._of(run.settings, run.best_at_hand(), origin)
-    history = [run.history[index] for index in range(run.generation)]
-    return Result(
-        champion, run.settings.seed or 0, history, final=run.present_row(), interrupted=is_interrupted
-    )
+    seed, history = run.settings.seed or 0, list(run.history.rows())
+    return Result(champion, seed, history, final=run.present_row(), interrupted=is_interrupted)

@@ -17,12 +17,11 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from ufo_evo.analysis.compare import CONTROL, Outcome, Summary, Variant, counts_generations
+from ufo_evo.analysis.compare import CONTROL, Comparison, Outcome, Summary, Variant, counts_generations
 from ufo_evo.analysis.eras import ArmsRace
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.report import Report
 from ufo_evo.analysis.tournament import Standing
-from ufo_evo.scenario import Scenario
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.store.files import replacing
 
@@ -81,9 +80,8 @@ def draw_report(reports: Mapping[str, Report], title: str, path: Path | None = N
     rows = max(len(report.charted_columns) for report in reports.values())
     with chart(path, 2.5 + 5.5 * len(reports), 4 + 1.4 * rows) as figure:
         figure.suptitle(title[-80:])
-        for part, (species, report) in zip(
-            figure.subfigures(1, len(reports), squeeze=False)[0], reports.items(), strict=True
-        ):
+        parts = figure.subfigures(1, len(reports), squeeze=False)[0]
+        for part, (species, report) in zip(parts, reports.items(), strict=True):
             _draw_history(part, species, report)
     return figure
 
@@ -93,9 +91,8 @@ def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
     ratios = [2] + [1] * len(columns)
     axes = figure.subplots(len(ratios), sharex=True, squeeze=False, height_ratios=ratios)[:, 0]
     for number, run in enumerate(report.runs, 1):
-        axes[0].plot(
-            list(run), list(run.values()), marker="." if len(run) < 30 else "", label=f"run {number}"
-        )
+        marker = "." if len(run) < 30 else ""
+        axes[0].plot(list(run), list(run.values()), marker=marker, label=f"run {number}")
     axes[0].set_title(f"{species}: pool average".removeprefix(": ").capitalize())
     if 1 < len(report.runs) <= MAX_LABELS:
         axes[0].legend()
@@ -141,14 +138,11 @@ def _draw_era_table(axis: Axes, race: ArmsRace) -> None:
     axis.grid(False)
 
 
-def draw_comparison(
-    summaries: Sequence[Summary], baselines: Sequence[Score], exam: Exam, where: str, path: Path
-) -> None:
-    rows = [
-        (_shortened(one.pilot), one, GREY if one.pilot.startswith(CONTROL) else BLUE) for one in summaries
-    ]
+def draw_comparison(comparison: Comparison, summaries: Sequence[Summary], where: str, path: Path) -> None:
+    colours = [GREY if one.pilot.startswith(CONTROL) else BLUE for one in summaries]
+    rows = [(_shortened(one.pilot), one, colour) for one, colour in zip(summaries, colours, strict=True)]
     title = fill(f"Champions, examined in {where}", 90) + "\nA dot a seed, with the mean and its 95% interval"
-    _draw_scores(title, rows, baselines, exam, path)
+    _draw_scores(title, rows, comparison.baselines, comparison.exam, path)
 
 
 def draw_tournament(ranking: Sequence[Standing], baselines: Sequence[Score], exam: Exam, path: Path) -> None:
@@ -189,14 +183,9 @@ def _shortened(name: str) -> str:
     return name if len(name) <= 40 else f"{name[:19]}…{name[-20:]}"
 
 
-def draw_curves(
-    outcomes: Sequence[Outcome],
-    variants: dict[str, Variant],
-    scenario: type[Scenario],
-    title: str,
-    path: Path,
-) -> None:
-    """A panel for the score, and one for each measure that a user's world counts itself."""
+def draw_curves(comparison: Comparison, title: str, path: Path) -> None:
+    """Draws the learning curves: a panel for the score, and one for each of a user's own measures."""
+    variants, outcomes, scenario = comparison.variants, comparison.outcomes, comparison.exam.scenario
     measures = [scenario.measures[0], *getattr(scenario, "own_measures", {}).values()]
     x, looks = _x_column(variants), _looks(variants)
     columns = 1 if len(measures) < 4 else 2
@@ -259,7 +248,7 @@ def _points(run: Outcome, x: str, key: str) -> Doubles:
 
 
 def _draw_band(axis: Axes, runs: Sequence[Doubles], look: dict[str, Any]) -> None:
-    """Generations end at different times, so all runs are read at the same places, where most have begun."""
+    """Draws the median and quartiles. Generations end at different times, so the runs are interpolated."""
     if not len(places := np.unique(np.vstack(runs)[:, 0])):
         return
     places = np.union1d(places[:: ceil(len(places) / POINTS)], places[-1])

@@ -36,7 +36,7 @@ class Variant(NamedTuple):
 
 
 def place_of(world: dict[str, Any]) -> str:
-    """`world` as --vary takes it."""
+    """Returns `world` as text in the form that --vary takes, such as "food=20"."""
     texts = {key: str(value).lower() if type(value) is bool else str(value) for key, value in world.items()}
     return " ".join(f"{key}={text.removesuffix('.0')}" for key, text in texts.items())
 
@@ -63,7 +63,7 @@ class Summary(Score):
     """One variant over all seeds: the mean of the scores, and the medians of the other figures."""
 
     world: dict[str, Any]
-    """As a `Variant`'s."""
+    """The same as `Variant.world`."""
     scores: list[float]
     pool_average: float
     against_first: str
@@ -82,8 +82,23 @@ class Summary(Score):
         return {"variant": self.pilot} | {k: v for k, v in asdict(self).items() if k not in unlisted}
 
 
+class Comparison(NamedTuple):
+    """All the results for one species."""
+
+    variants: dict[str, Variant]
+    outcomes: list[Outcome]
+    baselines: list[Score]
+    exams: dict[str, Exam]
+    """The exam for each `Variant.place`."""
+
+    @property
+    def exam(self) -> Exam:
+        """The first variant's exam. The others have the same measures."""
+        return next(iter(self.exams.values()))
+
+
 def with_controls(variants: dict[str, Variant]) -> dict[str, Variant]:
-    """`variants`, all on the first one's budget, and each world's first again with every child random."""
+    """Checks that `variants` share a budget, and adds for each world a control whose children are random."""
     first_name, first = next(iter(variants.items()))
     controls: dict[str, Variant] = {}
     each = [variant.setup.settings for variant in variants.values()]
@@ -100,13 +115,13 @@ def with_controls(variants: dict[str, Variant]) -> dict[str, Variant]:
 
 
 def counts_generations(variants: Mapping[str, Variant]) -> bool:
-    """Whether all get the same generations, in place of the same time. Those of CMA-ES are not alike."""
+    """Whether the budget is in generations rather than time. CMA-ES's generations cannot be compared."""
     each = [variant.setup.settings for variant in variants.values()]
     return each[0].generations is not None and all(one.optimizer == "ga" for one in each)
 
 
 def batches(variants: dict[str, Variant]) -> list[dict[str, Variant]]:
-    """The variants that must train together, since their budget does not tell how long they will take."""
+    """Groups the variants into tasks. All train together if the budget does not say how long they take."""
     each = [variant.setup.settings for variant in variants.values()]
     ends_on_time = each[0].seconds is not None or scenario_of(each[0]).has_arena
     if counts_generations(variants) or (ends_on_time and all(one.optimizer == "ga" for one in each)):
@@ -125,7 +140,7 @@ def train_and_examine(
     for name, run in runs.items():
         if len(runs) == 1 or name != variants[name].placed(CONTROL):
             _train(run)
-    _level(list(runs.values()))
+    _train_to_same_time(list(runs.values()))
     return {name: _examine(name, run, exams[variants[name].place]) for name, run in runs.items()}
 
 
@@ -134,7 +149,7 @@ def _train(run: Run) -> None:
         run.train_a_little()
 
 
-def _level(runs: Sequence[Run]) -> None:
+def _train_to_same_time(runs: Sequence[Run]) -> None:
     """Trains each run on to the time of the longest. CMA-ES may pass that with a whole generation."""
     while True:
         longest = max(run.seconds for run in runs)
@@ -163,12 +178,11 @@ def _medians(rows: Sequence[dict[str, float]]) -> dict[str, float]:
     return {key: float(np.median([row[key] for row in rows])) for key in rows[0]}
 
 
-def summarise(outcomes: Sequence[Outcome], variants: dict[str, Variant], exam: Exam) -> list[Summary]:
+def summarise(comparison: Comparison) -> list[Summary]:
     """Summarises each variant. Times per death span orders of magnitude, so their logarithms are used."""
+    variants, exam = comparison.variants, comparison.exam
     to_scale, from_scale = (log, exp) if exam.scenario.failures else (float, float)
-    groups: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        groups.setdefault(outcome.variant, []).append(outcome)
+    groups = {name: [one for one in comparison.outcomes if one.variant == name] for name in variants}
     scaled = {name: [to_scale(outcome.exam.score) for outcome in group] for name, group in groups.items()}
 
     score = exam.scenario.measures[0]
@@ -177,7 +191,7 @@ def summarise(outcomes: Sequence[Outcome], variants: dict[str, Variant], exam: E
     scaled_recent = {name: np.arcsinh(values).tolist() for name, values in recent.items()}
 
     def against(name: str, other: str, scores: dict[str, list[float]] = scaled) -> str:
-        return "" if name == other else verdict(np.subtract(scores[name], scores[other]).tolist())
+        return "" if name == other else verdict(scores[name], scores[other])
 
     summaries = []
     for name, group in groups.items():

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event
+from ufo_evo.analysis.statistics import Interval, mean_interval, time_per_event, verdict
 from ufo_evo.errors import InputError
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.registry import DEFAULT, HOME_OF_BASELINE, SCENARIOS, scenario_in, scenario_named, scenario_of
@@ -33,8 +33,8 @@ class Merit(NamedTuple):
 
 
 def merits_of(world: Scenario, counts: Mapping[str, float]) -> list[float]:
-    """What ranks a pilot with these counter_names: its score, and then the tie breakers. Higher is better."""
-    if world.failures:  # not by the score: no death is better than one, though its lower bound is smaller
+    """Returns what ranks a pilot with these `counts`: its score, then the tie breakers. Higher is better."""
+    if world.failures:  # The score would rank one death above none, for which it is only a lower bound.
         return [-sum(counts[failure] for failure in world.failures) / counts["ufo_seconds"]]
     measures = world.measure(counts)
     return [sign * measures[key] for key, sign in {world.measures[0].key: 1, **world.tie_breakers}.items()]
@@ -53,14 +53,26 @@ class Score:
     merits: Sequence[Merit] = ()
     """The score's, and then those of the scenario's `tie_breakers`."""
 
-    def as_dict(self) -> dict[str, Any]:
-        head = {
-            "pilot": self.pilot,
-            "score": self.score,
-            "interval": list(self.interval),
-            "is_bound": self.is_bound,
-        }
+    @property
+    def sort_key(self) -> list[float]:
+        """The score, and then the measures that break a tie in it. Higher is better."""
+        return [merit.overall for merit in self.merits]
+
+    def deciding_merit(self, other: "Score") -> int:
+        """Returns the index of the first of the `merits` in which the two differ."""
+        return int(np.argmax(np.not_equal(self.sort_key, other.sort_key)))
+
+    def is_clearly_above(self, other: "Score") -> bool:
+        """Whether it leads in the deciding merit by more than the noise between the trials."""
+        index = self.deciding_merit(other)
+        return verdict(self.merits[index].samples, other.merits[index].samples) == "better"
+
+    def figures(self) -> dict[str, Any]:
+        head = {"score": self.score, "interval": list(self.interval), "is_bound": self.is_bound}
         return head | self.measures
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"pilot": self.pilot} | self.figures()
 
 
 @dataclass(frozen=True)
@@ -192,7 +204,7 @@ def candidates(pilot: BrainLike, *layers: Layer) -> list[Candidate]:
 
 
 def _owners(name: str, asked: type[Scenario] | None) -> list[str]:
-    """The scenarios that have the baseline `name`. The others are loaded only if it can be nothing else."""
+    """Returns the scenarios that have the baseline `name`. It loads all of them only as a last resort."""
     is_brain = name == "champion" or exists(name)  # noqa: PTH110 (it never raises)
     if (asked or not is_brain) and name in baselines_of(first := asked or scenario_named(DEFAULT)):
         return [first.settings_class.default("scenario")]
@@ -211,17 +223,13 @@ def results_as_dict(
     """Each exam's first score, with the others under `baselines`. With species, each is under its name."""
     by_species = {}
     for exam, scores in results:
-        baselines = {one.pilot: one.as_dict() for one in scores if one.pilot in exam.scenario.baselines}
-        by_species[exam.settings.species] = scores[0].as_dict() | (
-            {"baselines": baselines} if with_baselines else {}
-        )
-    exam, _ = results[0]
-    whole = {"format_version": VERSION, **exam.as_heading()}
+        own = by_species[exam.settings.species] = scores[0].as_dict()
+        if with_baselines:
+            baselines = [one for one in scores if one.pilot in exam.scenario.baselines]
+            own["baselines"] = {one.pilot: one.as_dict() for one in baselines}
+        if exam.settings.species:
+            own |= {"population": exam.settings.population, "opponents": exam.opponents}
+    whole = {"format_version": VERSION, **results[0][0].as_heading()}
     if not exam.settings.species:
         return whole | by_species[""]
-    for exam, _ in results:
-        by_species[exam.settings.species] |= {
-            "population": exam.settings.population,
-            "opponents": exam.opponents,
-        }
     return whole | {"population": exam.settings.replace(species="").population, "species": by_species}

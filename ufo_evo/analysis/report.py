@@ -100,6 +100,6 @@ def _why_none(log: Path) -> str:
 
 
 def counts_behind(row: Mapping[str, float], measures: Sequence[Measure]) -> dict[str, float]:
-    """Stand-ins for the counters that a history's row lacks. A rate of one is 0 only if that is 0."""
+    """Guesses which counters were 0, since a history's row lacks them: a counter is 0 if its rate is."""
     rates = {key.removeprefix("recent_").partition("_per_")[0]: row[key] for key in row}
     return {measure.per: rates.get(measure.per, 1) for measure in measures}

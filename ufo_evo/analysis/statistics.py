@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 Interval = tuple[float | None, float | None]  # None: no limit on that side
 
@@ -45,9 +46,9 @@ def is_rarer(events: float, seconds: float, other_events: float, other_seconds: 
     return bool(bdtr(events, round(events + other_events), seconds / (seconds + other_seconds)) < 0.025)
 
 
-def verdict(differences: Sequence[float]) -> str:
-    """What paired differences, one for each seed, say about which side scores higher."""
-    low, high = mean_interval(differences)
+def verdict(ours: ArrayLike, theirs: ArrayLike) -> str:
+    """Whether `ours` are higher or lower than `theirs`, by a paired t test. Each pair shares a seed."""
+    low, high = mean_interval(np.subtract(ours, theirs).tolist())
     if low is not None and low > 0:
         return "better"
     if high is not None and high < 0:

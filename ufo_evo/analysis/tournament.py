@@ -1,4 +1,4 @@
-"""A contest: who takes part and with which of their settings, and a ranking as fine as the noise allows."""
+"""A tournament: which brains take part, with which settings, and a ranking in which close results tie."""
 
 import os
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ufo_evo.analysis.evaluate import Score
-from ufo_evo.analysis.statistics import is_rarer, verdict
+from ufo_evo.analysis.statistics import is_rarer
 from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
 from ufo_evo.registry import DEFAULT, make_settings, scenario_named
@@ -25,7 +25,7 @@ SHIPPED = "champion"
 MAX_ENTRANTS = 1000
 
 Skip = Callable[[Path, str], None]
-"""Is told what is left out, with a message that names it and says why."""
+"""Called with each path that is left out, and a message that names it and says why."""
 
 
 class Entrant(NamedTuple):
@@ -190,7 +190,7 @@ class Standing:
 
     def as_dict(self) -> dict[str, Any]:
         brain = self.entrant.brain
-        return {key: value for key, value in self.score.as_dict().items() if key != "pilot"} | {
+        return self.score.figures() | {
             "name": self.name,
             "file": brain._source,
             "layers": list(brain.layers),
@@ -202,17 +202,9 @@ class Standing:
         }
 
 
-def _order(score: Score) -> list[float]:
-    return [merit.overall for merit in score.merits]
-
-
 def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
     """True if `one` is better beyond the noise, start for start, and its failures are rarer beyond chance."""
-    if _order(one) <= _order(other):
-        return False
-    pairs = zip(one.merits, other.merits, strict=True)
-    mine, theirs = next((a, b) for a, b in pairs if a.overall != b.overall)
-    if verdict(np.subtract(mine.samples, theirs.samples).tolist()) != "better":
+    if one.sort_key <= other.sort_key or not one.is_clearly_above(other):
         return False
     # A handful of deaths can look steady by chance, so their rates are tested too.
     fewer, more = (sum(score.counts[key] for key in failures) for score in (one, other))
@@ -222,8 +214,8 @@ def beats(one: Score, other: Score, failures: Sequence[str]) -> bool:
 def rank(
     entrants: Sequence[Entrant], scores: Sequence[Score], baselines: Sequence[Score], failures: Sequence[str]
 ) -> list[Standing]:
-    """Best score first. Each pair is judged by itself, so a tie with B is no tie with all that B ties."""
-    ordered = sorted(zip(entrants, scores, strict=True), key=lambda pair: _order(pair[1]), reverse=True)
+    """Returns the best first. Each pair is judged separately, so A may beat C though both tie with B."""
+    ordered = sorted(zip(entrants, scores, strict=True), key=lambda pair: pair[1].sort_key, reverse=True)
     wins = np.array([[beats(one, other, failures) for _, other in ordered] for _, one in ordered])
     ties = ~(wins | wins.T | np.eye(len(ordered), dtype=bool))
     return [

@@ -13,31 +13,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ufo_evo.analysis.compare import (
-    Outcome,
-    Summary,
-    Variant,
-    batches,
-    counts_generations,
-    place_of,
-    summarise,
-    train_and_examine,
-    with_controls,
-)
-from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis import compare
+from ufo_evo.analysis.compare import Comparison, Outcome, Summary, Variant
+from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.cli import output
 from ufo_evo.cli.evaluate import bound_note, describe, score_cells
 from ufo_evo.cli.flags import SOURCE, Parser, layers_of, parse_value, within
-from ufo_evo.cli.output import (
-    CHART,
-    RESULTS,
-    TABLE,
-    VERSION,
-    claim_results,
-    table_of_rows,
-    wrapped,
-    write_csv,
-    write_results,
-)
+from ufo_evo.cli.output import CHART, RESULTS, TABLE, table_of_rows
 from ufo_evo.cli.signals import run_in_workers
 from ufo_evo.errors import InputError
 from ufo_evo.registry import scenario_in
@@ -47,7 +29,7 @@ from ufo_evo.store.config import Setup, make_setup, read_config, training_setup
 from ufo_evo.store.files import write_text
 
 HISTORIES, CURVES = "histories.csv", "curves.png"
-COMMON = ("population", "map", "map_name")  # these are varied to find the better training for one exam
+COMMON = ("population", "map", "map_name")  # These may vary in training, but all variants share one exam.
 
 
 def main(arguments: list[str]) -> int:
@@ -75,19 +57,19 @@ def main(arguments: list[str]) -> int:
     common = [("the variants", {"scenario": first.scenario, "species": first.species}), *config, flags]
     world = make_setup(*common).settings
     keys = [key for key in _world_keys(options.vary, setups, world) if key not in flags[1]]
-    variants = with_controls(
-        {
-            name: Variant(one, {key: getattr(one.settings, key, None) for key in keys})
-            for name, one in setups.items()
-        }
-    )
+    variants = {
+        name: Variant(one, {key: getattr(one.settings, key, None) for key in keys})
+        for name, one in setups.items()
+    }
+    variants = compare.with_controls(variants)
     worlds = {variant.place: variant for variant in variants.values()}
     exams = {place: _exams(options, *common, ("the variants", one.world)) for place, one in worlds.items()}
     first_seed = 1 if world.seed is None else world.seed
     seeds = range(first_seed, first_seed + options.seeds)
-    out = claim_results(options.out, "compare", HISTORIES, CURVES, *world.evolving_species)
+    out = output.claim_results(options.out, "compare", HISTORIES, CURVES, *world.evolving_species)
 
-    runs = [partial(train_and_examine, batch, seed, exams) for batch in batches(variants) for seed in seeds]
+    batches = compare.batches(variants)
+    runs = [partial(compare.train_and_examine, batch, seed, exams) for batch in batches for seed in seeds]
     flights = [  # For each species, each baseline in each world.
         {
             worlds[place].placed(name): partial(each[index].run, name)
@@ -105,15 +87,14 @@ def main(arguments: list[str]) -> int:
         own = {place: each[index] for place, each in exams.items()}
         folder = out / species if world.evolving_species else out
         baselines = [replace(next(scores), pilot=name) for name in flights[index]]
-        text, by_species[species] = _report(
-            [each[index] for each in outcomes], variants, baselines, own, folder
-        )
+        comparison = Comparison(variants, [each[index] for each in outcomes], baselines, own)
+        text, by_species[species] = _report(comparison, seeds, folder)
         texts.append(text)
     text, files = "\n\n".join(texts), f"{TABLE}, {RESULTS}, {HISTORIES}, {CHART} and {CURVES} are in {out}"
     if world.evolving_species:
         write_text(out / TABLE, text + "\n")
         files += ", in a folder for each species"
-    result = {"format_version": VERSION, "folder": str(out), "seeds": list(seeds)}
+    result = {"format_version": output.VERSION, "folder": str(out), "seeds": list(seeds)}
     result |= {"species": by_species} if world.all_species else by_species[""]
     print(json.dumps(result) if options.json else f"{text}\n\n{files}")
     return 0
@@ -167,37 +148,31 @@ def _world_keys(varies: list[str], setups: dict[str, Setup], world: Settings) ->
 
 
 def _exams(options: Namespace, *layers: Layer) -> list[Exam]:
-    """One for each species that evolves."""
+    """Returns an exam for each species that evolves."""
     world = make_setup(*layers).settings.replace(seconds=options.exam_seconds, seed=None)
     each = [world.replace(species=name) for name in world.evolving_species] or [world]
     return [Exam.of(one, options.trials) for one in each]
 
 
-def _report(
-    outcomes: list[Outcome],
-    variants: dict[str, Variant],
-    baselines: list[Score],
-    exams: dict[str, Exam],
-    out: Path,
-) -> tuple[str, dict[str, Any]]:
-    """Writes one species' files, and returns its table and its part of the JSON. `exams` are by place."""
-    exam = next(iter(exams.values()))
-    summaries = summarise(outcomes, variants, exam)
-    text = _in_words(summaries, variants, baselines, exams, range(outcomes[0].seed, outcomes[-1].seed + 1))
-    write_results(out, text, [_csv_row(outcome, exam.scenario.measures[0].key) for outcome in outcomes])
+def _report(comparison: Comparison, seeds: range, out: Path) -> tuple[str, dict[str, Any]]:
+    """Writes one species' files, and returns its table and its part of the JSON."""
+    variants, outcomes, exam = comparison.variants, comparison.outcomes, comparison.exam
+    summaries = compare.summarise(comparison)
+    text = _in_words(comparison, summaries, seeds)
+    output.write_results(out, text, [_csv_row(one, exam.scenario.measures[0].key) for one in outcomes])
     rows = (
-        [one.variant, one.seed, *(round(value, 6) for value in one.history[index].values())]
+        [one.variant, one.seed, *(round(value, 6) for value in row.values())]
         for one in outcomes
-        for index in range(one.generation)
+        for row in one.history.rows()
     )
-    write_csv(out / HISTORIES, ["variant", "seed", *outcomes[0].history.columns], rows)
+    output.write_csv(out / HISTORIES, ["variant", "seed", *outcomes[0].history.columns], rows)
     from ufo_evo.analysis.charts import draw_comparison, draw_curves
 
-    draw_comparison(summaries, baselines, exam, _examined_in(variants, exam), out / CHART)
-    draw_curves(outcomes, variants, exam.scenario, _trained_in(variants, exam), out / CURVES)
+    draw_comparison(comparison, summaries, _examined_in(variants, exam), out / CHART)
+    draw_curves(comparison, _trained_in(variants, exam), out / CURVES)
     return text, {
         "variants": [summary.as_dict() for summary in summaries],
-        "baselines": {score.pilot: score.as_dict() for score in baselines},
+        "baselines": {score.pilot: score.as_dict() for score in comparison.baselines},
     } | ({"opponents": exam.opponents} if exam.opponents else {})
 
 
@@ -220,14 +195,8 @@ def _csv_row(one: Outcome, score: str) -> dict[str, Any]:
     return training | exam | {"simulated_seconds": one.seconds, "living_fleet": one.recent.get(score, "")}
 
 
-def _in_words(
-    summaries: list[Summary],
-    variants: dict[str, Variant],
-    baselines: list[Score],
-    exams: dict[str, Exam],
-    seeds: range,
-) -> str:
-    exam = next(iter(exams.values()))
+def _in_words(comparison: Comparison, summaries: list[Summary], seeds: range) -> str:
+    variants, baselines, exam = comparison.variants, comparison.baselines, comparison.exam
     score, *others = measures = exam.scenario.measures
     champions, fleets, rest, notes = [], [], [], []
     for one in [*summaries, *baselines]:
@@ -242,7 +211,7 @@ def _in_words(
             if why := [stall for stall in one.stalls if stall]:
                 notes.append(f"{one.pilot} stalled on {len(why)} of {len(seeds)} seeds. The first: {why[0]}")
     paragraphs = [
-        f"Champions of seeds {seeds[0]} to {seeds[-1]}, {_where(variants, exams)}",
+        f"Champions of seeds {seeds[0]} to {seeds[-1]}, {_where(comparison)}",
         f"The score is {score.label}: the {'geometric ' if exam.scenario.failures else ''}mean of the seeds. "
         "The control's champion is the best of its random brains.",
         table_of_rows(champions),
@@ -254,7 +223,7 @@ def _in_words(
         f"tells it from zero.{bound_note(baselines)}",
         *notes,
     ]
-    return wrapped("\n\n".join(paragraphs))
+    return output.wrapped("\n\n".join(paragraphs))
 
 
 def _training_cells(one: Summary, score: Measure) -> dict[str, str]:
@@ -271,20 +240,20 @@ def _training_cells(one: Summary, score: Measure) -> dict[str, str]:
 
 
 def _about_time(variants: dict[str, Variant]) -> str:
-    if counts_generations(variants):
+    if compare.counts_generations(variants):
         return (
             "The budget was in generations, which need not take the same time. For that, give only --seconds."
         )
-    if len(batches(variants)) > 1:
+    if len(compare.batches(variants)) > 1:
         return "All trained for the same time."
     return "On each seed, all trained for as long as the longest took to end a generation, within a tenth."
 
 
-def _where(variants: dict[str, Variant], exams: dict[str, Exam]) -> str:
-    exam = next(iter(exams.values()))
+def _where(comparison: Comparison) -> str:
+    variants, exam = comparison.variants, comparison.exam
     if not (keys := next(iter(variants.values())).world):
         return f"examined in {describe(exam)}{_all_with(variants, exam)}"
-    places = "".join(f"  {place}: {describe(one)}\n" for place, one in exams.items())
+    places = "".join(f"  {place}: {describe(one)}\n" for place, one in comparison.exams.items())
     flags = " and ".join(f"--{key.replace('_', '-')}" for key in keys)
     return (
         f"each examined with the {' and '.join(keys)} that it evolved with:\n{places}"
@@ -296,5 +265,5 @@ def _all_with(variants: dict[str, Variant], exam: Exam) -> str:
     """The exam's values for the keys of the world in which the variants differ, other than `COMMON`."""
     each = [variant.setup.settings for variant in variants.values()]
     keys = [key for key in exam.settings.world_keys() if len({getattr(one, key) for one in each}) > 1]
-    place = place_of({key: getattr(exam.settings, key) for key in keys if key not in COMMON})
+    place = compare.place_of({key: getattr(exam.settings, key) for key in keys if key not in COMMON})
     return f", all with {place}" if place else ""

@@ -28,9 +28,8 @@ def main(arguments: list[str]) -> int:
         seed="picks the exam's starts, which training never uses (0)",
     )
     if scenario:
-        parser.description = (
-            f"{__doc__}\n\nThe baselines here are {', '.join(sorted(baselines_of(scenario)))}."
-        )
+        names = ", ".join(sorted(baselines_of(scenario)))
+        parser.description = f"{__doc__}\n\nThe baselines here are {names}."
     options = parser.read(arguments)
     found = candidates(options.pilot, *world_only(layers_of(options)))
     results = [_examine(one, options.trials, not options.no_baselines) for one in found]
@@ -65,15 +64,13 @@ def remark_on_exam(exam: Exam, given: Settings, with_baselines: bool = True) -> 
 
 def describe(exam: Exam) -> str:
     s, threshold = exam.first_trial, exam.scenario.threshold
+    ending = f"evolution off, exam seed {s.seed}"
     if not exam.scenario.has_arena:
-        solved = (
-            "the task has no reward threshold" if threshold is None else f"reward threshold {threshold:g}"
-        )
-        return f"{s.title}: {exam.extent}, evolution off, exam seed {s.seed}; {solved}"
-    against = "".join(f", {name}: {pilot}" for name, pilot in exam.opponents.items()).replace(
-        ", ", " against ", 1
-    )
-    return f"{s.title}: {exam.extent} with {s.population:,} UFOs{against}, evolution off, exam seed {s.seed}"
+        goal = "the task has no reward threshold" if threshold is None else f"reward threshold {threshold:g}"
+        return f"{s.title}: {exam.extent}, {ending}; {goal}"
+    opponents = ", ".join(f"{name}: {pilot}" for name, pilot in exam.opponents.items())
+    against = f" against {opponents}" if opponents else ""
+    return f"{s.title}: {exam.extent} with {s.population:,} UFOs{against}, {ending}"
 
 
 def score_cells(one: Score, measures: Sequence[Measure], **remarks: str) -> dict[str, str]:

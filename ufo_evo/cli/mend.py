@@ -40,15 +40,11 @@ def main(arguments: list[str]) -> int:
 
     with progress_bar() as bar, quit_on_signal("Stopped. Nothing was written."):
         task = bar.add_task("", total=1)
-        mended = mend_brain(
-            settings,
-            brain.weights,
-            generations=settings.generations,
-            seconds=settings.seconds,
-            trials=options.trials,
-            jobs=options.jobs,
-            on_progress=lambda share, words: bar.update(task, completed=share, description=words),
-        )
+
+        def show(share: float, words: str) -> None:
+            bar.update(task, completed=share, description=words)
+
+        mended = mend_brain(settings, brain.weights, options.trials, options.jobs, on_progress=show)
     (mended.brain if mended.is_better else brain).save(out)
     print(json.dumps(mended.as_dict() | {"out": str(out)}) if options.json else _in_words(mended, out))
     return 0

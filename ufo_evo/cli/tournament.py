@@ -11,18 +11,10 @@ from typing import Any
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.tournament import Entrant, Standing, admit, overruled, printable, rank
+from ufo_evo.cli import output
 from ufo_evo.cli.evaluate import bound_note, describe, remark_on_exam, score_cells
 from ufo_evo.cli.flags import Parser, layers_of
-from ufo_evo.cli.output import (
-    CHART,
-    RESULTS,
-    TABLE,
-    VERSION,
-    claim_results,
-    remark,
-    table_of_rows,
-    write_results,
-)
+from ufo_evo.cli.output import CHART, RESULTS, TABLE, remark, table_of_rows
 from ufo_evo.cli.signals import deferred_signals, run_in_workers
 from ufo_evo.cli.window import show
 from ufo_evo.errors import InputError
@@ -57,7 +49,7 @@ def main(arguments: list[str]) -> int:
     exam = Exam.of(world, options.trials)
     if options.watch:
         exam.scenario.need_arena("a race", "leave out --watch")
-    out = claim_results(options.out, "tournament")
+    out = output.claim_results(options.out, "tournament")
     remark_on_exam(exam, world)
 
     # The baselines are the slowest, so they go first.
@@ -71,12 +63,12 @@ def main(arguments: list[str]) -> int:
     text = _in_words(standings, baselines, exam)
     rows = [_csv_row(one.name, one.score, one.rank, one.lowest_rank) for one in standings]
     rows += [_csv_row(f"baseline: {one.pilot}", one) for one in baselines]
-    write_results(out, text + "".join(f"\n\nSkipped {one['reason']}" for one in skipped), rows)
+    output.write_results(out, text + "".join(f"\n\nSkipped {one['reason']}" for one in skipped), rows)
     from ufo_evo.analysis.charts import draw_tournament
 
     draw_tournament(standings, baselines, exam, out / CHART)
     result = {
-        "format_version": VERSION,
+        "format_version": output.VERSION,
         **exam.as_heading(),
         "folder": str(out),
         "ranking": [standing.as_dict() for standing in standings],

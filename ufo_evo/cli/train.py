@@ -38,8 +38,8 @@ def main(arguments: list[str]) -> int:
 def announce(folder: RunFolder) -> None:
     if folder.warning:
         remark(folder.warning)
-    remark(f"{folder.setup.settings.title}, seed {folder.setup.settings.seed}, in {folder.path}")
     s = folder.setup.settings
+    remark(f"{s.title}, seed {s.seed}, in {folder.path}")
     for name in s.evolving_species:
         if getattr(s, key := f"{name}_pilot") != s.default(key):
             remark(f"Every species evolves, so {key} is only for tests. To train against it, add --species.")
@@ -71,7 +71,11 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
             wall_seconds = time.perf_counter() - began
             cleanup.pop_all()
             bar.update(task, description="testing the champion" if run.tests_champion else "saving")
-            trouble = _close(folder)
+            trouble = None
+            try:
+                folder.close()
+            except InputError as error:
+                trouble = error
             bar.update(task, description=f"generation {run.generation}, pool average {run.pool_average:.2f}")
     if trouble:  # The summary is still worth having.
         remark(f"ufo_evo: {trouble}. Then bring it up to date with: {go_on}")
@@ -84,14 +88,6 @@ def train(folder: RunFolder, signals: list[int], as_json: bool, jobs: int | None
     command = f"python -m ufo_evo evaluate {quoted(brain)}{world_flag(run.settings)}"
     print(json.dumps(summary) if as_json else f"{tables}\nSee what it learned: {command}")
     return 128 + signals[0] if signals else 2 if trouble else 0
-
-
-def _close(folder: RunFolder) -> InputError | None:
-    try:
-        folder.close()
-    except InputError as error:
-        return error
-    return None
 
 
 def _why_it_stopped(run: Run, spent_already: bool) -> str | None:

@@ -1,1 +1,1 @@
-"""Optimisers and their operators. Plain NumPy that knows genomes and fitness, never UFOs."""
+"""Optimisers and their operators. They are plain NumPy, and know about genomes and fitness but not UFOs."""

@@ -1,4 +1,4 @@
-"""How a child was made, kept for showing. Nothing here draws from the algorithm's own generator."""
+"""Records how each child was made, for the window to show. It never draws from the algorithm's generator."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from ufo_evo.evolution.selection import CHANCES, Fitness
 from ufo_evo.network import Genome
 from ufo_evo.settings import Settings
 
-LARGEST_FLEET = 10_000  # Each record holds on to the pool of its time.
-SPARE = 200
+LARGEST_FLEET = 10_000  # A larger fleet keeps no records, since each one holds a copy of the pool.
+SPARE = 200  # extra records that may pile up before the old ones are dropped
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Birth:
 
     @cached_property
     def from_father(self) -> NDArray[np.bool_]:
-        """Which genes are the father's. It repeats the crossover on marks, as real parents share genes."""
+        """Which genes are the father's. Parents share values, so it repeats the crossover on 0s and 1s."""
         rng, marks = np.random.default_rng(0), np.zeros_like(self.pool[0].genome)
         rng.bit_generator.state = self.rng_state
         return self.cross(marks, marks + 1, rng) == 1

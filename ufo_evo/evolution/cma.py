@@ -1,4 +1,4 @@
-"""CMA-ES as an optimiser that only asks and tells. It knows nothing of how a candidate is scored."""
+"""CMA-ES with an ask-and-tell interface: the caller asks for candidates, scores them and tells the scores."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +34,7 @@ class CmaOptimiser:
 
     def tell(self, candidates: Vectors, scores: Vectors) -> None:
         """Move towards the candidates with the highest `scores`."""
-        if self._mirrored:  # if a step and its opposite both won they would cancel, and the search shrink
+        if self._mirrored:  # If a step and its opposite both won, they would cancel and shrink the search.
             scores = scores - scores[::-1]
         self._cma.tell(list(zip(candidates, -scores, strict=True)))
 

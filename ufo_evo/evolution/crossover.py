@@ -12,7 +12,7 @@ Crossover = Callable[[Genome, Genome, Generator], Genome]
 
 
 def one_cut(mother: Genome, father: Genome, rng: Generator, cuts: Sequence[int]) -> Genome:
-    """The mother's genes up to one of `cuts`, then the father's."""
+    """Takes the mother's genes up to a position drawn from `cuts`, and the father's from there on."""
     child = mother.copy()
     if cuts:
         cut = cuts[int(rng.random() * len(cuts))]
@@ -29,7 +29,7 @@ def copy_mother(mother: Genome, father: Genome, rng: Generator) -> Genome:
 
 
 CROSSOVERS: dict[str, Callable[[Topology], Crossover]] = {
-    # Just before a neuron's last weight, so that one neuron has the mother's weights and the father's bias.
+    # This cuts before a neuron's last weight, so that neuron has the mother's weights and the father's bias.
     "before_bias": lambda topology: partial(one_cut, cuts=[end - 1 for end in topology.neuron_ends]),
     "neuron": lambda topology: partial(one_cut, cuts=topology.neuron_boundaries),
     "uniform": lambda topology: uniform,

@@ -46,10 +46,6 @@ def checked(role: str, function: Function) -> Function:
             raise refuse(result, "a finite number")
         return float(result)
 
-    wrappers: dict[str, Function] = {
-        "selection": select,
-        "crossover": vary,
-        "mutation": vary,
-        "fitness": score,
-    }
-    return wrappers[role]
+    if role == "selection":
+        return select
+    return score if role == "fitness" else vary

@@ -1,4 +1,4 @@
-"""The genetic algorithm: keep the best lives in a pool, and breed from them."""
+"""The genetic algorithm: it keeps the fittest individuals in a pool, and breeds children from them."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,7 @@ class GeneticAlgorithm:
         self.rng = rng
         self.custom = {role: checked(role, function) for role, function in (custom or {}).items()}
         self.pool = Pool(settings.pool_size)
-        self.founder: Genome | None = None
+        self.founder: Genome | None = None  # a loaded brain, from which the run goes on evolving
         self.births = 0
         self.children_this_generation = 0
         self.on_parents: Callable[[int, int], None] = lambda first, second: None
@@ -50,7 +50,7 @@ class GeneticAlgorithm:
         if len(self.pool.members) < 2:
             return self.newcomer()
         self.children_this_generation += 1
-        if self.select is None:
+        if self.select is None:  # With selection "none", every child is random.
             return self._born(self._random())
         first, second = self.select(self.pool.fitness, self.rng)
         self.on_parents(first, second)

@@ -23,9 +23,9 @@ class Individual:
     mutated: bool = False
     fitness: float = 0.0
     family: int = 0
-    """The serial number of the first of its line of mothers."""
+    """The serial number of its earliest ancestor on the mother's side."""
     validation_score: float | None = None
-    """How it did in the test that made it the champion, if it has had one."""
+    """Its score in the test that made it the champion, if it has had that test."""
 
     @property
     def pedigree(self) -> tuple[int, ...]:
@@ -38,7 +38,7 @@ class Individual:
 
 
 def mean_of(individuals: Sequence[Individual]) -> Individual:
-    """An individual that never lived, with the mean of their weights and of their fitness."""
+    """Returns a new individual whose weights and fitness are the means of those of `individuals`."""
     genome = np.mean([one.genome for one in individuals], axis=0)
     return Individual(genome, fitness=float(np.mean([one.fitness for one in individuals])))
 

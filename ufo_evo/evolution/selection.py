@@ -38,7 +38,7 @@ def _spin(slices: list[float], rng: Generator) -> int:
 
 def tournament(fitness: Fitness, rng: Generator, size: int) -> tuple[int, int]:
     """Each parent is the best of `size` entrants, drawn with replacement."""
-    entrants = rng.random((2, size)).tolist()  # as shares of the way down the ranking
+    entrants = rng.random((2, size)).tolist()  # 0 is the top of the ranking, and 1 is the bottom.
     first, second = int(min(entrants[0]) * len(fitness)), int(min(entrants[1]) * (len(fitness) - 1))
     return first, second + (second >= first)
 
@@ -53,7 +53,7 @@ def alike(fitness: Fitness, rng: Generator, size: int, pool: Pool) -> tuple[int,
 
 
 def _most_alike(members: Sequence[Individual], mother: int) -> int:
-    """Returns the rank nearest to the mother in genes. Exact copies come last: they add nothing new."""
+    """Returns the rank whose genes are nearest the mother's. Exact copies add nothing, so they come last."""
     genomes = np.array([member.genome for member in members])
     distance = np.abs(genomes - genomes[mother]).sum(axis=1, dtype=float)
     distance[distance == 0] = distance.max() + 1
@@ -75,7 +75,8 @@ SELECTIONS: dict[str, Callable[[Settings, Pool], Selection | None]] = {
 }
 
 
-# For showing a birth: each rank's chance to be the first parent, and (first, second) to be the second then.
+# The window shows these with a birth: each rank's chance to be the first parent, and a matrix (first, second)
+# of each rank's chance to be the second parent, given the first.
 Chances = tuple[Fitness, NDArray[np.float64]]
 
 

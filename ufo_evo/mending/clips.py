@@ -1,18 +1,21 @@
-"""The seconds before a failure: kept while a world runs, and flown again with any brain."""
+"""Finds the failures in a flight, and keeps the seconds before each as a clip that any brain can replay."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
+from ufo_evo.jobs import ShouldStop
 from ufo_evo.network import Floats, Genome
 from ufo_evo.scenario import Scenario
 from ufo_evo.sim.fleet import TICKS
 from ufo_evo.world.faults import Failure
+from ufo_evo.world.pilots import Pilot
 
-SNAPSHOTS = 4  # in the lead, which is the time from a clip's start to its failure
-OVERRUN = 0.75  # of the lead: a replay goes on this long past the failure, so that a delayed one counts too
+SNAPSHOTS = 4  # This many are taken during the lead: the time from a clip's start to its failure.
+OVERRUN = 0.75  # A replay goes on past the failure for this share of the lead, to catch a delayed one.
 LIVE_CLIP_SIZE = 100  # UFOs in a live fleet's clip: to fly more again would hold up a frame
 
 
@@ -55,7 +58,7 @@ class Clip:
     what: str
     """Such as "hit the left wall"."""
     successors: Floats | None = None
-    """(gene, UFO) for those born on the way, where each UFO has its own brain. None in a fleet of clones."""
+    """The genomes (gene, UFO) of the UFOs that are born during the clip. None in a fleet of clones."""
 
     @property
     def genome(self) -> Genome:
@@ -138,6 +141,38 @@ class SnapshotBuffer:
                 ticks = int(now.counters[TICKS, slot] - then.counters[TICKS, slot] + OVERRUN * self.lead)
                 fits = successors is None or len(then) == len(now)
                 yield Clip(snapshot, slot, ticks, what, successors if fits else then.genes)
+
+
+@dataclass
+class SurveyFlight:
+    world: Scenario
+    """As the flight left it."""
+    failures: Counter[Failure] = field(default_factory=Counter)
+    clips: list[Clip] = field(default_factory=list)
+
+
+def survey(start: Scenario, genome: Genome, ticks: int, clips: int, should_stop: ShouldStop) -> SurveyFlight:
+    """Flies a whole fleet of `genome`, as the exam does. It counts the failures, and keeps up to `clips`."""
+    world = start.twin()
+    Pilot(world, genome)
+    flight, detector, buffer = SurveyFlight(world), FailureDetector(world), SnapshotBuffer(world)
+    # Where lives end one by one, a flight is flown to its end.
+    ticks = world.settings.generation_ticks if world.replacement.ends_one_by_one else ticks
+    flown = tries = 0
+    while flown < ticks and not should_stop():
+        if tries < clips:
+            buffer.take_snapshot()
+        for done in detector.fly(min(buffer.interval, ticks - flown)):
+            flown += done
+            for slot, failure in detector.new_failures():
+                flight.failures[failure] += 1
+                if tries < clips * (1 + flown / ticks) / 2:  # half are kept for later in the flight
+                    tries += 1
+                    close_ups = (clip.close_up() for clip in buffer.clips(slot, failure.what))
+                    flight.clips += islice((one for one in close_ups if one.repeats()), 1)
+            if world.replacement.ends_one_by_one and not world.has_living:
+                return flight
+    return flight
 
 
 class FailureRecorder:

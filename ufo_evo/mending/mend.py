@@ -6,11 +6,10 @@ from math import ceil
 from threadpoolctl import threadpool_limits
 
 from ufo_evo.analysis.evaluate import Exam
-from ufo_evo.jobs import cpu_count, in_parallel
-from ufo_evo.mending.clips import Clip
-from ufo_evo.mending.result import FlightResults, Mended
+from ufo_evo.jobs import ShouldStop, cpu_count, in_parallel
+from ufo_evo.mending.clips import Clip, SurveyFlight, survey
+from ufo_evo.mending.result import FlightResults, Mended, findings
 from ufo_evo.mending.search import LocalSearch, directions, sensed
-from ufo_evo.mending.survey import Plan, SurveyFlight, findings, survey
 from ufo_evo.network import Genome, NeuralNetwork
 from ufo_evo.registry import scenario_of
 from ufo_evo.runs.trials import as_genome
@@ -19,43 +18,40 @@ from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import Settings
 
 ROUND = 8  # generations between two surveys
-CLIPS = 32  # from one survey
-QUICK_SHARE = 0.5  # of the generations, when somebody waits for one clip to be mended
-LONGEST_SHARE = 2  # and at most, for as long as no candidate gets through that clip
-QUICK_SECONDS = 60  # the longest trial of the exam then
+CLIPS = 32  # the most that one survey keeps
+# When the user waits for one clip to be mended, the search has QUICK_SHARE of the usual generations. It goes
+# on for up to LONGEST_SHARE of them while no candidate gets through the clip.
+QUICK_SHARE, LONGEST_SHARE = 0.5, 2
+QUICK_SECONDS = 60  # the longest trial of the exam in such a mend
 SURVEYS, SEARCH = range(2)  # streams of the seed
 
 
 def mend_brain(
     settings: Settings,
     genome: Genome,
-    *,
-    clip: Clip | None = None,
-    generations: int | None = None,
-    seconds: float | None = None,
     trials: int | None = None,
     jobs: int | None = None,
-    may_cure: bool = True,
+    clip: Clip | None = None,
     on_progress: Callable[[float, str], None] = lambda share, words: None,
 ) -> Mended:
-    """Mend `genome` in the world of `settings`, whose `seed` picks every start and whose budget is ignored.
+    """Mends `genome` in the world of `settings`. `on_progress` gets the share that is done, and a few words.
 
-    With a `clip`, it trains on that too, prefers a brain that gets through it, and is quicker. `seconds`
-    and `trials` are the exam's. `on_progress` gets the share that is done, from 0 to 1, and a few words.
-    Without `may_cure`, the search gets no help from the scenario's known cure.
+    The settings' `seed` picks every start, `generations` limits the search, and the exam has `trials` of
+    `seconds` each. With a `clip`, it keeps to shorter limits of its own, trains on that clip too, and prefers
+    a brain that gets through it.
     """
     scenario, jobs = scenario_of(settings), jobs or cpu_count()
     faults = scenario.faults
-    if clip and seconds is None:
-        seconds = float(min(scenario.exam_seconds, QUICK_SECONDS))
-    least = most = faults.generations if generations is None else generations
+    least = most = faults.generations if settings.generations is None else settings.generations
     if clip:
-        least, most = round(QUICK_SHARE * most), LONGEST_SHARE * most
-    exam = Exam.of(settings.replace(seconds=seconds), trials)
+        settings = settings.replace(seconds=float(min(scenario.exam_seconds, QUICK_SECONDS)))
+        least, most = round(QUICK_SHARE * faults.generations), LONGEST_SHARE * faults.generations
+    exam = Exam.of(settings, trials)
 
     def examine(name: str, genome: Genome) -> FlightResults:
-        plans = (Plan(exam.world(trial), genome, exam.ticks) for trial in range(exam.trials))
-        return FlightResults.of(name, in_parallel(survey, plans, jobs))
+        starts = map(exam.world, range(exam.trials))
+        flights = in_parallel(lambda start, stop: survey(start, genome, exam.ticks, 0, stop), starts, jobs)
+        return FlightResults.of(name, flights)
 
     on_progress(0, "looking for failures")
     best, cured_genome, before = genome, None, examine("before", genome)
@@ -63,7 +59,7 @@ def mend_brain(
     if before.failures or clip or not faults.are_known:
         # Linear algebra split over threads would round differently on a different number of cores.
         with threadpool_limits(1):
-            mender = Mender(exam.settings, genome, clip, jobs, may_cure)
+            mender = Mender(exam.settings, genome, clip, jobs)
             for generation in range(1, most + 1):
                 last = least if generation <= least else most
                 on_progress(0.1 + 0.8 * min(generation / least, 1), f"generation {generation} of {last}")
@@ -83,12 +79,11 @@ def mend_brain(
             best, after = cured_genome, cured
     is_better = after.beats(before)
     kept = best if is_better else genome
+    cured = cured if is_better else None
     survives = not clip.fails(kept) if clip else None
     on_progress(1, "done")
     found = findings(before.by_kind, faults.noun)
-    return Mended(
-        kept, is_better, found, faults.noun, exam, before, after, cured if is_better else None, survives
-    )
+    return Mended(kept, is_better, found, faults.noun, exam, before, after, cured, survives)
 
 
 def _cost(results: FlightResults, genome: Genome, clip: Clip | None) -> float:
@@ -99,9 +94,7 @@ def _cost(results: FlightResults, genome: Genome, clip: Clip | None) -> float:
 class Mender:
     """Runs surveys, which give the search its clips and pick among its brains. The exam has other starts."""
 
-    def __init__(
-        self, settings: Settings, genome: Genome, clip: Clip | None, jobs: int, may_cure: bool = True
-    ) -> None:
+    def __init__(self, settings: Settings, genome: Genome, clip: Clip | None, jobs: int) -> None:
         self.settings, self.clip, self.jobs = settings, clip, jobs
         self.scenario = scenario_of(settings)
         self.faults, self.topology = self.scenario.faults, self.scenario.topology_for(settings)
@@ -110,9 +103,10 @@ class Mender:
         self.old = FlightResults.of("old", flights)
         self.best, self.rank = genome, self._rank(genome, flights)
         self.search = self._search_near(genome, flights)
+        self.search.clips += _clips_of(flights)
         self.cured_genome: Genome | None = None
         """The brain after the known cure alone, if the search uses that cure."""
-        if may_cure and self.faults.cure and self.topology.bias:
+        if self.faults.cure and self.topology.bias:
             self.consider(cured_genome := self._known_cure(genome))
             if self.best is cured_genome:
                 self.cured_genome, self.search.cure = cured_genome, self._known_cure
@@ -129,7 +123,8 @@ class Mender:
     def _rank(self, genome: Genome, flights: list[SurveyFlight]) -> tuple[float, ...]:
         results = FlightResults.of("new", flights)
         survives = self.clip is not None and not self.clip.fails(genome)
-        return results.is_no_worse_than(self.old), survives, -results.cost(weighted=True), *results.merits
+        is_no_worse = results.is_no_worse_than(self.old)
+        return is_no_worse, survives, -results.cost(weighted=True), *results.score.sort_key
 
     def _search_near(self, genome: Genome, flights: list[SurveyFlight]) -> LocalSearch:
         worlds, clips = [*self.starts[:5], *(flight.world for flight in flights[:5])], _clips_of(flights)
@@ -137,7 +132,7 @@ class Mender:
         slots += [(one.start, one.slot) for one in (*clips, self.clip) if one]
         steps = directions(NeuralNetwork(self.topology, genome), sensed(slots))
         rng = stream(self.settings.seed, Purpose.MEND, SEARCH)
-        return LocalSearch(self.settings, genome, steps, clips, rng, self.jobs)
+        return LocalSearch(self.settings, genome, steps, rng, self.jobs)
 
     def _known_cure(self, genome: Genome) -> Genome:
         return as_genome(self.faults.known_cure(NeuralNetwork(self.topology, genome)))
@@ -148,11 +143,12 @@ class Mender:
 
     def _survey(self, genome: Genome) -> list[SurveyFlight]:
         shares, whole = self.faults.surveys, self.settings.ticks(self.scenario.exam_seconds)
-        plans = [
-            Plan(start, genome, ceil(share * whole), ceil(CLIPS * share / sum(shares)))
-            for start, share in zip(self.starts, shares, strict=True)
-        ]
-        return in_parallel(survey, plans, self.jobs)
+
+        def fly(index: int, should_stop: ShouldStop) -> SurveyFlight:
+            ticks, clips = ceil(shares[index] * whole), ceil(CLIPS * shares[index] / sum(shares))
+            return survey(self.starts[index], genome, ticks, clips, should_stop)
+
+        return in_parallel(fly, range(len(shares)), self.jobs)
 
 
 def _clips_of(flights: list[SurveyFlight]) -> list[Clip]:

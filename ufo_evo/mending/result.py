@@ -10,14 +10,15 @@ import numpy as np
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.statistics import verdict
-from ufo_evo.mending.survey import SurveyFlight
+from ufo_evo.mending.clips import SurveyFlight
 from ufo_evo.network import Genome
 from ufo_evo.store.brain import Brain
 from ufo_evo.world.faults import Failure
 
 VERSION = 1
+MOST_FINDINGS = 4
 SLIGHT = 10  # px/s² of a side effect, which nobody would notice
-ROUGHER = 1.5  # times; less than this passes without remark
+ROUGHER = 1.5  # A side effect that grows by less than this factor is not mentioned.
 
 
 class FlightResults(NamedTuple):
@@ -47,19 +48,9 @@ class FlightResults(NamedTuple):
         failures = sum(count * (failure.weight if weighted else 1) for failure, count in self.by_kind.items())
         return (failures + 1) * sqrt(self.roughness)
 
-    @property
-    def merits(self) -> list[float]:
-        """The score, and then what breaks a tie in it. Higher is better."""
-        return [merit.overall for merit in self.score.merits]
-
-    def deciding_merit(self, other: "FlightResults") -> int:
-        """Returns the index of the first of the `merits` in which the two differ."""
-        return int(np.argmax(np.not_equal(self.merits, other.merits)))
-
     def is_no_worse_than(self, other: "FlightResults") -> bool:
-        return (
-            self.failures <= other.failures and self.merits >= other.merits and not self.is_too_rough(other)
-        )
+        scores_as_well = self.score.sort_key >= other.score.sort_key
+        return self.failures <= other.failures and scores_as_well and not self.is_too_rough(other)
 
     def is_too_rough(self, other: "FlightResults") -> bool:
         """True if it is rougher by more than its fewer failures are worth. A little is always allowed."""
@@ -68,15 +59,26 @@ class FlightResults(NamedTuple):
     def beats(self, other: "FlightResults") -> bool:
         """No worse in failures or score, and better in one of them beyond the noise between the trials."""
         # The roots of counts are about equally noisy, however large the counts are.
-        fewer = np.sqrt(other.trial_failures) - np.sqrt(self.trial_failures)
-        ours, theirs = (results.score.merits[self.deciding_merit(other)].samples for results in (self, other))
-        higher = np.subtract(ours, theirs)
-        return self.is_no_worse_than(other) and "better" in (verdict(list(fewer)), verdict(list(higher)))
+        fails_less = verdict(np.sqrt(other.trial_failures), np.sqrt(self.trial_failures)) == "better"
+        return self.is_no_worse_than(other) and (fails_less or self.score.is_clearly_above(other.score))
 
     def as_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in self.score.as_dict().items() if key != "pilot"} | {
-            "failures": self.failures
-        }
+        return self.score.figures() | {"failures": self.failures}
+
+
+def findings(failures: Counter[Failure], noun: str) -> list[str]:
+    """Returns sentences on how the brain fails, the commonest failure first."""
+    places: dict[str, Counter[str]] = {}
+    for failure, count in failures.most_common():
+        places.setdefault(failure.where, Counter())[failure.when] += count
+    sentences = []
+    for where, whens in sorted(places.items(), key=lambda place: -place[1].total())[:MOST_FINDINGS]:
+        count, (when, most) = whens.total(), whens.most_common(1)[0]
+        share = "" if count == 1 else "all " if most == count else "mostly "
+        aside = f", {share}{when}" if when and 2 * most > count else ""
+        verb = "was" if count == 1 else "were"
+        sentences.append(f"{count:,} of {failures.total():,} {noun} {verb} {where}{aside}.")
+    return sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +119,7 @@ class Mended:
             fall = f"{self.noun} fell from {before.failures:,} to {after.failures:,}"
             return f"Better: {fall}{aside}{self._side_effect_text}."
         if self.is_better:
-            key = [scenario.measures[0].key, *scenario.tie_breakers][after.deciding_merit(before)]
+            key = [scenario.measures[0].key, *scenario.tie_breakers][after.score.deciding_merit(before.score)]
             label, old, new = self._change_in(key)
             return f'Better: "{label}" went from {old} to {new}{self._side_effect_text}.'
         if after is before:

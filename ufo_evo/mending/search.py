@@ -17,16 +17,16 @@ from ufo_evo.scenario import Scenario
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import Doubles
 
-MOST_WEIGHTS = 1000  # of a larger brain, those nearest the outputs
+MOST_WEIGHTS = 1000  # In a larger brain, only this many weights nearest the outputs may change.
 MOST_DIRECTIONS = 40
 MOST_INPUTS = 300
 NUDGE = 0.01
-WEAK = 0.03  # of the strongest effect: a weaker one is scaled up no further
-NEGLIGIBLE = 1e-3  # of the strongest effect: a weaker one is dropped
+WEAK = 0.03  # A direction with less than this share of the strongest effect is scaled up no further.
+NEGLIGIBLE = 1e-3  # A direction with less than this share of the strongest effect is dropped.
 CANDIDATES = 16
 REPLAYS = 8  # in a generation
 MEMORY = 64  # clips; older ones are of habits that the search has left behind
-STEPS = (0.01, 0.03, 0.1, 0.3)
+STEPS = (0.01, 0.03, 0.1, 0.3)  # the first step sizes that are tried for CMA-ES
 VARIATIONS = 8
 AVERAGED = 8  # generations
 
@@ -72,19 +72,12 @@ def directions(network: NeuralNetwork, inputs: Floats) -> Doubles:
 
 
 class LocalSearch:
-    def __init__(
-        self,
-        settings: Settings,
-        genome: Genome,
-        directions: Doubles,
-        clips: list[Clip],
-        rng: Generator,
-        jobs: int,
-    ) -> None:
+    def __init__(self, settings: Settings, genome: Genome, steps: Doubles, rng: Generator, jobs: int) -> None:
+        """`steps` (direction, gene) are the directions in which the search may move from `genome`."""
         self.settings, self.scenario = settings, scenario_of(settings)
-        self.origin, self.directions, self.rng, self.jobs = genome, directions, rng, jobs
+        self.origin, self.directions, self.rng, self.jobs = genome, steps, rng, jobs
         self.cure: Callable[[Genome], Genome] = lambda genome: genome
-        self.clips = clips
+        self.clips: list[Clip] = []
         self.focus: list[Clip] = []
         """A clip that must be mended, and then its variations."""
         self.cma: CmaOptimiser | None = None
@@ -109,7 +102,7 @@ class LocalSearch:
                 self.focus.append(replace(close_up, start=replay.world))
 
     def advance(self) -> None:
-        """One generation."""
+        """Runs one generation of CMA-ES."""
         cma = self.cma = self.cma or self._begin()
         places = cma.ask()
         cma.tell(places, self._merits(places))

@@ -1,1 +1,1 @@
-"""The ways to replace lives: each as it ends, or a whole generation at once. Births happen here."""
+"""How children take the place of the dead: one at a time as each dies, or a whole generation at once."""

@@ -21,20 +21,17 @@ class Ranking:
         self.best: Individual | None = None
         """The best life so far, kept here because the pool and the fleet may lose it."""
         self.provisional: Individual | None = None
-        """Stands in until there is a `best`: that of an earlier world, or of lives that cannot end."""
+        """Used until there is a `best`. It comes from before a change, or from lives that cannot end."""
 
     def fitness(self, fleet: Fleet, slot: int) -> float:
         return self.own_fitness(fleet[slot]) if self.own_fitness else fleet.fitness.item(slot)
-
-    def life_in(self, fleet: Fleet, slot: int) -> Individual:
-        return fleet.individual(slot, self.fitness(fleet, slot))
 
     def leading_slots(self, fleet: Fleet, count: int, min_ticks: int = 0) -> list[int]:
         """Returns the `count` fittest slots that have flown `min_ticks`, best first."""
         slots = np.flatnonzero(fleet.counters[TICKS] >= min_ticks)
         if self.own_fitness:
             return nlargest(count, slots.tolist(), key=lambda slot: self.fitness(fleet, slot))
-        if count == 1 and len(slots):  # the window asks in every frame, and a huge fleet is slow to sort
+        if count == 1 and len(slots):  # The window asks in every frame, and a huge fleet is slow to sort.
             return [int(slots[fleet.fitness[slots].argmax()])]
         return slots[np.argsort(-fleet.fitness[slots], kind="stable")[:count]].tolist()
 
@@ -72,7 +69,7 @@ class Replacement(ABC):
     generational: ClassVar[bool] = False
     """Whether the whole fleet is replaced at once. Otherwise each death is replaced as it happens."""
     ends_one_by_one: ClassVar[bool] = False
-    """Whether a generation's lives end at different times. The world then reports them all at the last."""
+    """Whether a generation's lives end at different times. The world reports them when the last has ended."""
 
     def __init__(self, world: World, ga: GeneticAlgorithm, ranking: Ranking) -> None:
         self.world, self.ga, self.ranking = world, ga, ranking
@@ -91,7 +88,7 @@ class Replacement(ABC):
 
     @abstractmethod
     def replace(self, dead: list[int], now: int, log_generation: Callable[[], bool]) -> None:
-        """Ranks the `dead`, and fills their slots. `log_generation` returns True to stop there for now."""
+        """Ranks and replaces the `dead`. At a generation's end it calls `log_generation`; True means stop."""
 
     def unfreeze(self) -> None:  # noqa: B027
         """Called when evolution is turned on again."""
@@ -102,7 +99,7 @@ class Replacement(ABC):
 
     @abstractmethod
     def fittest_life(self) -> Individual | None:
-        """The best of the whole run among those that can be ranked fairly, if any can."""
+        """Returns the best life of the whole run among those that can be ranked fairly, if any can."""
 
     def pool_champion(self) -> Individual:
         """The brain that stands for the pool, which must not be empty."""
@@ -114,7 +111,7 @@ class Replacement(ABC):
 
     @abstractmethod
     def recent(self) -> Doubles:
-        """The counters that the recent measures cover."""
+        """Returns the counters, summed over the fleet and over the time that the recent measures cover."""
 
     @abstractmethod
     def recent_span(self, now: int) -> str:

@@ -20,11 +20,12 @@ class Continuous(Replacement):
         self._recent = RecentTotals(world.settings.ticks(world.settings.recent_seconds), self.totals())
 
     def replace(self, dead: list[int], now: int, log_generation: Callable[[], bool]) -> None:
+        """Offers each dead UFO to the pool of parents, and then puts a new child in its slot."""
         world, ga = self.world, self.ga
         self._rank_the_living(now)
         for slot in dead:
-            if world.settings.frozen:
-                self.ranking.offer(self.ranking.life_in(world.fleet, slot))
+            if world.settings.frozen:  # Evolution is off, so the UFO starts again with the same brain.
+                self.ranking.offer(world.fleet.individual(slot, self.ranking.fitness(world.fleet, slot)))
             else:
                 self._offer_to_pool(slot)
                 world.fleet.put(slot, self._returning_parent() or ga.breed())
@@ -33,24 +34,27 @@ class Continuous(Replacement):
                 return  # The rest of this tick's dead wait for the next call.
 
     def _returning_parent(self) -> Individual | None:
-        """A member of the pool that lives again, in place of a child. Here none does."""
+        """A subclass may return a member of the pool here, to fly again in place of a new child."""
         return None
 
     def _offer_to_pool(self, slot: int) -> None:
         fleet, pool = self.world.fleet, self.ga.pool
-        pool.remove(fleet.pedigree.item(SERIAL, slot))  # if it entered while it lived
+        pool.remove(fleet.pedigree.item(SERIAL, slot))  # It may have entered the pool while it was alive.
         if pool.admits(fitness := self.ranking.fitness(fleet, slot)):
             pool.add(fleet.individual(slot, fitness))
 
     def _rank_the_living(self, now: int) -> None:
-        """Adds the fittest living to the pool, before each second's first birth, so that they can breed."""
+        """Before each second's first birth, adds the fittest living UFOs to the pool, so they can breed."""
         s, fleet = self.world.settings, self.world.fleet
         if s.living_in_pool and not s.frozen and self._ticks_since_birth() > now % s.tick_rate:
             leaders = self.ranking.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(fleet.pedigree[SERIAL].tolist()), leaders)
 
     def limit(self, now: int, ticks: int) -> int:
-        """Stops early to note the totals, and to retire a UFO: a fleet that stops dying must evolve too."""
+        """Makes the world stop when a snapshot of the totals is due, or when a UFO must retire.
+
+        A random UFO retires after `retire_seconds` with no birth, so a fleet that never dies still evolves.
+        """
         s, self._retirement = self.world.settings, None
         if s.retire_seconds and not s.frozen:
             self._retirement = now + max(s.ticks(s.retire_seconds) - self._ticks_since_birth(), 1)
@@ -60,7 +64,7 @@ class Continuous(Replacement):
     def advanced(self, now: int) -> None:
         s, outcome, self._totals = self.world.settings, self.world.fleet.outcome, None
         if now == self._retirement and not outcome.any():
-            outcome[self.ga.rng.integers(s.population)] = TIME_UP  # which counts as no death
+            outcome[self.ga.rng.integers(s.population)] = TIME_UP  # This does not count as a death.
         if now % self._recent.interval == 0:
             self._recent.snapshots.append(self.totals())
 
@@ -76,7 +80,7 @@ class Continuous(Replacement):
         self.ranking.offer(self.fittest_life())
 
     def totals(self) -> Doubles:
-        if self._totals is None:  # summed once a tick at most: a huge fleet ends many generations in one
+        if self._totals is None:  # It is cached, since a huge fleet ends many generations in one tick.
             self._totals = self.world.fleet.totals()
         return self._totals
 

@@ -14,7 +14,7 @@ from ufo_evo.world.base import World
 
 FEWEST_BRAINS = 4  # A small fleet gives each brain fewer lives, so that there are still some to choose from.
 LONG_ENOUGH = 60  # A flight of this many seconds shows what a brain can do, whatever the timer says.
-BARELY = 0.1  # of a full flight
+BARELY = 0.1  # A flight has barely begun until this share of a full one is over.
 
 
 class Generational(Replacement):
@@ -29,8 +29,7 @@ class Generational(Replacement):
         """The fleet's totals after each recent whole flight, less `_uncounted`."""
         self._uncounted = np.zeros_like(self._ends[0])
         """The counters of flights that were cut short."""
-        self._bred = 0
-        """The generations so far."""
+        self._generation = 0
         self._episodes: list[Doubles] = []
         """Each slot's fitness in the flights that this generation has had."""
 
@@ -43,30 +42,30 @@ class Generational(Replacement):
             self._record_winner()
         if is_ranked and not s.frozen:
             self._episodes.append(np.array([self.ranking.fitness(fleet, slot) for slot in range(len(fleet))]))
-        if not s.frozen and (len(self._episodes) >= s.episodes_in(self._bred) or self._is_cut_short):
+        if not s.frozen and (len(self._episodes) >= s.episodes_in(self._generation) or self._is_cut_short):
             self._breed()
-            self._bred += 1
+            self._generation += 1
             log_generation()
         self.world.restart()
         self.world.brains_changed()
 
     def _record_winner(self) -> None:
-        """Updates the best. If it flew too, the winner replaces it with any score: the task may be new."""
+        """Updates the best life. If that brain flew too, the winner replaces it, as the task may be new."""
         ranking = self.ranking
-        winner = ranking.leader(self._flown_out().fleet)
+        winner = ranking.leader(self._finished_world().fleet)
         flew_too = not self.world.settings.frozen and ranking.slot_of(ranking.best) is not None
         if flew_too or fittest(winner, ranking.best) is winner:
             ranking.best = winner
 
     def _breed(self) -> None:
-        """The fittest stays as it is, and every other slot gets a child of this generation."""
+        """Keeps the fittest brain unchanged (elitism), and gives every other slot a new child."""
         fleet, pool, ranking = self.world.fleet, self.ga.pool, self.ranking
         # Only a whole flight can cost the best brain its slot.
         best = ranking.slot_of(ranking.best) if self._is_cut_short and pool.members else None
         leader = self._rank() if self._episodes else ranking.slot_of(pool.members[0])
         elite = [slot for slot in (best, leader) if slot is not None][: max(len(fleet) - 1, 1)]
         free = [slot for slot in range(len(fleet)) if slot not in elite]
-        for _ in range(self._lives - 1) if elite else ():
+        for _ in range(self._lives_per_brain - 1) if elite else ():
             fleet.put(free.pop(), fleet.individual(elite[-1], 0))
         self.fill(free, self.ga.breed)
 
@@ -81,14 +80,14 @@ class Generational(Replacement):
         return slots.item(order[0])
 
     @property
-    def _lives(self) -> int:
-        """The UFOs that each brain flies at once. Where starts differ, one life would select lucky starts."""
+    def _lives_per_brain(self) -> int:
+        """How many UFOs each brain flies. Where starts differ, a single life would reward a lucky start."""
         s = self.world.settings
         most = max(s.population // FEWEST_BRAINS, 1)
         return min(s.lives_per_brain, most) if self.world.starts_differ else 1
 
     def fill(self, slots: Sequence[int], make: Callable[[], Individual]) -> None:
-        brains = [make() for _ in range(len(slots) // self._lives)]
+        brains = [make() for _ in range(len(slots) // self._lives_per_brain)]
         for slot, brain in zip(slots, cycle(brains)):
             self.world.fleet.put(slot, brain)
 
@@ -98,27 +97,27 @@ class Generational(Replacement):
         super().abandon_lives()
 
     @property
-    def _flown(self) -> int:
+    def _ticks_flown(self) -> int:
         return int(self.world.fleet.counters[TICKS].max())
 
     @property
-    def _full(self) -> int:
+    def _full_ticks(self) -> int:
         """Ticks that a life must last to be ranked with the run's others. A shorter timer cannot lower it."""
         s = self.world.settings
         return min(max(self._first_timer, s.generation_ticks), s.ticks(LONG_ENOUGH))
 
     @property
     def _is_cut_short(self) -> bool:
-        """Whether ending the flight now would be before its time."""
-        return not 0 < self.world.settings.generation_ticks <= self._flown
+        """Whether the flight would be cut short if it ended now."""
+        return not 0 < self.world.settings.generation_ticks <= self._ticks_flown
 
     @property
     def _has_barely_begun(self) -> bool:
-        return self._is_cut_short and self._flown < BARELY * self._full
+        return self._is_cut_short and self._ticks_flown < BARELY * self._full_ticks
 
-    def _flown_out(self) -> World:
-        """The world at the end of a full flight: a copy that flies the rest, if there is any."""
-        left = self._full - self._flown
+    def _finished_world(self) -> World:
+        """Returns the world at the end of a full flight. If that is still ahead, a copy flies the rest."""
+        left = self._full_ticks - self._ticks_flown
         world = self.world.twin() if left > 0 else self.world
         while left > 0:
             left -= world.advance(left)
@@ -126,7 +125,7 @@ class Generational(Replacement):
 
     def _close_flight(self) -> None:
         s, totals = self.world.settings, self.world.fleet.totals()
-        if self._is_cut_short and self._flown < self._full:
+        if self._is_cut_short and self._ticks_flown < self._full_ticks:
             self._uncounted = totals - self._ends[-1]
             return
         self._ends.append(totals - self._uncounted)
@@ -138,46 +137,46 @@ class Generational(Replacement):
         """Returns the best life, but never from the pool, which may hold lives that were cut short."""
         if self.world.settings.frozen:
             return self.ranking.best
-        return fittest(self.ranking.best, self.ranking.leader(self.world.fleet, self._full))
+        return fittest(self.ranking.best, self.ranking.leader(self.world.fleet, self._full_ticks))
 
     def record_best(self) -> None:
-        self.ranking.offer(self.ranking.leader(self._flown_out().fleet))
+        self.ranking.offer(self.ranking.leader(self._finished_world().fleet))
 
     def recent(self) -> Doubles:
         """The counters of the last whole flights, or of the present one if there is none or it has no end."""
-        is_endless = not self.world.settings.generation_ticks and self._flown >= self._full
+        is_endless = not self.world.settings.generation_ticks and self._ticks_flown >= self._full_ticks
         if is_endless or len(self._ends) == 1:
             return self.world.fleet.counters.sum(axis=1)
         return self._ends[-1] - self._ends[0]
 
     def _recent_span(self) -> str:
         s = self.world.settings
-        if (ticks := self.recent()[TICKS] / s.population) == self._flown:
+        if (ticks := self.recent()[TICKS] / s.population) == self._ticks_flown:
             return "This flight so far"
         return f"The last {ticks / s.tick_rate:,.0f} seconds of whole flights"
 
     def recent_span(self, now: int) -> str:
         s, span = self.world.settings, self._recent_span()
-        episodes = s.episodes_in(self._bred)
+        episodes = s.episodes_in(self._generation)
         return span if episodes == 1 or s.frozen else f"{span}; now {len(self._episodes) + 1} of {episodes}"
 
     def state(self) -> State:
         flights = np.array([self._uncounted, *self._ends])
-        return {"flights": flights, "bred": self._bred, "episodes": np.array(self._episodes)}
+        return {"flights": flights, "bred": self._generation, "episodes": np.array(self._episodes)}
 
     def restore(self, state: State) -> None:
         self._uncounted, *ends = state["flights"]
         self._ends = deque(ends)
-        self._bred, self._episodes = state["bred"], [*state["episodes"]]
+        self._generation, self._episodes = state["bred"], [*state["episodes"]]
 
 
 class OneByOne(Generational):
-    """Lives end at different times, and a flight is whole when the last one has."""
+    """Lives end at different times, and a flight is complete when the last one has ended."""
 
     ends_one_by_one = True
 
     @property
-    def _full(self) -> int:
+    def _full_ticks(self) -> int:
         return 1  # Fitness only grows, so a life can be ranked at any age.
 
     @property
@@ -186,9 +185,9 @@ class OneByOne(Generational):
 
     @property
     def _has_barely_begun(self) -> bool:
-        return self._is_cut_short and self._flown < self.world.settings.tick_rate
+        return self._is_cut_short and self._ticks_flown < self.world.settings.tick_rate
 
-    def _flown_out(self) -> World:
+    def _finished_world(self) -> World:
         world = self.world.twin() if self._is_cut_short else self.world
         while world.has_living:
             world.advance(world.slice_ticks)
@@ -209,5 +208,5 @@ class WholeEpisodes(OneByOne):
     """Rewards may be negative, so a life cannot be ranked until it is over."""
 
     @property
-    def _full(self) -> int:
+    def _full_ticks(self) -> int:
         return self.world.settings.generation_ticks

@@ -36,7 +36,7 @@ class ContinuousReevaluated(Continuous):
             pool.add(fleet.individual(slot, fitness))
 
     def _fitness(self, serial: int) -> float:
-        """The mean reward of its lives and of one more that was poor, so that luck alone does not lead."""
+        """The mean reward of its lives and of one imaginary poor life, so that one lucky life cannot lead."""
         (rewards, lives), (all_rewards, all_lives) = self._records[serial], self._records[EVERYONE]
         return (rewards + min(all_rewards / all_lives, 0)) / (lives + 1)
 
@@ -65,9 +65,9 @@ class ContinuousReevaluated(Continuous):
         pool.update(known, members)
 
     def pool_champion(self) -> Individual:
-        """The pool's mean brain, in which its members' luck cancels out.
+        """Returns the pool's mean brain, in which its members' luck cancels out.
 
-        But with hidden neurons, which unrelated brains use differently, it is the pool's best.
+        Unrelated brains use hidden neurons differently, so if there are any it returns the pool's best.
         """
         members = self.ga.pool.members
         return members[0] if self.world.settings.hidden else mean_of(members)

@@ -11,7 +11,7 @@ from ufo_evo.settings import Settings
 def make_run(
     settings: Settings, *starts: Genome, custom: Custom | None = None, jobs: int | None = None
 ) -> Run:
-    """A run that is ready to go, its kernels compiled. It evolves from `starts`, one for each species."""
+    """Makes a run and compiles its kernels. It evolves from `starts`, if given: a genome for each species."""
     if settings.optimizer == "cma":
         from ufo_evo.runs.cma import CmaRun
 

@@ -48,7 +48,7 @@ class Run(ABC):
         self.ticks = 0
         self.on_generation: Callable[[dict[str, float]], None] = lambda row: None
         self.should_stop: Callable[[], bool] = lambda: False
-        """Asked during work that can take long, which then raises `Stopped`."""
+        """Slow work calls this now and then, and raises `Stopped` if it returns True."""
         self.is_hurried: Callable[[], bool] = lambda: False
         """Whether the user has interrupted the run, and so should not wait for a large test."""
         self.champions = Champions()
@@ -68,16 +68,16 @@ class Run(ABC):
         return self.ticks / self.settings.tick_rate
 
     @property
-    def default_budget(self) -> Budget:
-        return self.first_settings.ticks(DEFAULT_SECONDS), None
-
-    @property
     def budget(self) -> Budget:
         """The limits that were asked for, or the default if neither was."""
         s = self.first_settings
-        if s.seconds is None and s.generations is None:
-            return (None, self.goal.most_generations) if self.goal else self.default_budget
-        return None if s.seconds is None else s.ticks(s.seconds), s.generations
+        if s.seconds is not None or s.generations is not None:
+            return None if s.seconds is None else s.ticks(s.seconds), s.generations
+        if self.goal:
+            return None, self.goal.most_generations
+        if s.optimizer == "cma":
+            return None, self.scenario.cma_generations
+        return s.ticks(DEFAULT_SECONDS), None
 
     @property
     def deadline(self) -> int | None:
@@ -114,6 +114,15 @@ class Run(ABC):
         """The figures of this moment, with the columns of the history. It is empty if there are none yet."""
         return self.history[-1] if self.generation else {}
 
+    @property
+    def pool_average(self) -> float:
+        return self.present_row().get("pool_average", 0.0)
+
+    def recent(self) -> dict[str, float]:
+        """Returns the scenario's measures over the recent past. Unlike the pool average, they can fall."""
+        row = self.present_row()
+        return {key.removeprefix("recent_"): value for key, value in row.items() if key.startswith("recent_")}
+
     def log_event(self, text: str) -> None:
         self.history.events.append(Event(self.ticks, self.generation, text))
 
@@ -123,7 +132,7 @@ class Run(ABC):
 
     @abstractmethod
     def train_a_little(self) -> None:
-        """Do a fraction of a second's work towards the budget, or a generation's if that is more."""
+        """Trains for a fraction of a second, or for one generation if the optimiser cannot stop sooner."""
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -149,7 +158,7 @@ class Run(ABC):
         return [*tests, test] if self.tests_champion and (test := self.champion_test()) else tests
 
     def champion_later(self, tests: Sequence[ChampionTest]) -> Callable[[], Individual]:
-        """A function that gives the champion after `tests`, even in another thread while the run goes on."""
+        """Returns a function that runs `tests` and gives the champion. Another thread may call it."""
         stand_in, champions = self.untested_best(), self.champions
 
         def champion() -> Individual:
@@ -177,14 +186,6 @@ class Run(ABC):
 
     def take_on_new_rules(self) -> None:  # noqa: B027
         """Called when the world's code has changed. The brains stay, and their flights start again."""
-
-    @abstractmethod
-    def recent(self) -> dict[str, float]:
-        """Returns the scenario's measures over the recent past. Unlike the pool average, they can fall."""
-
-    @property
-    @abstractmethod
-    def pool_average(self) -> float: ...
 
     @abstractmethod
     def state(self) -> State:

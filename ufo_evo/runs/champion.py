@@ -27,18 +27,18 @@ from ufo_evo.sim.fleet import Doubles
 
 CLEAR_LEAD = 3  # standard errors
 MOST_FORMER = 3
-BESIDE_STILL = (3, 60.0)  # flights, and the seconds in each
+BESIDE_STILL = (3, 60.0)  # The comparison with standing still has this many flights of this many seconds.
 Plan = Callable[[int, Generator], list[Scenario]]
-FINAL_STARTS = (2, 4, 8, 16)  # the sizes that a genetic algorithm's test can have
-# The seconds in a flight, where flights have no end of their own. A cost is counted in usual ones.
+FINAL_STARTS = (2, 4, 8, 16)  # the values of `final_starts` that a genetic algorithm's test can have
+# The seconds in a flight, where flights have no end of their own. Costs are counted in USUAL flights.
 SHORTEST, USUAL, LONGEST = 3.0, 4.0, 30.0
 # A slow drift into a wall, or a panic that spreads through the fleet, shows only in a long flight.
-LONG_STARTS, LONGER = (7, 15), 7
+LONG_STARTS, LONGER = (7, 15), 7  # The flights from these starts last LONGER times as long.
 LEAST_LEAD = 1  # standard errors
 # What a test may cost, as a share of the run so far: at a stop, and on the way.
 SHARE_AT_A_STOP, SHARE_ON_THE_WAY = 0.2, 0.05
 LEAST_ON_THE_WAY = 40  # flights; a smaller test is not worth holding before a stop
-ERA_GROWTH = 1.25  # so that a run of any length keeps only some dozens
+ERA_GROWTH = 1.25  # Each era's generation is this many times the last one's, so a run keeps only dozens.
 
 
 class Validation:
@@ -67,7 +67,7 @@ class Validation:
 
 @dataclass(frozen=True)
 class ChampionTest:
-    """It holds nothing that a run goes on changing, so it can take place later, or in another thread."""
+    """Successive halving. It holds nothing that the run changes, so it can run later or in another thread."""
 
     settings: Settings
     generation: int
@@ -80,7 +80,7 @@ class ChampionTest:
     most_starts: int
     """Unless its lead over the champion is clear, the best candidate flies on, for up to this many."""
     least_lead: float = 0
-    """The standard errors by which it must be ahead then."""
+    """After `most_starts`, it must lead the champion by this many standard errors."""
 
     def winner(self, champions: "Champions", should_stop: ShouldStop) -> Individual:
         """The brain that should be the champion after this test, with its score."""
@@ -107,7 +107,7 @@ class ChampionTest:
 
 
 def _exceeds(lead: Doubles, standard_errors: float) -> bool:
-    """Whether the mean of `lead` is that far above 0. A few starts are too few to tell the error from."""
+    """Whether the mean of `lead` is that far above 0. It takes at least four starts to estimate the error."""
     if not standard_errors:
         return bool(lead.mean() > 0)
     return len(lead) >= 4 and lead.mean() > standard_errors * lead.std(ddof=1) / len(lead) ** 0.5
@@ -147,7 +147,7 @@ class Champions:
 
 
 def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) -> dict[str, int]:
-    """The deaths of `genome`'s clones and of a fleet that stands still, from starts that picked no brain."""
+    """Counts the deaths of `genome`'s clones and of a fleet that stands still, on starts of their own."""
     (count, seconds), scenario = BESIDE_STILL, scenario_of(settings)
     s = smaller_fleet(settings).replace(frozen=True, trial_seconds=seconds)
     starts = [scenario(s, stream(s.seed, Purpose.BESIDE_STILL, number)) for number in range(count)]
@@ -169,7 +169,7 @@ class Era(NamedTuple):
 
 
 class Candidates:
-    """Which brains a genetic algorithm sends to the test, and how large a test its run can afford."""
+    """Decides which brains a genetic algorithm sends to the test, and how large a test it can afford."""
 
     def __init__(self, world: Scenario, replacement: Replacement, history: History) -> None:
         self.replacement, self.world, self.history = replacement, world, history
@@ -195,7 +195,7 @@ class Candidates:
 
     def tests_on_the_way(self) -> list[ChampionTest]:
         """A long run is tested each time that its length doubles, so that no good brain is lost to drift."""
-        before, now = [0, *(int(self.history[row]["ticks"]) for row in range(len(self.history))[-2:])][-2:]
+        before, now = [0, *(int(row["ticks"]) for row in self.history.rows(-2))][-2:]
         flights = SHARE_ON_THE_WAY * self._flights_in(now)
         is_due = now.bit_length() > before.bit_length() and flights >= LEAST_ON_THE_WAY
         return [self._test(self.world.settings, flights)] if is_due else []
@@ -212,7 +212,7 @@ class Candidates:
         return pool_test(world, len(self.history), self._likeliest_first(), flights)
 
     def _likeliest_first(self) -> list[Individual]:
-        """A small test takes only the first few."""
+        """Returns the candidates with the likeliest winners first, since a small test takes only a few."""
         pool, fittest_life = self.replacement.ga.pool.members, self.replacement.fittest_life()
         # Among related brains, luck cancels out in the mean of their weights.
         means = [mean_of(pool), mean_of(pool[: len(pool) // 4 + 1])] if pool else []
@@ -242,9 +242,8 @@ def pool_test(
     affordable = flights * USUAL / np.clip(life, USUAL, LONGEST)
     starts = max((count for count in FINAL_STARTS if cost_of(count) <= affordable), default=FINAL_STARTS[0])
     entrants, lengths = 2 * starts, [1] * FINAL_STARTS[-1]
-    if (
-        scenario.replacement.generational
-    ):  # What is left over goes to more candidates, or else to longer flights.
+    # Any flights that are left over pay for more candidates, or else for longer flights.
+    if scenario.replacement.generational:
         entrants += int(np.clip(flights - cost_of(starts), 0, entrants))
     else:
         lengths = [LONGER if number in LONG_STARTS else 1 for number in range(len(lengths))]

@@ -12,7 +12,7 @@ from ufo_evo.evolution.cma import CmaOptimiser
 from ufo_evo.evolution.pool import Individual, State
 from ufo_evo.jobs import ShouldStop, Stopped, cpu_count, in_parallel
 from ufo_evo.network import Genome
-from ufo_evo.runs.base import Budget, Run
+from ufo_evo.runs.base import Run
 from ufo_evo.runs.champion import ChampionTest, Validation
 from ufo_evo.runs.trials import as_genome, fly_episode, ticks_flown, worlds_for
 from ufo_evo.scenario import Scenario
@@ -32,10 +32,6 @@ class CmaRun(Run):
         weights = [1] * settings.validation_rounds
         self.validation = Validation(settings.seed, lambda number, rng: starts(rng), weights, self.jobs)
         self._search_from(self.scenario.first_guess(self.topology))
-
-    @property
-    def default_budget(self) -> Budget:
-        return None, self.scenario.cma_generations
 
     def adopt(self, genome: Genome) -> None:
         self.champions.crown(Individual(genome))  # The search may never beat it.
@@ -62,7 +58,7 @@ class CmaRun(Run):
         self._record(*row)
 
     def _search(self) -> tuple[int, list[float]]:
-        """Returns the ticks flown and the history's row. All candidates get the same starts, against luck."""
+        """Returns the ticks flown and the history's row. To be fair, all candidates get the same starts."""
         rng = stream(self.settings.seed, Purpose.TRAINING, self.generation)
         worlds = self._training_episodes()
         # Linear algebra split over threads would round differently on a different number of cores.
@@ -104,14 +100,6 @@ class CmaRun(Run):
 
     def warm_up(self) -> None:
         Pilot(self._training_episodes()[0]).fly(1)
-
-    @property
-    def pool_average(self) -> float:
-        return self.present_row().get("pool_average", 0.0)
-
-    def recent(self) -> dict[str, float]:
-        row = self.present_row()
-        return {key.removeprefix("recent_"): value for key, value in row.items() if key.startswith("recent_")}
 
     def state(self) -> State:
         return {**self.cma.state(), "average": self.average, **self.champions.state()}

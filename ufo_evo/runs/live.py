@@ -1,4 +1,4 @@
-"""A living fleet joined to a genetic algorithm. The window and `train` drive the same object."""
+"""A run in which a genetic algorithm evolves a fleet as it flies. The window and `train` both use it."""
 
 from bisect import insort
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from ufo_evo.sim.fleet import Fleet
 
 
 class LiveRun(Run):
-    """The evolution of one species. The runs of those that share its world advance and change with it."""
+    """The evolution of one species. If several share a world, each has a run, and all advance together."""
 
     species: list["LiveRun"]
     world: Scenario
@@ -58,7 +58,11 @@ class LiveRun(Run):
         return self.candidates.eras
 
     def advance(self, ticks: int, last_generation: int | None = None) -> None:
-        """Run `ticks` ticks, or until `last_generation` ends. How ticks are batched changes nothing."""
+        """The main loop: it replaces the dead with children, and flies the world on to the next death.
+
+        It stops after `ticks` ticks, or when generation `last_generation` ends. Many short calls give the
+        same history as one long call.
+        """
         end = self.ticks + ticks
         while True:
             for run in self.species:
@@ -84,7 +88,7 @@ class LiveRun(Run):
             run.replacement.advanced(run.ticks)
 
     def _log_generation(self, last_generation: int | None) -> bool:
-        """Adds the history's row, and so the line in ga_log.txt. Returns whether it is the last."""
+        """Records the generation that has just ended. Returns whether it was `last_generation`."""
         self.ga.children_this_generation = 0
         self.candidates.note_era(self.generation + 1, self.ticks)
         self._record(*self._figures())
@@ -95,7 +99,7 @@ class LiveRun(Run):
         return self.generation == last_generation
 
     def end_generation(self) -> None:
-        """Breed now, in a generational scenario."""
+        """In a generational scenario, ends every life now and breeds the next generation."""
         self.world.end_lives()
         self.advance(0)
 
@@ -134,7 +138,7 @@ class LiveRun(Run):
         return self.candidates.test(self.settings, 0 if self.is_hurried() else self.ticks)
 
     def _test_before_a_change(self) -> None:
-        """The best brain of the old world becomes the champion, before the new world's lives push it out."""
+        """Plans a test in the old world, since lives in the new one will push its best out of the pool."""
         if self.tests_champion and self.generation > self.candidates.tested_generation:
             self.champions.due.append(self.candidates.test(self.settings, ticks=0))
 
@@ -158,11 +162,10 @@ class LiveRun(Run):
         return self.ga.pool.average
 
     def wait(self) -> GenerationWait:
-        ends = [0, 0, *(int(self.history[index]["ticks"]) for index in range(self.generation)[-2:])]
+        ends = [0, 0, *(int(row["ticks"]) for row in self.history.rows(-2))]
         ticks, usual = self.ticks - ends[-1], ends[-1] - ends[-2]
-        return GenerationWait(
-            self.settings, self.world.replacement.generational, ticks, usual, self.ga.children_this_generation
-        )
+        births = self.ga.children_this_generation
+        return GenerationWait(self.settings, self.replacement.generational, ticks, usual, births)
 
     def _advice(self) -> Advice | None:
         wait = self.wait()
@@ -184,7 +187,7 @@ class LiveRun(Run):
         return self.world.measure(self.recent_counts())
 
     def adopt(self, genome: Genome) -> None:
-        """Give every UFO `genome` and a new life. The pool is emptied, or its old parents would take over."""
+        """Gives every UFO `genome` and a new life. It empties the pool, or old parents would take over."""
         if self.ticks:
             self.replacement.record_best()
             self.replacement.abandon_lives()
@@ -197,19 +200,19 @@ class LiveRun(Run):
         self.hand_over(genome)
 
     def hand_over(self, genome: Genome) -> None:
-        """Give every UFO `genome`, in mid-flight."""
+        """Gives every UFO `genome` without ending its life."""
         self.ga.founder = genome
         self._add_newcomers()
 
     def change(self, **values: bool | float | str) -> None:
-        """Give live settings new values from now on, and record it."""
-        self.settings.replace(**values)  # refuses bad values before any is applied
+        """Gives live settings new values from now on, and records the changes."""
+        self.settings.replace(**values)  # This refuses bad values before any is applied.
         for key, value in values.items():
             if any(value != getattr(run.settings, key) for run in self.species):
                 self.plan(Change(tick=self.ticks, key=key, value=value))
 
     def draw(self, stroke: str) -> str | None:
-        """Changes the map from now on, and records it. Returns what that did to the fleet, if anything."""
+        """Draws on the map, and records the change. Returns a note on what that did to the fleet, if any."""
         change = Change(tick=self.ticks, key=STROKE, value=stroke)
         self.settings.after(change, "the pencil")  # This refuses a bad one before it is recorded.
         self.plan(change)

@@ -7,7 +7,7 @@ from ufo_evo.scenario import Advice, Scenario
 from ufo_evo.settings import Settings
 
 SHORT_WAIT, LONG_WAIT = 10, 120  # simulated seconds
-PLATEAU, LEAST_GAIN = 25, 0.01  # generations in which the best fitness must grow by this share
+PLATEAU, LEAST_GAIN = 25, 0.01  # Within this many generations, the best fitness must grow by this share.
 
 
 def plateau(history: History, scenario: type[Scenario], settings: Settings) -> Advice | None:
@@ -15,7 +15,7 @@ def plateau(history: History, scenario: type[Scenario], settings: Settings) -> A
     changed = next((event.generation for event in reversed(history.events) if not event.is_speed), 0)
     if len(history) - changed <= PLATEAU:
         return None
-    rows = [history[index] for index in range(changed, len(history))[-2 * PLATEAU :]]
+    rows = list(history.rows(max(changed, len(history) - 2 * PLATEAU)))
     before, since = (max(row["best_fitness"] for row in part) for part in (rows[:-PLATEAU], rows[-PLATEAU:]))
     if since - before > LEAST_GAIN * abs(before):
         return None
@@ -26,6 +26,8 @@ def plateau(history: History, scenario: type[Scenario], settings: Settings) -> A
 
 @dataclass(frozen=True)
 class GenerationWait:
+    """How long a run has waited for its present generation to end."""
+
     settings: Settings
     generational: bool
     ticks: int
@@ -61,9 +63,8 @@ class GenerationWait:
             trouble = "The timer is off, so no generation ends by itself"
             return Advice(trouble, "set generation_seconds above 0", "Space breeds the next")
         if self.generational:
-            trouble = (
-                f"A generation takes {s.generation_ticks / s.tick_rate:g} s, and this one has had {seconds}"
-            )
+            length = s.generation_ticks / s.tick_rate
+            trouble = f"A generation takes {length:g} s, and this one has had {seconds}"
             return Advice(trouble, "give it more time", "+ speeds it up")
         trouble = f"No generation has ended for {seconds}"
         births = f"{self.births} of the {s.pool_size + 1} births needed"

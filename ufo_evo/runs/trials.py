@@ -14,7 +14,7 @@ from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
 from ufo_evo.world.pilots import Pilot
 
-LARGEST_FLEET = 200  # a larger one only takes longer
+LARGEST_FLEET = 200  # A trial with more UFOs takes longer, and shows nothing more.
 
 
 def smaller_fleet(settings: Settings) -> Settings:

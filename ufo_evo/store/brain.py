@@ -20,23 +20,13 @@ from ufo_evo.runs.base import Run
 from ufo_evo.runs.champion import ChampionTest, beside_still
 from ufo_evo.scenario import Scenario
 from ufo_evo.settings import STRICT, Settings
+from ufo_evo.store import files
 from ufo_evo.store.checkpoint import stored_settings
-from ufo_evo.store.files import (
-    CHAMPION,
-    LOGS,
-    check_version,
-    in_file_name,
-    new_file,
-    newest_first,
-    of_each_species,
-    path_to_save,
-    write_text,
-)
 from ufo_evo.store.migrations import upgrade_settings
 
 FORMAT, VERSION = "ufo_evo brain", 3
 SHAPE = ("hidden", "activation", "bias")  # the settings that fix a network's layout
-SAVED_BRAINS = LOGS / "brains"
+SAVED_BRAINS = files.LOGS / "brains"
 CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
 
 Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
@@ -118,17 +108,13 @@ class Brain:
         return f"<Brain for {self._title}: {self._network.topology}>"
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
-        write_text(path_to_save(path, overwrite), self._as_json())
-
-    @classmethod
-    def _champion_of(cls, run: Run) -> "Brain":
-        return cls._champion_later(run, run.tests_until_now())()
+        files.write_text(files.path_to_save(path, overwrite), self._as_json())
 
     @classmethod
     def _champion_later(
         cls, run: Run, tests: Sequence[ChampionTest], is_quick: bool = False
     ) -> Callable[[], "Brain"]:
-        """As `Run.champion_later`. Where the aim is not to die, it is flown beside standing still too."""
+        """Like `Run.champion_later`. If the aim is to survive, it compares the brain with standing still."""
         pick, moment = run.champion_later(tests), tests[-1] if tests else run
         settings, generation = moment.settings, moment.generation
         is_compared = bool(run.scenario.failures and run.ticks) and not is_quick
@@ -155,7 +141,7 @@ class Brain:
 
     @property
     def _beside_still(self) -> str:
-        """Its deaths in its test flights beside those of standing still, in words; or "" with no test."""
+        """Words its deaths in the test beside those of a fleet that stood still. Empty if it had no test."""
         ours, still = self._origin.get("test_deaths"), self._origin.get("still_deaths")
         if None in (ours, still):
             return ""
@@ -198,7 +184,7 @@ class HasChampion:
 
     champion: Brain
     species: Mapping[str, Self] = field(default_factory=dict, kw_only=True)
-    """If several species evolved, the same for each. The rest is then the first one's."""
+    """If several species evolved, this has a result for each, and the other fields describe the first."""
 
 
 BrainLike = Brain | HasChampion | str | PathLike[str]
@@ -226,7 +212,7 @@ def read_brain_file(path: Path) -> BrainFile:
         raise InputError(f"{path}: this is not JSON, or it is cut short ({error}); {CURE}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f'{path}: format is not "{FORMAT}"; {CURE}')
-    check_version(path, content.get("format_version"), VERSION)
+    files.check_version(path, content.get("format_version"), VERSION)
     try:
         return BrainFile.model_validate(content)
     except ValidationError as error:
@@ -251,10 +237,8 @@ def read_brain(path: Path) -> Brain:
             raise InputError(f"{path}: {key} cannot hold {min(strays)!r:.40}; remove it")
     if "\n" not in str(file.world.get("map", "\n")):  # a brain from elsewhere must not choose a file to read
         raise InputError(f"{path}: world.map must be the grid itself, not a name; remove it, and use --map")
-    shape = file.model_dump(include={"scenario", "species", "activation", "bias"}) | {
-        "hidden": file.layers[1:-1]
-    }
-    settings = make_settings((str(path), flight | shape))
+    shape = file.model_dump(include={"scenario", "species", "activation", "bias"})
+    settings = make_settings((str(path), flight | shape | {"hidden": file.layers[1:-1]}))
     topology = scenario.topology_for(settings)
     rows = [[len(neuron) for neuron in layer] for layer in file.weights]
     for key, found, expected in [
@@ -269,7 +253,7 @@ def read_brain(path: Path) -> Brain:
     genes = [weight for layer in file.weights for neuron in layer for weight in neuron]
     genome = np.array(genes + [file.gains[name] for name in topology.gains], np.float32)
     world = file.world
-    if not world and path.name == CHAMPION:  # an older file, whose run still knows
+    if not world and path.name == files.CHAMPION:  # an older file, whose run still knows
         stored = stored_settings(path.parent)
         world = {key: stored[key] for key in stored if key in kind.world_keys()}
     return Brain(NeuralNetwork(topology, genome), _brain_values(settings), file.origin, str(path), world)
@@ -284,17 +268,17 @@ def brain_paths(name: object, scenario: str, source: str) -> list[Path]:
             return sorted(paths)
         raise InputError(f"{source}: no champion ships for {scenario}; give a brain file or a run's folder")
     with reading(path):
-        return of_each_species(path / CHAMPION if path.is_dir() else path)
+        return files.of_each_species(path / files.CHAMPION if path.is_dir() else path)
 
 
 def find_brains(name: BrainLike, scenario: str, species: str, source: str) -> list[Brain]:
     """The brains in a file, a run's folder or a result, in their species' order, or that of `species`."""
     if isinstance(name, HasChampion):
         brains = [result.champion for result in name.species.values()] or [name.champion]
+    elif isinstance(name, Brain):
+        brains = [name]
     else:
-        brains = (
-            [name] if isinstance(name, Brain) else [*map(read_brain, brain_paths(name, scenario, source))]
-        )
+        brains = [read_brain(path) for path in brain_paths(name, scenario, source)]
     brains.sort(key=lambda brain: ["", *brain._scenario.settings_class.all_species].index(brain.species))
     if not species:
         return brains
@@ -308,11 +292,11 @@ def find_brains(name: BrainLike, scenario: str, species: str, source: str) -> li
 def keep_brain(brain: Brain, label: str = "") -> Path:
     """Save `brain` under a new name, where `newest_kept` looks."""
     name = "-".join(filter(None, (label, brain.species, brain.scenario)))
-    with new_file(SAVED_BRAINS, name, ".json") as path:
+    with files.new_file(SAVED_BRAINS, name, ".json") as path:
         brain.save(path, overwrite=True)
     return path
 
 
 def newest_kept(scenario: str, species: str = "") -> Path | None:
-    paths = newest_first(SAVED_BRAINS.glob(f"*-{in_file_name(scenario)}.json"))
+    paths = files.newest_first(SAVED_BRAINS.glob(f"*-{files.in_file_name(scenario)}.json"))
     return next((path for path in paths if not species or read_brain_file(path).species == species), None)

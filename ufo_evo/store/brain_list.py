@@ -10,21 +10,13 @@ from typing import Any, NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
+from ufo_evo.store import files
 from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
-from ufo_evo.store.files import (
-    CHAMPION,
-    DRAWING,
-    LATEST,
-    LOGS,
-    in_file_name,
-    is_species_folder,
-    newest_first,
-    of_each_species,
-)
+from ufo_evo.store.files import CHAMPION, LATEST, of_each_species
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"
 MOST_LISTED, LONGEST_NAME = 300, 40
-STAMP = re.compile(r"\d{8}-\d{6}[.\d]*-?(.*)")  # of a name that we gave
+STAMP = re.compile(r"\d{8}-\d{6}[.\d]*-?(.*)")  # the time at the start of a name that `claim_name` gave
 
 
 class Entry(NamedTuple):
@@ -36,7 +28,7 @@ class Entry(NamedTuple):
     """Seconds since 1970."""
     fitness: float | None
     map_name: str = ""
-    """Of a run that has a map."""
+    """Only the champion of a run on a map has one."""
     species: str = ""
 
     @property
@@ -45,12 +37,12 @@ class Entry(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """Of a run."""
+        """The folder of the run whose champion this is."""
         return run_folder_of(self.path)
 
 
 def run_folder_of(champion: Path) -> Path:
-    return champion.parent.parent if is_species_folder(champion.parent) else champion.parent
+    return champion.parent.parent if files.is_species_folder(champion.parent) else champion.parent
 
 
 def shipped_brains() -> list[Entry]:
@@ -64,9 +56,9 @@ def shipped_brains() -> list[Entry]:
 def own_brains(runs: Path) -> list[Entry]:
     """Lists the brains in `logs`, `runs`, the present folder and its folders of runs, newest first."""
     parents = (path.parent.parent for path in Path().glob(f"*/*/{LATEST}"))
-    folders = dict.fromkeys((SAVED_BRAINS, LOGS, Path(), runs, *parents))
+    folders = dict.fromkeys((SAVED_BRAINS, files.LOGS, Path(), runs, *parents))
     paths = dict.fromkeys(path for folder in folders for path in brain_files(folder))
-    return entries_of(newest_first(paths)[:MOST_LISTED])
+    return entries_of(files.newest_first(paths)[:MOST_LISTED])
 
 
 def brain_files(folder: Path) -> list[Path]:
@@ -77,7 +69,7 @@ def brain_files(folder: Path) -> list[Path]:
 
 
 def entries_of(paths: Iterable[Path]) -> list[Entry]:
-    """Reads each file without validating it, since there may be hundreds. What is no brain is left out."""
+    """Reads each file without validating it, since there may be hundreds. Only brains are returned."""
     entries = []
     for path in paths:
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -88,7 +80,7 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
             kind, map_name, species = SAVED, "", str(content.get("species", ""))
             if path.name == CHAMPION and (run_folder_of(path) / LATEST).exists():
                 kind, map_name = RUN, str(content.get("world", {}).get("map_name", ""))
-                if (run_folder_of(path) / DRAWING).exists():
+                if (run_folder_of(path) / files.DRAWING).exists():
                     map_name = "a drawing"
             name, score = _name(path, scenario, origin), origin.get("fitness")
             name, score = name if species in name else f"{species}, {name}", score and float(score)
@@ -97,10 +89,9 @@ def entries_of(paths: Iterable[Path]) -> list[Entry]:
 
 
 def _name(path: Path, scenario: str, origin: dict[str, Any]) -> str:
-    """The name that the user gave. One that we gave is a time, which says less than the brain's origin."""
-    name = (run_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem).removesuffix(
-        f"-{in_file_name(scenario)}"
-    )
+    """Returns the name that the user gave. A generated name is only a time, so the origin replaces it."""
+    name = run_folder_of(path.resolve()).name if path.name == CHAMPION else path.stem
+    name = name.removesuffix(f"-{files.in_file_name(scenario)}")
     if stamp := STAMP.fullmatch(name):
         facts = [f"{key} {origin[key]}" for key in ("seed", "generation") if origin.get(key) is not None]
         return ", ".join(filter(None, (stamp[1], *facts))) or name
@@ -122,7 +113,7 @@ def keep_as(brain: Brain, name: str) -> Path:
         raise InputError(
             f"The name cannot be {name!r}; use up to {LONGEST_NAME} letters, digits, spaces, dots or dashes"
         )
-    if (path := SAVED_BRAINS / f"{name}-{in_file_name(brain.scenario)}.json").exists():
+    if (path := SAVED_BRAINS / f"{name}-{files.in_file_name(brain.scenario)}.json").exists():
         raise InputError(f"{path}: it exists already; choose another name")
     brain.save(path)
     return path

@@ -8,19 +8,11 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
+from ufo_evo import registry
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.reading import ASSETS, read_text, reading
-from ufo_evo.registry import (
-    DEFAULT,
-    FOR_MAPS,
-    GYM,
-    make_settings,
-    refuse_other_labels,
-    scenario_in,
-    scenario_named,
-    scenario_of,
-)
+from ufo_evo.registry import make_settings, refuse_other_labels, scenario_in, scenario_named, scenario_of
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.seeds import fresh_seed
@@ -39,7 +31,7 @@ class Setup(NamedTuple):
 
     settings: Settings
     brains: Sequence[Brain] = ()
-    """None, or one for each species that evolves."""
+    """The brains to start from: none, or one for each species that evolves."""
 
     def only_brain(self, source: str) -> Brain:
         self.settings.need_one_species(source)
@@ -113,7 +105,7 @@ def make_setup(*layers: Layer) -> Setup:
     giver, given = last_to_give("brain", layers)
     layers = without(layers, "brain")
     is_named = bool(last_to_give("scenario", layers)[1])
-    asked = scenario_in(*layers).settings_class.default("scenario") if is_named else DEFAULT
+    asked = scenario_in(*layers).settings_class.default("scenario") if is_named else registry.DEFAULT
     species = last_to_give("species", layers)[1].get("species", "")
     brains = find_brains(given["brain"], asked, species, giver) if given else []
     for brain in brains if is_named else ():
@@ -128,7 +120,7 @@ def make_setup(*layers: Layer) -> Setup:
     source, with_map = last_to_give("map", layers)
     if with_map and "map" not in scenario_named(scenario).settings_class.model_fields:
         raise InputError(
-            f"{source}: {scenario} has no map; leave it out, or use a scenario such as {FOR_MAPS}"
+            f"{source}: {scenario} has no map; leave it out, or use a scenario such as {registry.FOR_MAPS}"
         )
     layers = tuple(_with_opponents(layer, scenario) for layer in layers)
     return Setup(_settings_with(brains, layers) if brains else make_settings(*layers), brains)
@@ -175,7 +167,7 @@ def _settings_with(brains: Sequence[Brain], layers: Sequence[Layer]) -> Settings
 
 
 def world_under(world: Mapping[str, Any], kind: type[Settings], layers: Sequence[Layer]) -> dict[str, Any]:
-    """`world`, less any generated world that would take the place of a map that `layers` name."""
+    """Returns `world`. If `layers` name a map, it drops the settings that would generate another instead."""
     hidden = getattr(kind, "instead_of_map", ()) if last_to_give("map", layers)[1] else ()
     return {key: value for key, value in world.items() if key not in hidden}
 
@@ -206,7 +198,7 @@ def config_text(settings: Settings, brain: str | None = None, own_functions: Col
         use = "This file alone does not repeat the run: give it to evolve(config=...), "
         use += f"with the run's own Python {' and '.join(sorted(own_functions))}."
     if scenario_of(settings).code_digest:
-        world = settings.scenario if settings.scenario.startswith(GYM) else "FILE"
+        world = settings.scenario if settings.scenario.startswith(registry.GYM) else "FILE"
         use += f" Name its world too, with --scenario {world}."
     lines = [f"# {use}", f"format_version = {VERSION}"]
     if brain:

@@ -8,7 +8,7 @@ import re
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -49,7 +49,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a draft to write to, which takes the place of `path` once it is whole."""
+    """Gives a temporary file to write to, which replaces `path` once it is complete."""
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
@@ -84,25 +84,22 @@ def claim_name(folder: Path, label: str, suffix: str, create: Callable[..., None
 
 
 @contextmanager
-def new_file(folder: Path, label: str, suffix: str) -> Iterator[Path]:
-    """Claims a name as `claim_name` does, and gives it up if the block fails to write the file."""
-    path = claim_name(folder, label, suffix, Path.touch)
-    with _removed_on_failure(path):
-        yield path
-
-
-@contextmanager
-def _removed_on_failure(path: Path) -> Iterator[None]:
+def _removed_on_failure(path: Path) -> Iterator[Path]:
     try:
-        yield
+        yield path
     except BaseException:
         path.unlink(missing_ok=True)
         raise
 
 
+def new_file(folder: Path, label: str, suffix: str) -> AbstractContextManager[Path]:
+    """Claims a name as `claim_name` does, and gives it up if the block fails to write the file."""
+    return _removed_on_failure(claim_name(folder, label, suffix, Path.touch))
+
+
 def back_up(path: Path) -> Path:
     """Copies a file to its `backup_name`."""
-    with _removed_on_failure(backup := backup_name(path)), replacing(backup) as draft:
+    with _removed_on_failure(backup_name(path)) as backup, replacing(backup) as draft:
         shutil.copyfile(path, draft)
     return backup
 
@@ -141,7 +138,7 @@ def existing(folder: Path, *names: str) -> list[str]:
 
 
 def of_each_species(path: Path) -> list[Path]:
-    """`path`, or else its like in each folder that a run keeps for a species."""
+    """Returns `path` or, in a run with several species, the file of that name in each species' folder."""
     if path.exists() or not (path.parent / SETTINGS).exists():
         return [path]
     files = [folder / path.name for folder in sorted(path.parent.iterdir()) if is_species_folder(folder)]
@@ -179,7 +176,7 @@ def check_output(out: Path, *inputs: str | os.PathLike[str] | None) -> None:
 
 
 def path_to_save(given: object, overwrite: bool) -> Path:
-    """For the `save` methods of the API."""
+    """Checks the path that was given to one of the API's `save` methods."""
     path = path_from(given, "save", "path")
     refuse_to_replace(path)
     with writing(path):

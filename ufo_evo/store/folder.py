@@ -21,12 +21,11 @@ from ufo_evo.store import files
 from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
-from ufo_evo.store.logs import events_text, ga_log_line, history_line, history_text, whole_log
+from ufo_evo.store.logs import LOGS_OF_A_RUN, ga_log_line, history_line, log_text
 
 CHECKPOINT_SECONDS = 5.0
-CHECKPOINT_SHARE = 0.005  # of the time, at most: a huge fleet writes them less often
+CHECKPOINT_SHARE = 0.005  # Checkpoints take at most this share of the time, so a huge fleet has fewer.
 GRACE_SECONDS = 2.0
-LOGS_OF_A_RUN = (files.EVENTS, files.GA_LOG, files.HISTORY, files.FINAL)
 Saves = list[Callable[[], object]]
 Defer = Callable[[Callable[[], Brain], Callable[[Brain], None]], None]
 
@@ -57,14 +56,14 @@ class RunFolder:
         self._due = 0.0
         self._failure: str | None = None
         self.champions: dict[str, Brain] = {}
-        """Those that this process last saved, by species."""
+        """The champions that this process last saved, by species."""
         self.on_disk: dict[str, Brain] = {}
         """What each species' champion.json holds, whoever wrote it."""
         self._backed_up: set[bytes] = set()
         self.defer: Defer = lambda work, then: then(work())
         """How the champion is worked out. The window does that in another thread."""
         self.is_disposable = False
-        """True if this process made the folder, under a name of its own choice, and nobody has used it."""
+        """True if this process made and named the folder, and the user has not yet used the run."""
         self._lock = FileLock(path / files.LOCK, timeout=0, thread_local=False)
         with files.writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -86,9 +85,8 @@ class RunFolder:
             raise InputError(f"{out}: the run's map would replace its {maps[0]}; choose another --out")
         folder = cls(out or files.claim_name(parent, settings.scenario, "", Path.mkdir))
         places = ["", *(f"{name}/" for name in settings.evolving_species)]
-        if taken := files.existing(
-            folder.path, *(place + name for place in places for name in files.RUN_FILES)
-        ):
+        names = [place + name for place in places for name in files.RUN_FILES]
+        if taken := files.existing(folder.path, *names):
             folder.release()
             raise InputError(
                 f"{out}: it holds a run already ({taken[0]}); "
@@ -163,7 +161,7 @@ class RunFolder:
     def save(self, with_test: bool = True) -> None:
         """Save every file that can be saved, and then raise for the first that could not.
 
-        A save that the clock brings about must have no test, or the champion would depend on the machine.
+        A periodic save must not test the champion, or the result would depend on the machine's speed.
         """
         self._due = time.monotonic() + CHECKPOINT_SECONDS
         failures = []
@@ -174,7 +172,7 @@ class RunFolder:
             *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
         ]
         champions: Saves = [partial(self.save_champion, run, with_test) for run in self.run.species]
-        # The last test can be slow. But a test on the way would be lost if a kill came after the checkpoint.
+        # The final test is slow, so it goes last. A periodic test goes first, as no checkpoint can hold it.
         for save in [*saves, *champions] if with_test else [*champions, *saves]:
             try:
                 save()
@@ -203,7 +201,7 @@ class RunFolder:
             return path.replace(files.backup_name(path)) if is_edited else None
 
     def save_champion(self, run: Run, with_test: bool = True) -> Callable[[], Brain]:
-        """Saves the champion of one species. Returns the work that was deferred, which remembers it."""
+        """Saves the champion of one species. Returns a cached function that gives that champion."""
         works = [Brain._champion_later(run, [test]) for test in run.champions.take_due()]
         last = cache(Brain._champion_later(run, run.tests_until_now() if with_test else [], not with_test))
         with suppress(Stopped):  # In a long test, the champion that was saved last stays.
@@ -232,12 +230,9 @@ class RunFolder:
 
     def _save_log(self, run: Run, name: str) -> None:
         path = self.place_of(run.settings.species) / name
-        if name == files.EVENTS:
-            files.write_text(path, events_text(run.history))
-        elif name == files.FINAL:
-            files.write_text(path, history_text(run.history, filter(None, [run.present_row()])))
-        elif path not in self._whole_logs:  # from then on, each generation appends its line
-            files.write_text(path, whole_log(name, run.history))
+        if path not in self._whole_logs:
+            files.write_text(path, log_text(name, run))
+        if name in (files.GA_LOG, files.HISTORY):  # From now on, each generation appends its own line.
             self._whole_logs.add(path)
 
     def _write_settings(self, first_settings: Settings) -> None:
@@ -245,9 +240,8 @@ class RunFolder:
             files.write_text(self.path / files.MAP, first_settings.grid)
         if first_settings != self._written:
             brain = files.START if (self.places[0] / files.START).exists() else None
-            files.write_text(
-                self.path / files.SETTINGS, config_text(first_settings, brain, self._own_functions)
-            )
+            text = config_text(first_settings, brain, self._own_functions)
+            files.write_text(self.path / files.SETTINGS, text)
             self._written = first_settings
 
     def release(self) -> None:

@@ -2,18 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from math import isfinite
 from pathlib import Path
 
 from ufo_evo.errors import InputError
-from ufo_evo.history import COLUMNS, Event, History
+from ufo_evo.history import COLUMNS, Event
 from ufo_evo.reading import read_text
-from ufo_evo.store.files import GA_LOG, check_version, csv_text
+from ufo_evo.runs.base import Run
+from ufo_evo.store.files import EVENTS, FINAL, GA_LOG, HISTORY, check_version, csv_text
 
 VERSION = 1
 MAX_MEGABYTES = 200
+LOGS_OF_A_RUN = (EVENTS, GA_LOG, HISTORY, FINAL)
 LOG_LINE = re.compile(r"(\d{1,12})\s*:\s*([-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)", re.ASCII)
 
 
@@ -25,20 +27,16 @@ def history_line(row: Mapping[str, float]) -> str:
     return ",".join(str(round(value, 6)) for value in row.values()) + f",{VERSION}\n"
 
 
-def whole_log(name: str, history: History) -> str:
-    """Returns the whole text of GA_LOG or HISTORY, as appending each generation's line would give it."""
-    rows = (history[index] for index in range(len(history)))
-    return "".join(map(ga_log_line, rows)) if name == GA_LOG else history_text(history, rows)
-
-
-def history_text(history: History, rows: Iterable[Mapping[str, float]]) -> str:
+def log_text(name: str, run: Run) -> str:
+    """Returns the whole text of one of the `LOGS_OF_A_RUN`."""
+    history = run.history
+    if name == GA_LOG:
+        return "".join(map(ga_log_line, history.rows()))
+    if name == EVENTS:
+        events = [(*event, VERSION) for event in history.events]
+        return csv_text([("tick", "generation", "event", "format_version"), *events])
+    rows = history.rows() if name == HISTORY else filter(None, [run.present_row()])
     return csv_text([(*history.columns, "format_version")]) + "".join(map(history_line, rows))
-
-
-def events_text(history: History) -> str:
-    return csv_text(
-        [("tick", "generation", "event", "format_version"), *((*event, VERSION) for event in history.events)]
-    )
 
 
 def read_ga_log(path: Path) -> list[dict[int, float]]:

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
 
 def keep_map(settings: Settings) -> Path:
-    """Save its map under a new name."""
+    """Saves the map of `settings` under a new name."""
     with new_file(SAVED_MAPS, settings.scenario, ".txt") as path:
         write_text(path, settings.grid)
     return path
@@ -57,7 +57,7 @@ def own_maps(scenario: str, runs: Path) -> list[Choice]:
     saved, choices = saved_maps(scenario)[:MOST_LISTED], dict[str, tuple[float, Choice]]()
     drawings = newest_first([*runs.glob(f"*-{scenario}/{DRAWING}"), runs / DRAWING])[:MOST_LISTED]
     for path in [*saved, *drawings]:
-        with suppress(InputError, OSError):  # dropped on the window, it would be told what is wrong
+        with suppress(InputError, OSError):  # Dropping a bad file on the window shows what is wrong.
             text, written = read_map(path, str(path)).text, path.stat().st_mtime
             kind, name = ("saved", path.stem) if path in saved else ("unsaved", "drawing")
             is_today = time.localtime(written)[:3] == time.localtime()[:3]

@@ -64,9 +64,8 @@ def _add_what_the_first_release_lacked(state: State) -> None:
         counted = state["fleet.past_tally"].sum(axis=1)
         state["flights"] = np.array([np.zeros_like(counted), counted])
         # It left the champion to the pool, unless an earlier one was better.
-        former, pool = (
-            max(state[f"{name}.fitness"], default=-np.inf) for name in ("former_champion", "pool")
-        )
+        former = max(state["former_champion.fitness"], default=-np.inf)
+        pool = max(state["pool.fitness"], default=-np.inf)
         for part in PARTS:
             state[f"stand_in.{part}"] = np.empty(0)
             if pool > former:
@@ -79,7 +78,6 @@ def with_stored_limit(s: Settings, layers: Sequence[Layer]) -> Settings:
     default, given = ("generations", "seconds") if is_cma else ("seconds", "generations")
     stored = last_to_give(given, layers)[1].keys()
     if getattr(s, default) is None and stored >= ALWAYS_STORED and "stall_seconds" not in stored:
-        return s.replace(
-            **{default: scenario_named(s.scenario).cma_generations if is_cma else DEFAULT_SECONDS}
-        )
+        limit = scenario_named(s.scenario).cma_generations if is_cma else DEFAULT_SECONDS
+        return s.replace(**{default: limit})
     return s

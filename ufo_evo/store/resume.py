@@ -51,18 +51,13 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
     def build(jobs: int | None) -> Run:
         run = checkpoint.revive(jobs)
         spent = {"seconds": run.seconds + 1 / run.settings.tick_rate, "generations": run.generation}
-        for key, amount in spent.items():  # a limit that has been reached gives way to a new one
-            if (
-                asks_for_budget
-                and key not in asks_for_budget
-                and (getattr(run.first_settings, key) or 0) <= amount
-            ):
+        for key, amount in spent.items():  # A limit that has been reached gives way to a new one.
+            is_reached = (getattr(run.first_settings, key) or 0) <= amount
+            if is_reached and asks_for_budget and key not in asks_for_budget:
                 free[key] = None
         for one in run.species:
-            one.first_settings, one.settings = (
-                one.first_settings.replace(**free),
-                one.settings.replace(**free),
-            )
+            one.first_settings = one.first_settings.replace(**free)
+            one.settings = one.settings.replace(**free)
             if saved := recall_champion(one, folder.place_of(one.settings.species)):
                 folder.on_disk[one.settings.species] = saved
         if isinstance(run, LiveRun):
@@ -82,11 +77,10 @@ def _from_checkpoint(folder: RunFolder, checkpoint: Checkpoint, layers: tuple[La
 
 
 def _back_up_what_would_be_lost(folder: RunFolder, checkpoint: Checkpoint) -> Iterator[str]:
-    """Yields a sentence for each file that it keeps."""
+    """Backs up files that the resumed run would overwrite, and yields a sentence about each."""
     now, champions = checkpoint.settings, filter(Path.exists, files.of_each_species(folder.path / CHAMPION))
-    if checkpoint.is_of_other_rules and (
-        backups := " and ".join(str(files.back_up(one)) for one in champions)
-    ):
+    backups = " and ".join(str(files.back_up(one)) for one in champions if checkpoint.is_of_other_rules)
+    if backups:
         yield f"The world's code has changed. The champion of its old rules is kept as {backups}"
     if now.grid == checkpoint.first_settings.grid:
         return
@@ -112,29 +106,24 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[Layer, list[Change]]:
     """What settings.toml says that the checkpoint does not: values, and changes still to come."""
     if not path.exists():
         return (str(path), {}), []
-    source, values = read_config(path)
-    values = {
-        key: value for key, value in values.items() if (key, value) != ("brain", path.with_name(files.START))
-    }
+    source, given = read_config(path)
+    own_start = ("brain", path.with_name(files.START))
+    values = {key: value for key, value in given.items() if (key, value) != own_start}
     first_settings = checkpoint.first_settings.model_dump()
     written = make_settings((source, first_settings | {"changes": values.pop("changes", [])}))
     planned = [change for change in written.changes if change not in checkpoint.first_settings.changes]
     if any(change.tick < checkpoint.state["ticks"] for change in planned):
         raise InputError(f"{path}: changes: the run is at tick {checkpoint.state['ticks']}; use a later tick")
-    return (
-        source,
-        {key: value for key, value in values.items() if first_settings.get(key) != value},
-    ), planned
+    edited = {key: value for key, value in values.items() if first_settings.get(key) != value}
+    return (source, edited), planned
 
 
 def _without_maps(path: Path, first: Settings, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
     """Drops the map settings from `layers`. They, and the run's copy, must match the run's first map."""
     from ufo_evo.maps.formats import read_map
 
-    copy, refusal = (
-        path / files.MAP,
-        f"map cannot change when {path} is resumed (it is {vars(first)['map_name']})",
-    )
+    copy = path / files.MAP
+    refusal = f"map cannot change when {path} is resumed (it is {vars(first)['map_name']})"
     is_edited = copy.exists()
     with suppress(InputError):
         is_edited = read_map(copy, str(path)).text != first.grid
