@@ -122,7 +122,7 @@ def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
 
 
 def test_contacts_per_delivery_are_a_dash_without_a_delivery(cli):
-    world = "--scenario traffic --max-speed 1 --population 2"
+    world = "--scenario traffic --max-speed 1 --population 2 --seed 1"
     for command in (
         f"train {world} --ageing 100 --generations 1 --out a",
         "report a",

@@ -39,27 +39,27 @@ HASTE = 1.0
 LAG = 2.0
 
 MOST_STEPS = 32  # that a long step is split into
-LEAP = 4.0  # radii; one who is moved further in a step was put there, and has no velocity to show for it
-FASTEST = 1000.0  # radii in a step, for a velocity to be believed
+LEAP = 4.0  # radii; an agent that the game moves further in a step was teleported, and has no velocity
+FASTEST = 1000.0  # radii in a step; a greater velocity counts as none
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
 
 SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
-QUEUE_AFTER = 16.0  # moments of seeking a way past the heap to a goal that is round a corner
+QUEUE_AFTER = 16.0  # moments of seeking a way past a queue to a goal that is round a corner
 QUEUE_GAP = 1.0  # radii within which it stops behind another
 AHEAD = 0.5  # the cosine of the widest angle at which another is in its way
-LAST_EDGES = 8  # of a way, which may lead into a corner that is too tight
+LAST_EDGES = 8  # walls can settle an agent only within this many edges of the end of its path
 IDLE = 0
 MOVING = 1
 ARRIVED = 2
 BLOCKED = 3
 
-SIGHT = 3.5  # the widest gap to an agent in sight, in the mean radius of the two
+SIGHT = 3.5  # the widest gap at which it sees an agent, in units of the mean radius of the two
 FAR_SIGHT = 10.0  # the same for one that does not yield
 WALL_SIGHT = 2.0  # radii
-GRAZE = 0.001  # radii of overlap that may be rounding, and are no reason to part
-GOLDEN_ANGLE = 2.399963  # radians; its multiples point all ways
-WALL = -1  # in place of a slot
+GRAZE = 0.001  # radii; so small an overlap may be a rounding error, and is ignored
+GOLDEN_ANGLE = 2.399963  # radians; its multiples spread evenly round the circle
+WALL = -1  # the `slot` of a thing that is a wall
 
 HUGE = 1e30  # any number beyond it is a mistake
 
@@ -67,26 +67,26 @@ SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
 BRAKE_FOR = 12.0  # moments of getting nowhere, after which it slides past a lower priority after all
 
-CELL = 8.0  # the side of the search's cells, in the root mean square of the radii
-MOST_PIECES = 100000  # that the walls are cut into for the search, beyond one for each
+CELL = 8.0  # the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
+MOST_PIECES = 100000  # that the walls are cut into for the grid, beyond one for each wall
 SPARE = 1.01  # a search covers this much more than it must, for rounding
 
-GOLDEN_SHARE = 0.382  # of the chains, from one row to the next; its multiples spread evenly
+GOLDEN_SHARE = 0.382  # a grid's stride over its size; the multiples of this number spread evenly
 
 PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears the last of them
 STRAYING = 6  # edges that it may be pushed back across before it asks for a new way
-FORESIGHT = 24  # edges that it looks through
-LEEWAY = 1.5  # widths that it goes, or means to go, between two looks
-CORNER_BERTH = 0.6  # widths from a corner to its centre, where there is room
-DRIFT = 0.2  # of the distance to a goal; a way to a point as near it will do, if they share a triangle
+FORESIGHT = 24  # edges that it looks ahead
+LEEWAY = 1.5  # widths that it moves, or tries to move, before its route is refreshed
+CORNER_BERTH = 0.6  # widths that its centre keeps from a corner, where there is room
+DRIFT = 0.2  # a path is kept while its goal moves by this share of its distance, within one triangle
 
 ROUNDS = 8  # of a search, between two checks on whether it has found the way
-MOST_RESTARTS = 3
-FAIR_USE = 30  # steps
+MOST_RESTARTS = 3  # meshes begun in a row as the walls change, before one is finished regardless
+FAIR_USE = 30  # steps for which that mesh is then used
 
-FRAME = 1e4  # the size of the triangle round everything, over that of the walls
-ROUNDING = 1e-12  # of the coordinates; points that are closer count as one
-SQUARELY = 0.02  # radians; an edge that is as nearly square to a wall measures the gap well enough
+FRAME = 1e4  # the triangle that encloses everything is this many times as large as the walls' extent
+ROUNDING = 1e-12  # points that are closer than this share of their coordinates count as one
+SQUARELY = 0.02  # radians; an edge that is this close to perpendicular to a wall measures the gap well enough
 DEEPEST = 32  # triangles through which an end looks for a wall
 # The stages.
 FRAMING = 0
@@ -96,7 +96,6 @@ ADDING_GAPS = 3
 BUILT = 4
 
 NONE = -1  # in place of an edge or a face
-
 FLIP_MARGIN = 1e-9  # radians; without it, rounding could flip the diagonal of a square for ever
 
 AS_NEAR = 0.1  # of an agent's width; points whose distances from the goal differ by less are equally good
@@ -105,66 +104,65 @@ REACH = 1.5  # radii from the goal within which it has arrived
 HOME = 0.15  # radii from the goal within which it stops
 EASE = 2.0  # radii from the goal within which it slows down
 
-LOOSENESS = 1.15  # a heap's radius, over that of one disc with its members' area
-EASING = 0.08  # radii further out that will do, for each moment of circling; so nobody circles for ever
+TOUCHING = 0.3  # radii of gap that count as contact
+BERTH = 0.1  # radii of gap that it aims to leave as it passes
+TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
+WEDGED_AFTER = 2.0  # moments of being stuck between a row and a wall, after which it tries the other side
+LOOSENESS = 1.15  # a heap's radius, divided by that of one disc with its members' total area
+EASING = 0.08  # for each moment of circling, it accepts a place this many radii further out
 SLACK = 0.5  # radii; one who is nudged further than this from its place looks for another
-SETTLE_AFTER = 4.0  # moments of getting no closer
+SETTLE_AFTER = 4.0  # moments of getting no closer, after which a blocked agent stops where it is
 
 JUMP = 8.0  # radii; a goal that shifts further at once is a new goal
 WATCH_FOR = 6.0  # moments; a goal that shifts twice within them is moving
 DRIFT_LAG = 1.0  # moments over which the goal's velocity is averaged
-SWAY = 0.03  # of its top speed; it does not flinch at a smaller change in its target's velocity
+SWAY = 0.03  # a share of its top speed; it ignores a smaller change in its target's velocity
 CONTACT = 0.05  # radii of gap that it leaves to its target
-SPACING = 0.15  # the same to the one ahead in its pack
+SPACING = 0.15  # radii of gap that it leaves to the one ahead in its pack
 BRAKING = 1.0  # moments in which it closes the rest of a gap
-SWEEPS = 6  # over those ahead, since keeping clear of one may lead into another
+SWEEPS = 6  # passes over those ahead, since keeping clear of one may lead into another
 HELD = 1.0  # radii of gap within which the one ahead holds it up
-PRESS = 0.12  # of its top speed, with which it edges inwards once it has its place
-SPREAD = 1.35  # a pack's radius, over that of one disc with its members' area
-RECOUNT_EVERY = 10.0  # moments of walking round, since a count takes a look at everyone
-CRAMPED = 2.0  # how much more room it takes the pack to need, for each wall that it meets
-TIRING = 0.025  # radii further out that will do, for each moment of walking round
-
-TOUCHING = 0.3  # radii of gap that count as contact
-BERTH = 0.1  # radii by which it means to pass
-TURNING_BACK = 1.7  # radians; a sharper turn leads away from the goal
-WEDGED_AFTER = 2.0  # moments between a row and a wall, after which it tries the other side
+PRESS = 0.12  # the share of its top speed at which it edges inwards once it has its place
+SPREAD = 1.35  # a pack's radius, divided by that of one disc with its members' total area
+RECOUNT_EVERY = 10.0  # moments of walking round between two counts of the pack, which loop over everyone
+CRAMPED = 2.0  # each wall that it meets multiplies its estimate of the pack's area by this
+TIRING = 0.025  # for each moment of walking round, it accepts a place this many radii further out
 
 NEAR_GOAL = 12.0  # radii
-HEADWAY = 1.0  # radii that it must gain to count as getting anywhere
-BREAKTHROUGH = 4.0  # the same while it insists
-# Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+HEADWAY = 1.0  # radii that it must gain to count as making headway
+BREAKTHROUGH = 4.0  # radii that it must gain while it insists
+# These are in moments. It insists late, because giving way spreads and slows a crowd more than most jams do.
 INSIST_AFTER = 26.0
-SHUT_OUT_AFTER = 10.0  # the same near its goal, where others only make room
+SHUT_OUT_AFTER = 10.0  # the wait before it insists near its goal, where others only make room
 INSIST_FOR = 6.0
 GIVE_UP_AFTER = 46.0
 BACK_OFF_FOR = 4.0
-# Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
-OVERDUE_AFTER = 250.0  # without a net BREAKTHROUGH
-MOST_DELAY = 300.0  # so that it soon stops insisting once it is through
-FAIR_PACE = 0.5  # of the speed that it desires; one who is overdue makes up its delay by going faster
+# This is far longer, because if one agent in a flowing crowd became overdue, all the others soon would.
+OVERDUE_AFTER = 250.0  # moments without a net gain of BREAKTHROUGH
+MOST_DELAY = 300.0  # a cap on the delay, so that it soon stops insisting once it is through
+FAIR_PACE = 0.5  # an overdue agent makes up its delay by going faster than this share of its desired speed
 SLIGHT = 0.1  # the share of its age that counts near its goal
 KEPT = 0.8  # the share of its time overdue that still counts after it gives up
 
 IN_THE_WAY = 2.0  # radii of gap within which it gives way
 ROOM = 0.05  # radii of gap that it leaves when it only makes room
 YIELDING = 1.0  # moments in which it lets the rest of the gap close
-ASIDE = 0.5  # how far it then steps aside, for each step back
-RELAYS = 8  # agents in a row who make room for a higher priority
+ASIDE = 0.5  # how far it then moves sideways, as a share of how far it moves back
+RELAYS = 8  # the longest chain of agents that make room, one for the next, for a higher priority
 EMERGENCY = 1e9  # a claim to the right of way that beats any age
 HOP = 1e-6  # a claim weakens as it is passed on, so that it never turns back on its source
 
-TIGHT = 0.15  # radii of gap at which tightness is half its highest
-LANE = 2.4  # a path that misses by more radii is no threat
-TINY = 1e-3  # top speeds; it keeps a divisor from 0
-QUICK = 0.5  # the same while it makes room
-HOMING = 6.0  # radii from its goal within which it stirs others less and less
-AT_REST = 1e-3  # of the top speed
+TIGHT = 0.15  # the gap, in radii, at which the tightness input is half of its maximum
+LANE = 2.4  # radii; a path that misses by more is no threat
+TINY = 1e-3  # top speeds; it prevents a division by 0
+QUICK = 0.5  # the longest lag while it makes room for another
+HOMING = 6.0  # within this many radii of its goal, its effect on the others fades
+AT_REST = 1e-3  # a share of the top speed; anything slower is rounded to a stop
 
 HORIZON = 5.0  # moments that it looks ahead
-MARGIN = 0.4  # radii by which it means to be missed
+MARGIN = 0.4  # radii of gap that it aims to keep
 WAYS = 16  # directions of escape
-# What each of these costs in the choice of a way.
+# The weights in the cost of an escape: for a near miss, a change of velocity, and lost progress.
 DANGER = 8.0
 SWERVE = 0.5
 DELAY = 0.3
@@ -308,7 +306,7 @@ def filled(record, fields):
 
 
 class Mind:
-    """An agent as this step sees it, and what it remembers from the last."""
+    """An agent's state: what it is told in each step, what the rules work out, and what it remembers."""
 
     __slots__ = [
         "place", "radius", "yields", "has_goal", "slot", "velocity", "intent", "age", "claim", "relays",
@@ -331,7 +329,7 @@ class Mind:
         self.intent = 0j  # `desired` after giving way; what the others see
         self.age = 0.0  # the time since it set out
         self.claim = 0.0  # its right of way: the seniority of whoever insists, or 0
-        self.relays = 0  # how many in a row, from itself on, are to make room for a higher priority
+        self.relays = 0  # how many agents in a chain, starting with itself, may make room for a higher priority
         self.top_speed = 0.0
         self.priority = 0.0  # the lower gives way
         self.target = 0  # the slot of the agent that it chases plus 1, or 0 for none
@@ -342,11 +340,11 @@ class Mind:
         self.desired = 0j  # that velocity, after settling and detours
         self.former_desired = 0j  # `desired` a step before
         self.pushes = 0j  # the sum of the network's answers, in top speeds
-        self.asked = 0j  # the velocity that it puts to the guard
+        self.asked = 0j  # the velocity that it asks the guard for
         self.granted = 0j  # the velocity that the guard allowed
 
-        self.agents_seen = 0  # they come first among the things that it sees
-        self.things_seen = 0  # the rest are walls
+        self.agents_seen = 0  # how many agents it sees, which come first in `seen`
+        self.things_seen = 0  # how many agents and walls it sees
         self.wary = False  # it sees an agent that does not yield, or has another priority
         self.in_wall = False
         self.dodging = False
@@ -360,8 +358,8 @@ class Mind:
         self.backing = 0.0  # moments left of backing off
         self.tries = 0  # times that it has given up insisting
         self.delay = 0.0  # moments since it last gained ground on the whole
-        self.ground = 0.0  # gained since then, less what was lost
-        self.overdue = 0.0  # the time for which that delay has been too long
+        self.ground = 0.0  # the distance gained since then, less what was lost
+        self.overdue = 0.0  # the time for which `delay` has been above OVERDUE_AFTER
 
         self.side = 0.0  # of its detour: 1 for the right, -1 for the left, 0 for none
         self.turned_back = False  # the detour has begun to lead away from the goal
@@ -378,16 +376,16 @@ class Mind:
         self.former_goal = 0j  # `goal` a step before
         self.watching = 0.0  # moments left in which another shift of the goal shows that it moves
         self.drift = 0j  # the goal's velocity, smoothed
-        self.way_round = 0.0  # the pack: 1 for the right, -1 for the left, 0 until it must choose
+        self.way_round = 0.0  # its way round the pack: 1 for the right, -1 for the left, 0 until it must choose
         self.recount = 0.0  # the value of `circled` at which it counts the pack again
 
-        # A game does not say when a trip begins, or how fast it moves its player. These show it.
+        # Only exports use the rest, to infer when a trip begins and how fast the game moves its player.
         self.wish = 0j
         self.trip_goal = 0j
         self.has_trip_goal = False
-        self.takes_part = False  # its numbers made sense in the latest step
+        self.takes_part = False  # the game gave it a valid place and radius in the latest step
         self.is_moved = False  # that step set its place and velocity
-        self.mean_velocity = 0j  # over the parts of that step
+        self.mean_velocity = 0j  # over the substeps of that step
         self.status = 0
 
 
@@ -404,26 +402,26 @@ class Route:
         self.goal = 0j  # as the game gave it
         self.width = 0.0  # of the narrowest gap that the agent passes
 
-        self.stamp = 0.0  # of the walls whose mesh the faces and edges are in, or 0
-        self.place = 0j  # where the agent was at its last look
+        self.stamp = 0.0  # the hash of the walls in whose mesh these faces and edges are numbered, or 0
+        self.place = 0j  # where the agent was when the route was last refreshed
         self.face = 0
         self.seen_goal = 0j  # and where its goal was
         self.goal_face = 0
-        self.leeway = 0.0  # how far the two may move before the next
+        self.leeway = 0.0  # how far the two may move before the next refresh
 
         self.is_waiting = False  # for a search
-        self.has_joined = False  # the present one
+        self.has_joined = False  # it shares the search that is running
         self.has_path = False
         self.path = []  # the edges, from `first` to before `last`
         self.first = 0
         self.last = 0
-        self.is_whole = False  # they go all the way
+        self.is_whole = False  # those edges go all the way to the end
         self.strayed = 0  # how many edges it has been pushed back across
-        self.path_goal = 0j  # that they were found for
+        self.path_goal = 0j  # the goal that the path was found for
         self.path_face = 0
-        self.end = 0j  # that they lead to
-        self.is_cut_off = False  # which is not the goal, but the nearest point that it can reach
-        self.shortfall = 0.0  # the distance between the two
+        self.end = 0j  # where the path leads
+        self.is_cut_off = False  # the end is not the goal, but the nearest point that the agent can reach
+        self.shortfall = 0.0  # the distance from the end to the goal
         self.is_wedged = False  # walls have stopped it well short of the end
 
         self.has_aim = False  # or else it heads straight for the end
@@ -442,7 +440,7 @@ class Segment:
 
 
 class Grid:
-    """Each cell has a chain of links, and each link holds the number of a disc."""
+    """Each cell hashes to a chain, which is a linked list. Each link holds the number of a disc."""
 
     __slots__ = [
         "scale", "margin", "size", "stride", "heads", "numbers", "onward", "used", "room", "xs", "ys",
@@ -453,9 +451,9 @@ class Grid:
         self.scale = 0.0  # cells in a unit of length
         self.margin = 0.0  # taken off each disc and added to each search, so that most of either cover one cell
         self.size = 0  # how many chains there are: a power of two
-        self.stride = 0  # how many lie between the first of one row and of the next
+        self.stride = 0  # the difference between the chains of two cells, one above the other
         self.heads = []  # each chain's first link, or -1
-        self.numbers = []
+        self.numbers = []  # each link's disc
         self.onward = []  # each link's next, or -1
         self.used = 0  # how many links are in use
         self.room = 0  # and how many there is memory for
@@ -464,7 +462,7 @@ class Grid:
         self.radii = []
         self.last_met = []  # the latest search that met it
         self.searches = 0.0  # how many there have been; an int would overflow
-        self.found = []
+        self.found = []  # the discs that the latest search found
 
 
 class Walls:
@@ -491,8 +489,8 @@ class Edge:
     def __init__(self):
         self.start = 0j
         self.end = 0j
-        self.vertex = 0  # the number of its start
-        self.width = 0.0  # of what can cross it: its length, or 0 for a wall
+        self.vertex = 0  # the number of the vertex at its start
+        self.width = 0.0  # of the widest agent that can cross it: its length, or 0 for a wall
         self.twin = 0
         self.after = 0  # the next edge round its triangle
         self.face = 0  # the edge that stands for its triangle, or NONE outside the mesh
@@ -512,7 +510,7 @@ class Vertex:
 class Mesh:
 
     __slots__ = [
-        "edge_count", "edges", "vertex_count", "vertices", "doubts", "doubtful", "work"
+        "edge_count", "edges", "vertex_count", "vertices", "unchecked_count", "unchecked", "work"
     ]
 
     def __init__(self):
@@ -520,8 +518,8 @@ class Mesh:
         self.edges = []
         self.vertex_count = 0
         self.vertices = []
-        self.doubts = 0  # how many edges may need a flip
-        self.doubtful = []
+        self.unchecked_count = 0
+        self.unchecked = []  # a stack of the edges that may need a flip
         self.work = 0.0  # counts the triangles that anything has visited, so that a step can stop in time
 
 
@@ -533,11 +531,11 @@ class Builder:
 
     def __init__(self):
         self.stage = 0
-        self.pieces = 0  # of work done in all
-        self.item = 0  # the end, wall or vertex that it is at
-        self.stride = 0  # from one end to the next
+        self.pieces = 0  # how many pieces of work have been done
+        self.item = 0  # the end, wall or vertex that the present stage has got to
+        self.stride = 0  # the step from one end to the next, in the present pass
         self.ends = []  # the vertex at each end of each wall
-        self.end_count = 0  # of the vertices that are ends
+        self.end_count = 0  # how many vertices there were once all the ends were in
         self.vertex = 0  # where the last piece of work left off
 
 
@@ -551,7 +549,7 @@ class Query:
     def __init__(self):
         self.goal = 0j
         self.face = 0  # that holds the goal
-        self.focus = 0j  # where it heads first
+        self.focus = 0j  # the place that the heuristic steers towards: that of the first agent to ask
         self.width = 0.0  # of the agent, or 0 if there is no search
         self.rounds = 0  # how far it has got
 
@@ -578,7 +576,7 @@ class Label:
     ]
 
     def __init__(self):
-        self.wave = 0.0  # that wrote it; an int would overflow
+        self.wave = 0.0  # the wave that wrote this label; an int would overflow
         self.is_closed = False  # no shorter way will come
         self.key = 0.0  # the least length of a way through it to the focus
         self.back = 0  # the edge before it, or NONE
@@ -610,15 +608,15 @@ class Search:
         self.labels = []  # for each edge
         self.frontier = Heap()
         self.barriers = Heap()  # the edges that it could not cross, by their distance from the goal
-        self.first_wave = 0.0
+        self.first_wave = 0.0  # labels of earlier waves are left over from other searches
         self.wave = 0.0
-        self.widest_shut = 0.0  # so far, it has gone as it would for any width between these two
+        self.widest_shut = 0.0  # so far, the search would have gone the same for any width between these two
         self.narrowest_open = 0.0
         self.cone = Cone()  # of the way that it is trying
 
 
-class Flank:
-    """One side of the funnel. Its bearings run on past a half turn, so the way may bend back."""
+class Side:
+    """One side of the funnel. Its bearings are not wrapped at 180 degrees, so the way may bend back."""
 
     __slots__ = [
         "sign", "last", "bearing", "limit", "corner", "distance", "run"
@@ -627,11 +625,11 @@ class Flank:
     def __init__(self):
         self.sign = 0.0  # 1 for the left side, which closes in as bearings grow, and -1 for the right
         self.last = 0j  # its latest vertex
-        self.bearing = 0.0  # of that
+        self.bearing = 0.0  # from the agent to that vertex, in radians
         self.limit = 0.0  # the bearing that just clears all its vertices
-        self.corner = 0.0  # the bearing of the one that sets the limit
-        self.distance = 0.0  # to that one
-        self.run = 0.0  # to where the way touches it
+        self.corner = 0.0  # the bearing of the vertex that sets the limit
+        self.distance = 0.0  # from the agent to that corner
+        self.run = 0.0  # the distance from the agent to where its way bends round that corner
 
 
 class Funnel:
@@ -642,10 +640,10 @@ class Funnel:
 
     def __init__(self):
         self.place = 0j  # of the agent
-        self.left = Flank()
-        self.right = Flank()
-        self.aim = 0j  # the result, once it has closed
-        self.run = 0.0  # and the distance to the bend there
+        self.left = Side()
+        self.right = Side()
+        self.aim = 0j  # the point to head for, once the funnel has closed
+        self.run = 0.0  # the distance to the first bend
 
 
 class Planner:
@@ -656,7 +654,7 @@ class Planner:
     ]
 
     def __init__(self):
-        self.walls = Walls()  # that the mesh is of
+        self.walls = Walls()  # a copy of the walls that the mesh is built from
         self.restarts = 0  # meshes begun since everyone last had a route
         self.uses = 0  # steps since this one was built
         self.mesh = Mesh()
@@ -664,9 +662,9 @@ class Planner:
         self.search = Search()
         self.funnel = Funnel()
         self.count = 0  # of the agents that have goals in this step
-        self.routes = []  # theirs
-        self.next_look = 0  # whose turn it is
-        self.next_search = 0
+        self.routes = []  # of those agents
+        self.next_look = 0  # the route that last had its turn to be refreshed
+        self.next_search = 0  # and the one that last had its turn to search
 
 
 class Tiles:
@@ -809,7 +807,7 @@ def add_push(me, towards, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12,
     me.pushes += towards * complex(along, across)
 
 
-# ---- Points and vectors ----
+# ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one by 90 degrees to the right ----
 
 
 def dot(a, b):
@@ -867,7 +865,7 @@ def arrival_speed(me):
     return me.top_speed * min(me.left / (EASE * me.radius), 1.0)
 
 
-# ---- Discs sorted into hashed cells, so that a search costs the same in a world of any size ----
+# ---- A spatial hash of discs, so that finding those near a point costs the same in a world of any size ----
 
 
 def make_room(grid, links):
@@ -878,7 +876,7 @@ def make_room(grid, links):
 
 
 def clear_grid(grid, side, margin, discs, links):
-    """Makes it ready for the discs whose numbers are below `discs`, in about `links` cells."""
+    """Empties the grid, and makes room for `discs` discs that cover about `links` cells between them."""
     size = 4
     while size < 3 * links:
         size *= 2
@@ -906,7 +904,7 @@ def set_disc(grid, number, middle, radius):
 
 
 def key_of(cell, size, stride):
-    """Returns the chain of a point that is measured in cells. The next column's is 1 more, modulo `size`."""
+    """Returns the chain of a point that is measured in cells. The next column has the next chain."""
     return int((floor(cell.real) + floor(cell.imag) % size * stride) % size)
 
 
@@ -955,7 +953,7 @@ def find_discs(grid, middle, radius, skipped):
     row_end = key + columns
     search = grid.searches + 1
     grid.searches = search
-    # Interpreters reach a variable sooner than a field.
+    # Interpreters read a variable faster than a field.
     numbers = grid.numbers
     onward = grid.onward
     xs = grid.xs
@@ -975,7 +973,7 @@ def find_discs(grid, middle, radius, skipped):
                 dx = xs[number] - middle.real
                 dy = ys[number] - middle.imag
                 contact = radii[number] + radius
-                found[count] = number
+                found[count] = number  # outside the `if`, so that C needs no unpredictable branch
                 if dx * dx + dy * dy < contact * contact:
                     count += 1
         key += 1
@@ -992,8 +990,60 @@ def distance_to(a, b):
     return sqrt((b.real - a.real) * (b.real - a.real) + (b.imag - a.imag) * (b.imag - a.imag))
 
 
+def add_vertex(mesh, place):
+    mesh.vertices[mesh.vertex_count].place = place
+    mesh.vertex_count += 1
+    return mesh.vertex_count - 1
+
+
+def set_ends(mesh, number, start, end):
+    """Lays an edge and its twin between two vertices."""
+    edge = mesh.edges[number]
+    twin = mesh.edges[edge.twin]
+    edge.vertex = start
+    twin.vertex = end
+    edge.start = mesh.vertices[start].place
+    edge.end = mesh.vertices[end].place
+    twin.start = edge.end
+    twin.end = edge.start
+    edge.width = distance_to(edge.start, edge.end)
+    twin.width = edge.width
+
+
+def add_edge(mesh, start, end):
+    """Adds an edge and its twin, and returns the edge's number. The twin's number is 1 more."""
+    number = mesh.edge_count
+    mesh.edge_count += 2
+    mesh.edges[number].twin = number + 1
+    mesh.edges[number + 1].twin = number
+    set_ends(mesh, number, start, end)
+    return number
+
+
+def make_wall(mesh, number):
+    edge = mesh.edges[number]
+    edge.width = 0.0
+    mesh.edges[edge.twin].width = 0.0
+
+
+def make_triangle(mesh, first, second, third):
+    """Links three edges into a triangle, and notes that the first may now need a flip."""
+    mesh.work += 1
+    mesh.edges[first].after = second
+    mesh.edges[second].after = third
+    mesh.edges[third].after = first
+    number = first
+    for side in range(3):
+        edge = mesh.edges[number]
+        edge.face = first
+        mesh.vertices[edge.vertex].spoke = number
+        number = edge.after
+    mesh.unchecked[mesh.unchecked_count] = first
+    mesh.unchecked_count += 1
+
+
 def area(a, b, c):
-    """Returns twice a triangle's. It is positive if `c` is to the right of the line from `a` to `b`."""
+    """Returns twice a triangle's area, which is positive if `c` is right of the line from `a` to `b`."""
     return (b.real - a.real) * (c.imag - a.imag) - (b.imag - a.imag) * (c.real - a.real)
 
 
@@ -1007,7 +1057,7 @@ def exit_of(mesh, face, start, end):
         if area(edge.start, edge.end, end) < 0 and mesh.edges[edge.twin].face != NONE:
             if area(start, end, edge.start) <= 0 and area(start, end, edge.end) > 0:
                 return number
-            found = number  # it will do if the line misses the triangle
+            found = number  # a fallback, in case the line misses the triangle
         number = edge.after
     return found
 
@@ -1017,7 +1067,7 @@ def face_across(mesh, edge):
 
 
 def locate(mesh, near, point):
-    """Returns the face that holds `point`. It walks there in a line, from the edge `near`."""
+    """Returns the face that holds `point`, by walking there in a straight line from the edge `near`."""
     edge = mesh.edges[near]
     face = edge.face
     start = (edge.start + edge.end + mesh.edges[edge.after].end) * (1.0 / 3)
@@ -1029,15 +1079,78 @@ def locate(mesh, near, point):
     return face
 
 
+def split_triangle(mesh, first, place):
+    """Adds a vertex inside a triangle. Its edges to the corners are the result, result + 2 and result + 4."""
+    second = mesh.edges[first].after
+    third = mesh.edges[second].after
+    vertex = add_vertex(mesh, place)
+    to_first = add_edge(mesh, vertex, mesh.edges[first].vertex)
+    to_second = add_edge(mesh, vertex, mesh.edges[second].vertex)
+    to_third = add_edge(mesh, vertex, mesh.edges[third].vertex)
+    make_triangle(mesh, first, to_second + 1, to_first)
+    make_triangle(mesh, second, to_third + 1, to_second)
+    make_triangle(mesh, third, to_first + 1, to_third)
+    return to_first
+
+
 def dot_at(a, b, c):
-    """Returns the dot product of the ways from `a` to the other two."""
+    """Returns the dot product of the vectors from `a` to `b` and from `a` to `c`."""
     return (b.real - a.real) * (c.real - a.real) + (b.imag - a.imag) * (c.imag - a.imag)
 
 
+def flip(mesh, number):
+    """Makes an edge the other diagonal of the two triangles beside it."""
+    twin = mesh.edges[number].twin
+    near_second = mesh.edges[number].after
+    near_third = mesh.edges[near_second].after
+    far_second = mesh.edges[twin].after
+    far_third = mesh.edges[far_second].after
+    set_ends(mesh, number, mesh.edges[far_third].vertex, mesh.edges[near_third].vertex)
+    make_triangle(mesh, far_second, number, near_third)
+    make_triangle(mesh, far_third, near_second, twin)
+
+
+def split_edge(mesh, number, place):
+    """Adds a vertex on an edge. Returns the new edge from there to the triangle's opposite corner."""
+    spoke = split_triangle(mesh, number, place)
+    if mesh.edges[number].width == 0:
+        make_wall(mesh, spoke)
+        make_wall(mesh, spoke + 2)
+    flip(mesh, number)  # one of the three new triangles is flat, and this removes it
+    return spoke + 4
+
+
 def share_along(edge, point):
-    """Returns how far along an edge, from 0 to 1, it comes nearest to `point`."""
+    """Returns where an edge comes nearest to `point`, from 0 at its start to 1 at its end."""
     share = dot_at(edge.start, edge.end, point) / max(dot_at(edge.start, edge.end, edge.end), 1e-300)
     return min(max(share, 0.0), 1.0)
+
+
+def needs_flip(mesh, number):
+    """Whether an edge is not a wall, and the two angles opposite it add up to more than 180 degrees."""
+    edge = mesh.edges[number]
+    if edge.width == 0:
+        return False
+    near = mesh.edges[edge.after].end
+    far = mesh.edges[mesh.edges[edge.twin].after].end
+    near_sine = area(near, edge.start, edge.end)
+    near_cosine = dot_at(near, edge.start, edge.end)
+    far_sine = area(far, edge.end, edge.start)
+    far_cosine = dot_at(far, edge.end, edge.start)
+    scale = (abs(near_sine) + abs(near_cosine)) * (abs(far_sine) + abs(far_cosine))
+    return near_sine * far_cosine + near_cosine * far_sine < -FLIP_MARGIN * scale
+
+
+def restore_delaunay(mesh):
+    """Flips edges until the mesh is a constrained Delaunay triangulation again."""
+    for check in range(mesh.edge_count):  # bounded, so that rounding cannot make it loop for ever
+        if mesh.unchecked_count == 0:
+            break
+        mesh.unchecked_count -= 1
+        mesh.work += 1
+        if needs_flip(mesh, mesh.unchecked[mesh.unchecked_count]):
+            flip(mesh, mesh.unchecked[mesh.unchecked_count])
+    mesh.unchecked_count = 0
 
 
 # ---- A binary heap of numbered items, with the least key first ----
@@ -1092,7 +1205,7 @@ def chases(me, other):
 
 
 def share_a_goal(me, other):
-    """Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is."""
+    """Whether their goals overlap. If `other` does not yield, its present place counts as its goal."""
     if chases(me, other):
         return True
     if not me.has_goal or (other.yields and not other.has_goal):
@@ -1112,26 +1225,7 @@ def holds_course(other, me):
     return not other.yields or other.priority > me.priority
 
 
-# ---- The heading, for a game to draw an agent by. No rule depends on it ----
-
-
-def within_half_turn(angle):
-    return (angle + pi) % (2 * pi) - pi
-
-
-def turn_heading(me, dt):
-    """Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it."""
-    speed = max(me.top_speed, abs(me.granted))
-    share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
-    velocity = me.granted
-    me.course += (velocity - me.course) * share
-    if velocity != 0:
-        covered = abs(me.course) * dt
-        turn = within_half_turn(atan2(me.course.imag, me.course.real) - me.heading)
-        me.heading = within_half_turn(me.heading + turn * covered / (covered + TURNING * me.radius))
-
-
-# ---- Sight: the agents near one, and then the nearest point of each wall ----
+# ---- Sight: lists the agents near an agent, and then the nearest point of each wall ----
 
 
 def see_agent(me, other, seen):
@@ -1149,7 +1243,7 @@ def see_agent(me, other, seen):
         inverse = 1 / distance
         thing.towards = offset * inverse
     else:
-        # Agents on one point get directions by slot, so that all can part.
+        # Agents on one point get directions from their slots, so that they can all separate.
         its = GOLDEN_ANGLE * other.slot
         mine = GOLDEN_ANGLE * me.slot
         thing.towards = unit(complex(cos(its) - cos(mine), sin(its) - sin(mine)))
@@ -1232,7 +1326,7 @@ def seniority(me):
 def count_delay(me, moments, gain, dt):
     """In a lasting jam, those who are overdue insist, and go first in the order in which they came.
 
-    Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+    Lost ground counts here, or large agents would be jostled to the edge of the jam and never get a turn.
     """
     me.delay += moments
     me.ground += gain
@@ -1252,7 +1346,7 @@ def count_delay(me, moments, gain, dt):
 
 
 def is_shut_out(me):
-    """Whether others stand between it and a goal of its own, and it has not merely been nudged off that."""
+    """Whether it is near a goal that nobody shares, yet further off than a nudge would leave it."""
     return is_near_goal(me) and me.heap == 0 and me.left > EASE * me.radius
 
 
@@ -1264,7 +1358,7 @@ def lose_patience(me, stride, pace, dt):
     me.age += dt
     me.moved += stride
     me.waited += moments
-    # Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    # Lost ground is not counted, or each agent that gave way would soon insist in its turn, without end.
     me.lead = max(me.lead + gain, 0.0)
     enough = (BREAKTHROUGH if me.insisting > 0 else HEADWAY) * me.radius
     if me.lead > enough and not (abs(me.moved) < enough):
@@ -1281,16 +1375,16 @@ def lose_patience(me, stride, pace, dt):
         me.insisting = INSIST_FOR
 
 
-# ---- The game's walls, and a grid in which to find those near a place ----
+# ---- The game's walls, given as segments or as tiles, and a grid in which to find those near a place ----
 
 
 def is_within(a, limit):
-    """False for a NaN too."""
+    """Whether |x| + |y| is below `limit`. It is false for a NaN."""
     return abs(a.real) + abs(a.imag) < limit
 
 
 def note_end(walls, end):
-    """The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save."""
+    """Adds a wall's end to `extent` and `stamp`. The stamp matches routes to walls, even after a save."""
     mixed = (walls.stamp * 997 + end.real * pi % 1) % 1
     walls.stamp = 1 + (mixed * 997 + (end.imag + 1) * pi % 1) % 1
     first = walls.segments[0].start
@@ -1356,131 +1450,219 @@ def copy_walls(walls, to):
     return True
 
 
-# ---- Adding a vertex to the mesh, and flipping edges until it is a constrained Delaunay triangulation again ----
+def clear_tiles(tiles, columns, rows):
+    """Makes a grid that is all wall."""
+    if not reserve(tiles.is_floor, columns * rows, lambda: False):
+        return False
+    tiles.columns = columns
+    tiles.rows = rows
+    for tile in range(columns * rows):
+        tiles.is_floor[tile] = False
+    return True
 
 
-def add_vertex(mesh, place):
-    mesh.vertices[mesh.vertex_count].place = place
-    mesh.vertex_count += 1
+def floor_at(tiles, column, row):
+    """Returns 1 for floor, and 0 for a wall or the outside."""
+    is_inside = column >= 0 and column < tiles.columns and row >= 0 and row < tiles.rows
+    return 1 if is_inside and tiles.is_floor[row * tiles.columns + column] else 0
+
+
+def outline_tiles(tiles, walls, size, origin):
+    """Replaces the walls with the floor's outline, in long segments. `origin` is the grid's first corner."""
+    clear_walls(walls)
+    for row in range(tiles.rows + 1):
+        first = 0
+        for column in range(tiles.columns + 1):
+            if floor_at(tiles, column, row - 1) == floor_at(tiles, column, row):
+                start = origin + complex(first, row) * size
+                if first < column and not add_wall(walls, start, origin + complex(column, row) * size):
+                    return False
+                first = column + 1
+    for x in range(tiles.columns + 1):
+        top = 0
+        for y in range(tiles.rows + 1):
+            if floor_at(tiles, x - 1, y) == floor_at(tiles, x, y):
+                upper = origin + complex(x, top) * size
+                if top < y and not add_wall(walls, upper, origin + complex(x, y) * size):
+                    return False
+                top = y + 1
+    return True
+
+
+def set_floor(tiles, column, row):
+    tiles.is_floor[row * tiles.columns + column] = True
+
+
+# ---- Building the mesh from the walls, a little at a time ----
+
+
+def add_frame(builder, mesh, walls):
+    middle = walls.segments[0].start
+    size = FRAME * (walls.extent if walls.extent > 0 else abs(middle.real) + abs(middle.imag) + 1)
+    mesh.vertex_count = 0
+    mesh.edge_count = 0
+    add_vertex(mesh, middle + complex(-size, -size))
+    add_vertex(mesh, middle + complex(size, -size))
+    add_vertex(mesh, middle + complex(0.0, size))
+    for corner in range(3):
+        edge = add_edge(mesh, corner, (corner + 1) % 3)
+        make_wall(mesh, edge)
+        mesh.edges[edge + 1].face = NONE
+    make_triangle(mesh, 0, 2, 4)
+    builder.stage = ADDING_ENDS
+    builder.item = 0
+    builder.vertex = 0
+    builder.stride = 1
+    while 20 * builder.stride < walls.count:
+        builder.stride *= 7
+
+
+def rounding_at(a, b):
+    return ROUNDING * (abs(a.real) + abs(a.imag) + abs(b.real) + abs(b.imag))
+
+
+def add_end(builder, mesh, walls):
+    """Adds one end of a wall. Ends go in by passes with a shrinking stride, which causes fewer flips."""
+    wall = walls.segments[int(floor(builder.item / 2))]
+    place = wall.start if builder.item % 2 == 0 else wall.end
+    number = locate(mesh, mesh.vertices[builder.vertex].spoke, place)
+    builder.vertex = mesh.vertex_count
+    for side in range(3):
+        edge = mesh.edges[number]
+        if distance_to(edge.start, place) <= rounding_at(wall.start, wall.end):
+            builder.vertex = edge.vertex
+        number = edge.after
+    if builder.vertex == mesh.vertex_count:
+        split_triangle(mesh, number, place)
+    builder.ends[builder.item] = builder.vertex
+    builder.item += builder.stride
+    if builder.item >= 2 * walls.count:
+        builder.item = 0
+        builder.stride = int(floor(builder.stride / 7))
+        if builder.stride == 0:
+            builder.stage = ADDING_WALLS
+            builder.end_count = mesh.vertex_count
+            builder.vertex = builder.ends[0]
+
+
+def next_spoke(mesh, spoke):
+    mesh.work += 1
+    return mesh.edges[mesh.edges[mesh.edges[spoke].after].after].twin
+
+
+def lay_wall(mesh, vertex, last):
+    """Makes a wall of the edge from `vertex` towards `last`, adding it if need be. Returns its end vertex."""
+    start = mesh.vertices[vertex].place
+    end = mesh.vertices[last].place
+    left = distance_to(start, end)
+    crossed = NONE
+    spoke = mesh.vertices[vertex].spoke
+    while True:
+        facing = mesh.edges[mesh.edges[spoke].after]
+        off = area(start, end, facing.start)
+        if abs(off) <= rounding_at(start, end) * left and dot_at(facing.start, start, end) <= 0:
+            make_wall(mesh, spoke)
+            return facing.vertex
+        if off < 0 and area(start, end, facing.end) > 0:
+            crossed = mesh.edges[spoke].after
+        spoke = next_spoke(mesh, spoke)
+        if spoke == mesh.vertices[vertex].spoke:
+            break
+    if crossed == NONE:
+        return last
+    edge = mesh.edges[crossed]
+    before = area(edge.start, edge.end, start)
+    beyond = -area(edge.start, edge.end, end)
+    if before <= 0 or beyond <= 0:  # only a rounding error separates the two vertices
+        return last
+    share = before / (before + beyond)
+    make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
     return mesh.vertex_count - 1
 
 
-def set_ends(mesh, number, start, end):
-    """Lays an edge and its twin between two vertices."""
-    edge = mesh.edges[number]
-    twin = mesh.edges[edge.twin]
-    edge.vertex = start
-    twin.vertex = end
-    edge.start = mesh.vertices[start].place
-    edge.end = mesh.vertices[end].place
-    twin.start = edge.end
-    twin.end = edge.start
-    edge.width = distance_to(edge.start, edge.end)
-    twin.width = edge.width
+def add_wall_edge(builder, mesh, walls):
+    """Follows a wall as far as the next vertex."""
+    last = builder.ends[2 * builder.item + 1]
+    if builder.vertex != last:
+        builder.vertex = lay_wall(mesh, builder.vertex, last)
+    elif builder.item + 1 < walls.count:
+        builder.item += 1
+        builder.vertex = builder.ends[2 * builder.item]
+    else:
+        builder.stage = ADDING_GAPS
+        builder.item = 3  # the first vertex after the frame's three
 
 
-def add_edge(mesh, start, end):
-    """Returns its number. Its twin has the next."""
-    number = mesh.edge_count
-    mesh.edge_count += 2
-    mesh.edges[number].twin = number + 1
-    mesh.edges[number + 1].twin = number
-    set_ends(mesh, number, start, end)
-    return number
+def is_faced(edge, place):
+    """Whether the point of an edge that is nearest to `place` lies well between its ends."""
+    margin = SQUARELY * area(edge.start, edge.end, place)
+    return margin > 0 and min(dot_at(edge.start, edge.end, place), dot_at(edge.end, edge.start, place)) > margin
 
 
-def make_wall(mesh, number):
-    edge = mesh.edges[number]
-    edge.width = 0.0
-    mesh.edges[edge.twin].width = 0.0
-
-
-def make_triangle(mesh, first, second, third):
-    """Joins three edges. The first may then need a flip."""
-    mesh.work += 1
-    mesh.edges[first].after = second
-    mesh.edges[second].after = third
-    mesh.edges[third].after = first
+def faced_wall(mesh, first, place):
+    """Returns the wall that `place` faces through the edge `first`, or NONE."""
     number = first
-    for side in range(3):
+    for depth in range(DEEPEST):
         edge = mesh.edges[number]
-        edge.face = first
-        mesh.vertices[edge.vertex].spoke = number
-        number = edge.after
-    mesh.doubtful[mesh.doubts] = first
-    mesh.doubts += 1
-
-
-def split_triangle(mesh, first, place):
-    """Adds a vertex. Returns its spoke to the start of `first`; the other two are 2 and 4 further on."""
-    second = mesh.edges[first].after
-    third = mesh.edges[second].after
-    vertex = add_vertex(mesh, place)
-    to_first = add_edge(mesh, vertex, mesh.edges[first].vertex)
-    to_second = add_edge(mesh, vertex, mesh.edges[second].vertex)
-    to_third = add_edge(mesh, vertex, mesh.edges[third].vertex)
-    make_triangle(mesh, first, to_second + 1, to_first)
-    make_triangle(mesh, second, to_third + 1, to_second)
-    make_triangle(mesh, third, to_first + 1, to_third)
-    return to_first
-
-
-def flip(mesh, number):
-    """Makes an edge the other diagonal of the two triangles beside it."""
-    twin = mesh.edges[number].twin
-    near_second = mesh.edges[number].after
-    near_third = mesh.edges[near_second].after
-    far_second = mesh.edges[twin].after
-    far_third = mesh.edges[far_second].after
-    set_ends(mesh, number, mesh.edges[far_third].vertex, mesh.edges[near_third].vertex)
-    make_triangle(mesh, far_second, number, near_third)
-    make_triangle(mesh, far_third, near_second, twin)
-
-
-def split_edge(mesh, number, place):
-    """Adds a vertex on an edge. Returns its spoke to the corner that faced that edge."""
-    spoke = split_triangle(mesh, number, place)
-    if mesh.edges[number].width == 0:
-        make_wall(mesh, spoke)
-        make_wall(mesh, spoke + 2)
-    flip(mesh, number)  # which does away with the flat one of the three triangles
-    return spoke + 4
-
-
-def needs_flip(mesh, number):
-    """Whether it is no wall, and the two angles that face it add up to more than a half turn."""
-    edge = mesh.edges[number]
-    if edge.width == 0:
-        return False
-    near = mesh.edges[edge.after].end
-    far = mesh.edges[mesh.edges[edge.twin].after].end
-    near_sine = area(near, edge.start, edge.end)
-    near_cosine = dot_at(near, edge.start, edge.end)
-    far_sine = area(far, edge.end, edge.start)
-    far_cosine = dot_at(far, edge.end, edge.start)
-    scale = (abs(near_sine) + abs(near_cosine)) * (abs(far_sine) + abs(far_cosine))
-    return near_sine * far_cosine + near_cosine * far_sine < -FLIP_MARGIN * scale
-
-
-def flip_doubtful(mesh):
-    for check in range(mesh.edge_count):  # enough, and a limit whatever rounding does
-        if mesh.doubts == 0:
+        twin = mesh.edges[edge.twin]
+        if twin.face == NONE or not is_faced(edge, place):
             break
-        mesh.doubts -= 1
+        if edge.width == 0:
+            return number
         mesh.work += 1
-        if needs_flip(mesh, mesh.doubtful[mesh.doubts]):
-            flip(mesh, mesh.doubtful[mesh.doubts])
-    mesh.doubts = 0
+        number = twin.after if is_faced(mesh.edges[twin.after], place) else mesh.edges[twin.after].after
+    return NONE
 
 
-# ---- Where to aim, so as to pass through a row of edges by the shortest way: at the side of its first corner ----
+def add_gap(mesh, vertex):
+    """Splits a wall that `vertex` faces at its nearest point. Returns whether there was one."""
+    place = mesh.vertices[vertex].place
+    spoke = mesh.vertices[vertex].spoke
+    while True:
+        number = faced_wall(mesh, mesh.edges[spoke].after, place)
+        if number != NONE:
+            wall = mesh.edges[number]
+            share = share_along(wall, place)
+            foot = wall.start + (wall.end - wall.start) * share
+            if distance_to(foot, place) * SQUARELY > rounding_at(wall.start, wall.end):
+                split_edge(mesh, number, foot)
+                return True
+        spoke = next_spoke(mesh, spoke)
+        if spoke == mesh.vertices[vertex].spoke:
+            return False
 
 
-def open_flank(flank, sign, vertex, bearing):
-    flank.sign = sign
-    flank.last = vertex
-    flank.bearing = bearing
-    flank.limit = -sign * inf
+def build_piece(builder, mesh, walls):
+    """Does one piece of work: adds the frame, or at most one vertex. Returns false if memory runs out."""
+    if not (reserve(mesh.edges, mesh.edge_count + 6, Edge)
+            and reserve(mesh.vertices, mesh.vertex_count + 3, Vertex)):
+        return False
+    if not (reserve(mesh.unchecked, mesh.edge_count + 16, lambda: 0)
+            and reserve(builder.ends, 2 * walls.count, lambda: 0)):
+        return False
+    builder.pieces += 1
+    if builder.stage == FRAMING:
+        add_frame(builder, mesh, walls)
+    elif builder.stage == ADDING_ENDS:
+        add_end(builder, mesh, walls)
+    elif builder.stage == ADDING_WALLS:
+        add_wall_edge(builder, mesh, walls)
+    elif not add_gap(mesh, builder.item):
+        builder.item += 1
+        if builder.item == builder.end_count:
+            builder.stage = BUILT
+    restore_delaunay(mesh)
+    return True
+
+
+# ---- The funnel algorithm: finds the first corner on the shortest way through some edges, and aims past it ----
+
+
+def open_side(side, sign, vertex, bearing):
+    side.sign = sign
+    side.last = vertex
+    side.bearing = bearing
+    side.limit = -sign * inf
 
 
 def turn_between(place, a, b):
@@ -1490,53 +1672,52 @@ def turn_between(place, a, b):
 def open_funnel(funnel, place, first):
     funnel.place = place
     bearing = atan2(first.start.imag - place.imag, first.start.real - place.real)
-    open_flank(funnel.left, 1.0, first.start, bearing)
-    open_flank(funnel.right, -1.0, first.end, bearing + abs(turn_between(place, first.start, first.end)))
+    open_side(funnel.left, 1.0, first.start, bearing)
+    open_side(funnel.right, -1.0, first.end, bearing + abs(turn_between(place, first.start, first.end)))
 
 
-def aim_past(funnel, flank):
-    reach = flank.distance
-    funnel.aim = funnel.place + complex(cos(flank.limit) * reach, sin(flank.limit) * reach)
-    funnel.run = flank.run
+def aim_past(funnel, side):
+    funnel.aim = funnel.place + complex(cos(side.limit) * side.distance, sin(side.limit) * side.distance)
+    funnel.run = side.run
 
 
-def narrow(funnel, flank, other, vertex, berth):
-    """Adds a vertex to one side, to be passed at a distance of `berth`. Returns whether the funnel closes."""
-    flank.bearing += turn_between(funnel.place, flank.last, vertex)
-    flank.last = vertex
+def narrow(funnel, side, other, vertex, clearance):
+    """Adds a vertex to one side, to be passed with some `clearance`. Returns whether the funnel closes."""
+    side.bearing += turn_between(funnel.place, side.last, vertex)
+    side.last = vertex
     distance = distance_to(funnel.place, vertex)
-    limit = flank.bearing + flank.sign * asin(berth / distance if distance > berth else 1.0)
-    if flank.sign * (limit - flank.limit) <= 0:
+    limit = side.bearing + side.sign * asin(clearance / distance if distance > clearance else 1.0)
+    if side.sign * (limit - side.limit) <= 0:
         return False
-    flank.limit = limit
-    flank.corner = flank.bearing
-    flank.distance = distance
-    flank.run = sqrt(max(distance * distance - berth * berth, 0.0))
-    if flank.sign * (limit - other.limit) <= 0:
+    side.limit = limit
+    side.corner = side.bearing
+    side.distance = distance
+    side.run = sqrt(max(distance * distance - clearance * clearance, 0.0))
+    if side.sign * (limit - other.limit) <= 0:
         return False
-    if distance < other.distance and flank.sign * (flank.corner - other.corner) < 0:
-        aim_past(funnel, flank)  # it stands in front of the other side's corner
+    if distance < other.distance and side.sign * (side.corner - other.corner) < 0:
+        aim_past(funnel, side)  # it stands in front of the other side's corner
     else:
         aim_past(funnel, other)
     return True
 
 
-def hides(funnel, flank, end):
-    """Whether a side's corner is in the way to `end`, beyond the last edge. If so, aims past it."""
-    bearing = flank.bearing + turn_between(funnel.place, flank.last, end)
-    is_in_front = distance_to(funnel.place, end) <= flank.distance and flank.sign * (bearing - flank.corner) >= 0
-    if is_in_front or flank.sign * (bearing - flank.limit) >= 0:
+def hides(funnel, side, end):
+    """Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it."""
+    bearing = side.bearing + turn_between(funnel.place, side.last, end)
+    is_in_front = distance_to(funnel.place, end) <= side.distance and side.sign * (bearing - side.corner) >= 0
+    if is_in_front or side.sign * (bearing - side.limit) >= 0:
         return False
-    aim_past(funnel, flank)
+    aim_past(funnel, side)
     return True
 
 
-# ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+# ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
 
 
 def set_out(me, dt):
     begin_trip(me)
-    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # no two at once, so that one has the right of way
+    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # unequal ages settle who has the right of way
 
 
 def drop_route(route):
@@ -1546,8 +1727,8 @@ def drop_route(route):
     route.leeway = 0.0
 
 
-def brief_route(route, me, goal, stamp, dt):
-    """Tells the route where the two now are. After a leap of the goal, the old way is worse than none."""
+def inform_route(route, me, goal, stamp, dt):
+    """Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped."""
     width = 2 * (1 + SKIN) * me.radius
     shift = distance_to(goal, route.goal)
     if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
@@ -1561,7 +1742,7 @@ def brief_route(route, me, goal, stamp, dt):
 
 
 def head_for_goal(me, route, dt):
-    """Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there."""
+    """Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can."""
     me.goal = route.end if route.is_cut_off else route.goal
     shortfall = distance_to(me.goal, route.goal)
     if abs(shortfall - route.shortfall) > HOME * me.radius:
@@ -1578,7 +1759,7 @@ def head_for_goal(me, route, dt):
     route.is_wedged = route.is_wedged and me.settled > 0
 
 
-# ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
+# ---- A* over the mesh's edges. It runs backwards from a goal, so one search serves all who share that goal ----
 
 
 def reserve_search(search, edges):
@@ -1640,11 +1821,11 @@ def bend_at(cone, first, last):
         cone.bend = last
 
 
-def offer(search, edge, number, back):
+def relax(search, edge, number, back):
     """Labels an edge with `search.cone`, unless it has a shorter way."""
     focus = search.query.focus
     behind = area(edge.start, edge.end, focus)
-    if behind < 0:  # a way to there has to come back, and is as long as one to its mirror image
+    if behind < 0:  # the focus is behind the edge, so estimate the distance to its mirror image
         line = edge.end - edge.start
         share = 2 * behind / (line.real * line.real + line.imag * line.imag)
         focus += complex(line.imag * share, -line.real * share)
@@ -1668,7 +1849,7 @@ def try_exit(search, mesh, number, back):
     if edge.width >= search.query.width:
         search.narrowest_open = min(search.narrowest_open, edge.width)
         if not is_closed(search, number):
-            offer(search, mesh.edges[edge.twin], edge.twin, back)
+            relax(search, mesh.edges[edge.twin], edge.twin, back)
     elif mesh.edges[edge.twin].face != NONE:
         search.widest_shut = max(search.widest_shut, edge.width)
         share = share_along(edge, search.query.goal)
@@ -1699,7 +1880,7 @@ def expand(search, mesh, number):
 
 
 def begin_wave(search, mesh):
-    """Goes on beyond the nearest barrier, and those that are as near, unless it has been there."""
+    """Restarts beyond the barriers that are nearest to the goal, where the search has not yet been."""
     goal = search.query.goal
     farthest = search.barriers.keys[0] + AS_NEAR * search.query.width
     search.wave += 1
@@ -1710,11 +1891,11 @@ def begin_wave(search, mesh):
         if edge.face != search.query.face and best_entry(search, mesh, number, goal) == NONE:
             share = share_along(edge, goal)
             set_cone(search.cone, edge.start + (edge.end - edge.start) * share, 0.0, edge.end, edge.start)
-            offer(search, edge, number, NONE)
+            relax(search, edge, number, NONE)
 
 
 def search_on(search, mesh):
-    """One round."""
+    """Does one round: expands the best edge on the frontier, or starts a new wave if there is none."""
     search.query.rounds += 1
     mesh.work += 3
     if search.frontier.size > 0:
@@ -1742,11 +1923,11 @@ def begin_search(search, mesh):
         number = edge.after
 
 
-# ---- Coming to rest short of a goal, and the status that tells a game how an agent stands ----
+# ---- Coming to rest short of a goal, and the status that tells a game what an agent is doing ----
 
 
 def stop_at_walls(me, route, seen):
-    """Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it."""
+    """Settles an agent short of the end of its path, if a wall is straight ahead or two walls wedge it."""
     if me.settled > 0 or me.preferred == 0 or me.target > 0 or route.is_waiting or not route.has_path:
         return
     if route.last - route.first > LAST_EDGES or distance_to(route.goal, route.seen_goal) > me.radius / 2:
@@ -1768,7 +1949,7 @@ def stop_at_walls(me, route, seen):
 
 
 def stop_in_queue(me, routes, agents, seen, dt):
-    """Settles an agent behind one who has, where walls leave no way round their heap to a better place."""
+    """Settles an agent behind another that has settled, where walls leave no way round to a better place."""
     route = routes[me.slot]
     if me.is_chasing or not (route.is_cut_off or route.has_aim):
         return
@@ -1795,7 +1976,7 @@ def status_of(me, route, agents):
     return BLOCKED if route.is_wedged or route.shortfall > HOME * me.radius else ARRIVED
 
 
-# ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
+# ---- Going round standing agents, which no route knows of: a row in the way, or the heap at a shared goal ----
 
 
 def is_in_heap(other, me):
@@ -1805,8 +1986,8 @@ def is_in_heap(other, me):
     return (is_placed or is_inside) and share_a_goal(me, other) and not outranks(me, other)
 
 
-def bars(me, other):
-    """Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled."""
+def blocks_way(me, other):
+    """Whether `other` stands still and will not yield. One that stands on `me`'s goal does not count."""
     return holds_course(other, me) and other.intent == 0 and not share_a_goal(me, other)
 
 
@@ -1825,7 +2006,7 @@ def turn_clear(me, side, of_heap, agents, seen):
             if of_heap:
                 counts = thing.gap < me.radius and is_in_heap(other, me)
             elif turn > 0 or me.turned_back or thing.gap + contact * (1 - abs(along)) <= me.straight:
-                counts = bars(me, other)
+                counts = blocks_way(me, other)
             if counts:
                 wide = contact + BERTH * me.radius
                 half = asin(wide / (contact + thing.gap)) if contact + thing.gap > wide else pi / 2
@@ -1846,12 +2027,38 @@ def meets_wall(me, row, seen):
     return dot(walls, me.desired) > 0.1 * abs(me.desired) and dot(walls, row) < 0.5
 
 
+def gather(me, agents, count, seen):
+    """Near a shared goal, turns `desired` round the heap, or makes it 0."""
+    if me.settled > 0 and me.left < me.settled + SLACK * me.radius:
+        me.desired = 0j
+        return
+    me.settled = 0.0
+    is_blocked = False
+    meets_heap = False
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.slot]
+        if share_a_goal(me, other):
+            meets_heap = meets_heap or other.desired == 0
+            if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
+                is_blocked = is_blocked or other.desired == 0 or me.left < REACH * me.radius
+    if meets_heap and me.heap == 0:  # only once a trip, because it loops over everyone
+        for anyone in agents[:count]:
+            if share_a_goal(me, anyone):
+                me.heap += anyone.radius * anyone.radius
+    if meets_heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
+        turn = turn_clear(me, 1.0, True, agents, seen)
+        me.desired = turned(me.desired, turn)
+    elif is_blocked and me.waited > SETTLE_AFTER:
+        me.settled = me.left
+        me.desired = 0j
+
+
 def go_round(me, agents, seen):
     """Turns `desired` past the end of any row in its way, keeping to one side until it is passed."""
     nearest = 0j
     least = inf
     for thing in seen[:me.agents_seen]:
-        if thing.gap < least and bars(me, agents[thing.slot]):
+        if thing.gap < least and blocks_way(me, agents[thing.slot]):
             nearest = thing.towards
             least = thing.gap
     if nearest == 0 or me.desired == 0:
@@ -1880,11 +2087,11 @@ def go_round(me, agents, seen):
         me.waited = 0.0
 
 
-# ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+# ---- The guard: a limit on velocity, so that agents that yield never overlap each other or a wall ----
 
 
 def brake(me, agents, seen, dt):
-    """Slows `asked` for those of a lower priority, so that the guard need not turn it."""
+    """Slows `asked` before it reaches an agent of lower priority, so that the guard need not deflect it."""
     for thing in seen[:me.agents_seen]:
         limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt)
         closing = dot(me.asked, thing.towards)
@@ -1893,7 +2100,7 @@ def brake(me, agents, seen, dt):
 
 
 def slide_along(me, seen, index):
-    """Grants the best velocity that is at the limit of `seen[index]`, and within those before it."""
+    """Grants the velocity nearest to `asked` on the limit of `seen[index]` and within all earlier limits."""
     normal = seen[index].towards
     along = complex(-normal.imag, normal.real)
     # Rounding may have left the normal not quite 1 long.
@@ -1932,7 +2139,7 @@ def guard(me, seen, dt):
 
 
 def is_charging(other, me):
-    """Whether `other` is to be dodged. Within a chase, nobody is."""
+    """Whether `me` must dodge `other`. It never dodges its own chaser, its target or its pack."""
     if other.velocity == 0 or not holds_course(other, me):
         return False
     return not chases(other, me) and not (me.is_chasing and share_a_goal(me, other))
@@ -1955,7 +2162,7 @@ def free_time(me, trial, horizon, agents, seen):
 
 
 def danger_of(me, trial, agents, seen):
-    """How far inside the margin they would come, in radii, if it flew `trial` until something stopped it."""
+    """Sums how far, in radii, others would come inside MARGIN if it flew `trial` until it was stopped."""
     horizon = HORIZON * me.radius / me.top_speed
     flying = free_time(me, trial, horizon, agents, seen)
     danger = 0.0
@@ -2000,216 +2207,7 @@ def dodge(me, agents, seen):
             me.dodging = True
 
 
-# ---- Walls from a grid of tiles: the outline of its floor, in as few segments as will do ----
-
-
-def clear_tiles(tiles, columns, rows):
-    """Makes a grid that is all wall."""
-    if not reserve(tiles.is_floor, columns * rows, lambda: False):
-        return False
-    tiles.columns = columns
-    tiles.rows = rows
-    for tile in range(columns * rows):
-        tiles.is_floor[tile] = False
-    return True
-
-
-def floor_at(tiles, column, row):
-    """Returns 1 for floor, and 0 for a wall or the outside."""
-    is_inside = column >= 0 and column < tiles.columns and row >= 0 and row < tiles.rows
-    return 1 if is_inside and tiles.is_floor[row * tiles.columns + column] else 0
-
-
-def outline_tiles(tiles, walls, size, origin):
-    """Replaces the walls. `origin` is the outer corner of the first tile."""
-    clear_walls(walls)
-    for row in range(tiles.rows + 1):
-        first = 0
-        for column in range(tiles.columns + 1):
-            if floor_at(tiles, column, row - 1) == floor_at(tiles, column, row):
-                start = origin + complex(first, row) * size
-                if first < column and not add_wall(walls, start, origin + complex(column, row) * size):
-                    return False
-                first = column + 1
-    for x in range(tiles.columns + 1):
-        top = 0
-        for y in range(tiles.rows + 1):
-            if floor_at(tiles, x - 1, y) == floor_at(tiles, x, y):
-                upper = origin + complex(x, top) * size
-                if top < y and not add_wall(walls, upper, origin + complex(x, y) * size):
-                    return False
-                top = y + 1
-    return True
-
-
-def set_floor(tiles, column, row):
-    tiles.is_floor[row * tiles.columns + column] = True
-
-
-# ---- Building the mesh from the walls, a little at a time ----
-
-
-def add_frame(builder, mesh, walls):
-    middle = walls.segments[0].start
-    size = FRAME * (walls.extent if walls.extent > 0 else abs(middle.real) + abs(middle.imag) + 1)
-    mesh.vertex_count = 0
-    mesh.edge_count = 0
-    add_vertex(mesh, middle + complex(-size, -size))
-    add_vertex(mesh, middle + complex(size, -size))
-    add_vertex(mesh, middle + complex(0.0, size))
-    for corner in range(3):
-        edge = add_edge(mesh, corner, (corner + 1) % 3)
-        make_wall(mesh, edge)
-        mesh.edges[edge + 1].face = NONE
-    make_triangle(mesh, 0, 2, 4)
-    builder.stage = ADDING_ENDS
-    builder.item = 0
-    builder.vertex = 0
-    builder.stride = 1
-    while 20 * builder.stride < walls.count:
-        builder.stride *= 7
-
-
-def rounding_at(a, b):
-    return ROUNDING * (abs(a.real) + abs(a.imag) + abs(b.real) + abs(b.imag))
-
-
-def add_end(builder, mesh, walls):
-    """It takes them in ever finer rounds. In their own order, they would cause long runs of flips."""
-    wall = walls.segments[int(floor(builder.item / 2))]
-    place = wall.start if builder.item % 2 == 0 else wall.end
-    number = locate(mesh, mesh.vertices[builder.vertex].spoke, place)
-    builder.vertex = mesh.vertex_count
-    for side in range(3):
-        edge = mesh.edges[number]
-        if distance_to(edge.start, place) <= rounding_at(wall.start, wall.end):
-            builder.vertex = edge.vertex
-        number = edge.after
-    if builder.vertex == mesh.vertex_count:
-        split_triangle(mesh, number, place)
-    builder.ends[builder.item] = builder.vertex
-    builder.item += builder.stride
-    if builder.item >= 2 * walls.count:
-        builder.item = 0
-        builder.stride = int(floor(builder.stride / 7))
-        if builder.stride == 0:
-            builder.stage = ADDING_WALLS
-            builder.end_count = mesh.vertex_count
-            builder.vertex = builder.ends[0]
-
-
-def next_spoke(mesh, spoke):
-    mesh.work += 1
-    return mesh.edges[mesh.edges[mesh.edges[spoke].after].after].twin
-
-
-def lay_wall(mesh, vertex, last):
-    """Makes a wall of an edge that leads towards `last`, added if need be. Returns where it ends."""
-    start = mesh.vertices[vertex].place
-    end = mesh.vertices[last].place
-    left = distance_to(start, end)
-    crossed = NONE
-    spoke = mesh.vertices[vertex].spoke
-    while True:
-        facing = mesh.edges[mesh.edges[spoke].after]
-        off = area(start, end, facing.start)
-        if abs(off) <= rounding_at(start, end) * left and dot_at(facing.start, start, end) <= 0:
-            make_wall(mesh, spoke)
-            return facing.vertex
-        if off < 0 and area(start, end, facing.end) > 0:
-            crossed = mesh.edges[spoke].after
-        spoke = next_spoke(mesh, spoke)
-        if spoke == mesh.vertices[vertex].spoke:
-            break
-    if crossed == NONE:
-        return last
-    edge = mesh.edges[crossed]
-    before = area(edge.start, edge.end, start)
-    beyond = -area(edge.start, edge.end, end)
-    if before <= 0 or beyond <= 0:  # only rounding is between the two
-        return last
-    share = before / (before + beyond)
-    make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
-    return mesh.vertex_count - 1
-
-
-def add_stretch(builder, mesh, walls):
-    """Follows a wall as far as the next vertex."""
-    last = builder.ends[2 * builder.item + 1]
-    if builder.vertex != last:
-        builder.vertex = lay_wall(mesh, builder.vertex, last)
-    elif builder.item + 1 < walls.count:
-        builder.item += 1
-        builder.vertex = builder.ends[2 * builder.item]
-    else:
-        builder.stage = ADDING_GAPS
-        builder.item = 3  # the first after the frame's
-
-
-def is_faced(edge, place):
-    """Whether the point of an edge that is nearest to `place` lies well between its ends."""
-    margin = SQUARELY * area(edge.start, edge.end, place)
-    return margin > 0 and min(dot_at(edge.start, edge.end, place), dot_at(edge.end, edge.start, place)) > margin
-
-
-def faced_wall(mesh, first, place):
-    """Returns the wall that `place` faces through the edge `first`, or NONE."""
-    number = first
-    for depth in range(DEEPEST):
-        edge = mesh.edges[number]
-        twin = mesh.edges[edge.twin]
-        if twin.face == NONE or not is_faced(edge, place):
-            break
-        if edge.width == 0:
-            return number
-        mesh.work += 1
-        number = twin.after if is_faced(mesh.edges[twin.after], place) else mesh.edges[twin.after].after
-    return NONE
-
-
-def add_gap(mesh, vertex):
-    """Splits a wall that `vertex` faces at its nearest point. Returns whether there was one."""
-    place = mesh.vertices[vertex].place
-    spoke = mesh.vertices[vertex].spoke
-    while True:
-        number = faced_wall(mesh, mesh.edges[spoke].after, place)
-        if number != NONE:
-            wall = mesh.edges[number]
-            share = share_along(wall, place)
-            foot = wall.start + (wall.end - wall.start) * share
-            if distance_to(foot, place) * SQUARELY > rounding_at(wall.start, wall.end):
-                split_edge(mesh, number, foot)
-                return True
-        spoke = next_spoke(mesh, spoke)
-        if spoke == mesh.vertices[vertex].spoke:
-            break
-    return False
-
-
-def build_piece(builder, mesh, walls):
-    """Adds at most one vertex, after the frame."""
-    if not (reserve(mesh.edges, mesh.edge_count + 6, Edge)
-            and reserve(mesh.vertices, mesh.vertex_count + 3, Vertex)):
-        return False
-    if not (reserve(mesh.doubtful, mesh.edge_count + 16, lambda: 0)
-            and reserve(builder.ends, 2 * walls.count, lambda: 0)):
-        return False
-    builder.pieces += 1
-    if builder.stage == FRAMING:
-        add_frame(builder, mesh, walls)
-    elif builder.stage == ADDING_ENDS:
-        add_end(builder, mesh, walls)
-    elif builder.stage == ADDING_WALLS:
-        add_stretch(builder, mesh, walls)
-    elif not add_gap(mesh, builder.item):
-        builder.item += 1
-        if builder.item == builder.end_count:
-            builder.stage = BUILT
-    flip_doubtful(mesh)
-    return True
-
-
-# ---- An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves ----
+# ---- An agent's route: the edges that it has to cross, kept up to date as it is pushed and as its goal moves ----
 
 
 def track(route, mesh, place):
@@ -2232,8 +2230,8 @@ def track(route, mesh, place):
     route.has_path = False
 
 
-def will_do(route, goal, face):
-    """Whether a way to `goal`, which is in `face`, serves for the route's own."""
+def serves_goal(route, goal, face):
+    """Whether a path to `goal`, which is in `face`, is good enough for the route's own goal."""
     drift = route.width / 4 if route.is_cut_off else DRIFT * distance_to(route.place, route.seen_goal)
     return face == route.goal_face and distance_to(goal, route.seen_goal) <= drift
 
@@ -2275,7 +2273,7 @@ def take_line(route, mesh):
 
 
 def update_route(route, mesh, stamp):
-    """Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits."""
+    """Finds the agent and its goal in the mesh. A stale path gives way to a straight line or a new search."""
     place = route.here
     if route.stamp == stamp:
         track(route, mesh, place)
@@ -2290,7 +2288,7 @@ def update_route(route, mesh, stamp):
     route.goal_face = locate(mesh, route.goal_face, route.goal)
     runs_out = not route.is_whole and route.last - route.first < 3 * FORESIGHT
     is_fit = route.has_path and route.strayed < STRAYING and not runs_out
-    if is_fit and will_do(route, route.path_goal, route.path_face):
+    if is_fit and serves_goal(route, route.path_goal, route.path_face):
         if not route.is_cut_off:
             route.end = route.goal
     elif is_in_line(route, mesh):
@@ -2300,19 +2298,19 @@ def update_route(route, mesh, stamp):
 
 
 def is_bent(route, mesh, funnel):
-    """Whether the agent cannot head straight for the end. If so, the funnel has its aim."""
+    """Whether the agent cannot head straight for the end. If so, `funnel.aim` is where it should head."""
     last = min(route.last, route.first + FORESIGHT)
     open_funnel(funnel, route.place, mesh.edges[route.path[route.first]])
     for number in route.path[route.first:last]:
         mesh.work += 3
         edge = mesh.edges[number]
-        berth = min(CORNER_BERTH * route.width, edge.width / 2)
-        # It must come nearer to a corner that its goal is near.
-        left_berth = min(berth, distance_to(edge.start, route.end))
-        right_berth = min(berth, distance_to(edge.end, route.end))
-        if narrow(funnel, funnel.left, funnel.right, edge.start, left_berth):
+        clearance = min(CORNER_BERTH * route.width, edge.width / 2)
+        # If the end is close to a corner, the agent must be allowed as close.
+        left_clearance = min(clearance, distance_to(edge.start, route.end))
+        right_clearance = min(clearance, distance_to(edge.end, route.end))
+        if narrow(funnel, funnel.left, funnel.right, edge.start, left_clearance):
             return True
-        if narrow(funnel, funnel.right, funnel.left, edge.end, right_berth):
+        if narrow(funnel, funnel.right, funnel.left, edge.end, right_clearance):
             return True
     if last == route.last and route.is_whole:
         return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)
@@ -2335,7 +2333,7 @@ def take_aim(route, mesh, funnel):
 
 
 def take_path(route, mesh, search):
-    """Copies its way from a search that has found it."""
+    """Copies the route's path from a search that has found it."""
     begin_path(route, search.query.goal, search.query.face)
     number = best_entry(search, mesh, route.face, route.place)
     if number == NONE or route.face == search.query.face:
@@ -2411,7 +2409,7 @@ def follows(me, other, thing):
 
 
 def measure_pack(me, agents, count):
-    """Counts in `heap` only those who are no further off, so that the pack grows evenly on all sides."""
+    """Sets `heap`. It counts only those at least as near to the goal, so that the pack grows evenly."""
     heap = 0.0
     for anyone in agents[:count]:
         is_ahead = anyone.left <= me.left or anyone.priority > me.priority
@@ -2443,7 +2441,7 @@ def chase(me, agents, count, seen):
     is_held = is_on_goal
     is_queuing = False
     meets_pack = False
-    stream = 0.0  # the way round of those ahead, added up
+    stream = 0.0  # the sum of `way_round` over those ahead
     for thing in seen[:me.agents_seen]:
         other = agents[thing.slot]
         if follows(me, other, thing):
@@ -2456,12 +2454,12 @@ def chase(me, agents, count, seen):
             if other.settled > 0 or is_quarry(other, me):
                 meets_pack = True
                 is_held = is_held or (is_close and dot(thing.towards, ahead) > 0.3)
-            elif is_close and other.way_round != 0:  # it joins the stream, or it would pen that in
+            elif is_close and other.way_round != 0:  # go round the same way, so as not to block them
                 meets_pack = True
                 stream += other.way_round
     if me.way_round == 0:
         me.way_round = min(max(stream, -1.0), 1.0)
-    if is_held or is_queuing:  # to queue is not to be stuck
+    if is_held or is_queuing:  # waiting in a queue does not count as being stuck
         restart_waiting(me)
         me.delay = 0.0
     if not meets_pack:
@@ -2476,12 +2474,12 @@ def chase(me, agents, count, seen):
     elif is_held:
         me.settled = max(me.left, GRAZE * me.radius)
         me.desired = shorten(me.desired, PRESS * me.top_speed)
-    if meets_pack:  # keeping up comes first
+    if meets_pack:  # keeping up with the goal comes first, and closing in gets the speed that is left
         spare = max(me.top_speed - abs(me.drift), PRESS * me.top_speed)
         me.desired = shorten(me.desired, spare)
     if is_on_goal:  # `preferred` stops short of the goal, and would start and stop as that moves
         me.desired = (me.goal - me.place) * (me.top_speed / (EASE * me.radius))
-    # Until it is there, it does not wait for a goal that comes its way.
+    # Until it arrives, it does not slow down for a goal that is coming towards it.
     oncoming = 0.0 if is_held or meets_pack else min(dot(me.drift, ahead), 0.0)
     me.desired = shorten(me.desired + me.drift - ahead * oncoming, me.top_speed)
 
@@ -2508,7 +2506,7 @@ def keep_behind(me, agents, seen, dt):
     for thing in seen[:me.agents_seen]:
         thing.limit = safe_speed(me, agents, thing, dt) if follows(me, agents[thing.slot], thing) else HUGE
     for sweep in range(SWEEPS):
-        # A mean of the corrections, by their size. To take them in turn would depend on their order.
+        # Use the mean correction, weighted by size. Applied one by one, their order would matter.
         total = 0.0
         correction = 0j
         for thing in seen[:me.agents_seen]:
@@ -2521,36 +2519,7 @@ def keep_behind(me, agents, seen, dt):
     me.asked = shorten(me.asked, me.top_speed)
 
 
-# ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
-
-
-def gather(me, agents, count, seen):
-    """Near a shared goal, turns `desired` round the heap, or makes it 0."""
-    if me.settled > 0 and me.left < me.settled + SLACK * me.radius:
-        me.desired = 0j
-        return
-    me.settled = 0.0
-    is_blocked = False
-    meets_heap = False
-    for thing in seen[:me.agents_seen]:
-        other = agents[thing.slot]
-        if share_a_goal(me, other):
-            meets_heap = meets_heap or other.desired == 0
-            if thing.gap < TOUCHING * me.radius and dot(thing.towards, me.preferred) > 0:
-                is_blocked = is_blocked or other.desired == 0 or me.left < REACH * me.radius
-    if meets_heap and me.heap == 0:  # once for each trip, as it takes a look at everyone
-        for anyone in agents[:count]:
-            if share_a_goal(me, anyone):
-                me.heap += anyone.radius * anyone.radius
-    if meets_heap and me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius:
-        turn = turn_clear(me, 1.0, True, agents, seen)
-        me.desired = turned(me.desired, turn)
-    elif is_blocked and me.waited > SETTLE_AFTER:
-        me.settled = me.left
-        me.desired = 0j
-
-
-# ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
+# ---- Spreads the work on routes over the steps. Work is counted, not timed, so that a run can be repeated ----
 
 
 def begin_mesh(planner, walls):
@@ -2566,15 +2535,15 @@ def grow_mesh(planner):
 
 
 def is_due(route, stamp):
-    """Whether it is time for a look."""
+    """Whether a route needs refreshing, because the walls have changed or the agent or its goal has moved."""
     shift = distance_to(route.goal, route.seen_goal)
     if route.stamp != stamp or (route.is_cut_off and shift > route.width / 4):
         return True
     return distance_to(route.here, route.place) + shift >= route.leeway
 
 
-def take_looks(planner, limit):
-    """Returns whether there was time for all."""
+def refresh_routes(planner, limit):
+    """Refreshes the routes that are due, in turn. Returns whether all were done within the work `limit`."""
     for agent in range(planner.count):
         if planner.mesh.work > limit:
             return False
@@ -2586,13 +2555,14 @@ def take_looks(planner, limit):
     return True
 
 
-def suits(search, route):
+def suits_width(search, route):
     """Whether the search has so far gone as one for the route's own width would have."""
-    return search.query.width > 0 and route.width > search.widest_shut and route.width <= search.narrowest_open
+    is_running = search.query.width > 0
+    return is_running and route.width > search.widest_shut and route.width <= search.narrowest_open
 
 
-def answer_joined(planner, limit):
-    """Carries the search on for each who has joined it. Returns whether there was time for all."""
+def serve_joined(planner, limit):
+    """Continues the search for each route that has joined it. Returns whether all were done in time."""
     search = planner.search
     mesh = planner.mesh
     mesh.work += planner.count / 8
@@ -2600,7 +2570,7 @@ def answer_joined(planner, limit):
         while route.has_joined:
             if mesh.work > limit:
                 return False
-            if route.stamp != planner.walls.stamp or not suits(search, route):
+            if route.stamp != planner.walls.stamp or not suits_width(search, route):
                 route.has_joined = False
             elif has_found(search, mesh, route.face, route.place):
                 take_path(route, mesh, search)
@@ -2612,7 +2582,7 @@ def answer_joined(planner, limit):
 
 
 def next_waiting(planner):
-    """Gives the turn to the next who waits for a search. Returns whether there is one."""
+    """Gives the turn to the next route that waits for a search. Returns whether there is one."""
     for agent in range(planner.count):
         planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
         route = planner.routes[planner.next_search]
@@ -2622,25 +2592,25 @@ def next_waiting(planner):
 
 
 def run_searches(planner, limit):
-    """Runs one at a time, which all who wait for its goal join. Returns whether nobody is left waiting."""
+    """Runs searches in turn, each shared by the routes to its goal. Returns whether none is left waiting."""
     query = planner.search.query
-    while answer_joined(planner, limit) and planner.mesh.work <= limit:
+    while serve_joined(planner, limit) and planner.mesh.work <= limit:
         if not next_waiting(planner):
             return True
         first = planner.routes[planner.next_search]
-        if not (suits(planner.search, first) and will_do(first, query.goal, query.face)):
+        if not (suits_width(planner.search, first) and serves_goal(first, query.goal, query.face)):
             query.goal = first.seen_goal
             query.face = first.goal_face
             query.focus = first.place
             query.width = first.width
             begin_search(planner.search, planner.mesh)
         for route in planner.routes[:planner.count]:
-            route.has_joined = route.is_waiting and will_do(route, query.goal, query.face)
+            route.has_joined = route.is_waiting and serves_goal(route, query.goal, query.face)
     return False
 
 
 def plan_routes(planner, walls, work):
-    """Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks."""
+    """Visits about `work` triangles to build the mesh or to search it, and as many to refresh routes."""
     mesh = planner.mesh
     mesh.work = 0.0
     # If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
@@ -2656,8 +2626,8 @@ def plan_routes(planner, walls, work):
             return False
     planner.uses = min(planner.uses, FAIR_USE) + 1
     spare = work - mesh.work
-    have_looked = take_looks(planner, mesh.work + work)
-    if run_searches(planner, mesh.work + spare) and have_looked:
+    are_refreshed = refresh_routes(planner, mesh.work + work)
+    if run_searches(planner, mesh.work + spare) and are_refreshed:
         planner.restarts = 0
     return True
 
@@ -2699,25 +2669,25 @@ def step_back(me, other, thing):
 
 
 def give_way(me, agents, seen):
-    """Of two who block each other, the junior steps back and aside, if the other insists.
+    """If an agent with a stronger claim insists on its way, `me` steps back and aside.
 
-    It takes on that claim, so that those behind it give way too. That loosens a jam, but it would blow a
-    formation apart, and all would then insist on going back. So one near its goal only makes room.
+    It takes over that claim, so that those behind it give way too. That loosens a jam, but it would scatter a
+    formation, whose members would all insist on going back. So an agent near its goal only makes room.
     """
     own = seniority(me) if me.desired != 0 else 0.0
-    is_by_wall = me.things_seen > me.agents_seen  # against which it could be wedged
-    strongest = 0.0  # of the claims that it must step back for
+    is_by_wall = me.things_seen > me.agents_seen  # if it only made room there, it could be wedged
+    strongest = 0.0  # the strongest claim that it must step back for
     index = 0
     for k in range(me.agents_seen):
         thing = seen[k]
         other = agents[thing.slot]
-        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer
+        claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius)  # of two equal claims, the nearer wins
         if claim <= (0.0 if outranks(other, me) else own) or outranks(me, other):
             continue
         if thing.gap > IN_THE_WAY * me.radius or dot(thing.towards, other.intent) >= 0:
             continue
         is_urgent = claim > EMERGENCY / 2
-        # One who has settled stays put for its own heap, or that would never come to rest.
+        # A settled agent does not move for others in its own heap, or the heap would never come to rest.
         if not is_urgent and (chases(other, me) or (me.settled > 0 and share_a_goal(me, other))):
             continue
         if is_near_goal(me) and not is_urgent and not (is_by_wall and is_stuck(other)):
@@ -2732,7 +2702,7 @@ def give_way(me, agents, seen):
         step_back(me, agents[seen[index].slot], seen[index])
 
 
-def defer(me, agents, seen):
+def yield_to_priority(me, agents, seen):
     """Makes room at once for a higher priority, and for an equal who is making room for one."""
     for thing in seen[:me.agents_seen]:
         other = agents[thing.slot]
@@ -2743,8 +2713,8 @@ def defer(me, agents, seen):
             me.relays = max(me.relays, relays)
 
 
-def part(me, agents, seen):
-    """If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed."""
+def separate(me, agents, seen):
+    """If `me` overlaps others, replaces its intent with moving away. It does not flee from what it chases."""
     away = 0j
     for thing in seen[:me.agents_seen]:
         if thing.gap < -GRAZE * me.radius and not (me.is_chasing and is_quarry(agents[thing.slot], me)):
@@ -2758,7 +2728,7 @@ def part(me, agents, seen):
 
 
 def urge(me):
-    """Returns the square of its wish, and less near its goal, or a formation would keep itself astir."""
+    """Returns its intended speed squared. This fades near its goal, or a formation would never settle."""
     square = dot(me.intent, me.intent)
     if me.has_goal and me.claim == 0 and me.left < HOMING * me.radius:
         return square * me.left / (HOMING * me.radius)
@@ -2773,7 +2743,7 @@ def gathers_with(me, other):
 
 
 def avoids(me, other):
-    """It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with."""
+    """An agent ignores those of lower priority, its chasers, its pack, and those that it gathers with."""
     if outranks(me, other) or chases(other, me):
         return False
     if me.is_chasing:
@@ -2787,7 +2757,7 @@ def sense(me, other, thing, closeness, weight, slowness, per_radius):
     `slowness` is 1 over its top speed, and `per_radius` 1 over the mean radius of the two.
     """
     is_wall = 1.0 if thing.slot == WALL else 0.0
-    # It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    # Split each vector along and across the line to the thing, in top speeds. A wall's vectors are 0.
     axis = thing.towards * slowness
     its_axis = axis * (1 - is_wall)
     my_along = dot(axis, me.velocity)
@@ -2813,7 +2783,7 @@ def sense(me, other, thing, closeness, weight, slowness, per_radius):
 
 
 def add_pushes(me, agents, seen):
-    """Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none."""
+    """Sets `company`, and adds up `pushes`. An agent gets none while it insists or gives way."""
     me.pushes = 0j
     if me.claim > 0 or me.sidestep != 0:
         me.company = 0.0
@@ -2825,28 +2795,28 @@ def add_pushes(me, agents, seen):
         other = agents[thing.slot]
         per_radius = 2 / (me.radius + other.radius)
         closeness = 1 - thing.gap * per_radius / SIGHT  # 0 at the edge of sight
-        # By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        # Scale by the stronger of the two urges, so that an idle crowd stays still and a disturbance fades.
         weight = closeness * min(max(my_urge, urge(other)) * slowness * slowness, 1.0)
         if weight > 0 and avoids(me, other):
             company += weight
             sense(me, other, thing, closeness, weight, slowness, per_radius)
     me.company = min(company, 1.0)
     for wall in seen[me.agents_seen:me.things_seen]:
-        if wall.is_visible and company > 0:  # a lone agent might refuse a door
+        if wall.is_visible and company > 0:  # pushed by walls, a lone agent might refuse a door
             closeness = 1 - wall.gap / (WALL_SIGHT * me.radius)
             sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius)
 
 
-def answer(me, dt):
-    """Asks for a velocity that follows its intent and the pushes. Stable for any `dt`."""
+def follow_intent(me, dt):
+    """Sets `asked` to a velocity that eases towards the intent plus the pushes, stably for any `dt`."""
     target = me.intent * (1 + PULL * me.company) + me.pushes * me.top_speed
     if not (abs(target) < HUGE):  # a network may overflow
         target = 0j
     change = me.desired - me.former_desired
-    # To stop, it takes back the speed that it has, which is none if it was blocked.
+    # When it stops, the change is its actual velocity, which is already 0 if it was blocked.
     if me.desired == 0 and change != 0:
         change = -me.velocity
-    haste = 0.0 if me.is_chasing and me.heap > 0 else HASTE  # in a pack, that would be a twitch
+    haste = 0.0 if me.is_chasing and me.heap > 0 else HASTE  # haste makes a pack twitch
     velocity = me.velocity + change * haste
     lag = LAG if me.sidestep == 0 else min(LAG, QUICK)
     share = dt * me.top_speed / (dt * me.top_speed + lag * me.radius)
@@ -2856,8 +2826,8 @@ def answer(me, dt):
 
 
 def choose_velocity(me, agents, seen, dt):
-    """Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall."""
-    answer(me, dt)
+    """Sets `asked` to the brain's choice, corrected if it must keep behind, brake, dodge or leave a wall."""
+    follow_intent(me, dt)
     me.dodging = False
     if me.is_chasing and me.claim == 0:
         keep_behind(me, agents, seen, dt)
@@ -2872,7 +2842,7 @@ def choose_velocity(me, agents, seen, dt):
                 me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
 
 
-# ---- Going on exactly after a save. Agents hold their own routes, and the rest is worked out again ----
+# ---- Saving and restoring. Agents hold their own routes, and the mesh and the search are worked out again ----
 
 
 def copy_query(query, to):
@@ -2884,7 +2854,7 @@ def copy_query(query, to):
 
 
 def restore_progress(world, progress):
-    """Does that work again, all at once. The crowd must have its walls."""
+    """Redoes the saved crowd's work on its mesh and search, all at once. The walls must be set first."""
     planner = world.planner
     planner.next_look = progress.next_look
     planner.next_search = progress.next_search
@@ -2913,7 +2883,7 @@ def restore_progress(world, progress):
 
 def save_progress(world, progress):
     planner = world.planner
-    if planner.walls.stamp != world.walls.stamp:  # former walls are not saved, so it lets go of them too
+    if planner.walls.stamp != world.walls.stamp:  # old walls are not saved, so this crowd drops them too
         clear_walls(planner.walls)
         planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
     progress.stamp = planner.walls.stamp
@@ -2926,7 +2896,7 @@ def save_progress(world, progress):
     copy_query(planner.search.query, progress.query)
 
 
-# ---- The written rules in their order, for the situations that an average score cannot teach ----
+# ---- The written rules in their order. They handle the rare situations that training does not teach a brain ----
 
 
 def set_intent(me, agents, count, seen, dt):
@@ -2955,9 +2925,25 @@ def set_intent(me, agents, count, seen, dt):
         me.intent = (complex(cos(angle), sin(angle)) * me.top_speed - me.desired) * 0.5
     if is_pressed or me.wary:
         give_way(me, agents, seen)
-        defer(me, agents, seen)
+        yield_to_priority(me, agents, seen)
         me.intent = shorten(me.intent + me.sidestep, me.top_speed)
-        part(me, agents, seen)
+        separate(me, agents, seen)
+
+
+def within_half_turn(angle):
+    return (angle + pi) % (2 * pi) - pi
+
+
+def turn_heading(me, dt):
+    """Turns `heading`, which is only for drawing, towards its mean velocity. A short move barely turns it."""
+    speed = max(me.top_speed, abs(me.granted))
+    share = dt * speed / (dt * speed + COURSE_LAG * me.radius)
+    velocity = me.granted
+    me.course += (velocity - me.course) * share
+    if velocity != 0:
+        covered = abs(me.course) * dt
+        turn = within_half_turn(atan2(me.course.imag, me.course.real) - me.heading)
+        me.heading = within_half_turn(me.heading + turn * covered / (covered + TURNING * me.radius))
 
 
 def update_timers(me, dt):
@@ -2981,7 +2967,7 @@ def update_timers(me, dt):
 
     stride = me.granted * dt
     lose_patience(me, stride, pace, dt)
-    # An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    # An agent that circles a heap or a row accepts an ever worse place, so that nobody circles for ever.
     if me.desired - me.preferred != 0 and me.settled == 0:
         me.circled += moments
     if me.turned_back:
@@ -3019,7 +3005,7 @@ def add_agent(world, me, route, place, velocity, radius, top_speed, yields, prio
     took_part = me.takes_part
     me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
     me.status = IDLE
-    # The velocity that the last step gave it ends when the game takes it over.
+    # If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
     is_let_go = me.yields and abs(velocity - me.mean_velocity) < GRAZE * me.top_speed
     me.is_moved = me.takes_part and (yields or is_let_go)
     me.yields = me.takes_part and yields and is_size(top_speed)
@@ -3062,7 +3048,7 @@ def find_ways(world, work, is_first, dt):
             goal = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
             if me.target > 0:
                 goal = world.agents[me.target - 1].place
-            brief_route(route, me, goal, world.walls.stamp, dt)
+            inform_route(route, me, goal, world.walls.stamp, dt)
             if world.walls.count == 0:
                 drop_route(route)
             elif not reserve(route.path, PATH_ROOM, lambda: 0):
@@ -3080,7 +3066,7 @@ def find_ways(world, work, is_first, dt):
 
 
 def decide(world, me, dt):
-    """Sets `granted`, the velocity that it will fly."""
+    """Sets `granted`, the velocity with which the agent will move."""
     agents = world.agents
     seen = world.seen
     found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot)
@@ -3118,7 +3104,7 @@ def advance(world, frame, work):
     if not index_walls(world.walls, usual):
         return False
     margin = SPARE * (1 + SIGHT / 2) * usual
-    # One that does not yield is seen from further off, by an amount that grows with the one who looks.
+    # An agent that does not yield is seen from further off, and the more so by larger agents.
     far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
 
     for step in range(steps):
@@ -3198,4 +3184,4 @@ def give_wish(me, wish, dt):
     else:
         follow_wish(me, 0j, dt)
 
-# ufo_evo checksum: 58e8457cd608dfb0
+# ufo_evo checksum: 9580c112214c734b

@@ -180,27 +180,27 @@ const HASTE = 1.0;
 const LAG = 2.0;
 
 const MOST_STEPS = 32;  // that a long step is split into
-const LEAP = 4.0;  // radii; one who is moved further in a step was put there, and has no velocity to show for it
-const FASTEST = 1000.0;  // radii in a step, for a velocity to be believed
+const LEAP = 4.0;  // radii; an agent that the game moves further in a step was teleported, and has no velocity
+const FASTEST = 1000.0;  // radii in a step; a greater velocity counts as none
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
 const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
 
 const SLANT = 0.05;  // radians within which a wall is square to its way, or two walls are parallel
-const QUEUE_AFTER = 16.0;  // moments of seeking a way past the heap to a goal that is round a corner
+const QUEUE_AFTER = 16.0;  // moments of seeking a way past a queue to a goal that is round a corner
 const QUEUE_GAP = 1.0;  // radii within which it stops behind another
 const AHEAD = 0.5;  // the cosine of the widest angle at which another is in its way
-const LAST_EDGES = 8;  // of a way, which may lead into a corner that is too tight
+const LAST_EDGES = 8;  // walls can settle an agent only within this many edges of the end of its path
 const IDLE = 0;
 const MOVING = 1;
 const ARRIVED = 2;
 const BLOCKED = 3;
 
-const SIGHT = 3.5;  // the widest gap to an agent in sight, in the mean radius of the two
+const SIGHT = 3.5;  // the widest gap at which it sees an agent, in units of the mean radius of the two
 const FAR_SIGHT = 10.0;  // the same for one that does not yield
 const WALL_SIGHT = 2.0;  // radii
-const GRAZE = 0.001;  // radii of overlap that may be rounding, and are no reason to part
-const GOLDEN_ANGLE = 2.399963;  // radians; its multiples point all ways
-const WALL = -1;  // in place of a slot
+const GRAZE = 0.001;  // radii; so small an overlap may be a rounding error, and is ignored
+const GOLDEN_ANGLE = 2.399963;  // radians; its multiples spread evenly round the circle
+const WALL = -1;  // the `slot` of a thing that is a wall
 
 const HUGE = 1e30;  // any number beyond it is a mistake
 
@@ -208,26 +208,26 @@ const SKIN = 0.02;  // radii of a gap that are never closed
 const LONGEST_STEP = 0.32;  // moments; a longer step is split
 const BRAKE_FOR = 12.0;  // moments of getting nowhere, after which it slides past a lower priority after all
 
-const CELL = 8.0;  // the side of the search's cells, in the root mean square of the radii
-const MOST_PIECES = 100000;  // that the walls are cut into for the search, beyond one for each
+const CELL = 8.0;  // the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
+const MOST_PIECES = 100000;  // that the walls are cut into for the grid, beyond one for each wall
 const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 
-const GOLDEN_SHARE = 0.382;  // of the chains, from one row to the next; its multiples spread evenly
+const GOLDEN_SHARE = 0.382;  // a grid's stride over its size; the multiples of this number spread evenly
 
 const PATH_ROOM = 256;  // edges; a longer way is searched for again as the agent nears the last of them
 const STRAYING = 6;  // edges that it may be pushed back across before it asks for a new way
-const FORESIGHT = 24;  // edges that it looks through
-const LEEWAY = 1.5;  // widths that it goes, or means to go, between two looks
-const CORNER_BERTH = 0.6;  // widths from a corner to its centre, where there is room
-const DRIFT = 0.2;  // of the distance to a goal; a way to a point as near it will do, if they share a triangle
+const FORESIGHT = 24;  // edges that it looks ahead
+const LEEWAY = 1.5;  // widths that it moves, or tries to move, before its route is refreshed
+const CORNER_BERTH = 0.6;  // widths that its centre keeps from a corner, where there is room
+const DRIFT = 0.2;  // a path is kept while its goal moves by this share of its distance, within one triangle
 
 const ROUNDS = 8;  // of a search, between two checks on whether it has found the way
-const MOST_RESTARTS = 3;
-const FAIR_USE = 30;  // steps
+const MOST_RESTARTS = 3;  // meshes begun in a row as the walls change, before one is finished regardless
+const FAIR_USE = 30;  // steps for which that mesh is then used
 
-const FRAME = 1e4;  // the size of the triangle round everything, over that of the walls
-const ROUNDING = 1e-12;  // of the coordinates; points that are closer count as one
-const SQUARELY = 0.02;  // radians; an edge that is as nearly square to a wall measures the gap well enough
+const FRAME = 1e4;  // the triangle that encloses everything is this many times as large as the walls' extent
+const ROUNDING = 1e-12;  // points that are closer than this share of their coordinates count as one
+const SQUARELY = 0.02;  // radians; an edge that is this close to perpendicular to a wall measures the gap well enough
 const DEEPEST = 32;  // triangles through which an end looks for a wall
 // The stages.
 const FRAMING = 0;
@@ -237,7 +237,6 @@ const ADDING_GAPS = 3;
 const BUILT = 4;
 
 const NONE = -1;  // in place of an edge or a face
-
 const FLIP_MARGIN = 1e-9;  // radians; without it, rounding could flip the diagonal of a square for ever
 
 const AS_NEAR = 0.1;  // of an agent's width; points whose distances from the goal differ by less are equally good
@@ -246,66 +245,65 @@ const REACH = 1.5;  // radii from the goal within which it has arrived
 const HOME = 0.15;  // radii from the goal within which it stops
 const EASE = 2.0;  // radii from the goal within which it slows down
 
-const LOOSENESS = 1.15;  // a heap's radius, over that of one disc with its members' area
-const EASING = 0.08;  // radii further out that will do, for each moment of circling; so nobody circles for ever
+const TOUCHING = 0.3;  // radii of gap that count as contact
+const BERTH = 0.1;  // radii of gap that it aims to leave as it passes
+const TURNING_BACK = 1.7;  // radians; a sharper turn leads away from the goal
+const WEDGED_AFTER = 2.0;  // moments of being stuck between a row and a wall, after which it tries the other side
+const LOOSENESS = 1.15;  // a heap's radius, divided by that of one disc with its members' total area
+const EASING = 0.08;  // for each moment of circling, it accepts a place this many radii further out
 const SLACK = 0.5;  // radii; one who is nudged further than this from its place looks for another
-const SETTLE_AFTER = 4.0;  // moments of getting no closer
+const SETTLE_AFTER = 4.0;  // moments of getting no closer, after which a blocked agent stops where it is
 
 const JUMP = 8.0;  // radii; a goal that shifts further at once is a new goal
 const WATCH_FOR = 6.0;  // moments; a goal that shifts twice within them is moving
 const DRIFT_LAG = 1.0;  // moments over which the goal's velocity is averaged
-const SWAY = 0.03;  // of its top speed; it does not flinch at a smaller change in its target's velocity
+const SWAY = 0.03;  // a share of its top speed; it ignores a smaller change in its target's velocity
 const CONTACT = 0.05;  // radii of gap that it leaves to its target
-const SPACING = 0.15;  // the same to the one ahead in its pack
+const SPACING = 0.15;  // radii of gap that it leaves to the one ahead in its pack
 const BRAKING = 1.0;  // moments in which it closes the rest of a gap
-const SWEEPS = 6;  // over those ahead, since keeping clear of one may lead into another
+const SWEEPS = 6;  // passes over those ahead, since keeping clear of one may lead into another
 const HELD = 1.0;  // radii of gap within which the one ahead holds it up
-const PRESS = 0.12;  // of its top speed, with which it edges inwards once it has its place
-const SPREAD = 1.35;  // a pack's radius, over that of one disc with its members' area
-const RECOUNT_EVERY = 10.0;  // moments of walking round, since a count takes a look at everyone
-const CRAMPED = 2.0;  // how much more room it takes the pack to need, for each wall that it meets
-const TIRING = 0.025;  // radii further out that will do, for each moment of walking round
-
-const TOUCHING = 0.3;  // radii of gap that count as contact
-const BERTH = 0.1;  // radii by which it means to pass
-const TURNING_BACK = 1.7;  // radians; a sharper turn leads away from the goal
-const WEDGED_AFTER = 2.0;  // moments between a row and a wall, after which it tries the other side
+const PRESS = 0.12;  // the share of its top speed at which it edges inwards once it has its place
+const SPREAD = 1.35;  // a pack's radius, divided by that of one disc with its members' total area
+const RECOUNT_EVERY = 10.0;  // moments of walking round between two counts of the pack, which loop over everyone
+const CRAMPED = 2.0;  // each wall that it meets multiplies its estimate of the pack's area by this
+const TIRING = 0.025;  // for each moment of walking round, it accepts a place this many radii further out
 
 const NEAR_GOAL = 12.0;  // radii
-const HEADWAY = 1.0;  // radii that it must gain to count as getting anywhere
-const BREAKTHROUGH = 4.0;  // the same while it insists
-// Moments. Insisting comes late: giving way spreads through a crowd, and costs more flow than most jams do.
+const HEADWAY = 1.0;  // radii that it must gain to count as making headway
+const BREAKTHROUGH = 4.0;  // radii that it must gain while it insists
+// These are in moments. It insists late, because giving way spreads and slows a crowd more than most jams do.
 const INSIST_AFTER = 26.0;
-const SHUT_OUT_AFTER = 10.0;  // the same near its goal, where others only make room
+const SHUT_OUT_AFTER = 10.0;  // the wait before it insists near its goal, where others only make room
 const INSIST_FOR = 6.0;
 const GIVE_UP_AFTER = 46.0;
 const BACK_OFF_FOR = 4.0;
-// Far later still: in a crowd that flows at all nobody may fall overdue, or all soon would.
-const OVERDUE_AFTER = 250.0;  // without a net BREAKTHROUGH
-const MOST_DELAY = 300.0;  // so that it soon stops insisting once it is through
-const FAIR_PACE = 0.5;  // of the speed that it desires; one who is overdue makes up its delay by going faster
+// This is far longer, because if one agent in a flowing crowd became overdue, all the others soon would.
+const OVERDUE_AFTER = 250.0;  // moments without a net gain of BREAKTHROUGH
+const MOST_DELAY = 300.0;  // a cap on the delay, so that it soon stops insisting once it is through
+const FAIR_PACE = 0.5;  // an overdue agent makes up its delay by going faster than this share of its desired speed
 const SLIGHT = 0.1;  // the share of its age that counts near its goal
 const KEPT = 0.8;  // the share of its time overdue that still counts after it gives up
 
 const IN_THE_WAY = 2.0;  // radii of gap within which it gives way
 const ROOM = 0.05;  // radii of gap that it leaves when it only makes room
 const YIELDING = 1.0;  // moments in which it lets the rest of the gap close
-const ASIDE = 0.5;  // how far it then steps aside, for each step back
-const RELAYS = 8;  // agents in a row who make room for a higher priority
+const ASIDE = 0.5;  // how far it then moves sideways, as a share of how far it moves back
+const RELAYS = 8;  // the longest chain of agents that make room, one for the next, for a higher priority
 const EMERGENCY = 1e9;  // a claim to the right of way that beats any age
 const HOP = 1e-6;  // a claim weakens as it is passed on, so that it never turns back on its source
 
-const TIGHT = 0.15;  // radii of gap at which tightness is half its highest
-const LANE = 2.4;  // a path that misses by more radii is no threat
-const TINY = 1e-3;  // top speeds; it keeps a divisor from 0
-const QUICK = 0.5;  // the same while it makes room
-const HOMING = 6.0;  // radii from its goal within which it stirs others less and less
-const AT_REST = 1e-3;  // of the top speed
+const TIGHT = 0.15;  // the gap, in radii, at which the tightness input is half of its maximum
+const LANE = 2.4;  // radii; a path that misses by more is no threat
+const TINY = 1e-3;  // top speeds; it prevents a division by 0
+const QUICK = 0.5;  // the longest lag while it makes room for another
+const HOMING = 6.0;  // within this many radii of its goal, its effect on the others fades
+const AT_REST = 1e-3;  // a share of the top speed; anything slower is rounded to a stop
 
 const HORIZON = 5.0;  // moments that it looks ahead
-const MARGIN = 0.4;  // radii by which it means to be missed
+const MARGIN = 0.4;  // radii of gap that it aims to keep
 const WAYS = 16;  // directions of escape
-// What each of these costs in the choice of a way.
+// The weights in the cost of an escape: for a near miss, a change of velocity, and lost progress.
 const DANGER = 8.0;
 const SWERVE = 0.5;
 const DELAY = 0.3;
@@ -316,7 +314,7 @@ const TURNING = 0.5;  // radii of travel in which it turns most of the way
 const ROUTE_WORK = 15000;  // triangles that a step may visit for routes
 const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
-/** An agent as this step sees it, and what it remembers from the last. */
+/** An agent's state: what it is told in each step, what the rules work out, and what it remembers. */
 class Mind {
     placeX = 0.0;
     placeY = 0.0;
@@ -330,7 +328,7 @@ class Mind {
     intentY = 0.0;
     age = 0.0;  // the time since it set out
     claim = 0.0;  // its right of way: the seniority of whoever insists, or 0
-    relays = 0;  // how many in a row, from itself on, are to make room for a higher priority
+    relays = 0;  // how many agents in a chain, starting with itself, may make room for a higher priority
     topSpeed = 0.0;
     priority = 0.0;  // the lower gives way
     target = 0;  // the slot of the agent that it chases plus 1, or 0 for none
@@ -345,13 +343,13 @@ class Mind {
     formerDesiredY = 0.0;
     pushesX = 0.0;  // the sum of the network's answers, in top speeds
     pushesY = 0.0;
-    askedX = 0.0;  // the velocity that it puts to the guard
+    askedX = 0.0;  // the velocity that it asks the guard for
     askedY = 0.0;
     grantedX = 0.0;  // the velocity that the guard allowed
     grantedY = 0.0;
 
-    agentsSeen = 0;  // they come first among the things that it sees
-    thingsSeen = 0;  // the rest are walls
+    agentsSeen = 0;  // how many agents it sees, which come first in `seen`
+    thingsSeen = 0;  // how many agents and walls it sees
     wary = false;  // it sees an agent that does not yield, or has another priority
     inWall = false;
     dodging = false;
@@ -368,8 +366,8 @@ class Mind {
     backing = 0.0;  // moments left of backing off
     tries = 0;  // times that it has given up insisting
     delay = 0.0;  // moments since it last gained ground on the whole
-    ground = 0.0;  // gained since then, less what was lost
-    overdue = 0.0;  // the time for which that delay has been too long
+    ground = 0.0;  // the distance gained since then, less what was lost
+    overdue = 0.0;  // the time for which `delay` has been above OVERDUE_AFTER
 
     side = 0.0;  // of its detour: 1 for the right, -1 for the left, 0 for none
     turnedBack = false;  // the detour has begun to lead away from the goal
@@ -389,18 +387,18 @@ class Mind {
     watching = 0.0;  // moments left in which another shift of the goal shows that it moves
     driftX = 0.0;  // the goal's velocity, smoothed
     driftY = 0.0;
-    wayRound = 0.0;  // the pack: 1 for the right, -1 for the left, 0 until it must choose
+    wayRound = 0.0;  // its way round the pack: 1 for the right, -1 for the left, 0 until it must choose
     recount = 0.0;  // the value of `circled` at which it counts the pack again
 
-    // A game does not say when a trip begins, or how fast it moves its player. These show it.
+    // Only exports use the rest, to infer when a trip begins and how fast the game moves its player.
     wishX = 0.0;
     wishY = 0.0;
     tripGoalX = 0.0;
     tripGoalY = 0.0;
     hasTripGoal = false;
-    takesPart = false;  // its numbers made sense in the latest step
+    takesPart = false;  // the game gave it a valid place and radius in the latest step
     isMoved = false;  // that step set its place and velocity
-    meanVelocityX = 0.0;  // over the parts of that step
+    meanVelocityX = 0.0;  // over the substeps of that step
     meanVelocityY = 0.0;
     status = 0;
 }
@@ -412,30 +410,30 @@ class Route {
     goalY = 0.0;
     width = 0.0;  // of the narrowest gap that the agent passes
 
-    stamp = 0.0;  // of the walls whose mesh the faces and edges are in, or 0
-    placeX = 0.0;  // where the agent was at its last look
+    stamp = 0.0;  // the hash of the walls in whose mesh these faces and edges are numbered, or 0
+    placeX = 0.0;  // where the agent was when the route was last refreshed
     placeY = 0.0;
     face = 0;
     seenGoalX = 0.0;  // and where its goal was
     seenGoalY = 0.0;
     goalFace = 0;
-    leeway = 0.0;  // how far the two may move before the next
+    leeway = 0.0;  // how far the two may move before the next refresh
 
     isWaiting = false;  // for a search
-    hasJoined = false;  // the present one
+    hasJoined = false;  // it shares the search that is running
     hasPath = false;
     path = /** @type {number[]} */ ([]);  // the edges, from `first` to before `last`
     first = 0;
     last = 0;
-    isWhole = false;  // they go all the way
+    isWhole = false;  // those edges go all the way to the end
     strayed = 0;  // how many edges it has been pushed back across
-    pathGoalX = 0.0;  // that they were found for
+    pathGoalX = 0.0;  // the goal that the path was found for
     pathGoalY = 0.0;
     pathFace = 0;
-    endX = 0.0;  // that they lead to
+    endX = 0.0;  // where the path leads
     endY = 0.0;
-    isCutOff = false;  // which is not the goal, but the nearest point that it can reach
-    shortfall = 0.0;  // the distance between the two
+    isCutOff = false;  // the end is not the goal, but the nearest point that the agent can reach
+    shortfall = 0.0;  // the distance from the end to the goal
     isWedged = false;  // walls have stopped it well short of the end
 
     hasAim = false;  // or else it heads straight for the end
@@ -450,14 +448,14 @@ class Segment {
     endY = 0.0;
 }
 
-/** Each cell has a chain of links, and each link holds the number of a disc. */
+/** Each cell hashes to a chain, which is a linked list. Each link holds the number of a disc. */
 class Grid {
     scale = 0.0;  // cells in a unit of length
     margin = 0.0;  // taken off each disc and added to each search, so that most of either cover one cell
     size = 0;  // how many chains there are: a power of two
-    stride = 0;  // how many lie between the first of one row and of the next
+    stride = 0;  // the difference between the chains of two cells, one above the other
     heads = /** @type {number[]} */ ([]);  // each chain's first link, or -1
-    numbers = /** @type {number[]} */ ([]);
+    numbers = /** @type {number[]} */ ([]);  // each link's disc
     onward = /** @type {number[]} */ ([]);  // each link's next, or -1
     used = 0;  // how many links are in use
     room = 0;  // and how many there is memory for
@@ -466,7 +464,7 @@ class Grid {
     radii = /** @type {number[]} */ ([]);
     lastMet = /** @type {number[]} */ ([]);  // the latest search that met it
     searches = 0.0;  // how many there have been; an int would overflow
-    found = /** @type {number[]} */ ([]);
+    found = /** @type {number[]} */ ([]);  // the discs that the latest search found
 }
 
 class Walls {
@@ -483,8 +481,8 @@ class Edge {
     startY = 0.0;
     endX = 0.0;
     endY = 0.0;
-    vertex = 0;  // the number of its start
-    width = 0.0;  // of what can cross it: its length, or 0 for a wall
+    vertex = 0;  // the number of the vertex at its start
+    width = 0.0;  // of the widest agent that can cross it: its length, or 0 for a wall
     twin = 0;
     after = 0;  // the next edge round its triangle
     face = 0;  // the edge that stands for its triangle, or NONE outside the mesh
@@ -501,18 +499,18 @@ class Mesh {
     edges = /** @type {Edge[]} */ ([]);
     vertexCount = 0;
     vertices = /** @type {Vertex[]} */ ([]);
-    doubts = 0;  // how many edges may need a flip
-    doubtful = /** @type {number[]} */ ([]);
+    uncheckedCount = 0;
+    unchecked = /** @type {number[]} */ ([]);  // a stack of the edges that may need a flip
     work = 0.0;  // counts the triangles that anything has visited, so that a step can stop in time
 }
 
 class Builder {
     stage = 0;
-    pieces = 0;  // of work done in all
-    item = 0;  // the end, wall or vertex that it is at
-    stride = 0;  // from one end to the next
+    pieces = 0;  // how many pieces of work have been done
+    item = 0;  // the end, wall or vertex that the present stage has got to
+    stride = 0;  // the step from one end to the next, in the present pass
     ends = /** @type {number[]} */ ([]);  // the vertex at each end of each wall
-    endCount = 0;  // of the vertices that are ends
+    endCount = 0;  // how many vertices there were once all the ends were in
     vertex = 0;  // where the last piece of work left off
 }
 
@@ -521,7 +519,7 @@ class Query {
     goalX = 0.0;
     goalY = 0.0;
     face = 0;  // that holds the goal
-    focusX = 0.0;  // where it heads first
+    focusX = 0.0;  // the place that the heuristic steers towards: that of the first agent to ask
     focusY = 0.0;
     width = 0.0;  // of the agent, or 0 if there is no search
     rounds = 0;  // how far it has got
@@ -540,7 +538,7 @@ class Cone {
 
 /** What the search knows of entering a triangle by one edge. */
 class Label {
-    wave = 0.0;  // that wrote it; an int would overflow
+    wave = 0.0;  // the wave that wrote this label; an int would overflow
     isClosed = false;  // no shorter way will come
     key = 0.0;  // the least length of a way through it to the focus
     back = 0;  // the edge before it, or NONE
@@ -559,37 +557,37 @@ class Search {
     labels = /** @type {Label[]} */ ([]);  // for each edge
     frontier = new Heap();
     barriers = new Heap();  // the edges that it could not cross, by their distance from the goal
-    firstWave = 0.0;
+    firstWave = 0.0;  // labels of earlier waves are left over from other searches
     wave = 0.0;
-    widestShut = 0.0;  // so far, it has gone as it would for any width between these two
+    widestShut = 0.0;  // so far, the search would have gone the same for any width between these two
     narrowestOpen = 0.0;
     cone = new Cone();  // of the way that it is trying
 }
 
-/** One side of the funnel. Its bearings run on past a half turn, so the way may bend back. */
-class Flank {
+/** One side of the funnel. Its bearings are not wrapped at 180 degrees, so the way may bend back. */
+class Side {
     sign = 0.0;  // 1 for the left side, which closes in as bearings grow, and -1 for the right
     lastX = 0.0;  // its latest vertex
     lastY = 0.0;
-    bearing = 0.0;  // of that
+    bearing = 0.0;  // from the agent to that vertex, in radians
     limit = 0.0;  // the bearing that just clears all its vertices
-    corner = 0.0;  // the bearing of the one that sets the limit
-    distance = 0.0;  // to that one
-    run = 0.0;  // to where the way touches it
+    corner = 0.0;  // the bearing of the vertex that sets the limit
+    distance = 0.0;  // from the agent to that corner
+    run = 0.0;  // the distance from the agent to where its way bends round that corner
 }
 
 class Funnel {
     placeX = 0.0;  // of the agent
     placeY = 0.0;
-    left = new Flank();
-    right = new Flank();
-    aimX = 0.0;  // the result, once it has closed
+    left = new Side();
+    right = new Side();
+    aimX = 0.0;  // the point to head for, once the funnel has closed
     aimY = 0.0;
-    run = 0.0;  // and the distance to the bend there
+    run = 0.0;  // the distance to the first bend
 }
 
 class Planner {
-    walls = new Walls();  // that the mesh is of
+    walls = new Walls();  // a copy of the walls that the mesh is built from
     restarts = 0;  // meshes begun since everyone last had a route
     uses = 0;  // steps since this one was built
     mesh = new Mesh();
@@ -597,9 +595,9 @@ class Planner {
     search = new Search();
     funnel = new Funnel();
     count = 0;  // of the agents that have goals in this step
-    routes = /** @type {Route[]} */ ([]);  // theirs
-    nextLook = 0;  // whose turn it is
-    nextSearch = 0;
+    routes = /** @type {Route[]} */ ([]);  // of those agents
+    nextLook = 0;  // the route that last had its turn to be refreshed
+    nextSearch = 0;  // and the one that last had its turn to search
 }
 
 class Tiles {
@@ -763,7 +761,7 @@ const addPush = (me, towardsX, towardsY, i0, i1, i2, i3, i4, i5, i6, i7, i8, i9,
     me.pushesY += along * towardsY + across * towardsX;
 };
 
-// ---- Points and vectors ----
+// ---- Points and vectors as complex numbers, x + yj. Multiplying by 1j turns one by 90 degrees to the right ----
 
 /** @type {(aX: number, aY: number, limit: number) => boolean} */
 function isShorter(aX, aY, limit) {
@@ -838,7 +836,7 @@ function arrivalSpeed(me) {
     return me.topSpeed * min(me.left / (EASE * me.radius), 1.0);
 }
 
-// ---- Discs sorted into hashed cells, so that a search costs the same in a world of any size ----
+// ---- A spatial hash of discs, so that finding those near a point costs the same in a world of any size ----
 
 /** @type {(grid: Grid, links: number) => boolean} */
 function makeRoom(grid, links) {
@@ -848,7 +846,7 @@ function makeRoom(grid, links) {
 }
 
 /**
- * Makes it ready for the discs whose numbers are below `discs`, in about `links` cells.
+ * Empties the grid, and makes room for `discs` discs that cover about `links` cells between them.
  * @type {(grid: Grid, side: number, margin: number, discs: number, links: number) => boolean}
  */
 function clearGrid(grid, side, margin, discs, links) {
@@ -936,7 +934,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     let rowEnd = key + columns;
     const search = grid.searches + 1;
     grid.searches = search;
-    // Interpreters reach a variable sooner than a field.
+    // Interpreters read a variable faster than a field.
     const numbers = grid.numbers;
     const onward = grid.onward;
     const xs = grid.xs;
@@ -956,7 +954,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
                 const dx = xs[number] - middleX;
                 const dy = ys[number] - middleY;
                 const contact = radii[number] + radius;
-                found[count] = number;
+                found[count] = number;  // outside the `if`, so that C needs no unpredictable branch
                 if (dx * dx + dy * dy < contact * contact) {
                     count += 1;
                 }
@@ -971,7 +969,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     return count;
 }
 
-// ---- Adding a vertex to the mesh, and flipping edges until it is a constrained Delaunay triangulation again ----
+// ---- A mesh of triangles that covers the plane, with the walls among its edges ----
 
 /** @type {(mesh: Mesh, placeX: number, placeY: number) => number} */
 function addVertex(mesh, placeX, placeY) {
@@ -1004,7 +1002,7 @@ function setEnds(mesh, number, start, end) {
 }
 
 /**
- * Returns its number. Its twin has the next.
+ * Adds an edge and its twin, and returns the edge's number. The twin's number is 1 more.
  * @type {(mesh: Mesh, start: number, end: number) => number}
  */
 function addEdge(mesh, start, end) {
@@ -1024,7 +1022,7 @@ function makeWall(mesh, number) {
 }
 
 /**
- * Joins three edges. The first may then need a flip.
+ * Links three edges into a triangle, and notes that the first may now need a flip.
  * @type {(mesh: Mesh, first: number, second: number, third: number) => void}
  */
 function makeTriangle(mesh, first, second, third) {
@@ -1039,12 +1037,57 @@ function makeTriangle(mesh, first, second, third) {
         mesh.vertices[edge.vertex].spoke = number;
         number = edge.after;
     }
-    mesh.doubtful[mesh.doubts] = first;
-    mesh.doubts += 1;
+    mesh.unchecked[mesh.uncheckedCount] = first;
+    mesh.uncheckedCount += 1;
 }
 
 /**
- * Adds a vertex. Returns its spoke to the start of `first`; the other two are 2 and 4 further on.
+ * Returns the edge by which a line leaves a triangle, or NONE if it ends there or leaves the mesh.
+ * @type {(mesh: Mesh, face: number, startX: number, startY: number, endX: number, endY: number) => number}
+ */
+function exitOf(mesh, face, startX, startY, endX, endY) {
+    mesh.work += 1;
+    let found = NONE;
+    let number = face;
+    for (let side = 0; side < 3; side++) {
+        const edge = mesh.edges[number];
+        if ((edge.endX - edge.startX) * (endY - edge.startY) - (edge.endY - edge.startY) * (endX - edge.startX) < 0
+                && mesh.edges[edge.twin].face !== NONE) {
+            if ((endX - startX) * (edge.startY - startY) - (endY - startY) * (edge.startX - startX) <= 0
+                    && (endX - startX) * (edge.endY - startY) - (endY - startY) * (edge.endX - startX) > 0) {
+                return number;
+            }
+            found = number;  // a fallback, in case the line misses the triangle
+        }
+        number = edge.after;
+    }
+    return found;
+}
+
+/** @type {(mesh: Mesh, edge: number) => number} */
+function faceAcross(mesh, edge) {
+    return mesh.edges[mesh.edges[edge].twin].face;
+}
+
+/**
+ * Returns the face that holds `point`, by walking there in a straight line from the edge `near`.
+ * @type {(mesh: Mesh, near: number, pointX: number, pointY: number) => number}
+ */
+function locate(mesh, near, pointX, pointY) {
+    const edge = mesh.edges[near];
+    let face = edge.face;
+    const startX = (edge.startX + edge.endX + mesh.edges[edge.after].endX) * (1.0 / 3);
+    const startY = (edge.startY + edge.endY + mesh.edges[edge.after].endY) * (1.0 / 3);
+    for (let triangle = 0; triangle < 2 * mesh.vertexCount; triangle++) {
+        const crossed = exitOf(mesh, face, startX, startY, pointX, pointY);
+        if (crossed === NONE) break;
+        face = faceAcross(mesh, crossed);
+    }
+    return face;
+}
+
+/**
+ * Adds a vertex inside a triangle. Its edges to the corners are the result, result + 2 and result + 4.
  * @type {(mesh: Mesh, first: number, placeX: number, placeY: number) => number}
  */
 function splitTriangle(mesh, first, placeX, placeY) {
@@ -1076,7 +1119,7 @@ function flip(mesh, number) {
 }
 
 /**
- * Adds a vertex on an edge. Returns its spoke to the corner that faced that edge.
+ * Adds a vertex on an edge. Returns the new edge from there to the triangle's opposite corner.
  * @type {(mesh: Mesh, number: number, placeX: number, placeY: number) => number}
  */
 function splitEdge(mesh, number, placeX, placeY) {
@@ -1085,12 +1128,24 @@ function splitEdge(mesh, number, placeX, placeY) {
         makeWall(mesh, spoke);
         makeWall(mesh, spoke + 2);
     }
-    flip(mesh, number);  // which does away with the flat one of the three triangles
+    flip(mesh, number);  // one of the three new triangles is flat, and this removes it
     return spoke + 4;
 }
 
 /**
- * Whether it is no wall, and the two angles that face it add up to more than a half turn.
+ * Returns where an edge comes nearest to `point`, from 0 at its start to 1 at its end.
+ * @type {(edge: Edge, pointX: number, pointY: number) => number}
+ */
+function shareAlong(edge, pointX, pointY) {
+    const share = ((edge.endX - edge.startX) * (pointX - edge.startX)
+            + (edge.endY - edge.startY) * (pointY - edge.startY))
+            / max((edge.endX - edge.startX) * (edge.endX - edge.startX)
+            + (edge.endY - edge.startY) * (edge.endY - edge.startY), 1e-300);
+    return min(max(share, 0.0), 1.0);
+}
+
+/**
+ * Whether an edge is not a wall, and the two angles opposite it add up to more than 180 degrees.
  * @type {(mesh: Mesh, number: number) => boolean}
  */
 function needsFlip(mesh, number) {
@@ -1107,76 +1162,21 @@ function needsFlip(mesh, number) {
     return nearSine * farCosine + nearCosine * farSine < -FLIP_MARGIN * scale;
 }
 
-/** @type {(mesh: Mesh) => void} */
-function flipDoubtful(mesh) {
-    for (let check = 0; check < mesh.edgeCount; check++) {  // enough, and a limit whatever rounding does
-        if (mesh.doubts === 0) break;
-        mesh.doubts -= 1;
+/**
+ * Flips edges until the mesh is a constrained Delaunay triangulation again.
+ * @type {(mesh: Mesh) => void}
+ */
+function restoreDelaunay(mesh) {
+    // bounded, so that rounding cannot make it loop for ever
+    for (let check = 0; check < mesh.edgeCount; check++) {
+        if (mesh.uncheckedCount === 0) break;
+        mesh.uncheckedCount -= 1;
         mesh.work += 1;
-        if (needsFlip(mesh, mesh.doubtful[mesh.doubts])) {
-            flip(mesh, mesh.doubtful[mesh.doubts]);
+        if (needsFlip(mesh, mesh.unchecked[mesh.uncheckedCount])) {
+            flip(mesh, mesh.unchecked[mesh.uncheckedCount]);
         }
     }
-    mesh.doubts = 0;
-}
-
-// ---- A mesh of triangles that covers the plane, with the walls among its edges ----
-
-/**
- * Returns the edge by which a line leaves a triangle, or NONE if it ends there or leaves the mesh.
- * @type {(mesh: Mesh, face: number, startX: number, startY: number, endX: number, endY: number) => number}
- */
-function exitOf(mesh, face, startX, startY, endX, endY) {
-    mesh.work += 1;
-    let found = NONE;
-    let number = face;
-    for (let side = 0; side < 3; side++) {
-        const edge = mesh.edges[number];
-        if ((edge.endX - edge.startX) * (endY - edge.startY) - (edge.endY - edge.startY) * (endX - edge.startX) < 0
-                && mesh.edges[edge.twin].face !== NONE) {
-            if ((endX - startX) * (edge.startY - startY) - (endY - startY) * (edge.startX - startX) <= 0
-                    && (endX - startX) * (edge.endY - startY) - (endY - startY) * (edge.endX - startX) > 0) {
-                return number;
-            }
-            found = number;  // it will do if the line misses the triangle
-        }
-        number = edge.after;
-    }
-    return found;
-}
-
-/** @type {(mesh: Mesh, edge: number) => number} */
-function faceAcross(mesh, edge) {
-    return mesh.edges[mesh.edges[edge].twin].face;
-}
-
-/**
- * Returns the face that holds `point`. It walks there in a line, from the edge `near`.
- * @type {(mesh: Mesh, near: number, pointX: number, pointY: number) => number}
- */
-function locate(mesh, near, pointX, pointY) {
-    const edge = mesh.edges[near];
-    let face = edge.face;
-    const startX = (edge.startX + edge.endX + mesh.edges[edge.after].endX) * (1.0 / 3);
-    const startY = (edge.startY + edge.endY + mesh.edges[edge.after].endY) * (1.0 / 3);
-    for (let triangle = 0; triangle < 2 * mesh.vertexCount; triangle++) {
-        const crossed = exitOf(mesh, face, startX, startY, pointX, pointY);
-        if (crossed === NONE) break;
-        face = faceAcross(mesh, crossed);
-    }
-    return face;
-}
-
-/**
- * Returns how far along an edge, from 0 to 1, it comes nearest to `point`.
- * @type {(edge: Edge, pointX: number, pointY: number) => number}
- */
-function shareAlong(edge, pointX, pointY) {
-    const share = ((edge.endX - edge.startX) * (pointX - edge.startX)
-            + (edge.endY - edge.startY) * (pointY - edge.startY))
-            / max((edge.endX - edge.startX) * (edge.endX - edge.startX)
-            + (edge.endY - edge.startY) * (edge.endY - edge.startY), 1e-300);
-    return min(max(share, 0.0), 1.0);
+    mesh.uncheckedCount = 0;
 }
 
 // ---- A binary heap of numbered items, with the least key first ----
@@ -1226,15 +1226,15 @@ function heapPush(heap, item, key) {
     items[slot] = item;
 }
 
-// ---- Where to aim, so as to pass through a row of edges by the shortest way: at the side of its first corner ----
+// ---- The funnel algorithm: finds the first corner on the shortest way through some edges, and aims past it ----
 
-/** @type {(flank: Flank, sign: number, vertexX: number, vertexY: number, bearing: number) => void} */
-function openFlank(flank, sign, vertexX, vertexY, bearing) {
-    flank.sign = sign;
-    flank.lastX = vertexX;
-    flank.lastY = vertexY;
-    flank.bearing = bearing;
-    flank.limit = -sign * Infinity;
+/** @type {(side: Side, sign: number, vertexX: number, vertexY: number, bearing: number) => void} */
+function openSide(side, sign, vertexX, vertexY, bearing) {
+    side.sign = sign;
+    side.lastX = vertexX;
+    side.lastY = vertexY;
+    side.bearing = bearing;
+    side.limit = -sign * Infinity;
 }
 
 /** @type {(funnel: Funnel, placeX: number, placeY: number, first: Edge) => void} */
@@ -1242,44 +1242,43 @@ function openFunnel(funnel, placeX, placeY, first) {
     funnel.placeX = placeX;
     funnel.placeY = placeY;
     const bearing = atan2(first.startY - placeY, first.startX - placeX);
-    openFlank(funnel.left, 1.0, first.startX, first.startY, bearing);
-    openFlank(funnel.right, -1.0, first.endX, first.endY,
+    openSide(funnel.left, 1.0, first.startX, first.startY, bearing);
+    openSide(funnel.right, -1.0, first.endX, first.endY,
             bearing + abs(atan2((first.startX - placeX) * (first.endY - placeY)
             - (first.startY - placeY) * (first.endX - placeX),
             (first.startX - placeX) * (first.endX - placeX) + (first.startY - placeY) * (first.endY - placeY))));
 }
 
-/** @type {(funnel: Funnel, flank: Flank) => void} */
-function aimPast(funnel, flank) {
-    const reach = flank.distance;
-    funnel.aimX = funnel.placeX + cos(flank.limit) * reach;
-    funnel.aimY = funnel.placeY + sin(flank.limit) * reach;
-    funnel.run = flank.run;
+/** @type {(funnel: Funnel, side: Side) => void} */
+function aimPast(funnel, side) {
+    funnel.aimX = funnel.placeX + cos(side.limit) * side.distance;
+    funnel.aimY = funnel.placeY + sin(side.limit) * side.distance;
+    funnel.run = side.run;
 }
 
 /**
- * Adds a vertex to one side, to be passed at a distance of `berth`. Returns whether the funnel closes.
- * @type {(funnel: Funnel, flank: Flank, other: Flank, vertexX: number, vertexY: number, berth: number) =>
+ * Adds a vertex to one side, to be passed with some `clearance`. Returns whether the funnel closes.
+ * @type {(funnel: Funnel, side: Side, other: Side, vertexX: number, vertexY: number, clearance: number) =>
  *     boolean}
  */
-function narrow(funnel, flank, other, vertexX, vertexY, berth) {
-    flank.bearing += atan2((flank.lastX - funnel.placeX) * (vertexY - funnel.placeY)
-            - (flank.lastY - funnel.placeY) * (vertexX - funnel.placeX),
-            (flank.lastX - funnel.placeX) * (vertexX - funnel.placeX)
-            + (flank.lastY - funnel.placeY) * (vertexY - funnel.placeY));
-    flank.lastX = vertexX;
-    flank.lastY = vertexY;
+function narrow(funnel, side, other, vertexX, vertexY, clearance) {
+    side.bearing += atan2((side.lastX - funnel.placeX) * (vertexY - funnel.placeY)
+            - (side.lastY - funnel.placeY) * (vertexX - funnel.placeX),
+            (side.lastX - funnel.placeX) * (vertexX - funnel.placeX)
+            + (side.lastY - funnel.placeY) * (vertexY - funnel.placeY));
+    side.lastX = vertexX;
+    side.lastY = vertexY;
     const distance = sqrt((vertexX - funnel.placeX) * (vertexX - funnel.placeX)
             + (vertexY - funnel.placeY) * (vertexY - funnel.placeY));
-    const limit = flank.bearing + flank.sign * asin(distance > berth ? berth / distance : 1.0);
-    if (flank.sign * (limit - flank.limit) <= 0) return false;
-    flank.limit = limit;
-    flank.corner = flank.bearing;
-    flank.distance = distance;
-    flank.run = sqrt(max(distance * distance - berth * berth, 0.0));
-    if (flank.sign * (limit - other.limit) <= 0) return false;
-    if (distance < other.distance && flank.sign * (flank.corner - other.corner) < 0) {
-        aimPast(funnel, flank);  // it stands in front of the other side's corner
+    const limit = side.bearing + side.sign * asin(distance > clearance ? clearance / distance : 1.0);
+    if (side.sign * (limit - side.limit) <= 0) return false;
+    side.limit = limit;
+    side.corner = side.bearing;
+    side.distance = distance;
+    side.run = sqrt(max(distance * distance - clearance * clearance, 0.0));
+    if (side.sign * (limit - other.limit) <= 0) return false;
+    if (distance < other.distance && side.sign * (side.corner - other.corner) < 0) {
+        aimPast(funnel, side);  // it stands in front of the other side's corner
     } else {
         aimPast(funnel, other);
     }
@@ -1287,19 +1286,19 @@ function narrow(funnel, flank, other, vertexX, vertexY, berth) {
 }
 
 /**
- * Whether a side's corner is in the way to `end`, beyond the last edge. If so, aims past it.
- * @type {(funnel: Funnel, flank: Flank, endX: number, endY: number) => boolean}
+ * Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it.
+ * @type {(funnel: Funnel, side: Side, endX: number, endY: number) => boolean}
  */
-function hides(funnel, flank, endX, endY) {
-    const bearing = flank.bearing + atan2((flank.lastX - funnel.placeX) * (endY - funnel.placeY)
-            - (flank.lastY - funnel.placeY) * (endX - funnel.placeX),
-            (flank.lastX - funnel.placeX) * (endX - funnel.placeX)
-            + (flank.lastY - funnel.placeY) * (endY - funnel.placeY));
+function hides(funnel, side, endX, endY) {
+    const bearing = side.bearing + atan2((side.lastX - funnel.placeX) * (endY - funnel.placeY)
+            - (side.lastY - funnel.placeY) * (endX - funnel.placeX),
+            (side.lastX - funnel.placeX) * (endX - funnel.placeX)
+            + (side.lastY - funnel.placeY) * (endY - funnel.placeY));
     const isInFront = sqrt((endX - funnel.placeX) * (endX - funnel.placeX)
-            + (endY - funnel.placeY) * (endY - funnel.placeY)) <= flank.distance
-            && flank.sign * (bearing - flank.corner) >= 0;
-    if (isInFront || flank.sign * (bearing - flank.limit) >= 0) return false;
-    aimPast(funnel, flank);
+            + (endY - funnel.placeY) * (endY - funnel.placeY)) <= side.distance
+            && side.sign * (bearing - side.corner) >= 0;
+    if (isInFront || side.sign * (bearing - side.limit) >= 0) return false;
+    aimPast(funnel, side);
     return true;
 }
 
@@ -1311,7 +1310,7 @@ function chases(me, other) {
 }
 
 /**
- * Whether `other` wants the room at `me`'s goal too. One that does not yield wants it where it is.
+ * Whether their goals overlap. If `other` does not yield, its present place counts as its goal.
  * @type {(me: Mind, other: Mind) => boolean}
  */
 function shareAGoal(me, other) {
@@ -1339,31 +1338,7 @@ function holdsCourse(other, me) {
     return !other.yields || other.priority > me.priority;
 }
 
-// ---- The heading, for a game to draw an agent by. No rule depends on it ----
-
-/** @type {(angle: number) => number} */
-function withinHalfTurn(angle) {
-    return ((angle + PI) % (2 * PI) + 2 * PI) % (2 * PI) - PI;
-}
-
-/**
- * Turns it towards its mean velocity, by the distance covered. So a shuffle barely turns it.
- * @type {(me: Mind, dt: number) => void}
- */
-function turnHeading(me, dt) {
-    const speed = max(me.topSpeed, sqrt(me.grantedX * me.grantedX + me.grantedY * me.grantedY));
-    const share = dt * speed / (dt * speed + COURSE_LAG * me.radius);
-    const velocityX = me.grantedX, velocityY = me.grantedY;
-    me.courseX = me.courseX + (velocityX - me.courseX) * share;
-    me.courseY = me.courseY + (velocityY - me.courseY) * share;
-    if (velocityX !== 0 || velocityY !== 0) {
-        const covered = sqrt(me.courseX * me.courseX + me.courseY * me.courseY) * dt;
-        const turn = withinHalfTurn(atan2(me.courseY, me.courseX) - me.heading);
-        me.heading = withinHalfTurn(me.heading + turn * covered / (covered + TURNING * me.radius));
-    }
-}
-
-// ---- Sight: the agents near one, and then the nearest point of each wall ----
+// ---- Sight: lists the agents near an agent, and then the nearest point of each wall ----
 
 /**
  * Adds `other` to `seen` if it is in sight.
@@ -1383,7 +1358,7 @@ function seeAgent(me, other, seen) {
         thing.towardsX = offsetX * inverse;
         thing.towardsY = offsetY * inverse;
     } else {
-        // Agents on one point get directions by slot, so that all can part.
+        // Agents on one point get directions from their slots, so that they can all separate.
         const its = GOLDEN_ANGLE * other.slot;
         const mine = GOLDEN_ANGLE * me.slot;
         [thing.towardsX, thing.towardsY] = unit(cos(its) - cos(mine), sin(its) - sin(mine));
@@ -1464,12 +1439,12 @@ function findVisibleWalls(me, seen) {
     }
 }
 
-// ---- What the rules are told of an agent's goal: the way there, and where it has to stop short ----
+// ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
 
 /** @type {(me: Mind, dt: number) => void} */
 function setOut(me, dt) {
     beginTrip(me);
-    me.age = dt * ((me.slot * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // no two at once, so that one has the right of way
+    me.age = dt * ((me.slot * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // unequal ages settle who has the right of way
 }
 
 /** @type {(route: Route) => void} */
@@ -1481,10 +1456,10 @@ function dropRoute(route) {
 }
 
 /**
- * Tells the route where the two now are. After a leap of the goal, the old way is worse than none.
+ * Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped.
  * @type {(route: Route, me: Mind, goalX: number, goalY: number, stamp: number, dt: number) => void}
  */
-function briefRoute(route, me, goalX, goalY, stamp, dt) {
+function informRoute(route, me, goalX, goalY, stamp, dt) {
     const width = 2 * (1 + SKIN) * me.radius;
     const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
             + (route.goalY - goalY) * (route.goalY - goalY));
@@ -1505,7 +1480,7 @@ function briefRoute(route, me, goalX, goalY, stamp, dt) {
 }
 
 /**
- * Sets `preferred`. One who is cut off takes the nearest point as its goal, and gathers there.
+ * Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can.
  * @type {(me: Mind, route: Route, dt: number) => void}
  */
 function headForGoal(me, route, dt) {
@@ -1556,7 +1531,7 @@ function seniority(me) {
 /**
  * In a lasting jam, those who are overdue insist, and go first in the order in which they came.
  *
- * Lost ground counts here. Without that, large agents are jostled to the rim and never get a turn.
+ * Lost ground counts here, or large agents would be jostled to the edge of the jam and never get a turn.
  * @type {(me: Mind, moments: number, gain: number, dt: number) => void}
  */
 function countDelay(me, moments, gain, dt) {
@@ -1581,7 +1556,7 @@ function countDelay(me, moments, gain, dt) {
 }
 
 /**
- * Whether others stand between it and a goal of its own, and it has not merely been nudged off that.
+ * Whether it is near a goal that nobody shares, yet further off than a nudge would leave it.
  * @type {(me: Mind) => boolean}
  */
 function isShutOut(me) {
@@ -1600,7 +1575,7 @@ function losePatience(me, strideX, strideY, pace, dt) {
     me.movedX = me.movedX + strideX;
     me.movedY = me.movedY + strideY;
     me.waited += moments;
-    // Lost ground is forgiven, or all who have given way would soon insist in turn, and that would never end.
+    // Lost ground is not counted, or each agent that gave way would soon insist in its turn, without end.
     me.lead = max(me.lead + gain, 0.0);
     const enough = (me.insisting > 0 ? BREAKTHROUGH : HEADWAY) * me.radius;
     if (me.lead > enough && !(me.movedX * me.movedX + me.movedY * me.movedY < enough * enough)) {
@@ -1618,10 +1593,10 @@ function losePatience(me, strideX, strideY, pace, dt) {
     }
 }
 
-// ---- The game's walls, and a grid in which to find those near a place ----
+// ---- The game's walls, given as segments or as tiles, and a grid in which to find those near a place ----
 
 /**
- * The stamp tells whether a mesh or a route is of these walls, even in another crowd or after a save.
+ * Adds a wall's end to `extent` and `stamp`. The stamp matches routes to walls, even after a save.
  * @type {(walls: Walls, endX: number, endY: number) => void}
  */
 function noteEnd(walls, endX, endY) {
@@ -1704,6 +1679,68 @@ function copyWalls(walls, to) {
     return true;
 }
 
+/**
+ * Makes a grid that is all wall.
+ * @type {(tiles: Tiles, columns: number, rows: number) => boolean}
+ */
+function clearTiles(tiles, columns, rows) {
+    if (!reserve(tiles.isFloor, columns * rows, () => false)) return false;
+    tiles.columns = columns;
+    tiles.rows = rows;
+    for (let tile = 0; tile < columns * rows; tile++) {
+        tiles.isFloor[tile] = false;
+    }
+    return true;
+}
+
+/**
+ * Returns 1 for floor, and 0 for a wall or the outside.
+ * @type {(tiles: Tiles, column: number, row: number) => number}
+ */
+function floorAt(tiles, column, row) {
+    const isInside = column >= 0 && column < tiles.columns && row >= 0 && row < tiles.rows;
+    return isInside && tiles.isFloor[row * tiles.columns + column] ? 1 : 0;
+}
+
+/**
+ * Replaces the walls with the floor's outline, in long segments. `origin` is the grid's first corner.
+ * @type {(tiles: Tiles, walls: Walls, size: number, originX: number, originY: number) => boolean}
+ */
+function outlineTiles(tiles, walls, size, originX, originY) {
+    clearWalls(walls);
+    for (let row = 0; row < tiles.rows + 1; row++) {
+        let first = 0;
+        for (let column = 0; column < tiles.columns + 1; column++) {
+            if (floorAt(tiles, column, row - 1) === floorAt(tiles, column, row)) {
+                const startX = originX + first * size, startY = originY + row * size;
+                if (first < column && !addWall(walls, startX, startY, originX + column * size,
+                        originY + row * size)) {
+                    return false;
+                }
+                first = column + 1;
+            }
+        }
+    }
+    for (let x = 0; x < tiles.columns + 1; x++) {
+        let top = 0;
+        for (let y = 0; y < tiles.rows + 1; y++) {
+            if (floorAt(tiles, x - 1, y) === floorAt(tiles, x, y)) {
+                const upperX = originX + x * size, upperY = originY + top * size;
+                if (top < y && !addWall(walls, upperX, upperY, originX + x * size, originY + y * size)) {
+                    return false;
+                }
+                top = y + 1;
+            }
+        }
+    }
+    return true;
+}
+
+/** @type {(tiles: Tiles, column: number, row: number) => void} */
+function setFloor(tiles, column, row) {
+    tiles.isFloor[row * tiles.columns + column] = true;
+}
+
 // ---- Building the mesh from the walls, a little at a time ----
 
 /** @type {(builder: Builder, mesh: Mesh, walls: Walls) => void} */
@@ -1731,7 +1768,7 @@ function addFrame(builder, mesh, walls) {
 }
 
 /**
- * It takes them in ever finer rounds. In their own order, they would cause long runs of flips.
+ * Adds one end of a wall. Ends go in by passes with a shrinking stride, which causes fewer flips.
  * @type {(builder: Builder, mesh: Mesh, walls: Walls) => void}
  */
 function addEnd(builder, mesh, walls) {
@@ -1772,7 +1809,7 @@ function nextSpoke(mesh, spoke) {
 }
 
 /**
- * Makes a wall of an edge that leads towards `last`, added if need be. Returns where it ends.
+ * Makes a wall of the edge from `vertex` towards `last`, adding it if need be. Returns its end vertex.
  * @type {(mesh: Mesh, vertex: number, last: number) => number}
  */
 function layWall(mesh, vertex, last) {
@@ -1802,7 +1839,7 @@ function layWall(mesh, vertex, last) {
             - (edge.endY - edge.startY) * (startX - edge.startX);
     const beyond = -((edge.endX - edge.startX) * (endY - edge.startY)
             - (edge.endY - edge.startY) * (endX - edge.startX));
-    if (before <= 0 || beyond <= 0) return last;  // only rounding is between the two
+    if (before <= 0 || beyond <= 0) return last;  // only a rounding error separates the two vertices
     const share = before / (before + beyond);
     makeWall(mesh, splitEdge(mesh, crossed, startX + (endX - startX) * share, startY + (endY - startY) * share));
     return mesh.vertexCount - 1;
@@ -1812,7 +1849,7 @@ function layWall(mesh, vertex, last) {
  * Follows a wall as far as the next vertex.
  * @type {(builder: Builder, mesh: Mesh, walls: Walls) => void}
  */
-function addStretch(builder, mesh, walls) {
+function addWallEdge(builder, mesh, walls) {
     const last = builder.ends[2 * builder.item + 1];
     if (builder.vertex !== last) {
         builder.vertex = layWall(mesh, builder.vertex, last);
@@ -1821,7 +1858,7 @@ function addStretch(builder, mesh, walls) {
         builder.vertex = builder.ends[2 * builder.item];
     } else {
         builder.stage = ADDING_GAPS;
-        builder.item = 3;  // the first after the frame's
+        builder.item = 3;  // the first vertex after the frame's three
     }
 }
 
@@ -1876,13 +1913,12 @@ function addGap(mesh, vertex) {
             }
         }
         spoke = nextSpoke(mesh, spoke);
-        if (spoke === mesh.vertices[vertex].spoke) break;
+        if (spoke === mesh.vertices[vertex].spoke) return false;
     }
-    return false;
 }
 
 /**
- * Adds at most one vertex, after the frame.
+ * Does one piece of work: adds the frame, or at most one vertex. Returns false if memory runs out.
  * @type {(builder: Builder, mesh: Mesh, walls: Walls) => boolean}
  */
 function buildPiece(builder, mesh, walls) {
@@ -1890,7 +1926,7 @@ function buildPiece(builder, mesh, walls) {
             && reserve(mesh.vertices, mesh.vertexCount + 3, () => new Vertex()))) {
         return false;
     }
-    if (!(reserve(mesh.doubtful, mesh.edgeCount + 16, () => 0)
+    if (!(reserve(mesh.unchecked, mesh.edgeCount + 16, () => 0)
             && reserve(builder.ends, 2 * walls.count, () => 0))) {
         return false;
     }
@@ -1900,18 +1936,18 @@ function buildPiece(builder, mesh, walls) {
     } else if (builder.stage === ADDING_ENDS) {
         addEnd(builder, mesh, walls);
     } else if (builder.stage === ADDING_WALLS) {
-        addStretch(builder, mesh, walls);
+        addWallEdge(builder, mesh, walls);
     } else if (!addGap(mesh, builder.item)) {
         builder.item += 1;
         if (builder.item === builder.endCount) {
             builder.stage = BUILT;
         }
     }
-    flipDoubtful(mesh);
+    restoreDelaunay(mesh);
     return true;
 }
 
-// ---- A* over the mesh's edges. It runs backwards from a goal, so it can be carried on for all who share that ----
+// ---- A* over the mesh's edges. It runs backwards from a goal, so one search serves all who share that goal ----
 
 /** @type {(search: Search, edges: number) => boolean} */
 function reserveSearch(search, edges) {
@@ -2009,11 +2045,11 @@ function bendAt(cone, firstX, firstY, lastX, lastY) {
  * Labels an edge with `search.cone`, unless it has a shorter way.
  * @type {(search: Search, edge: Edge, number: number, back: number) => void}
  */
-function offer(search, edge, number, back) {
+function relax(search, edge, number, back) {
     let focusX = search.query.focusX, focusY = search.query.focusY;
     const behind = (edge.endX - edge.startX) * (focusY - edge.startY)
             - (edge.endY - edge.startY) * (focusX - edge.startX);
-    if (behind < 0) {  // a way to there has to come back, and is as long as one to its mirror image
+    if (behind < 0) {  // the focus is behind the edge, so estimate the distance to its mirror image
         const lineX = edge.endX - edge.startX, lineY = edge.endY - edge.startY;
         const share = 2 * behind / (lineX * lineX + lineY * lineY);
         focusX = focusX + lineY * share;
@@ -2041,7 +2077,7 @@ function tryExit(search, mesh, number, back) {
     if (edge.width >= search.query.width) {
         search.narrowestOpen = min(search.narrowestOpen, edge.width);
         if (!isClosed(search, number)) {
-            offer(search, mesh.edges[edge.twin], edge.twin, back);
+            relax(search, mesh.edges[edge.twin], edge.twin, back);
         }
     } else if (mesh.edges[edge.twin].face !== NONE) {
         search.widestShut = max(search.widestShut, edge.width);
@@ -2085,7 +2121,7 @@ function expand(search, mesh, number) {
 }
 
 /**
- * Goes on beyond the nearest barrier, and those that are as near, unless it has been there.
+ * Restarts beyond the barriers that are nearest to the goal, where the search has not yet been.
  * @type {(search: Search, mesh: Mesh) => void}
  */
 function beginWave(search, mesh) {
@@ -2101,13 +2137,13 @@ function beginWave(search, mesh) {
             setCone(search.cone, edge.startX + (edge.endX - edge.startX) * share,
                     edge.startY + (edge.endY - edge.startY) * share, 0.0, edge.endX, edge.endY, edge.startX,
                     edge.startY);
-            offer(search, edge, number, NONE);
+            relax(search, edge, number, NONE);
         }
     }
 }
 
 /**
- * One round.
+ * Does one round: expands the best edge on the frontier, or starts a new wave if there is none.
  * @type {(search: Search, mesh: Mesh) => void}
  */
 function searchOn(search, mesh) {
@@ -2145,10 +2181,10 @@ function beginSearch(search, mesh) {
     }
 }
 
-// ---- Coming to rest short of a goal, and the status that tells a game how an agent stands ----
+// ---- Coming to rest short of a goal, and the status that tells a game what an agent is doing ----
 
 /**
- * Settles an agent that walls keep from the end of its way: one is square ahead, or two hold it.
+ * Settles an agent short of the end of its path, if a wall is straight ahead or two walls wedge it.
  * @type {(me: Mind, route: Route, seen: Thing[]) => void}
  */
 function stopAtWalls(me, route, seen) {
@@ -2184,7 +2220,7 @@ function stopAtWalls(me, route, seen) {
 }
 
 /**
- * Settles an agent behind one who has, where walls leave no way round their heap to a better place.
+ * Settles an agent behind another that has settled, where walls leave no way round to a better place.
  * @type {(me: Mind, routes: Route[], agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function stopInQueue(me, routes, agents, seen, dt) {
@@ -2218,7 +2254,7 @@ function statusOf(me, route, agents) {
     return route.isWedged || route.shortfall > HOME * me.radius ? BLOCKED : ARRIVED;
 }
 
-// ---- Detours round agents that stand and do not yield, or have a higher priority, which no route knows of ----
+// ---- Going round standing agents, which no route knows of: a row in the way, or the heap at a shared goal ----
 
 /**
  * Whether `other` has its place at `me`'s goal, or is walking round nearer to it.
@@ -2231,10 +2267,10 @@ function isInHeap(other, me) {
 }
 
 /**
- * Whether `other` stands still and will not yield. One on `me`'s goal is gathered at, not circled.
+ * Whether `other` stands still and will not yield. One that stands on `me`'s goal does not count.
  * @type {(me: Mind, other: Mind) => boolean}
  */
-function bars(me, other) {
+function blocksWay(me, other) {
     return holdsCourse(other, me) && (other.intentX === 0 && other.intentY === 0) && !shareAGoal(me, other);
 }
 
@@ -2257,7 +2293,7 @@ function turnClear(me, side, ofHeap, agents, seen) {
             if (ofHeap) {
                 counts = thing.gap < me.radius && isInHeap(other, me);
             } else if (turn > 0 || me.turnedBack || thing.gap + contact * (1 - abs(along)) <= me.straight) {
-                counts = bars(me, other);
+                counts = blocksWay(me, other);
             }
             if (counts) {
                 const wide = contact + BERTH * me.radius;
@@ -2293,6 +2329,49 @@ function meetsWall(me, rowX, rowY, seen) {
 }
 
 /**
+ * Near a shared goal, turns `desired` round the heap, or makes it 0.
+ * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
+ */
+function gather(me, agents, count, seen) {
+    if (me.settled > 0 && me.left < me.settled + SLACK * me.radius) {
+        me.desiredX = 0.0;
+        me.desiredY = 0.0;
+        return;
+    }
+    me.settled = 0.0;
+    let isBlocked = false;
+    let meetsHeap = false;
+    for (let k = 0; k < me.agentsSeen; k++) {
+        const thing = seen[k];
+        const other = agents[thing.slot];
+        if (shareAGoal(me, other)) {
+            meetsHeap = meetsHeap || (other.desiredX === 0 && other.desiredY === 0);
+            if (thing.gap < TOUCHING * me.radius
+                    && thing.towardsX * me.preferredX + thing.towardsY * me.preferredY > 0) {
+                isBlocked = isBlocked || (other.desiredX === 0 && other.desiredY === 0)
+                        || me.left < REACH * me.radius;
+            }
+        }
+    }
+    if (meetsHeap && me.heap === 0) {  // only once a trip, because it loops over everyone
+        for (let k = 0; k < count; k++) {
+            const anyone = agents[k];
+            if (shareAGoal(me, anyone)) {
+                me.heap += anyone.radius * anyone.radius;
+            }
+        }
+    }
+    if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
+        const turn = turnClear(me, 1.0, true, agents, seen);
+        [me.desiredX, me.desiredY] = turned(me.desiredX, me.desiredY, turn);
+    } else if (isBlocked && me.waited > SETTLE_AFTER) {
+        me.settled = me.left;
+        me.desiredX = 0.0;
+        me.desiredY = 0.0;
+    }
+}
+
+/**
  * Turns `desired` past the end of any row in its way, keeping to one side until it is passed.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
@@ -2301,7 +2380,7 @@ function goRound(me, agents, seen) {
     let least = Infinity;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
-        if (thing.gap < least && bars(me, agents[thing.slot])) {
+        if (thing.gap < least && blocksWay(me, agents[thing.slot])) {
             nearestX = thing.towardsX;
             nearestY = thing.towardsY;
             least = thing.gap;
@@ -2340,10 +2419,10 @@ function goRound(me, agents, seen) {
     }
 }
 
-// ---- The guard: whatever a pilot asks for, agents that yield never come to overlap each other or a wall ----
+// ---- The guard: a limit on velocity, so that agents that yield never overlap each other or a wall ----
 
 /**
- * Slows `asked` for those of a lower priority, so that the guard need not turn it.
+ * Slows `asked` before it reaches an agent of lower priority, so that the guard need not deflect it.
  * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function brake(me, agents, seen, dt) {
@@ -2359,7 +2438,7 @@ function brake(me, agents, seen, dt) {
 }
 
 /**
- * Grants the best velocity that is at the limit of `seen[index]`, and within those before it.
+ * Grants the velocity nearest to `asked` on the limit of `seen[index]` and within all earlier limits.
  * @type {(me: Mind, seen: Thing[], index: number) => void}
  */
 function slideAlong(me, seen, index) {
@@ -2411,7 +2490,7 @@ function guard(me, seen, dt) {
 // ---- Dodging agents that move and do not yield, or have a higher priority ----
 
 /**
- * Whether `other` is to be dodged. Within a chase, nobody is.
+ * Whether `me` must dodge `other`. It never dodges its own chaser, its target or its pack.
  * @type {(other: Mind, me: Mind) => boolean}
  */
 function isCharging(other, me) {
@@ -2445,7 +2524,7 @@ function freeTime(me, trialX, trialY, horizon, agents, seen) {
 }
 
 /**
- * How far inside the margin they would come, in radii, if it flew `trial` until something stopped it.
+ * Sums how far, in radii, others would come inside MARGIN if it flew `trial` until it was stopped.
  * @type {(me: Mind, trialX: number, trialY: number, agents: Mind[], seen: Thing[]) => number}
  */
 function dangerOf(me, trialX, trialY, agents, seen) {
@@ -2510,71 +2589,7 @@ function dodge(me, agents, seen) {
     }
 }
 
-// ---- Walls from a grid of tiles: the outline of its floor, in as few segments as will do ----
-
-/**
- * Makes a grid that is all wall.
- * @type {(tiles: Tiles, columns: number, rows: number) => boolean}
- */
-function clearTiles(tiles, columns, rows) {
-    if (!reserve(tiles.isFloor, columns * rows, () => false)) return false;
-    tiles.columns = columns;
-    tiles.rows = rows;
-    for (let tile = 0; tile < columns * rows; tile++) {
-        tiles.isFloor[tile] = false;
-    }
-    return true;
-}
-
-/**
- * Returns 1 for floor, and 0 for a wall or the outside.
- * @type {(tiles: Tiles, column: number, row: number) => number}
- */
-function floorAt(tiles, column, row) {
-    const isInside = column >= 0 && column < tiles.columns && row >= 0 && row < tiles.rows;
-    return isInside && tiles.isFloor[row * tiles.columns + column] ? 1 : 0;
-}
-
-/**
- * Replaces the walls. `origin` is the outer corner of the first tile.
- * @type {(tiles: Tiles, walls: Walls, size: number, originX: number, originY: number) => boolean}
- */
-function outlineTiles(tiles, walls, size, originX, originY) {
-    clearWalls(walls);
-    for (let row = 0; row < tiles.rows + 1; row++) {
-        let first = 0;
-        for (let column = 0; column < tiles.columns + 1; column++) {
-            if (floorAt(tiles, column, row - 1) === floorAt(tiles, column, row)) {
-                const startX = originX + first * size, startY = originY + row * size;
-                if (first < column && !addWall(walls, startX, startY, originX + column * size,
-                        originY + row * size)) {
-                    return false;
-                }
-                first = column + 1;
-            }
-        }
-    }
-    for (let x = 0; x < tiles.columns + 1; x++) {
-        let top = 0;
-        for (let y = 0; y < tiles.rows + 1; y++) {
-            if (floorAt(tiles, x - 1, y) === floorAt(tiles, x, y)) {
-                const upperX = originX + x * size, upperY = originY + top * size;
-                if (top < y && !addWall(walls, upperX, upperY, originX + x * size, originY + y * size)) {
-                    return false;
-                }
-                top = y + 1;
-            }
-        }
-    }
-    return true;
-}
-
-/** @type {(tiles: Tiles, column: number, row: number) => void} */
-function setFloor(tiles, column, row) {
-    tiles.isFloor[row * tiles.columns + column] = true;
-}
-
-// ---- An agent's route: the edges that it has to cross, kept true as it is jostled and as its goal moves ----
+// ---- An agent's route: the edges that it has to cross, kept up to date as it is pushed and as its goal moves ----
 
 /**
  * Takes off the path each edge that the agent has crossed, or adds it if that was the wrong way.
@@ -2601,10 +2616,10 @@ function track(route, mesh, placeX, placeY) {
 }
 
 /**
- * Whether a way to `goal`, which is in `face`, serves for the route's own.
+ * Whether a path to `goal`, which is in `face`, is good enough for the route's own goal.
  * @type {(route: Route, goalX: number, goalY: number, face: number) => boolean}
  */
-function willDo(route, goalX, goalY, face) {
+function servesGoal(route, goalX, goalY, face) {
     const drift = route.isCutOff ? route.width / 4
             : DRIFT * sqrt((route.seenGoalX - route.placeX) * (route.seenGoalX - route.placeX)
             + (route.seenGoalY - route.placeY) * (route.seenGoalY - route.placeY));
@@ -2657,7 +2672,7 @@ function takeLine(route, mesh) {
 }
 
 /**
- * Finds the agent and its goal in the mesh. If its path will no longer do, it takes a line, or waits.
+ * Finds the agent and its goal in the mesh. A stale path gives way to a straight line or a new search.
  * @type {(route: Route, mesh: Mesh, stamp: number) => void}
  */
 function updateRoute(route, mesh, stamp) {
@@ -2678,7 +2693,7 @@ function updateRoute(route, mesh, stamp) {
     route.goalFace = locate(mesh, route.goalFace, route.goalX, route.goalY);
     const runsOut = !route.isWhole && route.last - route.first < 3 * FORESIGHT;
     const isFit = route.hasPath && route.strayed < STRAYING && !runsOut;
-    if (isFit && willDo(route, route.pathGoalX, route.pathGoalY, route.pathFace)) {
+    if (isFit && servesGoal(route, route.pathGoalX, route.pathGoalY, route.pathFace)) {
         if (!route.isCutOff) {
             route.endX = route.goalX;
             route.endY = route.goalY;
@@ -2691,7 +2706,7 @@ function updateRoute(route, mesh, stamp) {
 }
 
 /**
- * Whether the agent cannot head straight for the end. If so, the funnel has its aim.
+ * Whether the agent cannot head straight for the end. If so, `funnel.aim` is where it should head.
  * @type {(route: Route, mesh: Mesh, funnel: Funnel) => boolean}
  */
 function isBent(route, mesh, funnel) {
@@ -2701,14 +2716,15 @@ function isBent(route, mesh, funnel) {
         const number = route.path[k];
         mesh.work += 3;
         const edge = mesh.edges[number];
-        const berth = min(CORNER_BERTH * route.width, edge.width / 2);
-        // It must come nearer to a corner that its goal is near.
-        const leftBerth = min(berth, sqrt((route.endX - edge.startX) * (route.endX - edge.startX)
+        const clearance = min(CORNER_BERTH * route.width, edge.width / 2);
+        // If the end is close to a corner, the agent must be allowed as close.
+        const leftClearance = min(clearance, sqrt((route.endX - edge.startX) * (route.endX - edge.startX)
                 + (route.endY - edge.startY) * (route.endY - edge.startY)));
-        const rightBerth = min(berth, sqrt((route.endX - edge.endX) * (route.endX - edge.endX)
+        const rightClearance = min(clearance,
+                sqrt((route.endX - edge.endX) * (route.endX - edge.endX)
                 + (route.endY - edge.endY) * (route.endY - edge.endY)));
-        if (narrow(funnel, funnel.left, funnel.right, edge.startX, edge.startY, leftBerth)) return true;
-        if (narrow(funnel, funnel.right, funnel.left, edge.endX, edge.endY, rightBerth)) return true;
+        if (narrow(funnel, funnel.left, funnel.right, edge.startX, edge.startY, leftClearance)) return true;
+        if (narrow(funnel, funnel.right, funnel.left, edge.endX, edge.endY, rightClearance)) return true;
     }
     if (last === route.last && route.isWhole) {
         return hides(funnel, funnel.left, route.endX, route.endY)
@@ -2741,7 +2757,7 @@ function takeAim(route, mesh, funnel) {
 }
 
 /**
- * Copies its way from a search that has found it.
+ * Copies the route's path from a search that has found it.
  * @type {(route: Route, mesh: Mesh, search: Search) => void}
  */
 function takePath(route, mesh, search) {
@@ -2836,7 +2852,7 @@ function follows(me, other, thing) {
 }
 
 /**
- * Counts in `heap` only those who are no further off, so that the pack grows evenly on all sides.
+ * Sets `heap`. It counts only those at least as near to the goal, so that the pack grows evenly.
  * @type {(me: Mind, agents: Mind[], count: number) => void}
  */
 function measurePack(me, agents, count) {
@@ -2884,7 +2900,7 @@ function chase(me, agents, count, seen) {
     let isHeld = isOnGoal;
     let isQueuing = false;
     let meetsPack = false;
-    let stream = 0.0;  // the way round of those ahead, added up
+    let stream = 0.0;  // the sum of `way_round` over those ahead
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
@@ -2899,7 +2915,7 @@ function chase(me, agents, count, seen) {
             if (other.settled > 0 || isQuarry(other, me)) {
                 meetsPack = true;
                 isHeld = isHeld || (isClose && thing.towardsX * aheadX + thing.towardsY * aheadY > 0.3);
-            } else if (isClose && other.wayRound !== 0) {  // it joins the stream, or it would pen that in
+            } else if (isClose && other.wayRound !== 0) {  // go round the same way, so as not to block them
                 meetsPack = true;
                 stream += other.wayRound;
             }
@@ -2908,7 +2924,7 @@ function chase(me, agents, count, seen) {
     if (me.wayRound === 0) {
         me.wayRound = min(max(stream, -1.0), 1.0);
     }
-    if (isHeld || isQueuing) {  // to queue is not to be stuck
+    if (isHeld || isQueuing) {  // waiting in a queue does not count as being stuck
         restartWaiting(me);
         me.delay = 0.0;
     }
@@ -2926,7 +2942,7 @@ function chase(me, agents, count, seen) {
         me.settled = max(me.left, GRAZE * me.radius);
         [me.desiredX, me.desiredY] = shorten(me.desiredX, me.desiredY, PRESS * me.topSpeed);
     }
-    if (meetsPack) {  // keeping up comes first
+    if (meetsPack) {  // keeping up with the goal comes first, and closing in gets the speed that is left
         const spare = max(me.topSpeed - sqrt(me.driftX * me.driftX + me.driftY * me.driftY), PRESS * me.topSpeed);
         [me.desiredX, me.desiredY] = shorten(me.desiredX, me.desiredY, spare);
     }
@@ -2934,7 +2950,7 @@ function chase(me, agents, count, seen) {
         me.desiredX = (me.goalX - me.placeX) * (me.topSpeed / (EASE * me.radius));
         me.desiredY = (me.goalY - me.placeY) * (me.topSpeed / (EASE * me.radius));
     }
-    // Until it is there, it does not wait for a goal that comes its way.
+    // Until it arrives, it does not slow down for a goal that is coming towards it.
     const oncoming = isHeld || meetsPack ? 0.0 : min(me.driftX * aheadX + me.driftY * aheadY, 0.0);
     [me.desiredX, me.desiredY] = shorten(me.desiredX + me.driftX - aheadX * oncoming,
             me.desiredY + me.driftY - aheadY * oncoming, me.topSpeed);
@@ -2974,7 +2990,7 @@ function keepBehind(me, agents, seen, dt) {
         thing.limit = follows(me, agents[thing.slot], thing) ? safeSpeed(me, agents, thing, dt) : HUGE;
     }
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-        // A mean of the corrections, by their size. To take them in turn would depend on their order.
+        // Use the mean correction, weighted by size. Applied one by one, their order would matter.
         let total = 0.0;
         let correctionX = 0.0, correctionY = 0.0;
         for (let k = 0; k < me.agentsSeen; k++) {
@@ -2991,52 +3007,7 @@ function keepBehind(me, agents, seen, dt) {
     [me.askedX, me.askedY] = shorten(me.askedX, me.askedY, me.topSpeed);
 }
 
-// ---- Gathering: agents that share a goal form a heap around it, and come to rest ----
-
-/**
- * Near a shared goal, turns `desired` round the heap, or makes it 0.
- * @type {(me: Mind, agents: Mind[], count: number, seen: Thing[]) => void}
- */
-function gather(me, agents, count, seen) {
-    if (me.settled > 0 && me.left < me.settled + SLACK * me.radius) {
-        me.desiredX = 0.0;
-        me.desiredY = 0.0;
-        return;
-    }
-    me.settled = 0.0;
-    let isBlocked = false;
-    let meetsHeap = false;
-    for (let k = 0; k < me.agentsSeen; k++) {
-        const thing = seen[k];
-        const other = agents[thing.slot];
-        if (shareAGoal(me, other)) {
-            meetsHeap = meetsHeap || (other.desiredX === 0 && other.desiredY === 0);
-            if (thing.gap < TOUCHING * me.radius
-                    && thing.towardsX * me.preferredX + thing.towardsY * me.preferredY > 0) {
-                isBlocked = isBlocked || (other.desiredX === 0 && other.desiredY === 0)
-                        || me.left < REACH * me.radius;
-            }
-        }
-    }
-    if (meetsHeap && me.heap === 0) {  // once for each trip, as it takes a look at everyone
-        for (let k = 0; k < count; k++) {
-            const anyone = agents[k];
-            if (shareAGoal(me, anyone)) {
-                me.heap += anyone.radius * anyone.radius;
-            }
-        }
-    }
-    if (meetsHeap && me.left > LOOSENESS * sqrt(me.heap) + (SLACK + EASING * me.circled) * me.radius) {
-        const turn = turnClear(me, 1.0, true, agents, seen);
-        [me.desiredX, me.desiredY] = turned(me.desiredX, me.desiredY, turn);
-    } else if (isBlocked && me.waited > SETTLE_AFTER) {
-        me.settled = me.left;
-        me.desiredX = 0.0;
-        me.desiredY = 0.0;
-    }
-}
-
-// ---- Who gets a step's share of the work on routes. It is counted, not timed, so a run can be repeated ----
+// ---- Spreads the work on routes over the steps. Work is counted, not timed, so that a run can be repeated ----
 
 /** @type {(planner: Planner, walls: Walls) => boolean} */
 function beginMesh(planner, walls) {
@@ -3053,7 +3024,7 @@ function growMesh(planner) {
 }
 
 /**
- * Whether it is time for a look.
+ * Whether a route needs refreshing, because the walls have changed or the agent or its goal has moved.
  * @type {(route: Route, stamp: number) => boolean}
  */
 function isDue(route, stamp) {
@@ -3065,10 +3036,10 @@ function isDue(route, stamp) {
 }
 
 /**
- * Returns whether there was time for all.
+ * Refreshes the routes that are due, in turn. Returns whether all were done within the work `limit`.
  * @type {(planner: Planner, limit: number) => boolean}
  */
-function takeLooks(planner, limit) {
+function refreshRoutes(planner, limit) {
     for (let agent = 0; agent < planner.count; agent++) {
         if (planner.mesh.work > limit) return false;
         planner.nextLook = planner.nextLook + 1 < planner.count ? planner.nextLook + 1 : 0;
@@ -3085,15 +3056,16 @@ function takeLooks(planner, limit) {
  * Whether the search has so far gone as one for the route's own width would have.
  * @type {(search: Search, route: Route) => boolean}
  */
-function suits(search, route) {
-    return search.query.width > 0 && route.width > search.widestShut && route.width <= search.narrowestOpen;
+function suitsWidth(search, route) {
+    const isRunning = search.query.width > 0;
+    return isRunning && route.width > search.widestShut && route.width <= search.narrowestOpen;
 }
 
 /**
- * Carries the search on for each who has joined it. Returns whether there was time for all.
+ * Continues the search for each route that has joined it. Returns whether all were done in time.
  * @type {(planner: Planner, limit: number) => boolean}
  */
-function answerJoined(planner, limit) {
+function serveJoined(planner, limit) {
     const search = planner.search;
     const mesh = planner.mesh;
     mesh.work += planner.count / 8;
@@ -3101,7 +3073,7 @@ function answerJoined(planner, limit) {
         const route = planner.routes[k];
         while (route.hasJoined) {
             if (mesh.work > limit) return false;
-            if (route.stamp !== planner.walls.stamp || !suits(search, route)) {
+            if (route.stamp !== planner.walls.stamp || !suitsWidth(search, route)) {
                 route.hasJoined = false;
             } else if (hasFound(search, mesh, route.face, route.placeX, route.placeY)) {
                 takePath(route, mesh, search);
@@ -3117,7 +3089,7 @@ function answerJoined(planner, limit) {
 }
 
 /**
- * Gives the turn to the next who waits for a search. Returns whether there is one.
+ * Gives the turn to the next route that waits for a search. Returns whether there is one.
  * @type {(planner: Planner) => boolean}
  */
 function nextWaiting(planner) {
@@ -3130,15 +3102,15 @@ function nextWaiting(planner) {
 }
 
 /**
- * Runs one at a time, which all who wait for its goal join. Returns whether nobody is left waiting.
+ * Runs searches in turn, each shared by the routes to its goal. Returns whether none is left waiting.
  * @type {(planner: Planner, limit: number) => boolean}
  */
 function runSearches(planner, limit) {
     const query = planner.search.query;
-    while (answerJoined(planner, limit) && planner.mesh.work <= limit) {
+    while (serveJoined(planner, limit) && planner.mesh.work <= limit) {
         if (!nextWaiting(planner)) return true;
         const first = planner.routes[planner.nextSearch];
-        if (!(suits(planner.search, first) && willDo(first, query.goalX, query.goalY, query.face))) {
+        if (!(suitsWidth(planner.search, first) && servesGoal(first, query.goalX, query.goalY, query.face))) {
             query.goalX = first.seenGoalX;
             query.goalY = first.seenGoalY;
             query.face = first.goalFace;
@@ -3149,14 +3121,14 @@ function runSearches(planner, limit) {
         }
         for (let k = 0; k < planner.count; k++) {
             const route = planner.routes[k];
-            route.hasJoined = route.isWaiting && willDo(route, query.goalX, query.goalY, query.face);
+            route.hasJoined = route.isWaiting && servesGoal(route, query.goalX, query.goalY, query.face);
         }
     }
     return false;
 }
 
 /**
- * Visits about `work` triangles to build the mesh or to search it, and as many for the agents' looks.
+ * Visits about `work` triangles to build the mesh or to search it, and as many to refresh routes.
  * @type {(planner: Planner, walls: Walls, work: number) => boolean}
  */
 function planRoutes(planner, walls, work) {
@@ -3174,8 +3146,8 @@ function planRoutes(planner, walls, work) {
     }
     planner.uses = min(planner.uses, FAIR_USE) + 1;
     const spare = work - mesh.work;
-    const haveLooked = takeLooks(planner, mesh.work + work);
-    if (runSearches(planner, mesh.work + spare) && haveLooked) {
+    const areRefreshed = refreshRoutes(planner, mesh.work + work);
+    if (runSearches(planner, mesh.work + spare) && areRefreshed) {
         planner.restarts = 0;
     }
     return true;
@@ -3230,28 +3202,29 @@ function stepBack(me, other, thing) {
 }
 
 /**
- * Of two who block each other, the junior steps back and aside, if the other insists.
+ * If an agent with a stronger claim insists on its way, `me` steps back and aside.
  *
- * It takes on that claim, so that those behind it give way too. That loosens a jam, but it would blow a
- * formation apart, and all would then insist on going back. So one near its goal only makes room.
+ * It takes over that claim, so that those behind it give way too. That loosens a jam, but it would scatter a
+ * formation, whose members would all insist on going back. So an agent near its goal only makes room.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
 function giveWay(me, agents, seen) {
     const own = me.desiredX !== 0 || me.desiredY !== 0 ? seniority(me) : 0.0;
-    const isByWall = me.thingsSeen > me.agentsSeen;  // against which it could be wedged
-    let strongest = 0.0;  // of the claims that it must step back for
+    const isByWall = me.thingsSeen > me.agentsSeen;  // if it only made room there, it could be wedged
+    let strongest = 0.0;  // the strongest claim that it must step back for
     let index = 0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
-        const claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius);  // of two equal claims, the nearer
+        // of two equal claims, the nearer wins
+        const claim = other.claim - HOP * (1 + abs(thing.gap) / me.radius);
         if (claim <= (outranks(other, me) ? 0.0 : own) || outranks(me, other)) continue;
         if (thing.gap > IN_THE_WAY * me.radius
                 || thing.towardsX * other.intentX + thing.towardsY * other.intentY >= 0) {
             continue;
         }
         const isUrgent = claim > EMERGENCY / 2;
-        // One who has settled stays put for its own heap, or that would never come to rest.
+        // A settled agent does not move for others in its own heap, or the heap would never come to rest.
         if (!isUrgent && (chases(other, me) || (me.settled > 0 && shareAGoal(me, other)))) continue;
         if (isNearGoal(me) && !isUrgent && !(isByWall && isStuck(other))) {
             if (leaveRoom(me, other, thing)) {
@@ -3274,7 +3247,7 @@ function giveWay(me, agents, seen) {
  * Makes room at once for a higher priority, and for an equal who is making room for one.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
-function defer(me, agents, seen) {
+function yieldToPriority(me, agents, seen) {
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
@@ -3287,10 +3260,10 @@ function defer(me, agents, seen) {
 }
 
 /**
- * If `me` overlaps others, makes its only intent to move away from them. A quarry is only followed.
+ * If `me` overlaps others, replaces its intent with moving away. It does not flee from what it chases.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
-function part(me, agents, seen) {
+function separate(me, agents, seen) {
     let awayX = 0.0, awayY = 0.0;
     for (let k = 0; k < me.agentsSeen; k++) {
         const thing = seen[k];
@@ -3308,7 +3281,7 @@ function part(me, agents, seen) {
 // ---- The evolved part: one small network runs for each thing in sight, and its pushes are added up ----
 
 /**
- * Returns the square of its wish, and less near its goal, or a formation would keep itself astir.
+ * Returns its intended speed squared. This fades near its goal, or a formation would never settle.
  * @type {(me: Mind) => number}
  */
 function urge(me) {
@@ -3330,7 +3303,7 @@ function gathersWith(me, other) {
 }
 
 /**
- * It does not avoid a lower priority, its own chasers, its own pack, or those it gathers with.
+ * An agent ignores those of lower priority, its chasers, its pack, and those that it gathers with.
  * @type {(me: Mind, other: Mind) => boolean}
  */
 function avoids(me, other) {
@@ -3348,7 +3321,7 @@ function avoids(me, other) {
  */
 function sense(me, other, thing, closeness, weight, slowness, perRadius) {
     const isWall = thing.slot === WALL ? 1.0 : 0.0;
-    // It sees each vector along and across the line to the thing, in top speeds. A wall's are 0.
+    // Split each vector along and across the line to the thing, in top speeds. A wall's vectors are 0.
     const axisX = thing.towardsX * slowness, axisY = thing.towardsY * slowness;
     const itsAxisX = axisX * (1 - isWall), itsAxisY = axisY * (1 - isWall);
     const myAlong = axisX * me.velocityX + axisY * me.velocityY;
@@ -3375,7 +3348,7 @@ function sense(me, other, thing, closeness, weight, slowness, perRadius) {
 }
 
 /**
- * Sets `company`, and adds up `pushes`. One who has the right of way, or gives way, gets none.
+ * Sets `company`, and adds up `pushes`. An agent gets none while it insists or gives way.
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
 function addPushes(me, agents, seen) {
@@ -3393,7 +3366,7 @@ function addPushes(me, agents, seen) {
         const other = agents[thing.slot];
         const perRadius = 2 / (me.radius + other.radius);
         let closeness = 1 - thing.gap * perRadius / SIGHT;  // 0 at the edge of sight
-        // By the stronger urge, so that an idle crowd is still, and a stir dies down.
+        // Scale by the stronger of the two urges, so that an idle crowd stays still and a disturbance fades.
         const weight = closeness * min(max(myUrge, urge(other)) * slowness * slowness, 1.0);
         if (weight > 0 && avoids(me, other)) {
             company += weight;
@@ -3403,7 +3376,7 @@ function addPushes(me, agents, seen) {
     me.company = min(company, 1.0);
     for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
         const wall = seen[k];
-        if (wall.isVisible && company > 0) {  // a lone agent might refuse a door
+        if (wall.isVisible && company > 0) {  // pushed by walls, a lone agent might refuse a door
             let closeness = 1 - wall.gap / (WALL_SIGHT * me.radius);
             sense(me, me, wall, closeness, closeness * me.company, slowness, 1 / me.radius);
         }
@@ -3411,10 +3384,10 @@ function addPushes(me, agents, seen) {
 }
 
 /**
- * Asks for a velocity that follows its intent and the pushes. Stable for any `dt`.
+ * Sets `asked` to a velocity that eases towards the intent plus the pushes, stably for any `dt`.
  * @type {(me: Mind, dt: number) => void}
  */
-function answer(me, dt) {
+function followIntent(me, dt) {
     let targetX = me.intentX * (1 + PULL * me.company) + me.pushesX * me.topSpeed;
     let targetY = me.intentY * (1 + PULL * me.company) + me.pushesY * me.topSpeed;
     if (!(targetX * targetX + targetY * targetY < HUGE * HUGE)) {  // a network may overflow
@@ -3422,12 +3395,12 @@ function answer(me, dt) {
         targetY = 0.0;
     }
     let changeX = me.desiredX - me.formerDesiredX, changeY = me.desiredY - me.formerDesiredY;
-    // To stop, it takes back the speed that it has, which is none if it was blocked.
+    // When it stops, the change is its actual velocity, which is already 0 if it was blocked.
     if ((me.desiredX === 0 && me.desiredY === 0) && (changeX !== 0 || changeY !== 0)) {
         changeX = -me.velocityX;
         changeY = -me.velocityY;
     }
-    const haste = me.isChasing && me.heap > 0 ? 0.0 : HASTE;  // in a pack, that would be a twitch
+    const haste = me.isChasing && me.heap > 0 ? 0.0 : HASTE;  // haste makes a pack twitch
     const velocityX = me.velocityX + changeX * haste;
     const velocityY = me.velocityY + changeY * haste;
     const lag = me.sidestepX === 0 && me.sidestepY === 0 ? LAG : min(LAG, QUICK);
@@ -3442,11 +3415,11 @@ function answer(me, dt) {
 }
 
 /**
- * Sets `asked`: the brain's answer, unless it must follow, brake, dodge or leave a wall.
+ * Sets `asked` to the brain's choice, corrected if it must keep behind, brake, dodge or leave a wall.
  * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function chooseVelocity(me, agents, seen, dt) {
-    answer(me, dt);
+    followIntent(me, dt);
     me.dodging = false;
     if (me.isChasing && me.claim === 0) {
         keepBehind(me, agents, seen, dt);
@@ -3470,7 +3443,7 @@ function chooseVelocity(me, agents, seen, dt) {
     }
 }
 
-// ---- Going on exactly after a save. Agents hold their own routes, and the rest is worked out again ----
+// ---- Saving and restoring. Agents hold their own routes, and the mesh and the search are worked out again ----
 
 /** @type {(query: Query, to: Query) => void} */
 function copyQuery(query, to) {
@@ -3484,7 +3457,7 @@ function copyQuery(query, to) {
 }
 
 /**
- * Does that work again, all at once. The crowd must have its walls.
+ * Redoes the saved crowd's work on its mesh and search, all at once. The walls must be set first.
  * @type {(world: World, progress: Progress) => boolean}
  */
 function restoreProgress(world, progress) {
@@ -3518,7 +3491,7 @@ function restoreProgress(world, progress) {
 /** @type {(world: World, progress: Progress) => void} */
 function saveProgress(world, progress) {
     const planner = world.planner;
-    if (planner.walls.stamp !== world.walls.stamp) {  // former walls are not saved, so it lets go of them too
+    if (planner.walls.stamp !== world.walls.stamp) {  // old walls are not saved, so this crowd drops them too
         clearWalls(planner.walls);
         planner.restarts = min(planner.restarts, MOST_RESTARTS - 1);
     }
@@ -3532,7 +3505,7 @@ function saveProgress(world, progress) {
     copyQuery(planner.search.query, progress.query);
 }
 
-// ---- The written rules in their order, for the situations that an average score cannot teach ----
+// ---- The written rules in their order. They handle the rare situations that training does not teach a brain ----
 
 /**
  * Applies the written rules to `preferred`, which sets `desired`, `intent` and `claim`.
@@ -3573,9 +3546,31 @@ function setIntent(me, agents, count, seen, dt) {
     }
     if (isPressed || me.wary) {
         giveWay(me, agents, seen);
-        defer(me, agents, seen);
+        yieldToPriority(me, agents, seen);
         [me.intentX, me.intentY] = shorten(me.intentX + me.sidestepX, me.intentY + me.sidestepY, me.topSpeed);
-        part(me, agents, seen);
+        separate(me, agents, seen);
+    }
+}
+
+/** @type {(angle: number) => number} */
+function withinHalfTurn(angle) {
+    return ((angle + PI) % (2 * PI) + 2 * PI) % (2 * PI) - PI;
+}
+
+/**
+ * Turns `heading`, which is only for drawing, towards its mean velocity. A short move barely turns it.
+ * @type {(me: Mind, dt: number) => void}
+ */
+function turnHeading(me, dt) {
+    const speed = max(me.topSpeed, sqrt(me.grantedX * me.grantedX + me.grantedY * me.grantedY));
+    const share = dt * speed / (dt * speed + COURSE_LAG * me.radius);
+    const velocityX = me.grantedX, velocityY = me.grantedY;
+    me.courseX = me.courseX + (velocityX - me.courseX) * share;
+    me.courseY = me.courseY + (velocityY - me.courseY) * share;
+    if (velocityX !== 0 || velocityY !== 0) {
+        const covered = sqrt(me.courseX * me.courseX + me.courseY * me.courseY) * dt;
+        const turn = withinHalfTurn(atan2(me.courseY, me.courseX) - me.heading);
+        me.heading = withinHalfTurn(me.heading + turn * covered / (covered + TURNING * me.radius));
     }
 }
 
@@ -3608,7 +3603,7 @@ function updateTimers(me, dt) {
 
     const strideX = me.grantedX * dt, strideY = me.grantedY * dt;
     losePatience(me, strideX, strideY, pace, dt);
-    // An agent that circles a heap or a row accepts more and more, so that nobody circles for ever.
+    // An agent that circles a heap or a row accepts an ever worse place, so that nobody circles for ever.
     if ((me.desiredX !== me.preferredX || me.desiredY !== me.preferredY) && me.settled === 0) {
         me.circled += moments;
     }
@@ -3659,7 +3654,7 @@ function addAgent(world, me, route, placeX, placeY, velocityX, velocityY, radius
     const tookPart = me.takesPart;
     me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
     me.status = IDLE;
-    // The velocity that the last step gave it ends when the game takes it over.
+    // If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
     const isLetGo = me.yields && isShorter(velocityX - me.meanVelocityX, velocityY - me.meanVelocityY,
             GRAZE * me.topSpeed);
     me.isMoved = me.takesPart && (yields || isLetGo);
@@ -3720,7 +3715,7 @@ function findWays(world, work, isFirst, dt) {
                 goalX = world.agents[me.target - 1].placeX;
                 goalY = world.agents[me.target - 1].placeY;
             }
-            briefRoute(route, me, goalX, goalY, world.walls.stamp, dt);
+            informRoute(route, me, goalX, goalY, world.walls.stamp, dt);
             if (world.walls.count === 0) {
                 dropRoute(route);
             } else if (!reserve(route.path, PATH_ROOM, () => 0)) {
@@ -3742,7 +3737,7 @@ function findWays(world, work, isFirst, dt) {
 }
 
 /**
- * Sets `granted`, the velocity that it will fly.
+ * Sets `granted`, the velocity with which the agent will move.
  * @type {(world: World, me: Mind, dt: number) => void}
  */
 function decide(world, me, dt) {
@@ -3791,7 +3786,7 @@ function advance(world, frame, work) {
     const usual = sqrt(world.squares / world.count);
     if (!indexWalls(world.walls, usual)) return false;
     const margin = SPARE * (1 + SIGHT / 2) * usual;
-    // One that does not yield is seen from further off, by an amount that grows with the one who looks.
+    // An agent that does not yield is seen from further off, and the more so by larger agents.
     const farExtra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual);
 
     for (let step = 0; step < steps; step++) {
@@ -3912,4 +3907,4 @@ return {
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: 1d3a7ff45e8fbc02
+// ufo_evo checksum: b082fad7da528a62
