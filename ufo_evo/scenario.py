@@ -112,7 +112,7 @@ class Scenario(World):
 
     @abstractmethod
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
-        """The values of `measures`, from sums of the counters."""
+        """Returns the values of `measures`, given the sums of the counters."""
 
     def counts(self, totals: Doubles) -> dict[str, float]:
         """Returns `totals` by counter name. It adds `ufo_seconds`, the time flown, which is never 0."""

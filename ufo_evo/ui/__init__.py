@@ -9,8 +9,8 @@ import os
 from ufo_evo.errors import InputError
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "ufo_evo")  # or task bars call it __main__.py
-os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
+os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "ufo_evo")  # Otherwise task bars show __main__.py.
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Otherwise Windows blurs the window.
 import pygame
 
 if not getattr(pygame, "IS_CE", False):

@@ -56,7 +56,7 @@ class App:
                 pacer.wait_for_next_frame()
 
     def finish_frame(self) -> None:
-        """Takes in the work of the background, and draws."""
+        """Collects the results of background jobs, and draws the frame."""
         with self.pausing_on_mistakes():
             self.state.update()
             if self.state.mending and self.state.mending.job.wait(0):

@@ -18,7 +18,7 @@ class Camera:
     def __init__(self, size: tuple[float, float]) -> None:
         self.size = np.array(size, float)
         self.viewport = Rect(0, 0, 1, 1)
-        self.closest = 4.0  # window pixels to a world pixel
+        self.closest = 4.0  # The largest zoom, in window pixels per world pixel.
         self.keep_to_arena()
         self.show_all()
 

@@ -16,7 +16,7 @@ USUAL_HEIGHT = 740  # points
 
 
 def has_display() -> bool:
-    """With no display, SDL quietly picks a driver that shows nothing. It counts only if asked for."""
+    """Whether a window can be seen. With no display, SDL quietly picks a driver that shows nothing."""
     asked = os.environ.get("SDL_VIDEODRIVER")
     try:
         pygame.display.init()
@@ -29,10 +29,10 @@ def has_display() -> bool:
 
 class Display:
     def __init__(self, size: tuple[int, int] | None = None) -> None:
-        if pygame.display.get_driver() == "x11":  # a plain copy beats OpenGL, most of all with no GPU
+        if pygame.display.get_driver() == "x11":  # A plain copy is faster than OpenGL, above all with no GPU.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, height = pygame.display.get_desktop_sizes()[0]
-        height = int(0.88 * height)  # leaves room for a title bar and a task bar
+        height = int(0.88 * height)  # This leaves room for a title bar and a task bar.
         size = size or (min(int(0.96 * width), 2 * height), height)
         self.window = pygame.Window("ufo_evo", size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = (640, 400)
@@ -45,7 +45,7 @@ class Display:
 
     @property
     def density(self) -> float:
-        """The surface's pixels to one unit of the window's size and pointer: 2 on a Mac's Retina screen."""
+        """The surface's pixels per unit of the window's size. It is 2 on a Mac's Retina screen."""
         return self.surface.width / self.window.size[0]
 
     def to_pixels(self, pointer: Point) -> Point:
@@ -58,7 +58,7 @@ class Display:
         return self.density * min(wanted, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
 
     def toggle_full_screen(self) -> str:
-        """Returns the notice to show."""
+        """Switches full screen on or off, and returns the notice to show."""
         self._is_full_screen = not self._is_full_screen
         if self._is_full_screen:
             self.window.set_fullscreen(desktop=True)

@@ -22,7 +22,7 @@ class Events:
         """The mode and the run in whose arena a button went down. They keep the pointer until it comes up."""
 
     def handle_waiting(self) -> None:
-        """A command may change the screen, so the events after it wait until that has been drawn."""
+        """Handles the waiting events. Those after a command wait until its result has been drawn."""
         while event := pygame.event.poll():
             self.stack.state.do(partial(self._route, event))
             self.screen.redraw_due = 0
@@ -30,7 +30,7 @@ class Events:
                 break
 
     def _route(self, event: pygame.Event) -> str | None:
-        """Returns the notice to show."""
+        """Passes `event` to a button or to the top mode, and returns the notice to show."""
         mode, point = self.stack.top, self.gui.pointer
         if event.type in CLOSING:
             self.stack.state.running = False

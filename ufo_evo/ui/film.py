@@ -26,7 +26,7 @@ COLOURS = 127
 CAPTION = 26  # points
 USUAL_SECONDS = 6  # of film
 SPEEDS, WIDTHS = (0.1, 10_000), (200, 1920)
-MOST_PIXELS = 500_000_000  # all frames are held in memory
+MOST_PIXELS = 500_000_000  # All the frames are held in memory.
 
 
 def count_frames(source: str, seconds: float | None, speed: float, pixels: int, panels: int = 1) -> int:
@@ -61,7 +61,7 @@ def film(run: LiveRun, frames: int, speed: float, width: int) -> Iterator[Image.
     arena = Rect(0, 0, width, arena_height(run.world.size, width))
     gui = Gui(pygame.Surface((width, arena.height + round(CAPTION * scale)), depth=32), scale)
     caption = Rect(arena.bottomleft, (width, gui.surface.height - arena.height))
-    view.nebula = False  # a gradient would use up the palette
+    view.nebula = False  # Its gradient would use up the GIF's palette.
     run.on_deaths, first_tick = view.note_deaths, run.ticks
     for frame in range(frames):
         run.advance(first_tick + run.settings.ticks((frame + 1) * speed / FRAME_RATE) - run.ticks)
@@ -128,7 +128,7 @@ class Film:
         return f"<Film of {self._title}, {len(self.gif) / 1e6:.1f} MB>"
 
     def _repr_html_(self) -> str:
-        """Not every notebook shows the type image/gif."""
+        """Embeds the GIF in HTML, because some notebooks cannot show the type image/gif."""
         return f'<img alt="A brain in flight" src="data:image/gif;base64,{b64encode(self.gif).decode()}">'
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:

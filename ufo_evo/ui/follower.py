@@ -14,7 +14,7 @@ from ufo_evo.ui.figures import outcome_text
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
-MOST_MENDED = 2000  # UFOs in a fleet whose last seconds are kept, in several copies
+MOST_MENDED = 2000  # Above this many UFOs, keeping the last seconds for mending costs too much.
 
 
 class Fact(NamedTuple):
@@ -24,7 +24,7 @@ class Fact(NamedTuple):
 
 
 class Follower:
-    """A subclass narrows the types of `world` and `scene` by declaring them again."""
+    """Follows one UFO. A subclass narrows the types of `world` and `scene` by declaring them again."""
 
     world: Scenario
     scene: Scenario
@@ -71,7 +71,7 @@ class Follower:
 
     @property
     def remark(self) -> str | None:
-        """The words after its number on its tag in the arena."""
+        """The words that follow the UFO's number on its tag in the arena."""
         return self.outcome
 
     @property
@@ -88,7 +88,7 @@ class Follower:
         return 1.5 * self.world.sight or 80
 
     def refresh(self) -> None:
-        """Copy the UFO, as the first slot, with all that it could sense from anywhere in its field."""
+        """Copies the UFO into the first slot of `scene`, with all the others that it could sense."""
         world = self.world
         distance = np.hypot(*(world.fleet.position - world.fleet.position[:, self.slot, None]))
         distance[self.slot] = np.inf
@@ -113,13 +113,13 @@ class Follower:
 
     def note_deaths(self, slots: list[int]) -> None:
         if not self.outcome and self.slot in slots:
-            self.refresh()  # for the last time: the scene of its death stays
+            self.refresh()  # This is the last refresh, so the scene of its death stays.
 
     def update(self, scale: float) -> None:
         if not self.outcome:
             self.refresh()
         camera = self.camera
-        camera.allow(self.ufo.position, self.field_radius)  # it may die at a wall, or in seek far beyond
+        camera.allow(self.ufo.position, self.field_radius)  # It may have died at a wall, or beyond one.
         self.is_zooming = self.is_zooming and camera.scale < min(
             self.close_up * min(scale, 3), 0.99 * camera.closest
         )

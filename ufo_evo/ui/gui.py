@@ -17,8 +17,8 @@ from ufo_evo.ui.theme import DIM, EDGE, PANEL, RAISED, SKY, TEXT, WELL, YELLOW, 
 
 CELL_ROW = 17  # points
 GLOSSARY: dict[str, str] = tomllib.loads(read_text(ASSETS / "glossary.toml", max_megabytes=1))
-Act = Callable[[], str | None]  # returns the notice to show
-Press = Callable[[str], str | None]  # does what that key does
+Act = Callable[[], str | None]  # It returns the notice to show.
+Press = Callable[[str], str | None]  # It does what the given key does.
 Button = tuple[str, str, Act]  # its key, if any, and its label
 
 
@@ -42,13 +42,13 @@ class Scroll:
     first = 0
 
     def visible(self, rows: int, room: int) -> range:
-        """The rows that are shown, if there is `room` for so many."""
+        """The rows that are shown, when there is room for `room` of the `rows`."""
         self.first = max(min(self.first, rows - room), 0)
         return range(rows)[self.first : self.first + room]
 
 
 class Gui:
-    """Sizes given to it are in points; `px` turns them into pixels."""
+    """Draws text and controls. Sizes are given in points, and `px` turns points into pixels."""
 
     def __init__(self, surface: pygame.Surface, scale: float = 1.0) -> None:
         self.surface, self.scale = surface, scale
@@ -143,7 +143,7 @@ class Gui:
         return cap + self.letters(label, 12).width + self.px(16)
 
     def buttons_at_right(self, row: Rect, buttons: Sequence[Button], name: str = "{}") -> int:
-        """Draws them from right to left, each called `name` with its key or label. Returns the x reached."""
+        """Draws buttons from right to left, as controls named after `name`. Returns their left edge."""
         right = row.right
         for key, label, act in buttons:
             rect = row.move_to(width=self.button_width(label, key)).move_to(right=right)
@@ -245,7 +245,7 @@ class Column:
         pick: Callable[[float], str | None],
         show: Callable[[float], str] = "{:g}".format,
     ) -> None:
-        """`pick` is called once, on release: a drag is one change, not a hundred."""
+        """Draws a slider. `pick` is called only on release, so that a drag makes one change."""
         gui, knob = self.gui, self.gui.px(6)
 
         def stop_at(along: float) -> float:

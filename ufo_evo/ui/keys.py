@@ -18,18 +18,18 @@ NAMED = {
     pygame.K_KP_PERIOD: ".",
 }
 CHORDS = {pygame.K_z: "U", pygame.K_s: "S"}  # with Ctrl, or a Mac's Command
-UNSHIFTED = {"=": "+", ";": "."}  # these share a key on QWERTY and AZERTY; no need to hold Shift
+UNSHIFTED = {"=": "+", ";": "."}  # Each pair shares a key on QWERTY or AZERTY, so Shift is not needed.
 BY_POSITION = {getattr(pygame, f"KSCAN_{letter}"): letter for letter in ascii_uppercase} | {
     pygame.KSCAN_PERIOD: "."
 }
 
 
 def shortcut(event: pygame.Event, known: Container[str]) -> str | None:
-    """Goes by what the key types; a key that types no Latin letter goes by its place on a US keyboard."""
+    """Names a key by what it types or, if that is not a Latin letter, by its place on a US keyboard."""
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and event.key in CHORDS:
         return CHORDS[event.key]
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI):
-        return None  # Alt+Tab and the like belong to the desktop
+        return None  # Alt+Tab and the like belong to the desktop.
     typed = event.unicode or (chr(event.key) if 0 < event.key < 0x110000 else "")
     name = NAMED.get(event.key) or UNSHIFTED.get(typed, typed.upper())
     if not typed.isascii() and name not in known:

@@ -18,7 +18,7 @@ EASE = 4.0  # px/s for each px from the pointer, so that the saucer settles on i
 
 
 class Controls:
-    """Turns keys, pointer or gamepad into the wish of a slot. A subclass narrows the type of `world`."""
+    """Turns the keys, pointer or gamepad into the velocity that the UFO in `slot` asks for."""
 
     world: Scenario
     how = "steer with the arrow keys, or lead it with the mouse"
@@ -37,7 +37,7 @@ class Controls:
         return 0.0
 
     def own_counts(self) -> dict[str, float]:
-        """Those of the player's counts that the world does not keep."""
+        """The player's counters that the world does not keep itself."""
         return {}
 
     def take_over(self, last: "Controls") -> None:
@@ -77,7 +77,7 @@ class Controls:
 
     @property
     def _ease(self) -> float:
-        return min(EASE, self.world.settings.tick_rate / 2)  # or a long tick would overshoot
+        return min(EASE, self.world.settings.tick_rate / 2)  # Otherwise a long tick would overshoot.
 
 
 class Round(ABC):
@@ -90,7 +90,7 @@ class Round(ABC):
     controls: Controls
     task: str
     seconds: float
-    """The longest that it lasts."""
+    """The round's time limit."""
     higher_is_better: ClassVar[bool] = True
 
     def __init__(self, settings: Settings, brains: Mapping[str, Brain], role: str, rng: Generator) -> None:
@@ -121,7 +121,7 @@ class Round(ABC):
     @property
     @abstractmethod
     def score(self) -> float | None:
-        """None if there is nothing to set against a record."""
+        """The score to compare with the player's record, or None if the round gave none."""
 
     @abstractmethod
     def score_text(self, score: float | None) -> str: ...

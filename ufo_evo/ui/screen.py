@@ -25,7 +25,7 @@ class Screen:
         self.watching, self.stack, self.state = watching, watching.stack, watching.state
         self.gui, self.arena = Gui(self.stack.display.surface), Rect()
         self.redraw_due = 0.0
-        """When to draw more than the arena. Until then the rest stays in the window's surface."""
+        """When to redraw the panel and the bars. Until then, only the arena is drawn."""
         self._drawn: tuple[object, ...] = ()
 
     def draw(self) -> None:
@@ -84,7 +84,7 @@ def draw_top_bar(gui: Gui, state: State, view: View, play: Action, bar: Rect) ->
         gui.button(name, rect, name, act, on=name == current)
         left = rect.right + gui.px(3)
     right = bar.right - gui.px(8)
-    if not play.label:  # In a game, its key has another use and a button in the toolbar.
+    if not play.label:  # During a game, Enter has another use and a button in the toolbar.
         label = "Play" if view_class(state.run.scenario).has_game(state.run.scenario) else f"Play {FOR_PLAY}"
         right = _draw_play_button(gui, label, play, (right, bar.centery), right - left).left - gui.px(14)
     if right - left > gui.px(30):
@@ -94,7 +94,7 @@ def draw_top_bar(gui: Gui, state: State, view: View, play: Action, bar: Rect) ->
 
 
 def _draw_play_button(gui: Gui, label: str, play: Action, midright: Point, room: int) -> Rect:
-    """It names its key only if there is `room` for that, in px."""
+    """Draws the yellow button. It shows its key only if that fits into `room` px."""
     words, key = gui.letters(f"▶ {label}", 14, VOID, True), gui.letters("Enter", 11, EDGE, True)
     has_key = words.width + key.width + gui.px(30) <= room
     width = words.width + gui.px(20) + has_key * (key.width + gui.px(10))
@@ -159,7 +159,7 @@ def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:
 
 
 def draw_splash(gui: Gui, seconds: float, why: str, share: float) -> None:
-    """`seconds` have passed since it appeared, and about `share` of the compiling is done."""
+    """Draws the waiting screen after `seconds`, with `share` of the compiling done."""
     x, y = gui.surface.get_rect().center
     gui.surface.blit(starfield(gui.surface.size))
     image = saucer(ORDINARY, int(seconds * 7) % FRAMES, gui.px(96))

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 RATE, VOLUME = 22_050, 0.12  # samples a second, and the share of full scale
-NOTE_SECONDS, RING_SECONDS = 0.09, 0.35  # between two notes, and that each lasts
+NOTE_SECONDS, RING_SECONDS = 0.09, 0.35  # The time between two notes, and the length of each.
 TUNES = {  # semitones above 440 Hz
     "count": (0,),
     "go": (12,),
@@ -25,13 +25,13 @@ def wave(semitones: tuple[int, ...]) -> np.ndarray:
     seconds = np.arange(int(RATE * (NOTE_SECONDS * len(semitones) + RING_SECONDS))) / RATE
     ages = (seconds - NOTE_SECONDS * np.arange(len(semitones))[:, None]).clip(0)  # (note, sample)
     pitches = 440 * 2 ** (np.array(semitones)[:, None] / 12)
-    loudness = np.minimum(ages / 0.005, 1) * np.exp(-5 * ages / RING_SECONDS)  # a ramp, or it would click
+    loudness = np.minimum(ages / 0.005, 1) * np.exp(-5 * ages / RING_SECONDS)  # The ramp avoids a click.
     return (32_767 * VOLUME * (loudness * np.sin(2 * np.pi * pitches * ages)).sum(axis=0)).astype(np.int16)
 
 
 @contextmanager
 def _without_stderr() -> Iterator[None]:
-    """ALSA writes a page of complaints there if it finds no sound card."""
+    """Silences stderr, where ALSA writes a page of complaints if it finds no sound card."""
     kept = os.dup(2)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)

@@ -13,7 +13,7 @@ from ufo_evo.ui.theme import ORANGE, SPACE, TEXT, VERMILION, VOID, Colour, blend
 ORDINARY, HURT, LEADER, PLAYER, PAINTED, PARKED, UNYIELDING = range(7)  # rows of the sheet
 FRAMES, TURNS = 4, 72  # pictures of a saucer, and of a craft
 GAUGE_STEPS = 16
-GLEAM = (190, 190, 190)  # what is brighter than this stays whiter than the paint
+GLEAM = (190, 190, 190)  # Pixels brighter than this stay whiter than the paint.
 HULL_SHARE = 0.8  # of a cell in the sheet
 LEAST_NUMBERED, LARGEST_CRAFT = 16, 60  # px across, and px of radius
 
@@ -42,7 +42,7 @@ class Skin(NamedTuple):
     colour: Colour
     number: str = ""
     outline: tuple[tuple[float, ...], ...] = ()
-    """If it has one, it is a craft of that shape and no saucer."""
+    """If there is an outline, the UFO is drawn in that shape instead of as a saucer."""
 
     def picture(self, diameter: int, frame: int) -> pygame.Surface:
         """`frame` is a saucer's place in its animation, or a craft's heading out of TURNS."""
@@ -66,7 +66,7 @@ class Skin(NamedTuple):
 @lru_cache(maxsize=8 * TURNS)
 def craft(outline: tuple[tuple[float, ...], ...], colour: Colour, radius: int, turn: int) -> pygame.Surface:
     """A glowing hull with a cockpit, turned clockwise by `turn` of TURNS. `outline` is in radii of px."""
-    fine = 3 if radius < 20 else 1  # drawn larger and shrunk, for smooth edges
+    fine = 3 if radius < 20 else 1  # It is drawn larger and then shrunk, for smooth edges.
     corners = np.array(outline) @ (1, 1j) * np.exp(2j * np.pi * turn / TURNS) * radius * fine
     reach = int(abs(corners).max() / fine + 0.7 * radius) + 1
     image = pygame.Surface((2 * reach * fine, 2 * reach * fine), pygame.SRCALPHA)

@@ -19,7 +19,7 @@ class Failure(NamedTuple):
     when: str = ""
     """A circumstance: "with another UFO in sight"."""
     weight: float = 1
-    """What it counts for in the search. The exam counts every failure as one."""
+    """How much it counts in the search. In the exam, every failure counts as one."""
 
 
 class Faults:
@@ -48,7 +48,7 @@ class Faults:
         return np.equal.outer((WALL, COLLISION), self.world.fleet.outcome).astype(float)
 
     def describe(self, slot: int, kind: int) -> Failure:
-        """Words the failure of `kind` in `slot`. Call it just after `count` rose."""
+        """Describes the failure of `kind` in `slot`. Call it just after `count` has risen."""
         return (Failure("hit a wall", "at a wall"), Failure("collided", "in collisions"))[kind]
 
     @staticmethod

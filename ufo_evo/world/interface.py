@@ -11,7 +11,7 @@ from ufo_evo.world.base import World
 
 
 class Interface(ABC):
-    """A subclass narrows the types of `world`, `fleet` and `settings` by declaring them again."""
+    """A world as an outside learner sees it. A subclass narrows `world`, `fleet` and `settings`."""
 
     size: int
     """Numbers in one observation."""
@@ -27,10 +27,10 @@ class Interface(ABC):
         self.slots: Ints = np.arange(len(world.fleet))
         """The slots that the learner flies."""
         self.possible_slots = self.slots
-        """Those that it may fly in any episode."""
+        """The slots that the learner may fly in any episode."""
 
     def ask(self, actions: Floats) -> None:
-        """Pass on an action for each of `slots`."""
+        """Applies one action to each of `slots`."""
         self.fleet.wish.T[:] = actions * ArenaSettings.of(self.settings).max_speed
 
     @abstractmethod
@@ -39,7 +39,7 @@ class Interface(ABC):
 
     @abstractmethod
     def rewards(self, events: dict[str, Doubles]) -> Doubles:
-        """`events` holds what each counters, and the fitness, gained in this tick, for each UFO."""
+        """`events` holds what each UFO has gained in this tick, in each counter and in fitness."""
 
     @abstractmethod
     def act(self, genome: Genome, observation: Floats) -> Floats:

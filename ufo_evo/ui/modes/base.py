@@ -40,29 +40,29 @@ class Input(NamedTuple):
     ]
     point: Point
     value: Any = None
-    """By kind: the button, the point that was dragged from, notches, text, a path or pygame's event."""
+    """It depends on the kind: a button, a drag's start, wheel notches, text, a path or pygame's event."""
 
 
 class Action(NamedTuple):
-    """One table of these, by key, gives the shortcuts, the toolbar and the help page."""
+    """What one key does. The shortcuts, the toolbar and the help page are all made from these."""
 
     label: str
     """The text of its toolbar button. It is empty if its button is elsewhere."""
     help: str
     act: Act
     applies: bool = True
-    """If not, it is shown nowhere, and its key says why."""
+    """An action that does not apply is hidden, and pressing its key says why."""
     is_lit: bool = False
 
 
 class Mode:
-    """Whatever a mode does not do itself, it leaves to the one below it."""
+    """One layer of the window's behaviour. It leaves whatever it does not handle to the mode below."""
 
     below: "Mode"
     covered = 0
-    """The points at the bottom of the arena that it fills with something else, and that notices keep off."""
+    """How many points at the bottom of the arena this mode covers. Notices are drawn above them."""
     redraw_seconds = 0.1
-    """Between redraws of the figures and the buttons, while nobody touches anything."""
+    """The time between redraws of the figures and the buttons, while there is no input."""
 
     def __init__(self, stack: "Stack") -> None:
         self.stack, self.state = stack, stack.state
@@ -114,11 +114,11 @@ class Mode:
 
 
 class WorldMode(Mode):
-    """It fills the arena with a world of its own, and whatever is below it waits."""
+    """A mode that fills the arena with a world of its own. The modes below it wait."""
 
     view: View
     controls: Controls | None = None
-    """Those of whatever the user is flying. Such a flight keeps to real time."""
+    """The controls of the UFO that the user is flying, if any. Such a flight runs in real time."""
     _pressed_at: Point | None = None
     """Where the left button went down, until the pointer strays from there."""
 

@@ -16,7 +16,7 @@ from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import EDGE, PANEL, TEXT, YELLOW
 
 STEPS = ("Mating pool", "Selection", "Crossover", "Mutation", "The child")
-HEIGHT, WORDS = 372, 0.36  # points; and the share of the width that the words take
+HEIGHT, WORDS = 372, 0.36  # Its height in points, and the share of its width that the words take.
 ROWS = (82, 84, 58, 58, 44)  # points, for each of STEPS
 
 

@@ -64,7 +64,7 @@ class Following(Mode):
         self._view.camera.keep_to_arena()
 
     def advance(self, ticks: int) -> None:
-        """It goes in steps, so that the UFO's last seconds are kept for mending."""
+        """Advances in short steps, so that the UFO's last seconds can be recorded for mending."""
         while ticks > 0 and self.state.running:
             step = min(self.follower.recorder.ticks_until_due, ticks) if self.follower.recorder else ticks
             super().advance(step)
@@ -186,7 +186,7 @@ def _shade(value: float, dark: Colour) -> Colour:
 
 
 def _draw_network(gui: Gui, rect: Rect, follower: Follower, inputs: Floats) -> Floats:
-    """Returns the outputs."""
+    """Draws the network with its present activity, and returns its outputs."""
     network = follower.ufo.brain
     with np.errstate(all="ignore"):
         trace = [

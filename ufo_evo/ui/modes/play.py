@@ -22,7 +22,7 @@ DEAD_ZONE = 0.2  # A stick at rest is seldom at 0.
 
 
 def enter(stack: Stack) -> str:
-    """Starts at the first level not won. A scenario with no game is left for one that has."""
+    """Starts at the first level not yet won. If this scenario has no game, it switches to one that has."""
     state = stack.state
     has_game = view_class(state.run.scenario).has_game(state.run.scenario)
     notice = "" if has_game else commands.switch(state, FOR_PLAY)
@@ -38,7 +38,7 @@ class Play(WorldMode):
     def __init__(self, stack: Stack, game: Game) -> None:
         super().__init__(stack)
         self.game, self._sounds = game, load_sounds()
-        self._pads: list[pygame.joystick.JoystickType] = []  # One that is not kept sends no events.
+        self._pads: list[pygame.joystick.JoystickType] = []  # A pad sends events only while it is kept.
         pygame.joystick.quit()  # Each gamepad is then announced anew.
         pygame.joystick.init()  # This can be slow, so it is done only for a game.
         self.begin(next(iter(game.levels)))

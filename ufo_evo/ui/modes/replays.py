@@ -23,7 +23,7 @@ MOST_FINDINGS, MOST_MEASURES = 2, 3
 
 
 def enter(stack: Stack) -> str | None:
-    """Shows the mend that is done, unless the user is busy with something else. Then it can wait."""
+    """Shows a finished mend, or leaves it for later if the user is busy in another mode."""
     state, mending = stack.state, stack.state.mending
     if not mending or (stack[1:] and not isinstance(stack.top, Following)):
         return None

@@ -65,7 +65,7 @@ class FleetFlight:
     def __init__(self, title: str, run: LiveRun) -> None:
         self.title, self.run, self.view = title, run, view_of(run.world)
         self.deaths: list[tuple[float, ...]] = []
-        """The place of each, and the colour of its cause."""
+        """The place of each death, and the colour of its cause."""
         run.on_deaths = self._note_deaths
 
     def _note_deaths(self, slots: list[int]) -> None:

@@ -17,7 +17,7 @@ from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.learning import CROWDED
 from ufo_evo.ui.views.view import view_of
 
-FASTEST_EFFECTS = 30  # times real time; above it, minutes of deaths would be on the screen at once
+FASTEST_EFFECTS = 30  # Above this speed, effects are left out, or minutes of deaths would show at once.
 GREETINGS = {
     "Run": "The run so far",
     "Tune": "Changes apply at once, and are kept with the run",
@@ -81,7 +81,7 @@ class Watching(WorldMode):
         return super().handle(given)
 
     def _click(self, point: Point) -> str | None:
-        """Follows the UFO at `point`. Empty space lets go of one, or else does what the scenario says."""
+        """Follows the UFO at `point`. A click on empty space stops following, or goes to the scenario."""
         state = self.state
         for run in state.run.species:
             if (slot := self.view.slot_at(point, run.world)) is not None:

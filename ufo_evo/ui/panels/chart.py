@@ -61,7 +61,7 @@ def level(gui: Gui, rect: Rect, share: ArrayLike) -> Any:
 def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
     """Fills the rest of `column`. A brief one is a single plot, without its latest figure."""
     gui, score = column.gui, run.scenario.headlines()[0]
-    if isinstance(run, LiveRun):  # the recent score comes first, since it can be trusted
+    if isinstance(run, LiveRun):  # The recent score comes first, since it can be trusted.
         plots = [
             (f"recent_{score.key}", f"Recent: {score.label}", ORANGE),
             ("pool_average", f"Pool average, {run.scenario.fitness_unit}", SKY),

@@ -19,7 +19,7 @@ EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; 
 
 
 def draw_progress(column: Column, state: State) -> None:
-    """Each species' eras meet a fixed opponent, since the live figures stay level while both improve."""
+    """Charts each species against a fixed opponent, since live figures stay level if both improve."""
     gui, examiner, runs = column.gui, state.examiner, state.run.species
     height = min(column.rect.height / gui.scale / len(runs) - HEAD, TALLEST)
     for run in [run for run in runs if run.eras]:  # Each side gets a figure before either gets a whole curve.

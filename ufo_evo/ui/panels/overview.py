@@ -38,7 +38,7 @@ class Overview:
         self._shows_all = not self._shows_all
 
     def _draw_headlines(self, column: Column) -> None:
-        """The first screen. With the head it has five figures at most."""
+        """Draws the few figures that a newcomer sees first."""
         state, run = self.state, self.state.run
         if state.shows_exam:
             draw_exam(column, state, is_brief=True)
@@ -83,7 +83,7 @@ class Overview:
         self._draw_speed(column)
 
         measures = run.world.measures
-        if state.shows_exam:  # the exam lists every measure too, so in a low window these give way to it
+        if state.shows_exam:  # The exam lists every measure too, so a low window shows only the exam.
             spare = column.rect.height / column.gui.scale - EXAM_HEAD - EXAM_ROW * len(measures) - 25
             measures = measures[: max(int(spare / 19), 1)]
         self._draw_recent(column, measures)

@@ -49,7 +49,7 @@ class Tuning:
     def _draw_parameters(self, column: Column) -> None:
         s = self.state.run.settings
         keys = [key for key in s.keys_with("parameter") if s.kind(key) is not str]
-        if keys[1:]:  # one at a time, since there may be many
+        if keys[1:]:  # They are shown one at a time, since there may be many.
             page = self._parameter % len(keys)
             column.buttons(("", f"Parameter {page + 1} of {len(keys)}: show the next", self._next_parameter))
             keys = [keys[page]]

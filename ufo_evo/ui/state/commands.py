@@ -83,7 +83,7 @@ def load_newest(state: State) -> str:
 
 
 def load(state: State, *paths: Path) -> str:
-    """Starts a new run from the brains. They could take over this run only if the pool were thrown away."""
+    """Starts a new run from the brains, because putting them into this one would destroy its pool."""
     brains = [one for path in paths for one in find_brains(path, state.session.scenario, "", "the window")]
     setup, names = state.session.setup_with(*brains), " or ".join(path.name for path in paths)
     discard = state.session.is_barely_begun
@@ -123,7 +123,7 @@ def crowd(state: State) -> str:
         state.begin(Setup(crowded.replace(seed=state.session.seed), [Brain._of(crowded, best.genome)]))
         return f"A new run of {CROWDED} UFOs, from the brain that flew best among so many. {WAY_BACK}"
 
-    # The best among few may only stand still, and its clones would die out in a crowd.
+    # The best brain in a small fleet may only stand still, and its clones would die out in a crowd.
     test = run.candidates.test(crowded, run.ticks)
     state.session.in_background(lambda: test.winner(run.champions, run.should_stop), go_on)
     return f"Testing the best brains among {CROWDED}..."

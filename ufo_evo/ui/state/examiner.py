@@ -14,17 +14,17 @@ from ufo_evo.store.brain import read_brain
 
 
 class Examiner:
-    """It serves one run in one world, and remembers the scores."""
+    """Scores brains for one run in one world, and remembers the scores."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._worker = settings, Worker()
         self._exams: dict[tuple[Any, ...], Exam] = {}
         self.scores: dict[tuple[int, str], Score | None] = {}
-        """By the exam's id and a name. It is None for a brain that could not take the exam."""
+        """The key is the exam's id and a name. The score is None if the brain could not take the exam."""
         self._busy: tuple[tuple[int, str], Job[Score | None]] | None = None
 
     def is_for(self, settings: Settings) -> bool:
-        """False once the map, a parameter or the physics has changed."""
+        """Whether the scores hold for `settings`. A new map, parameter or physics outdates them."""
         if settings is not self._settings:
             keys = [*settings.world_keys(), *settings.keys_with("flight")]
             if any(getattr(settings, key) != getattr(self._settings, key) for key in keys):
@@ -39,7 +39,7 @@ class Examiner:
         return self._exams[key]
 
     def score(self, exam: Exam, name: str, brain: Genome | Path | None = None) -> Score | None:
-        """The score of `brain`, or else of the baseline `name`. While it is None, ask again later."""
+        """Returns the score of `brain`, or else of the baseline `name`. It is None until it is ready."""
         if (key := (id(exam), name)) not in self.scores and not self._busy:
             self._busy = key, Job(self._worker.run, _examine, exam, name, brain)
         return self.scores.get(key)

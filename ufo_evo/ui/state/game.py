@@ -17,8 +17,8 @@ from ufo_evo.ui.player import COUNTDOWN_SECONDS, Round
 
 PAST_LEVELS = 4
 CHAMPION = "Shipped champion"
-ABSENT_SECONDS = 5  # a round in which nothing has been touched by then is lost, so that luck cannot win it
-RESTART_SECONDS = 0.4  # to find one's craft again
+ABSENT_SECONDS = 5  # A round with no input for this long is lost, so that luck cannot win it.
+RESTART_SECONDS = 0.4  # The pause after a crash, in which the player finds their craft again.
 
 
 class Level(NamedTuple):
@@ -30,7 +30,7 @@ class Level(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Tells its brains from any others, which may have the same name."""
+        """A hash of the level's brains, since the levels of two runs may have the same name."""
         return sha256(b"".join(brain.weights.tobytes() for brain in self.brains.values())).hexdigest()[:8]
 
 
@@ -73,16 +73,16 @@ class Game:
     round: Round
 
     def __init__(self, run: LiveRun, kind: type[Round], won: set[tuple[str, str]]) -> None:
-        """`won` has the role and the digest of each level that has been won, and is added to."""
+        """`won` holds the role and the digest of each level that has been won. The game adds to it."""
         self.tick_rate = run.settings.tick_rate
         self._settings, self._kind, self._rounds = run.settings, kind, 0
         each = {role: levels_of(run, species) for role, species in kind.roles(run.scenario).items()}
         self.levels = {role: levels for role, levels in each.items() if levels}
-        """By the species that the player is."""
+        """The levels for each species that the player can be."""
         self._won = won
         self.bests: dict[str, float] = {}
         self.sounds: list[str] = []
-        """What has happened since the last frame."""
+        """The sounds that are due since the last frame."""
 
     def has_won(self, role: str, level: Level) -> bool:
         return (role, level.digest) in self._won
@@ -144,7 +144,7 @@ class Game:
             self.sounds.append("count")
         self._waiting -= 1
         if not self._waiting:
-            self.round.controls.target = None  # a pointer that lies about is not steering
+            self.round.controls.target = None  # A pointer that has not moved yet must not steer.
             self.sounds.append("go")
 
     def _play(self) -> None:
@@ -163,14 +163,14 @@ class Game:
             self.sounds.append("point")
 
     def _key(self, level: Level) -> str:
-        """On a track the rival is never met, so one best holds for every level."""
+        """Names the record. A race on a track has one for all levels, since the rival is never met."""
         return game_key(self._settings, f"as {self.role} against brains {level.digest}" if self.role else "")
 
     def best_at(self, level: Level) -> float | None:
         return self.bests.get(self._key(level))
 
     def keep_record(self) -> None:
-        """Call it once, when the round is over."""
+        """Saves the score if it is the player's best. Call it once, when the round is over."""
         self.is_recorded, self.bests = True, read_bests()
         if (score := self.round.score) is not None and self.is_touched:
             had_best = self.best_at(self.level) is not None

@@ -7,12 +7,12 @@ import numpy as np
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import COLLISION, FAMILY, WALL, Ints
 
-FIRST_SECONDS = 3  # before this, too few have died to give a figure
-LARGEST_CONTROL = 2000  # UFOs; a larger one would cost frames
-CONTROL_WORK = 0.001  # seconds in each frame, at most
+FIRST_SECONDS = 3  # Before this, too few UFOs have died to give a figure.
+LARGEST_CONTROL = 2000  # A control with more UFOs than this would slow the window.
+CONTROL_WORK = 0.001  # The most seconds that a frame spends on the control.
 STOPPED_DYING = "The fleet has stopped dying"
-CROWDED = 200  # UFOs: the next challenge for a fleet that has stopped dying
-CALM_SECONDS = 30  # with no death, for that milestone
+CROWDED = 200  # The size of fleet that is offered once this one has stopped dying.
+CALM_SECONDS = 30  # The fleet has stopped dying after this long with no death.
 
 
 class Curve:
@@ -60,7 +60,7 @@ class Learning:
         return names[order], sizes[order]
 
     def note_deaths(self, slots: list[int]) -> None:
-        self._check_calm()  # first, since at high speed a calm can begin and end between two frames
+        self._check_calm()  # This comes first, since at high speed a calm can begin and end in one frame.
         for outcome in self._last_death.keys() & map(self.run.fleet.outcome.item, slots):
             self._last_death[outcome] = self.run.seconds
 

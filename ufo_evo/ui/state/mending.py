@@ -13,7 +13,7 @@ class Mending:
         self.job: Job[Mended] = Job(Worker().run_once, _mend, clip)
 
     def progress(self) -> tuple[float, str]:
-        """The share that is done, and a few words."""
+        """Returns the share that is done, and a few words about the present step."""
         self._progress = [self._progress, *self.job.progress()][-1]
         return self._progress
 

@@ -7,8 +7,8 @@ from math import inf
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000, inf)
 FRAME = 1 / 60
-LEAST_WORK = 0.005  # seconds of simulating that a frame gets, however slow the drawing
-SLICE = 0.001  # seconds between looks at the clock
+LEAST_WORK = 0.005  # A frame simulates for at least this many seconds, however slow the drawing is.
+SLICE = 0.001  # The clock is read about this often, in seconds.
 
 
 def speed_text(speed: float) -> str:
@@ -45,7 +45,7 @@ class Pacer:
         self._worked_until = now
 
     def lag(self, tick_rate: int) -> float:
-        """Simulated seconds to draw the fleet behind its last tick, so that it glides between slow ticks."""
+        """How many simulated seconds to draw the fleet behind, so that it glides between slow ticks."""
         is_slow = self.speed * tick_rate * FRAME < 1
         return (1 - self._owed) / tick_rate if is_slow and not self.paused else 0
 

@@ -28,7 +28,7 @@ def station_at(grid: Map, point: complex) -> str | None:
 
 
 class Sketch:
-    """Walls and the eraser leave stations alone."""
+    """A stroke of wall, or of the eraser. It leaves stations as they are."""
 
     def __init__(self, grid: Map, point: complex, width: int, is_wall: bool) -> None:
         self.grid, self.cells, self._last, self._width = grid, grid.cells.copy(), point, width
@@ -36,7 +36,7 @@ class Sketch:
         self.extend(point)
 
     def extend(self, point: complex) -> None:
-        """One axis at a time, so that a slanting line has no gaps at its corners."""
+        """Draws on to `point`, one axis at a time, so that a slanting line has no gaps at its corners."""
         for stop in np.linspace(self._last, point, ceil(2 * abs(point - self._last)) + 1).tolist():
             for middle in (complex(stop.real, self._last.imag), stop):
                 self.cells[dab(self.grid, middle, self._width) & (self.cells == self._over)] = self._paint
@@ -44,7 +44,7 @@ class Sketch:
 
 
 class StationSketch:
-    """A press on a station drags it, and elsewhere drags out a new one. A mere click removes one."""
+    """A stroke that moves the station under it, or else adds one. A click with no drag removes one."""
 
     def __init__(self, grid: Map, point: complex, width: int, fixed: str) -> None:
         """With `fixed` stations, none is added or removed."""
@@ -73,10 +73,10 @@ class Pencil:
     def __init__(self) -> None:
         self.tip = WALL_TIP
         self.widths = {WALL_TIP: 1, ERASER: 3, STATION_TIP: 2}
-        """In cells."""
+        """The width of each tip, in cells."""
         self.sketch: Sketch | StationSketch | None = None
         self._strokes: deque[tuple[str, str]] = deque(maxlen=MOST_UNDONE)
-        """The map's text before and after each stroke, newest first. Undo matches by map, across runs."""
+        """The map's text before and after each stroke, newest first. Undo finds its stroke by the map."""
 
     def press(self, settings: MapSettings, point: complex, tip: str) -> None:
         grid, width = Map.of(settings.map), self.widths[tip]
@@ -86,10 +86,10 @@ class Pencil:
             self.sketch = Sketch(grid, point, width, tip == WALL_TIP)
 
     def release(self, run: LiveRun) -> str | None:
-        """Returns the notice to show."""
+        """Applies the stroke to the run's map, and returns the notice to show."""
         sketch, self.sketch = self.sketch, None
         s = MapSettings.of(run.settings)
-        if not sketch or sketch.grid.text != s.map:  # a key changed the map in mid-stroke
+        if not sketch or sketch.grid.text != s.map:  # A key may have changed the map in mid-stroke.
             return None
         if isinstance(sketch, StationSketch) and not sketch.digit:
             return (

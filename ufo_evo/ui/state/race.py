@@ -22,10 +22,10 @@ from ufo_evo.world.base import World
 from ufo_evo.world.mapped import MapSettings
 from ufo_evo.world.pilots import Pilot
 
-OWN = ("genes", "pedigree")  # the arrays that are not shared
-MOST_TEAMS = 8  # there are no more colours that can be told apart
+OWN = ("genes", "pedigree")  # The teams share all of the fleet's arrays but these.
+MOST_TEAMS = 8  # More colours than this cannot be told apart.
 ROUND_SECONDS = 60
-HEATS = 3  # in a round of a generational scenario
+HEATS = 3  # A round of a generational scenario has this many flights.
 
 
 class TeamWorld:
@@ -45,7 +45,7 @@ class TeamWorld:
             for team, (own, genome) in enumerate(teams)
         ]
         self._for_each_team(lambda world: world.observe())
-        self.world.excerpt([0]).advance(1)  # compiles now, and not at the start of the flight
+        self.world.excerpt([0]).advance(1)  # This compiles now, and not when the flight starts.
 
     @property
     def is_over(self) -> bool:
@@ -55,7 +55,7 @@ class TeamWorld:
     def tick(self) -> None:
         world = self.world
         self._for_each_team(lambda world: world.advance(1))
-        if not world.replacement.generational:  # a generational flight is not restarted
+        if not world.replacement.generational:  # A generational flight is not restarted.
             self.on_deaths(world.dead_slots())
             world.respawn_dead()
 
@@ -85,7 +85,7 @@ class Standing(NamedTuple):
 
 class Race:
     def __init__(self, settings: Settings, brains: Mapping[str, Brain], number: int = 0) -> None:
-        """Each `number` is another start."""
+        """`number` counts the rounds, and gives each one other starting places."""
         self.given, self.brains, self.number = settings, brains, number
         self.scenario, self.names, self.tick_rate = scenario_of(settings), [*brains], settings.tick_rate
         s = smaller_fleet(settings)
@@ -93,7 +93,7 @@ class Race:
         each = min(each, 4) if self.scenario.replacement.generational else each
         self._team_of = np.tile(np.arange(len(brains)), each)
         values: dict[str, float] = dict.fromkeys(s.head_counts, 0)
-        if isinstance(s, MapSettings):  # the same for all, whatever their size
+        if isinstance(s, MapSettings):  # All teams get the same map scale, whatever their size.
             values["cell"] = s.cell_side
         self.settings = s.replace(
             "the race", population=len(self._team_of), frozen=True, optimizer="ga", changes=[], **values

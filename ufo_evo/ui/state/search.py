@@ -14,7 +14,7 @@ from ufo_evo.store.brain import Brain
 from ufo_evo.store.folder import RunFolder, after_grace
 from ufo_evo.store.resume import resume
 
-VALIDATION_SHARE = 0.2  # of the time, at most, for finding the brain to show
+VALIDATION_SHARE = 0.2  # At most this share of the time goes to finding the brain to show.
 
 
 class BackgroundSearch:
@@ -22,7 +22,7 @@ class BackgroundSearch:
         """Takes over `folder`, which has been started."""
         self.path, self.best = folder.path, _best_so_far(folder.run)
         self.run = folder.run
-        """Only its history keeps up with the search."""
+        """This copy of the run does not evolve. Only its history is kept up to date."""
         self.is_on, self.ending = True, ""
         """`ending` says why the search is over, once it is."""
         folder.release()
@@ -42,12 +42,12 @@ class BackgroundSearch:
             report(error)
 
     def stop(self) -> None:
-        """Returns when the search has saved itself."""
+        """Stops the search, and waits until it has been saved."""
         self._job.cancel()
         self._job.wait()
 
     def update(self, is_paused: bool) -> str | None:
-        """Takes in the process's messages. Returns a notice."""
+        """Reads the other process's messages, and returns a notice."""
         self._is_held, is_over, notice = is_paused or not self.is_on, self._job.wait(0), None
         for message in self._job.progress():
             if isinstance(message, dict):
@@ -65,7 +65,7 @@ class BackgroundSearch:
 
 
 def _best_so_far(run: Run) -> Brain:
-    """It does not become the run's champion, which must not depend on when the window looked."""
+    """Tests for the best brain without making it the champion, which must not depend on the window."""
     test = run.champion_test()
     assert test
     best = test.winner(run.champions, run.should_stop)
@@ -74,11 +74,11 @@ def _best_so_far(run: Run) -> Brain:
 
 
 def _search(report: Report, should_stop: ShouldStop, path: Path, scenario: str) -> None:
-    """`scenario` brings a user's own world to this process."""
+    """Runs in the other process. Passing `scenario` makes that process load a user's own world."""
     if should_stop():
         return
     with closing(resume(path, ("the window", {"scenario": scenario}))) as folder:
-        run, due = folder.start(jobs=max(cpu_count() - 1, 1)), 0.0  # one core is the window's
+        run, due = folder.start(jobs=max(cpu_count() - 1, 1)), 0.0  # One core is the window's.
         run.should_stop = after_grace(should_stop)
         with suppress(Stopped):
             while run.progress < 1 and not should_stop():

@@ -30,7 +30,7 @@ class Pending(NamedTuple):
 
 class Session:
     run: LiveRun
-    """What is shown. Under CMA-ES it is only a flight of the best brain so far, and is not kept."""
+    """The run on the screen. Under CMA-ES it only flies the best brain so far, and is not saved."""
     search: BackgroundSearch | None = None
 
     def __init__(self, folder: RunFolder, out: Path | None = None, keeps_seed: bool = False) -> None:
@@ -50,7 +50,7 @@ class Session:
 
     @property
     def kept_run(self) -> Run:
-        """The run that evolves, and that the folder holds: that of the species that is shown."""
+        """The run that evolves and is saved. In a world with species, it is that of the one on the screen."""
         return self.folder.run if self.search else self.run
 
     @property
@@ -60,7 +60,7 @@ class Session:
         return is_untouched and self.run.seconds < BARELY_SECONDS
 
     def in_background(self, work: Callable[[], Any], then: Callable[[Any], str | None]) -> None:
-        """`work` must touch nothing that the window changes, since frames go on meanwhile."""
+        """Queues `work`, and then `then`. Frames go on, so `work` must not read what the window changes."""
         job = Job(lambda report, should_stop: work(), after=self.pending[-1].job if self.pending else None)
         self.pending.append(Pending(job, then))
 
@@ -76,7 +76,7 @@ class Session:
         return then(job.result())
 
     def _finish_all(self) -> None:
-        """Finishes each, even if an earlier one fails."""
+        """Finishes every pending job, even if an earlier one fails."""
         if self.pending:
             try:
                 self.finish_oldest()
@@ -97,7 +97,7 @@ class Session:
         return "Testing the top performer..."
 
     def save(self, with_test: bool = True) -> None:
-        if not self.search:  # which saves itself
+        if not self.search:  # A search saves itself.
             self.folder.save(with_test and self.broken is not self.folder.run)
 
     def finish_saving(self) -> None:
@@ -117,7 +117,7 @@ class Session:
         return notice
 
     def close(self) -> None:
-        with ExitStack() as cleanup:  # last first, and each even if another fails
+        with ExitStack() as cleanup:  # These run in reverse order, each even if another fails.
             cleanup.callback(self.search.stop if self.search else self.folder.release)
             cleanup.callback(self._finish_all)
             self.save()
@@ -142,10 +142,10 @@ class Session:
         try:
             self._leave_for(resume(path))
         except InputError:
-            if path.exists():  # it may be free again later; until then it must not bar the way to the others
+            if path.exists():  # The folder may be free again later, so it moves to the back of the queue.
                 left.appendleft(path)
             raise
-        if is_same:  # the run just left goes last, so that going back again and again visits every run
+        if is_same:  # The run just left goes to the back, so that pressing B repeatedly visits every run.
             left.rotate()
 
     def reopen(self, path: Path) -> None:
@@ -187,7 +187,7 @@ class Session:
         brains = self.folder.setup.brains
         if not brains and self.search:
             brains = [read_brain(start)] if (start := self.folder.path / START).exists() else []
-        elif not brains:  # a resumed run has only the weights
+        elif not brains:  # A resumed run has kept only the weights.
             founders = ((run.settings, run.ga.founder) for run in self.run.species)
             brains = [Brain._of(settings, genome) for settings, genome in founders if genome is not None]
         return Setup(self.kept_run.shared_settings.replace(seed=self.seed), brains)

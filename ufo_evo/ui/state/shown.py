@@ -41,7 +41,7 @@ class State:
     camera: Camera
     learning: Learning | None
     births: dict[str, Births]
-    """By species."""
+    """The recent births of each species."""
     mending: "Mending | None" = None
     pencil: "Pencil | None" = None
 
@@ -57,7 +57,7 @@ class State:
         self.levels_won: set[tuple[str, str]] = set()
         self.on_new_run: Callable[[], None] = lambda: None
         """Called when another run, or another species of this one, is to be shown."""
-        self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # by run, for when it is back
+        self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # They are kept by run folder.
         self._show_run()
 
     @property
@@ -116,7 +116,7 @@ class State:
         self.on_new_run()
 
     def show_species(self, name: str) -> None:
-        """The panels, the inspector and the keys are for one species at a time."""
+        """Turns the panels, the inspector and the keys to the species `name`."""
         self.run.on_deaths = lambda slots: None
         self.session.run = next(run for run in self.run.species if run.settings.species == name)
         self.on_new_run()
@@ -137,7 +137,7 @@ class State:
         self.notice = Notice()
 
     def update(self) -> None:
-        """Called in each frame, to take in what the work beside the run has done."""
+        """Collects the results of background work. It is called in each frame."""
         self.notify(self.session.update(self.pacer.paused), is_urgent=True)
         while self.session.pending and self.session.pending[0].job.wait(0):
             self.do(self.session.finish_oldest)

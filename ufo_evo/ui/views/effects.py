@@ -9,8 +9,8 @@ from ufo_evo.ui.theme import DIM, GREEN, ORANGE, PURPLE, TEXT, blend
 from ufo_evo.world.pen import Pen
 
 SECONDS = 0.8
-MOST = 120  # at once; at high speed the rest would only hide the fleet
-FEW, TINY_RADIUS = 40, 4  # the most at once, among UFOs of a smaller radius than this, px
+MOST = 120  # More effects than this at once would hide the fleet.
+FEW, TINY_RADIUS = 40, 4  # Among UFOs with a radius under TINY_RADIUS px, only FEW are shown at once.
 RAYS = np.tile([1, 4 / 3], 5) * np.exp(1j * np.pi / 5 * np.arange(10))
 COLOURS = {"collision": ORANGE, "wall": PURPLE, "time": DIM, "delivery": blend(GREEN, TEXT, 0.25)}
 

@@ -17,7 +17,7 @@ from ufo_evo.ui.theme import FLOOR_COLOUR, SKY, STATION_COLOURS, TEXT, VOID, ble
 WALL_COLOUR = (55, 68, 102)
 RIM = blend(WALL_COLOUR, SKY, 0.55)
 PLAIN, SEAM, SHADOW, LIT_EDGE, DARK_EDGE = range(5)  # shades
-LEAST_DETAILED = 12  # px to a cell, below which it is one flat colour
+LEAST_DETAILED = 12  # A cell smaller than this many px is drawn in one flat colour.
 MOST_SIGNS = 8  # for a station that lies in several places
 
 
@@ -31,7 +31,7 @@ class MapLayer:
         self._painted: tuple[tuple[int, ...], pygame.Surface] = (), self._flat
 
     def draw(self, gui: Gui, camera: Camera) -> None:
-        """It is painted again only when the camera has moved."""
+        """Draws the map. Its picture is made again only when the camera has moved."""
         frame = camera.frame()
         area = frame.clip(camera.viewport)
         if not area:
@@ -135,6 +135,6 @@ def _middles(grid: Map, digit: str) -> list[Point]:
     for part in np.argsort(-np.bincount(parts))[: min(parts.max(), MOST_SIGNS)]:
         cells = (columns + 0.5 + 1j * (rows + 0.5))[parts == part]
         away = abs(cells - cells.mean())
-        middle = cells.mean() if away.min() < 0.75 else cells[away.argmin()]  # a ring's is not on it
+        middle = cells.mean() if away.min() < 0.75 else cells[away.argmin()]  # A ring's middle is not on it.
         middles.append((middle.real, middle.imag))
     return middles
