@@ -33,7 +33,7 @@ def test_the_interval_covers_the_truth_even_when_deaths_come_in_pairs():
 
 
 def test_verdicts():
-    assert [verdict(row) for row in ([1, 2, 1.5], [-1, -2, -1.5], [5, -4, 1], [0, 0])] == [
+    assert [verdict(row, 0) for row in ([1, 2, 1.5], [-1, -2, -1.5], [5, -4, 1], [0, 0])] == [
         "better", "worse", "within the noise", "within the noise",
     ]  # fmt: skip
 
@@ -122,7 +122,7 @@ def test_report_on_a_folder_shows_the_measure_that_can_fall(cli):
 
 
 def test_contacts_per_delivery_are_a_dash_without_a_delivery(cli):
-    world = "--scenario traffic --max-speed 1 --population 2"
+    world = "--scenario traffic --max-speed 1 --population 2 --seed 1"
     for command in (
         f"train {world} --ageing 100 --generations 1 --out a",
         "report a",

@@ -11,7 +11,6 @@ from ufo_evo.analysis.evaluate import Exam, candidates, results_as_dict
 from ufo_evo.errors import InputError
 from ufo_evo.mending.mend import mend_brain
 from ufo_evo.mending.result import Mended as Mended
-from ufo_evo.own.base import OwnWorld
 from ufo_evo.reading import path_from
 from ufo_evo.registry import DEFAULT, load_world, scenario_of
 from ufo_evo.runs.live import LiveRun
@@ -22,18 +21,17 @@ from ufo_evo.store.config import make_setup, read_config, training_setup, world_
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.training import Result as Result
 from ufo_evo.training import noted_interrupts, train
-from ufo_evo.world.pen import Pen as Pen
 
 if TYPE_CHECKING:  # one needs an extra, and the other loads pygame
     from ufo_evo.env import FleetEnv
     from ufo_evo.ui.film import Film
 
 FileName = str | PathLike[str]
-WorldLike = FileName | type[OwnWorld]
+WorldLike = FileName | type  # The class is an OwnWorld.
 
 
 def _layers(source: str, config: FileName | None, values: dict[str, Any]) -> list[Layer]:
-    """`config`, then the keyword arguments that were given, as the plain types that settings take."""
+    """Returns a layer for `config`, and one for the keyword arguments, converted to plain Python types."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, tuple | list):
@@ -119,9 +117,9 @@ def mend(
 ) -> Mended:
     """Do what the `mend` command does, but write nothing: the result's `brain` can be saved."""
     setup = make_setup(*world_only(_layers("mend", config, settings)), ("mend", {"brain": brain}))
-    chosen, genome = setup.settings, setup.only_brain("mend").weights
-    scenario_of(chosen).need_arena("mend", "go on from the brain with evolve(brain=...)")
-    return mend_brain(chosen, genome, generations=chosen.generations, seconds=chosen.seconds, trials=trials)
+    genome = setup.only_brain("mend").weights
+    scenario_of(setup.settings).need_arena("mend", "go on from the brain with evolve(brain=...)")
+    return mend_brain(setup.settings, genome, trials)
 
 
 def load_brain(path: BrainLike, scenario: WorldLike | None = None, *, species: str | None = None) -> Brain:
