@@ -34,16 +34,17 @@ def short_test_flights(request, monkeypatch):
 @pytest.fixture(autouse=True, scope="session")
 def each_library_translated_once():
     """Translating the crowd's rules is slow, and dozens of tests export the same brain."""
-    translate, known = crowd_export.library_values, {}
+    translate, known = crowd_export.translate, {}
 
-    def remembered(network, language):
-        key = repr((network.topology, language)), network.genome.tobytes()
+    def remembered(module, entries, symbols):
+        key = repr((module, entries, symbols.target.forms, symbols.fixed))
         if key not in known:
-            known[key] = translate(network, language)
-        return known[key].copy()
+            known[key] = translate(module, entries, symbols), symbols.classes
+        values, symbols.classes = known[key]
+        return values.copy()
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(crowd_export, "library_values", remembered)
+        patch.setattr(crowd_export, "translate", remembered)
         yield
 
 
@@ -53,7 +54,7 @@ def brief_mend(monkeypatch):
     monkeypatch.setattr("ufo_evo.mending.search.CANDIDATES", 4)
     monkeypatch.setattr("ufo_evo.mending.search.REPLAYS", 2)
     monkeypatch.setattr("ufo_evo.mending.mend.CLIPS", 4)
-    for faults in ("world.faults.Faults", "own.scenario.OwnFaults"):
+    for faults in ("world.faults.Faults", "scenarios.own.scenario.OwnFaults"):
         monkeypatch.setattr(f"ufo_evo.{faults}.surveys", (0.2, 0.2))
 
 
