@@ -34,9 +34,11 @@ class Operand(str):
     """An expression. The format `{0:sum}` brackets it if it binds less tightly than a sum."""
 
     def __format__(self, needed: str) -> str:
+        if not needed or self.isidentifier():
+            return str(self)
         outside = "".join("_" if depth else letter for letter, depth in zip(self, _depths(self), strict=True))
         level = next(level for level, operators in LEVELS.items() if re.search(operators, outside))
-        binds_less = needed and list(LEVELS).index(level) < list(LEVELS).index(needed)
+        binds_less = list(LEVELS).index(level) < list(LEVELS).index(needed)
         return "(" + self + ")" if binds_less else str(self)
 
 
