@@ -1,3 +1,4 @@
+import compileall
 import gc
 import json
 from typing import NamedTuple
@@ -122,6 +123,8 @@ LAST = ["births", "classic", "seek", "original", "evolution", "network", "export
 
 def pytest_configure(config):
     config.option.loadscopereorder = False  # or xdist would sort the files by their numbers of tests
+    # The tests start many processes. Where Python writes no bytecode, each would compile the package anew.
+    compileall.compile_dir(config.rootpath / "ufo_evo", quiet=2)
 
 
 def pytest_collection_finish():
