@@ -1,8 +1,11 @@
 """Neuroevolution on one page: UFOs learn to avoid each other and the walls.
 
 Each UFO is flown by its own neural network. When one dies, a child of two long-lived UFOs takes its place.
-Is that learning, or luck? Set SELECTION to False, run it again, and compare the two runs in ga_log.txt.
-The rules are those of ufo_evo's classic scenario, so `python -m ufo_evo --brain FILE` opens a saved brain.
+Is that learning, or luck? Set SELECTION to False and run it again. Each run adds its lines to ga_log.txt,
+counting from 1, so you can compare them.
+
+The UFOs sense and fly as in ufo_evo's classic scenario, so `python -m ufo_evo --brain FILE` opens a saved
+brain. The breeding here is simpler.
 """
 
 import json
@@ -35,20 +38,24 @@ HEADER = {  # A saved brain begins with this, which tells ufo_evo how to read th
 def sense(position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Returns each UFO's seven inputs (n, 7), and the distance between every two UFOs (n, n)."""
     x, y = position.T
+    # x[:, None] is a column, so x - x[:, None] is a table of the differences between every two UFOs.
     distance = np.sqrt((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2)
     np.fill_diagonal(distance, np.inf)  # A UFO is not its own neighbour.
     gap = distance.min(axis=1, keepdims=True)
     direction = (position[distance.argmin(axis=1)] - position) / np.maximum(gap, 1e-9)
     closeness = np.maximum(1 - gap / 100, 0)  # A UFO sees nothing beyond 100 pixels.
     walls = np.maximum(1 - np.column_stack([x, ARENA[0] - x, y, ARENA[1] - y]) / 100, 0)
+    # The factors 5 and 2 make those inputs larger, so that small weights can already steer.
     return np.hstack([5 * closeness * direction, closeness, 2 * walls]), distance
 
 
 def think(genomes: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Feeds inputs (n, 7) through each UFO's network. Returns the velocities asked for (n, 2), in px/s."""
     for layer in genomes[:, :32].reshape(-1, 4, 8), genomes[:, 32:].reshape(-1, 2, 5):
-        values = (layer[:, :, :-1] * values[:, None]).sum(axis=2) - layer[:, :, -1]  # The bias comes last.
-    wish = values * 1400 / 60
+        # Each neuron multiplies its inputs by its weights, adds them up, and subtracts its bias.
+        weights, biases = layer[:, :, :-1], layer[:, :, -1]
+        values = (weights * values[:, None]).sum(axis=2) - biases
+    wish = values * 1400 / 60  # An output of 1 asks for about 23 px/s, as in ufo_evo.
     speed = np.linalg.norm(wish, axis=1, keepdims=True)
     return np.clip(wish * (1 - 100 / np.maximum(speed, 100)), -80, 80)  # A weak wish lets a UFO hold still.
 

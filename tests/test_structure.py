@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import Event
 
 import numpy as np
+import pygame
 import pytest
 
 import ufo_evo
@@ -150,6 +151,15 @@ def test_the_splash_shows_how_much_has_been_compiled(open_app, monkeypatch):
     monkeypatch.setattr("ufo_evo.ui.app.draw_splash", compile_one_in_each_frame)
     app.state.session.behind_splash(done.wait)
     assert shares == [0, 0.25, 0.5, 0.75]
+
+
+def test_an_escape_during_a_long_wait_does_not_quit_afterwards(open_app, monkeypatch):
+    monkeypatch.setattr("ufo_evo.ui.app.LONG_WAIT", 0)
+    app, done = open_app(), Event()
+    monkeypatch.setattr("ufo_evo.ui.app.draw_splash", lambda *arguments: done.set())
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))
+    app.state.session.behind_splash(done.wait)
+    assert not pygame.event.peek(pygame.KEYDOWN)
 
 
 def count_up(report, should_stop, limit):

@@ -99,9 +99,9 @@ def _name(path: Path, scenario: str, origin: dict[str, Any]) -> str:
 
 
 def told_apart(entries: list[Entry]) -> list[Entry]:
-    """Numbers the entries that share a name, from the oldest."""
+    """Numbers the entries that share a name, by path, since a running run's file keeps getting newer."""
     names, uses = {}, Counter[str]()
-    for entry in sorted(entries, key=lambda entry: entry.written):
+    for entry in sorted(entries, key=lambda entry: entry.path):
         uses[entry.name] += 1
         names[entry] = entry.name if uses[entry.name] == 1 else f"{entry.name} ({uses[entry.name]})"
     return [entry._replace(name=names[entry]) for entry in entries]

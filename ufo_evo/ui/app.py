@@ -24,6 +24,8 @@ from ufo_evo.ui.state.shown import Notice, State
 WELCOME = "Click a UFO to see what it senses. + speeds evolution up, Enter starts a game, and H is help."
 COMPILING = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
 
+LONG_WAIT = 1.0  # Key presses are dropped during a wait of more seconds than this.
+
 
 class Abandoned(Exception):
     """The user quit while a run was getting ready. Its thread cannot be stopped, and is still at work."""
@@ -87,6 +89,8 @@ class App:
         while not job.wait(0.12):
             if self.signals or pygame.event.get(CLOSING):
                 raise Abandoned
+            if time.monotonic() > began + LONG_WAIT:  # An Esc that was meant to cancel would quit later.
+                pygame.event.clear(pygame.KEYDOWN)
             gui = Gui(self.display.surface, self.display.scale_for(None))
             draw_splash(gui, time.monotonic() - began, why, next(shares))
             self.display.window.flip()

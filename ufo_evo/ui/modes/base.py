@@ -159,9 +159,10 @@ class WorldMode(Mode):
 
     def actions(self) -> dict[str, Action]:
         state, display, has_speeds = self.state, self.stack.display, not self.controls
+        pause = "Paused" if self.pacer.paused else "Pause"
         return {
-            "Space": Action("Pause", "Pause or resume", self._pause, is_lit=self.pacer.paused),
-            "P": Action("Pause", "Pause or resume", self._pause, False, self.pacer.paused),
+            "Space": Action(pause, "Pause or resume", self._pause, is_lit=self.pacer.paused),
+            "P": Action(pause, "Pause or resume", self._pause, False, self.pacer.paused),
             ".": Action("Step", "Run one tick", self._step, has_speeds),
             "-": Action("Slower", "Slower, down to 0.1x", partial(self._shift_speed, -1), has_speeds),
             "+": Action("Faster", "Faster, with no limit", partial(self._shift_speed, 1), has_speeds),
@@ -173,6 +174,10 @@ class WorldMode(Mode):
             "H": Action("Help", "This page", self.stack.opener("help")),
             "Esc": Action("Close", "Go back to the run", self.leave),
         }
+
+    def leave(self) -> str | None:
+        """The notice takes the place of this mode's instructions."""
+        return super().leave() or "Back at the run"
 
     def _pause(self) -> str:
         self.pacer.paused = not self.pacer.paused

@@ -25,7 +25,7 @@ def enter(stack: Stack) -> str:
     if is_new := not isinstance(stack.top, following.Following):
         following.enter(stack, int(stack.state.run.fleet.pedigree[SERIAL].argmax()))
     stack.push(BirthMode(stack, is_new))
-    return "How this UFO was made. Step goes through it one part at a time"
+    return "How this UFO was made"
 
 
 class BirthMode(Mode):

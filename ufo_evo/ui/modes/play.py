@@ -75,10 +75,11 @@ class Play(WorldMode):
         game, roles = self.game, [*self.game.levels]
         easier, again, harder = (partial(self.begin, game.role, game.number + step) for step in (-1, 0, 1))
         go_on = (harder if game.is_won else again) if game.is_over else lambda: None
+        onward = "Go on" if game.is_won else "Try again"
         swap = partial(self.begin, roles[roles.index(game.role) - 1])
         common = {key: action for key, action in super().actions().items() if key not in ("-", "+", ".", "Z")}
         return common | {
-            "Enter": Action("Go on", "The next level, if this one is won", go_on, game.is_over),
+            "Enter": Action(onward, "The next level, if this one is won", go_on, game.is_over),
             "R": Action("Again", "This level again, from a new start", again),
             "-": Action("Easier", "The level before", easier),
             "+": Action("Harder", "The next level", harder),

@@ -16,7 +16,7 @@ from ufo_evo.ui.state.race import Race
 from ufo_evo.ui.theme import DIM, TEAM_COLOURS, TEXT, WELL, YELLOW
 from ufo_evo.ui.views.view import view_of
 
-ROW, LONGEST_NAME = 40, 22  # points, and letters
+ROW, LONGEST_NAME = 40, 28  # points, and letters
 
 
 def enter(stack: Stack, brains: Mapping[str, Brain]) -> str:

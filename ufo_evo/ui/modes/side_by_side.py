@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from pygame import Rect
 
+from ufo_evo.registry import DEFAULT
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.ui.figures import measure_text
@@ -20,7 +21,7 @@ FLIGHT_SECONDS = 15
 
 def enter(stack: Stack) -> str:
     if not stack.state.learning:
-        return "Then and now is for a fleet that must stay alive, under the genetic algorithm"
+        return f"Then and now needs a fleet that evolves to stay alive, as in {DEFAULT}"
     stack.open(ThenAndNow(stack, stack.state.run.settings.ticks(FLIGHT_SECONDS)))
     return "The run is paused meanwhile. V goes back to it"
 
