@@ -24,7 +24,7 @@ from ufo_evo.ui.state.shown import Notice, State
 WELCOME = "Click a UFO to see what it senses. + speeds evolution up, Enter starts a game, and H is help."
 COMPILING = "The first launch of a scenario compiles it, which takes some seconds. Later launches are quick."
 
-LONG_WAIT = 1.0  # Key presses are dropped during a wait of more seconds than this.
+LONG_WAIT = 3.0  # Key presses are dropped during a wait of more seconds than this.
 
 
 class Abandoned(Exception):
