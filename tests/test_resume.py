@@ -45,10 +45,11 @@ def test_kill_9_leaves_no_gap_and_no_repeated_line(cli):
     flags = "--config original --seed 4 --selection none --generations 1000 --seconds 3600"
     cli(f"train {flags} --out whole")
     command = flags.split()
-    for lines in (0, 60, 240):
+    for size in (0, 800, 3200):  # It is polled by size, since Windows cannot replace a file that is open.
         with launch("train", *command) as process:
             folder = wait_until(lambda: next(Path("logs").glob("*/settings.toml"), None)).parent
-            wait_until(lambda folder=folder, lines=lines: len(lines_in(folder / "ga_log.txt")) >= lines)
+            log = folder / "ga_log.txt"
+            wait_until(lambda log=log, size=size: not size or (log.exists() and log.stat().st_size >= size))
             process.kill()
         command = ["--resume", folder]
     cli(f"train --resume {folder}")
