@@ -29,6 +29,13 @@ def test_a_copy_made_from_the_last_release_still_runs(tmp_path):
     assert ufo_evo.evolve(copy, seed=1, seconds=1, champion_by="fitness").champion.scenario == "own.Hunt"
 
 
+def test_the_arena_grows_with_the_fleet():
+    assert (run_of("hunt").world.size, run_of("hunt", population=368).world.size) == (
+        (1600, 900),
+        (3200, 1800),
+    )
+
+
 def test_each_catch_is_one_death_and_a_hunter_rests_after_it():
     prey = exam_of("prey", prey_population=90, hunter_population=2).world(0)
     hunters, pilot, catches = prey.arena.worlds[1], prey.baselines["still"](prey), []

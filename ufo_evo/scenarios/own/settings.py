@@ -196,6 +196,8 @@ def settings_class_for(name: str, rules: Rules, place: Callable[[str], str]) -> 
             given |= {f"{species}_{key}": value for key, value in own.items()}
     checked = made.from_layers((place("settings"), rules.settings | given))
     made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
+    if "grow_above" in given and made.defaults.get("cell") == getattr(made, "usual_cell", None):
+        made.defaults.pop("cell", None)  # A cell that is set cannot grow.
     return made
 
 

@@ -219,11 +219,8 @@ class View:
 
     def draw_fleet(self, gui: Gui, pen: Pen, kinds: Ints, now: float) -> None:
         skins, worn = self.skins(kinds)
-        for (
-            who,
-            colour,
-            outline,
-        ) in pen._paints:  # A craft keeps its colour as the leader, but a saucer does not.
+        for who, colour, outline in pen._paints:
+            # A craft keeps its colour as the leader, but a saucer does not.
             is_painted = who[self.rows] & (worn >= 0) & (bool(outline) | (kinds == ORDINARY))
             worn = np.where(is_painted, len(skins) + (kinds == PLAYER), worn)
             skins = [*skins, *(Skin(PAINTED, one, outline=outline) for one in (colour, TEXT))]
