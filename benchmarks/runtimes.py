@@ -3,7 +3,8 @@
 A driver in drivers/ obeys lines of numbers: `0` makes a new crowd, `1 WALLS` replaces its walls, and
 `2 DT AGENTS` takes a step. It answers a step with its seconds, what it allocated, and for each agent
 x, y, vx, vy, heading and status. `3` saves the crowd and restores it into a new one, and
-`4 COLUMNS SIZE TILES` makes walls of tiles.
+`4 COLUMNS SIZE TILES` makes walls of tiles, in which a number above 1 is a character. `5 START GOAL RADIUS`
+asks for a path, and is answered with its length, whether it reaches, its number of points, and those.
 """
 
 import os
@@ -99,6 +100,12 @@ def agents_of(world: Crowd, **values: ArrayLike) -> Agents:
     return agents_at((1, 1j) @ fleet.position, **own | motion | roles | values)
 
 
+class FoundPath(NamedTuple):
+    points: NDArray[np.complex128]
+    length: float
+    reaches: bool
+
+
 class Runtime:
     seconds: float
     statuses: NDArray[np.str_]
@@ -133,8 +140,16 @@ class Runtime:
         """(wall, 2): each one's ends."""
         self._send([1, *np.array(walls, complex).ravel().view(float).tolist()])
 
-    def set_tiles(self, is_wall: NDArray[np.bool_], size: float) -> None:
-        self._send([4, is_wall.shape[1], size, *is_wall.ravel().astype(int).tolist()])
+    def set_tiles(self, rows: NDArray[np.bool_] | Sequence[str], size: float) -> None:
+        """If the library refuses them, the walls stay as they were."""
+        tiles = [ord(tile) if isinstance(tile, str) else int(tile) for row in rows for tile in row]
+        self._send([4, len(rows[0]), size, *tiles])
+
+    def find_path(self, start: complex, goal: complex, radius: float) -> FoundPath:
+        self._send([5, *np.array([start, goal], complex).view(float).tolist(), float(radius)])
+        reply = self._receive(3)
+        rest = np.append(reply[3:], self._receive(2 * int(reply[2])) if len(reply) < 3 + reply[2] else [])
+        return FoundPath(rest.view(complex), reply[0], bool(reply[1]))
 
     def save_and_restore(self) -> None:
         """The agents' ids must run from 0, with none left out."""

@@ -7,6 +7,7 @@ import pygame
 
 from ufo_evo.ui import gui
 from ufo_evo.ui.app import App
+from ufo_evo.ui.clips import Clips
 from ufo_evo.ui.keys import NAMED
 from ufo_evo.ui.state.shown import Notice
 
@@ -119,7 +120,7 @@ class Driven(App):
 
     def words(self):
         """Every text of a whole frame, in the order drawn."""
-        with patch.object(gui, "lettering", wraps=gui.lettering) as lettering:
+        with patch.object(gui, "lettering", wraps=gui.lettering) as lettering, patch.object(Clips, "note"):
             self.screen.redraw_due = 0
             self.screen.draw()
         return list(dict.fromkeys(call.args[0] for call in lettering.call_args_list))

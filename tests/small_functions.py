@@ -48,7 +48,15 @@ class Entry:
     end: int  # a keyword in Lua
 
 
+class Tracer:
+    count: int
+    points: list[float]
+    length: float
+    reaches: bool
+
+
 class World:
+    tracer: Tracer
     walls: Walls
     tiles: Tiles
     count: int
@@ -186,4 +194,14 @@ def give_goal(me: Mind, goal: Point, dt: float) -> None:
 
 
 def advance(world: World, dt: float, work: float) -> bool:
-    return index_walls(world.walls, work) and find_discs(world.walls.grid, 0j, dt, 0) == 0
+    if not index_walls(world.walls, work):
+        return False
+    found = find_discs(world.walls.grid, 0j, dt, 0, 1)
+    return found == 0
+
+
+def trace_path(world: World, route: Route, start: Point, goal: Point, radius: float) -> bool:
+    world.tracer.count = 0
+    world.tracer.length = radius + route.priority
+    world.tracer.reaches = start == goal
+    return reserve(world.tracer.points, 0)

@@ -114,7 +114,7 @@ def test_each_tool_of_the_page_works(browser, width, height, by_touch):
     visit.drag(2 + 2j, 3 + 3j, seconds=1)
     assert read("hall.agents.length") > len(x) + 5
     visit.choose("Reset")
-    assert read("hall.trips") == 0
+    assert read("[hall.trips, hall.columns, hall.rows]") == [0, size.real, size.imag]
     assert not visit.faults
     assert all(url.startswith("file:") for url in visit.requests)
     visit.page.close()
@@ -131,12 +131,28 @@ def test_the_page_says_why_nothing_happens_and_walls_stop_the_charger(browser):
     visit.drag(here, beyond)
     read("play(6)")
     assert "walled off" in hint.inner_text()
+    read(f"hall.agents = hall.sent.filter((agent) => agent.x < {wall})")
+    visit.drag(read("hall.columns") - 1 + 1j, beyond)
+    assert read("play(0.1), hall.sent.length") and "Nobody is near" in hint.inner_text()
+    visit.drag(complex(*read("[hall.agents[0].x, hall.agents[0].y]")), wall - 3 - 0.6j)
+    assert read("play(8), hall.meeting[1]") == 0.5 and "walled off" not in hint.inner_text()
     visit.choose("Dismiss")
     assert (read("play(0.1), hall.sent.length"), "walled off" in hint.inner_text()) == (0, False)
     visit.choose("Add")
     read("hall.agents.length = 0; while (!hall.isFull) hall.agents.push(new Agent()); showWords()")
     assert "full" in hint.inner_text()
     assert not visit.faults
+    visit.page.close()
+
+
+def test_one_stroke_of_the_eraser_opens_a_door_for_the_horde_s_leader(browser):
+    visit = Visit(browser, 700, 500, by_touch=False)
+    read, wall = visit.read, visit.read("hall.columns") // 2
+    read(f"hall.agents.length = 0; for (let y = 0; y < hall.rows; y++) hall.paint({wall}, y, true)")
+    visit.choose("Erase")
+    visit.drag(wall - 1 + 6.3j, wall + 2 + 6.3j)
+    assert read(f"play(0.1), hall.crowd.findPath([{wall - 2}, 6], [{wall + 3}, 6], 1.9).reaches")
+    assert "library for games" in visit.page.inner_text("header")
     visit.page.close()
 
 
@@ -160,13 +176,14 @@ def test_a_tap_straight_after_a_flick_is_not_lost(browser):
     visit.page.close()
 
 
-def test_the_first_screen_of_the_docs_brings_the_agents_through_the_door(cli):
-    command, code = re.findall(
+def test_the_docs_bring_the_agents_through_the_door_and_find_a_path(cli):
+    command, code, asking = re.findall(
         r"```\w+\n(.*?)```", (ROOT / "docs/crowd_library.md").read_text("utf-8"), re.DOTALL
-    )[:2]
+    )[:3]
     assert cli(command.removeprefix("python -m ufo_evo")).status == 0
     places = literal_eval(subprocess.check_output([sys.executable, "-c", code], text=True))
     assert abs(np.array(places) - (10, 0)).max() <= 1
+    assert subprocess.check_output([sys.executable, "-c", asking], text=True).startswith("True 17 ")
 
 
 # It clicks, lets LÖVE's own loop run for 100 frames of 1/60 s, and says where the agent was drawn last.

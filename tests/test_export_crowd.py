@@ -12,6 +12,7 @@ import pytest
 import ufo_evo
 from benchmarks.runtimes import RECIPES, STRICT, TESTED, Godot, agents_at, code_for, start
 from tests.helpers import need
+from tests.levels import with_constants
 from tests.recordings import EVERY_BRANCH, STAGES, champions, mismatches, record
 from ufo_evo.export.languages import LANGUAGES
 
@@ -76,16 +77,18 @@ def box(side):
 in_c = pytest.mark.parametrize("running", [C], indirect=True)
 
 
-def test_it_steers_as_the_simulation_does(crowd):
+def without_plugs(code):
+    """The simulation's routes know nothing of those who stand in the way."""
+    return with_constants(code, {"PLUGGED_AFTER": 1e9})
+
+
+@pytest.mark.parametrize("name", TESTED)
+def test_it_steers_as_the_simulation_does(name, tmp_path):
+    stages = EVERY_BRANCH if name in OLDER_LUAS else ["door", *STAGES]
+    with started(name, tmp_path, without_plugs(champions_code(name))) as crowd:
+        wrong = {stage: mismatches(crowd, champions(stage)) for stage in stages}
     excused = isinstance(crowd, Godot)  # one step in a recording: its vectors of 32 bits may flip a threshold
-    wrong = {stage: mismatches(crowd, champions(stage)) for stage in ["door", *STAGES]}
     assert max(map(len, wrong.values())) <= excused, wrong
-
-
-@pytest.mark.parametrize("name", OLDER_LUAS)
-def test_so_do_older_luas(name, tmp_path):
-    with started(name, tmp_path) as crowd:
-        assert [stage for stage in EVERY_BRANCH if mismatches(crowd, champions(stage))] == []
 
 
 @cache
@@ -233,40 +236,30 @@ def test_walls_and_agents_may_come_and_go(crowd):
     assert (flown(crowd, agents, 9)["place"].real > 11).all()
 
 
-ROOMS = np.array([list(row) for row in ("...#...", ".#...#.", "...####", ".#.#...")]) == "#"
+@pytest.mark.parametrize(
+    ("rows", "reaches"),
+    [
+        (["1111", "1011", "1101", "1111"], False),
+        (["1111", "1001", "1101", "1111"], True),
+        (["XXXX", "XS*X", "X#FX", "XXXX"], False),
+        (["####", "#1 #", "##2#", "####"], True),
+        (["####", "#.?#", "##.#", "####"], None),
+        (["####", "#00#", "##0#", "####"], None),
+    ],
+)
+def test_tiles_are_read_as_maps_are_and_an_unknown_one_changes_nothing(crowd, rows, reaches):
+    crowd.set_walls([[3, 4j]])
+    before = crowd.find_path(1.5 + 1.5j, 2.5 + 2.5j, 0.5).length
+    crowd.set_tiles(rows, 1)
+    path = crowd.find_path(1.5 + 1.5j, 2.5 + 2.5j, 0.5)
+    assert path.length == before if reaches is None else (path.length != before and path.reaches == reaches)
 
 
-def errands(crowd):
-    """Four who need routes. One's goal is shut in, and one chases."""
-    crowd.reset()
-    crowd.set_tiles(ROOMS, 4)
-    for _ in range(5):  # by when the slowest language has its mesh
-        crowd.step(agents_at([2 + 2j], goal=9), DT)
-    goals, radii = [26 + 6j, 22 + 14.3j, 0, 2.3 + 14j], [1, 0.8, 0.7, 1.1]
-    places = [2 + 2.1j, 2.2 + 9j, 9.5 + 14j, 25 + 2.2j]
-    return agents_at(places, id=range(1, 5), goal=goals, radius=radii, target=[-1, -1, 0, -1])
-
-
-@pytest.fixture(scope="module")
-def routed(tmp_path_factory):
-    """The agents before each step in Node.js, whose routes test_export_routes.py tests, and after it."""
-    with started("Node.js", tmp_path_factory.mktemp("routed")) as node:
-        agents, steps = errands(node), []
-        for _ in range(200):
-            before = agents.copy()
-            node.step(agents, 0.2)
-            steps.append((before, agents.copy(), node.statuses.tolist()))
-    return steps
-
-
-def test_every_language_takes_the_same_routes(crowd, routed):
-    errands(crowd)
-    wrong = 0
-    for before, after, statuses in routed:
-        crowd.step(agents := before.copy(), 0.2)
-        errors = [abs(agents[name] - after[name]).max() for name in ("velocity", "heading")]
-        wrong += max(errors) > 0.002 or crowd.statuses.tolist() != statuses
-    assert wrong <= isinstance(crowd, Godot)
+def test_a_sprite_as_wide_as_a_tile_walks_a_corridor_and_a_door(crowd):
+    crowd.set_tiles(["#########", "#...#...#", "#...#...#", "#.#...#.#", "#########"], 16)
+    agents = agents_at([26 + 27j], goal=120 + 56j, radius=8, max_speed=60)
+    assert flown(crowd, agents, 7, dt=0.04)["place"] == pytest.approx(120 + 56j, abs=1.3)
+    assert crowd.statuses == ["arrived"]
 
 
 def test_a_saved_crowd_goes_on_exactly(crowd, request):
@@ -274,7 +267,7 @@ def test_a_saved_crowd_goes_on_exactly(crowd, request):
     side = 11 if request.node.callspec.params["running"] in ("Python", "Lua 5.4", "Godot 3") else 31
     pillars = np.indices((side, side)).prod(axis=0) % 2 == 1
 
-    def flight(saves):
+    def flight(restores):
         crowd.reset()
         crowd.set_tiles(pillars, 3)
         places = 1.5 + 1.5j + 3j * np.arange(8)
@@ -285,11 +278,11 @@ def test_a_saved_crowd_goes_on_exactly(crowd, request):
             crowd.step(agents, DT)
             if step == 10:
                 crowd.set_tiles(pillars[:, :-1], 3)
-            if saves and step % 2 == 0:
+            if step == 10 or (restores and step % 2 == 0):  # A save drops the mesh of the old walls.
                 crowd.save_and_restore()
         return agents.tolist()
 
-    assert flight(saves=True) == flight(saves=False)
+    assert flight(restores=True) == flight(restores=False)
 
 
 def test_no_velocity_outlives_the_step_that_gave_it(crowd):
@@ -345,6 +338,13 @@ def test_the_gdscript_parses_as_godot_4s_and_leaves_a_game_its_class_names():
     code = champions_code("Godot 3")
     assert pytest.importorskip("gdtoolkit.parser").parser.parse(code).children
     assert {name[:5] for name in re.findall(r"^class (\w+)", code, re.MULTILINE)} == {"Crowd"}
+
+
+def test_lua_leaves_a_game_room_for_a_hundred_functions(cli):
+    need("lua5.1")
+    own = "".join(f"local function own_{k}() end\n" for k in range(100))
+    Path("crowd.lua").write_text(champions_code("Lua 5.1").replace("return Crowd\n", f"{own}return Crowd\n"))
+    assert subprocess.run(["lua5.1", "crowd.lua"]).returncode == 0
 
 
 def test_every_language_has_a_runtime():

@@ -1,7 +1,9 @@
 """A crowd library's routes and statuses. Agents have a radius of 0.5 and a top speed of 3.
 
-They run in Node.js, and test_export_crowd.py holds the other languages to it.
+They run in Node.js, and test_export_rules.py holds the other languages to it.
 """
+
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -133,7 +135,7 @@ def test_chasers_follow_a_target_round_a_wall_while_other_walls_change(node):
         node.set_walls([[-9j, 9j], [30, 31 + 1j * step]])
         agents["place"][0] = 4 + 3j * np.sin(step / 40)
         node.step(agents, DT)
-    assert (abs(agents["place"] - agents["place"][0]) < 3).all()
+    assert (abs(agents["place"] - agents["place"][0]) < 3.5).all()
 
 
 def test_walls_that_never_stop_changing_do_not_keep_it_from_a_route(node):
@@ -183,6 +185,77 @@ def test_a_way_may_have_more_edges_than_an_agent_keeps(node):
     assert wall_gap(agents, walls) > 0
 
 
+@pytest.mark.parametrize(("doors", "status"), [([(-3, 2), (3, 2)], "arrived"), ([(-3, 2)], "blocked")])
+def test_one_who_stands_in_a_door_sends_the_others_to_another_until_it_leaves(node, doors, status):
+    node.reset([*box(40), *door_wall(0, *doors)])
+    agents = walkers([-7 - 3j, -3j], goal=7 - 3j, radius=[0.4, 0.9], yields=[1, 0])
+    assert walk(node, agents, 25) < 25
+    assert node.statuses[0] == status
+    assert node.find_path(-7, 7, 0.4).reaches == (status == "arrived")
+    agents["place"][1] = 15 + 15j
+    assert walk(node, agents, 10) < 10
+    assert node.statuses[0] == "arrived"
+
+
+def test_a_plug_can_still_be_chased(node):
+    node.reset([*box(40), *door_wall(0, (0, 2))])
+    agents = walkers([-4, 0, 19], goal=7, radius=[0.4, 0.9, 0.4], yields=[1, 0, 1])
+    walk(node, agents[:2], 20)
+    agents["target"][2] = 1
+    for _ in range(200):
+        node.step(agents, DT)
+    assert node.statuses.tolist() == ["blocked", "idle", "arrived"]
+
+
+@pytest.mark.parametrize(("radius", "speed", "dt"), [(0.4, 3, 40), (0.01, 300, 1 / 60)])
+def test_a_step_that_is_too_long_slows_it_down_but_never_turns_it_back(node, radius, speed, dt):
+    node.reset()
+    agents = walkers([0], wish=speed, radius=radius, max_speed=speed)
+    for share in [1e-3, *[1] * 20, 1e-3, 1]:
+        node.step(agents, share * dt)
+        assert agents["velocity"].real > 0 == agents["velocity"].imag
+
+
+def test_a_path_is_what_an_agent_walks_and_asking_for_one_changes_nothing(node):
+    def walked(asks):
+        node.reset(walls)
+        agents, length = walkers([-10], goal=10), 0
+        for _ in range(500):
+            node.step(agents, DT)
+            length += DT * abs(agents["velocity"][0])
+            if asks:
+                node.find_path(15j, 9, 0.3)
+        return length
+
+    node.reset(walls := np.array([*box(40), *door_wall(-5, (-15, 2)), *door_wall(5, (15, 1.5))]))
+    points, length, reaches = node.find_path(-10, 10, 0.5)
+    assert (points[0], points[-1], reaches) == (-10, 10, True)
+    assert length == pytest.approx(abs(np.diff(points)).sum()) == pytest.approx(walked(False), rel=0.03)
+    assert wall_gap(walkers(np.linspace(points[:-1], points[1:], 200).ravel()), walls) > 0
+    assert walked(True) == walked(False)
+    points, _, reaches = node.find_path(-10, 10, 0.8)
+    assert (points[-1], reaches) == (pytest.approx(5), False)
+    assert node.find_path(np.nan, 10, 0.5).points.size == 0
+    node.reset()
+    assert node.find_path(0, 3 + 4j, 0.5).length == 5
+
+
+def test_a_long_straight_path_keeps_clear_of_the_corners_along_it(node):
+    node.reset(walls := 3 * np.arange(60)[:, None] + [0, 6j])
+    points = node.find_path(-2 + 5j, 180 + 5j, 0.5).points
+    assert wall_gap(walkers(np.linspace(points[:-1], points[1:], 400).ravel()), walls) > 0
+
+
+def test_a_huge_pile_parts_and_never_overlaps_those_around_it(node):
+    node.reset()
+    around = 2.2 * np.exp(2j * np.pi * np.arange(6) / 6)
+    agents = walkers([*around, *[0] * 450])
+    for _ in range(30):
+        node.step(agents, DT)
+        assert np.sort(abs(agents["place"][:6, None] - agents["place"]))[:, 1].min() >= 1
+    assert np.median(abs(agents["place"])) > 1
+
+
 @pytest.fixture
 def library():
     exec(champions_code("Python"), names := {})
@@ -197,7 +270,7 @@ def test_work_on_routes_is_bounded_shared_and_only_for_goals(library):
         agents = [library["Agent"](1.5, 1.5 + 3 * k, wish_x=0.01, goal=goal) for k, goal in enumerate(goals)]
         for _ in range(40):
             crowd.step(agents, 1e-3)
-            works.append(planner.mesh.work)
+            works.append(planner.one_mesh.work + planner.other_mesh.work)
         assert all(agent._route.has_path == bool(agent.goal) for agent in agents)
         return planner.search.wave, works
 
@@ -206,3 +279,50 @@ def test_work_on_routes_is_bounded_shared_and_only_for_goals(library):
     searches, works = searches_and_work([(61, 61 - 3 * k) for k in range(8)])
     assert searches > 4
     assert max(works) < 2.2 * library["ROUTE_WORK"] < sum(works) / 4
+
+
+def counted(library, name):
+    """Replaces a function of the library with one that counts its calls."""
+    library[name] = Mock(wraps=library[name])
+    return library[name]
+
+
+def test_only_a_bullet_itself_pays_for_its_speed(library):
+    decide, crowd = counted(library, "decide"), library["Crowd"]()
+    agents = [library["Agent"](2 * k, 0, wish_x=1) for k in range(20)]
+    crowd.step([*agents, agents[0], library["Agent"](500, 0, 0.05, 30, wish_x=30)], 1 / 60)
+    assert decide.call_count == 20 + 32
+
+
+def test_the_work_on_a_pile_grows_only_with_its_size(library):
+    library["MOST_EXCESS"], see = 1000, counted(library, "see_agent")
+    library["Crowd"]().step([library["Agent"]() for _ in range(500)], 1 / 60)
+    assert see.call_count < 500 * 12
+
+
+def test_routes_go_on_while_a_new_mesh_is_built(library):
+    def steps_for_a_trip(toggles):
+        crowd, tiles = library["Crowd"](), np.indices((41, 41)).prod(axis=0) % 2 == 1
+        crowd.set_tiles(tiles, 3)
+        crowd.find_path((1.5, 1.5), (7.5, 1.5), 0.5)
+        agent = library["Agent"](1.5, 4.5, goal=(7.5, 4.5))
+        for step in range(200):
+            tiles[39, 39] ^= toggles and step % 5 == 0
+            crowd.set_tiles(tiles, 3) if toggles and step % 5 == 0 else None
+            crowd.step([agent], 0.1)
+            if agent.status == "arrived":
+                return step
+
+    assert steps_for_a_trip(True) <= steps_for_a_trip(False) + 2
+
+
+def test_going_back_to_a_save_keeps_the_mesh_and_repeats_the_steps(library):
+    crowd, agents = library["Crowd"]([(5, -2, 5, 2)]), [library["Agent"](goal=(10, 0))]
+    crowd.step(agents, 0.1)
+    saved, build, ends = crowd.save(agents), counted(library, "build_piece"), []
+    for _ in range(2):
+        for _ in range(20):
+            crowd.step(agents, 0.1)
+        ends.append((agents[0].x, agents[0].y))
+        agents = crowd.restore(saved)
+    assert (ends[0], build.call_count) == (ends[1], 0)

@@ -21,7 +21,7 @@ for line in LINES:
         for _ in range(50):
             crowd.step([agent], 0.1)
         print(round(agent.x))
-    except TypeError as error:
+    except (TypeError, ValueError) as error:
         print(error)
 """
 JAVASCRIPT = """
@@ -59,6 +59,7 @@ CASES = {
             "crowd.walls = [5, -9, 5, 9]": "must be (x0, y0, x1, y1)",
             "crowd.walls = [[5, -9, 5]]": "must be (x0, y0, x1, y1)",
             "crowd.set_tiles('...#\\n...', 2.5, -2, -2)": "5",
+            "crowd.set_tiles(['..P#'])": "row 0 has the tile 'P'; use #",
             "crowd.set_tiles([list('...#')], 2.5, -2, -1)": "5",
         },
     ),
@@ -76,6 +77,8 @@ CASES = {
             "crowd.walls = [[[5.5, -99], { x: 5.5, y: 99 }]]; agent.goal = null; agent.wishX = 3": "5",
             "crowd.walls = [5, -9, 5, 9]": "must be [x0, y0, x1, y1]",
             "crowd.walls = [{ x0: 5, y0: -9, x1: 5, y1: 9 }]": "must be [x0, y0, x1, y1]",
+            "crowd.setTiles(['..P#'])": 'row 0 has the tile "P"; use #',
+            "crowd.findPath([0, 0], [1, 1])": "a radius",
             "crowd.setTiles([0, 1, 0, 0], 2)": "takes rows",
             "crowd.setTiles(['...#', '...'], 2.5, -2, -2)": "5",
         },
@@ -91,6 +94,7 @@ CASES = {
             "crowd.walls = {}": "set_walls",
             "crowd:set_walls({ { { 5.5, -99 }, { 5.5, 99 } } }) agent.goal = nil agent.wish_x = 3": "5",
             "crowd:set_walls({ 5, -9, 5, 9 })": "must be { x0, y0, x1, y1 }",
+            "crowd:set_tiles({ '..P#' })": 'row 1 has the tile "P"; use #',
             "crowd:set_tiles({ '...#', '...' }, 2.5, -2, -2)": "5",
         },
     ),

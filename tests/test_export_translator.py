@@ -2,7 +2,9 @@
 
 import cmath
 import itertools
-from contextlib import closing
+import re
+from contextlib import closing, suppress
+from importlib import invalidate_caches
 from pathlib import Path
 from textwrap import indent
 from types import SimpleNamespace
@@ -14,6 +16,7 @@ import ufo_evo
 from benchmarks.runtimes import RECIPES, TESTED, agents_at, code_for, start
 from tests import small_functions as small
 from tests.helpers import need
+from tests.random_programs import FIRST, HELPERS, LAST, Program, function_of
 from ufo_evo.errors import InputError
 from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.translator.modules import read_module
@@ -50,6 +53,70 @@ def test_small_functions_mean_the_same_in_every_runtime(name, tmp_path, monkeypa
     assert exact["velocity"][0] == 1e9 + 0.001 + 0.1j
 
 
+# These two were once translated wrongly.
+KNOWN = [
+    "p.v = complex(p.v.imag, px(p))\n",
+    "if p.n > 0:\n    a_x = 100.0\n    total += complex(a.real + a_x, 0)\n",
+]
+PROGRAMS = [*(FIRST + body + LAST for body in KNOWN), *(Program(seed).text for seed in range(60))]
+
+
+def is_accepted(number, language):
+    name = f"program_{number}"
+    Path(f"{name}.py").write_text(HELPERS + function_of("rule", PROGRAMS[number]))
+    invalidate_caches()
+    with suppress(InputError):
+        return translate(name, ["rule"], Symbols(LANGUAGES[language].target()))
+
+
+def library_of(numbers):
+    """small_functions.py, in which an agent's radius picks a program, and its priority whether q is p."""
+    calls = "".join(
+        f"    if which == {n}:\n        result = program_{n}(world.p, q, a, b)\n" for n in numbers
+    )
+    text = (
+        Path(small.__file__)
+        .read_text()
+        .replace("class World:\n", f"{HELPERS}\nclass World:\n    p: Pair\n    q: Pair\n")
+    )
+    text = re.sub(
+        r"(?s)    if which == 0:.*?(?=    me.place = result)",
+        f"    result = arrays(world, a)\n    q = world.q\n    if priority > 0:\n        q = world.p\n{calls}",
+        text,
+    )
+    return text + "".join(function_of(f"program_{n}", PROGRAMS[n]) for n in numbers)
+
+
+@pytest.mark.parametrize("name", [name for name in TESTED if name not in ("Lua 5.2", "Lua 5.3", "LuaJIT")])
+def test_a_random_program_is_refused_or_means_what_it_does_in_python(name, tmp_path, monkeypatch):
+    need(*RECIPES[name].programs)
+    monkeypatch.syspath_prepend(tmp_path)
+    read_module.cache_clear()
+    numbers = [number for number in range(len(PROGRAMS)) if is_accepted(number, RECIPES[name].language)]
+    assert numbers[0] == 0 and len(numbers) > len(PROGRAMS) / 3
+    Path("programs.py").write_text(library_of(numbers))
+    invalidate_caches()
+    exec(HELPERS + "".join(function_of(f"program_{n}", PROGRAMS[n]) for n in numbers), python := {})
+    cases = [
+        (n, a, b, is_same)
+        for n in numbers
+        for a, b in [(1 + 2j, -3 + 0.5j), (-2.5 + 0j, 2.5 + 0j)]
+        for is_same in (0, 1)
+    ]
+    expected = []
+    for number, a, b, is_same in cases:
+        p = python["Pair"]()
+        expected.append(python[f"program_{number}"](p, p if is_same else python["Pair"](), a, b))
+
+    monkeypatch.setattr(crowd.entries, "__name__", "programs")
+    radii, places, velocities, priorities = zip(*cases, strict=True)
+    agents = agents_at(places, velocity=velocities, radius=radii, priority=priorities)
+    with closing(start(name, code_for(name, ufo_evo.load_brain("champion", "crowd")), tmp_path)) as runtime:
+        runtime.step(agents, 1)
+    wrong = np.array(radii)[agents["place"] != expected]
+    assert not len(wrong), PROGRAMS[wrong[0]]
+
+
 def translated(body, language, monkeypatch):
     header = "def twice(a: complex) -> complex:\n    return a * 2\ndef rule(a: complex, n: int) -> None:\n"
     Path("edited_rule.py").write_text(header + indent(body, "    "))
@@ -72,9 +139,9 @@ def translated(body, language, monkeypatch):
         ("x = a * a", 4, "float is needed"),
         ("x = True if n > 0 else False", 4, "`and` and `or`"),
         ("x = twice(a + a) + a", 4, "variable first"),
-        ("a = complex(a.imag, a.real)", 4, "new x"),
+        ("if n > 0:\n    a_x = 100.0\n    n = int(a.real + a_x)", 5, "both would be called a_x"),
         ("if n > 0:\n    x = 1\nn = x", 6, "before the block"),
-        ("for k in range(n):\n    n += 1", 5, "`while`"),
+        ("for k in range(n):\n    k += 1", 4, "`while`"),
         ("while n > 0:\n    if n > 1:\n        n = 0\n        continue", 7, "alone under an `if`"),
         ("rule(a, n)", 3, "calls itself"),
     ],

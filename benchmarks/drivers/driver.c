@@ -42,6 +42,12 @@ int main(void) {
             for (int k = 3; k < numbers; k++) tiles[k - 3] = (char)v[k];
             crowd_set_tiles(&crowd, tiles, (int)v[1], (numbers - 3) / (int)v[1], v[2], 0, 0);
         }
+        if (v[0] == 5) {
+            CrowdPath path = crowd_find_path(&crowd, crowd_vec(v[1], v[2]), crowd_vec(v[3], v[4]), v[5]);
+            printf("%.17g %d %d", path.length, path.reaches, path.count);
+            for (int k = 0; k < path.count; k++) printf(" %.17g %.17g", path.points[k].x, path.points[k].y);
+            printf("\n"), fflush(stdout);
+        }
         if (v[0] != 2) continue;
         int count = numbers / 16;
         for (int k = 0; k < count; k++) {

@@ -32,8 +32,17 @@ class Driver
             if (v[0] == 4)
             {
                 int columns = (int)v[1];
-                string tiles = string.Concat(v.Skip(3).Select(tile => tile == 1 ? '#' : '.'));
-                crowd.SetTiles(Enumerable.Range(0, tiles.Length / columns).Select(row => tiles.Substring(row * columns, columns)).ToList(), v[2]);
+                string tiles = string.Concat(v.Skip(3).Select(tile => tile > 1 ? (char)tile : tile == 1 ? '#' : '.'));
+                var rows = Enumerable.Range(0, tiles.Length / columns).Select(row => tiles.Substring(row * columns, columns));
+                try { crowd.SetTiles(rows.ToList(), v[2]); } catch (ArgumentException) { }
+                continue;
+            }
+            if (v[0] == 5)
+            {
+                var path = crowd.FindPath(new Crowd.Vec(v[1], v[2]), new Crowd.Vec(v[3], v[4]), v[5]);
+                var head = new double[] { path.Length, path.Reaches ? 1 : 0, path.Points.Length };
+                var all = head.Concat(path.Points.SelectMany(point => new[] { point.X, point.Y }));
+                Console.WriteLine(string.Join(" ", all.Select(n => n.ToString("G17"))));
                 continue;
             }
             var agents = new List<Crowd.Agent>();

@@ -46,9 +46,20 @@ func obey(v):
         for id in known.keys():
             known[id] = items.pop_front()
     elif v[0] == 4:
+        for i in range(3, v.size()):
+            v[i] = char(int(v[i])) if v[i] > 1 else v[i]
         for i in range(3, v.size(), int(v[1])):
             items.append(v.slice(i, i + int(v[1]) - 1))
         crowd.set_tiles(items, v[2])
+    elif v[0] == 5:
+        var path = crowd.find_path([v[1], v[2]], [v[3], v[4]], v[5])
+        items = [path.length, float(path.reaches), path.points.size()]
+        for point in path.points:
+            items += [point.x, point.y]
+        var answer = StreamPeerBuffer.new()
+        for number in items:
+            answer.put_double(number)
+        peer.put_data(answer.data_array)
     else:
         for i in range(2, v.size(), 16):
             var a = known[v[i]] if v[i] in known else Crowd.CrowdAgent.new()

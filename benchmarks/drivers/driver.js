@@ -14,8 +14,11 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
         const saved = JSON.stringify(crowd.save(known));
         crowd = new Crowd(); known = crowd.restore(JSON.parse(saved));
     } else if (v[0] === 4) {
-        for (let i = 3; i < v.length; i += v[1]) items.push(v.slice(i, i + v[1]));
-        crowd.setTiles(items, v[2]);
+        for (let i = 3; i < v.length; i += v[1]) items.push(v.slice(i, i + v[1]).map((it) => (it > 1 ? String.fromCharCode(it) : it)));
+        try { crowd.setTiles(items, v[2]); } catch {}
+    } else if (v[0] === 5) {
+        const { points, length, reaches } = crowd.findPath(v.slice(1, 3), v.slice(3, 5), v[5]);
+        console.log([length, +reaches, points.length, ...points.flat()].join(" "));
     } else {
         for (let i = 2; i < v.length; i += 16) {
             const a = (known[v[i]] ??= new Agent());

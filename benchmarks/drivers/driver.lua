@@ -18,8 +18,15 @@ for line in io.lines() do
         crowd = Crowd.new()
         for k, a in ipairs(crowd:restore(saved)) do known[k - 1] = a end
     elseif v[1] == 4 then
+        for i = 4, #v do v[i] = v[i] > 1 and string.char(v[i]) or v[i] end
         for i = 4, #v, v[2] do items[#items + 1] = { (table.unpack or unpack)(v, i, i + v[2] - 1) } end
-        crowd:set_tiles(items, v[3])
+        pcall(crowd.set_tiles, crowd, items, v[3])
+    elseif v[1] == 5 then
+        local path = crowd:find_path({ v[2], v[3] }, { v[4], v[5] }, v[6])
+        io.write(("%.17g %d %d"):format(path.length, path.reaches and 1 or 0, #path.points))
+        for _, point in ipairs(path.points) do io.write((" %.17g %.17g"):format(point[1], point[2])) end
+        io.write("\n")
+        io.flush()
     else
         for i = 3, #v, 16 do
             local a = known[v[i]] or Crowd.agent()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from time import perf_counter
 
 from crowd import STATUSES, Agent, Crowd
@@ -17,7 +18,14 @@ for line in sys.stdin:
         saved, crowd = json.dumps(crowd.save(known.values())), Crowd()
         known = dict(zip(known, crowd.restore(json.loads(saved)), strict=True))
     elif command == 4:
-        crowd.set_tiles([v[i : i + int(v[0])] for i in range(2, len(v), int(v[0]))], v[1])
+        tiles = [chr(int(tile)) if tile > 1 else tile for tile in v]
+        with suppress(ValueError):
+            crowd.set_tiles([tiles[i : i + int(v[0])] for i in range(2, len(v), int(v[0]))], v[1])
+    elif command == 5:
+        points, length, reaches = crowd.find_path(v[:2], v[2:4], v[4])
+        print(
+            length, int(reaches), len(points), *(number for point in points for number in point), flush=True
+        )
     else:
         agents = [known.get(v[i]) or known.setdefault(v[i], Agent()) for i in range(1, len(v), 16)]
         for a, i in zip(agents, range(2, len(v), 16), strict=True):

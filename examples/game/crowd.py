@@ -8,14 +8,16 @@
 # An agent is a disc. Give it a wish, which is a velocity; or a goal, which it finds its way to round the walls;
 # or a target, which is another agent to chase. With none, it only steps aside. Those who share a goal gather
 # round it. If there is no way there, they rest at the nearest point until one opens. The lower priority gives
-# way. One that does not yield, such as the player, is seen and avoided, and step leaves it alone.
+# way. One that does not yield, such as the player, is seen and avoided, and step leaves it alone. If it
+# stands in a door, the others soon take another. To ask for a way without walking it, call the crowd's find_path
+# (in this language's spelling) with a start, a goal and a radius.
 #
 # Between steps you may add, remove, move and change agents, and replace the walls. If your game has its own
 # physics, copy each body's position to its agent, call step, and give the body vx and vy. After save and
 # restore, a crowd goes on exactly.
 #
 #     A dt that is 0, negative or not a number         Nothing happens
-#     A long dt                                        It is split, into at most MOST_STEPS parts
+#     A long dt                                        Each agent splits it, into MOST_STEPS parts at most
 #     A wall of no length                              It is a post
 #     A wall that is not all numbers                   It is ignored
 #     A position or radius that is not a number,       That agent is left alone, and nobody sees it
@@ -30,6 +32,7 @@
 # Edit freely: a later export keeps an edited file under another name.
 
 import math
+from collections import namedtuple
 from math import asin, atan2, ceil, cos, floor, inf, pi, sin, sqrt
 
 __all__ = ["Agent", "Crowd"]
@@ -38,11 +41,10 @@ PULL = 5.5865235
 HASTE = 1.0
 LAG = 2.0
 
-MOST_STEPS = 32  # that a long step is split into
-LEAP = 4.0  # radii; an agent that the game moves further in a step was teleported, and has no velocity
-FASTEST = 1000.0  # radii in a step; a greater velocity counts as none
+CELL = 8.0  # the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
+MOST_PIECES = 100000  # that the walls are cut into for the grid, beyond one for each wall
 FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
-WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
+SPARE = 1.01  # a search covers this much more than it must, for rounding
 
 SLANT = 0.05  # radians within which a wall is square to its way, or two walls are parallel
 QUEUE_AFTER = 16.0  # moments of seeking a way past a queue to a goal that is round a corner
@@ -63,13 +65,13 @@ WALL = -1  # the `slot` of a thing that is a wall
 
 HUGE = 1e30  # any number beyond it is a mistake
 
+MOST_STEPS = 32  # parts that an agent's step may be split into; beyond that, it slows down
+LEAP = 4.0  # radii; an agent that the game moves further in a step was teleported, and has no velocity
+FASTEST = 1000.0  # radii in a step; a greater velocity counts as none
+
 SKIN = 0.02  # radii of a gap that are never closed
 LONGEST_STEP = 0.32  # moments; a longer step is split
 BRAKE_FOR = 12.0  # moments of getting nowhere, after which it slides past a lower priority after all
-
-CELL = 8.0  # the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
-MOST_PIECES = 100000  # that the walls are cut into for the grid, beyond one for each wall
-SPARE = 1.01  # a search covers this much more than it must, for rounding
 
 GOLDEN_SHARE = 0.382  # a grid's stride over its size; the multiples of this number spread evenly
 
@@ -80,9 +82,16 @@ LEEWAY = 1.5  # widths that it moves, or tries to move, before its route is refr
 CORNER_BERTH = 0.6  # widths that its centre keeps from a corner, where there is room
 DRIFT = 0.2  # a path is kept while its goal moves by this share of its distance, within one triangle
 
+WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
+
+FIT = 1e-5  # radii by which a gap may be too narrow, so that rounding cannot shut one that fits exactly
+FACING = -0.8  # the cosine of the angle beyond which two walls are on opposite sides of an agent
+PLUGGED_AFTER = 30.0  # moments of gaining no ground, after which those who stand in the way count as walls
+SPOKES = 4  # A plug is this many walls that cross at its middle. So it has no inside in which to be caught.
+PLUG_SIZE = 1.09  # radii to the end of a spoke, so that the ends enclose the agent
+
 ROUNDS = 8  # of a search, between two checks on whether it has found the way
-MOST_RESTARTS = 3  # meshes begun in a row as the walls change, before one is finished regardless
-FAIR_USE = 30  # steps for which that mesh is then used
+FAIR_USE = 30  # steps for which a mesh is kept as the walls change, if some routes still wait for it
 
 FRAME = 1e4  # the triangle that encloses everything is this many times as large as the walls' extent
 ROUNDING = 1e-12  # points that are closer than this share of their coordinates count as one
@@ -103,6 +112,10 @@ AS_NEAR = 0.1  # of an agent's width; points whose distances from the goal diffe
 REACH = 1.5  # radii from the goal within which it has arrived
 HOME = 0.15  # radii from the goal within which it stops
 EASE = 2.0  # radii from the goal within which it slows down
+
+THRONG = 48  # Only a pile or a large agent gives an agent more in sight than this.
+MOST_EXCESS = 100000  # such sightings in a step, before it looks for piles; seeing all parts a pile sooner
+PILE = 8  # An agent that overlaps this many is in one.
 
 TOUCHING = 0.3  # radii of gap that count as contact
 BERTH = 0.1  # radii of gap that it aims to leave as it passes
@@ -170,8 +183,14 @@ TIE = 1e-4  # a way must be cheaper by this much, so that rounding does not choo
 
 COURSE_LAG = 1.0  # moments over which its velocity is averaged
 TURNING = 0.5  # radii of travel in which it turns most of the way
+
+ALL_PIECES = 2000000000  # in place of their number, once a mesh is whole
+
+ROUND_CORNER = 0.15  # widths that it goes on past the start of a bend, before it aims again
+STRAIGHT = 1e-6  # radians; a smaller turn needs no point
 ROUTE_WORK = 1500  # triangles that a step may visit for routes
 STATUSES = "idle", "moving", "arrived", "blocked"
+Path = namedtuple("Path", "points length reaches")
 
 
 class Agent:
@@ -204,14 +223,25 @@ class Crowd:
             add_wall(self._world.walls, start, end)
 
     def set_tiles(self, rows, size=1.0, x=0.0, y=0.0):
-        """Replaces the walls with a grid that starts at (x, y). A wall is "#" or a true value, as is the outside."""
+        """Replaces the walls with a grid that starts at (x, y). A wall is "#", "1" among "0"s, or a true value."""
         tiles, rows = self._world.tiles, rows.splitlines() if isinstance(rows, str) else list(rows)
+        is_binary = any(isinstance(tile, str) and tile == "0" for line in rows for tile in line)
+        wall, floor = map(set, ("1", "0 SsFfEeGg") if is_binary else ("#Xx*", ". 123456789SsFfEeGg"))
         clear_tiles(tiles, max(map(len, rows), default=0), len(rows))
         for row, line in enumerate(rows):
             for column, tile in enumerate(line):
-                if tile != "#" if isinstance(tile, str) else not tile:
+                if tile in floor if isinstance(tile, str) else not tile:
                     set_floor(tiles, column, row)
+                elif isinstance(tile, str) and tile not in wall:
+                    raise ValueError(f"row {row} has the tile {tile!r}; use # for a wall and . for floor, or else only 1 and 0")
         outline_tiles(tiles, self._world.walls, size, complex(x, y))
+
+    def find_path(self, start, goal, radius):
+        """The way for an agent of that radius. Unless it `reaches` the goal, it ends at the nearest point."""
+        trace_path(self._world, Route(), point_of(start, "a start"), point_of(goal, "a goal"), radius)
+        found = self._world.tracer
+        points = [(found.points[2 * k], found.points[2 * k + 1]) for k in range(found.count)]
+        return Path(points, found.length, found.reaches)
 
     def step(self, agents, dt):
         if not is_size(dt):
@@ -394,7 +424,8 @@ class Route:
     __slots__ = [
         "here", "goal", "width", "stamp", "place", "face", "seen_goal", "goal_face", "leeway", "is_waiting",
         "has_joined", "has_path", "path", "first", "last", "is_whole", "strayed", "path_goal",
-        "path_face", "end", "is_cut_off", "shortfall", "is_wedged", "has_aim", "aim"
+        "path_face", "end", "is_cut_off", "shortfall", "is_wedged", "has_aim", "aim", "is_plug",
+        "plug"
     ]
 
     def __init__(self):
@@ -426,6 +457,9 @@ class Route:
 
         self.has_aim = False  # or else it heads straight for the end
         self.aim = 0j
+
+        self.is_plug = False  # the agent stands in the way of others, whose routes therefore take it for a wall
+        self.plug = 0j  # where it stood when that began
 
 
 class Segment:
@@ -480,6 +514,22 @@ class Walls:
         self.indexed_for = 0.0  # the usual radius when `grid` was filled, or 0
 
 
+class Builder:
+
+    __slots__ = [
+        "stage", "pieces", "item", "stride", "ends", "end_count", "vertex"
+    ]
+
+    def __init__(self):
+        self.stage = 0
+        self.pieces = 0  # how many pieces of work have been done
+        self.item = 0  # the end, wall or vertex that the present stage has got to
+        self.stride = 0  # the step from one end to the next, in the present pass
+        self.ends = []  # the vertex at each end of each wall
+        self.end_count = 0  # how many vertices there were once all the ends were in
+        self.vertex = 0  # where the last piece of work left off
+
+
 class Edge:
 
     __slots__ = [
@@ -521,22 +571,6 @@ class Mesh:
         self.unchecked_count = 0
         self.unchecked = []  # a stack of the edges that may need a flip
         self.work = 0.0  # counts the triangles that anything has visited, so that a step can stop in time
-
-
-class Builder:
-
-    __slots__ = [
-        "stage", "pieces", "item", "stride", "ends", "end_count", "vertex"
-    ]
-
-    def __init__(self):
-        self.stage = 0
-        self.pieces = 0  # how many pieces of work have been done
-        self.item = 0  # the end, wall or vertex that the present stage has got to
-        self.stride = 0  # the step from one end to the next, in the present pass
-        self.ends = []  # the vertex at each end of each wall
-        self.end_count = 0  # how many vertices there were once all the ends were in
-        self.vertex = 0  # where the last piece of work left off
 
 
 class Query:
@@ -647,24 +681,59 @@ class Funnel:
 
 
 class Planner:
+    """It has two meshes, so that routes can go on in the old one while the new one is being built."""
 
     __slots__ = [
-        "walls", "restarts", "uses", "mesh", "builder", "search", "funnel", "count", "routes", "next_look",
-        "next_search"
+        "plugs", "walls", "builder", "one_mesh", "other_mesh", "uses_other", "stamp", "uses", "is_served",
+        "search", "funnel", "count", "routes", "next_look", "next_search"
     ]
 
     def __init__(self):
-        self.walls = Walls()  # a copy of the walls that the mesh is built from
-        self.restarts = 0  # meshes begun since everyone last had a route
-        self.uses = 0  # steps since this one was built
-        self.mesh = Mesh()
+        self.plugs = Walls()  # what stands in for the agents that plug a way
+        self.walls = Walls()  # a copy of the walls and the plugs, from which the latest mesh is built
         self.builder = Builder()
+        self.one_mesh = Mesh()
+        self.other_mesh = Mesh()
+        self.uses_other = False
+        self.stamp = 0.0  # of the walls of the mesh in use, or 0 if there is none
+        self.uses = 0  # steps since that one was built
+        self.is_served = False  # in the last step, no route was left waiting
         self.search = Search()
         self.funnel = Funnel()
         self.count = 0  # of the agents that have goals in this step
         self.routes = []  # of those agents
         self.next_look = 0  # the route that last had its turn to be refreshed
         self.next_search = 0  # and the one that last had its turn to search
+
+
+class Tracer:
+    """The latest path that the game asked for. Its own search leaves the agents' undisturbed."""
+
+    __slots__ = [
+        "count", "points", "length", "reaches", "search"
+    ]
+
+    def __init__(self):
+        self.count = 0
+        self.points = []  # the x and the y of each in turn
+        self.length = 0.0
+        self.reaches = False
+        self.search = Search()
+
+
+class Neighbours:
+
+    __slots__ = [
+        "usual", "far_extra", "grid", "excess", "is_piled", "loose"
+    ]
+
+    def __init__(self):
+        self.usual = 0.0  # the agents' root mean square radius
+        self.far_extra = 0.0  # one that does not yield is seen from further off, and the more so by larger agents
+        self.grid = Grid()
+        self.excess = 0  # sightings so far beyond THRONG each; above MOST_EXCESS, the next two are up to date
+        self.is_piled = []  # for each agent
+        self.loose = Grid()  # those that are not
 
 
 class Tiles:
@@ -701,19 +770,21 @@ class World:
     """All that a crowd keeps between steps, apart from its agents."""
 
     __slots__ = [
-        "count", "moments", "squares", "largest", "agents", "routes", "planner", "grid", "walls", "tiles",
-        "seen"
+        "count", "squares", "largest", "agents", "routes", "parts", "moving", "planner", "tracer",
+        "neighbours", "walls", "tiles", "seen"
     ]
 
     def __init__(self):
         self.count = 0  # of the agents in this step
-        self.moments = 0.0  # that this step lasts for the quickest of them
         self.squares = 0.0  # the sum of their squared radii
         self.largest = 0.0  # the radius of the largest that yields
         self.agents = []
         self.routes = []  # of each
+        self.parts = []  # that each one's step is split into
+        self.moving = []  # those that have a part left
         self.planner = Planner()
-        self.grid = Grid()
+        self.tracer = Tracer()
+        self.neighbours = Neighbours()
         self.walls = Walls()
         self.tiles = Tiles()
         self.seen = []  # by the agent that is deciding
@@ -723,13 +794,13 @@ class Progress:
     """How far a crowd has got with the work that it spreads over steps."""
 
     __slots__ = [
-        "stamp", "indexed_for", "restarts", "uses", "pieces", "query", "next_look", "next_search"
+        "stamp", "indexed_for", "is_served", "uses", "pieces", "query", "next_look", "next_search"
     ]
 
     def __init__(self):
         self.stamp = 0.0
         self.indexed_for = 0.0
-        self.restarts = 0
+        self.is_served = False
         self.uses = 0
         self.pieces = 0
         self.query = Query()
@@ -814,6 +885,13 @@ def dot(a, b):
     return a.real * b.real + a.imag * b.imag
 
 
+def shorten(a, limit):
+    if dot(a, a) <= limit * limit:
+        return a
+    factor = limit / abs(a)
+    return a * factor
+
+
 def unit(a):
     """Returns `a` scaled to length 1, or 0 if it is 0."""
     factor = 1 / max(abs(a), 1e-30)
@@ -830,13 +908,6 @@ def turned(a, angle):
     along = cos(angle)
     across = sin(angle)
     return complex(a.real * along - a.imag * across, a.real * across + a.imag * along)
-
-
-def shorten(a, limit):
-    if dot(a, a) <= limit * limit:
-        return a
-    factor = limit / abs(a)
-    return a * factor
 
 
 # ---- Trips: where an agent is going, and the velocity that its route asks for ----
@@ -938,8 +1009,8 @@ def link_disc(grid, number, middle, radius):
     return True
 
 
-def find_discs(grid, middle, radius, skipped):
-    """Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many."""
+def find_discs(grid, middle, radius, skipped, most):
+    """Fills `found` with up to `most` of the discs that overlap this one, but `skipped`. Returns how many."""
     size = grid.size
     scale = grid.scale
     heads = grid.heads
@@ -965,7 +1036,7 @@ def find_discs(grid, middle, radius, skipped):
     count = 0
     for cell in range(cells):  # LuaJIT would be slower with a loop for the rows too
         link = heads[key % size]
-        while link >= 0:
+        while link >= 0 and count < most:
             number = numbers[link]
             link = onward[link]
             if last_met[number] != search:
@@ -1378,6 +1449,10 @@ def lose_patience(me, stride, pace, dt):
 # ---- The game's walls, given as segments or as tiles, and a grid in which to find those near a place ----
 
 
+def is_size(value):
+    return value > 1 / HUGE and value < HUGE
+
+
 def is_within(a, limit):
     """Whether |x| + |y| is below `limit`. It is false for a NaN."""
     return abs(a.real) + abs(a.imag) < limit
@@ -1438,15 +1513,10 @@ def clear_walls(walls):
 
 
 def copy_walls(walls, to):
-    clear_walls(to)
-    if not reserve(to.segments, walls.count, Segment):
-        return False
-    for number in range(walls.count):
-        to.segments[number].start = walls.segments[number].start
-        to.segments[number].end = walls.segments[number].end
-    to.count = walls.count
-    to.stamp = walls.stamp
-    to.extent = walls.extent
+    """Adds them to those that are there."""
+    for wall in walls.segments[:walls.count]:
+        if not add_wall(to, wall.start, wall.end):
+            return False
     return True
 
 
@@ -1576,7 +1646,8 @@ def lay_wall(mesh, vertex, last):
     if before <= 0 or beyond <= 0:  # only a rounding error separates the two vertices
         return last
     share = before / (before + beyond)
-    make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
+    laid = split_edge(mesh, crossed, start + (end - start) * share)
+    make_wall(mesh, laid)
     return mesh.vertex_count - 1
 
 
@@ -1702,61 +1773,17 @@ def narrow(funnel, side, other, vertex, clearance):
     return True
 
 
-def hides(funnel, side, end):
-    """Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it."""
+def hides(funnel, side, end, goes_on):
+    """Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it.
+
+    Unless the way `goes_on` from there, an end in front of the corner needs no clearance from it.
+    """
     bearing = side.bearing + turn_between(funnel.place, side.last, end)
     is_in_front = distance_to(funnel.place, end) <= side.distance and side.sign * (bearing - side.corner) >= 0
-    if is_in_front or side.sign * (bearing - side.limit) >= 0:
+    if (is_in_front and not goes_on) or side.sign * (bearing - side.limit) >= 0:
         return False
     aim_past(funnel, side)
     return True
-
-
-# ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
-
-
-def set_out(me, dt):
-    begin_trip(me)
-    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # unequal ages settle who has the right of way
-
-
-def drop_route(route):
-    route.has_path = False
-    route.has_aim = False
-    route.is_cut_off = False
-    route.leeway = 0.0
-
-
-def inform_route(route, me, goal, stamp, dt):
-    """Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped."""
-    width = 2 * (1 + SKIN) * me.radius
-    shift = distance_to(goal, route.goal)
-    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
-        drop_route(route)
-    if route.is_wedged and route.stamp != stamp:  # the walls that held it may have gone
-        me.settled = 0.0
-    route.goal = goal
-    route.here = me.place
-    route.width = width
-    route.leeway -= abs(me.desired) * dt
-
-
-def head_for_goal(me, route, dt):
-    """Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can."""
-    me.goal = route.end if route.is_cut_off else route.goal
-    shortfall = distance_to(me.goal, route.goal)
-    if abs(shortfall - route.shortfall) > HOME * me.radius:
-        set_out(me, dt)
-    route.shortfall = shortfall
-    if shortfall > HOME * me.radius:
-        me.target = 0
-    way = (route.aim if route.has_aim else me.goal) - me.place
-    me.straight = abs(way)
-    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
-    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
-    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
-    me.preferred = way * pace
-    route.is_wedged = route.is_wedged and me.settled > 0
 
 
 # ---- A* over the mesh's edges. It runs backwards from a goal, so one search serves all who share that goal ----
@@ -2135,6 +2162,60 @@ def guard(me, seen, dt):
             velocity = me.granted
 
 
+# ---- Finds the agents in an agent's sight, at a bounded cost even if the game has piled thousands on one spot ----
+
+
+def clear_for(near, grid, count):
+    return clear_grid(grid, CELL * near.usual, SPARE * (1 + SIGHT / 2) * near.usual, count, count)
+
+
+def link_agent(near, grid, me):
+    """If the agent is in the grid already, its old links do no harm."""
+    reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + near.far_extra
+    set_disc(grid, me.slot, me.place, reach)
+    return link_disc(grid, me.slot, me.place, reach)
+
+
+def find_overlapping(grid, me):
+    """Like `find_discs`, for those that it overlaps if they are of its own size."""
+    return find_discs(grid, me.place, (1 - SIGHT / 2) * me.radius, me.slot, PILE)
+
+
+def find_piles(near, agents, count):
+    if not reserve(near.is_piled, count, lambda: False) or not clear_for(near, near.loose, count):
+        return False
+    for me in agents[:count]:
+        found = find_overlapping(near.grid, me)
+        overlaps = 0
+        for slot in near.grid.found[:found]:
+            if abs(agents[slot].place - me.place) < agents[slot].radius + me.radius:
+                overlaps += 1
+        near.is_piled[me.slot] = me.yields and overlaps == PILE
+        if not near.is_piled[me.slot] and not link_agent(near, near.loose, me):
+            return False
+    return True
+
+
+def see_agents(near, me, agents, count, seen):
+    """Begins `seen` with the agents in sight. Returns false if memory runs out."""
+    me.agents_seen = 0
+    grid = near.grid
+    has_piles = near.excess > MOST_EXCESS
+    if has_piles and near.is_piled[me.slot]:
+        overlaps = find_overlapping(grid, me)
+        for slot in grid.found[:overlaps]:
+            if near.is_piled[slot]:
+                see_agent(me, agents[slot], seen)
+        grid = near.loose
+    found = find_discs(grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot, count)
+    for slot in grid.found[:found]:
+        see_agent(me, agents[slot], seen)
+    if found <= THRONG or has_piles:
+        return True
+    near.excess += found - THRONG
+    return near.excess <= MOST_EXCESS or find_piles(near, agents, count)
+
+
 # ---- Dodging agents that move and do not yield, or have a higher priority ----
 
 
@@ -2205,6 +2286,55 @@ def dodge(me, agents, seen):
             least = cost
             me.asked = trial
             me.dodging = True
+
+
+# ---- Narrow places: a gap that is only just as wide as an agent, and a way that standing agents plug ----
+
+
+def add_plug(plugs, me, route):
+    """Adds the walls that stand for a plug, unless it has moved off."""
+    route.is_plug = not me.yields and abs(me.place - route.plug) < me.radius / 4
+    for spoke in range(SPOKES if route.is_plug else 0):
+        half = complex(cos(pi * spoke / SPOKES), sin(pi * spoke / SPOKES)) * (PLUG_SIZE * me.radius)
+        if not add_wall(plugs, route.plug - half, route.plug + half):
+            return False
+    return True
+
+
+def is_under_plug(plugs, route):
+    """Whether a route is cut off only by a plug that stands on its goal, such as the agent's own target."""
+    for wall in plugs.segments[:plugs.count]:
+        middle = (wall.start + wall.end) * 0.5
+        radius = distance_to(middle, wall.end)
+        if max(distance_to(middle, route.goal), distance_to(middle, route.end)) <= 1.01 * radius:
+            return True
+    return False
+
+
+def squeeze(me, seen):
+    """Between two walls that leave it just enough room, the guard's skin thins to a quarter of that room."""
+    for one in seen[me.agents_seen:me.things_seen]:
+        if one.gap > 3 * SKIN * me.radius:
+            continue
+        for other in seen[me.agents_seen:me.things_seen]:
+            across = one.towards * (one.gap + me.radius) - other.towards * (other.gap + me.radius)
+            play = abs(across) - 2 * me.radius
+            is_between = other.gap <= 3 * SKIN * me.radius and dot(one.towards, other.towards) < FACING
+            if is_between and play >= -FIT * me.radius:
+                for wall in seen[me.agents_seen:me.things_seen]:
+                    wall.gap += max((SKIN + FIT) * me.radius - play / 4, 0.0)
+                return True
+    return False
+
+
+def find_plugs(me, agents, routes, seen):
+    """If it gets nowhere, those in its sight that stand and do not yield become plugs."""
+    for thing in seen[:me.agents_seen]:
+        other = agents[thing.slot]
+        route = routes[thing.slot]
+        if not (route.is_plug or other.yields or other.velocity != 0 or share_a_goal(me, other)):
+            route.is_plug = True
+            route.plug = other.place
 
 
 # ---- An agent's route: the edges that it has to cross, kept up to date as it is pushed and as its goal moves ----
@@ -2313,11 +2443,11 @@ def is_bent(route, mesh, funnel):
         if narrow(funnel, funnel.right, funnel.left, edge.end, right_clearance):
             return True
     if last == route.last and route.is_whole:
-        return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)
+        return hides(funnel, funnel.left, route.end, False) or hides(funnel, funnel.right, route.end, False)
     farthest = mesh.edges[route.path[last - 1]]
     share = share_along(farthest, route.end)
     onward = farthest.start + (farthest.end - farthest.start) * share
-    if not hides(funnel, funnel.left, onward) and not hides(funnel, funnel.right, onward):
+    if not hides(funnel, funnel.left, onward, True) and not hides(funnel, funnel.right, onward, True):
         funnel.aim = onward
         funnel.run = distance_to(route.place, onward)
     return True
@@ -2349,6 +2479,13 @@ def take_path(route, mesh, search):
         route.last += 1
         number = search.labels[number].back
     mesh.work += (route.last - route.first) / 4
+
+
+def set_query(query, route):
+    query.goal = route.seen_goal
+    query.face = route.goal_face
+    query.focus = route.place
+    query.width = route.width
 
 
 # ---- Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it ----
@@ -2519,19 +2656,93 @@ def keep_behind(me, agents, seen, dt):
     me.asked = shorten(me.asked, me.top_speed)
 
 
+# ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
+
+
+def set_out(me, dt):
+    begin_trip(me)
+    me.age = dt * (me.slot * GOLDEN_ANGLE % 1) / 2  # unequal ages settle who has the right of way
+
+
+def drop_route(route):
+    route.has_path = False
+    route.has_aim = False
+    route.is_cut_off = False
+    route.leeway = 0.0
+
+
+def inform_route(route, me, goal, stamp, dt):
+    """Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped."""
+    width = (2 - FIT / 2) * me.radius
+    shift = distance_to(goal, route.goal)
+    if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
+        drop_route(route)
+    if route.is_wedged and route.stamp != stamp:  # the walls that held it may have gone
+        me.settled = 0.0
+    route.goal = goal
+    route.here = me.place
+    route.width = width
+    route.leeway -= abs(me.desired) * dt
+
+
+def head_for_goal(me, route, plugs, dt):
+    """Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can."""
+    is_short = route.is_cut_off and not is_under_plug(plugs, route)
+    me.goal = route.end if is_short else route.goal
+    shortfall = distance_to(me.goal, route.goal)
+    if abs(shortfall - route.shortfall) > HOME * me.radius:
+        set_out(me, dt)
+    route.shortfall = shortfall
+    if shortfall > HOME * me.radius:
+        me.target = 0
+    way = (route.aim if route.has_aim else me.goal) - me.place
+    me.straight = abs(way)
+    me.left = me.straight + distance_to(route.aim, me.goal) if route.has_aim else me.straight
+    pace = arrival_speed(me) / me.straight if me.straight > 0 else 0.0
+    pace = min(pace, me.top_speed / (LONGEST_STEP * me.radius))  # if no new aim comes, it waits at the last
+    me.preferred = way * pace
+    route.is_wedged = route.is_wedged and me.settled > 0
+
+
 # ---- Spreads the work on routes over the steps. Work is counted, not timed, so that a run can be repeated ----
+
+
+def stamp_of(planner, walls):
+    return walls.stamp + planner.plugs.stamp
 
 
 def begin_mesh(planner, walls):
     planner.builder.stage = FRAMING
     planner.builder.pieces = 0
-    planner.search.query.width = 0.0
-    return copy_walls(walls, planner.walls)
+    clear_walls(planner.walls)
+    if not copy_walls(walls, planner.walls) or not copy_walls(planner.plugs, planner.walls):
+        return False
+    planner.walls.stamp = stamp_of(planner, walls)
+    return True
 
 
-def grow_mesh(planner):
-    is_grown = build_piece(planner.builder, planner.mesh, planner.walls)
-    return is_grown and reserve_search(planner.search, planner.mesh.edge_count)
+def mesh_of(planner, in_use):
+    """Returns the mesh that is in use, or else the spare one."""
+    if (planner.uses_other and in_use) or not (planner.uses_other or in_use):
+        return planner.other_mesh
+    return planner.one_mesh
+
+
+def grow_mesh(planner, work, pieces):
+    """Builds on, for some `work` and up to a number of `pieces`. A mesh that is whole goes into use."""
+    mesh = mesh_of(planner, False)
+    mesh.work = 0.0
+    while planner.walls.stamp != planner.stamp and mesh.work <= work and planner.builder.pieces < pieces:
+        if not build_piece(planner.builder, mesh, planner.walls):
+            return False
+        if not reserve_search(planner.search, mesh.edge_count):
+            return False
+        if planner.builder.stage == BUILT:
+            planner.uses_other = not planner.uses_other
+            planner.stamp = planner.walls.stamp
+            planner.uses = 0
+            planner.search.query.width = 0.0
+    return True
 
 
 def is_due(route, stamp):
@@ -2542,16 +2753,19 @@ def is_due(route, stamp):
     return distance_to(route.here, route.place) + shift >= route.leeway
 
 
-def refresh_routes(planner, limit):
+def refresh_route(planner, mesh, route):
+    if is_due(route, planner.stamp):
+        update_route(route, mesh, planner.stamp)
+        take_aim(route, mesh, planner.funnel)
+
+
+def refresh_routes(planner, mesh, limit):
     """Refreshes the routes that are due, in turn. Returns whether all were done within the work `limit`."""
     for agent in range(planner.count):
-        if planner.mesh.work > limit:
+        if mesh.work > limit:
             return False
         planner.next_look = planner.next_look + 1 if planner.next_look + 1 < planner.count else 0
-        route = planner.routes[planner.next_look]
-        if is_due(route, planner.walls.stamp):
-            update_route(route, planner.mesh, planner.walls.stamp)
-            take_aim(route, planner.mesh, planner.funnel)
+        refresh_route(planner, mesh, planner.routes[planner.next_look])
     return True
 
 
@@ -2561,16 +2775,15 @@ def suits_width(search, route):
     return is_running and route.width > search.widest_shut and route.width <= search.narrowest_open
 
 
-def serve_joined(planner, limit):
+def serve_joined(planner, mesh, limit):
     """Continues the search for each route that has joined it. Returns whether all were done in time."""
     search = planner.search
-    mesh = planner.mesh
     mesh.work += planner.count / 8
     for route in planner.routes[:planner.count]:
         while route.has_joined:
             if mesh.work > limit:
                 return False
-            if route.stamp != planner.walls.stamp or not suits_width(search, route):
+            if route.stamp != planner.stamp or not suits_width(search, route):
                 route.has_joined = False
             elif has_found(search, mesh, route.face, route.place):
                 take_path(route, mesh, search)
@@ -2586,49 +2799,44 @@ def next_waiting(planner):
     for agent in range(planner.count):
         planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
         route = planner.routes[planner.next_search]
-        if route.is_waiting and route.stamp == planner.walls.stamp:
+        if route.is_waiting and route.stamp == planner.stamp:
             return True
     return False
 
 
-def run_searches(planner, limit):
+def run_searches(planner, mesh, limit):
     """Runs searches in turn, each shared by the routes to its goal. Returns whether none is left waiting."""
     query = planner.search.query
-    while serve_joined(planner, limit) and planner.mesh.work <= limit:
+    while serve_joined(planner, mesh, limit) and mesh.work <= limit:
         if not next_waiting(planner):
             return True
         first = planner.routes[planner.next_search]
         if not (suits_width(planner.search, first) and serves_goal(first, query.goal, query.face)):
-            query.goal = first.seen_goal
-            query.face = first.goal_face
-            query.focus = first.place
-            query.width = first.width
-            begin_search(planner.search, planner.mesh)
+            set_query(query, first)
+            begin_search(planner.search, mesh)
         for route in planner.routes[:planner.count]:
             route.has_joined = route.is_waiting and serves_goal(route, query.goal, query.face)
     return False
 
 
 def plan_routes(planner, walls, work):
-    """Visits about `work` triangles to build the mesh or to search it, and as many to refresh routes."""
-    mesh = planner.mesh
-    mesh.work = 0.0
-    # If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
-    if planner.walls.stamp != walls.stamp and (planner.restarts < MOST_RESTARTS or planner.uses > FAIR_USE):
-        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS)
-        planner.uses = 0
-        if not begin_mesh(planner, walls):
-            return False
-    while planner.builder.stage != BUILT:
-        if mesh.work > work:
-            return True
-        if not grow_mesh(planner):
-            return False
-    planner.uses = min(planner.uses, FAIR_USE) + 1
-    spare = work - mesh.work
-    are_refreshed = refresh_routes(planner, mesh.work + work)
-    if run_searches(planner, mesh.work + spare) and are_refreshed:
-        planner.restarts = 0
+    """Visits about `work` triangles to build a mesh or to search one, and as many to refresh routes."""
+    # A mesh is always finished, and then used for a while. Otherwise changing walls would leave no routes.
+    has_had_use = planner.is_served or planner.uses == FAIR_USE or planner.stamp == 0
+    is_free = planner.walls.stamp == planner.stamp and has_had_use
+    if is_free and planner.stamp != stamp_of(planner, walls) and not begin_mesh(planner, walls):
+        return False
+    spare = mesh_of(planner, False)
+    if not grow_mesh(planner, work if planner.is_served else work / 2, inf):
+        return False
+    left = work - spare.work
+    planner.is_served = True
+    if planner.stamp > 0:
+        mesh = mesh_of(planner, True)
+        mesh.work = 0.0
+        planner.uses = min(planner.uses + 1, FAIR_USE)
+        are_refreshed = refresh_routes(planner, mesh, work)
+        planner.is_served = run_searches(planner, mesh, mesh.work + max(left, work / 8)) and are_refreshed
     return True
 
 
@@ -2842,6 +3050,116 @@ def choose_velocity(me, agents, seen, dt):
                 me.asked = shorten(me.asked - wall.towards * me.top_speed, me.top_speed)
 
 
+# ---- All that a crowd keeps, and how it takes in the game's agents at the start of a step ----
+
+
+def is_listed(world, me):
+    return me.slot < world.count and world.agents[me.slot] is me
+
+
+def follow_wish(me, wish, dt):
+    """A wish that turns back counts as the start of a new trip."""
+    if wish != 0 and dot(wish, me.wish) <= 0:
+        set_out(me, dt)
+    me.wish = wish
+    me.has_goal = False
+    me.has_trip_goal = False
+    me.settled = 0.0
+    me.left = HUGE
+    me.straight = HUGE
+
+
+def add_agent(world, me, route, place, velocity, radius, top_speed, yields, priority, heading, dt):
+    """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
+    if is_listed(world, me):  # the game has listed it twice
+        return
+    took_part = me.takes_part
+    me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
+    me.status = IDLE
+    # If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
+    is_let_go = me.yields and abs(velocity - me.mean_velocity) < GRAZE * me.top_speed
+    me.is_moved = me.takes_part and (yields or is_let_go)
+    me.yields = me.takes_part and yields and is_size(top_speed)
+    if not me.takes_part:
+        return
+    me.slot = world.count
+    world.agents[world.count] = me
+    world.moving[world.count] = me
+    world.routes[world.count] = route
+    world.count += 1
+    me.radius = radius
+    me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
+    me.target = 0
+    if abs(heading) < HUGE:
+        me.heading = heading
+    me.top_speed = top_speed if me.yields else 0.0
+    me.velocity = velocity
+    if (me.is_moved and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
+        me.velocity = 0j
+    if not yields and me.velocity == 0 and took_part and abs(place - me.place) < LEAP * radius:
+        # The game moves it, and gives no velocity.
+        me.velocity = (place - me.place) * (1 / dt)
+    me.place = place
+    me.mean_velocity = 0j
+    world.squares += radius * radius
+    parts = dt * me.top_speed / (LONGEST_STEP * radius)
+    world.parts[me.slot] = int(max(ceil(min(parts, MOST_STEPS)), 1.0))
+    if parts > MOST_STEPS:  # Its wishes slow down too, or it would think itself blocked, and back off.
+        me.top_speed *= MOST_STEPS / parts
+        me.desired = shorten(me.desired, me.top_speed)
+    if me.yields:
+        world.largest = max(world.largest, radius)
+    else:
+        follow_wish(me, me.velocity, dt)
+
+
+def clear_agents(world, most):
+    """Begins a step, with room for `most` agents."""
+    world.count = 0
+    world.squares = 0.0
+    world.largest = 0.0
+    if not (reserve(world.routes, most, Route) and reserve(world.planner.routes, most, Route)):
+        return False
+    if not (reserve(world.parts, most, lambda: 0) and reserve(world.moving, most, Mind)):
+        return False
+    return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.walls.count, Thing)
+
+
+def give_goal(me, goal, dt):
+    if not is_within(goal, FARTHEST * me.radius):
+        follow_wish(me, 0j, dt)
+        return
+    shift = goal - me.trip_goal
+    if not me.has_trip_goal or not (me.is_chasing or abs(shift) < me.radius):
+        set_out(me, dt)
+        me.trip_goal = goal
+        me.has_trip_goal = True
+    me.wish = 0j
+    me.has_goal = True
+    me.goal = goal
+
+
+def give_target(world, me, other, dt):
+    """Returns whether `other` can be chased. A chase is one trip, however far the target moves."""
+    if other is me or not is_listed(world, other):
+        return False
+    if not me.has_goal or me.has_trip_goal:
+        set_out(me, dt)
+    me.target = other.slot + 1
+    me.wish = 0j
+    me.has_goal = True
+    me.has_trip_goal = False
+    return True
+
+
+def give_wish(me, wish, dt):
+    if is_within(wish, HUGE):
+        share = me.top_speed / max(abs(wish), me.top_speed)
+        follow_wish(me, wish * share, dt)
+    else:
+        follow_wish(me, 0j, dt)
+
+
 # ---- Saving and restoring. Agents hold their own routes, and the mesh and the search are worked out again ----
 
 
@@ -2858,42 +3176,121 @@ def restore_progress(world, progress):
     planner = world.planner
     planner.next_look = progress.next_look
     planner.next_search = progress.next_search
+    planner.is_served = progress.is_served
     world.walls.indexed_for = 0.0
     if progress.indexed_for > 0 and not index_walls(world.walls, progress.indexed_for):
         return False
-    if progress.stamp == 0 or progress.stamp != world.walls.stamp:
-        clear_walls(planner.walls)
-        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1)
-        return True
-    planner.restarts = progress.restarts
-    planner.uses = progress.uses
-    can_keep = planner.walls.stamp == progress.stamp and planner.builder.pieces <= progress.pieces
-    if not can_keep and not begin_mesh(planner, world.walls):
-        return False
-    while planner.builder.pieces < progress.pieces and planner.builder.stage != BUILT:
-        if not grow_mesh(planner):
+    clear_walls(planner.plugs)
+    planner.walls.stamp = 0.0
+    planner.search.query.width = 0.0
+    is_of_these_walls = progress.stamp > 0 and progress.stamp == world.walls.stamp
+    if is_of_these_walls and progress.pieces == ALL_PIECES and planner.stamp == progress.stamp:
+        planner.walls.stamp = planner.stamp  # it has that mesh already
+    else:
+        planner.stamp = 0.0
+        if is_of_these_walls and not (begin_mesh(planner, world.walls)
+                and grow_mesh(planner, inf, progress.pieces)):
             return False
-    copy_query(progress.query, planner.search.query)
-    if progress.query.width > 0:
-        begin_search(planner.search, planner.mesh)
+    planner.uses = progress.uses
+    if is_of_these_walls and progress.query.width > 0:
+        mesh = mesh_of(planner, True)
+        copy_query(progress.query, planner.search.query)
+        begin_search(planner.search, mesh)
         for round in range(progress.query.rounds):
-            search_on(planner.search, planner.mesh)
+            search_on(planner.search, mesh)
     return True
 
 
 def save_progress(world, progress):
+    """Plugs and old walls are not saved. So this crowd drops its meshes of those too, to go on alike."""
     planner = world.planner
-    if planner.walls.stamp != world.walls.stamp:  # old walls are not saved, so this crowd drops them too
-        clear_walls(planner.walls)
-        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
+    clear_walls(planner.plugs)
+    if planner.stamp != world.walls.stamp:
+        planner.stamp = 0.0
+        planner.search.query.width = 0.0
+    if planner.walls.stamp != world.walls.stamp or planner.builder.stage == BUILT:
+        planner.walls.stamp = planner.stamp  # so nothing is being built
     progress.stamp = planner.walls.stamp
-    progress.restarts = planner.restarts
+    progress.pieces = planner.builder.pieces if planner.stamp == 0 else ALL_PIECES
+    progress.is_served = planner.is_served
     progress.uses = planner.uses
     progress.indexed_for = world.walls.indexed_for
-    progress.pieces = planner.builder.pieces
     progress.next_look = planner.next_look
     progress.next_search = planner.next_search
     copy_query(planner.search.query, progress.query)
+
+
+# ---- Answers a game that asks for a path. It follows a route as a lone agent would, but all at once ----
+
+
+def add_point(tracer, point):
+    """A point that goes straight on takes the place of the last."""
+    points = tracer.points
+    at = 2 * tracer.count
+    if at > 0:
+        last = complex(points[at - 2], points[at - 1])
+        tracer.length += distance_to(last, point)
+        if at > 2 and abs(turn_between(complex(points[at - 4], points[at - 3]), last, point)) < STRAIGHT:
+            at -= 2
+    if not reserve(tracer.points, at + 2, lambda: 0.0):
+        return False
+    tracer.points[at] = point.real
+    tracer.points[at + 1] = point.imag
+    tracer.count = int(floor(at / 2)) + 1
+    return True
+
+
+def follow_route(tracer, route, planner):
+    """Adds the bends of `route`."""
+    search = tracer.search
+    mesh = mesh_of(planner, True)
+    if not reserve_search(search, mesh.edge_count) or not reserve(route.path, PATH_ROOM, lambda: 0):
+        return False
+    update_route(route, mesh, planner.stamp)
+    set_query(search.query, route)
+    begin_search(search, mesh)
+    for bend in range(32 * mesh.edge_count):  # bounded, so that rounding cannot make it loop for ever
+        if route.is_waiting:
+            while not has_found(search, mesh, route.face, route.place):
+                search_on(search, mesh)
+            take_path(route, mesh, search)
+        take_aim(route, mesh, planner.funnel)
+        if not route.has_aim:
+            break
+        run = planner.funnel.run
+        # On the way to a distant bend, it may yet come to see corners that were beyond its foresight.
+        stride = run / 2 if run > route.width else run + ROUND_CORNER * route.width
+        share = stride / distance_to(route.place, route.aim)
+        route.here = route.place + (route.aim - route.place) * share
+        if not add_point(tracer, route.here):
+            return False
+        update_route(route, mesh, planner.stamp)
+    return True
+
+
+def trace_path(world, route, start, goal, radius):
+    """Fills the world's tracer, given a new `route`. If the mesh is out of date, it first builds one."""
+    tracer = world.tracer
+    planner = world.planner
+    walls = world.walls
+    tracer.count = 0
+    tracer.length = 0.0
+    tracer.reaches = False
+    if not (is_size(radius) and is_within(start, FARTHEST * radius) and is_within(goal, FARTHEST * radius)):
+        return True
+    route.here = start
+    route.goal = goal
+    route.width = (2 - FIT / 2) * radius
+    if not add_point(tracer, start):
+        return False
+    stamp = stamp_of(planner, walls)
+    if stamp > 0:
+        is_begun = planner.walls.stamp == stamp or begin_mesh(planner, walls)
+        if not (is_begun and grow_mesh(planner, inf, inf) and follow_route(tracer, route, planner)):
+            return False
+    is_short = route.is_cut_off and distance_to(route.end, goal) > HOME * radius
+    tracer.reaches = not is_short or is_under_plug(planner.plugs, route)
+    return add_point(tracer, goal if tracer.reaches else route.end)
 
 
 # ---- The written rules in their order. They handle the rare situations that training does not teach a brain ----
@@ -2975,117 +3372,86 @@ def update_timers(me, dt):
         me.detour -= dot(stride, ahead) + 0.1 * moments * me.radius
 
 
-# ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
+# ---- A step of the whole crowd. Each agent splits it into as many parts as its own speed and size need ----
 
 
-def is_listed(world, me):
-    return me.slot < world.count and world.agents[me.slot] is me
+def tell_route(world, me, goal, dt):
+    route = world.routes[me.slot]
+    stamp = stamp_of(world.planner, world.walls)
+    inform_route(route, me, world.agents[me.target - 1].place if me.target > 0 else goal, stamp, dt)
+    if stamp == 0:
+        drop_route(route)
 
 
-def is_size(value):
-    return value > 1 / HUGE and value < HUGE
-
-
-def follow_wish(me, wish, dt):
-    """A wish that turns back counts as the start of a new trip."""
-    if wish != 0 and dot(wish, me.wish) <= 0:
-        set_out(me, dt)
-    me.wish = wish
-    me.has_goal = False
-    me.has_trip_goal = False
-    me.settled = 0.0
-    me.left = HUGE
-    me.straight = HUGE
-
-
-def add_agent(world, me, route, place, velocity, radius, top_speed, yields, priority, heading, dt):
-    """Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish."""
-    if is_listed(world, me):  # the game has listed it twice
-        return
-    took_part = me.takes_part
-    me.takes_part = is_size(radius) and is_within(place, FARTHEST * radius)
-    me.status = IDLE
-    # If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
-    is_let_go = me.yields and abs(velocity - me.mean_velocity) < GRAZE * me.top_speed
-    me.is_moved = me.takes_part and (yields or is_let_go)
-    me.yields = me.takes_part and yields and is_size(top_speed)
-    if not me.takes_part:
-        return
-    me.slot = world.count
-    world.agents[world.count] = me
-    world.routes[world.count] = route
-    world.count += 1
-    me.radius = radius
-    me.priority = priority if abs(priority) > 0 else 0.0  # not a NaN
-    me.target = 0
-    if abs(heading) < HUGE:
-        me.heading = heading
-    me.top_speed = top_speed if me.yields else 0.0
-    me.velocity = velocity
-    if (me.is_moved and not me.yields) or not is_within(velocity, FASTEST * radius / dt):
-        me.velocity = 0j
-    if not yields and me.velocity == 0 and took_part and abs(place - me.place) < LEAP * radius:
-        # The game moves it, and gives no velocity.
-        me.velocity = (place - me.place) * (1 / dt)
-    me.place = place
-    me.mean_velocity = 0j
-    world.squares += radius * radius
-    if me.yields:
-        world.moments = max(world.moments, dt * top_speed / radius)
-        world.largest = max(world.largest, radius)
-    else:
-        follow_wish(me, me.velocity, dt)
-
-
-def find_ways(world, work, is_first, dt):
-    """Sets `preferred` for everyone: the wish, or the way to the goal."""
+def find_ways(world, work, frame):
+    """Brings the routes up to date, as far as `work` allows."""
     planner = world.planner
     planner.count = 0
+    clear_walls(planner.plugs)
     for me in world.agents[:world.count]:
-        me.preferred = me.wish
+        if world.routes[me.slot].is_plug and not add_plug(planner.plugs, me, world.routes[me.slot]):
+            return False
+    for me in world.agents[:world.count]:
         if me.has_goal:
             route = world.routes[me.slot]
-            goal = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
-            if me.target > 0:
-                goal = world.agents[me.target - 1].place
-            inform_route(route, me, goal, world.walls.stamp, dt)
-            if world.walls.count == 0:
-                drop_route(route)
-            elif not reserve(route.path, PATH_ROOM, lambda: 0):
+            tell_route(world, me, me.goal, frame / world.parts[me.slot])
+            if not reserve(route.path, PATH_ROOM, lambda: 0):
                 return False
             planner.routes[planner.count] = route
             planner.count += 1
-    if planner.count == 0:
+    if planner.count == 0 or stamp_of(planner, world.walls) == 0:
         return True
-    if world.walls.count > 0 and not plan_routes(planner, world.walls, work + WORK_EACH * planner.count):
-        return False
-    for me in world.agents[:world.count]:
-        if me.has_goal:
-            head_for_goal(me, world.routes[me.slot], dt)
+    return plan_routes(planner, world.walls, work + WORK_EACH * planner.count)
+
+
+def link_agents(world, moved):
+    """Puts those who have just `moved` in their new cells. If they are many, it fills the grid anew."""
+    near = world.neighbours
+    agents = world.moving
+    count = moved
+    if 2 * moved > world.count or near.grid.used > 8 * world.count:
+        agents = world.agents
+        count = world.count
+        if not clear_for(near, near.grid, count):
+            return False
+    for me in agents[:count]:
+        if not link_agent(near, near.grid, me):
+            return False
     return True
 
 
+def find_way(world, me, is_first, dt):
+    """Sets `preferred`: the wish, or the way to the goal. Searches take place only before the first part."""
+    me.preferred = me.wish
+    if me.has_goal:
+        planner = world.planner
+        route = world.routes[me.slot]
+        if not is_first:
+            tell_route(world, me, route.goal, dt)  # `me.goal` may since have stopped short
+            if route.has_path and route.stamp == planner.stamp:
+                refresh_route(planner, mesh_of(planner, True), route)
+        head_for_goal(me, route, planner.plugs, dt)
+
+
 def decide(world, me, dt):
-    """Sets `granted`, the velocity with which the agent will move."""
+    """Sets `granted`, the velocity with which the agent will move. It has seen the other agents."""
     agents = world.agents
     seen = world.seen
-    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot)
-    me.agents_seen = 0
-    for slot in world.grid.found[:found]:
-        see_agent(me, agents[slot], seen)
     me.things_seen = me.agents_seen
     me.in_wall = False
     reach = (1 + WALL_SIGHT) * me.radius
-    found = find_discs(world.walls.grid, me.place, reach, world.walls.count)
+    found = find_discs(world.walls.grid, me.place, reach, world.walls.count, world.walls.count)
     if found > 0:
         for number in world.walls.grid.found[:found]:
             wall = world.walls.segments[number]
             see_wall(me, wall.start, wall.end, reach, seen)
         find_visible_walls(me, seen)
-        if me.has_goal:
+        if not squeeze(me, seen) and me.has_goal:
             stop_at_walls(me, world.routes[me.slot], seen)
     if me.has_goal:
         stop_in_queue(me, world.routes, agents, seen, dt)
+        if me.delay > PLUGGED_AFTER and me.wary:
+            find_plugs(me, agents, world.routes, seen)
 
     set_intent(me, agents, world.count, seen, dt)
     add_pushes(me, agents, seen)
@@ -3093,95 +3459,58 @@ def decide(world, me, dt):
     guard(me, seen, dt)
 
 
+def take_part(world, count, is_first, frame):
+    """Moves the first `count` of those that are `moving` by one part of their step."""
+    parts = world.parts
+    world.neighbours.excess = 0
+    for me in world.moving[:count]:
+        find_way(world, me, is_first, frame / parts[me.slot])
+    for me in world.moving[:count]:
+        if not me.yields:
+            me.desired = me.velocity
+            me.intent = me.velocity
+            me.granted = me.velocity
+            me.claim = 0.0
+            me.relays = 0
+            me.dodging = False
+        elif see_agents(world.neighbours, me, world.agents, world.count, world.seen):
+            decide(world, me, frame / parts[me.slot])
+        else:
+            return False
+    for me in world.moving[:count]:
+        dt = frame / parts[me.slot]
+        update_timers(me, dt)
+        if me.yields:
+            me.place += me.granted * dt
+            me.velocity = me.granted
+            me.mean_velocity += me.granted * (1.0 / parts[me.slot])
+            me.status = status_of(me, world.routes[me.slot], world.agents)
+    return True
+
+
 def advance(world, frame, work):
-    """Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes."""
+    """Moves the agents that were added, for the time `frame`. `work` is the share for routes."""
     if world.count == 0:
         return True
-    steps = int(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1.0))
-    share = 1.0 / steps
-    dt = frame / steps
-    usual = sqrt(world.squares / world.count)
-    if not index_walls(world.walls, usual):
+    near = world.neighbours
+    near.usual = sqrt(world.squares / world.count)
+    near.far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * near.usual)
+    if not index_walls(world.walls, near.usual) or not find_ways(world, work, frame):
         return False
-    margin = SPARE * (1 + SIGHT / 2) * usual
-    # An agent that does not yield is seen from further off, and the more so by larger agents.
-    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
-
-    for step in range(steps):
-        if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):
+    count = world.count
+    for part in range(MOST_STEPS):
+        moved = count
+        count = 0
+        for k in range(moved):
+            me = world.moving[k]
+            if world.parts[me.slot] > part:  # those that have finished go to the back
+                world.moving[k] = world.moving[count]
+                world.moving[count] = me
+                count += 1
+        if count == 0:
+            break
+        if not link_agents(world, moved) or not take_part(world, count, part == 0, frame):
             return False
-        for me in world.agents[:world.count]:
-            reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
-            set_disc(world.grid, me.slot, me.place, reach)
-            if not link_disc(world.grid, me.slot, me.place, reach):
-                return False
-            if steps == MOST_STEPS:
-                me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-        if not find_ways(world, work * share, step == 0, dt):
-            return False
-        for me in world.agents[:world.count]:
-            if me.yields:
-                decide(world, me, dt)
-            else:
-                me.desired = me.velocity
-                me.intent = me.velocity
-                me.granted = me.velocity
-                me.claim = 0.0
-                me.relays = 0
-                me.dodging = False
-        for me in world.agents[:world.count]:
-            update_timers(me, dt)
-            if me.yields:
-                me.place += me.granted * dt
-                me.velocity = me.granted
-                me.mean_velocity += me.granted * share
-                me.status = status_of(me, world.routes[me.slot], world.agents)
     return True
 
-
-def clear_agents(world, most):
-    """Begins a step, with room for `most` agents."""
-    world.count = 0
-    world.moments = 0.0
-    world.squares = 0.0
-    world.largest = 0.0
-    if not (reserve(world.routes, most, Route) and reserve(world.planner.routes, most, Route)):
-        return False
-    return reserve(world.agents, most, Mind) and reserve(world.seen, most + world.walls.count, Thing)
-
-
-def give_goal(me, goal, dt):
-    if not is_within(goal, FARTHEST * me.radius):
-        follow_wish(me, 0j, dt)
-        return
-    shift = goal - me.trip_goal
-    if not me.has_trip_goal or not (me.is_chasing or abs(shift) < me.radius):
-        set_out(me, dt)
-        me.trip_goal = goal
-        me.has_trip_goal = True
-    me.wish = 0j
-    me.has_goal = True
-    me.goal = goal
-
-
-def give_target(world, me, other, dt):
-    """Returns whether `other` can be chased. A chase is one trip, however far the target moves."""
-    if other is me or not is_listed(world, other):
-        return False
-    if not me.has_goal or me.has_trip_goal:
-        set_out(me, dt)
-    me.target = other.slot + 1
-    me.wish = 0j
-    me.has_goal = True
-    me.has_trip_goal = False
-    return True
-
-
-def give_wish(me, wish, dt):
-    if is_within(wish, HUGE):
-        share = me.top_speed / max(abs(wish), me.top_speed)
-        follow_wish(me, wish * share, dt)
-    else:
-        follow_wish(me, 0j, dt)
-
-# ufo_evo checksum: 9580c112214c734b
+# ufo_evo checksum: d2ebb3a024469a1b

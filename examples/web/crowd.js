@@ -8,14 +8,16 @@
 // An agent is a disc. Give it a wish, which is a velocity; or a goal, which it finds its way to round the walls;
 // or a target, which is another agent to chase. With none, it only steps aside. Those who share a goal gather
 // round it. If there is no way there, they rest at the nearest point until one opens. The lower priority gives
-// way. One that does not yield, such as the player, is seen and avoided, and step leaves it alone.
+// way. One that does not yield, such as the player, is seen and avoided, and step leaves it alone. If it
+// stands in a door, the others soon take another. To ask for a way without walking it, call the crowd's find_path
+// (in this language's spelling) with a start, a goal and a radius.
 //
 // Between steps you may add, remove, move and change agents, and replace the walls. If your game has its own
 // physics, copy each body's position to its agent, call step, and give the body vx and vy. After save and
 // restore, a crowd goes on exactly.
 //
 //     A dt that is 0, negative or not a number         Nothing happens
-//     A long dt                                        It is split, into at most MOST_STEPS parts
+//     A long dt                                        Each agent splits it, into MOST_STEPS parts at most
 //     A wall of no length                              It is a post
 //     A wall that is not all numbers                   It is ignored
 //     A position or radius that is not a number,       That agent is left alone, and nobody sees it
@@ -83,18 +85,32 @@ class Crowd {
         this.#listWalls();
     }
 
-    /** Replaces the walls with a grid that starts at (x, y). A wall is "#" or a true value, as is the outside. */
+    /** Replaces the walls with a grid that starts at (x, y). A wall is "#", "1" among "0"s, or a true value. */
     setTiles(/** @type {string | readonly ArrayLike<unknown>[]} */ rows, size = 1, x = 0, y = 0) {
         const { tiles, walls } = this.#world, lines = typeof rows === "string" ? rows.split(/\r?\n/) : rows;
         if (!(size > 0) || !lines.every((line) => line?.length >= 0)) {
             throw new TypeError("setTiles takes rows, which are strings or arrays, and a size above 0");
         }
         crowdRules.clearTiles(tiles, Math.max(0, ...lines.map((line) => line.length)), lines.length);
+        const isBinary = lines.some((line) => Array.prototype.includes.call(line, "0"));
+        const [wall, floor] = (isBinary ? ["1", "0 SsFfEeGg"] : ["#Xx*", ". 123456789SsFfEeGg"]).map((it) => new Set(it));
         lines.forEach((line, row) => Array.from(line).forEach((tile, column) => {
-            if (typeof tile === "string" ? tile !== "#" : !tile) crowdRules.setFloor(tiles, column, row);
+            if (typeof tile === "string" ? floor.has(tile) : !tile) crowdRules.setFloor(tiles, column, row);
+            else if (typeof tile === "string" && !wall.has(tile)) {
+                throw new TypeError(`row ${row} has the tile ${JSON.stringify(tile)}; use # for a wall and . for floor, or else only 1 and 0`);
+            }
         }));
         crowdRules.outlineTiles(tiles, walls, size, x, y);
         this.#listWalls();
+    }
+
+    /** The way for an agent of that radius. Unless it `reaches` the goal, it ends at the nearest point. */
+    findPath(/** @type {CrowdPoint} */ start, /** @type {CrowdPoint} */ goal, /** @type {number} */ radius) {
+        if (typeof radius !== "number") throw new TypeError("findPath takes a start, a goal and a radius");
+        const from = crowdRules.pointOf(start), to = crowdRules.pointOf(goal);
+        crowdRules.tracePath(this.#world, new crowdRules.Route(), from[0], from[1], to[0], to[1], radius);
+        const { points, count, length, reaches } = this.#world.tracer;
+        return { points: Array.from({ length: count }, (_, k) => points.slice(2 * k, 2 * k + 2)), length, reaches };
     }
 
     #listWalls() {
@@ -179,11 +195,10 @@ const PULL = 5.5865235;
 const HASTE = 1.0;
 const LAG = 2.0;
 
-const MOST_STEPS = 32;  // that a long step is split into
-const LEAP = 4.0;  // radii; an agent that the game moves further in a step was teleported, and has no velocity
-const FASTEST = 1000.0;  // radii in a step; a greater velocity counts as none
+const CELL = 8.0;  // the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
+const MOST_PIECES = 100000;  // that the walls are cut into for the grid, beyond one for each wall
 const FARTHEST = 1e12;  // radii from the origin, where rounding begins to exceed GRAZE
-const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
+const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 
 const SLANT = 0.05;  // radians within which a wall is square to its way, or two walls are parallel
 const QUEUE_AFTER = 16.0;  // moments of seeking a way past a queue to a goal that is round a corner
@@ -204,13 +219,13 @@ const WALL = -1;  // the `slot` of a thing that is a wall
 
 const HUGE = 1e30;  // any number beyond it is a mistake
 
+const MOST_STEPS = 32;  // parts that an agent's step may be split into; beyond that, it slows down
+const LEAP = 4.0;  // radii; an agent that the game moves further in a step was teleported, and has no velocity
+const FASTEST = 1000.0;  // radii in a step; a greater velocity counts as none
+
 const SKIN = 0.02;  // radii of a gap that are never closed
 const LONGEST_STEP = 0.32;  // moments; a longer step is split
 const BRAKE_FOR = 12.0;  // moments of getting nowhere, after which it slides past a lower priority after all
-
-const CELL = 8.0;  // the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
-const MOST_PIECES = 100000;  // that the walls are cut into for the grid, beyond one for each wall
-const SPARE = 1.01;  // a search covers this much more than it must, for rounding
 
 const GOLDEN_SHARE = 0.382;  // a grid's stride over its size; the multiples of this number spread evenly
 
@@ -221,9 +236,16 @@ const LEEWAY = 1.5;  // widths that it moves, or tries to move, before its route
 const CORNER_BERTH = 0.6;  // widths that its centre keeps from a corner, where there is room
 const DRIFT = 0.2;  // a path is kept while its goal moves by this share of its distance, within one triangle
 
+const WORK_EACH = 4.0;  // triangles that a step may visit for each agent with a goal, beyond its fixed share
+
+const FIT = 1e-5;  // radii by which a gap may be too narrow, so that rounding cannot shut one that fits exactly
+const FACING = -0.8;  // the cosine of the angle beyond which two walls are on opposite sides of an agent
+const PLUGGED_AFTER = 30.0;  // moments of gaining no ground, after which those who stand in the way count as walls
+const SPOKES = 4;  // A plug is this many walls that cross at its middle. So it has no inside in which to be caught.
+const PLUG_SIZE = 1.09;  // radii to the end of a spoke, so that the ends enclose the agent
+
 const ROUNDS = 8;  // of a search, between two checks on whether it has found the way
-const MOST_RESTARTS = 3;  // meshes begun in a row as the walls change, before one is finished regardless
-const FAIR_USE = 30;  // steps for which that mesh is then used
+const FAIR_USE = 30;  // steps for which a mesh is kept as the walls change, if some routes still wait for it
 
 const FRAME = 1e4;  // the triangle that encloses everything is this many times as large as the walls' extent
 const ROUNDING = 1e-12;  // points that are closer than this share of their coordinates count as one
@@ -244,6 +266,10 @@ const AS_NEAR = 0.1;  // of an agent's width; points whose distances from the go
 const REACH = 1.5;  // radii from the goal within which it has arrived
 const HOME = 0.15;  // radii from the goal within which it stops
 const EASE = 2.0;  // radii from the goal within which it slows down
+
+const THRONG = 48;  // Only a pile or a large agent gives an agent more in sight than this.
+const MOST_EXCESS = 100000;  // such sightings in a step, before it looks for piles; seeing all parts a pile sooner
+const PILE = 8;  // An agent that overlaps this many is in one.
 
 const TOUCHING = 0.3;  // radii of gap that count as contact
 const BERTH = 0.1;  // radii of gap that it aims to leave as it passes
@@ -311,6 +337,11 @@ const TIE = 1e-4;  // a way must be cheaper by this much, so that rounding does 
 
 const COURSE_LAG = 1.0;  // moments over which its velocity is averaged
 const TURNING = 0.5;  // radii of travel in which it turns most of the way
+
+const ALL_PIECES = 2000000000;  // in place of their number, once a mesh is whole
+
+const ROUND_CORNER = 0.15;  // widths that it goes on past the start of a bend, before it aims again
+const STRAIGHT = 1e-6;  // radians; a smaller turn needs no point
 const ROUTE_WORK = 15000;  // triangles that a step may visit for routes
 const STATUSES = /** @type {const} */ (["idle", "moving", "arrived", "blocked"]);
 
@@ -439,6 +470,10 @@ class Route {
     hasAim = false;  // or else it heads straight for the end
     aimX = 0.0;
     aimY = 0.0;
+
+    isPlug = false;  // the agent stands in the way of others, whose routes therefore take it for a wall
+    plugX = 0.0;  // where it stood when that began
+    plugY = 0.0;
 }
 
 class Segment {
@@ -476,6 +511,16 @@ class Walls {
     indexedFor = 0.0;  // the usual radius when `grid` was filled, or 0
 }
 
+class Builder {
+    stage = 0;
+    pieces = 0;  // how many pieces of work have been done
+    item = 0;  // the end, wall or vertex that the present stage has got to
+    stride = 0;  // the step from one end to the next, in the present pass
+    ends = /** @type {number[]} */ ([]);  // the vertex at each end of each wall
+    endCount = 0;  // how many vertices there were once all the ends were in
+    vertex = 0;  // where the last piece of work left off
+}
+
 class Edge {
     startX = 0.0;
     startY = 0.0;
@@ -502,16 +547,6 @@ class Mesh {
     uncheckedCount = 0;
     unchecked = /** @type {number[]} */ ([]);  // a stack of the edges that may need a flip
     work = 0.0;  // counts the triangles that anything has visited, so that a step can stop in time
-}
-
-class Builder {
-    stage = 0;
-    pieces = 0;  // how many pieces of work have been done
-    item = 0;  // the end, wall or vertex that the present stage has got to
-    stride = 0;  // the step from one end to the next, in the present pass
-    ends = /** @type {number[]} */ ([]);  // the vertex at each end of each wall
-    endCount = 0;  // how many vertices there were once all the ends were in
-    vertex = 0;  // where the last piece of work left off
 }
 
 /** All that a search depends on, beside the mesh. */
@@ -586,18 +621,41 @@ class Funnel {
     run = 0.0;  // the distance to the first bend
 }
 
+/** It has two meshes, so that routes can go on in the old one while the new one is being built. */
 class Planner {
-    walls = new Walls();  // a copy of the walls that the mesh is built from
-    restarts = 0;  // meshes begun since everyone last had a route
-    uses = 0;  // steps since this one was built
-    mesh = new Mesh();
+    plugs = new Walls();  // what stands in for the agents that plug a way
+    walls = new Walls();  // a copy of the walls and the plugs, from which the latest mesh is built
     builder = new Builder();
+    oneMesh = new Mesh();
+    otherMesh = new Mesh();
+    usesOther = false;
+    stamp = 0.0;  // of the walls of the mesh in use, or 0 if there is none
+    uses = 0;  // steps since that one was built
+    isServed = false;  // in the last step, no route was left waiting
     search = new Search();
     funnel = new Funnel();
     count = 0;  // of the agents that have goals in this step
     routes = /** @type {Route[]} */ ([]);  // of those agents
     nextLook = 0;  // the route that last had its turn to be refreshed
     nextSearch = 0;  // and the one that last had its turn to search
+}
+
+/** The latest path that the game asked for. Its own search leaves the agents' undisturbed. */
+class Tracer {
+    count = 0;
+    points = /** @type {number[]} */ ([]);  // the x and the y of each in turn
+    length = 0.0;
+    reaches = false;
+    search = new Search();
+}
+
+class Neighbours {
+    usual = 0.0;  // the agents' root mean square radius
+    farExtra = 0.0;  // one that does not yield is seen from further off, and the more so by larger agents
+    grid = new Grid();
+    excess = 0;  // sightings so far beyond THRONG each; above MOST_EXCESS, the next two are up to date
+    isPiled = /** @type {boolean[]} */ ([]);  // for each agent
+    loose = new Grid();  // those that are not
 }
 
 class Tiles {
@@ -624,13 +682,15 @@ class Thing {
 /** All that a crowd keeps between steps, apart from its agents. */
 class World {
     count = 0;  // of the agents in this step
-    moments = 0.0;  // that this step lasts for the quickest of them
     squares = 0.0;  // the sum of their squared radii
     largest = 0.0;  // the radius of the largest that yields
     agents = /** @type {Mind[]} */ ([]);
     routes = /** @type {Route[]} */ ([]);  // of each
+    parts = /** @type {number[]} */ ([]);  // that each one's step is split into
+    moving = /** @type {Mind[]} */ ([]);  // those that have a part left
     planner = new Planner();
-    grid = new Grid();
+    tracer = new Tracer();
+    neighbours = new Neighbours();
     walls = new Walls();
     tiles = new Tiles();
     seen = /** @type {Thing[]} */ ([]);  // by the agent that is deciding
@@ -640,7 +700,7 @@ class World {
 class Progress {
     stamp = 0.0;
     indexedFor = 0.0;
-    restarts = 0;
+    isServed = false;
     uses = 0;
     pieces = 0;
     query = new Query();
@@ -661,7 +721,7 @@ const routeOf = (agent) => agent.route;
 function pointOf(point) {
     const pair = point?.length === 2 ? point : [point?.x, point?.y];
     if (typeof pair[0] === "number" && typeof pair[1] === "number") return pair;
-    throw new TypeError(`a goal, or a wall's end, must be [x, y] or { x, y }, not ${JSON.stringify(point)}`);
+    throw new TypeError(`a point must be [x, y] or { x, y }, not ${JSON.stringify(point)}`);
 }
 
 /** @type {(wall: any) => number[]} */
@@ -768,6 +828,13 @@ function isShorter(aX, aY, limit) {
     return aX * aX + aY * aY < limit * limit;
 }
 
+/** @type {(aX: number, aY: number, limit: number) => [number, number]} */
+function shorten(aX, aY, limit) {
+    if (aX * aX + aY * aY <= limit * limit) return [aX, aY];
+    const factor = limit / sqrt(aX * aX + aY * aY);
+    return [aX * factor, aY * factor];
+}
+
 /**
  * Returns `a` scaled to length 1, or 0 if it is 0.
  * @type {(aX: number, aY: number) => [number, number]}
@@ -790,13 +857,6 @@ function turned(aX, aY, angle) {
     const along = cos(angle);
     const across = sin(angle);
     return [aX * along - aY * across, aX * across + aY * along];
-}
-
-/** @type {(aX: number, aY: number, limit: number) => [number, number]} */
-function shorten(aX, aY, limit) {
-    if (aX * aX + aY * aY <= limit * limit) return [aX, aY];
-    const factor = limit / sqrt(aX * aX + aY * aY);
-    return [aX * factor, aY * factor];
 }
 
 /** @type {(aX: number, aY: number) => number} */
@@ -903,7 +963,7 @@ function linkDisc(grid, number, middleX, middleY, radius) {
     if (first + cells > grid.room && !makeRoom(grid, 2 * grid.used)) return false;
     let key = trunc(((floor(cornerX) + (floor(cornerY) % size + size) % size * grid.stride) % size + size) % size);
     let rowEnd = key + columns;
-    for (let link = first; link < first + cells; link++) {
+    for (let link = first, end = first + cells; link < end; link++) {
         const chain = (key % size + size) % size;
         grid.numbers[link] = number;
         grid.onward[link] = grid.heads[chain];
@@ -918,10 +978,11 @@ function linkDisc(grid, number, middleX, middleY, radius) {
 }
 
 /**
- * Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many.
- * @type {(grid: Grid, middleX: number, middleY: number, radius: number, skipped: number) => number}
+ * Fills `found` with up to `most` of the discs that overlap this one, but `skipped`. Returns how many.
+ * @type {(grid: Grid, middleX: number, middleY: number, radius: number, skipped: number, most: number) =>
+ *     number}
  */
-function findDiscs(grid, middleX, middleY, radius, skipped) {
+function findDiscs(grid, middleX, middleY, radius, skipped, most) {
     const size = grid.size;
     const scale = grid.scale;
     const heads = grid.heads;
@@ -946,7 +1007,7 @@ function findDiscs(grid, middleX, middleY, radius, skipped) {
     let count = 0;
     for (let cell = 0; cell < cells; cell++) {  // LuaJIT would be slower with a loop for the rows too
         let link = heads[(key % size + size) % size];
-        while (link >= 0) {
+        while (link >= 0 && count < most) {
             const number = numbers[link];
             link = onward[link];
             if (lastMet[number] !== search) {
@@ -1078,7 +1139,7 @@ function locate(mesh, near, pointX, pointY) {
     let face = edge.face;
     const startX = (edge.startX + edge.endX + mesh.edges[edge.after].endX) * (1.0 / 3);
     const startY = (edge.startY + edge.endY + mesh.edges[edge.after].endY) * (1.0 / 3);
-    for (let triangle = 0; triangle < 2 * mesh.vertexCount; triangle++) {
+    for (let triangle = 0, end = 2 * mesh.vertexCount; triangle < end; triangle++) {
         const crossed = exitOf(mesh, face, startX, startY, pointX, pointY);
         if (crossed === NONE) break;
         face = faceAcross(mesh, crossed);
@@ -1168,7 +1229,7 @@ function needsFlip(mesh, number) {
  */
 function restoreDelaunay(mesh) {
     // bounded, so that rounding cannot make it loop for ever
-    for (let check = 0; check < mesh.edgeCount; check++) {
+    for (let check = 0, end = mesh.edgeCount; check < end; check++) {
         if (mesh.uncheckedCount === 0) break;
         mesh.uncheckedCount -= 1;
         mesh.work += 1;
@@ -1251,8 +1312,9 @@ function openFunnel(funnel, placeX, placeY, first) {
 
 /** @type {(funnel: Funnel, side: Side) => void} */
 function aimPast(funnel, side) {
-    funnel.aimX = funnel.placeX + cos(side.limit) * side.distance;
+    const newX = funnel.placeX + cos(side.limit) * side.distance;
     funnel.aimY = funnel.placeY + sin(side.limit) * side.distance;
+    funnel.aimX = newX;
     funnel.run = side.run;
 }
 
@@ -1287,9 +1349,11 @@ function narrow(funnel, side, other, vertexX, vertexY, clearance) {
 
 /**
  * Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it.
- * @type {(funnel: Funnel, side: Side, endX: number, endY: number) => boolean}
+ *
+ * Unless the way `goes_on` from there, an end in front of the corner needs no clearance from it.
+ * @type {(funnel: Funnel, side: Side, endX: number, endY: number, goesOn: boolean) => boolean}
  */
-function hides(funnel, side, endX, endY) {
+function hides(funnel, side, endX, endY, goesOn) {
     const bearing = side.bearing + atan2((side.lastX - funnel.placeX) * (endY - funnel.placeY)
             - (side.lastY - funnel.placeY) * (endX - funnel.placeX),
             (side.lastX - funnel.placeX) * (endX - funnel.placeX)
@@ -1297,9 +1361,15 @@ function hides(funnel, side, endX, endY) {
     const isInFront = sqrt((endX - funnel.placeX) * (endX - funnel.placeX)
             + (endY - funnel.placeY) * (endY - funnel.placeY)) <= side.distance
             && side.sign * (bearing - side.corner) >= 0;
-    if (isInFront || side.sign * (bearing - side.limit) >= 0) return false;
+    if ((isInFront && !goesOn) || side.sign * (bearing - side.limit) >= 0) return false;
     aimPast(funnel, side);
     return true;
+}
+
+/** @type {(placeX: number, placeY: number, aX: number, aY: number, bX: number, bY: number) => number} */
+function turnBetween(placeX, placeY, aX, aY, bX, bY) {
+    return atan2((aX - placeX) * (bY - placeY) - (aY - placeY) * (bX - placeX),
+            (aX - placeX) * (bX - placeX) + (aY - placeY) * (bY - placeY));
 }
 
 // ---- What the rules know of an agent, and of the things that it sees ----
@@ -1399,8 +1469,9 @@ function seeWall(me, startX, startY, endX, endY, reach, seen) {
     wall.isVisible = false;
     let wayX = offsetX, wayY = offsetY;
     if (offsetX === 0 && offsetY === 0) {  // right on the wall, either side will do
-        wayX = lineX === 0 && lineY === 0 ? 1.0 : -lineY;
+        const newX = lineX === 0 && lineY === 0 ? 1.0 : -lineY;
         wayY = lineX === 0 && lineY === 0 ? 0.0 : lineX;
+        wayX = newX;
     }
     [wall.towardsX, wall.towardsY] = unit(wayX, wayY);
 }
@@ -1417,7 +1488,7 @@ function findVisibleWalls(me, seen) {
     while (uncovered > 0) {
         let nearest = 0;
         let least = Infinity;
-        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
             if (!seen[k].isCovered && seen[k].gap < least) {
                 nearest = k;
                 least = seen[k].gap;
@@ -1427,7 +1498,7 @@ function findVisibleWalls(me, seen) {
         front.isVisible = true;
         me.inWall = me.inWall || least < -GRAZE * me.radius;
         const tangent = 0.999 * (least + me.radius);
-        for (let j = me.agentsSeen; j < me.thingsSeen; j++) {
+        for (let j = me.agentsSeen, end = me.thingsSeen; j < end; j++) {
             const wall = seen[j];
             const depth = min(wall.startX * front.towardsX + wall.startY * front.towardsY,
                     wall.endX * front.towardsX + wall.endY * front.towardsY);
@@ -1437,74 +1508,6 @@ function findVisibleWalls(me, seen) {
             }
         }
     }
-}
-
-// ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
-
-/** @type {(me: Mind, dt: number) => void} */
-function setOut(me, dt) {
-    beginTrip(me);
-    me.age = dt * ((me.slot * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // unequal ages settle who has the right of way
-}
-
-/** @type {(route: Route) => void} */
-function dropRoute(route) {
-    route.hasPath = false;
-    route.hasAim = false;
-    route.isCutOff = false;
-    route.leeway = 0.0;
-}
-
-/**
- * Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped.
- * @type {(route: Route, me: Mind, goalX: number, goalY: number, stamp: number, dt: number) => void}
- */
-function informRoute(route, me, goalX, goalY, stamp, dt) {
-    const width = 2 * (1 + SKIN) * me.radius;
-    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
-            + (route.goalY - goalY) * (route.goalY - goalY));
-    if (width !== route.width || (shift > width
-            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
-            + (me.placeY - goalY) * (me.placeY - goalY)))) {
-        dropRoute(route);
-    }
-    if (route.isWedged && route.stamp !== stamp) {  // the walls that held it may have gone
-        me.settled = 0.0;
-    }
-    route.goalX = goalX;
-    route.goalY = goalY;
-    route.hereX = me.placeX;
-    route.hereY = me.placeY;
-    route.width = width;
-    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
-}
-
-/**
- * Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can.
- * @type {(me: Mind, route: Route, dt: number) => void}
- */
-function headForGoal(me, route, dt) {
-    me.goalX = route.isCutOff ? route.endX : route.goalX;
-    me.goalY = route.isCutOff ? route.endY : route.goalY;
-    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
-            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
-    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
-        setOut(me, dt);
-    }
-    route.shortfall = shortfall;
-    if (shortfall > HOME * me.radius) {
-        me.target = 0;
-    }
-    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
-    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
-    me.straight = sqrt(wayX * wayX + wayY * wayY);
-    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
-            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
-    let pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
-    pace = min(pace, me.topSpeed / (LONGEST_STEP * me.radius));  // if no new aim comes, it waits at the last
-    me.preferredX = wayX * pace;
-    me.preferredY = wayY * pace;
-    route.isWedged = route.isWedged && me.settled > 0;
 }
 
 // ---- Patience: when an agent that gets nowhere insists on its right of way, and when it gives up ----
@@ -1595,6 +1598,11 @@ function losePatience(me, strideX, strideY, pace, dt) {
 
 // ---- The game's walls, given as segments or as tiles, and a grid in which to find those near a place ----
 
+/** @type {(value: number) => boolean} */
+function isSize(value) {
+    return value > 1 / HUGE && value < HUGE;
+}
+
 /**
  * Adds a wall's end to `extent` and `stamp`. The stamp matches routes to walls, even after a save.
  * @type {(walls: Walls, endX: number, endY: number) => void}
@@ -1628,7 +1636,7 @@ function addWall(walls, startX, startY, endX, endY) {
 function indexWalls(walls, usual) {
     if (walls.indexedFor > usual / 2 && walls.indexedFor < 2 * usual) return true;
     let total = 0.0;
-    for (let k = 0; k < walls.count; k++) {
+    for (let k = 0, end = walls.count; k < end; k++) {
         const wall = walls.segments[k];
         let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
         total += sqrt(lineX * lineX + lineY * lineY);
@@ -1637,7 +1645,7 @@ function indexWalls(walls, usual) {
     walls.indexedFor = 0.0;
     const margin = -SPARE * (1 + WALL_SIGHT) * usual;
     if (!clearGrid(walls.grid, side, margin, walls.count, walls.count + trunc(total / side))) return false;
-    for (let number = 0; number < walls.count; number++) {
+    for (let number = 0, end = walls.count; number < end; number++) {
         let wall = walls.segments[number];
         let lineX = wall.endX - wall.startX, lineY = wall.endY - wall.startY;
         setDisc(walls.grid, number, wall.startX + lineX * 0.5, wall.startY + lineY * 0.5,
@@ -1663,19 +1671,15 @@ function clearWalls(walls) {
     walls.indexedFor = 0.0;
 }
 
-/** @type {(walls: Walls, to: Walls) => boolean} */
+/**
+ * Adds them to those that are there.
+ * @type {(walls: Walls, to: Walls) => boolean}
+ */
 function copyWalls(walls, to) {
-    clearWalls(to);
-    if (!reserve(to.segments, walls.count, () => new Segment())) return false;
-    for (let number = 0; number < walls.count; number++) {
-        to.segments[number].startX = walls.segments[number].startX;
-        to.segments[number].startY = walls.segments[number].startY;
-        to.segments[number].endX = walls.segments[number].endX;
-        to.segments[number].endY = walls.segments[number].endY;
+    for (let k = 0, end = walls.count; k < end; k++) {
+        const wall = walls.segments[k];
+        if (!addWall(to, wall.startX, wall.startY, wall.endX, wall.endY)) return false;
     }
-    to.count = walls.count;
-    to.stamp = walls.stamp;
-    to.extent = walls.extent;
     return true;
 }
 
@@ -1687,7 +1691,7 @@ function clearTiles(tiles, columns, rows) {
     if (!reserve(tiles.isFloor, columns * rows, () => false)) return false;
     tiles.columns = columns;
     tiles.rows = rows;
-    for (let tile = 0; tile < columns * rows; tile++) {
+    for (let tile = 0, end = columns * rows; tile < end; tile++) {
         tiles.isFloor[tile] = false;
     }
     return true;
@@ -1708,9 +1712,9 @@ function floorAt(tiles, column, row) {
  */
 function outlineTiles(tiles, walls, size, originX, originY) {
     clearWalls(walls);
-    for (let row = 0; row < tiles.rows + 1; row++) {
+    for (let row = 0, end = tiles.rows + 1; row < end; row++) {
         let first = 0;
-        for (let column = 0; column < tiles.columns + 1; column++) {
+        for (let column = 0, stop = tiles.columns + 1; column < stop; column++) {
             if (floorAt(tiles, column, row - 1) === floorAt(tiles, column, row)) {
                 const startX = originX + first * size, startY = originY + row * size;
                 if (first < column && !addWall(walls, startX, startY, originX + column * size,
@@ -1721,9 +1725,9 @@ function outlineTiles(tiles, walls, size, originX, originY) {
             }
         }
     }
-    for (let x = 0; x < tiles.columns + 1; x++) {
+    for (let x = 0, end = tiles.columns + 1; x < end; x++) {
         let top = 0;
-        for (let y = 0; y < tiles.rows + 1; y++) {
+        for (let y = 0, stop = tiles.rows + 1; y < stop; y++) {
             if (floorAt(tiles, x - 1, y) === floorAt(tiles, x, y)) {
                 const upperX = originX + x * size, upperY = originY + top * size;
                 if (top < y && !addWall(walls, upperX, upperY, originX + x * size, originY + y * size)) {
@@ -1841,7 +1845,8 @@ function layWall(mesh, vertex, last) {
             - (edge.endY - edge.startY) * (endX - edge.startX));
     if (before <= 0 || beyond <= 0) return last;  // only a rounding error separates the two vertices
     const share = before / (before + beyond);
-    makeWall(mesh, splitEdge(mesh, crossed, startX + (endX - startX) * share, startY + (endY - startY) * share));
+    const laid = splitEdge(mesh, crossed, startX + (endX - startX) * share, startY + (endY - startY) * share);
+    makeWall(mesh, laid);
     return mesh.vertexCount - 1;
 }
 
@@ -2052,8 +2057,9 @@ function relax(search, edge, number, back) {
     if (behind < 0) {  // the focus is behind the edge, so estimate the distance to its mirror image
         const lineX = edge.endX - edge.startX, lineY = edge.endY - edge.startY;
         const share = 2 * behind / (lineX * lineX + lineY * lineY);
-        focusX = focusX + lineY * share;
+        const newX = focusX + lineY * share;
         focusY = focusY + -lineX * share;
+        focusX = newX;
     }
     const cone = search.cone;
     const key = costTo(cone, focusX, focusY);
@@ -2199,7 +2205,7 @@ function stopAtWalls(me, route, seen) {
     }
     let toLeft = PI;  // the least angle from its way to a wall that it touches
     let toRight = PI;
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+    for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
         const wall = seen[k];
         if (wall.gap < 1.1 * SKIN * me.radius) {
             const angle = atan2(me.preferredX * wall.towardsY - me.preferredY * wall.towardsX,
@@ -2230,7 +2236,7 @@ function stopInQueue(me, routes, agents, seen, dt) {
         me.settled += sqrt(me.velocityX * me.velocityX + me.velocityY * me.velocityY) * dt;
     } else if (max(me.waited, me.circled) > (route.isCutOff ? SETTLE_AFTER : QUEUE_AFTER)) {
         const [aheadX, aheadY] = unit(me.preferredX, me.preferredY);
-        for (let k = 0; k < me.agentsSeen; k++) {
+        for (let k = 0, end = me.agentsSeen; k < end; k++) {
             const thing = seen[k];
             const other = agents[thing.slot];
             const isAhead = thing.gap < QUEUE_GAP * me.radius
@@ -2284,7 +2290,7 @@ function turnClear(me, side, ofHeap, agents, seen) {
     let grew = aheadX !== 0 || aheadY !== 0;
     while (grew && turn < 2 * PI) {
         grew = false;
-        for (let k = 0; k < me.agentsSeen; k++) {
+        for (let k = 0, end = me.agentsSeen; k < end; k++) {
             const thing = seen[k];
             const other = agents[thing.slot];
             const contact = me.radius + other.radius;
@@ -2316,7 +2322,7 @@ function turnClear(me, side, ofHeap, agents, seen) {
  */
 function meetsWall(me, rowX, rowY, seen) {
     let wallsX = 0.0, wallsY = 0.0;
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+    for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
         const wall = seen[k];
         if (wall.isVisible && wall.gap < TOUCHING * me.radius) {
             wallsX = wallsX + wall.towardsX;
@@ -2341,7 +2347,7 @@ function gather(me, agents, count, seen) {
     me.settled = 0.0;
     let isBlocked = false;
     let meetsHeap = false;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         if (shareAGoal(me, other)) {
@@ -2378,7 +2384,7 @@ function gather(me, agents, count, seen) {
 function goRound(me, agents, seen) {
     let nearestX = 0.0, nearestY = 0.0;
     let least = Infinity;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         if (thing.gap < least && blocksWay(me, agents[thing.slot])) {
             nearestX = thing.towardsX;
@@ -2426,7 +2432,7 @@ function goRound(me, agents, seen) {
  * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function brake(me, agents, seen, dt) {
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const limit = max(thing.gap - SKIN * me.radius, 0.0) / (2 * dt);
         const closing = me.askedX * thing.towardsX + me.askedY * thing.towardsY;
@@ -2474,7 +2480,7 @@ function guard(me, seen, dt) {
     let velocityX = me.askedX, velocityY = me.askedY;
     me.grantedX = velocityX;
     me.grantedY = velocityY;
-    for (let k = 0; k < me.thingsSeen; k++) {
+    for (let k = 0, end = me.thingsSeen; k < end; k++) {
         const thing = seen[k];
         const limit = max(thing.gap - skin, 0.0) / (k < agentsSeen ? 2 * dt : dt);
         thing.limit = limit;
@@ -2485,6 +2491,79 @@ function guard(me, seen, dt) {
             velocityY = me.grantedY;
         }
     }
+}
+
+// ---- Finds the agents in an agent's sight, at a bounded cost even if the game has piled thousands on one spot ----
+
+/** @type {(near: Neighbours, grid: Grid, count: number) => boolean} */
+function clearFor(near, grid, count) {
+    return clearGrid(grid, CELL * near.usual, SPARE * (1 + SIGHT / 2) * near.usual, count, count);
+}
+
+/**
+ * If the agent is in the grid already, its old links do no harm.
+ * @type {(near: Neighbours, grid: Grid, me: Mind) => boolean}
+ */
+function linkAgent(near, grid, me) {
+    const reach = me.yields ? (1 + SIGHT / 2) * me.radius : (1 + FAR_SIGHT / 2) * me.radius + near.farExtra;
+    setDisc(grid, me.slot, me.placeX, me.placeY, reach);
+    return linkDisc(grid, me.slot, me.placeX, me.placeY, reach);
+}
+
+/**
+ * Like `find_discs`, for those that it overlaps if they are of its own size.
+ * @type {(grid: Grid, me: Mind) => number}
+ */
+function findOverlapping(grid, me) {
+    return findDiscs(grid, me.placeX, me.placeY, (1 - SIGHT / 2) * me.radius, me.slot, PILE);
+}
+
+/** @type {(near: Neighbours, agents: Mind[], count: number) => boolean} */
+function findPiles(near, agents, count) {
+    if (!reserve(near.isPiled, count, () => false) || !clearFor(near, near.loose, count)) return false;
+    for (let k = 0; k < count; k++) {
+        const me = agents[k];
+        const found = findOverlapping(near.grid, me);
+        let overlaps = 0;
+        for (let j = 0; j < found; j++) {
+            const slot = near.grid.found[j];
+            if (isShorter(agents[slot].placeX - me.placeX, agents[slot].placeY - me.placeY,
+                    agents[slot].radius + me.radius)) {
+                overlaps += 1;
+            }
+        }
+        near.isPiled[me.slot] = me.yields && overlaps === PILE;
+        if (!near.isPiled[me.slot] && !linkAgent(near, near.loose, me)) return false;
+    }
+    return true;
+}
+
+/**
+ * Begins `seen` with the agents in sight. Returns false if memory runs out.
+ * @type {(near: Neighbours, me: Mind, agents: Mind[], count: number, seen: Thing[]) => boolean}
+ */
+function seeAgents(near, me, agents, count, seen) {
+    me.agentsSeen = 0;
+    let grid = near.grid;
+    const hasPiles = near.excess > MOST_EXCESS;
+    if (hasPiles && near.isPiled[me.slot]) {
+        const overlaps = findOverlapping(grid, me);
+        for (let k = 0; k < overlaps; k++) {
+            const slot = grid.found[k];
+            if (near.isPiled[slot]) {
+                seeAgent(me, agents[slot], seen);
+            }
+        }
+        grid = near.loose;
+    }
+    const found = findDiscs(grid, me.placeX, me.placeY, (1 + SIGHT / 2) * me.radius, me.slot, count);
+    for (let k = 0; k < found; k++) {
+        const slot = grid.found[k];
+        seeAgent(me, agents[slot], seen);
+    }
+    if (found <= THRONG || hasPiles) return true;
+    near.excess += found - THRONG;
+    return near.excess <= MOST_EXCESS || findPiles(near, agents, count);
 }
 
 // ---- Dodging agents that move and do not yield, or have a higher priority ----
@@ -2505,7 +2584,7 @@ function isCharging(other, me) {
 function freeTime(me, trialX, trialY, horizon, agents, seen) {
     let time = horizon;
     const headOn = 0.7 * sqrt(trialX * trialX + trialY * trialY);
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         let closing = trialX * thing.towardsX + trialY * thing.towardsY;
@@ -2513,7 +2592,7 @@ function freeTime(me, trialX, trialY, horizon, agents, seen) {
             time = min(time, (thing.gap + (other.yields ? me.radius : 0.0)) / closing);
         }
     }
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+    for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
         const wall = seen[k];
         let closing = trialX * wall.towardsX + trialY * wall.towardsY;
         if (wall.isVisible && closing > 0) {
@@ -2531,7 +2610,7 @@ function dangerOf(me, trialX, trialY, agents, seen) {
     const horizon = HORIZON * me.radius / me.topSpeed;
     const flying = freeTime(me, trialX, trialY, horizon, agents, seen);
     let danger = 0.0;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         if (!isCharging(other, me)) continue;
@@ -2569,7 +2648,7 @@ function dodge(me, agents, seen) {
     const askedX = me.askedX, askedY = me.askedY;
     let least = DANGER * dangerOf(me, askedX, askedY, agents, seen);
     if (least === 0) return;
-    for (let way = 0; way < WAYS + 1; way++) {
+    for (let way = 0, end = WAYS + 1; way < end; way++) {
         const angle = 2 * PI * way / WAYS;
         const speed = way < WAYS ? me.topSpeed : 0.0;
         const trialX = cos(angle) * speed, trialY = sin(angle) * speed;
@@ -2585,6 +2664,90 @@ function dodge(me, agents, seen) {
             me.askedX = trialX;
             me.askedY = trialY;
             me.dodging = true;
+        }
+    }
+}
+
+// ---- Narrow places: a gap that is only just as wide as an agent, and a way that standing agents plug ----
+
+/**
+ * Adds the walls that stand for a plug, unless it has moved off.
+ * @type {(plugs: Walls, me: Mind, route: Route) => boolean}
+ */
+function addPlug(plugs, me, route) {
+    route.isPlug = !me.yields && isShorter(me.placeX - route.plugX, me.placeY - route.plugY, me.radius / 4);
+    for (let spoke = 0, end = route.isPlug ? SPOKES : 0; spoke < end; spoke++) {
+        const halfX = cos(PI * spoke / SPOKES) * (PLUG_SIZE * me.radius);
+        const halfY = sin(PI * spoke / SPOKES) * (PLUG_SIZE * me.radius);
+        if (!addWall(plugs, route.plugX - halfX, route.plugY - halfY, route.plugX + halfX, route.plugY + halfY)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/**
+ * Whether a route is cut off only by a plug that stands on its goal, such as the agent's own target.
+ * @type {(plugs: Walls, route: Route) => boolean}
+ */
+function isUnderPlug(plugs, route) {
+    for (let k = 0, end = plugs.count; k < end; k++) {
+        const wall = plugs.segments[k];
+        const middleX = (wall.startX + wall.endX) * 0.5;
+        const middleY = (wall.startY + wall.endY) * 0.5;
+        const radius = sqrt((wall.endX - middleX) * (wall.endX - middleX)
+                + (wall.endY - middleY) * (wall.endY - middleY));
+        if (max(sqrt((route.goalX - middleX) * (route.goalX - middleX)
+                + (route.goalY - middleY) * (route.goalY - middleY)),
+                sqrt((route.endX - middleX) * (route.endX - middleX)
+                + (route.endY - middleY) * (route.endY - middleY))) <= 1.01 * radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/**
+ * Between two walls that leave it just enough room, the guard's skin thins to a quarter of that room.
+ * @type {(me: Mind, seen: Thing[]) => boolean}
+ */
+function squeeze(me, seen) {
+    for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
+        const one = seen[k];
+        if (one.gap > 3 * SKIN * me.radius) continue;
+        for (let j = me.agentsSeen, stop = me.thingsSeen; j < stop; j++) {
+            const other = seen[j];
+            const acrossX = one.towardsX * (one.gap + me.radius) - other.towardsX * (other.gap + me.radius);
+            const acrossY = one.towardsY * (one.gap + me.radius) - other.towardsY * (other.gap + me.radius);
+            const play = sqrt(acrossX * acrossX + acrossY * acrossY) - 2 * me.radius;
+            const isBetween = other.gap <= 3 * SKIN * me.radius
+                    && one.towardsX * other.towardsX + one.towardsY * other.towardsY < FACING;
+            if (isBetween && play >= -FIT * me.radius) {
+                for (let i = me.agentsSeen, last = me.thingsSeen; i < last; i++) {
+                    const wall = seen[i];
+                    wall.gap += max((SKIN + FIT) * me.radius - play / 4, 0.0);
+                }
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/**
+ * If it gets nowhere, those in its sight that stand and do not yield become plugs.
+ * @type {(me: Mind, agents: Mind[], routes: Route[], seen: Thing[]) => void}
+ */
+function findPlugs(me, agents, routes, seen) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
+        const thing = seen[k];
+        const other = agents[thing.slot];
+        const route = routes[thing.slot];
+        if (!(route.isPlug || other.yields || (other.velocityX !== 0 || other.velocityY !== 0)
+                || shareAGoal(me, other))) {
+            route.isPlug = true;
+            route.plugX = other.placeX;
+            route.plugY = other.placeY;
         }
     }
 }
@@ -2727,14 +2890,15 @@ function isBent(route, mesh, funnel) {
         if (narrow(funnel, funnel.right, funnel.left, edge.endX, edge.endY, rightClearance)) return true;
     }
     if (last === route.last && route.isWhole) {
-        return hides(funnel, funnel.left, route.endX, route.endY)
-            || hides(funnel, funnel.right, route.endX, route.endY);
+        return hides(funnel, funnel.left, route.endX, route.endY, false)
+            || hides(funnel, funnel.right, route.endX, route.endY, false);
     }
     const farthest = mesh.edges[route.path[last - 1]];
     const share = shareAlong(farthest, route.endX, route.endY);
     const onwardX = farthest.startX + (farthest.endX - farthest.startX) * share;
     const onwardY = farthest.startY + (farthest.endY - farthest.startY) * share;
-    if (!hides(funnel, funnel.left, onwardX, onwardY) && !hides(funnel, funnel.right, onwardX, onwardY)) {
+    if (!hides(funnel, funnel.left, onwardX, onwardY, true)
+            && !hides(funnel, funnel.right, onwardX, onwardY, true)) {
         funnel.aimX = onwardX;
         funnel.aimY = onwardY;
         funnel.run = sqrt((onwardX - route.placeX) * (onwardX - route.placeX)
@@ -2778,6 +2942,16 @@ function takePath(route, mesh, search) {
         number = search.labels[number].back;
     }
     mesh.work += (route.last - route.first) / 4;
+}
+
+/** @type {(query: Query, route: Route) => void} */
+function setQuery(query, route) {
+    query.goalX = route.seenGoalX;
+    query.goalY = route.seenGoalY;
+    query.face = route.goalFace;
+    query.focusX = route.placeX;
+    query.focusY = route.placeY;
+    query.width = route.width;
 }
 
 // ---- Chasing: agents that follow a target, or a goal that moves, travel as a pack and close round it ----
@@ -2901,7 +3075,7 @@ function chase(me, agents, count, seen) {
     let isQueuing = false;
     let meetsPack = false;
     let stream = 0.0;  // the sum of `way_round` over those ahead
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         if (follows(me, other, thing)) {
@@ -2985,7 +3159,7 @@ function safeSpeed(me, agents, thing, dt) {
  * @type {(me: Mind, agents: Mind[], seen: Thing[], dt: number) => void}
  */
 function keepBehind(me, agents, seen, dt) {
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         thing.limit = follows(me, agents[thing.slot], thing) ? safeSpeed(me, agents, thing, dt) : HUGE;
     }
@@ -2993,7 +3167,7 @@ function keepBehind(me, agents, seen, dt) {
         // Use the mean correction, weighted by size. Applied one by one, their order would matter.
         let total = 0.0;
         let correctionX = 0.0, correctionY = 0.0;
-        for (let k = 0; k < me.agentsSeen; k++) {
+        for (let k = 0, end = me.agentsSeen; k < end; k++) {
             const thing = seen[k];
             const excess = max(me.askedX * thing.towardsX + me.askedY * thing.towardsY - thing.limit, 0.0);
             total += excess;
@@ -3007,20 +3181,119 @@ function keepBehind(me, agents, seen, dt) {
     [me.askedX, me.askedY] = shorten(me.askedX, me.askedY, me.topSpeed);
 }
 
+// ---- Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity ----
+
+/** @type {(me: Mind, dt: number) => void} */
+function setOut(me, dt) {
+    beginTrip(me);
+    me.age = dt * ((me.slot * GOLDEN_ANGLE % 1 + 1) % 1) / 2;  // unequal ages settle who has the right of way
+}
+
+/** @type {(route: Route) => void} */
+function dropRoute(route) {
+    route.hasPath = false;
+    route.hasAim = false;
+    route.isCutOff = false;
+    route.leeway = 0.0;
+}
+
+/**
+ * Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped.
+ * @type {(route: Route, me: Mind, goalX: number, goalY: number, stamp: number, dt: number) => void}
+ */
+function informRoute(route, me, goalX, goalY, stamp, dt) {
+    const width = (2 - FIT / 2) * me.radius;
+    const shift = sqrt((route.goalX - goalX) * (route.goalX - goalX)
+            + (route.goalY - goalY) * (route.goalY - goalY));
+    if (width !== route.width || (shift > width
+            && 2 * shift > sqrt((me.placeX - goalX) * (me.placeX - goalX)
+            + (me.placeY - goalY) * (me.placeY - goalY)))) {
+        dropRoute(route);
+    }
+    if (route.isWedged && route.stamp !== stamp) {  // the walls that held it may have gone
+        me.settled = 0.0;
+    }
+    route.goalX = goalX;
+    route.goalY = goalY;
+    route.hereX = me.placeX;
+    route.hereY = me.placeY;
+    route.width = width;
+    route.leeway -= sqrt(me.desiredX * me.desiredX + me.desiredY * me.desiredY) * dt;
+}
+
+/**
+ * Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can.
+ * @type {(me: Mind, route: Route, plugs: Walls, dt: number) => void}
+ */
+function headForGoal(me, route, plugs, dt) {
+    const isShort = route.isCutOff && !isUnderPlug(plugs, route);
+    me.goalX = isShort ? route.endX : route.goalX;
+    me.goalY = isShort ? route.endY : route.goalY;
+    const shortfall = sqrt((route.goalX - me.goalX) * (route.goalX - me.goalX)
+            + (route.goalY - me.goalY) * (route.goalY - me.goalY));
+    if (abs(shortfall - route.shortfall) > HOME * me.radius) {
+        setOut(me, dt);
+    }
+    route.shortfall = shortfall;
+    if (shortfall > HOME * me.radius) {
+        me.target = 0;
+    }
+    const wayX = (route.hasAim ? route.aimX : me.goalX) - me.placeX;
+    const wayY = (route.hasAim ? route.aimY : me.goalY) - me.placeY;
+    me.straight = sqrt(wayX * wayX + wayY * wayY);
+    me.left = route.hasAim ? me.straight + sqrt((me.goalX - route.aimX) * (me.goalX - route.aimX)
+            + (me.goalY - route.aimY) * (me.goalY - route.aimY)) : me.straight;
+    let pace = me.straight > 0 ? arrivalSpeed(me) / me.straight : 0.0;
+    pace = min(pace, me.topSpeed / (LONGEST_STEP * me.radius));  // if no new aim comes, it waits at the last
+    me.preferredX = wayX * pace;
+    me.preferredY = wayY * pace;
+    route.isWedged = route.isWedged && me.settled > 0;
+}
+
 // ---- Spreads the work on routes over the steps. Work is counted, not timed, so that a run can be repeated ----
+
+/** @type {(planner: Planner, walls: Walls) => number} */
+function stampOf(planner, walls) {
+    return walls.stamp + planner.plugs.stamp;
+}
 
 /** @type {(planner: Planner, walls: Walls) => boolean} */
 function beginMesh(planner, walls) {
     planner.builder.stage = FRAMING;
     planner.builder.pieces = 0;
-    planner.search.query.width = 0.0;
-    return copyWalls(walls, planner.walls);
+    clearWalls(planner.walls);
+    if (!copyWalls(walls, planner.walls) || !copyWalls(planner.plugs, planner.walls)) return false;
+    planner.walls.stamp = stampOf(planner, walls);
+    return true;
 }
 
-/** @type {(planner: Planner) => boolean} */
-function growMesh(planner) {
-    const isGrown = buildPiece(planner.builder, planner.mesh, planner.walls);
-    return isGrown && reserveSearch(planner.search, planner.mesh.edgeCount);
+/**
+ * Returns the mesh that is in use, or else the spare one.
+ * @type {(planner: Planner, inUse: boolean) => Mesh}
+ */
+function meshOf(planner, inUse) {
+    if ((planner.usesOther && inUse) || !(planner.usesOther || inUse)) return planner.otherMesh;
+    return planner.oneMesh;
+}
+
+/**
+ * Builds on, for some `work` and up to a number of `pieces`. A mesh that is whole goes into use.
+ * @type {(planner: Planner, work: number, pieces: number) => boolean}
+ */
+function growMesh(planner, work, pieces) {
+    const mesh = meshOf(planner, false);
+    mesh.work = 0.0;
+    while (planner.walls.stamp !== planner.stamp && mesh.work <= work && planner.builder.pieces < pieces) {
+        if (!buildPiece(planner.builder, mesh, planner.walls)) return false;
+        if (!reserveSearch(planner.search, mesh.edgeCount)) return false;
+        if (planner.builder.stage === BUILT) {
+            planner.usesOther = !planner.usesOther;
+            planner.stamp = planner.walls.stamp;
+            planner.uses = 0;
+            planner.search.query.width = 0.0;
+        }
+    }
+    return true;
 }
 
 /**
@@ -3035,19 +3308,23 @@ function isDue(route, stamp) {
             + (route.placeY - route.hereY) * (route.placeY - route.hereY)) + shift >= route.leeway;
 }
 
+/** @type {(planner: Planner, mesh: Mesh, route: Route) => void} */
+function refreshRoute(planner, mesh, route) {
+    if (isDue(route, planner.stamp)) {
+        updateRoute(route, mesh, planner.stamp);
+        takeAim(route, mesh, planner.funnel);
+    }
+}
+
 /**
  * Refreshes the routes that are due, in turn. Returns whether all were done within the work `limit`.
- * @type {(planner: Planner, limit: number) => boolean}
+ * @type {(planner: Planner, mesh: Mesh, limit: number) => boolean}
  */
-function refreshRoutes(planner, limit) {
-    for (let agent = 0; agent < planner.count; agent++) {
-        if (planner.mesh.work > limit) return false;
+function refreshRoutes(planner, mesh, limit) {
+    for (let agent = 0, end = planner.count; agent < end; agent++) {
+        if (mesh.work > limit) return false;
         planner.nextLook = planner.nextLook + 1 < planner.count ? planner.nextLook + 1 : 0;
-        const route = planner.routes[planner.nextLook];
-        if (isDue(route, planner.walls.stamp)) {
-            updateRoute(route, planner.mesh, planner.walls.stamp);
-            takeAim(route, planner.mesh, planner.funnel);
-        }
+        refreshRoute(planner, mesh, planner.routes[planner.nextLook]);
     }
     return true;
 }
@@ -3063,17 +3340,16 @@ function suitsWidth(search, route) {
 
 /**
  * Continues the search for each route that has joined it. Returns whether all were done in time.
- * @type {(planner: Planner, limit: number) => boolean}
+ * @type {(planner: Planner, mesh: Mesh, limit: number) => boolean}
  */
-function serveJoined(planner, limit) {
+function serveJoined(planner, mesh, limit) {
     const search = planner.search;
-    const mesh = planner.mesh;
     mesh.work += planner.count / 8;
-    for (let k = 0; k < planner.count; k++) {
+    for (let k = 0, end = planner.count; k < end; k++) {
         const route = planner.routes[k];
         while (route.hasJoined) {
             if (mesh.work > limit) return false;
-            if (route.stamp !== planner.walls.stamp || !suitsWidth(search, route)) {
+            if (route.stamp !== planner.stamp || !suitsWidth(search, route)) {
                 route.hasJoined = false;
             } else if (hasFound(search, mesh, route.face, route.placeX, route.placeY)) {
                 takePath(route, mesh, search);
@@ -3093,33 +3369,28 @@ function serveJoined(planner, limit) {
  * @type {(planner: Planner) => boolean}
  */
 function nextWaiting(planner) {
-    for (let agent = 0; agent < planner.count; agent++) {
+    for (let agent = 0, end = planner.count; agent < end; agent++) {
         planner.nextSearch = planner.nextSearch + 1 < planner.count ? planner.nextSearch + 1 : 0;
         const route = planner.routes[planner.nextSearch];
-        if (route.isWaiting && route.stamp === planner.walls.stamp) return true;
+        if (route.isWaiting && route.stamp === planner.stamp) return true;
     }
     return false;
 }
 
 /**
  * Runs searches in turn, each shared by the routes to its goal. Returns whether none is left waiting.
- * @type {(planner: Planner, limit: number) => boolean}
+ * @type {(planner: Planner, mesh: Mesh, limit: number) => boolean}
  */
-function runSearches(planner, limit) {
+function runSearches(planner, mesh, limit) {
     const query = planner.search.query;
-    while (serveJoined(planner, limit) && planner.mesh.work <= limit) {
+    while (serveJoined(planner, mesh, limit) && mesh.work <= limit) {
         if (!nextWaiting(planner)) return true;
         const first = planner.routes[planner.nextSearch];
         if (!(suitsWidth(planner.search, first) && servesGoal(first, query.goalX, query.goalY, query.face))) {
-            query.goalX = first.seenGoalX;
-            query.goalY = first.seenGoalY;
-            query.face = first.goalFace;
-            query.focusX = first.placeX;
-            query.focusY = first.placeY;
-            query.width = first.width;
-            beginSearch(planner.search, planner.mesh);
+            setQuery(query, first);
+            beginSearch(planner.search, mesh);
         }
-        for (let k = 0; k < planner.count; k++) {
+        for (let k = 0, end = planner.count; k < end; k++) {
             const route = planner.routes[k];
             route.hasJoined = route.isWaiting && servesGoal(route, query.goalX, query.goalY, query.face);
         }
@@ -3128,27 +3399,24 @@ function runSearches(planner, limit) {
 }
 
 /**
- * Visits about `work` triangles to build the mesh or to search it, and as many to refresh routes.
+ * Visits about `work` triangles to build a mesh or to search one, and as many to refresh routes.
  * @type {(planner: Planner, walls: Walls, work: number) => boolean}
  */
 function planRoutes(planner, walls, work) {
-    const mesh = planner.mesh;
-    mesh.work = 0.0;
-    // If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
-    if (planner.walls.stamp !== walls.stamp && (planner.restarts < MOST_RESTARTS || planner.uses > FAIR_USE)) {
-        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS);
-        planner.uses = 0;
-        if (!beginMesh(planner, walls)) return false;
-    }
-    while (planner.builder.stage !== BUILT) {
-        if (mesh.work > work) return true;
-        if (!growMesh(planner)) return false;
-    }
-    planner.uses = min(planner.uses, FAIR_USE) + 1;
-    const spare = work - mesh.work;
-    const areRefreshed = refreshRoutes(planner, mesh.work + work);
-    if (runSearches(planner, mesh.work + spare) && areRefreshed) {
-        planner.restarts = 0;
+    // A mesh is always finished, and then used for a while. Otherwise changing walls would leave no routes.
+    const hasHadUse = planner.isServed || planner.uses === FAIR_USE || planner.stamp === 0;
+    const isFree = planner.walls.stamp === planner.stamp && hasHadUse;
+    if (isFree && planner.stamp !== stampOf(planner, walls) && !beginMesh(planner, walls)) return false;
+    const spare = meshOf(planner, false);
+    if (!growMesh(planner, planner.isServed ? work : work / 2, Infinity)) return false;
+    const left = work - spare.work;
+    planner.isServed = true;
+    if (planner.stamp > 0) {
+        const mesh = meshOf(planner, true);
+        mesh.work = 0.0;
+        planner.uses = min(planner.uses + 1, FAIR_USE);
+        const areRefreshed = refreshRoutes(planner, mesh, work);
+        planner.isServed = runSearches(planner, mesh, mesh.work + max(left, work / 8)) && areRefreshed;
     }
     return true;
 }
@@ -3213,7 +3481,7 @@ function giveWay(me, agents, seen) {
     const isByWall = me.thingsSeen > me.agentsSeen;  // if it only made room there, it could be wedged
     let strongest = 0.0;  // the strongest claim that it must step back for
     let index = 0;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         // of two equal claims, the nearer wins
@@ -3248,7 +3516,7 @@ function giveWay(me, agents, seen) {
  * @type {(me: Mind, agents: Mind[], seen: Thing[]) => void}
  */
 function yieldToPriority(me, agents, seen) {
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         const relays = outranks(other, me) ? RELAYS : other.relays - 1;
@@ -3265,7 +3533,7 @@ function yieldToPriority(me, agents, seen) {
  */
 function separate(me, agents, seen) {
     let awayX = 0.0, awayY = 0.0;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         if (thing.gap < -GRAZE * me.radius && !(me.isChasing && isQuarry(agents[thing.slot], me))) {
             awayX = awayX - thing.towardsX;
@@ -3361,7 +3629,7 @@ function addPushes(me, agents, seen) {
     let company = 0.0;
     const myUrge = urge(me);
     const slowness = 1 / me.topSpeed;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         const perRadius = 2 / (me.radius + other.radius);
@@ -3374,7 +3642,7 @@ function addPushes(me, agents, seen) {
         }
     }
     me.company = min(company, 1.0);
-    for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+    for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
         const wall = seen[k];
         if (wall.isVisible && company > 0) {  // pushed by walls, a lone agent might refuse a door
             let closeness = 1 - wall.gap / (WALL_SIGHT * me.radius);
@@ -3433,13 +3701,161 @@ function chooseVelocity(me, agents, seen, dt) {
         dodge(me, agents, seen);
     }
     if (me.inWall) {
-        for (let k = me.agentsSeen; k < me.thingsSeen; k++) {
+        for (let k = me.agentsSeen, end = me.thingsSeen; k < end; k++) {
             const wall = seen[k];
             if (wall.isVisible && wall.gap < -GRAZE * me.radius) {
                 [me.askedX, me.askedY] = shorten(me.askedX - wall.towardsX * me.topSpeed,
                         me.askedY - wall.towardsY * me.topSpeed, me.topSpeed);
             }
         }
+    }
+}
+
+// ---- All that a crowd keeps, and how it takes in the game's agents at the start of a step ----
+
+/** @type {(world: World, me: Mind) => boolean} */
+function isListed(world, me) {
+    return me.slot < world.count && world.agents[me.slot] === me;
+}
+
+/**
+ * A wish that turns back counts as the start of a new trip.
+ * @type {(me: Mind, wishX: number, wishY: number, dt: number) => void}
+ */
+function followWish(me, wishX, wishY, dt) {
+    if ((wishX !== 0 || wishY !== 0) && wishX * me.wishX + wishY * me.wishY <= 0) {
+        setOut(me, dt);
+    }
+    me.wishX = wishX;
+    me.wishY = wishY;
+    me.hasGoal = false;
+    me.hasTripGoal = false;
+    me.settled = 0.0;
+    me.left = HUGE;
+    me.straight = HUGE;
+}
+
+/**
+ * Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish.
+ * @type {(world: World, me: Mind, route: Route, placeX: number, placeY: number, velocityX: number,
+ *     velocityY: number, radius: number, topSpeed: number, yields: boolean, priority: number, heading: number,
+ *     dt: number) => void}
+ */
+function addAgent(world, me, route, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, priority,
+        heading, dt) {
+    if (isListed(world, me)) return;  // the game has listed it twice
+    const tookPart = me.takesPart;
+    me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
+    me.status = IDLE;
+    // If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
+    const isLetGo = me.yields && isShorter(velocityX - me.meanVelocityX, velocityY - me.meanVelocityY,
+            GRAZE * me.topSpeed);
+    me.isMoved = me.takesPart && (yields || isLetGo);
+    me.yields = me.takesPart && yields && isSize(topSpeed);
+    if (!me.takesPart) return;
+    me.slot = world.count;
+    world.agents[world.count] = me;
+    world.moving[world.count] = me;
+    world.routes[world.count] = route;
+    world.count += 1;
+    me.radius = radius;
+    me.priority = abs(priority) > 0 ? priority : 0.0;  // not a NaN
+    me.target = 0;
+    if (abs(heading) < HUGE) {
+        me.heading = heading;
+    }
+    me.topSpeed = me.yields ? topSpeed : 0.0;
+    me.velocityX = velocityX;
+    me.velocityY = velocityY;
+    if ((me.isMoved && !me.yields) || !(abs(velocityX) + abs(velocityY) < FASTEST * radius / dt)) {
+        me.velocityX = 0.0;
+        me.velocityY = 0.0;
+    }
+    if (!yields && (me.velocityX === 0 && me.velocityY === 0) && tookPart
+            && isShorter(placeX - me.placeX, placeY - me.placeY, LEAP * radius)) {
+        // The game moves it, and gives no velocity.
+        me.velocityX = (placeX - me.placeX) * (1 / dt);
+        me.velocityY = (placeY - me.placeY) * (1 / dt);
+    }
+    me.placeX = placeX;
+    me.placeY = placeY;
+    me.meanVelocityX = 0.0;
+    me.meanVelocityY = 0.0;
+    world.squares += radius * radius;
+    const parts = dt * me.topSpeed / (LONGEST_STEP * radius);
+    world.parts[me.slot] = trunc(max(ceil(min(parts, MOST_STEPS)), 1.0));
+    if (parts > MOST_STEPS) {  // Its wishes slow down too, or it would think itself blocked, and back off.
+        me.topSpeed *= MOST_STEPS / parts;
+        [me.desiredX, me.desiredY] = shorten(me.desiredX, me.desiredY, me.topSpeed);
+    }
+    if (me.yields) {
+        world.largest = max(world.largest, radius);
+    } else {
+        followWish(me, me.velocityX, me.velocityY, dt);
+    }
+}
+
+/**
+ * Begins a step, with room for `most` agents.
+ * @type {(world: World, most: number) => boolean}
+ */
+function clearAgents(world, most) {
+    world.count = 0;
+    world.squares = 0.0;
+    world.largest = 0.0;
+    if (!(reserve(world.routes, most, () => new Route())
+            && reserve(world.planner.routes, most, () => new Route()))) {
+        return false;
+    }
+    if (!(reserve(world.parts, most, () => 0) && reserve(world.moving, most, () => new Mind()))) return false;
+    return reserve(world.agents, most, () => new Mind())
+            && reserve(world.seen, most + world.walls.count, () => new Thing());
+}
+
+/** @type {(me: Mind, goalX: number, goalY: number, dt: number) => void} */
+function giveGoal(me, goalX, goalY, dt) {
+    if (!(abs(goalX) + abs(goalY) < FARTHEST * me.radius)) {
+        followWish(me, 0.0, 0.0, dt);
+        return;
+    }
+    const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
+    if (!me.hasTripGoal || !(me.isChasing || shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
+        setOut(me, dt);
+        me.tripGoalX = goalX;
+        me.tripGoalY = goalY;
+        me.hasTripGoal = true;
+    }
+    me.wishX = 0.0;
+    me.wishY = 0.0;
+    me.hasGoal = true;
+    me.goalX = goalX;
+    me.goalY = goalY;
+}
+
+/**
+ * Returns whether `other` can be chased. A chase is one trip, however far the target moves.
+ * @type {(world: World, me: Mind, other: Mind, dt: number) => boolean}
+ */
+function giveTarget(world, me, other, dt) {
+    if (other === me || !isListed(world, other)) return false;
+    if (!me.hasGoal || me.hasTripGoal) {
+        setOut(me, dt);
+    }
+    me.target = other.slot + 1;
+    me.wishX = 0.0;
+    me.wishY = 0.0;
+    me.hasGoal = true;
+    me.hasTripGoal = false;
+    return true;
+}
+
+/** @type {(me: Mind, wishX: number, wishY: number, dt: number) => void} */
+function giveWish(me, wishX, wishY, dt) {
+    if (abs(wishX) + abs(wishY) < HUGE) {
+        const share = me.topSpeed / max(sqrt(wishX * wishX + wishY * wishY), me.topSpeed);
+        followWish(me, wishX * share, wishY * share, dt);
+    } else {
+        followWish(me, 0.0, 0.0, dt);
     }
 }
 
@@ -3464,45 +3880,147 @@ function restoreProgress(world, progress) {
     const planner = world.planner;
     planner.nextLook = progress.nextLook;
     planner.nextSearch = progress.nextSearch;
+    planner.isServed = progress.isServed;
     world.walls.indexedFor = 0.0;
     if (progress.indexedFor > 0 && !indexWalls(world.walls, progress.indexedFor)) return false;
-    if (progress.stamp === 0 || progress.stamp !== world.walls.stamp) {
-        clearWalls(planner.walls);
-        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1);
-        return true;
+    clearWalls(planner.plugs);
+    planner.walls.stamp = 0.0;
+    planner.search.query.width = 0.0;
+    const isOfTheseWalls = progress.stamp > 0 && progress.stamp === world.walls.stamp;
+    if (isOfTheseWalls && progress.pieces === ALL_PIECES && planner.stamp === progress.stamp) {
+        planner.walls.stamp = planner.stamp;  // it has that mesh already
+    } else {
+        planner.stamp = 0.0;
+        if (isOfTheseWalls && !(beginMesh(planner, world.walls) && growMesh(planner, Infinity, progress.pieces))) {
+            return false;
+        }
     }
-    planner.restarts = progress.restarts;
     planner.uses = progress.uses;
-    const canKeep = planner.walls.stamp === progress.stamp && planner.builder.pieces <= progress.pieces;
-    if (!canKeep && !beginMesh(planner, world.walls)) return false;
-    while (planner.builder.pieces < progress.pieces && planner.builder.stage !== BUILT) {
-        if (!growMesh(planner)) return false;
-    }
-    copyQuery(progress.query, planner.search.query);
-    if (progress.query.width > 0) {
-        beginSearch(planner.search, planner.mesh);
-        for (let round = 0; round < progress.query.rounds; round++) {
-            searchOn(planner.search, planner.mesh);
+    if (isOfTheseWalls && progress.query.width > 0) {
+        const mesh = meshOf(planner, true);
+        copyQuery(progress.query, planner.search.query);
+        beginSearch(planner.search, mesh);
+        for (let round = 0, end = progress.query.rounds; round < end; round++) {
+            searchOn(planner.search, mesh);
         }
     }
     return true;
 }
 
-/** @type {(world: World, progress: Progress) => void} */
+/**
+ * Plugs and old walls are not saved. So this crowd drops its meshes of those too, to go on alike.
+ * @type {(world: World, progress: Progress) => void}
+ */
 function saveProgress(world, progress) {
     const planner = world.planner;
-    if (planner.walls.stamp !== world.walls.stamp) {  // old walls are not saved, so this crowd drops them too
-        clearWalls(planner.walls);
-        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1);
+    clearWalls(planner.plugs);
+    if (planner.stamp !== world.walls.stamp) {
+        planner.stamp = 0.0;
+        planner.search.query.width = 0.0;
+    }
+    if (planner.walls.stamp !== world.walls.stamp || planner.builder.stage === BUILT) {
+        planner.walls.stamp = planner.stamp;  // so nothing is being built
     }
     progress.stamp = planner.walls.stamp;
-    progress.restarts = planner.restarts;
+    progress.pieces = planner.stamp === 0 ? planner.builder.pieces : ALL_PIECES;
+    progress.isServed = planner.isServed;
     progress.uses = planner.uses;
     progress.indexedFor = world.walls.indexedFor;
-    progress.pieces = planner.builder.pieces;
     progress.nextLook = planner.nextLook;
     progress.nextSearch = planner.nextSearch;
     copyQuery(planner.search.query, progress.query);
+}
+
+// ---- Answers a game that asks for a path. It follows a route as a lone agent would, but all at once ----
+
+/**
+ * A point that goes straight on takes the place of the last.
+ * @type {(tracer: Tracer, pointX: number, pointY: number) => boolean}
+ */
+function addPoint(tracer, pointX, pointY) {
+    const points = tracer.points;
+    let at = 2 * tracer.count;
+    if (at > 0) {
+        const lastX = points[at - 2], lastY = points[at - 1];
+        tracer.length += sqrt((pointX - lastX) * (pointX - lastX) + (pointY - lastY) * (pointY - lastY));
+        if (at > 2 && abs(turnBetween(points[at - 4], points[at - 3], lastX, lastY, pointX, pointY)) < STRAIGHT) {
+            at -= 2;
+        }
+    }
+    if (!reserve(tracer.points, at + 2, () => 0.0)) return false;
+    tracer.points[at] = pointX;
+    tracer.points[at + 1] = pointY;
+    tracer.count = trunc(floor(at / 2)) + 1;
+    return true;
+}
+
+/**
+ * Adds the bends of `route`.
+ * @type {(tracer: Tracer, route: Route, planner: Planner) => boolean}
+ */
+function followRoute(tracer, route, planner) {
+    const search = tracer.search;
+    const mesh = meshOf(planner, true);
+    if (!reserveSearch(search, mesh.edgeCount) || !reserve(route.path, PATH_ROOM, () => 0)) return false;
+    updateRoute(route, mesh, planner.stamp);
+    setQuery(search.query, route);
+    beginSearch(search, mesh);
+    // bounded, so that rounding cannot make it loop for ever
+    for (let bend = 0, end = 32 * mesh.edgeCount; bend < end; bend++) {
+        if (route.isWaiting) {
+            while (!hasFound(search, mesh, route.face, route.placeX, route.placeY)) {
+                searchOn(search, mesh);
+            }
+            takePath(route, mesh, search);
+        }
+        takeAim(route, mesh, planner.funnel);
+        if (!route.hasAim) break;
+        const run = planner.funnel.run;
+        // On the way to a distant bend, it may yet come to see corners that were beyond its foresight.
+        const stride = run > route.width ? run / 2 : run + ROUND_CORNER * route.width;
+        const share = stride / sqrt((route.aimX - route.placeX) * (route.aimX - route.placeX)
+                + (route.aimY - route.placeY) * (route.aimY - route.placeY));
+        route.hereX = route.placeX + (route.aimX - route.placeX) * share;
+        route.hereY = route.placeY + (route.aimY - route.placeY) * share;
+        if (!addPoint(tracer, route.hereX, route.hereY)) return false;
+        updateRoute(route, mesh, planner.stamp);
+    }
+    return true;
+}
+
+/**
+ * Fills the world's tracer, given a new `route`. If the mesh is out of date, it first builds one.
+ * @type {(world: World, route: Route, startX: number, startY: number, goalX: number, goalY: number,
+ *     radius: number) => boolean}
+ */
+function tracePath(world, route, startX, startY, goalX, goalY, radius) {
+    const tracer = world.tracer;
+    const planner = world.planner;
+    const walls = world.walls;
+    tracer.count = 0;
+    tracer.length = 0.0;
+    tracer.reaches = false;
+    if (!(isSize(radius) && abs(startX) + abs(startY) < FARTHEST * radius
+            && abs(goalX) + abs(goalY) < FARTHEST * radius)) {
+        return true;
+    }
+    route.hereX = startX;
+    route.hereY = startY;
+    route.goalX = goalX;
+    route.goalY = goalY;
+    route.width = (2 - FIT / 2) * radius;
+    if (!addPoint(tracer, startX, startY)) return false;
+    const stamp = stampOf(planner, walls);
+    if (stamp > 0) {
+        const isBegun = planner.walls.stamp === stamp || beginMesh(planner, walls);
+        if (!(isBegun && growMesh(planner, Infinity, Infinity) && followRoute(tracer, route, planner))) {
+            return false;
+        }
+    }
+    const isShort = route.isCutOff && sqrt((goalX - route.endX) * (goalX - route.endX)
+            + (goalY - route.endY) * (goalY - route.endY)) > HOME * radius;
+    tracer.reaches = !isShort || isUnderPlug(planner.plugs, route);
+    return addPoint(tracer, tracer.reaches ? goalX : route.endX, tracer.reaches ? goalY : route.endY);
 }
 
 // ---- The written rules in their order. They handle the rare situations that training does not teach a brain ----
@@ -3514,7 +4032,7 @@ function saveProgress(world, progress) {
 function setIntent(me, agents, count, seen, dt) {
     me.wary = false;
     let isPressed = false;
-    for (let k = 0; k < me.agentsSeen; k++) {
+    for (let k = 0, end = me.agentsSeen; k < end; k++) {
         const thing = seen[k];
         const other = agents[thing.slot];
         me.wary = me.wary || !other.yields || other.priority !== me.priority;
@@ -3541,8 +4059,9 @@ function setIntent(me, agents, count, seen, dt) {
     me.sidestepY = 0.0;
     if (me.backing > 0) {
         const angle = GOLDEN_ANGLE * (me.slot + me.tries);
-        me.intentX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
+        const newX = (cos(angle) * me.topSpeed - me.desiredX) * 0.5;
         me.intentY = (sin(angle) * me.topSpeed - me.desiredY) * 0.5;
+        me.intentX = newX;
     }
     if (isPressed || me.wary) {
         giveWay(me, agents, seen);
@@ -3613,146 +4132,96 @@ function updateTimers(me, dt) {
     }
 }
 
-// ---- A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules ----
+// ---- A step of the whole crowd. Each agent splits it into as many parts as its own speed and size need ----
 
-/** @type {(world: World, me: Mind) => boolean} */
-function isListed(world, me) {
-    return me.slot < world.count && world.agents[me.slot] === me;
-}
-
-/** @type {(value: number) => boolean} */
-function isSize(value) {
-    return value > 1 / HUGE && value < HUGE;
-}
-
-/**
- * A wish that turns back counts as the start of a new trip.
- * @type {(me: Mind, wishX: number, wishY: number, dt: number) => void}
- */
-function followWish(me, wishX, wishY, dt) {
-    if ((wishX !== 0 || wishY !== 0) && wishX * me.wishX + wishY * me.wishY <= 0) {
-        setOut(me, dt);
-    }
-    me.wishX = wishX;
-    me.wishY = wishY;
-    me.hasGoal = false;
-    me.hasTripGoal = false;
-    me.settled = 0.0;
-    me.left = HUGE;
-    me.straight = HUGE;
-}
-
-/**
- * Takes an agent into this step. Once all are in, each that `yields` is given a target, goal or wish.
- * @type {(world: World, me: Mind, route: Route, placeX: number, placeY: number, velocityX: number,
- *     velocityY: number, radius: number, topSpeed: number, yields: boolean, priority: number, heading: number,
- *     dt: number) => void}
- */
-function addAgent(world, me, route, placeX, placeY, velocityX, velocityY, radius, topSpeed, yields, priority,
-        heading, dt) {
-    if (isListed(world, me)) return;  // the game has listed it twice
-    const tookPart = me.takesPart;
-    me.takesPart = isSize(radius) && abs(placeX) + abs(placeY) < FARTHEST * radius;
-    me.status = IDLE;
-    // If the game has just taken over this agent, the velocity that the last step gave it must be cleared.
-    const isLetGo = me.yields && isShorter(velocityX - me.meanVelocityX, velocityY - me.meanVelocityY,
-            GRAZE * me.topSpeed);
-    me.isMoved = me.takesPart && (yields || isLetGo);
-    me.yields = me.takesPart && yields && isSize(topSpeed);
-    if (!me.takesPart) return;
-    me.slot = world.count;
-    world.agents[world.count] = me;
-    world.routes[world.count] = route;
-    world.count += 1;
-    me.radius = radius;
-    me.priority = abs(priority) > 0 ? priority : 0.0;  // not a NaN
-    me.target = 0;
-    if (abs(heading) < HUGE) {
-        me.heading = heading;
-    }
-    me.topSpeed = me.yields ? topSpeed : 0.0;
-    me.velocityX = velocityX;
-    me.velocityY = velocityY;
-    if ((me.isMoved && !me.yields) || !(abs(velocityX) + abs(velocityY) < FASTEST * radius / dt)) {
-        me.velocityX = 0.0;
-        me.velocityY = 0.0;
-    }
-    if (!yields && (me.velocityX === 0 && me.velocityY === 0) && tookPart
-            && isShorter(placeX - me.placeX, placeY - me.placeY, LEAP * radius)) {
-        // The game moves it, and gives no velocity.
-        me.velocityX = (placeX - me.placeX) * (1 / dt);
-        me.velocityY = (placeY - me.placeY) * (1 / dt);
-    }
-    me.placeX = placeX;
-    me.placeY = placeY;
-    me.meanVelocityX = 0.0;
-    me.meanVelocityY = 0.0;
-    world.squares += radius * radius;
-    if (me.yields) {
-        world.moments = max(world.moments, dt * topSpeed / radius);
-        world.largest = max(world.largest, radius);
-    } else {
-        followWish(me, me.velocityX, me.velocityY, dt);
+/** @type {(world: World, me: Mind, goalX: number, goalY: number, dt: number) => void} */
+function tellRoute(world, me, goalX, goalY, dt) {
+    const route = world.routes[me.slot];
+    const stamp = stampOf(world.planner, world.walls);
+    informRoute(route, me, me.target > 0 ? world.agents[me.target - 1].placeX : goalX,
+            me.target > 0 ? world.agents[me.target - 1].placeY : goalY, stamp, dt);
+    if (stamp === 0) {
+        dropRoute(route);
     }
 }
 
 /**
- * Sets `preferred` for everyone: the wish, or the way to the goal.
- * @type {(world: World, work: number, isFirst: boolean, dt: number) => boolean}
+ * Brings the routes up to date, as far as `work` allows.
+ * @type {(world: World, work: number, frame: number) => boolean}
  */
-function findWays(world, work, isFirst, dt) {
+function findWays(world, work, frame) {
     const planner = world.planner;
     planner.count = 0;
-    for (let k = 0; k < world.count; k++) {
+    clearWalls(planner.plugs);
+    for (let k = 0, end = world.count; k < end; k++) {
         const me = world.agents[k];
-        me.preferredX = me.wishX;
-        me.preferredY = me.wishY;
+        if (world.routes[me.slot].isPlug && !addPlug(planner.plugs, me, world.routes[me.slot])) return false;
+    }
+    for (let k = 0, end = world.count; k < end; k++) {
+        const me = world.agents[k];
         if (me.hasGoal) {
             const route = world.routes[me.slot];
-            let goalX = isFirst ? me.goalX : route.goalX;  // `me.goal` may since have stopped short
-            let goalY = isFirst ? me.goalY : route.goalY;
-            if (me.target > 0) {
-                goalX = world.agents[me.target - 1].placeX;
-                goalY = world.agents[me.target - 1].placeY;
-            }
-            informRoute(route, me, goalX, goalY, world.walls.stamp, dt);
-            if (world.walls.count === 0) {
-                dropRoute(route);
-            } else if (!reserve(route.path, PATH_ROOM, () => 0)) {
-                return false;
-            }
+            tellRoute(world, me, me.goalX, me.goalY, frame / world.parts[me.slot]);
+            if (!reserve(route.path, PATH_ROOM, () => 0)) return false;
             planner.routes[planner.count] = route;
             planner.count += 1;
         }
     }
-    if (planner.count === 0) return true;
-    if (world.walls.count > 0 && !planRoutes(planner, world.walls, work + WORK_EACH * planner.count)) return false;
-    for (let k = 0; k < world.count; k++) {
-        const me = world.agents[k];
-        if (me.hasGoal) {
-            headForGoal(me, world.routes[me.slot], dt);
-        }
+    if (planner.count === 0 || stampOf(planner, world.walls) === 0) return true;
+    return planRoutes(planner, world.walls, work + WORK_EACH * planner.count);
+}
+
+/**
+ * Puts those who have just `moved` in their new cells. If they are many, it fills the grid anew.
+ * @type {(world: World, moved: number) => boolean}
+ */
+function linkAgents(world, moved) {
+    const near = world.neighbours;
+    let agents = world.moving;
+    let count = moved;
+    if (2 * moved > world.count || near.grid.used > 8 * world.count) {
+        agents = world.agents;
+        count = world.count;
+        if (!clearFor(near, near.grid, count)) return false;
+    }
+    for (let k = 0; k < count; k++) {
+        const me = agents[k];
+        if (!linkAgent(near, near.grid, me)) return false;
     }
     return true;
 }
 
 /**
- * Sets `granted`, the velocity with which the agent will move.
+ * Sets `preferred`: the wish, or the way to the goal. Searches take place only before the first part.
+ * @type {(world: World, me: Mind, isFirst: boolean, dt: number) => void}
+ */
+function findWay(world, me, isFirst, dt) {
+    me.preferredX = me.wishX;
+    me.preferredY = me.wishY;
+    if (me.hasGoal) {
+        const planner = world.planner;
+        const route = world.routes[me.slot];
+        if (!isFirst) {
+            tellRoute(world, me, route.goalX, route.goalY, dt);  // `me.goal` may since have stopped short
+            if (route.hasPath && route.stamp === planner.stamp) {
+                refreshRoute(planner, meshOf(planner, true), route);
+            }
+        }
+        headForGoal(me, route, planner.plugs, dt);
+    }
+}
+
+/**
+ * Sets `granted`, the velocity with which the agent will move. It has seen the other agents.
  * @type {(world: World, me: Mind, dt: number) => void}
  */
 function decide(world, me, dt) {
     const agents = world.agents;
     const seen = world.seen;
-    let found = findDiscs(world.grid, me.placeX, me.placeY, (1 + SIGHT / 2) * me.radius, me.slot);
-    me.agentsSeen = 0;
-    for (let k = 0; k < found; k++) {
-        const slot = world.grid.found[k];
-        seeAgent(me, agents[slot], seen);
-    }
     me.thingsSeen = me.agentsSeen;
     me.inWall = false;
     const reach = (1 + WALL_SIGHT) * me.radius;
-    found = findDiscs(world.walls.grid, me.placeX, me.placeY, reach, world.walls.count);
+    const found = findDiscs(world.walls.grid, me.placeX, me.placeY, reach, world.walls.count, world.walls.count);
     if (found > 0) {
         for (let k = 0; k < found; k++) {
             const number = world.walls.grid.found[k];
@@ -3760,12 +4229,15 @@ function decide(world, me, dt) {
             seeWall(me, wall.startX, wall.startY, wall.endX, wall.endY, reach, seen);
         }
         findVisibleWalls(me, seen);
-        if (me.hasGoal) {
+        if (!squeeze(me, seen) && me.hasGoal) {
             stopAtWalls(me, world.routes[me.slot], seen);
         }
     }
     if (me.hasGoal) {
         stopInQueue(me, world.routes, agents, seen, dt);
+        if (me.delay > PLUGGED_AFTER && me.wary) {
+            findPlugs(me, agents, world.routes, seen);
+        }
     }
 
     setIntent(me, agents, world.count, seen, dt);
@@ -3775,136 +4247,86 @@ function decide(world, me, dt) {
 }
 
 /**
- * Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes.
+ * Moves the first `count` of those that are `moving` by one part of their step.
+ * @type {(world: World, count: number, isFirst: boolean, frame: number) => boolean}
+ */
+function takePart(world, count, isFirst, frame) {
+    const parts = world.parts;
+    world.neighbours.excess = 0;
+    for (let k = 0; k < count; k++) {
+        const me = world.moving[k];
+        findWay(world, me, isFirst, frame / parts[me.slot]);
+    }
+    for (let k = 0; k < count; k++) {
+        const me = world.moving[k];
+        if (!me.yields) {
+            me.desiredX = me.velocityX;
+            me.desiredY = me.velocityY;
+            me.intentX = me.velocityX;
+            me.intentY = me.velocityY;
+            me.grantedX = me.velocityX;
+            me.grantedY = me.velocityY;
+            me.claim = 0.0;
+            me.relays = 0;
+            me.dodging = false;
+        } else if (seeAgents(world.neighbours, me, world.agents, world.count, world.seen)) {
+            decide(world, me, frame / parts[me.slot]);
+        } else {
+            return false;
+        }
+    }
+    for (let k = 0; k < count; k++) {
+        const me = world.moving[k];
+        const dt = frame / parts[me.slot];
+        updateTimers(me, dt);
+        if (me.yields) {
+            me.placeX = me.placeX + me.grantedX * dt;
+            me.placeY = me.placeY + me.grantedY * dt;
+            me.velocityX = me.grantedX;
+            me.velocityY = me.grantedY;
+            me.meanVelocityX = me.meanVelocityX + me.grantedX * (1.0 / parts[me.slot]);
+            me.meanVelocityY = me.meanVelocityY + me.grantedY * (1.0 / parts[me.slot]);
+            me.status = statusOf(me, world.routes[me.slot], world.agents);
+        }
+    }
+    return true;
+}
+
+/**
+ * Moves the agents that were added, for the time `frame`. `work` is the share for routes.
  * @type {(world: World, frame: number, work: number) => boolean}
  */
 function advance(world, frame, work) {
     if (world.count === 0) return true;
-    const steps = trunc(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1.0));
-    const share = 1.0 / steps;
-    const dt = frame / steps;
-    const usual = sqrt(world.squares / world.count);
-    if (!indexWalls(world.walls, usual)) return false;
-    const margin = SPARE * (1 + SIGHT / 2) * usual;
-    // An agent that does not yield is seen from further off, and the more so by larger agents.
-    const farExtra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual);
-
-    for (let step = 0; step < steps; step++) {
-        if (!clearGrid(world.grid, CELL * usual, margin, world.count, world.count)) return false;
-        for (let k = 0; k < world.count; k++) {
-            const me = world.agents[k];
-            const reach = me.yields ? (1 + SIGHT / 2) * me.radius : (1 + FAR_SIGHT / 2) * me.radius + farExtra;
-            setDisc(world.grid, me.slot, me.placeX, me.placeY, reach);
-            if (!linkDisc(world.grid, me.slot, me.placeX, me.placeY, reach)) return false;
-            if (steps === MOST_STEPS) {
-                me.topSpeed = min(me.topSpeed, LONGEST_STEP * me.radius / dt);
+    const near = world.neighbours;
+    near.usual = sqrt(world.squares / world.count);
+    near.farExtra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * near.usual);
+    if (!indexWalls(world.walls, near.usual) || !findWays(world, work, frame)) return false;
+    let count = world.count;
+    for (let part = 0; part < MOST_STEPS; part++) {
+        const moved = count;
+        count = 0;
+        for (let k = 0; k < moved; k++) {
+            const me = world.moving[k];
+            if (world.parts[me.slot] > part) {  // those that have finished go to the back
+                world.moving[k] = world.moving[count];
+                world.moving[count] = me;
+                count += 1;
             }
         }
-        if (!findWays(world, work * share, step === 0, dt)) return false;
-        for (let k = 0; k < world.count; k++) {
-            const me = world.agents[k];
-            if (me.yields) {
-                decide(world, me, dt);
-            } else {
-                me.desiredX = me.velocityX;
-                me.desiredY = me.velocityY;
-                me.intentX = me.velocityX;
-                me.intentY = me.velocityY;
-                me.grantedX = me.velocityX;
-                me.grantedY = me.velocityY;
-                me.claim = 0.0;
-                me.relays = 0;
-                me.dodging = false;
-            }
-        }
-        for (let k = 0; k < world.count; k++) {
-            const me = world.agents[k];
-            updateTimers(me, dt);
-            if (me.yields) {
-                me.placeX = me.placeX + me.grantedX * dt;
-                me.placeY = me.placeY + me.grantedY * dt;
-                me.velocityX = me.grantedX;
-                me.velocityY = me.grantedY;
-                me.meanVelocityX = me.meanVelocityX + me.grantedX * share;
-                me.meanVelocityY = me.meanVelocityY + me.grantedY * share;
-                me.status = statusOf(me, world.routes[me.slot], world.agents);
-            }
-        }
+        if (count === 0) break;
+        if (!linkAgents(world, moved) || !takePart(world, count, part === 0, frame)) return false;
     }
     return true;
-}
-
-/**
- * Begins a step, with room for `most` agents.
- * @type {(world: World, most: number) => boolean}
- */
-function clearAgents(world, most) {
-    world.count = 0;
-    world.moments = 0.0;
-    world.squares = 0.0;
-    world.largest = 0.0;
-    if (!(reserve(world.routes, most, () => new Route())
-            && reserve(world.planner.routes, most, () => new Route()))) {
-        return false;
-    }
-    return reserve(world.agents, most, () => new Mind())
-            && reserve(world.seen, most + world.walls.count, () => new Thing());
-}
-
-/** @type {(me: Mind, goalX: number, goalY: number, dt: number) => void} */
-function giveGoal(me, goalX, goalY, dt) {
-    if (!(abs(goalX) + abs(goalY) < FARTHEST * me.radius)) {
-        followWish(me, 0.0, 0.0, dt);
-        return;
-    }
-    const shiftX = goalX - me.tripGoalX, shiftY = goalY - me.tripGoalY;
-    if (!me.hasTripGoal || !(me.isChasing || shiftX * shiftX + shiftY * shiftY < me.radius * me.radius)) {
-        setOut(me, dt);
-        me.tripGoalX = goalX;
-        me.tripGoalY = goalY;
-        me.hasTripGoal = true;
-    }
-    me.wishX = 0.0;
-    me.wishY = 0.0;
-    me.hasGoal = true;
-    me.goalX = goalX;
-    me.goalY = goalY;
-}
-
-/**
- * Returns whether `other` can be chased. A chase is one trip, however far the target moves.
- * @type {(world: World, me: Mind, other: Mind, dt: number) => boolean}
- */
-function giveTarget(world, me, other, dt) {
-    if (other === me || !isListed(world, other)) return false;
-    if (!me.hasGoal || me.hasTripGoal) {
-        setOut(me, dt);
-    }
-    me.target = other.slot + 1;
-    me.wishX = 0.0;
-    me.wishY = 0.0;
-    me.hasGoal = true;
-    me.hasTripGoal = false;
-    return true;
-}
-
-/** @type {(me: Mind, wishX: number, wishY: number, dt: number) => void} */
-function giveWish(me, wishX, wishY, dt) {
-    if (abs(wishX) + abs(wishY) < HUGE) {
-        const share = me.topSpeed / max(sqrt(wishX * wishX + wishY * wishY), me.topSpeed);
-        followWish(me, wishX * share, wishY * share, dt);
-    } else {
-        followWish(me, 0.0, 0.0, dt);
-    }
 }
 
 return {
     ROUTE_WORK, STATUSES, Mind, Route, Progress, World, mindOf, routeOf, pointOf, endsOf, plain, revived, isSize,
     clearWalls, addWall, clearTiles, setFloor, outlineTiles, saveProgress, restoreProgress,
-    clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance,
+    clearAgents, addAgent, giveTarget, giveGoal, giveWish, advance, tracePath,
 };
 })();
 
 if (typeof module !== "undefined") module.exports = { Agent, Crowd };
 
-// ufo_evo checksum: b082fad7da528a62
+// ufo_evo checksum: 2468876cd1b66756

@@ -2,9 +2,10 @@
 //
 //     python -m ufo_evo export champion --scenario crowd --out examples/web/crowd.js
 //
-// Lengths are in cells. One cell is a door for the largest agent.
+// Lengths are in cells.
 
 const SPEED = 2.4, MOST_AGENTS = 1500, GROUP_REACH = 4, HORDE = 60;
+const ERASER = 2.5;  // its radius: the door that it leaves is wide enough for both streams, and for the player
 const END_DEPTH = 1.3, GOAL_SPACING = 4;  // of the strip at each end, and between the goals in it
 const between = (low, high) => low + Math.random() * (high - low);
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -54,13 +55,20 @@ class Hall {
         this.wallsChanged = true;
     }
 
+    erase(x, y) {
+        for (let dy = 0.5 - ERASER; dy < ERASER; dy++) for (let dx = 0.5 - ERASER; dx < ERASER; dx++) this.paint(x + dx, y + dy, false);
+    }
+
     groupAt(x, y) {
         return this.agents.filter((agent) => distance(agent, { x, y }) < GROUP_REACH);
     }
 
+    /** A place in a wall or outside the hall stands for the nearest floor. */
     send(group, x, y) {
+        const place = { x, y };
+        if (this.isSolid(x, y)) this.lift(place);
         this.dismiss();
-        if (group.length) this.meeting = [x, y];
+        this.meeting = [place.x, place.y];
         for (const agent of group) agent.goal = this.meeting;
     }
 

@@ -1,6 +1,6 @@
 // Drawing and the pointer. The game itself is in hall.js.
 
-const CELLS = 1300, SMALLEST_CELL = 15;  // in the hall, and CSS px
+const CELLS = 1300, SMALLEST_CELL = 14;  // in the hall, and CSS px
 const STREAMS = ["#56b4e9", "#f0a030"], SENT = "#52dba0", CHASING = "#f2545b", FLOOR = "#121a33", STONE = "#46548a";
 const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d");
 let hall, tool, pointer = null, remark = "", stepMilliseconds = 0;
@@ -16,11 +16,14 @@ const TOOLS = {
         choose: () => hall.enter(hall.columns / 2, hall.rows / 2, HORDE), hold: lead, hover: lead,
     },
     draw: { hint: "Drag to draw walls. Close a door, and they find another.", along: (x, y) => hall.paint(x, y, true) },
-    erase: { hint: "Drag over walls to erase them.", along: (x, y) => hall.paint(x, y, false) },
+    erase: { hint: "Drag across a wall to open a door in it.", along: (x, y) => hall.erase(x, y), reach: ERASER },
     send: {
         hint: "Drag from a group to where it should gather, or tap to call those near.",
         start: (x, y) => { pointer.group = hall.groupAt(x, y); },
-        end: (x, y) => hall.send(pointer.group, x, y),
+        end: (x, y) => {
+            remark = pointer.group.length ? "" : "Nobody is near there. Start the drag on the group that should move.";
+            if (!remark) hall.send(pointer.group, x, y);
+        },
     },
     add: { hint: "Press or drag to add agents.", start: sprinkle, hold: sprinkle },
 };
@@ -32,9 +35,9 @@ function sprinkle(x, y) {
 
 /** What the visitor most needs to know now. */
 function hint() {
-    if (tool === TOOLS.add && hall.isFull) return `The hall is full: it takes ${MOST_AGENTS.toLocaleString("en")} agents. Reset empties it.`;
-    if (hall.sent.some((agent) => agent.status === "blocked")) return "The group is walled off, and waits. Erase a wall, or dismiss it.";
-    return remark || tool.hint;
+    if (tool === TOOLS.add && hall.isFull) return `The hall is full: it takes ${MOST_AGENTS.toLocaleString("en")} agents. Reset starts again.`;
+    const isWalledOff = hall.sent.some((agent) => agent.status === "blocked");
+    return remark || (isWalledOff ? "The group is walled off, and waits. Erase a wall, or dismiss it." : tool.hint);
 }
 
 function showWords() {
@@ -53,10 +56,15 @@ function choose(chosen) {
     showWords();
 }
 
-function reset() {
+/** The first hall fits the canvas. Reset keeps that size, since the words around the canvas change its room. */
+function firstSize() {
     const { clientWidth: width, clientHeight: height } = canvas, side = Math.max(Math.sqrt(width * height / CELLS), SMALLEST_CELL);
     const cells = (length) => Math.max(Math.round(length / side), 9);
-    hall = new Hall(cells(Math.max(width, height)), cells(Math.min(width, height)));
+    return [cells(Math.max(width, height)), cells(Math.min(width, height))];
+}
+
+function reset() {
+    hall = new Hall(...(hall ? [hall.columns, hall.rows] : firstSize()));
     choose(tool ?? TOOLS.charge);
 }
 
@@ -157,7 +165,7 @@ function draw() {
     if (hall.meeting) ring(...hall.meeting, 0.6, "#ffffff");
     if (hall.player) saucers([hall.player], "#ffffff");
     if (pointer?.group) discs(pointer.group, SENT);
-    if (pointer) ring(pointer.x, pointer.y, 0.6, "#ffffffa0");
+    if (pointer) ring(pointer.x, pointer.y, tool.reach ?? 0.6, "#ffffffa0");
 }
 
 function frame(before, now) {
@@ -175,6 +183,7 @@ function frame(before, now) {
     requestAnimationFrame((next) => frame(now, next));
 }
 
-document.querySelector("#figures").textContent = "\u00a0";  // so that the canvas has its final size
+document.querySelector("#figures").textContent = "000 agents \u00b7 0 crossings \u00b7 0.0 ms a frame";
+document.querySelector("#hint").textContent = TOOLS.charge.hint;  // With these, the canvas has its final size.
 reset();
 requestAnimationFrame((now) => frame(now, now));

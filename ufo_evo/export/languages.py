@@ -36,6 +36,7 @@ class Language:
     vector: str = ""  # set if neurons run faster in pairs, as built-in vectors: takes x and y
     transform: str = ""  # takes the two columns of a matrix
     vector_activations: dict[str, str] = field(default_factory=dict)  # applied to both neurons of a pair
+    constant: str = "{}"  # takes the name of an enumeration's member, and the brain's name as `macro`
     row: str = "[{}],"  # takes one neuron's weights
     matrix: str = "[\n{}\n],"  # takes one layer's rows
     exports: str = ""  # takes the names that a module offers

@@ -4,6 +4,7 @@ import ast
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 
+from ufo_evo.export.translator.effects import stored_in
 from ufo_evo.export.translator.modules import Definition, Module, read_module
 from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.target import (
@@ -49,7 +50,7 @@ class Expressions:
                 return self.scope.get(name) or self._constant(node, name)
             case ast.Attribute(owner, name):
                 return self._attribute(node, owner, name)
-            case ast.Subscript(array, index):
+            case ast.Subscript(array, index) if not isinstance(index, ast.UnaryOp):  # Only Python has [-1].
                 return self.item(array, self.text(index, INT))
             case ast.UnaryOp(ast.Not(), operand):
                 return Code(BOOL, self.form("not", self.text(operand, BOOL)))
@@ -237,7 +238,7 @@ class Expressions:
         assert isinstance(function.node, ast.FunctionDef)
         is_split = any(self.target.splits(code.kind) for code in arguments)
         match function.node.body[bool(ast.get_docstring(function.node)) :]:
-            case [ast.Return(ast.expr() as value)] if is_split:
+            case [ast.Return(ast.expr() as value)] if is_split and not stored_in([value], function.module):
                 scope = dict(zip((it.arg for it in function.node.args.args), arguments, strict=True))
                 uses = Counter(it.id for it in ast.walk(value) if isinstance(it, ast.Name))
                 are_cheap = (

@@ -30,7 +30,7 @@ class Module:
 
     def find(self, name: str) -> Definition | None:
         """Follows imports from ufo_evo. Returns None for a name from anywhere else, such as `math`."""
-        for node in self.tree.body:
+        for node in reversed(self.tree.body):
             match node:
                 case ast.FunctionDef(name=own) | ast.ClassDef(name=own) | ast.Assign([ast.Name(own)]):
                     if own == name:

@@ -56,9 +56,10 @@ def translate(module: str, entries: Sequence[str], symbols: Symbols, public: boo
 def array_fields(kind: Kind, symbols: Symbols) -> Iterator[str]:
     """The path from a record to each array that it holds, such as `grid.heads`."""
     for name, field in symbols.fields(kind).items():
+        spelling = symbols.target.name(name, "field")
         if field.kind.item and not field.kind.most:
-            yield name
-        yield from (f"{name}.{path}" for path in array_fields(field.kind, symbols))
+            yield spelling
+        yield from (f"{spelling}.{path}" for path in array_fields(field.kind, symbols))
 
 
 def _documented(node: ast.FunctionDef | ast.ClassDef, target: Target, extra: Iterable[str] = ()) -> list[str]:
@@ -99,6 +100,9 @@ def _function(function: Definition, symbols: Symbols, is_public: bool) -> str:
     with writer.inside():
         writer.block(node.body[bool(ast.get_docstring(node)) :])
     writer.write(target.form("end"))
+    for callee in symbols.called:
+        if variable := writer.spellings.owners.get(target.name(callee.name, "function")):
+            function.module.refuse(node, f"rename {variable}, since it would hide the function {callee.name}")
     return "\n".join(writer.lines)
 
 

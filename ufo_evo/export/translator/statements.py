@@ -4,13 +4,15 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from re import escape, search
+from itertools import chain, count
 
-from ufo_evo.export.translator.expressions import OPERATORS, OUTSIDE, Expressions
+from ufo_evo.export.translator.effects import check_order, stored_in
+from ufo_evo.export.translator.expressions import NAME_IT, OPERATORS, OUTSIDE, Expressions
 from ufo_evo.export.translator.modules import Definition
-from ufo_evo.export.translator.symbols import Symbols
+from ufo_evo.export.translator.symbols import Spellings, Symbols
 from ufo_evo.export.translator.target import (
     BOOL,
+    FLOAT,
     INDENT,
     INT,
     NOTHING,
@@ -20,6 +22,7 @@ from ufo_evo.export.translator.target import (
     WIDTH,
     Code,
     Kind,
+    recased,
     wrapped,
 )
 
@@ -27,11 +30,13 @@ from ufo_evo.export.translator.target import (
 class Statements(Expressions):
     def __init__(self, symbols: Symbols, function: Definition) -> None:
         parameters, self.result = symbols.signature(function)
-        target = symbols.target
-        scope = {
-            name: target.stored(it, target.names(name, it, "variable")) for name, it in parameters.items()
-        }
-        super().__init__(symbols, function.module, scope)
+        self.spellings = Spellings(symbols.target, function.module, "variable")
+        super().__init__(symbols, function.module, {})
+        for name, kind in parameters.items():
+            self.scope[name] = self.target.stored(kind, self.spellings.add(name, kind, function.node))
+        names = {it.id for it in ast.walk(function.node) if isinstance(it, ast.Name)} | parameters.keys()
+        self.taken = {recased(name, "camel").lower() + part for name in names for part in ("", "x", "y")}
+        """What a variable of the translator's own must not be called."""
         self.lines, self.depth = list[str](), 0
         self.stores = Counter(map(ast.unparse, _stored(function.node)))
         self.inner_names = [set[str]()]  # for each open block, the variables of its finished inner blocks
@@ -48,6 +53,13 @@ class Statements(Expressions):
             lines.insert(0, self.form("comment", comment))
         self.lines += [margin + line for line in lines]
 
+    def _own_variable(self, *names: str) -> str:
+        """Spells the first of `names` that is free in this function, or else numbers the first."""
+        options = chain(names, (f"{names[0]}{number}" for number in count(2)))
+        name = next(it for it in options if it.replace("_", "") not in self.taken)
+        self.taken.add(name.replace("_", ""))
+        return self.target.name(name, "variable")
+
     @contextmanager
     def inside(self) -> Iterator[None]:
         self.scope, self.depth = self.scope.new_child(), self.depth + 1
@@ -62,6 +74,7 @@ class Statements(Expressions):
             for line in self.module.lines_above(node):
                 self.lines.append(line and INDENT * self.depth + self.form("comment", line))
             comment = self.module.comment_after(node)
+            check_order(node, self.module)
             match node:
                 case ast.If(test, [ast.Continue() as jump], []) if self.depth == self.loop_depth:
                     comment = comment or self.module.comment_after(jump)
@@ -103,6 +116,7 @@ class Statements(Expressions):
         self._branch(form, node.test, node.body, self.module.comment_after(node))
         match node.orelse:
             case [ast.If() as onward]:
+                check_order(onward, self.module)
                 self._if(onward, "elif")
             case [_, *_]:
                 self._branch("else", None, node.orelse)
@@ -130,7 +144,7 @@ class Statements(Expressions):
         return code.is_call and code.kind in VECTORS and kind in VECTORS and self.target.splits(VECTOR)
 
     def _loop(self, node: ast.For | ast.While, comment: str) -> None:
-        outer, self.loop_depth = self.loop_depth, self.depth + 1
+        outer, self.loop_depth, taken = self.loop_depth, self.depth + 1, self.taken.copy()
         if isinstance(node, ast.While):
             self._branch("while", node.test, node.body, comment)
         else:
@@ -142,6 +156,9 @@ class Statements(Expressions):
                 self.block(node.body)
         self.write(self.form("end"))
         self.loop_depth = outer
+        self.taken = taken | {
+            name for name in self.taken if name.startswith("newx")
+        }  # C# needs those unique.
 
     def _for(self, node: ast.For) -> tuple[str, dict[str, Code], str]:
         """The loop's header, its variables, and the line that fetches its item."""
@@ -157,23 +174,29 @@ class Statements(Expressions):
                 self.module.refuse(node.iter, "loop over range(a, b), array[a:b] or a Sequence")
         if not isinstance(node.target, ast.Name) or node.target.id in self.scope:
             self.module.refuse(node.target, "give the loop one variable, with a name of its own")
-        bound = {ast.unparse(it) for it in ast.walk(last or node.target)} | {node.target.id}
-        for place in (it for line in node.body for it in _stored(line) if ast.unparse(it) in bound):
-            self.module.refuse(place, "a loop must not change its variable or its end; use `while`")
+        changed = {ast.unparse(place) for line in node.body for place in _stored(line)}
+        if node.target.id in changed or (array and ast.unparse(array) in changed):
+            self.module.refuse(node, "a loop must not change its variable or its array; use `while`")
 
-        name, start = self.target.name(node.target.id, "variable"), self.text(first, INT) if first else "0"
+        item_kind = self.item(array, "0").kind if array else INT
+        name = self.spellings.add(node.target.id, item_kind, node)[0]
+        start = self.text(first, INT) if first else "0"
         items = self.code(array).text if array else ""
         end = self.text(last, INT) if last else self.form("count", items)
         counting = "for" if first or not self.target.has("for 0") else "for 0"
+        limit = ""
+        if last and self.target.has("for once") and not _is_fixed(last, changed):
+            counting, limit = "for once", self._own_variable("end", "stop", "last")
         if not array:
-            return self.form(counting, name, start, end), {node.target.id: Code(INT, name)}, ""
-        index = next(it for it in "kjimn" if it not in self.stores and it not in self.scope)
-        item = self.item(array, index)
-        variables = {node.target.id: Code(item.kind, name), index: Code(INT, index)}
+            return self.form(counting, name, start, end, limit), {node.target.id: Code(INT, name)}, ""
+        if not item_kind.of_class and ast.Subscript in stored_in(node.body, self.module):
+            self.module.refuse(node, "Python copies a slice, so a loop that changes items needs range(a, b)")
+        variables = {node.target.id: Code(item_kind, name)}
         if self.target.has(form := "each of slice" if last else "each"):
             return self.form(form, name, items, start if first else "", end), variables, ""
-        fetch = self._set("final declare", item.kind, [name], [item.text])
-        return self.form(counting, index, start, end), variables, fetch
+        index = self._own_variable(*"kjimn")
+        fetch = self._set("final declare", item_kind, [name], [self.item(array, index).text])
+        return self.form(counting, index, start, end, limit), variables, fetch
 
     def _assignment(self, place: ast.expr, value: ast.expr, kind: Kind | None = None) -> str:
         code, form = self.code(value), "assign"
@@ -181,17 +204,21 @@ class Statements(Expressions):
             if place.id in self.inner_names[-1]:
                 self.module.refuse(place, "a block above has used this name; assign it before that block")
             kind, form = kind or code.kind, "declare" if self.stores[place.id] > 1 else "final declare"
-            self.scope[place.id] = self.target.stored(kind, self.target.names(place.id, kind, "variable"))
+            self.scope[place.id] = self.target.stored(kind, self.spellings.add(place.id, kind, place))
         stored = self.code(place)
         kind, places = stored.kind, stored.parts or [stored.text]
         is_owned = not isinstance(place, ast.Name) and (kind.name == "record" or kind.item)
         if is_owned or kind == NOTHING or ast.unparse(place).endswith((".real", ".imag")):
             self.module.refuse(place, "assign numbers, truth values or whole vectors")
+        if places[1:] and any(isinstance(part, ast.Call) for part in ast.walk(place)):
+            self.module.refuse(place, NAME_IT)
         if self._is_pair(code, kind):
             return self._set(form, kind, [self.form("pair", *places)], [code.text])
         values = self.texts(value, kind, code)
-        if values[1:] and search(rf"\b{escape(places[0].rpartition('.')[2])}\b", values[1]):
-            self.module.refuse(value, "its y would read the new x; assign it to another variable first")
+        if values[1:] and form == "assign" and not _is_partwise(value):  # Its y may read the old x.
+            new_x = self._own_variable("new_x")
+            first = self._set("final declare", FLOAT, [new_x], values[:1])
+            return f"{first}\n{self._set(form, kind, places[::-1], [values[1], new_x])}"
         return self._set(form, kind, places, values)
 
     def _set(self, form: str, kind: Kind, places: Sequence[str], values: Sequence[str]) -> str:
@@ -217,6 +244,22 @@ def _stored(node: ast.stmt) -> list[ast.expr]:
     """The variables and fields that are assigned anywhere in `node`."""
     places = (it for it in ast.walk(node) if isinstance(it, ast.Name | ast.Attribute))
     return [place for place in places if isinstance(place.ctx, ast.Store)]
+
+
+def _is_fixed(end: ast.expr, changed: set[str]) -> bool:
+    """Whether a loop's end stays the same, if the loop assigns to the `changed` places."""
+    return isinstance(end, ast.Constant) or (isinstance(end, ast.Name) and end.id not in changed)
+
+
+def _is_partwise(value: ast.expr) -> bool:
+    """Whether a vector's y is sure to be worked out with no look at the x of any vector."""
+    for part in ast.walk(value):
+        match part:
+            case ast.Call(ast.Name("complex" | "scaled")):
+                pass
+            case ast.Call() | ast.Attribute(attr="real") | ast.Compare():
+                return False
+    return True
 
 
 def _opposite(test: ast.expr) -> ast.expr:

@@ -15,6 +15,24 @@ class Field(NamedTuple):
 
 
 @dataclass
+class Spellings:
+    """The names of one function's variables, or of one class's fields. Two must not be spelled alike."""
+
+    target: Target
+    module: Module
+    role: str
+    owners: dict[str, str] = field(default_factory=dict)
+
+    def add(self, name: str, kind: Kind, node: ast.stmt | ast.expr) -> list[str]:
+        """Returns the spelling of `name`, or of each of its parts."""
+        spellings = self.target.names(name, kind, self.role)
+        for spelling in spellings:
+            if (owner := self.owners.setdefault(spelling, name)) != name:
+                self.module.refuse(node, f"rename {name} or {owner}, since both would be called {spelling}")
+        return spellings
+
+
+@dataclass
 class Symbols:
     target: Target
     given: Collection[str] = ()  # functions that the template defines
@@ -29,7 +47,10 @@ class Symbols:
 
     def claim(self, definition: Definition) -> Definition:
         """Refuses a second use of a name, since all modules go into one file."""
-        owner = self._owners.setdefault(definition.name.strip("_"), definition)
+        role = {ast.FunctionDef: "function", ast.ClassDef: "class"}.get(type(definition.node))
+        owner = self._owners.setdefault(
+            self.target.name(definition.name, role) if role else definition.name, definition
+        )
         if owner != definition:
             definition.module.refuse(definition.node, f"rename it, as {owner.module.path.name} has that name")
         return definition
@@ -67,11 +88,12 @@ class Symbols:
         module, name, node = definition
         assert isinstance(node, ast.ClassDef)
         if definition not in self.classes:
-            fields = {}
+            fields, spellings = {}, Spellings(self.target, module, "field")
             for line in node.body[bool(ast.get_docstring(node)) :]:
                 if not (isinstance(line, ast.AnnAssign) and line.value is None):
                     module.refuse(line, "a class may have only fields, which all start at 0")
-                fields[ast.unparse(line.target)] = Field(self.kind(module, line.annotation), line)
+                fields[ast.unparse(line.target)] = Field(kind := self.kind(module, line.annotation), line)
+                spellings.add(ast.unparse(line.target), kind, line)
             self.classes[self.claim(definition)] = fields
         # A NamedTuple of floats is a value. One that holds arrays is Numba's form of a record.
         is_value = node.bases and all(it.kind.name == "float" for it in self.classes[definition].values())

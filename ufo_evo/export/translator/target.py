@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ufo_evo.export.translator.modules import Definition
@@ -129,7 +130,14 @@ class Target:
     def name(self, name: str, role: str) -> str:
         """Spells the name of a "variable", "field", "function" or "class"."""
         name = self.form(f"{role} name", recased(name, self.form(f"{role} case")))
-        return f"{name}_" if name in self.forms["reserved"].split() else name
+        is_taken = name in self.forms["reserved"].split() or (role == "variable" and name in self._own_words)
+        return f"{name}_" if is_taken else name
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        """The functions and the constants that the forms use, such as `floor`. No variable may hide one."""
+        calls = re.findall(r"(?<![.\w])(\w+)\(", " ".join(self.forms.values()))
+        return {*calls, self.forms["pi"], self.forms["inf"]}
 
     def names(self, name: str, kind: Kind, role: str) -> list[str]:
         return [self.name(name + part, role) for part in (("_x", "_y") if self.splits(kind) else ("",))]

@@ -19,6 +19,11 @@ from ufo_evo.scenarios.crowd.library import entries
 from ufo_evo.store.brain import Brain
 
 MOST_NEURONS = 150  # Lua allows 200 variables in a function
+# The signs of a tile, as maps/text.py reads them. A grid in which there is a 0 is binary.
+SIGNS = {
+    "wall_signs": "#Xx*", "floor_signs": ". 123456789SsFfEeGg", "binary_floor_signs": "0 SsFfEeGg",
+    "tile_advice": "use # for a wall and . for floor, or else only 1 and 0",
+}  # fmt: skip
 TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -37,7 +42,7 @@ def source_code(brain: Brain, language: Language, suffix: str = "") -> str:
     world = symbols.class_kind(next(it for it in symbols.classes if it.name == "World"))
     values["frees"] = "\n".join(f"free(crowd->{path});" for path in array_fields(world, symbols))  # for C
     values["network"] = unrolled(brain._network, language)
-    return filled(TEMPLATES, brain, language, symbols.target, suffix, "Agent, Crowd", values)
+    return filled(TEMPLATES, brain, language, symbols.target, suffix, "Agent, Crowd", values | SIGNS)
 
 
 def unrolled(network: NeuralNetwork, language: Language) -> str:

@@ -70,11 +70,14 @@ def aim_past(funnel: Funnel, side: Side) -> None:
     funnel.run = side.run
 
 
-def hides(funnel: Funnel, side: Side, end: Point) -> bool:
-    """Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it."""
+def hides(funnel: Funnel, side: Side, end: Point, goes_on: bool) -> bool:
+    """Whether a side's corner blocks the line to `end`, a point beyond the last edge. If so, aims past it.
+
+    Unless the way `goes_on` from there, an end in front of the corner needs no clearance from it.
+    """
     bearing = side.bearing + turn_between(funnel.place, side.last, end)
     is_in_front = distance_to(funnel.place, end) <= side.distance and side.sign * (bearing - side.corner) >= 0
-    if is_in_front or side.sign * (bearing - side.limit) >= 0:
+    if (is_in_front and not goes_on) or side.sign * (bearing - side.limit) >= 0:
         return False
     aim_past(funnel, side)
     return True

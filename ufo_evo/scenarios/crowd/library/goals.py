@@ -1,8 +1,10 @@
 """Connects an agent to its route: passes its goal on, and turns the route into a preferred velocity."""
 
-from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, SKIN
+from ufo_evo.scenarios.crowd.guard import LONGEST_STEP
 from ufo_evo.scenarios.crowd.library.mesh import distance_to
+from ufo_evo.scenarios.crowd.library.narrows import FIT, is_under_plug
 from ufo_evo.scenarios.crowd.library.route import Route
+from ufo_evo.scenarios.crowd.library.walls import Walls
 from ufo_evo.scenarios.crowd.mind import Mind
 from ufo_evo.scenarios.crowd.sight import GOLDEN_ANGLE
 from ufo_evo.scenarios.crowd.trips import HOME, arrival_speed, begin_trip
@@ -23,7 +25,7 @@ def drop_route(route: Route) -> None:
 
 def inform_route(route: Route, me: Mind, goal: Point, stamp: float, dt: float) -> None:
     """Tells the route where the agent and its goal are. If the goal has jumped, the old path is dropped."""
-    width = 2 * (1 + SKIN) * me.radius
+    width = (2 - FIT / 2) * me.radius
     shift = distance_to(goal, route.goal)
     if width != route.width or (shift > width and 2 * shift > distance_to(goal, me.place)):
         drop_route(route)
@@ -35,9 +37,10 @@ def inform_route(route: Route, me: Mind, goal: Point, stamp: float, dt: float) -
     route.leeway -= length(me.desired) * dt
 
 
-def head_for_goal(me: Mind, route: Route, dt: float) -> None:
+def head_for_goal(me: Mind, route: Route, plugs: Walls, dt: float) -> None:
     """Sets `preferred`. An agent that cannot reach its goal heads for the nearest point that it can."""
-    me.goal = route.end if route.is_cut_off else route.goal
+    is_short = route.is_cut_off and not is_under_plug(plugs, route)
+    me.goal = route.end if is_short else route.goal
     shortfall = distance_to(me.goal, route.goal)
     if abs(shortfall - route.shortfall) > HOME * me.radius:
         set_out(me, dt)

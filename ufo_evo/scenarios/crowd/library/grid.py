@@ -101,8 +101,8 @@ def link_disc(grid: Grid, number: int, middle: Point, radius: float) -> bool:
     return True
 
 
-def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
-    """Fills `found` with the numbers of the discs that overlap this one, but `skipped`. Returns how many."""
+def find_discs(grid: Grid, middle: Point, radius: float, skipped: int, most: int) -> int:
+    """Fills `found` with up to `most` of the discs that overlap this one, but `skipped`. Returns how many."""
     size = grid.size
     scale = grid.scale
     heads = grid.heads
@@ -128,7 +128,7 @@ def find_discs(grid: Grid, middle: Point, radius: float, skipped: int) -> int:
     count = 0
     for _cell in range(cells):  # LuaJIT would be slower with a loop for the rows too
         link = heads[key % size]
-        while link >= 0:
+        while link >= 0 and count < most:
             number = numbers[link]
             link = onward[link]
             if last_met[number] != search:

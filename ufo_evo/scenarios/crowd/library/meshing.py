@@ -163,7 +163,8 @@ def lay_wall(mesh: Mesh, vertex: int, last: int) -> int:
     if before <= 0 or beyond <= 0:  # only a rounding error separates the two vertices
         return last
     share = before / (before + beyond)
-    make_wall(mesh, split_edge(mesh, crossed, start + (end - start) * share))
+    laid = split_edge(mesh, crossed, start + (end - start) * share)
+    make_wall(mesh, laid)
     return mesh.vertex_count - 1
 
 

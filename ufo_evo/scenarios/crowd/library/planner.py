@@ -1,23 +1,37 @@
 """Spreads the work on routes over the steps. Work is counted, not timed, so that a run can be repeated."""
 
+from math import inf
+
 from ufo_evo.scenarios.crowd.library.funnel import Funnel
 from ufo_evo.scenarios.crowd.library.mesh import Mesh, distance_to
 from ufo_evo.scenarios.crowd.library.meshing import BUILT, FRAMING, Builder, build_piece
-from ufo_evo.scenarios.crowd.library.route import Route, serves_goal, take_aim, take_path, update_route
+from ufo_evo.scenarios.crowd.library.route import (
+    Route,
+    serves_goal,
+    set_query,
+    take_aim,
+    take_path,
+    update_route,
+)
 from ufo_evo.scenarios.crowd.library.search import Search, begin_search, has_found, reserve_search, search_on
-from ufo_evo.scenarios.crowd.library.walls import Walls, copy_walls
+from ufo_evo.scenarios.crowd.library.walls import Walls, clear_walls, copy_walls
 
 ROUNDS = 8  # of a search, between two checks on whether it has found the way
-MOST_RESTARTS = 3  # meshes begun in a row as the walls change, before one is finished regardless
-FAIR_USE = 30  # steps for which that mesh is then used
+FAIR_USE = 30  # steps for which a mesh is kept as the walls change, if some routes still wait for it
 
 
 class Planner:
-    walls: Walls  # a copy of the walls that the mesh is built from
-    restarts: int  # meshes begun since everyone last had a route
-    uses: int  # steps since this one was built
-    mesh: Mesh
+    """It has two meshes, so that routes can go on in the old one while the new one is being built."""
+
+    plugs: Walls  # what stands in for the agents that plug a way
+    walls: Walls  # a copy of the walls and the plugs, from which the latest mesh is built
     builder: Builder
+    one_mesh: Mesh
+    other_mesh: Mesh
+    uses_other: bool
+    stamp: float  # of the walls of the mesh in use, or 0 if there is none
+    uses: int  # steps since that one was built
+    is_served: bool  # in the last step, no route was left waiting
     search: Search
     funnel: Funnel
     count: int  # of the agents that have goals in this step
@@ -26,16 +40,42 @@ class Planner:
     next_search: int  # and the one that last had its turn to search
 
 
+def mesh_of(planner: Planner, in_use: bool) -> Mesh:
+    """Returns the mesh that is in use, or else the spare one."""
+    if (planner.uses_other and in_use) or not (planner.uses_other or in_use):
+        return planner.other_mesh
+    return planner.one_mesh
+
+
+def stamp_of(planner: Planner, walls: Walls) -> float:
+    return walls.stamp + planner.plugs.stamp
+
+
 def begin_mesh(planner: Planner, walls: Walls) -> bool:
     planner.builder.stage = FRAMING
     planner.builder.pieces = 0
-    planner.search.query.width = 0.0
-    return copy_walls(walls, planner.walls)
+    clear_walls(planner.walls)
+    if not copy_walls(walls, planner.walls) or not copy_walls(planner.plugs, planner.walls):
+        return False
+    planner.walls.stamp = stamp_of(planner, walls)
+    return True
 
 
-def grow_mesh(planner: Planner) -> bool:
-    is_grown = build_piece(planner.builder, planner.mesh, planner.walls)
-    return is_grown and reserve_search(planner.search, planner.mesh.edge_count)
+def grow_mesh(planner: Planner, work: float, pieces: float) -> bool:
+    """Builds on, for some `work` and up to a number of `pieces`. A mesh that is whole goes into use."""
+    mesh = mesh_of(planner, False)
+    mesh.work = 0.0
+    while planner.walls.stamp != planner.stamp and mesh.work <= work and planner.builder.pieces < pieces:
+        if not build_piece(planner.builder, mesh, planner.walls):
+            return False
+        if not reserve_search(planner.search, mesh.edge_count):
+            return False
+        if planner.builder.stage == BUILT:
+            planner.uses_other = not planner.uses_other
+            planner.stamp = planner.walls.stamp
+            planner.uses = 0
+            planner.search.query.width = 0.0
+    return True
 
 
 def is_due(route: Route, stamp: float) -> bool:
@@ -46,16 +86,19 @@ def is_due(route: Route, stamp: float) -> bool:
     return distance_to(route.here, route.place) + shift >= route.leeway
 
 
-def refresh_routes(planner: Planner, limit: float) -> bool:
+def refresh_route(planner: Planner, mesh: Mesh, route: Route) -> None:
+    if is_due(route, planner.stamp):
+        update_route(route, mesh, planner.stamp)
+        take_aim(route, mesh, planner.funnel)
+
+
+def refresh_routes(planner: Planner, mesh: Mesh, limit: float) -> bool:
     """Refreshes the routes that are due, in turn. Returns whether all were done within the work `limit`."""
     for _agent in range(planner.count):
-        if planner.mesh.work > limit:
+        if mesh.work > limit:
             return False
         planner.next_look = planner.next_look + 1 if planner.next_look + 1 < planner.count else 0
-        route = planner.routes[planner.next_look]
-        if is_due(route, planner.walls.stamp):
-            update_route(route, planner.mesh, planner.walls.stamp)
-            take_aim(route, planner.mesh, planner.funnel)
+        refresh_route(planner, mesh, planner.routes[planner.next_look])
     return True
 
 
@@ -65,16 +108,15 @@ def suits_width(search: Search, route: Route) -> bool:
     return is_running and route.width > search.widest_shut and route.width <= search.narrowest_open
 
 
-def serve_joined(planner: Planner, limit: float) -> bool:
+def serve_joined(planner: Planner, mesh: Mesh, limit: float) -> bool:
     """Continues the search for each route that has joined it. Returns whether all were done in time."""
     search = planner.search
-    mesh = planner.mesh
     mesh.work += planner.count / 8
     for route in planner.routes[: planner.count]:
         while route.has_joined:
             if mesh.work > limit:
                 return False
-            if route.stamp != planner.walls.stamp or not suits_width(search, route):
+            if route.stamp != planner.stamp or not suits_width(search, route):
                 route.has_joined = False
             elif has_found(search, mesh, route.face, route.place):
                 take_path(route, mesh, search)
@@ -90,47 +132,42 @@ def next_waiting(planner: Planner) -> bool:
     for _agent in range(planner.count):
         planner.next_search = planner.next_search + 1 if planner.next_search + 1 < planner.count else 0
         route = planner.routes[planner.next_search]
-        if route.is_waiting and route.stamp == planner.walls.stamp:
+        if route.is_waiting and route.stamp == planner.stamp:
             return True
     return False
 
 
-def run_searches(planner: Planner, limit: float) -> bool:
+def run_searches(planner: Planner, mesh: Mesh, limit: float) -> bool:
     """Runs searches in turn, each shared by the routes to its goal. Returns whether none is left waiting."""
     query = planner.search.query
-    while serve_joined(planner, limit) and planner.mesh.work <= limit:
+    while serve_joined(planner, mesh, limit) and mesh.work <= limit:
         if not next_waiting(planner):
             return True
         first = planner.routes[planner.next_search]
         if not (suits_width(planner.search, first) and serves_goal(first, query.goal, query.face)):
-            query.goal = first.seen_goal
-            query.face = first.goal_face
-            query.focus = first.place
-            query.width = first.width
-            begin_search(planner.search, planner.mesh)
+            set_query(query, first)
+            begin_search(planner.search, mesh)
         for route in planner.routes[: planner.count]:
             route.has_joined = route.is_waiting and serves_goal(route, query.goal, query.face)
     return False
 
 
 def plan_routes(planner: Planner, walls: Walls, work: float) -> bool:
-    """Visits about `work` triangles to build the mesh or to search it, and as many to refresh routes."""
-    mesh = planner.mesh
-    mesh.work = 0.0
-    # If the walls keep changing, it finishes one mesh and uses it, or nobody would ever get a route.
-    if planner.walls.stamp != walls.stamp and (planner.restarts < MOST_RESTARTS or planner.uses > FAIR_USE):
-        planner.restarts = min(planner.restarts + 1, MOST_RESTARTS)
-        planner.uses = 0
-        if not begin_mesh(planner, walls):
-            return False
-    while planner.builder.stage != BUILT:
-        if mesh.work > work:
-            return True
-        if not grow_mesh(planner):
-            return False
-    planner.uses = min(planner.uses, FAIR_USE) + 1
-    spare = work - mesh.work
-    are_refreshed = refresh_routes(planner, mesh.work + work)
-    if run_searches(planner, mesh.work + spare) and are_refreshed:
-        planner.restarts = 0
+    """Visits about `work` triangles to build a mesh or to search one, and as many to refresh routes."""
+    # A mesh is always finished, and then used for a while. Otherwise changing walls would leave no routes.
+    has_had_use = planner.is_served or planner.uses == FAIR_USE or planner.stamp == 0
+    is_free = planner.walls.stamp == planner.stamp and has_had_use
+    if is_free and planner.stamp != stamp_of(planner, walls) and not begin_mesh(planner, walls):
+        return False
+    spare = mesh_of(planner, False)
+    if not grow_mesh(planner, work if planner.is_served else work / 2, inf):
+        return False
+    left = work - spare.work
+    planner.is_served = True
+    if planner.stamp > 0:
+        mesh = mesh_of(planner, True)
+        mesh.work = 0.0
+        planner.uses = min(planner.uses + 1, FAIR_USE)
+        are_refreshed = refresh_routes(planner, mesh, work)
+        planner.is_served = run_searches(planner, mesh, mesh.work + max(left, work / 8)) and are_refreshed
     return True

@@ -1,10 +1,14 @@
 """Saving and restoring. Agents hold their own routes, and the mesh and the search are worked out again."""
 
+from math import inf
+
 from ufo_evo.scenarios.crowd.library.meshing import BUILT
-from ufo_evo.scenarios.crowd.library.planner import MOST_RESTARTS, begin_mesh, grow_mesh
+from ufo_evo.scenarios.crowd.library.planner import begin_mesh, grow_mesh, mesh_of
 from ufo_evo.scenarios.crowd.library.search import Query, begin_search, search_on
 from ufo_evo.scenarios.crowd.library.walls import clear_walls, index_walls
 from ufo_evo.scenarios.crowd.library.world import World
+
+ALL_PIECES = 2000000000  # in place of their number, once a mesh is whole
 
 
 class Progress:
@@ -12,7 +16,7 @@ class Progress:
 
     stamp: float
     indexed_for: float
-    restarts: int
+    is_served: bool
     uses: int
     pieces: int
     query: Query
@@ -29,15 +33,19 @@ def copy_query(query: Query, to: Query) -> None:
 
 
 def save_progress(world: World, progress: Progress) -> None:
+    """Plugs and old walls are not saved. So this crowd drops its meshes of those too, to go on alike."""
     planner = world.planner
-    if planner.walls.stamp != world.walls.stamp:  # old walls are not saved, so this crowd drops them too
-        clear_walls(planner.walls)
-        planner.restarts = min(planner.restarts, MOST_RESTARTS - 1)
+    clear_walls(planner.plugs)
+    if planner.stamp != world.walls.stamp:
+        planner.stamp = 0.0
+        planner.search.query.width = 0.0
+    if planner.walls.stamp != world.walls.stamp or planner.builder.stage == BUILT:
+        planner.walls.stamp = planner.stamp  # so nothing is being built
     progress.stamp = planner.walls.stamp
-    progress.restarts = planner.restarts
+    progress.pieces = planner.builder.pieces if planner.stamp == 0 else ALL_PIECES
+    progress.is_served = planner.is_served
     progress.uses = planner.uses
     progress.indexed_for = world.walls.indexed_for
-    progress.pieces = planner.builder.pieces
     progress.next_look = planner.next_look
     progress.next_search = planner.next_search
     copy_query(planner.search.query, progress.query)
@@ -48,24 +56,27 @@ def restore_progress(world: World, progress: Progress) -> bool:
     planner = world.planner
     planner.next_look = progress.next_look
     planner.next_search = progress.next_search
+    planner.is_served = progress.is_served
     world.walls.indexed_for = 0.0
     if progress.indexed_for > 0 and not index_walls(world.walls, progress.indexed_for):
         return False
-    if progress.stamp == 0 or progress.stamp != world.walls.stamp:
-        clear_walls(planner.walls)
-        planner.restarts = min(progress.restarts, MOST_RESTARTS - 1)
-        return True
-    planner.restarts = progress.restarts
-    planner.uses = progress.uses
-    can_keep = planner.walls.stamp == progress.stamp and planner.builder.pieces <= progress.pieces
-    if not can_keep and not begin_mesh(planner, world.walls):
-        return False
-    while planner.builder.pieces < progress.pieces and planner.builder.stage != BUILT:
-        if not grow_mesh(planner):
+    clear_walls(planner.plugs)
+    planner.walls.stamp = 0.0
+    planner.search.query.width = 0.0
+    is_of_these_walls = progress.stamp > 0 and progress.stamp == world.walls.stamp
+    if is_of_these_walls and progress.pieces == ALL_PIECES and planner.stamp == progress.stamp:
+        planner.walls.stamp = planner.stamp  # it has that mesh already
+    else:
+        planner.stamp = 0.0
+        if is_of_these_walls and not (
+            begin_mesh(planner, world.walls) and grow_mesh(planner, inf, progress.pieces)
+        ):
             return False
-    copy_query(progress.query, planner.search.query)
-    if progress.query.width > 0:
-        begin_search(planner.search, planner.mesh)
+    planner.uses = progress.uses
+    if is_of_these_walls and progress.query.width > 0:
+        mesh = mesh_of(planner, True)
+        copy_query(progress.query, planner.search.query)
+        begin_search(planner.search, mesh)
         for _round in range(progress.query.rounds):
-            search_on(planner.search, planner.mesh)
+            search_on(planner.search, mesh)
     return True

@@ -14,7 +14,7 @@ from ufo_evo.scenarios.crowd.library.mesh import (
     locate,
     share_along,
 )
-from ufo_evo.scenarios.crowd.library.search import Search, best_entry
+from ufo_evo.scenarios.crowd.library.search import Query, Search, best_entry
 from ufo_evo.sim.plane import Point
 
 PATH_ROOM = 256  # edges; a longer way is searched for again as the agent nears the last of them
@@ -57,11 +57,21 @@ class Route:
     has_aim: bool  # or else it heads straight for the end
     aim: Point
 
+    is_plug: bool  # the agent stands in the way of others, whose routes therefore take it for a wall
+    plug: Point  # where it stood when that began
+
 
 def serves_goal(route: Route, goal: Point, face: int) -> bool:
     """Whether a path to `goal`, which is in `face`, is good enough for the route's own goal."""
     drift = route.width / 4 if route.is_cut_off else DRIFT * distance_to(route.place, route.seen_goal)
     return face == route.goal_face and distance_to(goal, route.seen_goal) <= drift
+
+
+def set_query(query: Query, route: Route) -> None:
+    query.goal = route.seen_goal
+    query.face = route.goal_face
+    query.focus = route.place
+    query.width = route.width
 
 
 def track(route: Route, mesh: Mesh, place: Point) -> None:
@@ -180,11 +190,11 @@ def is_bent(route: Route, mesh: Mesh, funnel: Funnel) -> bool:
         if narrow(funnel, funnel.right, funnel.left, edge.end, right_clearance):
             return True
     if last == route.last and route.is_whole:
-        return hides(funnel, funnel.left, route.end) or hides(funnel, funnel.right, route.end)
+        return hides(funnel, funnel.left, route.end, False) or hides(funnel, funnel.right, route.end, False)
     farthest = mesh.edges[route.path[last - 1]]
     share = share_along(farthest, route.end)
     onward: Point = farthest.start + (farthest.end - farthest.start) * share
-    if not hides(funnel, funnel.left, onward) and not hides(funnel, funnel.right, onward):
+    if not hides(funnel, funnel.left, onward, True) and not hides(funnel, funnel.right, onward, True):
         funnel.aim = onward
         funnel.run = distance_to(route.place, onward)
     return True

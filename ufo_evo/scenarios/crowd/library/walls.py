@@ -9,6 +9,7 @@ from ufo_evo.sim.plane import Point, length
 
 CELL = 8.0  # the side of a grid's cells, in usual radii; the usual radius is the agents' root mean square
 MOST_PIECES = 100_000  # that the walls are cut into for the grid, beyond one for each wall
+FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
 SPARE = 1.01  # a search covers this much more than it must, for rounding
 
 
@@ -24,6 +25,10 @@ class Walls:
     extent: float  # how far they reach from the start of the first
     grid: Grid
     indexed_for: float  # the usual radius when `grid` was filled, or 0
+
+
+def is_size(value: float) -> bool:
+    return value > 1 / HUGE and value < HUGE
 
 
 def is_within(a: Point, limit: float) -> bool:
@@ -59,15 +64,10 @@ def add_wall(walls: Walls, start: Point, end: Point) -> bool:
 
 
 def copy_walls(walls: Walls, to: Walls) -> bool:
-    clear_walls(to)
-    if not reserve(to.segments, walls.count):
-        return False
-    for number in range(walls.count):
-        to.segments[number].start = walls.segments[number].start
-        to.segments[number].end = walls.segments[number].end
-    to.count = walls.count
-    to.stamp = walls.stamp
-    to.extent = walls.extent
+    """Adds them to those that are there."""
+    for wall in walls.segments[: walls.count]:
+        if not add_wall(to, wall.start, wall.end):
+            return False
     return True
 
 

@@ -1,63 +1,63 @@
-"""A step of the whole crowd: it takes in the game's walls and agents, and moves them by the rules."""
+"""All that a crowd keeps, and how it takes in the game's agents at the start of a step."""
 
-from math import ceil, sqrt
+from math import ceil
 
-from ufo_evo.scenarios.crowd.brain import Batch, Gains, add_pushes, choose_velocity
-from ufo_evo.scenarios.crowd.guard import LONGEST_STEP, guard
-from ufo_evo.scenarios.crowd.library.goals import drop_route, head_for_goal, inform_route, set_out
-from ufo_evo.scenarios.crowd.library.grid import Grid, clear_grid, find_discs, link_disc, reserve, set_disc
-from ufo_evo.scenarios.crowd.library.planner import Planner, plan_routes
-from ufo_evo.scenarios.crowd.library.route import PATH_ROOM, Route
-from ufo_evo.scenarios.crowd.library.stopping import IDLE, status_of, stop_at_walls, stop_in_queue
-from ufo_evo.scenarios.crowd.library.walls import CELL, SPARE, Tiles, Walls, index_walls, is_within
+from ufo_evo.scenarios.crowd.brain import Batch
+from ufo_evo.scenarios.crowd.guard import LONGEST_STEP
+from ufo_evo.scenarios.crowd.library.goals import set_out
+from ufo_evo.scenarios.crowd.library.grid import reserve
+from ufo_evo.scenarios.crowd.library.neighbours import Neighbours
+from ufo_evo.scenarios.crowd.library.planner import Planner
+from ufo_evo.scenarios.crowd.library.route import Route
+from ufo_evo.scenarios.crowd.library.search import Search
+from ufo_evo.scenarios.crowd.library.stopping import IDLE
+from ufo_evo.scenarios.crowd.library.walls import FARTHEST, Tiles, Walls, is_size, is_within
 from ufo_evo.scenarios.crowd.mind import HUGE, Mind, Minds, Seen
-from ufo_evo.scenarios.crowd.right_of_way import set_intent, update_timers
-from ufo_evo.scenarios.crowd.sight import (
-    FAR_SIGHT,
-    GRAZE,
-    SIGHT,
-    WALL_SIGHT,
-    find_visible_walls,
-    see_agent,
-    see_wall,
-)
-from ufo_evo.sim.plane import Point, dot, is_shorter, length
+from ufo_evo.scenarios.crowd.sight import GRAZE
+from ufo_evo.sim.plane import Point, dot, is_shorter, length, shorten
 
-MOST_STEPS = 32  # that a long step is split into
+MOST_STEPS = 32  # parts that an agent's step may be split into; beyond that, it slows down
 LEAP = 4.0  # radii; an agent that the game moves further in a step was teleported, and has no velocity
 FASTEST = 1000.0  # radii in a step; a greater velocity counts as none
-FARTHEST = 1e12  # radii from the origin, where rounding begins to exceed GRAZE
-WORK_EACH = 4.0  # triangles that a step may visit for each agent with a goal, beyond its fixed share
+
+
+class Tracer:
+    """The latest path that the game asked for. Its own search leaves the agents' undisturbed."""
+
+    count: int
+    points: list[float]  # the x and the y of each in turn
+    length: float
+    reaches: bool
+    search: Search
 
 
 class World:
     """All that a crowd keeps between steps, apart from its agents."""
 
     count: int  # of the agents in this step
-    moments: float  # that this step lasts for the quickest of them
     squares: float  # the sum of their squared radii
     largest: float  # the radius of the largest that yields
     agents: Minds
     routes: list[Route]  # of each
+    parts: list[int]  # that each one's step is split into
+    moving: Minds  # those that have a part left
     planner: Planner
-    grid: Grid
+    tracer: Tracer
+    neighbours: Neighbours
     walls: Walls
     tiles: Tiles
     seen: Seen  # by the agent that is deciding
     batch: Batch  # the simulation's, which an export leaves out
 
 
-def is_size(value: float) -> bool:
-    return value > 1 / HUGE and value < HUGE
-
-
 def clear_agents(world: World, most: int) -> bool:
     """Begins a step, with room for `most` agents."""
     world.count = 0
-    world.moments = 0.0
     world.squares = 0.0
     world.largest = 0.0
     if not (reserve(world.routes, most) and reserve(world.planner.routes, most)):
+        return False
+    if not (reserve(world.parts, most) and reserve(world.moving, most)):
         return False
     return reserve(world.agents, most) and reserve(world.seen, most + world.walls.count)
 
@@ -84,6 +84,7 @@ def add_agent(
         return
     me.slot = world.count
     world.agents[world.count] = me
+    world.moving[world.count] = me
     world.routes[world.count] = route
     world.count += 1
     me.radius = radius
@@ -101,8 +102,12 @@ def add_agent(
     me.place = place
     me.mean_velocity = 0j
     world.squares += radius * radius
+    parts = dt * me.top_speed / (LONGEST_STEP * radius)
+    world.parts[me.slot] = int(max(ceil(min(parts, MOST_STEPS)), 1))
+    if parts > MOST_STEPS:  # Its wishes slow down too, or it would think itself blocked, and back off.
+        me.top_speed *= MOST_STEPS / parts
+        me.desired = shorten(me.desired, me.top_speed)
     if me.yields:
-        world.moments = max(world.moments, dt * top_speed / radius)
         world.largest = max(world.largest, radius)
     else:
         follow_wish(me, me.velocity, dt)
@@ -152,106 +157,4 @@ def give_target(world: World, me: Mind, other: Mind, dt: float) -> bool:
     me.wish = 0j
     me.has_goal = True
     me.has_trip_goal = False
-    return True
-
-
-def find_ways(world: World, work: float, is_first: bool, dt: float) -> bool:
-    """Sets `preferred` for everyone: the wish, or the way to the goal."""
-    planner = world.planner
-    planner.count = 0
-    for me in world.agents[: world.count]:
-        me.preferred = me.wish
-        if me.has_goal:
-            route = world.routes[me.slot]
-            goal: Point = me.goal if is_first else route.goal  # `me.goal` may since have stopped short
-            if me.target > 0:
-                goal = world.agents[me.target - 1].place
-            inform_route(route, me, goal, world.walls.stamp, dt)
-            if world.walls.count == 0:
-                drop_route(route)
-            elif not reserve(route.path, PATH_ROOM):
-                return False
-            planner.routes[planner.count] = route
-            planner.count += 1
-    if planner.count == 0:
-        return True
-    if world.walls.count > 0 and not plan_routes(planner, world.walls, work + WORK_EACH * planner.count):
-        return False
-    for me in world.agents[: world.count]:
-        if me.has_goal:
-            head_for_goal(me, world.routes[me.slot], dt)
-    return True
-
-
-def decide(world: World, me: Mind, gains: Gains, dt: float) -> None:
-    """Sets `granted`, the velocity with which the agent will move."""
-    agents = world.agents
-    seen = world.seen
-    found = find_discs(world.grid, me.place, (1 + SIGHT / 2) * me.radius, me.slot)
-    me.agents_seen = 0
-    for slot in world.grid.found[:found]:
-        see_agent(me, agents[slot], seen)
-    me.things_seen = me.agents_seen
-    me.in_wall = False
-    reach = (1 + WALL_SIGHT) * me.radius
-    found = find_discs(world.walls.grid, me.place, reach, world.walls.count)
-    if found > 0:
-        for number in world.walls.grid.found[:found]:
-            wall = world.walls.segments[number]
-            see_wall(me, wall.start, wall.end, reach, seen)
-        find_visible_walls(me, seen)
-        if me.has_goal:
-            stop_at_walls(me, world.routes[me.slot], seen)
-    if me.has_goal:
-        stop_in_queue(me, world.routes, agents, seen, dt)
-
-    set_intent(me, agents, world.count, seen, dt)
-    add_pushes(me, agents, seen, world.batch)
-    choose_velocity(me, agents, seen, gains, dt)
-    guard(me, seen, dt)
-
-
-def advance(world: World, gains: Gains, frame: float, work: float) -> bool:
-    """Moves the agents that were added, in as many steps as `frame` needs. `work` is the share for routes."""
-    if world.count == 0:
-        return True
-    steps = int(max(ceil(min(world.moments / LONGEST_STEP, MOST_STEPS)), 1))
-    share = 1 / steps
-    dt = frame / steps
-    usual = sqrt(world.squares / world.count)
-    if not index_walls(world.walls, usual):
-        return False
-    margin = SPARE * (1 + SIGHT / 2) * usual
-    # An agent that does not yield is seen from further off, and the more so by larger agents.
-    far_extra = (FAR_SIGHT - SIGHT) / 2 * min(world.largest, 2 * usual)
-
-    for step in range(steps):
-        if not clear_grid(world.grid, CELL * usual, margin, world.count, world.count):
-            return False
-        for me in world.agents[: world.count]:
-            reach = (1 + SIGHT / 2) * me.radius if me.yields else (1 + FAR_SIGHT / 2) * me.radius + far_extra
-            set_disc(world.grid, me.slot, me.place, reach)
-            if not link_disc(world.grid, me.slot, me.place, reach):
-                return False
-            if steps == MOST_STEPS:
-                me.top_speed = min(me.top_speed, LONGEST_STEP * me.radius / dt)
-        if not find_ways(world, work * share, step == 0, dt):
-            return False
-        for me in world.agents[: world.count]:
-            if me.yields:
-                decide(world, me, gains, dt)
-            else:
-                me.desired = me.velocity
-                me.intent = me.velocity
-                me.granted = me.velocity
-                me.claim = 0.0
-                me.relays = 0
-                me.dodging = False
-        for me in world.agents[: world.count]:
-            update_timers(me, dt)
-            if me.yields:
-                me.place += me.granted * dt
-                me.velocity = me.granted
-                me.mean_velocity += me.granted * share
-                me.status = status_of(me, world.routes[me.slot], world.agents)
     return True
