@@ -19,6 +19,7 @@ from ufo_evo.ui.state.session import Session
 FRAMES = 900
 POPULATIONS = {
     **dict.fromkeys(("classic", "traffic", "seek"), (80, 200, 10_000)),
+    "sandbox": (80, 2000, 10_000),
     "hunt": (92, 2000, 10_000),
     "crowd": (100, 2000, 10_000),
 }

@@ -20,15 +20,14 @@ def luck(seed: int) -> str:
     )
 
 
-def mutation(seed: int) -> str:
-    histories = {
-        name: ufo_evo.evolve("seek", seed=seed, generations=20, mutation=name).history
-        for name in ("mixed", "none")
+def bodies(seed: int) -> str:
+    finals = {
+        name: ufo_evo.evolve("sandbox", config=name, seed=seed, seconds=900, champion_by="fitness").final
+        for name in ("storm", "famine")
     }
     return "; ".join(
-        f"{name}: best {rows[0]['best_fitness']:.0f} to {rows[-1]['best_fitness']:.0f}, "
-        f"diversity {rows[0]['diversity']:.2f} to {rows[-1]['diversity']:.2f}"
-        for name, rows in histories.items()
+        f"{name}: top speed {row['recent_top_speed']:.2f}, size {row['recent_size']:.2f}"
+        for name, row in finals.items()
     )
 
 
@@ -51,7 +50,7 @@ def tournament(seed: int) -> str:
 
 def main() -> None:
     warnings.simplefilter("ignore", RuntimeWarning)  # a stall is what some experiments show
-    for experiment in luck, mutation, other_tracks, tournament:
+    for experiment in luck, bodies, other_tracks, tournament:
         print(experiment.__name__)
         for seed in SEEDS:
             print(f"  seed {seed}: {experiment(seed)}")

@@ -49,6 +49,13 @@ def each_library_translated_once():
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_levels_evolved(request, monkeypatch):
+    """Enter starts a game at once, however young the run is."""
+    if "evolves_levels" not in request.keywords:
+        monkeypatch.setattr("ufo_evo.ui.modes.play.maturity", lambda run: 1)
+
+
 @pytest.fixture
 def brief_mend(monkeypatch):
     """For a test of `mend` that does not need the search to find a better brain."""

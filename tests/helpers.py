@@ -27,13 +27,13 @@ def run_of(scenario="classic", **values):
 
 
 def fingerprint(run):
-    """Equal for two runs only if they will go on alike. Their champions may differ, if one was tested."""
+    """Equal for two runs only if they will go on alike. Their champions and their controls may differ."""
     state = run.state() | {"history": run.history.table(), "ticks": run.ticks}
     # The padding between the fields of a crowd's records holds whatever was in that memory.
     return {
         key: repack_fields(value).tobytes() if isinstance(value, np.ndarray) else value
         for key, value in state.items()
-        if not key.startswith(("champion.", "replaced."))
+        if not key.startswith(("champion.", "replaced.", "timeline.control"))
     }
 
 

@@ -24,6 +24,7 @@ def test_the_public_surface_keeps_its_names_and_arguments():
     }
     assert set(ufo_evo.__all__) == {
         *arguments,
+        *("Instinct", "Parameter", "Sight", "Tool"),
         "Brain",
         "InputError",
         "Mended",
@@ -45,7 +46,11 @@ def test_evolve_save_load_and_call(scenario):
     result.champion.save("brain.json")
     brain = ufo_evo.load_brain("brain.json", scenario)
     assert np.array_equal(brain.weights, result.champion.weights)
-    assert brain(np.ones((5, len(brain.inputs)))).shape == (5, brain.layers[-1])
+    assert brain(np.ones((5, len(brain.inputs)))).shape == (
+        5,
+        *[7] * (scenario == "sandbox"),
+        brain.layers[-1],
+    )
     with pytest.raises(ufo_evo.InputError, match="exists already"):
         brain.save("brain.json")
 

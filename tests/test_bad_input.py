@@ -21,7 +21,7 @@ BRAIN = (SAMPLES / "v1" / "classic" / "champion.json").read_text()
         ("train --seconds inf", ["seconds"]),
         ("train --seed -1", ["seed"]),
         ("train --mutation swop", ["mutation", "swap, mixed"]),
-        ("train --scenario pong", ["classic, hunt, course"]),
+        ("train --scenario pong", ["classic, sandbox, hunt"]),
         ("train --scenario seek --smoothing 0.5", ["smoothing", "seek"]),
         ("train --hidden 10,0", ["hidden"]),
         ("train --population 100000 --hidden 128,128", ["hidden", "limit"]),

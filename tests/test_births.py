@@ -40,13 +40,13 @@ def test_the_parents_the_cut_and_the_mutated_genes_are_the_real_ones(crossover, 
         birth = births[child.serial]
         assert [parent.serial for parent in birth.parents] == [serial for serial in child.parents if serial]
         assert (birth.crossed == (unmutated.pop() if child.mutated else child.genome)).all()
-        assert (birth.from_father == (birth.crossed != birth.parents[0].genome)).all()
+        assert ((birth.fathers_share > 0) == (birth.crossed != birth.parents[0].genome)).all()
 
 
 def test_the_cut_is_known_even_between_clones():
     ga, births = watched([1, 2], mutation="none")
     ga.pool.members[1].genome = ga.pool.members[0].genome
-    cuts = {int(births[ga.breed().serial].from_father.argmax()) for _ in range(60)}
+    cuts = {int(births[ga.breed().serial].fathers_share.argmax()) for _ in range(60)}
     assert cuts == {end - 1 for end in ga.topology.neuron_ends}
 
 

@@ -153,7 +153,7 @@ def test_a_wall_drawn_across_the_track_wrecks_those_under_it_and_becomes_the_goa
     settings = settings_of("course", map=LANE, population=2, varied_starts=False, frozen=True)
     run = make_run(settings, ufo_evo.load_brain("champion", "course").weights)
     run.fleet.position[0, 1] = 260
-    assert run.draw("1,7:# 2,7:# 3,7:#") == "The new wall wrecked 1 craft."
+    assert run.edit("stroke", "1,7:# 2,7:# 3,7:#") == "The new wall wrecked 1 craft."
     assert run.fleet.state.tolist() == [DRIVING, CRASHED]
     assert "cut off" in run.world.map_trouble()
     assert drive(run.world, 0, 1)[0] == DEAD_END

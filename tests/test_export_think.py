@@ -128,7 +128,6 @@ def test_a_run_with_species_needs_one_named(cli):
         ({"bias": True}, "weights"),
         ({"inputs": ["x"]}, "inputs"),
         ({"outputs": []}, "outputs"),
-        ({"gains": {"x": 1.0}}, "gains"),
         ({"activation": "exit()"}, "activation"),
     ],
 )

@@ -22,9 +22,10 @@ def exam_of(species, **values):
 def test_a_copy_made_from_the_last_release_still_runs(tmp_path):
     imports = "from ufo_evo.scenarios.own.base import OwnWorld\nfrom ufo_evo.scenarios.own.pen import Pen"
     source = Path(hunt.__file__).read_text("utf-8")
-    assert "from ufo_evo import OwnWorld, Pen" in source
+    now = "from ufo_evo import OwnWorld, Parameter, Pen"
+    assert now in source
     (copy := tmp_path / "mine.py").write_text(
-        source.replace("from ufo_evo import OwnWorld, Pen", imports), "utf-8"
+        source.replace(now, f"{imports}\nfrom ufo_evo import Parameter"), "utf-8"
     )
     assert ufo_evo.evolve(copy, seed=1, seconds=1, champion_by="fitness").champion.scenario == "own.Hunt"
 

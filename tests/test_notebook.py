@@ -53,7 +53,10 @@ def test_the_chart_is_of_the_history_even_if_there_is_none():
     result = ufo_evo.evolve("seek", seed=1, generations=3)
     figure = result.chart()
     assert isinstance(figure, Figure)
-    assert list(figure.axes[0].lines[0].get_ydata()) == [row["pool_average"] for row in result.history]
+    assert [row["pool_average"] for row in result.history] in [
+        list(line.get_ydata()) for axis in figure.axes for line in axis.lines
+    ]
+    assert "Families, %" in [axis.get_ylabel() for axis in figure.axes]
     empty = ufo_evo.Result(result.champion, 7, [])  # as the first release made one
     assert repr(empty) == "<Result of seek, seed 7: 0 generations>"
     assert empty.chart()._repr_png_().startswith(b"\x89PNG")

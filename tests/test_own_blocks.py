@@ -16,7 +16,7 @@ from ufo_evo.scenarios.own.loading import own_world
 def world():
     """An object of the user's class on the map `doors`, with random places and headings."""
     run = run_of(own_world(ROOT / "examples/foraging.py", "the test"), map="doors", population=40)
-    world = run.world._users_object()
+    world = run.world._flight_between_ticks().world
     world.heading = world.rng.uniform(0, 360, world.count)
     yield world
     LOADED.clear()
@@ -106,7 +106,7 @@ def test_a_world_with_walls_gets_a_map_and_the_pencil(open_app):
     app = open_app(own_world(ROOT / "examples/foraging.py", "the test"), map="doors")
     app.press("P", "D")
     row = app.run.fleet.position[1, 0] // 30
-    app.run.draw(f"{row + 1:.0f},1:{'#' * 26}")
+    app.run.edit("stroke", f"{row + 1:.0f},1:{'#' * 26}")
     app.frame()
     assert row not in app.run.fleet.position[1] // 30
     assert "Pencil".upper() in app.words()

@@ -233,7 +233,7 @@ def test_the_window_shows_every_species_and_follows_either(open_app):
     app.click(app.state.camera.to_screen((1, 1)))
     assert (app.run, app.follower.slot) == (chaser, 0)
     assert "wall" not in app.words()
-    app.press("G", "Esc", "Esc", "T")
+    app.press("G", "Esc", "Esc", "W")
     app.click("Reach")
     assert [run.settings.reach for run in chaser.species] == [38, 38]
     app.press("S", "R")

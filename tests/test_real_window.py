@@ -16,7 +16,9 @@ def display():
     need("Xvfb", "xdotool", "setxkbmap")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
+        # Importing pygame has set the window's class to this program's name, which a child would inherit.
+        own = {"SDL_VIDEODRIVER": "x11", "SDL_VIDEO_X11_WMCLASS": "ufo_evo"}
+        yield os.environ | own | {"DISPLAY": f":{server.stdout.readline().strip()}"}
         server.terminate()
 
 
@@ -63,12 +65,14 @@ def test_select_tune_fly_save_load_and_quit(display, open_app):
         before = user.screenshot()
         twin = open_app(size=before.size)
         twin.press("P", "R", "T")
+        twin.click("More controls")
         where = {name: control.rect for name, control in twin.controls.items()}
         lit = where["UFO"].left + 3, where["UFO"].centery
 
         user.click(twin.place_of(7))
         assert user.screenshot().getpixel(lit)[2] > 200 > before.getpixel(lit)[2]
         user.click(where["Tune"].center)
+        user.click(where["Fewer controls"].center)
         user.click(where["mutation gaussian"].center)
         user.do("key", "f", "keydown", "Left", "sleep", 0.5, "keyup", "Left", "key", "f")
         user.do("key", "p", "key", "plus", "key", "plus", "key", "plus")

@@ -52,7 +52,7 @@ def test_a_bad_stroke_in_a_settings_file_is_named(cli, stroke):
 def test_with_one_door_closed_the_crowd_takes_the_other():
     run = champions()
     run.advance(300)
-    run.draw(TOP_DOOR)
+    run.edit("stroke", TOP_DOOR)
     before, crossings = run.fleet.totals()[DELIVERIES], []
     for _ in range(1200):
         was_left = run.fleet.position[0] < run.world.size[0] / 2
@@ -67,14 +67,14 @@ def test_with_one_door_closed_the_crowd_takes_the_other():
 
 def test_those_who_are_shut_in_wait_and_go_on_when_a_door_opens():
     run = champions()
-    run.draw(f"{TOP_DOOR} {BOTTOM_DOOR}")
+    run.edit("stroke", f"{TOP_DOOR} {BOTTOM_DOOR}")
     waiting = run.fleet.agents["errand"] == STAY
     assert 0 < waiting.sum() < 24
     assert f"way out: {waiting.sum()} agents" in run.world.map_trouble()
     assert "No trip can reach station" in run.world.map_trouble()
     run.advance(300)
     assert run.fleet.counters[DELIVERIES, waiting].sum() == 0
-    run.draw(TOP_DOOR.replace("#", "."))
+    run.edit("stroke", TOP_DOOR.replace("#", "."))
     run.advance(1800)
     assert run.fleet.counters[DELIVERIES, waiting].all()
 
@@ -82,7 +82,7 @@ def test_those_who_are_shut_in_wait_and_go_on_when_a_door_opens():
 def test_a_moved_station_takes_its_travellers_along():
     run = champions()
     bound = run.fleet.agents["destination"] == 1
-    run.draw(" ".join(f"{line},19:." for line in range(1, 11)) + " 5,14:22")
+    run.edit("stroke", " ".join(f"{line},19:." for line in range(1, 11)) + " 5,14:22")
     assert (run.fleet.agents["destination"] == 1).tolist() == bound.tolist()
     goals = run.fleet.agents["goal"][bound] / run.settings.cell
     assert set(goals.round(3).tolist()) <= {13.5 + 4.5j, 14.5 + 4.5j}
@@ -92,7 +92,7 @@ def test_a_stroke_that_leaves_no_room_is_refused_and_changes_nothing():
     run = champions()
     before = fingerprint(run)
     with pytest.raises(InputError, match=r"room for \d+ agents, not 24"):
-        run.draw(" ".join(f"{line},2:{'#' * 17}" for line in range(1, 11)))
+        run.edit("stroke", " ".join(f"{line},2:{'#' * 17}" for line in range(1, 11)))
     assert (fingerprint(run), run.first_settings.changes) == (before, [])
 
 
@@ -102,7 +102,7 @@ def test_no_scribble_leaves_an_agent_in_a_wall(values):
     for _ in range(60):
         grid = Map.of(run.settings.map)
         try:
-            run.draw(stroke_between(grid, scribble(grid, rng)))
+            run.edit("stroke", stroke_between(grid, scribble(grid, rng)))
         except InputError:
             continue
         run.advance(10)
@@ -122,7 +122,7 @@ def test_a_run_that_was_drawn_on_resumes_and_repeats(scenario, tmp_path):
         stroke = stroke_between(grid, first if turn == 8 else scribble(grid, rng))
         for one in (run, *resumed):
             with suppress(InputError):
-                one.draw(stroke)
+                one.edit("stroke", stroke)
             one.advance(100)
         if turn % 4 == 0:
             write_checkpoint(tmp_path, run)
@@ -138,8 +138,8 @@ def test_a_stroke_straight_after_a_resume_moves_the_agents_as_in_an_unbroken_run
     run.advance(200)
     write_checkpoint(tmp_path, run)
     resumed, wall = read_checkpoint(tmp_path).revive(), " ".join(f"{row},3:#####" for row in range(3, 8))
-    assert run.draw(wall).startswith("Moved")
-    resumed.draw(wall)
+    assert run.edit("stroke", wall).startswith("Moved")
+    resumed.edit("stroke", wall)
     assert fingerprint(resumed) == fingerprint(run)
 
 

@@ -119,7 +119,7 @@ def test_help_is_short_and_has_the_scenarios_own_flags(cli, capsys, monkeypatch,
             cli(["train", "--scenario", str(scenario), flag])
         texts.append(capsys.readouterr().out)
     own = {"classic": "smoothing", "hunt": "prey-pilot", "course": "generated", "crowd": "parked"}
-    own |= {"seek": "target-x", "traffic": "layout"}
+    own |= {"seek": "target-x", "traffic": "layout", "sandbox": "meteor-speed"}
     assert len(texts[0].splitlines()) < 80
     assert f"--{own.get(scenario, 'food')}" in texts[0]
     assert ["--swap-share" in text for text in texts] == [False, True]

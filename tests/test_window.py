@@ -31,7 +31,7 @@ def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario)
 @pytest.mark.parametrize("size", [(640, 400), (700, 1000), (3840, 2160)])
 def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
     app = open_app(scenario, size, ui_scale=4)
-    for key in "TODI":
+    for key in "TOQDWYI":
         app.press(key)
         rects = [control.rect for control in app.controls.values()]
         assert all(pygame.Rect((0, 0), size).contains(rect) for rect in rects)
@@ -41,13 +41,18 @@ def test_controls_stay_inside_the_window_and_apart(open_app, scenario, size):
 def test_every_action_gives_a_notice_and_has_a_button(open_app, scenario):
     app, buttons = open_app(scenario), set()
     keys = {key for key, action in app.actions.items() if action.applies}
+    app.press("Q")
+    app.click("page milestones")
+    app.state.camera.zoom = 2
+    app.words()
+    buttons |= set(app.controls)
     for key in [*(key for key in app.actions if key not in ("H", "Esc", "Enter", "Tab")), "Tab"]:
         assert app.press(key), key
         buttons |= set(app.controls)
         app.modes.close_above(app.modes[0])
-    stand_ins = {"P": "Space", "Tab": "hunt", "I": "UFO", "T": "Tune", "O": "Pool", "E": "set evolution off"}
-    stand_ins["Enter"] = "Play"
-    assert [key for key in keys - {"M", "N"} if not buttons & {key, stand_ins.get(key)}] == []
+    stand_ins = {"P": "Space", "Tab": "hunt", "I": "UFO", "T": "Tune", "Q": "Story", "E": "set evolution off"}
+    stand_ins |= {"O": "page pool", "Enter": "Play", "W": "World", "Y": "Instincts"}
+    assert [key for key in keys - {*"MN12345678"} if not buttons & {key, stand_ins.get(key)}] == []
 
 
 def test_no_run_of_keys_and_clicks_within_one_frame_breaks_the_window(open_app):
@@ -112,6 +117,8 @@ def test_in_seek_space_breeds_and_a_click_moves_the_target(open_app):
 def test_a_control_is_marked_and_kept(open_app):
     app = open_app()
     app.press("T")
+    assert not {"gaussian", "roulette", "original"} & {*app.words()}
+    app.click("More controls")
     app.click("mutation gaussian")
     app.click("Mutation chance")
     assert (app.run.settings.mutation, app.run.settings.mutation_chance) == ("gaussian", 0.5)
@@ -171,7 +178,7 @@ def test_a_huge_fleet_can_be_drawn_zoomed_and_panned(open_app, scenario):
     ("typed", "place", "mod", "expected"),
     [
         ("a", pygame.KSCAN_Q, 0, "A"),  # AZERTY
-        ("q", pygame.KSCAN_A, 0, None),
+        ("q", pygame.KSCAN_A, 0, "Q"),
         ("-", pygame.KSCAN_6, 0, "-"),
         (".", pygame.KSCAN_COMMA, pygame.KMOD_LSHIFT, "."),
         ("\N{CYRILLIC SMALL LETTER YERU}", pygame.KSCAN_S, 0, "S"),

@@ -10,7 +10,7 @@ from ufo_evo.ui.display import Display
 @pytest.mark.parametrize("keys", ["", "T", "TI", "OI", "I"])
 def test_a_click_opens_the_tab_that_was_clicked(open_app, keys):
     app = open_app()
-    for tab in ("Run", "Tune", "Pool", "UFO"):
+    for tab in ("Run", "Tune", "Story", "UFO"):
         app.click("Run")
         app.press(*keys)
         app.click(tab)
@@ -19,7 +19,7 @@ def test_a_click_opens_the_tab_that_was_clicked(open_app, keys):
 
 def test_a_tab_s_key_opens_it_and_closes_it(open_app):
     app = open_app()
-    for key, tab in zip("TITTOII", ["Tune", "UFO", "Tune", "Run", "Pool", "UFO", "Pool"], strict=True):
+    for key, tab in zip("TITTOII", ["Tune", "UFO", "Tune", "Run", "Story", "UFO", "Story"], strict=True):
         app.press(key)
         assert app.mode.tab == tab
 
@@ -63,7 +63,7 @@ def test_the_dead_ufo_and_its_neighbour_stay_in_view(open_app, scenario):
     app.run.fleet.energy[0] = 0.01
     app.follow(0)
     app.advance(1)
-    assert app.follower.outcome == "worn down by collisions"
+    assert app.follower.outcome == "was worn down by collisions"
     app.run.fleet.position.T[:] = (200, 200), (1700, 900)
     app.frame()
 
@@ -118,8 +118,7 @@ def test_the_player_s_death_is_announced(open_app):
     app.press("F", "P")
     app.view.world.fleet.position[:, 1] = 10, 500
     app.advance(1)
-    assert "You died" in app.notice
-    assert "hit the wall" in app.notice
+    assert "Your saucer hit the wall" in app.notice
 
 
 def test_with_two_pixels_to_a_point_the_layout_doubles_and_clicks_still_land(open_app, monkeypatch):

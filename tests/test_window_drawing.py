@@ -94,6 +94,7 @@ def test_a_drawing_that_was_not_saved_outlasts_restart_tab_and_quit(drawing, ope
     drawing.advance(50)
     text, before = drawing.run.settings.map, fingerprint(drawing.run)
     drawing.click("classic")
+    drawing.click("more…")
     drawing.click(scenario)
     assert (drawing.run.settings.map, fingerprint(drawing.run)) == (text, before)
     later = open_app(scenario)

@@ -12,6 +12,7 @@ from ufo_evo.runs.champion import ChampionTest
 from ufo_evo.store.brain import newest_kept
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
+from ufo_evo.ui.state import commands
 
 
 def watch(app, seconds):
@@ -20,7 +21,7 @@ def watch(app, seconds):
     for _ in range(seconds):
         app.advance(60)
         app.state.update()
-    while app.state.learning.control.run.ticks < app.run.ticks:
+    while app.state.learning.control.ticks < app.run.ticks:
         app.state.update()
 
 
@@ -28,7 +29,7 @@ def test_the_first_screen_has_the_score_and_its_control_and_no_expert_s_figures(
     app = open_app()
     watch(app, 30)
     control = run_of(selection="none")
-    control.advance(round(60 * app.state.learning.control.points[-1][0]))
+    control.advance(round(60 * app.run.timeline.control[-1][0]))
     level = control.recent()["seconds_per_death"]
     assert f"{app.run.recent()['seconds_per_death'] / level:.1f} x what luck gives" in app.words()
     experts = {"Jitter, px/s²", "Diversity of the pool", "Pool average"}
@@ -41,8 +42,8 @@ def test_a_fleet_that_stops_dying_is_told_so_and_goes_on_with_200(open_app):
     app = open_app(brain="champion", population=5, mutation="none")
     app.state.dismiss_notice()
     watch(app, 20)
-    assert (app.notice.startswith("Milestone: Ten seconds"), "N" in app.controls) == (True, False)
-    watch(app, 15)
+    assert (app.notice, "N" in app.controls) == ("", False)
+    watch(app, 20)
     assert app.notice == "Milestone: The fleet has stopped dying. N continues with 200 UFOs"
     app.words()
     app.click("N")
@@ -101,6 +102,7 @@ def test_loading_leaves_no_empty_run_behind(open_app, seconds, out, is_kept):
 def test_one_control_gives_the_original_and_help_names_the_log(open_app):
     app = open_app()
     app.press("P", "T")
+    app.click("More controls")
     app.click("rules original")
     app.advance(600)
     original = run_of(preset="original")
@@ -119,3 +121,28 @@ def test_one_measure_has_one_figure_in_both_tabs(open_app):
         assert {f"{now:.1f}", "recent: ufo-seconds per death"} <= {word.lower() for word in app.words()}
         assert not any(f"{old:.1f}" in word for word in app.words())
         app.press("T")
+
+
+def test_the_chart_is_the_one_that_was_left(open_app):
+    app = open_app()
+    watch(app, 70)
+
+    def chart():
+        return app.state.learning.points, [*app.run.timeline.control], app.state.learning.claim()
+
+    before, folder = chart(), app.folder
+    app.press("N", "S", "L")
+    app.state.do(lambda: commands.reopen(app.state, folder))
+    app.frame()
+    assert (chart(), len(before[0]) > 40) == (before, True)
+
+
+def test_no_claim_is_made_before_there_is_evidence(open_app):
+    app = open_app(brain="champion")
+    watch(app, 15)
+    assert not [text for text in app.words() if "luck gives" in text]
+    watch(app, 10)
+    seconds, deaths = app.run.recent_counts()["ufo_seconds"], app.run.recent()["collision_deaths"]
+    claim = app.state.learning.claim().split()
+    assert claim[0] == "over"
+    assert float(claim[1]) < seconds / (deaths + 2.9) / app.run.timeline.control[-1][1]

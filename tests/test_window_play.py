@@ -9,9 +9,12 @@ import numpy as np
 import pygame
 import pytest
 
-from tests.helpers import SAMPLES, fingerprint, wait_until
+import ufo_evo
+from tests.helpers import SAMPLES, fingerprint, settings_of, wait_until
 from ufo_evo.analysis.evaluate import Exam
+from ufo_evo.runs.champion import Era
 from ufo_evo.scenarios.course import play as rounds
+from ufo_evo.store.brain import Brain
 from ufo_evo.ui import sounds
 from ufo_evo.ui.figures import brief
 
@@ -106,11 +109,15 @@ def test_a_drive_is_won_under_par_and_a_crash_starts_it_again(open_app):
     slow = finish(app).round.score
     app.press("Enter")
     assert game.level.name == "Shipped champion"
-    app.send(pygame.JOYAXISMOTION, axis=1, value=-1.0)
+    app.send(pygame.CONTROLLERAXISMOTION, axis=pygame.CONTROLLER_AXIS_LEFTY, value=-32768)
     assert finish(app).is_won
     assert game.best_at(game.level) == game.round.score < slow
-    app.send(pygame.JOYBUTTONDOWN, button=1)
+    app.send(pygame.CONTROLLERBUTTONDOWN, button=pygame.CONTROLLER_BUTTON_B)
     assert game.countdown
+    app.send(pygame.CONTROLLERBUTTONDOWN, button=pygame.CONTROLLER_BUTTON_DPAD_LEFT)
+    assert game.round.controls.pushes == {(-1, 0)}
+    app.send(pygame.CONTROLLERBUTTONUP, button=pygame.CONTROLLER_BUTTON_DPAD_LEFT)
+    assert not game.round.controls.pushes
 
 
 def test_a_long_track_is_cut_to_one_round(open_app):
@@ -161,9 +168,9 @@ def test_a_first_screen_has_five_figures_at_most_and_space_pauses_but_in_seek(op
     assert app.state.pacer.paused == (scenario != "seek")
 
 
-def test_seek_and_traffic_are_one_step_away(open_app):
+def test_the_other_scenarios_are_one_step_away(open_app):
     app = open_app()
-    assert {"hunt", "course", "crowd", "seek", "traffic"} - {*app.controls} == {"seek", "traffic"}
+    assert {"hunt", "course", "crowd", "seek", "traffic"} - {*app.controls} == {"crowd", "seek", "traffic"}
     app.click("more…")
     app.click("seek")
     assert app.run.settings.scenario == "seek"
@@ -176,4 +183,61 @@ def test_each_side_of_hunt_is_charted_by_the_score_that_evaluate_gives(open_app)
     (era,) = app.run.eras
     exam = Exam.of(app.run.settings.replace(seed=None, seconds=30.0), 1)
     figure = brief(exam.run("", era.genome).measures["deaths_per_minute"])
-    wait_until(lambda: app.frame() or {figure, "deaths per minute"} <= {*app.words()}, pause=0.1)
+    wait_until(
+        lambda: app.frame() or {figure, "deaths per minute in generation 1"} <= {*app.words()}, pause=0.1
+    )
+
+
+@pytest.mark.parametrize("leave", ["Esc", "+", "Enter", "close"])
+def test_a_goal_that_is_reached_is_won_and_recorded_however_the_round_is_left(open_app, leave):
+    app = open_app("hunt")
+    app.press("Space", "Enter")
+    game = start(app)
+    level = game.level
+    while game.round.score < 9:
+        hunt_with_the_pointer(game)
+        app.advance(1)
+    assert (game.is_over, game.has_won("hunter", level)) == (False, True)
+    app.modes.close_above(app.modes[0]) if leave == "close" else app.press(leave)
+    assert [*json.loads(Path("logs/records.json").read_text())["best"].values()] == [9]
+
+
+@pytest.mark.evolves_levels
+def test_a_young_run_gets_levels_from_a_copy_that_evolves_on_the_spot(open_app):
+    app = open_app("course")
+    app.press("Space")
+    before = fingerprint(app.run)
+    app.press("Enter")
+    assert any(text.startswith("Evolving your levels") for text in app.words())
+    while not hasattr(app.mode, "game"):
+        app.advance(5000)
+    names = [level.name for level in app.mode.game.levels[""]]
+    assert (names[0], names[-2], len(names)) == ("Generation 1", "Generation 20", 6)
+    app.press("Esc", "Enter")
+    assert ([level.name for level in app.mode.game.levels[""]], fingerprint(app.run)) == (names, before)
+
+
+@pytest.mark.evolves_levels
+@pytest.mark.parametrize(("scenario", "species", "role"), [("hunt", "hunter", "prey"), ("course", "", "")])
+@pytest.mark.parametrize("is_dropped", [True, False])
+def test_a_brain_file_is_a_challenge(open_app, scenario, species, role, is_dropped):
+    shipped = ufo_evo.load_brain("champion", scenario, species=species)
+    brain = Brain._of(settings_of(scenario, species=species), shipped.weights / 2)
+    brain.save("from Ada.json")
+    app = open_app() if is_dropped else open_app(scenario, brain="from Ada.json")
+    app.send(pygame.DROPFILE, file="from Ada.json") if is_dropped else app.press("Enter")
+    game = app.mode.game
+    assert (game.role, "Against from Ada.json" in app.words()) == (role, True)
+    assert (game.level.brains[species].weights == brain.weights).all()
+
+
+def test_a_side_that_passes_a_written_rule_is_a_milestone(open_app):
+    app = open_app("hunt")
+    app.press("Space")
+    hunters, examiner = app.run.species[1], app.state.examiner
+    good = ufo_evo.load_brain("champion", "hunt", species="hunter").weights
+    hunters.eras[:] = [Era(1, 10, 0 * good), Era(2, 20, good), Era(3, 30, good)]
+    wait_until(lambda: app.frame() or hunters.timeline.milestones.found, pause=0.1)
+    (tick, _, words), *_ = hunters.timeline.milestones.found
+    rule = examiner.score(examiner.era_exam(hunters), words.split("“")[1][:-1])
+    assert (tick, examiner.era_scores(hunters)[1][1].score > rule.score) == (20, True)

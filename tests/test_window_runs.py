@@ -62,10 +62,10 @@ def test_back_visits_every_run_newest_first_and_only_one_is_in_memory(open_app):
 def test_tab_and_the_buttons_return_to_each_scenario_s_run(open_app):
     app = trained(open_app)
     classic = app.folder, fingerprint(app.run)
-    app.press("Tab")
+    app.press("Tab", "Tab")
     app.advance(400)
     hunt = app.folder, fingerprint(app.run)
-    app.press(*["Tab"] * (len(SCENARIOS) - 1))
+    app.press(*["Tab"] * (len(SCENARIOS) - 2))
     assert (app.folder, fingerprint(app.run)) == classic
     assert "B" not in app.controls
     app.click("hunt")

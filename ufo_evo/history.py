@@ -13,6 +13,11 @@ COLUMNS = ("generation", "ticks", "simulated_seconds", "pool_average", "best_fit
 WHOLE_COLUMNS = ("generation", "ticks")
 
 
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
 class Event(NamedTuple):
     tick: int
     generation: int

@@ -1,7 +1,7 @@
 """A feed-forward network over a flat genome, in plain NumPy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -27,6 +27,7 @@ ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
 class Topology:
     """How a genome is read: neuron by neuron, each its input weights and then a bias weight on input -1.
 
+    With `instincts`, the genome holds one such network for each of them, one after another.
     `gains` names any further genes, stored last, that the scenario uses outside the network.
     """
 
@@ -35,11 +36,21 @@ class Topology:
     output_activation: Activation = "none"
     bias: bool = True
     gains: tuple[str, ...] = ()
+    instincts: tuple[str, ...] = ()
 
     @cached_property
     def matrix_shapes(self) -> list[tuple[int, int]]:
         """(neurons, weights a neuron) for each layer after the inputs."""
-        return [(neurons, inputs + self.bias) for inputs, neurons in pairwise(self.layers)]
+        shapes = [(neurons, inputs + self.bias) for inputs, neurons in pairwise(self.layers)]
+        return shapes * max(len(self.instincts), 1)
+
+    @cached_property
+    def one_network(self) -> "Topology":
+        return replace(self, gains=(), instincts=())
+
+    def genes_of(self, instinct: str) -> slice:
+        first = self.instincts.index(instinct) * self.one_network.size
+        return slice(first, first + self.one_network.size)
 
     @cached_property
     def size(self) -> int:
@@ -79,13 +90,16 @@ class NeuralNetwork:
     def matrices(self) -> list[Floats]:
         """Views of the genome, (neurons, weights a neuron) for each layer."""
         shapes = self.topology.matrix_shapes
-        parts = np.split(self.genome, np.cumsum([neurons * weights for neurons, weights in shapes]))
-        return [part.reshape(shape) for part, shape in zip(parts[:-1], shapes, strict=True)]
+        ends = pairwise(accumulate((neurons * weights for neurons, weights in shapes), initial=0))
+        return [self.genome[a:b].reshape(shape) for (a, b), shape in zip(ends, shapes, strict=True)]
 
     @property
     def gains(self) -> dict[str, float]:
         values = self.genome[self.topology.size - len(self.topology.gains) :]
         return dict(zip(self.topology.gains, values.tolist(), strict=True))
+
+    def instinct(self, name: str) -> "NeuralNetwork":
+        return NeuralNetwork(self.topology.one_network, self.genome[self.topology.genes_of(name)])
 
     def trace(self, inputs: ArrayLike) -> list[Floats]:
         """The values (..., neurons) of every layer, inputs first, for inputs (..., inputs)."""
@@ -101,4 +115,12 @@ class NeuralNetwork:
         return values
 
     def __call__(self, inputs: ArrayLike) -> Floats:
+        """The outputs (..., outputs), or with instincts those of each one: (..., instinct, outputs)."""
+        if names := self.topology.instincts:
+            return np.stack([self.instinct(name)(inputs) for name in names], axis=-2)
         return self.trace(inputs)[-1]
+
+
+def trait_from(gene: ArrayLike) -> NDArray[np.float64]:
+    """The factor that a trait's gene stands for. It is 1 for a gene of 0, and stays between 0.5 and 2."""
+    return 2 ** np.tanh(0.4 * np.asarray(gene, float))

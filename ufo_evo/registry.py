@@ -17,6 +17,7 @@ from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
 
 SCENARIOS = {
     "classic": "ufo_evo.scenarios.classic.world:Classic",
+    "sandbox": "ufo_evo.scenarios.sandbox:Sandbox",
     "hunt": "ufo_evo.scenarios.hunt:Hunt",
     "course": "ufo_evo.scenarios.course.world:Course",
     "crowd": "ufo_evo.scenarios.crowd.scenario:Crowd",
@@ -25,7 +26,7 @@ SCENARIOS = {
 }
 """Where to find each one's class, which is a `Scenario` or an `OwnWorld`."""
 
-DEFAULT = "classic"
+DEFAULT, AFTER_DEFAULT = "classic", "sandbox"  # The window invites a newcomer from the one to the other.
 FOR_PLAY, FOR_MAPS = "hunt", "crowd"  # The window goes to these from a scenario with no game, or no map.
 IN_TOP_BAR = 4  # The window shows this many, and the rest under "more".
 HOME_OF_BASELINE = {"orca": "traffic"}  # Several scenarios have this baseline, but the default does not.

@@ -74,6 +74,8 @@ class Scenario(World):
     cma_generations: ClassVar[int] = 200
     test_flights: ClassVar[int] = 8
     """How many flights of its usual fleet and network take a fraction of a second."""
+    most_still_flights: ClassVar[int] = 3
+    """How many flights it can afford for comparing a champion with standing still."""
     score_is_fitness: ClassVar[bool] = False
     """True if `episode_score` is the mean fitness of a life."""
     failures: ClassVar[tuple[str, ...]] = ()
@@ -96,6 +98,11 @@ class Scenario(World):
     @classmethod
     def layout(cls) -> dict[str, Any]:
         """What a user's world must keep as it is, beside its inputs and outputs, for a run to resume."""
+        return {}
+
+    @classmethod
+    def senses_in_file(cls) -> dict[str, Any]:
+        """What a brain file must say of this world, so that `export` need not run the world's code."""
         return {}
 
     @classmethod
@@ -164,6 +171,10 @@ class Scenario(World):
     @classmethod
     def cure_for_plateau(cls, settings: Settings, rows: Sequence[Mapping[str, float]]) -> Advice | None:
         """Returns advice for when these history `rows` gained nothing, or None if that is no failure."""
+        return None
+
+    def trouble(self, counts: Mapping[str, float], unchanged_seconds: float) -> Advice | None:
+        """Returns advice if these recent `counts` show a world that is too hard to evolve in."""
         return None
 
     def episode_score(self) -> float:

@@ -15,14 +15,15 @@ from ufo_evo.errors import InputError
 MAX_POPULATION = 100_000
 MAX_HIDDEN_LAYERS = 6
 MAX_LAYER_SIZE = 128
-STROKE = "stroke"  # the key of a change that draws on the map
+# The keys of changes that are not settings. They change the map, the placed things or an instinct.
+STROKE, PLACE, ERASE, FORGET, TAKE = "stroke", "place", "erase", "forget", "take"
 
 Activation = Literal["none", "tanh", "softsign", "relu"]
 # live: may change during a run. flight: a brain needs it to fly as it was trained, so its file keeps it.
 # free: has no effect on the history, so a resumed run may give it any value.
 # style: a flight setting that lifts no limit of speed or sight, so a brain keeps its own in a contest.
 # training: a scenario's own setting that only an optimiser uses, so it is no part of the world.
-# parameter: a live setting of a user's own world, whose flight begins again when it changes.
+# parameter: a live setting of an own world, whose old records stop counting when it changes.
 Role = Literal["live", "flight", "free", "style", "training", "parameter"]
 # Where some values came from (a file's name, "the command line"), and the values.
 Layer = tuple[str, Mapping[str, Any]]
@@ -50,7 +51,7 @@ def sources_of(layers: Sequence[Layer]) -> str:
 
 
 class Change(BaseModel):
-    """A live setting that takes a new value, or a stroke on the map, once `tick` ticks have run."""
+    """A new value for a live setting, or another change such as a stroke, made once `tick` ticks have run."""
 
     model_config = STRICT
     tick: int = Field(ge=0)
@@ -119,7 +120,7 @@ class Settings(BaseModel):
         "roulette", "How parents are picked; none makes every child random", "live"
     )
     tournament_size: int = setting(3, "Entrants in a tournament", 1, 1000, "live")
-    crossover: Literal["before_bias", "neuron", "uniform", "none"] = choice(
+    crossover: Literal["before_bias", "neuron", "uniform", "blend", "none"] = choice(
         "neuron", "How two parents combine", "live"
     )
     mutation: Literal["swap", "mixed", "gaussian", "none"] = choice("swap", "How a child is altered", "live")
@@ -189,6 +190,12 @@ class Settings(BaseModel):
 
     def after(self, change: Change, source: str = "settings") -> Self:
         return self.replace(source, **{change.key: change.value})
+
+    def words_for(self, change: Change) -> str:
+        """What `change` does to these settings, for the run's log and its charts."""
+        if change.key in self.other_changes:
+            return "the map was redrawn"
+        return f"{change.key}: {getattr(self, change.key)} to {change.value}".lower()
 
     @classmethod
     def of(cls, settings: "Settings") -> Self:

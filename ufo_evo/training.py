@@ -11,10 +11,12 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import TYPE_CHECKING
 
+from ufo_evo.analysis.families import Families
 from ufo_evo.analysis.report import Report
 from ufo_evo.errors import InputError
 from ufo_evo.jobs import Stopped
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.brain import Brain, HasChampion
 from ufo_evo.store.folder import RunFolder, after_grace
 
@@ -105,6 +107,7 @@ class Result(HasChampion):
     final: dict[str, float] = field(default_factory=dict, kw_only=True)
     """The same figures as the run ended, which may be long after its last generation did."""
     interrupted: bool = field(default=False, kw_only=True)
+    _families: Families | None = field(default=None, kw_only=True, compare=False)
 
     def __repr__(self) -> str:
         return f"<Result of {self._summary()}>"
@@ -125,7 +128,7 @@ class Result(HasChampion):
     def _report(self) -> Report:
         columns = {key: [row[key] for row in self.history] for key in self.history[0]} if self.history else {}
         averages = {int(row["generation"]): row["pool_average"] for row in self.history}
-        return Report([averages], columns, measures=self.champion._scenario.measures)
+        return Report([averages], columns, measures=self.champion._scenario.measures, families=self._families)
 
 
 def train(run: Run, folder: RunFolder | None, interrupts: list[int], progress: bool | None) -> Result:
@@ -183,4 +186,7 @@ def _result(run: Run, champions: dict[str, Brain], is_interrupted: bool) -> Resu
     origin = {"seed": run.settings.seed, "generation": run.generation, "fitness": None}
     champion = champions.get(run.settings.species) or Brain._of(run.settings, run.best_at_hand(), origin)
     seed, history = run.settings.seed or 0, list(run.history.rows())
-    return Result(champion, seed, history, final=run.present_row(), interrupted=is_interrupted)
+    families = Families.of(run) if isinstance(run, LiveRun) else None
+    return Result(
+        champion, seed, history, final=run.present_row(), interrupted=is_interrupted, _families=families
+    )

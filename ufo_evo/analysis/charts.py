@@ -20,6 +20,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from ufo_evo.analysis.compare import CONTROL, Comparison, Outcome, Summary, Variant, counts_generations
 from ufo_evo.analysis.eras import ArmsRace
 from ufo_evo.analysis.evaluate import Exam, Score
+from ufo_evo.analysis.families import Families, colour_of_family
 from ufo_evo.analysis.report import Report
 from ufo_evo.analysis.tournament import Standing
 from ufo_evo.sim.fleet import Doubles
@@ -77,13 +78,28 @@ def chart(path: Path | None, width: float, height: float) -> Iterator[Figure]:
 
 def draw_report(reports: Mapping[str, Report], title: str, path: Path | None = None) -> Figure:
     """`reports` are by species, and stand side by side."""
-    rows = max(len(report.charted_columns) for report in reports.values())
+    rows = max(len(report.charted_columns) + 2 * bool(report.families) for report in reports.values())
     with chart(path, 2.5 + 5.5 * len(reports), 4 + 1.4 * rows) as figure:
         figure.suptitle(title[-80:])
         parts = figure.subfigures(1, len(reports), squeeze=False)[0]
         for part, (species, report) in zip(parts, reports.items(), strict=True):
+            if report.families:
+                part, below = part.subfigures(2, height_ratios=(rows + 1, 2), squeeze=False)[:, 0]
+                _draw_families(below.subplots(), report.families)
             _draw_history(part, species, report)
     return figure
+
+
+def _draw_families(axis: Axes, families: Families) -> None:
+    colours = np.array([*map(colour_of_family, families.names)]) / 255
+    axis.stackplot(families.seconds, 100 * families.shares, colors=colours, edgecolor=GREY, linewidth=0.2)
+    axis.set(title=families.verdict(), xlabel="Simulated time, s", ylabel="Families, %", ylim=(0, 100))
+    ends = 100 * families.shares[:, -1]
+    for name, share, top in zip(families.names, ends, ends.cumsum(), strict=True):
+        if name and share > 8:
+            axis.text(families.seconds[-1], top - share / 2, f"{name} ", ha="right", va="center")
+    axis.margins(x=0)
+    axis.grid(False)
 
 
 def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
@@ -106,6 +122,9 @@ def _draw_history(figure: SubFigure, species: str, report: Report) -> None:
         if event.generation - labelled > max(report.runs[-1]) / 40:  # room for a line of text
             labelled, place = event.generation, axes[0].get_xaxis_transform()
             axes[0].text(labelled, 0.98, event.text[:36], transform=place, **EVENT_LABEL)
+    if generations := [event.generation for event in report.milestones]:
+        top = axes[0].get_xaxis_transform()
+        axes[0].plot(generations, [1] * len(generations), "v", color=COLOURS[2], transform=top, clip_on=False)
     axes[-1].set_xlabel("Generation")
 
 

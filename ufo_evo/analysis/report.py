@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ufo_evo.analysis.families import Families
 from ufo_evo.errors import InputError
 from ufo_evo.history import Event
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.scenario import CRASHED, FINISHED, LIFE, REWARD, Measure
 from ufo_evo.store.brain import read_brain_file
-from ufo_evo.store.checkpoint import read_checkpoint, stored_measures
+from ufo_evo.store.checkpoint import read_checkpoint, stored_measures, stored_story
 from ufo_evo.store.files import CHAMPION, EVENTS, FINAL, GA_LOG, HISTORY, is_species_folder, of_each_species
 from ufo_evo.store.logs import read_events, read_ga_log, read_history
 
@@ -28,6 +29,8 @@ class Report:
     """From champion.json. The history's best is the pool's, which holds only lives that have ended."""
     measures: Sequence[Measure] = ()
     """Those of its scenario, if that is known."""
+    families: Families | None = None
+    milestones: list[Event] = field(default_factory=list)
 
     @classmethod
     def read_each(cls, path: Path) -> dict[str, "Report"]:
@@ -42,7 +45,10 @@ class Report:
         log = path / GA_LOG if path.is_dir() else path
         if not (runs := read_ga_log(log)):
             raise InputError(f"{log}: it holds no generation. {_why_none(log)}")
-        report = cls(runs, measures=stored_measures(path.parent if is_species_folder(path) else path))
+        folder, species = (path.parent, path.name) if is_species_folder(path) else (path, "")
+        census, milestones = stored_story(folder, species)
+        report = cls(runs, measures=stored_measures(folder), milestones=milestones)
+        report.families = Families(*census) if census else None
         if (path / HISTORY).exists():
             report.history = read_history(path / HISTORY)
         final = read_history(path / FINAL) if (path / FINAL).exists() else {}
@@ -86,6 +92,7 @@ class Report:
             "final": self.final,
             "champion_fitness": self.champion_fitness,
             "events": [event._asdict() for event in self.events],
+            "milestones": [event._asdict() for event in self.milestones],
         }
 
 

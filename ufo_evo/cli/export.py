@@ -1,6 +1,6 @@
 """Write a brain as one readable file with no dependency: its sensing, its network and its output scaling.
 
-For a world of your own it is the network alone, as think(inputs). The world's file is not run.
+For a world of your own it is the network alone, or its instincts. The world's file is not run.
 """
 
 from pathlib import Path

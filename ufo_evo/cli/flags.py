@@ -114,7 +114,9 @@ class Parser(argparse.ArgumentParser):
         own = owner.main_keys or [key for key in owner.model_fields if key not in Settings.model_fields]
         shown = owner.model_fields if "--help-all" in arguments else (*listed, *own[:MOST_MAIN])
         self.add_argument("--help-all", action="help", help="show every setting")
-        self.add_argument("--config", metavar="FILE", help="settings in TOML, or original, cures or tuned")
+        self.add_argument(
+            "--config", metavar="FILE", help="settings in TOML, or a shipped name such as storm"
+        )
         self._group = self.add_argument_group(f"settings of {name}".replace("%", "%%"))
         self.epilog = "Add --scenario NAME to see the settings of another scenario."
         self._add_flags(owner, {key: _describe(owner, key) for key in shown} | helps)

@@ -112,8 +112,10 @@ def _in_words(report: Report) -> str:
         parts.append(table_text(["", "First generation", "Last", "At the end"][: len(ends) + 1], rows))
     if report.champion_fitness is not None:
         parts.append(f"Champion's fitness: {report.champion_fitness:,.2f}. It need not be the pool's best.")
-    if report.events:
-        parts.append("\n".join(f"Generation {event.generation}: {event.text}" for event in report.events))
+    if report.families:
+        parts.append(report.families.verdict())
+    if events := sorted([*report.events, *report.milestones], key=lambda event: event.tick):
+        parts.append("\n".join(f"Generation {event.generation}: {event.text}" for event in events))
     if all(list(run.values()) == sorted(run.values()) for run in report.runs):
         parts.append(CAVEAT)
     return "\n\n".join(parts)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ufo_evo.evolution.crossover import Crossover, copy_mother
+from ufo_evo.evolution.crossover import Crossover, between, copy_mother
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.evolution.selection import CHANCES, Fitness
@@ -42,16 +42,16 @@ class Birth:
         return first if len(self.parents) == 1 else (first + first @ second) / 2
 
     @cached_property
-    def from_father(self) -> NDArray[np.bool_]:
-        """Which genes are the father's. Parents share values, so it repeats the crossover on 0s and 1s."""
+    def fathers_share(self) -> Genome:
+        """The father's share in each gene. Parents share values, so it repeats the crossover on 0s and 1s."""
         rng, marks = np.random.default_rng(0), np.zeros_like(self.pool[0].genome)
         rng.bit_generator.state = self.rng_state
-        return self.cross(marks, marks + 1, rng) == 1
+        return self.cross(marks, marks + 1, rng)
 
     @property
     def crossed(self) -> Genome:
         """The child before any mutation."""
-        return np.where(self.from_father, self.parents[-1].genome, self.parents[0].genome)
+        return between(self.parents[0].genome, self.parents[-1].genome, self.fathers_share)
 
 
 class Births(dict[int, Birth]):

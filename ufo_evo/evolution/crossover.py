@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from ufo_evo.network import Genome, Topology
 
@@ -24,6 +25,17 @@ def uniform(mother: Genome, father: Genome, rng: Generator) -> Genome:
     return np.where(rng.random(len(mother)) < 0.5, mother, father)
 
 
+def blend(mother: Genome, father: Genome, rng: Generator) -> Genome:
+    """Each gene lies between the parents' genes, so their luck partly cancels out."""
+    return between(mother, father, rng.uniform(0.2, 0.8, len(mother)))
+
+
+def between(mother: Genome, father: Genome, fathers_share: NDArray[np.floating]) -> Genome:
+    share = fathers_share.astype(np.float32)
+    # Rounding must not change a gene that the parents share.
+    return np.where(mother == father, mother, (1 - share) * mother + share * father)
+
+
 def copy_mother(mother: Genome, father: Genome, rng: Generator) -> Genome:
     return mother.copy()
 
@@ -33,5 +45,6 @@ CROSSOVERS: dict[str, Callable[[Topology], Crossover]] = {
     "before_bias": lambda topology: partial(one_cut, cuts=[end - 1 for end in topology.neuron_ends]),
     "neuron": lambda topology: partial(one_cut, cuts=topology.neuron_boundaries),
     "uniform": lambda topology: uniform,
+    "blend": lambda topology: blend,
     "none": lambda topology: copy_mother,
 }

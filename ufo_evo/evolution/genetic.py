@@ -29,6 +29,7 @@ class GeneticAlgorithm:
         self.custom = {role: checked(role, function) for role, function in (custom or {}).items()}
         self.pool = Pool(settings.pool_size)
         self.founder: Genome | None = None  # a loaded brain, from which the run goes on evolving
+        self.locked: dict[str, Genome] = {}  # the instincts that every child gets, whoever its parents are
         self.births = 0
         self.children_this_generation = 0
         self.on_parents: Callable[[int, int], None] = lambda first, second: None
@@ -55,12 +56,22 @@ class GeneticAlgorithm:
         first, second = self.select(self.pool.fitness, self.rng)
         self.on_parents(first, second)
         mother, father = self.pool.members[first], self.pool.members[second]
-        child = self._born(self.cross(mother.genome, father.genome, self.rng), mother.family)
+        genome = self.cross(mother.genome, father.genome, self.rng)
+        if is_mutated := self.mutate is not None and self.rng.random() < self.settings.mutation_chance:
+            genome = self._mutated(genome)
+        child = self._born(genome, mother.family)
         child.parents = (mother.serial, 0 if self.cross is copy_mother else father.serial)
-        if self.mutate is not None and self.rng.random() < self.settings.mutation_chance:
-            child.genome = self.mutate(child.genome, self.rng).clip(-MAX_WEIGHT, MAX_WEIGHT)
-            child.mutated = True
+        child.mutated = is_mutated
         return child
+
+    def _mutated(self, genome: Genome) -> Genome:
+        """Traits get noise of their own, since a step that suits a weight would hardly change a body."""
+        assert self.mutate
+        genome = self.mutate(genome, self.rng).clip(-MAX_WEIGHT, MAX_WEIGHT)
+        traits, sigma = len(self.topology.gains), getattr(self.settings, "trait_sigma", 0)
+        if traits and sigma and "mutation" not in self.custom:
+            genome[-traits:] += self.rng.normal(0, sigma, traits)
+        return genome
 
     @property
     def generation_is_over(self) -> bool:
@@ -86,5 +97,8 @@ class GeneticAlgorithm:
         return random_genome(self.topology, self.settings, self.rng)
 
     def _born(self, genome: Genome, family: int | None = None) -> Individual:
+        for instinct, genes in self.locked.items():
+            genome = genome.copy()
+            genome[self.topology.genes_of(instinct)] = genes
         self.births += 1
         return Individual(genome, self.births, family=family or self.births)

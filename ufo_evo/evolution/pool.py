@@ -70,6 +70,7 @@ class Pool:
         self.size = size
         self.members: list[Individual] = []
         self.fitness: NDArray[np.float64] = np.empty(0)
+        self.by_serial: dict[int, Individual] = {}
 
     def admits(self, fitness: float) -> bool:
         return len(self.members) < self.size or fitness > self.members[-1].fitness
@@ -86,16 +87,18 @@ class Pool:
         self._trim()
 
     def remove(self, serial: int) -> None:
-        if any(member.serial == serial for member in self.members):
+        if serial in self.by_serial:
             self.update([serial], [])
 
     def _trim(self) -> None:
         del self.members[self.size :]
         self.fitness = np.array([member.fitness for member in self.members])
         self.fitness.flags.writeable = False
+        self.by_serial = {member.serial: member for member in self.members}
 
     def clear(self) -> None:
-        self.members, self.fitness = [], np.empty(0)
+        self.members = []
+        self._trim()
 
     @property
     def average(self) -> float:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -14,11 +15,12 @@ from ufo_evo.export.saving import PROMISE, with_checksum
 from ufo_evo.export.translator.program import translate
 from ufo_evo.export.translator.symbols import Symbols
 from ufo_evo.export.translator.target import FLOAT, Target
-from ufo_evo.network import NeuralNetwork, Topology
+from ufo_evo.network import NeuralNetwork, Topology, trait_from
 from ufo_evo.registry import GYM, LOADERS, OWN, SCENARIOS, make_settings, part_of, scenario_named
-from ufo_evo.settings import Settings
+from ufo_evo.settings import Activation, Settings
 from ufo_evo.store.brain import CURE, Brain, BrainFile, read_brain
 
+OWN_PACKAGE = LOADERS[OWN].rpartition(".")[0]
 WIDTH = 108  # of a line of generated code, before its margin
 
 
@@ -52,7 +54,7 @@ def filled(
         "parameters": _in_lines(parameters, ", "),  # of a function that takes the network's inputs
         "stores": _in_lines(map(language.store.format, inputs), " "),  # which copy those into an array
     }
-    return _whole_file(template, header, brain._network, language, values | own)
+    return whole_file(template, header, brain._network, language, values | own)
 
 
 def _package_of(brain: Brain) -> str:
@@ -70,7 +72,7 @@ def _in_lines(items: Iterable[str], separator: str) -> str:
     return fill(separator.join(item.replace(" ", "~") for item in items), WIDTH).replace("~", " ")
 
 
-def _whole_file(
+def whole_file(
     template: str | Path, header: str, network: NeuralNetwork, language: Language, values: dict[str, str]
 ) -> str:
     """Fills `template` with the header, the network as a table and `values`, and adds the checksum."""
@@ -103,33 +105,39 @@ def only_thinks(scenario: str) -> bool:
 
 
 def think_code(path: Path, file: BrainFile, language: Language, suffix: str = "") -> str:
-    """Exports just the network, as `think(inputs)`. The world's own code is never run."""
+    """Exports just the network, as `think(inputs)`, or instincts. The world's own code is never run."""
+    if file.instincts:
+        return import_module(f"{OWN_PACKAGE}.export_instincts").steer_code(path, file, language, suffix)
     need_template(str(path), "think", "think", language)
-    words, rate = _words(file), file.settings.get("tick_rate")
-    name = "".join(word[0].upper() + word[1:] for word in words)
+    values, rate = names_of(file), file.settings.get("tick_rate")
     header = notes(
         LOADERS[GYM if file.scenario.startswith(GYM) else OWN].rpartition(".")[0],
-        world=_inert(file.scenario) + (f", species {_inert(file.species)}" if file.species else ""),
+        world=inert(file.scenario) + (f", species {inert(file.species)}" if file.species else ""),
         tick=f" (1/{rate} s)" if type(rate) is int else "",
         inputs=_listed(file.inputs),
         outputs=_listed(file.outputs),
     )
-    prefix = "_".join(words)
-    exports = language.think_exports.get(suffix, language.think_exports.get("", "")).format(name)
-    values = {"name": name, "prefix": prefix.lower(), "macro": prefix.upper(), "exports": exports}
-    return _whole_file("think", header, _network(path, file), language, values)
+    if file.gains:
+        traits = (f"    {inert(name)}: {trait_from(gene):.3f}" for name, gene in file.gains.items())
+        header += "\n".join(["\nIts inherited traits are these factors:", *traits])
+    values["exports"] = language.think_exports.get(suffix, language.think_exports.get("", "")).format(
+        values["name"]
+    )
+    return whole_file("think", header, network_in(path, file), language, values)
 
 
-def _network(path: Path, file: BrainFile) -> NeuralNetwork:
+def network_in(path: Path, file: BrainFile) -> NeuralNetwork:
     if file.scenario in SCENARIOS:
         return read_brain(path)._network
     shape = Settings.from_layers((str(path), {"hidden": file.layers[1:-1], "activation": file.activation}))
-    topology = Topology(tuple(file.layers), shape.activation, "tanh", file.bias)
+    output: Activation = "none" if file.instincts else "tanh"
+    topology = Topology(
+        tuple(file.layers), shape.activation, output, file.bias, instincts=tuple(file.instincts)
+    )
     rows = [(len(layer), *{len(neuron) for neuron in layer}) for layer in file.weights]
     for key, fits in [
         ("inputs", len(file.inputs) == file.layers[0] > 0),
         ("outputs", len(file.outputs) == file.layers[-1] > 0),
-        ("gains", not file.gains),
         ("weights", rows == topology.matrix_shapes),
     ]:
         if not fits:
@@ -138,18 +146,20 @@ def _network(path: Path, file: BrainFile) -> NeuralNetwork:
     return NeuralNetwork(topology, np.array(genes, np.float32))
 
 
-def _words(file: BrainFile) -> list[str]:
-    """The words of the brain's name, valid in any language. A non-ASCII letter becomes its code point."""
+def names_of(file: BrainFile) -> dict[str, str]:
+    """Three forms of the brain's name, valid in any language. A non-ASCII letter becomes its code point."""
     text = f"{file.scenario.removeprefix(OWN).removeprefix(GYM)} {file.species} brain"
     words = re.findall("[A-Za-z0-9]+", re.sub(r"[^\0-\x7f]", lambda letter: f"u{ord(letter[0]):x}", text))
-    return ["own", *words] if words[0][0].isdigit() else words
+    words = ["own", *words] if words[0][0].isdigit() else words
+    name, prefix = "".join(word[0].upper() + word[1:] for word in words), "_".join(words)
+    return {"name": name, "prefix": prefix.lower(), "macro": prefix.upper()}
 
 
 def _listed(labels: Sequence[str]) -> str:
-    return "\n".join(f"    {_inert(label)}" for label in labels)
+    return "\n".join(f"    {inert(label)}" for label in labels)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Quotes `text` so that it cannot break out of a comment, or extend one by ending in a backslash."""
     escaped = "".join(json.dumps(letter, ensure_ascii=not letter.isprintable())[1:-1] for letter in text)
     return '"' + re.sub("(?<=[*?<])/", r"\\/", escaped) + '"'  # defuses */, ??/ and </script>

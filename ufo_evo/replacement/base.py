@@ -9,6 +9,7 @@ import numpy as np
 
 from ufo_evo.evolution.genetic import GeneticAlgorithm
 from ufo_evo.evolution.pool import Individual, State, fittest, pack, unpack
+from ufo_evo.replacement.lineage import Lineage
 from ufo_evo.sim.fleet import TICKS, Doubles, Fleet, Ufo
 from ufo_evo.world.base import World
 
@@ -73,11 +74,16 @@ class Replacement(ABC):
 
     def __init__(self, world: World, ga: GeneticAlgorithm, ranking: Ranking) -> None:
         self.world, self.ga, self.ranking = world, ga, ranking
+        self.lineage = Lineage(world, ga.pool)
 
-    def fill(self, slots: Sequence[int], make: Callable[[], Individual]) -> None:
+    def fill(self, slots: Sequence[int], make: Callable[[], Individual], now: int) -> None:
         """Gives `slots` new brains from `make`."""
         for slot in slots:
-            self.world.fleet.put(slot, make())
+            self.put(slot, make(), now)
+
+    def put(self, slot: int, child: Individual, now: int) -> None:
+        self.world.fleet.put(slot, child)
+        self.lineage.note_birth(slot, child, now)
 
     def limit(self, now: int, ticks: int) -> int:
         """How many of `ticks` the world may run from the run's tick `now`, before `advanced` is called."""
@@ -92,6 +98,10 @@ class Replacement(ABC):
 
     def unfreeze(self) -> None:  # noqa: B027
         """Called when evolution is turned on again."""
+
+    def forget_records(self) -> None:
+        """Called when the world has changed in mid-flight, so that fitness from before no longer counts."""
+        self.ranking.forget_best()
 
     def abandon_lives(self) -> None:
         """End every life without ranking it, and start again."""

@@ -28,7 +28,9 @@ class Continuous(Replacement):
                 self.ranking.offer(world.fleet.individual(slot, self.ranking.fitness(world.fleet, slot)))
             else:
                 self._offer_to_pool(slot)
-                world.fleet.put(slot, self._returning_parent() or ga.breed())
+                self.lineage.note_death(slot, now)
+                self.put(slot, self._returning_parent() or ga.breed(), now)
+                self.lineage.thin_if_due()
             world.spawn(slot)
             if ga.generation_is_over and log_generation():
                 return  # The rest of this tick's dead wait for the next call.
@@ -49,6 +51,15 @@ class Continuous(Replacement):
         if s.living_in_pool and not s.frozen and self._ticks_since_birth() > now % s.tick_rate:
             leaders = self.ranking.leaders(fleet, s.pool_size, min_ticks=s.tick_rate)
             self.ga.pool.update(set(fleet.pedigree[SERIAL].tolist()), leaders)
+
+    def forget_records(self) -> None:
+        """The pool starts again from the fittest of the living, whose fitness counts from now."""
+        super().forget_records()
+        s, pool = self.world.settings, self.ga.pool
+        living = self.ranking.leaders(self.world.fleet, s.pool_size if pool.members else 0)
+        pool.clear()
+        pool.update([], (Individual.of(one.genome, one.pedigree, 0.0) for one in living))
+        self.world.reset_fitness()
 
     def limit(self, now: int, ticks: int) -> int:
         """Makes the world stop when a snapshot of the totals is due, or when a UFO must retire.

@@ -43,7 +43,7 @@ class Generational(Replacement):
         if is_ranked and not s.frozen:
             self._episodes.append(np.array([self.ranking.fitness(fleet, slot) for slot in range(len(fleet))]))
         if not s.frozen and (len(self._episodes) >= s.episodes_in(self._generation) or self._is_cut_short):
-            self._breed()
+            self._breed(now)
             self._generation += 1
             log_generation()
         self.world.restart()
@@ -57,19 +57,20 @@ class Generational(Replacement):
         if flew_too or fittest(winner, ranking.best) is winner:
             ranking.best = winner
 
-    def _breed(self) -> None:
+    def _breed(self, now: int) -> None:
         """Keeps the fittest brain unchanged (elitism), and gives every other slot a new child."""
         fleet, pool, ranking = self.world.fleet, self.ga.pool, self.ranking
         # Only a whole flight can cost the best brain its slot.
         best = ranking.slot_of(ranking.best) if self._is_cut_short and pool.members else None
-        leader = self._rank() if self._episodes else ranking.slot_of(pool.members[0])
+        leader = self._rank(now) if self._episodes else ranking.slot_of(pool.members[0])
         elite = [slot for slot in (best, leader) if slot is not None][: max(len(fleet) - 1, 1)]
         free = [slot for slot in range(len(fleet)) if slot not in elite]
         for _ in range(self._lives_per_brain - 1) if elite else ():
             fleet.put(free.pop(), fleet.individual(elite[-1], 0))
-        self.fill(free, self.ga.breed)
+        self.fill(free, self.ga.breed, now)
+        self.lineage.thin_if_due()
 
-    def _rank(self) -> int:
+    def _rank(self, now: int) -> int:
         """Fills the pool with the brains whose lives were best on average. Returns the slot of the first."""
         fleet, pool = self.world.fleet, self.ga.pool
         _, slots, brains = np.unique(fleet.pedigree[SERIAL], return_index=True, return_inverse=True)
@@ -77,6 +78,8 @@ class Generational(Replacement):
         order, self._episodes = np.lexsort((slots, -fitness))[: pool.size], []
         pool.clear()
         pool.update([], map(fleet.individual, slots[order].tolist(), fitness[order].tolist()))
+        for slot in slots[order].tolist():
+            self.lineage.note_death(slot, now)
         return slots.item(order[0])
 
     @property
@@ -86,10 +89,10 @@ class Generational(Replacement):
         most = max(s.population // FEWEST_BRAINS, 1)
         return min(s.lives_per_brain, most) if self.world.starts_differ else 1
 
-    def fill(self, slots: Sequence[int], make: Callable[[], Individual]) -> None:
+    def fill(self, slots: Sequence[int], make: Callable[[], Individual], now: int) -> None:
         brains = [make() for _ in range(len(slots) // self._lives_per_brain)]
         for slot, brain in zip(slots, cycle(brains)):
-            self.world.fleet.put(slot, brain)
+            self.put(slot, brain, now)
 
     def abandon_lives(self) -> None:
         self._close_flight()

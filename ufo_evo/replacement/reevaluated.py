@@ -55,10 +55,15 @@ class ContinuousReevaluated(Continuous):
     def advanced(self, now: int) -> None:
         super().advanced(now)
         if now % self._interval == 0 and not self.world.settings.frozen:
-            self._forget()
+            self._forget(kept=0.5 ** (FORGET_EVERY / HALF_LIFE))
 
-    def _forget(self) -> None:
-        pool, kept = self.ga.pool, 0.5 ** (FORGET_EVERY / HALF_LIFE)
+    def forget_records(self) -> None:
+        """A trace of each record stays, which keeps the pool in order until its members have flown again."""
+        self.ranking.forget_best()
+        self._forget(kept=1e-6)
+
+    def _forget(self, kept: float) -> None:
+        pool = self.ga.pool
         known = {EVERYONE, *(one.serial for one in pool.members), *self.world.fleet.pedigree[SERIAL].tolist()}
         self._records = {key: (r * kept, n * kept) for key, (r, n) in self._records.items() if key in known}
         members = [Individual.of(one.genome, one.pedigree, self._fitness(one.serial)) for one in pool.members]

@@ -149,6 +149,7 @@ class Champions:
 def beside_still(settings: Settings, genome: Genome, should_stop: ShouldStop) -> dict[str, int]:
     """Counts the deaths of `genome`'s clones and of a fleet that stands still, on starts of their own."""
     (count, seconds), scenario = BESIDE_STILL, scenario_of(settings)
+    count = min(count, scenario.most_still_flights)
     s = smaller_fleet(settings).replace(frozen=True, trial_seconds=seconds)
     starts = [scenario(s, stream(s.seed, Purpose.BESIDE_STILL, number)) for number in range(count)]
 
@@ -224,7 +225,9 @@ class Candidates:
         living = self.replacement.ranking.leaders(self.world.fleet, 2 * FINAL_STARTS[-1])
         for child in living if self.world.replacement.generational and pool else ():
             child.fitness = means[0].fitness  # Its own flight is not over, so it goes by its parents' mean.
-        return [*pool[:1], *means, *filter(None, (fittest_life, *mixed)), *living]
+        is_blended = self.world.settings.crossover == "blend"  # Then a mean is likelier than any one brain.
+        first = [*means, *pool[:1]] if is_blended else [*pool[:1], *means]
+        return [*first, *filter(None, (fittest_life, *mixed)), *living]
 
 
 def pool_test(

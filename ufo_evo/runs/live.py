@@ -12,7 +12,9 @@ from ufo_evo.registry import scenario_of
 from ufo_evo.replacement.base import Ranking
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.champion import Candidates, ChampionTest, Era
+from ufo_evo.runs.instincts import apply_locks, change_instincts
 from ufo_evo.runs.stall import GenerationWait
+from ufo_evo.runs.timeline import Timeline
 from ufo_evo.scenario import Advice, Scenario
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.settings import STROKE, Change, Settings
@@ -24,7 +26,8 @@ class LiveRun(Run):
 
     species: list["LiveRun"]
     world: Scenario
-    _after_stroke: str | None = None
+    aftermath: str | None = None
+    """A note on what the last change did to the fleet, if anything."""
 
     def __init__(
         self, first_settings: Settings, custom: Custom | None = None, first: "LiveRun | None" = None
@@ -44,6 +47,7 @@ class LiveRun(Run):
         self.planned = sorted(self.first_settings.changes, key=lambda change: change.tick)
         self.on_deaths: Callable[[list[int]], None] = lambda slots: None
         """Called with the slots of a tick's dead, before any is replaced."""
+        self.lineage, self.timeline = self.replacement.lineage, Timeline(self.world)
         self.candidates = Candidates(self.world, self.replacement, self.history)
         self._add_newcomers()
         while not first and len(self.species) < len(self.world.species):
@@ -81,11 +85,13 @@ class LiveRun(Run):
             run._apply_due_changes()
         ticks = (min(end, self.planned[0].tick) if self.planned else end) - self.ticks
         for run in self.species:
-            ticks = run.replacement.limit(run.ticks, ticks)
+            ticks = run.replacement.limit(run.ticks, min(ticks, run.timeline.next_tick - run.ticks))
         done = self.world.advance(ticks)
         for run in self.species:
             run.ticks += done
             run.replacement.advanced(run.ticks)
+            if run.ticks >= run.timeline.next_tick:
+                run.timeline.sample(run.ticks, run.generation, run.recent_counts())
 
     def _log_generation(self, last_generation: int | None) -> bool:
         """Records the generation that has just ended. Returns whether it was `last_generation`."""
@@ -113,7 +119,8 @@ class LiveRun(Run):
         return dict(zip(self.history.columns, values, strict=True)) if self.ticks else {}
 
     def _add_newcomers(self) -> None:
-        self.replacement.fill(range(self.settings.population), self.ga.newcomer)
+        self.replacement.fill(range(self.settings.population), self.ga.newcomer, self.ticks)
+        apply_locks(self.ga, self.fleet)
         self.world.brains_changed()
         if self.settings.frozen:
             self.replacement.record_best()
@@ -127,6 +134,12 @@ class LiveRun(Run):
         life = life or self.ranking.leader(self.fleet)
         assert life
         return life
+
+    def best_of_pool(self) -> Genome:
+        """The untested brain that stands for the fleet as it is now."""
+        if self.ga.pool.members:
+            return self.replacement.pool_champion().genome
+        return self.fittest_life().genome if self.ga.founder is None else self.ga.founder
 
     @property
     def tests_champion(self) -> bool:
@@ -167,9 +180,13 @@ class LiveRun(Run):
         births = self.ga.children_this_generation
         return GenerationWait(self.settings, self.replacement.generational, ticks, usual, births)
 
+    def trouble(self) -> Advice | None:
+        changed = next((event.tick for event in reversed(self.history.events) if not event.is_speed), 0)
+        return self.world.trouble(self.recent_counts(), (self.ticks - changed) / self.settings.tick_rate)
+
     def _advice(self) -> Advice | None:
         wait = self.wait()
-        return wait.advice() if wait.is_stall else super()._advice()
+        return self.trouble() or (wait.advice() if wait.is_stall else super()._advice())
 
     @property
     def deadline(self) -> int | None:
@@ -201,7 +218,7 @@ class LiveRun(Run):
 
     def hand_over(self, genome: Genome) -> None:
         """Gives every UFO `genome` without ending its life."""
-        self.ga.founder = genome
+        self.ga.founder, self.ga.locked = genome, {}
         self._add_newcomers()
 
     def change(self, **values: bool | float | str) -> None:
@@ -211,12 +228,12 @@ class LiveRun(Run):
             if any(value != getattr(run.settings, key) for run in self.species):
                 self.plan(Change(tick=self.ticks, key=key, value=value))
 
-    def draw(self, stroke: str) -> str | None:
-        """Draws on the map, and records the change. Returns a note on what that did to the fleet, if any."""
-        change = Change(tick=self.ticks, key=STROKE, value=stroke)
-        self.settings.after(change, "the pencil")  # This refuses a bad one before it is recorded.
+    def edit(self, key: str, value: str) -> str | None:
+        """Makes and records a change that is not a setting, such as a stroke. Returns the `aftermath`."""
+        change = Change(tick=self.ticks, key=key, value=value)
+        self.settings.after(change, "the window")  # This refuses a bad one before it is recorded.
         self.plan(change)
-        return self._after_stroke
+        return self.aftermath
 
     def plan(self, change: Change) -> None:
         """Records `change`, and applies it when its tick comes, which may be now."""
@@ -232,27 +249,40 @@ class LiveRun(Run):
             self._apply(self.planned.pop(0))
 
     def _apply(self, change: Change) -> None:
-        old = getattr(self.settings, change.key, None)
-        is_stroke = change.key in self.settings.other_changes
-        is_parameter = change.key in self.settings.keys_with("parameter")
-        toggles_evolution = change.key == "frozen" and change.value != old and self.ticks > 0
-        if is_stroke or is_parameter:
+        before, key = self.settings, change.key
+        is_parameter = key in before.keys_with("parameter")
+        is_stroke = key == STROKE and not is_parameter
+        toggles_evolution = key == "frozen" and change.value != before.frozen and self.ticks > 0
+        if is_parameter or key in before.other_changes:
             self._test_before_a_change()
+        if key in before.other_changes or key in before.world_keys():
+            self.timeline.changed_at = self.ticks
         if toggles_evolution:
             self.replacement.record_best()
-        self.settings = self.settings.after(change)
+        self.settings = before.after(change)
         self.world.configure(self.settings)
         self.ga.configure(self.settings)
-        if toggles_evolution and old:
+        if toggles_evolution and before.frozen:
             self.replacement.unfreeze()
-        if is_stroke:
-            self._after_stroke = self.world.redrawn()
-        if is_parameter or (is_stroke and self.replacement.ends_one_by_one):
+        self.aftermath = self.world.redrawn() if is_stroke else None
+        self.log_event(before.words_for(change))
+        apply_locks(self.ga, self.fleet)
+        if self.world.goes_on_after(key):
+            self._go_on_after(change)
+        elif is_parameter:
             self.ranking.forget_best()
-        if is_parameter:
             self.take_on_new_rules()
-        text = f"{change.key}: {old} to {change.value}".lower()
-        self.log_event("the map was redrawn" if is_stroke else text)
+        elif is_stroke and self.replacement.ends_one_by_one:
+            self.ranking.forget_best()
+
+    def _go_on_after(self, change: Change) -> None:
+        """The flight goes on in the changed world, in which old records no longer count."""
+        new_kinds = self.world.adapt()
+        if renewed := change_instincts(self.ga, self.fleet, change, new_kinds):
+            self.aftermath = f"Each brain has a new random {' and '.join(renewed)} instinct".replace("_", " ")
+        if not change.key.startswith("lock_"):
+            self.replacement.forget_records()
+        self.world.brains_changed()
 
     def take_on_new_rules(self) -> None:
         self.replacement.abandon_lives()
@@ -269,6 +299,7 @@ class LiveRun(Run):
     def state(self) -> State:
         state = self.fleet.stored("fleet.") | self.world.state() | self.ga.state() | self.ranking.state()
         state |= self.champions.state() | self.replacement.state() | self.candidates.state()
+        state |= self.lineage.state() | self.timeline.state()
         planned = [change.model_dump() for change in self.planned]
         return state | {"world_rng": self.world.rng.bit_generator.state, "planned": planned}
 
@@ -280,5 +311,9 @@ class LiveRun(Run):
         self.world.use(self.fleet)  # This drops all that the world had worked out from the old arrays.
         for part in (self.world, self.ga, self.ranking, self.champions, self.replacement, self.candidates):
             part.restore(state)
+        self.lineage.restore(state)
+        self.timeline.restore(state)
+        self.ga.locked = {}
+        apply_locks(self.ga, self.fleet)
         self.world.rng.bit_generator.state = state["world_rng"]
         self.planned = [Change(**change) for change in state["planned"]]

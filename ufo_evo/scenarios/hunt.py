@@ -9,14 +9,15 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ufo_evo import OwnWorld, Pen
+from ufo_evo import OwnWorld, Parameter, Pen
 
 Array = NDArray[np.float64]
 
-SPEED = {"prey": 120, "hunter": 160}  # px/s
-TURN = {"prey": 460, "hunter": 145}  # degrees a second
-SIGHT = {"prey": 200, "hunter": 300}  # px
-REACH, NEAR_MISS = 26, 42  # px between a hunter and a prey
+# The stops of the sliders.
+SPEEDS, TURNS = (1, *range(20, 261, 20), 320, 400, 600, 1000), (0, 90, 145, 200, 300, 460, 700, 1000, 2000)
+SIGHTS, REACHES = (0, 25, *range(50, 401, 50), 600, 1000, 2000), (0, 10, 18, 26, 34, 45, 60, 100, 200)
+USUAL_SPEED = 160  # px/s, by which an enemy's speed is divided
+NEAR_MISS = 16  # px beyond a hunter's reach
 REST = 1.0  # seconds after a catch
 WHISKERS, WHISKER_REACH = (-55, 55), 90  # degrees and px. With narrower angles, UFOs get stuck in corners.
 # Mutation changes all weights by similar amounts, so important inputs are scaled up, and others down.
@@ -101,6 +102,15 @@ class Hunt(OwnWorld):
         "prey": {"life_seconds": 30.0, "pool_size": 40},
         "hunter": {"life_seconds": 6.0, "pool_size": 20},
     }  # fmt: skip
+    parameters = {  # noqa: RUF012
+        "hunter_speed": Parameter(160.0, SPEEDS, "A hunter's top speed, px/s", "Hunters"),
+        "hunter_turn": Parameter(145.0, TURNS, "A hunter's turn, degrees a second", "Hunters"),
+        "hunter_sight": Parameter(300.0, SIGHTS, "How far a hunter sees, px", "Hunters"),
+        "hunter_reach": Parameter(26.0, REACHES, "A prey this close is caught, px", "Hunters"),
+        "prey_speed": Parameter(120.0, SPEEDS, "A prey's top speed, px/s", "Prey"),
+        "prey_turn": Parameter(460.0, TURNS, "A prey's turn, degrees a second", "Prey"),
+        "prey_sight": Parameter(200.0, SIGHTS, "How far a prey sees, px", "Prey"),
+    }
     measures: ClassVar = {"prey": {"deaths": "per minute"}, "hunter": {"catches": "per minute"}}
     baselines: ClassVar = {
         "prey": {"flee": flee, "sidestep": sidestep, "still": still},
@@ -110,14 +120,18 @@ class Hunt(OwnWorld):
 
     def start(self) -> None:
         self.is_hunter = self.is_a("hunter")
-        self.speed, self.turn, self.sight = (
-            np.where(self.is_hunter, float(table["hunter"]), table["prey"]) for table in (SPEED, TURN, SIGHT)
-        )
+        self.on_change()
         self.position = self.free_places(self.count)
         self.heading = self.rng.uniform(0, 360, self.count)
         self.caught_at, self.grazed_at = np.full(self.count, -np.inf), np.full(self.count, -np.inf)
         self.trail = np.repeat(self.position[None], TRAIL_POINTS, axis=0)
         self.born(~self.is_hunter)
+
+    def on_change(self) -> None:
+        self.speed, self.turn, self.sight = (
+            np.where(self.is_hunter, self.parameters[f"hunter_{name}"], self.parameters[f"prey_{name}"])
+            for name in ("speed", "turn", "sight")
+        )
 
     def born(self, who: NDArray[np.bool_]) -> None:
         """A new hunter stays where the old one was. A new prey gets the safest of four random places."""
@@ -131,8 +145,9 @@ class Hunt(OwnWorld):
         is_hunter, column = self.is_hunter, self.is_hunter[:, None]
         hunter = self.nearest(is_hunter, self.sight, walls_hide=True)
         prey = self.nearest(~is_hunter, self.sight, walls_hide=True)
-        self.grazed_at[hunter.distance < NEAR_MISS] = self.time
-        self.in_reach = np.where(is_hunter & (prey.distance < REACH), prey.index, -1)  # for the next step
+        reach = self.parameters["hunter_reach"]
+        self.grazed_at[hunter.distance < reach + NEAR_MISS] = self.time
+        self.in_reach = np.where(is_hunter & (prey.distance < reach), prey.index, -1)  # for the next step
 
         enemy = np.where(column, prey.senses, hunter.senses)
         friend = np.where(column, hunter.senses, prey.senses)
@@ -141,7 +156,7 @@ class Hunt(OwnWorld):
         speed, wall = np.hypot(*self.velocity.T) / self.speed, np.maximum(left, right)
         senses: list[ArrayLike] = [  # Each input is a row here, as rows are quicker to join than columns.
             enemy.T,
-            self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (LOW_GAIN / SPEED["hunter"])),
+            self.in_own_frame(its_velocity).T * ((enemy[:, 2] > 0) * (LOW_GAIN / USUAL_SPEED)),
             friend.T[:2] * (LOW_GAIN * friend[:, 2]),
             (LOW_GAIN * speed, np.copysign(HIGH_GAIN * wall, right - left)),
         ]

@@ -27,8 +27,9 @@ class Brains(NamedTuple):
 
 def plan_layers(topology: Topology) -> Ints:
     """Returns (layer, 3): its neurons, the weights of each, and its activation, as a kernel needs them."""
+    shapes = topology.one_network.matrix_shapes
     codes = [list(ACTIVATIONS).index(name) for name in topology.activations]
-    return np.array([(*shape, code) for shape, code in zip(topology.matrix_shapes, codes, strict=True)])
+    return np.array([(*shape, code) for shape, code in zip(shapes, codes, strict=True)])
 
 
 def make_signals(topology: Topology, columns: int) -> Floats:
@@ -81,6 +82,8 @@ class Pairs(NamedTuple):
     """(row, pair). The first two hold the offset to the neighbour, which sensing scales to length 1."""
     weight: Floats
     """What the push is scaled by. It grows with closeness, so that a neighbour fades in without a jolt."""
+    side: Floats
+    """1, or -1 if the frame is mirrored."""
     owner: Slots
     genes: Floats
     """(gene, pair): each owner's genome. It has one column if the whole fleet is known to share one."""
@@ -92,7 +95,8 @@ class Pairs(NamedTuple):
     @classmethod
     def room(cls, rows: int, genes: int, clones: bool) -> "Pairs":
         genomes = np.empty((genes, 1 if clones else BATCH), np.float32)
-        return cls(aligned_zeros(rows, BATCH), aligned_zeros(BATCH), np.zeros(BATCH, np.uint32), genomes)
+        sides, owners = np.ones(BATCH, np.float32), np.zeros(BATCH, np.uint32)
+        return cls(aligned_zeros(rows, BATCH), aligned_zeros(BATCH), sides, owners, genomes)
 
 
 @inline
@@ -111,13 +115,13 @@ def in_frame(facts: Floats, row: int, column: int) -> tuple[Lanes, Lanes]:
 @step
 def add_pushes(pairs: Pairs, count: int, brains: Brains, total: Floats) -> None:
     """Run the network on `count` pairs whose inputs are filled in, and add each push to `total` (2, UFO)."""
-    (facts, weight, owner, genes), signals, last = pairs, brains.signals, len(brains.plan)
+    (facts, weight, side, owner, genes), signals, last = pairs, brains.signals, len(brains.plan)
     for gene in range(len(genes)):
         for p in range(min(count, genes.shape[1])):
             genes[gene, p] = brains.genes[gene, owner[p]]
     forward(genes, brains.plan, signals, count)
     for p in range(count):
-        along, across = signals[last, 0, p] * weight[p], signals[last, 1, p] * weight[p]
+        along, across = signals[last, 0, p] * weight[p], signals[last, 1, p] * weight[p] * side[p]
         ux, uy = facts[TOWARDS, p], facts[TOWARDS + 1, p]
         total[0, owner[p]] += along * ux - across * uy
         total[1, owner[p]] += along * uy + across * ux

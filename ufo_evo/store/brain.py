@@ -32,6 +32,16 @@ CURE = "use a brain file that ufo_evo saved, such as a run's champion.json"
 Weight = Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
+class InstinctFile(BaseModel):
+    model_config = STRICT
+    sight: float = Field(gt=0, le=MAX_WEIGHT)
+    number: int = Field(ge=1, le=100)
+    moves: bool
+    fades: bool
+    need: str
+    walls_hide: bool
+
+
 class BrainFile(BaseModel):
     model_config = STRICT
     format: Literal["ufo_evo brain"]
@@ -46,6 +56,9 @@ class BrainFile(BaseModel):
     settings: dict[str, Any]
     world: dict[str, bool | int | float | str | None] = {}
     origin: dict[str, int | float | None] = {}
+    instincts: dict[str, InstinctFile] = {}
+    speed: float = Field(1, gt=0, le=MAX_WEIGHT)
+    radius: float = Field(1, gt=0, le=MAX_WEIGHT)
     gains: dict[str, Weight]
     weights: list[list[list[Weight]]]
 
@@ -168,6 +181,7 @@ class Brain:
             "settings": {key: self._values[key] for key in scenario.settings_class.keys_with("flight")},
             "world": self._world,
             "origin": self._origin,
+            **scenario.senses_in_file(),
             "gains": {name: shortest(value) for name, value in self._network.gains.items()},
         }
         lines = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
@@ -245,6 +259,7 @@ def read_brain(path: Path) -> Brain:
         ("inputs", file.inputs, list(scenario.inputs_for(flight))),
         ("outputs", file.outputs, list(scenario.outputs)),
         ("layers", file.layers, list(topology.layers)),
+        ("instincts", [*file.instincts], [*topology.instincts]),
         ("gains", sorted(file.gains), sorted(topology.gains)),
         ("weights", rows, [[weights] * neurons for neurons, weights in topology.matrix_shapes]),
     ]:

@@ -17,6 +17,7 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.scenario import Measure
 from ufo_evo.settings import Settings
+from ufo_evo.sim.fleet import Ints
 from ufo_evo.store.files import CHAMPION, LATEST, PREVIOUS, SETTINGS, check_version, replacing
 from ufo_evo.store.migrations import upgrade_checkpoint, upgrade_settings
 
@@ -111,6 +112,15 @@ def stored_measures(folder: Path) -> list[Measure]:
         return [Measure(key, label, 2) for key, label in state.get("labels", {}).items()]
     kinds = map(scenario_named(name).of_species, scenario_named(name).settings_class.all_species or ("",))
     return [measure for kind in kinds for measure in kind.measures]
+
+
+def stored_story(folder: Path, species: str) -> tuple[tuple[Ints, int, int] | None, list[Event]]:
+    """The run's census with its population and tick rate, if it has one, and its milestones."""
+    state, prefix = _read_state(folder / LATEST) or {}, f"{species}/" if species else ""
+    if not len(census := state.get(f"{prefix}timeline.census", ())):
+        return None, []
+    sizes = census, len(state[f"{prefix}lineage.born"]), state["settings"]["tick_rate"]
+    return sizes, [Event(*event) for event in state[f"{prefix}milestones"][0]]
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:

@@ -21,8 +21,9 @@ LOGS = Path("logs")
 SETTINGS, CHAMPION, START, LOCK = "settings.toml", "champion.json", "start.json", ".lock"
 MAP, DRAWING = "map.txt", "drawing.txt"
 GA_LOG, HISTORY, FINAL, EVENTS = "ga_log.txt", "history.csv", "final.csv", "events.csv"
+LINEAGE = "lineage.csv"
 LATEST, PREVIOUS, DAMAGED = "checkpoint.npz", "checkpoint.previous.npz", "checkpoint.damaged.npz"
-RESULTS = (CHAMPION, GA_LOG, HISTORY, FINAL, EVENTS, LATEST, PREVIOUS, DAMAGED)
+RESULTS = (CHAMPION, GA_LOG, HISTORY, FINAL, EVENTS, LINEAGE, LATEST, PREVIOUS, DAMAGED)
 """What a run has once it has begun."""
 RUN_FILES = (SETTINGS, START, *RESULTS)
 """Any of these shows that a folder is taken. MAP does not: it is a likely name for a user's own map."""

@@ -16,12 +16,13 @@ from ufo_evo.errors import InputError, quoted
 from ufo_evo.evolution.custom import Custom
 from ufo_evo.jobs import Stopped
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.settings import Settings
 from ufo_evo.store import files
 from ufo_evo.store.brain import Brain, world_of
 from ufo_evo.store.checkpoint import write_checkpoint
 from ufo_evo.store.config import Setup, config_text
-from ufo_evo.store.logs import LOGS_OF_A_RUN, ga_log_line, history_line, log_text
+from ufo_evo.store.logs import LOGS_OF_A_RUN, ga_log_line, history_line, lineage_text, log_text
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.005  # Checkpoints take at most this share of the time, so a huge fleet has fewer.
@@ -171,6 +172,10 @@ class RunFolder:
             self._save_drawing,
             *(partial(self._save_log, run, log) for run in self.run.species for log in LOGS_OF_A_RUN),
         ]
+        if with_test:  # A large fleet's tree takes too long to write every few seconds.
+            saves += [
+                partial(self._save_lineage, run) for run in self.run.species if isinstance(run, LiveRun)
+            ]
         champions: Saves = [partial(self.save_champion, run, with_test) for run in self.run.species]
         # The final test is slow, so it goes last. A periodic test goes first, as no checkpoint can hold it.
         for save in [*saves, *champions] if with_test else [*champions, *saves]:
@@ -234,6 +239,9 @@ class RunFolder:
             files.write_text(path, log_text(name, run))
         if name in (files.GA_LOG, files.HISTORY):  # From now on, each generation appends its own line.
             self._whole_logs.add(path)
+
+    def _save_lineage(self, run: LiveRun) -> None:
+        files.write_text(self.place_of(run.settings.species) / files.LINEAGE, lineage_text(run))
 
     def _write_settings(self, first_settings: Settings) -> None:
         if first_settings.grid and not (self.path / files.MAP).exists():

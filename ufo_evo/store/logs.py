@@ -11,11 +11,16 @@ from ufo_evo.errors import InputError
 from ufo_evo.history import COLUMNS, Event
 from ufo_evo.reading import read_text
 from ufo_evo.runs.base import Run
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.files import EVENTS, FINAL, GA_LOG, HISTORY, check_version, csv_text
 
 VERSION = 1
 MAX_MEGABYTES = 200
 LOGS_OF_A_RUN = (EVENTS, GA_LOG, HISTORY, FINAL)
+LINEAGE_COLUMNS: tuple[object, ...] = (
+    "id", "ancestor_list", "origin_time", "destruction_time", "family", "depth", "mother", "father",
+    "mutated", "fitness", "ending", "format_version",
+)  # fmt: skip
 LOG_LINE = re.compile(r"(\d{1,12})\s*:\s*([-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)", re.ASCII)
 
 
@@ -37,6 +42,22 @@ def log_text(name: str, run: Run) -> str:
         return csv_text([("tick", "generation", "event", "format_version"), *events])
     rows = history.rows() if name == HISTORY else filter(None, [run.present_row()])
     return csv_text([(*history.columns, "format_version")]) + "".join(map(history_line, rows))
+
+
+def lineage_text(run: LiveRun) -> str:
+    """The family tree in the ALife data standard's format. Times are in simulated seconds.
+
+    Most tools take only one tree, so the founders hang from a root with the id 0, which is no UFO.
+    """
+    rate = run.settings.tick_rate
+    began = round(run.lineage.began / rate, 3)
+    rows = [LINEAGE_COLUMNS, (0, "[none]", began, began, *[""] * (len(LINEAGE_COLUMNS) - 5), VERSION)]
+    for life in run.lineage.tree():
+        one, died = life.individual, round(life.died / rate, 3) if life.ending else ""
+        standard = one.serial, f"[{life.ancestor}]", round(life.born / rate, 3), died
+        birth = one.family, life.depth, *(parent or "" for parent in one.parents), int(one.mutated)
+        rows.append((*standard, *birth, round(one.fitness, 6), life.ending, VERSION))
+    return csv_text(rows)
 
 
 def read_ga_log(path: Path) -> list[dict[int, float]]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ufo_evo.evolution.pool import State
+from ufo_evo.history import COLUMNS
 from ufo_evo.registry import LOADED, part_of, scenario_named
 from ufo_evo.runs.base import DEFAULT_SECONDS
 from ufo_evo.scenario import Scenario
@@ -35,16 +36,40 @@ def upgrade_checkpoint(state: State, scenario: type[Scenario]) -> State:
     state = state | {key: upgrade_settings(state[key], version) for key in ("recipe", "settings")}
     if version < 3:
         _add_what_version_2_lacked(state)
-    if version >= 2:
-        return state
-    _add_what_the_first_release_lacked(state)
-    # Version 1 had no families, so each individual founds one: its serial number is the family's.
+    if version < 2:
+        _add_what_the_first_release_lacked(state)
+        _add_families(state)
+    for prefix in [key.removesuffix("pool.fitness") for key in state if key.endswith("pool.fitness")]:
+        if f"{prefix}milestones" not in state:
+            state |= {prefix + key: value for key, value in _first_story(state, prefix).items()}
+    return state
+
+
+def _add_families(state: State) -> None:
+    """Version 1 had no families, so each individual founds one: its serial number is the family's."""
     for key, table in state.items():
         if key == "fleet.pedigree":
             state[key] = np.vstack([table, table[:1]])
         elif key.endswith(".pedigree") and len(table):
             state[key] = np.hstack([table, table[:, :1]])
-    return state
+
+
+def _first_story(state: State, prefix: str) -> State:
+    """The family tree begins now, with the pool and the living. The score so far is the history's."""
+    now, members, history = state["ticks"], len(state[f"{prefix}pool.fitness"]), state[f"{prefix}history"]
+    columns = [COLUMNS.index("simulated_seconds"), len(COLUMNS)]
+    return {f"lineage.{part}": state[f"{prefix}pool.{part}"] for part in PARTS} | {
+        "lineage.numbers": np.tile([now, 0, 0, now, 0], (members, 1)),
+        "lineage.words": [["lived before this tree began", ""]] * members,
+        "lineage.born": now,
+        "lineage.began": now,
+        "lineage.limit": 0,
+        "timeline.scores": history[:: len(history) // 200 + 1, columns],
+        "timeline.control": np.empty(0),
+        "timeline.census": np.empty((0, 3), np.int64),
+        "timeline.ticks": [now + 1, 0],
+        "milestones": [[], {}, {}],
+    }
 
 
 def _add_what_version_2_lacked(state: State) -> None:

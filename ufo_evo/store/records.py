@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from ufo_evo.errors import InputError
 from ufo_evo.reading import read_text
+from ufo_evo.registry import SCENARIOS
 from ufo_evo.settings import STRICT, Settings
 from ufo_evo.store.files import LOGS, write_text
 
@@ -24,6 +25,9 @@ def game_key(settings: Settings, contest: str) -> str:
     """A game with other physics, cells or parameters has records of its own. A map is known by its cells."""
     physics = {*settings.keys_with("flight"), *settings.keys_with("parameter"), "cell"}
     values = settings.model_dump(include=physics - {*settings.keys_with("style")})
+    if settings.scenario in SCENARIOS:  # It may gain parameters, and its records must keep their keys.
+        usual = {key: settings.default(key) for key in settings.keys_with("parameter")}
+        values = dict(values.items() - usual.items())
     world = settings.scenario + (f" on map {_digest(settings.grid)}" if settings.grid else "")
     return f"{world}, rules {_digest(json.dumps(values, sort_keys=True))} {contest}".strip()
 

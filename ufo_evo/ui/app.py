@@ -13,7 +13,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.jobs import Job
 from ufo_evo.sim.kernel import compile_progress
 from ufo_evo.ui.display import Display
-from ufo_evo.ui.events import CLOSING, Events
+from ufo_evo.ui.events import BUTTON_EVENTS, CLOSING, Events
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.modes.base import Stack
 from ufo_evo.ui.modes.watching import Watching
@@ -61,6 +61,7 @@ class App:
         """Collects the results of background jobs, and draws the frame."""
         with self.pausing_on_mistakes():
             self.state.update()
+            self.state.do(self.modes.clips.finish)
             if self.state.mending and self.state.mending.job.wait(0):
                 self.state.do(self.modes.opener("replays"))
         with self.pausing_on_mistakes():
@@ -79,8 +80,10 @@ class App:
 
     def close(self) -> None:
         with closing(self.state):
+            self.modes.close_above(self.modes[0])
             self.display.window.destroy()
             gc.unfreeze()
+            self.modes.clips.finish(None)
 
     def _behind_splash(self, work: Callable[[], Any], why: str = COMPILING) -> Any:
         """Does `work`, which may compile kernels, while the window stays alive and shows the progress."""
@@ -91,6 +94,7 @@ class App:
                 raise Abandoned
             if time.monotonic() > began + LONG_WAIT:  # An Esc that was meant to cancel would quit later.
                 pygame.event.clear(pygame.KEYDOWN)
+            pygame.event.clear(BUTTON_EVENTS)  # Other buttons may be under the pointer afterwards.
             gui = Gui(self.display.surface, self.display.scale_for(None))
             draw_splash(gui, time.monotonic() - began, why, next(shares))
             self.display.window.flip()

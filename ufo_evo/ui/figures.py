@@ -3,26 +3,14 @@
 from collections.abc import Mapping
 
 from ufo_evo.scenario import Measure, Scenario
-from ufo_evo.sim.fleet import Ufo
 
 Counts = Mapping[str, float]
-OUTCOMES = {"wall": "hit the wall", "collision": "worn down by collisions", "time": "ran out of time"}
-
-
-def outcome_text(ufo: Ufo) -> str | None:
-    """Returns how the UFO died, or None while it lives."""
-    return OUTCOMES.get(ufo.cause_of_death or "")
 
 
 def measure_text(world: Scenario, measure: Measure, counts: Counts) -> str:
     """Formats a measure. With no death, seconds per death gets a ">"; a rate with no divisor is a dash."""
     is_bound = measure is world.measures[0] and world.failures and not any(map(counts.get, world.failures))
     return (">" if is_bound else "") + measure.text(world.measure(counts)[measure.key], counts)
-
-
-def clock_text(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
 
 
 def brief(value: float) -> str:

@@ -14,14 +14,14 @@ from PIL import Image
 from pygame import Rect
 
 from ufo_evo.errors import InputError
+from ufo_evo.history import clock_text
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.files import path_to_save, replacing
-from ufo_evo.ui.figures import clock_text, measure_text
+from ufo_evo.ui.figures import measure_text
 from ufo_evo.ui.gui import Gui
-from ufo_evo.ui.theme import DIM, PANEL, TEXT
+from ufo_evo.ui.theme import DIM, FRAME_RATE, PANEL, TEXT
 from ufo_evo.ui.views.view import View, view_of
 
-FRAME_RATE = 20
 COLOURS = 127
 CAPTION = 26  # points
 USUAL_SECONDS = 6  # of film

@@ -10,7 +10,7 @@ from ufo_evo.mending.clips import Clip, FailureRecorder
 from ufo_evo.scenario import Scenario
 from ufo_evo.sim.fleet import Doubles, Ints, Ufo
 from ufo_evo.ui.camera import Camera
-from ufo_evo.ui.figures import outcome_text
+from ufo_evo.ui.theme import GREEN, TEXT, blend
 
 FIELD_STEPS = 5  # arrows from the middle of the field to its edge
 MOST_NEIGHBOURS = 60
@@ -28,7 +28,7 @@ class Follower:
 
     world: Scenario
     scene: Scenario
-    wish_label = "Desired velocity (green)"
+    wish_label, wish_colour = "Desired velocity (green)", blend(GREEN, TEXT, 0.3)
     has_field = True
 
     def __init__(self, world: Scenario, camera: Camera, slot: int, births: Mapping[int, Birth]) -> None:
@@ -67,7 +67,7 @@ class Follower:
 
     @property
     def outcome(self) -> str | None:
-        return outcome_text(self.ufo)
+        return self.scene.ending(0)
 
     @property
     def remark(self) -> str | None:
@@ -110,6 +110,10 @@ class Follower:
         if full := getattr(self.scene.settings, "energy", None):
             facts.append(Fact("Energy", f"{max(self.ufo.energy, 0):.0f} of {full:g}"))
         return facts
+
+    def gains(self) -> dict[str, str]:
+        """The genes outside its network, as text."""
+        return {name: f"{gain:+z.2f}" for name, gain in self.ufo.brain.gains.items()}
 
     def note_deaths(self, slots: list[int]) -> None:
         if not self.outcome and self.slot in slots:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import pygame
@@ -127,6 +127,14 @@ class Gui:
         self.surface.fill(EDGE, rect)
         self.surface.fill(colour, rect.move_to(width=rect.width * min(max(share, 0), 1)))
 
+    def progress(self, area: Rect, share: float, text: str) -> None:
+        """A labelled progress bar at the top of `area`."""
+        pill = Rect(0, 0, self.px(330), self.px(28)).move_to(midtop=(area.centerx, area.top + self.px(8)))
+        bar = pill.inflate(-self.px(10), 0).move_to(top=pill.bottom - self.px(5), height=self.px(2))
+        self.box(pill, RAISED, EDGE)
+        self.bar(bar, share)
+        self.text(text, 12, room=bar.width, center=(pill.centerx, pill.centery - self.px(1)))
+
     def banner(self, area: Rect, title: str, *lines: str) -> None:
         """A large title, such as a countdown, with any lines below it, in the middle of `area`."""
         widths = [self.letters(title, 30, bold=True).width, *(self.letters(line, 14).width for line in lines)]
@@ -150,6 +158,12 @@ class Gui:
             self.button(name.format(key or label), rect, label, act, key)
             right = rect.left - self.px(4)
         return right
+
+    def link(self, name: str, rect: Rect, act: Act, colour: Colour | None = None) -> None:
+        """Makes a row clickable, and fills it with `colour`. Call it before the row's text is drawn."""
+        self.controls[name] = Control(rect, lambda along: act())
+        if colour := RAISED if rect.collidepoint(self.pointer) else colour:
+            self.surface.fill(colour, rect)
 
     def button(self, name: str, rect: Rect, label: str, act: Act, key: str = "", on: bool = False) -> None:
         self.controls[name] = Control(rect, lambda along: act())
@@ -176,6 +190,19 @@ class Column:
         row = Rect(self.rect.topleft, (self.rect.width, height))
         self.rect = Rect(row.bottomleft, (row.width, self.rect.height - height))
         return row
+
+    def scrolled(self, rows: Sequence[tuple[float, Callable[["Column"], None]]], scroll: Scroll) -> None:
+        """Draws as many of `rows` as fit. Each is its height in points, and what draws it."""
+        heights, room = [self.gui.px(height) for height, _ in rows], self.rect.height
+        room -= self.gui.px(CELL_ROW) * (sum(heights) > room)
+        last_page = sum(total <= room for total in accumulate(reversed(heights)))
+        first = scroll.visible(len(rows), max(last_page, 1)).start
+        for (height, draw), total in zip(rows[first:], accumulate(heights[first:]), strict=True):
+            if total <= room:
+                draw(Column(self.gui, self.take(height)))
+        if last_page < len(rows):
+            more = "Scroll for more" if first + last_page < len(rows) else "Scroll up for more"
+            self.gui.text(more, 10, DIM, center=self.take(CELL_ROW).center)
 
     def heading(self, text: str) -> None:
         row = self.take(25)
@@ -244,17 +271,26 @@ class Column:
         value: float,
         pick: Callable[[float], str | None],
         show: Callable[[float], str] = "{:g}".format,
+        is_one_row: bool = False,
     ) -> None:
         """Draws a slider. `pick` is called only on release, so that a drag makes one change."""
-        gui, knob = self.gui, self.gui.px(6)
+        gui, knob, row = self.gui, self.gui.px(6), self.rect.move_to(height=self.gui.px(19))
+        if is_one_row:
+            track = Rect(row.left + 0.42 * row.width, row.top, 0.41 * row.width, row.height).inflate(0, -knob)
+        else:
+            track = Rect(row.bottomleft, (row.width, gui.px(16))).inflate(-2 * knob, 0)
 
         def stop_at(along: float) -> float:
             return stops[round(along * (len(stops) - 1))]
 
         if gui.held == label:
-            value = stop_at(gui.along(self.rect.inflate(-2 * knob, 0)))
-        self.row(label, show(value))
-        track = self.take(16).inflate(-2 * knob, 0)
+            value = stop_at(gui.along(track))
+        if is_one_row:
+            gui.text(label, 13, DIM, room=track.left - row.left - 2 * knob, midleft=row.midleft)
+            gui.text(show(value), 13, room=row.right - track.right - knob, midright=row.midright)
+        else:
+            self.row(label, show(value))
+        self.take(22 if is_one_row else 16)
         gui.controls[label] = Control(
             track.inflate(2 * knob, knob), lambda _: pick(stop_at(gui.along(track))), True
         )

@@ -116,7 +116,11 @@ class Round(ABC):
     @property
     @abstractmethod
     def progress(self) -> float:
-        """How much of the task is done. 1 or more at the end is a win."""
+        """How much of the task is done. At 1 it is."""
+
+    @property
+    def is_won(self) -> bool:
+        return self.progress >= 1
 
     @property
     @abstractmethod

@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import Rect
 
-from ufo_evo.registry import FOR_PLAY, IN_TOP_BAR, SCENARIOS, scenario_names
+from ufo_evo.registry import AFTER_DEFAULT, DEFAULT, FOR_PLAY, IN_TOP_BAR, SCENARIOS, scenario_names
 from ufo_evo.ui.camera import Point
 from ufo_evo.ui.gui import Column, Control, Gui
 from ufo_evo.ui.modes.base import TASKS, Action
@@ -16,8 +16,9 @@ from ufo_evo.ui.state.shown import Notice, State
 from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PANEL, RAISED, SKY, TEXT, VOID, YELLOW, blend
 from ufo_evo.ui.views.view import View, view_class
 
-PANEL_WIDTH, TOP_BAR = 310, 40  # points
+PANEL_WIDTH, TOP_BAR, TOOL_BAR = 310, 40, 34  # points
 MORE = "more…"
+INVITATION = "A world in which holding still loses, and which you can change as it runs"
 
 
 class Screen:
@@ -48,6 +49,11 @@ class Screen:
             Rect(0, bar, width, room.height - bar),
             Rect(width, 0, room.width - width, room.height),
         )
+        if draw_bar := mode.extras.draw_bar:
+            strip = self.arena.move_to(height=gui.px(TOOL_BAR))
+            self.arena = self.arena.move_to(top=strip.bottom, height=self.arena.height - strip.height)
+            gui.surface.fill(PANEL, strip)
+            draw_bar(gui, strip)
         self._draw_arena(now)
         draw_top_bar(gui, self.state, mode.shown.view, actions["Enter"], Rect(0, 0, width, bar))
         gui.surface.fill(PANEL, panel)
@@ -61,9 +67,11 @@ class Screen:
     def _draw_arena(self, now: float) -> None:
         gui, state, mode = self.gui, self.state, self.stack.top
         mode.draw_arena(gui, self.arena, now)
+        if not mode.shown.pacer.paused:
+            self.stack.clips.note(state, gui.surface, mode.shown.filmed or self.arena, now)
         if state.mending:
             share, words = state.mending.progress()
-            draw_progress(gui, self.arena, share, f"Mending #{state.mending.serial}: {words}")
+            gui.progress(self.arena, share, f"Mending #{state.mending.serial}: {words}")
         if state.notice.is_showing:
             draw_notice(
                 gui, self.arena.move_to(height=self.arena.height - gui.px(mode.covered)), state.notice
@@ -84,18 +92,26 @@ def draw_top_bar(gui: Gui, state: State, view: View, play: Action, bar: Rect) ->
         gui.button(name, rect, name, act, on=name == current)
         left = rect.right + gui.px(3)
     right = bar.right - gui.px(8)
+    if current == DEFAULT and not play.label:
+        label, key = AFTER_DEFAULT.capitalize(), "Tab"
+        play = Action("", INVITATION, partial(commands.go_on, state))
+    else:
+        has_game = view_class(state.run.scenario).has_game(state.run.scenario)
+        label, key = "Play" if has_game else f"Play {FOR_PLAY}", "Enter"
     if not play.label:  # During a game, Enter has another use and a button in the toolbar.
-        label = "Play" if view_class(state.run.scenario).has_game(state.run.scenario) else f"Play {FOR_PLAY}"
-        right = _draw_play_button(gui, label, play, (right, bar.centery), right - left).left - gui.px(14)
-    if right - left > gui.px(30):
+        button = _draw_yellow_button(gui, label, key, play, (right, bar.centery), right - left)
+        right = button.left - gui.px(14)
+    if right - left > gui.px(30) and key != "Tab":
         left = gui.text("Tab", 11, SKY, True, midleft=(left + gui.px(4), bar.centery)).right + gui.px(16)
     if gui.letters(view.goal, 10, DIM).width <= right - left:  # Any smaller, it could not be read.
         gui.text(view.goal, 13, DIM, room=right - left, midright=(right, bar.centery))
 
 
-def _draw_play_button(gui: Gui, label: str, play: Action, midright: Point, room: int) -> Rect:
-    """Draws the yellow button. It shows its key only if that fits into `room` px."""
-    words, key = gui.letters(f"▶ {label}", 14, VOID, True), gui.letters("Enter", 11, EDGE, True)
+def _draw_yellow_button(gui: Gui, label: str, cap: str, play: Action, midright: Point, room: int) -> Rect:
+    """It shows its label and its key only if they fit into `room` px."""
+    words, key = gui.letters(f"▶ {label}", 14, VOID, True), gui.letters(cap, 11, EDGE, True)
+    if words.width + gui.px(20) > room:
+        words = gui.letters("▶", 14, VOID, True)
     has_key = words.width + key.width + gui.px(30) <= room
     width = words.width + gui.px(20) + has_key * (key.width + gui.px(10))
     rect = Rect(0, 0, width, gui.px(28)).move_to(midright=midright)
@@ -136,13 +152,6 @@ def draw_notice(gui: Gui, arena: Rect, notice: Notice) -> None:
     rect = image.get_rect(midbottom=(arena.centerx, arena.bottom - gui.px(18)))
     gui.box(rect.inflate(gui.px(24), gui.px(14)), RAISED, ORANGE if notice.is_urgent else EDGE)
     gui.surface.blit(image, rect)
-
-
-def draw_progress(gui: Gui, arena: Rect, share: float, text: str) -> None:
-    pill = Rect(0, 0, gui.px(330), gui.px(28)).move_to(midtop=(arena.centerx, arena.top + gui.px(8)))
-    gui.box(pill, RAISED, EDGE)
-    gui.bar(bar := pill.inflate(-gui.px(10), 0).move_to(top=pill.bottom - gui.px(5), height=gui.px(2)), share)
-    gui.text(text, 12, room=bar.width, center=(pill.centerx, pill.centery - gui.px(1)))
 
 
 def draw_hint(gui: Gui, area: Rect, subject: Rect, text: str) -> None:

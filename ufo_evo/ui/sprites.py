@@ -76,14 +76,14 @@ def craft(outline: tuple[tuple[float, ...], ...], colour: Colour, radius: int, t
         pygame.draw.polygon(image, fill, as_pairs(corners * size + reach * fine * (1 + 1j)).tolist())
 
     hull(1.15, (*colour, 150))
-    glow = pygame.transform.smoothscale(image, (2 * reach, 2 * reach))
-    glow = pygame.transform.box_blur(glow, max(radius // 3, 1))
+    halo = pygame.transform.smoothscale(image, (2 * reach, 2 * reach))
+    halo = pygame.transform.box_blur(halo, max(radius // 3, 1))
     image.fill((*colour, 0))
     hull(1, blend(colour, TEXT, 0.25))
     hull(0.72, blend(SPACE, colour, 0.55))
     hull(0.3, blend(colour, TEXT, 0.85))
-    glow.blit(pygame.transform.smoothscale(image, glow.size))
-    return glow
+    halo.blit(pygame.transform.smoothscale(image, halo.size))
+    return halo
 
 
 @lru_cache(maxsize=2 * GAUGE_STEPS)
@@ -96,6 +96,16 @@ def gauge(radius: int, steps: int) -> pygame.Surface:
     image.fill(blend(VERMILION, ORANGE, 2 * share))
     filled = np.arctan2(x, -y) % (2 * np.pi) <= 2 * np.pi * share
     pygame.surfarray.pixels_alpha(image)[:] = on_ring * np.where(filled, 255 - 130 * share, 25)
+    return image
+
+
+@lru_cache(maxsize=512)
+def glow(radius: int, light: tuple[int, ...]) -> pygame.Surface:
+    """A round light on black, to be added to what is beneath it."""
+    x, y = np.indices((2 * radius, 2 * radius), np.float32) + 0.5 - radius
+    shares = np.maximum(1 - np.hypot(x, y) / radius, 0) ** 2
+    image = pygame.Surface(x.shape, depth=32)
+    pygame.surfarray.blit_array(image, np.multiply.outer(shares, light).astype(np.uint8))
     return image
 
 

@@ -8,6 +8,7 @@ import pygame
 
 Colour = tuple[int, int, int]
 
+FRAME_RATE = 20  # of a GIF
 SPACE, VOID, FLOOR_COLOUR = (10, 14, 30), (6, 8, 17), (15, 21, 40)
 PANEL, WELL, RAISED, EDGE = (17, 22, 39), (11, 15, 28), (32, 41, 66), (50, 62, 94)
 TEXT, DIM = (228, 234, 246), (146, 158, 184)
@@ -19,9 +20,6 @@ STATION_COLOURS = dict(
     zip("123456789", (SKY, ORANGE, GREEN, PURPLE, YELLOW, BLUE, VERMILION, MINT, SAND), strict=True)
 )
 TEAM_COLOURS = (SKY, ORANGE, GREEN, PURPLE, YELLOW, VERMILION, BLUE, SAND)
-# Hues far apart for neighbouring numbers, strong and pale in turn. Orange is left to mean "hurt".
-_HUES = (pygame.Color.from_hsva(60 + (7 * n + 2) % 20 * 15, 68 if n % 2 else 36, 100, 100) for n in range(20))
-FAMILY_COLOURS = [(hue.r, hue.g, hue.b) for hue in _HUES]
 
 
 def blend(start: Colour, end: Colour, share: float) -> Colour:

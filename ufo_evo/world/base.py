@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Self
 
 from numpy.random import Generator
 
-from ufo_evo.network import Floats, Topology
+from ufo_evo.network import Floats, Genome, Topology
 from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import ALIVE, TIME_UP, Bodies, Fleet, Lives, begin_life
+from ufo_evo.sim.fleet import ALIVE, COLLISION, TIME_UP, WALL, Bodies, Fleet, Lives, begin_life
 from ufo_evo.sim.forward import Brains, make_signals, plan_layers
 from ufo_evo.world.pen import Pen
 
 WORK_IN_A_SLICE = 40_000_000  # UFOs x weights x ticks: some milliseconds
+ENDINGS = {WALL: "hit the wall", COLLISION: "was worn down by collisions", TIME_UP: "ran out of time"}
 
 
 class World(ABC):
@@ -110,6 +111,10 @@ class World(ABC):
     def dead_slots(self) -> list[int]:
         return self.fleet.outcome.nonzero()[0].tolist()
 
+    def ending(self, slot: int) -> str | None:
+        """How the life in `slot` has ended, in words. It is None while that life goes on."""
+        return ENDINGS.get(self.fleet.outcome.item(slot))
+
     def respawn_dead(self, before_birth: Callable[[int], None] = lambda slot: None) -> None:
         """Give each dead slot a new life. `before_birth` gets the slot first, and may change its brain."""
         for slot in self.dead_slots():
@@ -151,6 +156,31 @@ class World(ABC):
     def redrawn(self) -> str | None:
         """Called after a stroke has changed the map. Returns what that did to the fleet, if anything."""
         return None
+
+    def goes_on_after(self, key: str) -> bool:
+        """Whether a change of `key` alters the world in mid-flight, which then gets a call of `adapt`."""
+        return False
+
+    def adapt(self) -> list[str]:
+        """Brings the flight into line with the settings. Returns the kinds of thing that are new to it."""
+        return []
+
+    @property
+    def present_kinds(self) -> list[str]:
+        """The instincts for which there is a thing in the world."""
+        return [*self.topology.instincts]
+
+    def traits_of(self, genome: Genome) -> dict[str, float]:
+        """The factor for each inherited trait of the body."""
+        return {}
+
+    def leanings(self) -> dict[str, float]:
+        """By kind of thing, how strongly the fleet's usual brain heads for it or, if negative, avoids it."""
+        return {}
+
+    def reset_fitness(self) -> None:
+        """Makes the present lives count their fitness from now."""
+        self.fleet.fitness[:] = 0
 
     def map_trouble(self) -> str | None:
         """Returns a warning about a map that is being drawn, or None."""

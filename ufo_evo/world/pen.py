@@ -1,5 +1,6 @@
 """What every world and every view draws with. A pen only notes the shapes, and the window paints them."""
 
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,8 @@ class Pen:
     An array of colours (n, 3) gives each shape its own. A shape fades as its `strength` falls from 1 to 0.
     """
 
-    def __init__(self, ufos: int) -> None:
+    def __init__(self, ufos: int, most_shapes: float = inf) -> None:
+        self._most_shapes, self._count = most_shapes, 0
         self._shapes: list[Shapes] = []
         self._paints: list[Paint] = []
         self._ufos = ufos
@@ -50,6 +52,12 @@ class Pen:
         self, centre: ArrayLike, radius: ArrayLike, colour: Colour = "white", strength: ArrayLike = 1
     ) -> None:
         self._note("ring", _points("ring", centre), radius, colour, strength)
+
+    def glow(
+        self, centre: ArrayLike, radius: ArrayLike, colour: Colour = "white", strength: ArrayLike = 1
+    ) -> None:
+        """A soft light that fades to nothing at `radius`. Where glows overlap, they add up."""
+        self._note("glow", _points("glow", centre), radius, colour, strength)
 
     def box(self, corner: ArrayLike, size: ArrayLike, colour: Colour = "white") -> None:
         """`corner` is the top left one, and `size` is (width, height)."""
@@ -100,8 +108,7 @@ class Pen:
     def _paint(self, kind: str, who: ArrayLike, colour: Colour, *outline: tuple[float, ...]) -> None:
         if (chosen := np.asarray(who)).dtype != bool or chosen.shape not in ((), (self._ufos,)):
             raise ValueError(f"pen.{kind} first takes True or False for each UFO, in shape ({self._ufos},)")
-        red, green, blue = _rgb(colour).reshape(3).astype(int).tolist()
-        self._paints.append(Paint(np.broadcast_to(chosen, self._ufos), (red, green, blue), outline))
+        self._paints.append(Paint(np.broadcast_to(chosen, self._ufos), colour_of(colour), outline))
 
     def _note(
         self,
@@ -114,18 +121,20 @@ class Pen:
     ) -> None:
         """`points` is (..., point, 2). The other arguments hold one value for all, or one for each shape."""
         rgb = _rgb(colour)
+        if not points.size:
+            return
         each = np.broadcast_shapes(points.shape[:-2], np.shape(size), np.shape(strength), rgb.shape[:-1])
         table = np.empty((*each, 5 + 2 * points.shape[-2]))
         table[..., 0], table[..., 1], table[..., 2:5] = size, strength, rgb
         table[..., 5:] = points.reshape(*points.shape[:-2], 2 * points.shape[-2])
         # A shape with NaN or infinite numbers is left out: it may belong to a UFO whose life is over.
         table = table[np.isfinite(table).all(axis=-1)]
+        self._count += len(table)
+        if self._count > self._most_shapes:
+            raise ValueError(f"a frame takes {self._most_shapes:,} shapes at most")
         if len(table):
             kept = table[:, 5:].reshape(len(table), -1, 2)
-            self._add(Shapes(kind, kept, table[:, 0], table[:, 2:5], table[:, 1], words))
-
-    def _add(self, shapes: Shapes) -> None:
-        self._shapes.append(shapes)
+            self._shapes.append(Shapes(kind, kept, table[:, 0], table[:, 2:5], table[:, 1], words))
 
 
 def _points(kind: str, *given: ArrayLike) -> Doubles:
@@ -150,3 +159,9 @@ def _rgb(colour: Colour) -> Doubles:
             f"colour cannot be {colour!r:.40}: it is {', '.join(COLOURS)}, or three numbers to 255"
         )
     return rgb
+
+
+def colour_of(colour: Colour) -> tuple[int, int, int]:
+    """Returns one colour as (red, green, blue), or raises a ValueError."""
+    red, green, blue = _rgb(colour).reshape(3).astype(int).tolist()
+    return red, green, blue

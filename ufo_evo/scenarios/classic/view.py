@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 
 from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.classic.world import Classic
-from ufo_evo.sim.fleet import FAMILY, Ints
+from ufo_evo.sim.fleet import Ints
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Gui
 from ufo_evo.ui.player import Controls
-from ufo_evo.ui.sprites import GAUGE_STEPS, HURT, PAINTED, PLAYER, Skin, gauge, stripes
-from ufo_evo.ui.theme import FAMILY_COLOURS, VERMILION
-from ufo_evo.ui.views.view import MOST_DETAILS, SKINS, View, border_strips
+from ufo_evo.ui.sprites import GAUGE_STEPS, Skin, gauge, stripes
+from ufo_evo.ui.theme import VERMILION
+from ufo_evo.ui.views.view import MOST_DETAILS, View, border_strips
 from ufo_evo.world.pen import Pen
-
-FAMILY_SKINS = [Skin(PAINTED, colour) for colour in FAMILY_COLOURS]
 
 
 class ClassicView(View):
@@ -59,10 +57,7 @@ class ClassicView(View):
         pygame.draw.rect(gui.surface, VERMILION, safe.clip(view.inflate(20, 20)), gui.px(1))
 
     def skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
-        if not (families := self.world.fleet.pedigree[FAMILY]).any():  # The brains were loaded, and not bred.
-            return SKINS, kinds
-        stands_out = (kinds == HURT) | (kinds == PLAYER)
-        return SKINS + FAMILY_SKINS, np.where(stands_out, kinds, len(SKINS) + families % len(FAMILY_SKINS))
+        return self.family_skins(kinds)
 
     def draw_fleet(self, gui: Gui, pen: Pen, kinds: Ints, now: float) -> None:
         super().draw_fleet(gui, pen, kinds, now)

@@ -25,13 +25,6 @@ from ufo_evo.world.pen import Colour, Pen
 HULL = [(1.35, 0), (0.2, 0.5), (-0.9, 0.95), (-0.5, 0), (-0.9, -0.95), (0.2, -0.5)]
 FLAME = np.array([-0.55 + 0.3j, -0.55 - 0.3j, -0.7])  # The throttle pushes its last corner further back.
 MOST_CHECKS = 20_000  # squares of the finish line that are drawn
-ENDINGS = {
-    tick.CRASHED: "crashed",
-    tick.FINISHED: "finished",
-    tick.DEAD_END: "reached a dead end",
-    tick.IDLE: "made no progress",
-    tick.LATE: "ran out of time",
-}
 FLIGHTS_REMEMBERED, MOST_CROSSES, MOST_WHISKERS = 3, 150, 30
 CLOSEST = 40  # px that a radius can be zoomed to
 
@@ -49,11 +42,6 @@ class CourseFollower(Follower):
 
     world: Course
     scene: Course
-
-    @property
-    def outcome(self) -> str | None:
-        fleet = self.scene.fleet
-        return ENDINGS.get(fleet.state.item(0), "generation ended" if fleet.outcome.item(0) else None)
 
     @property
     def close_up(self) -> float:

@@ -25,6 +25,13 @@ from ufo_evo.world.pilots import Pilot, RandomBrains
 
 ASKEW = 20  # degrees to either side of the route, for a varied start
 TRACKS_IN_TRAINING, CRAFT_ON_EACH, CRAFT_ON_A_MAP = 12, 2, 6
+ENDINGS = {
+    tick.CRASHED: "crashed",
+    tick.FINISHED: "finished",
+    tick.DEAD_END: "reached a dead end",
+    tick.IDLE: "made no progress",
+    tick.LATE: "ran out of time",
+}
 
 
 class Tuning(NamedTuple):
@@ -132,6 +139,10 @@ class Course(Scenario):
     @property
     def has_living(self) -> bool:
         return DRIVING in self.fleet.state
+
+    def ending(self, slot: int) -> str | None:
+        is_cut_short = self.fleet.outcome.item(slot)
+        return ENDINGS.get(self.fleet.state.item(slot), "was stopped" if is_cut_short else None)
 
     def end_lives(self) -> None:
         self.fleet.outcome[:] = np.take(tick.OUTCOMES, self.fleet.state)

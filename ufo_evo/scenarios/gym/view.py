@@ -12,7 +12,7 @@ from ufo_evo.errors import InputError
 from ufo_evo.scenario import Scenario
 from ufo_evo.scenarios.gym.task import Episode, Task
 from ufo_evo.scenarios.gym.world import Gym
-from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
+from ufo_evo.scenarios.own.scene import FLYING
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.follower import Fact, Follower
@@ -32,10 +32,6 @@ def _rendering_env(task: Task) -> Any:
 class GymFollower(Follower):
     scene: Gym
     has_field = False
-
-    @property
-    def outcome(self) -> str | None:
-        return {FINISHED: "episode ended", LATE: "ran out of time"}.get(self.scene.fleet.end.item(0))
 
     def facts(self) -> list[Fact]:
         steps = f"{len(self.scene.episodes[0].past):,}"

@@ -15,9 +15,9 @@ from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.scenario import REWARD, Measure, Scenario
 from ufo_evo.scenarios.gym.task import USUAL_LIMIT, Episode, Task
 from ufo_evo.scenarios.own import kernels
-from ufo_evo.scenarios.own.scene import FLYING, LATE
+from ufo_evo.scenarios.own.fleet import OwnFleet, ScriptedWorld
+from ufo_evo.scenarios.own.scene import FINISHED, FLYING, LATE
 from ufo_evo.scenarios.own.settings import NamedSettings
-from ufo_evo.scenarios.own.world import OwnFleet, ScriptedWorld
 from ufo_evo.settings import Settings, choice, setting
 from ufo_evo.sim.fleet import TERMINATED, TICKS, TIME_UP, Ints
 from ufo_evo.world.pilots import Pilot, RandomBrains
@@ -157,6 +157,9 @@ class Gym(ScriptedWorld, Scenario):
         fleet.counters[TICKS][slots] += 1
         fleet.counters[kernels.REWARD], fleet.counters[kernels.LIVES] = fleet.fitness, 1
         self.observe()
+
+    def ending(self, slot: int) -> str | None:
+        return {FINISHED: "ended its episode", LATE: "ran out of time"}.get(self.fleet.end.item(slot))
 
     def end_lives(self) -> None:
         self.fleet.end[self.fleet.end == FLYING] = LATE

@@ -1,15 +1,26 @@
 """The class that a user's world subclasses. Every name in it without an underscore is public."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from ufo_evo.scenarios.own.blocks import Blocks
+from ufo_evo.scenarios.own.declarations import Instinct, Tool
 from ufo_evo.scenarios.own.pen import Pen
 from ufo_evo.scenarios.own.scene import CRASHED, FINISHED, FLYING
+from ufo_evo.world.pen import Colour
+
+NEAREST, GAPS = "_nearest", "_gaps"  # attributes that hold what `closest` returns, (kind, UFO)
+
+
+class Closest(NamedTuple):
+    row: NDArray[np.int64]
+    """(count,): the thing's row, or -1 if none is within the instinct's sight."""
+    gap: NDArray[np.float64]
+    """(count,): px between its edge and the UFO's. It is negative if they touch, and infinite for none."""
 
 
 class _Age:
@@ -48,10 +59,21 @@ class OwnWorld(Blocks):
     """The unit of each thing that `measure` counts. It is averaged over lives, unless "per minute"."""
     baselines: ClassVar[Mapping[str, Any]] = {}
     """Written rules to compare brains with: functions from inputs (n, inputs) to outputs (n, outputs)."""
-
+    instincts: ClassVar[Mapping[str, Instinct]] = {}
+    """The kinds of thing that a brain has a network for. They take the place of `inputs` and `outputs`."""
+    speed: Any
+    """A world with instincts must give a UFO's top speed, px/s."""
+    inherited_traits: ClassVar[Sequence[str]] = ()
+    """Factors that evolve beside the brain. "size" also scales the radius, and "top_speed" the `speed`."""
+    tools: ClassVar[Mapping[str, Tool]] = {}
+    """The kinds of thing that the user can place."""
+    causes_of_death: ClassVar[Mapping[str, tuple[str, Colour]]] = {}
+    """In a continuous world whose aim is to stay alive: the words and the colour for each way to die."""
     goals: ClassVar[Mapping[str, tuple[str, float]]] = {}
     """For each species that the `player` can be: the task in words, and the reward that wins a round."""
 
+    things: dict[str, NDArray[np.float64]]
+    """For each instinct and tool, a row of x, y, vx, vy and radius for each thing. The user's come first."""
     age = _Age()
     """(count,): seconds alive. In `step`, this includes the present tick."""
 
@@ -61,12 +83,21 @@ class OwnWorld(Blocks):
     def born(self, who: NDArray[np.bool_]) -> None:
         """In a continuous world, set up the children that replace `who` (count,), which have just died."""
 
+    def on_change(self) -> None:
+        """Called when the user has changed the world. Without this, a new parameter restarts the flight."""
+
     def sense(self) -> ArrayLike | Mapping[str, ArrayLike]:
-        """(count, inputs): what each brain is told, best within about -1 to 1. Called once a tick."""
-        raise NotImplementedError
+        """(count, inputs): what each brain is told, best within about -1 to 1. Called once a tick.
+
+        With instincts it is optional, and returns the need (count,) for some kinds of thing, from 0 to 1.
+        """
+        return {}
 
     def step(self, outputs: NDArray[np.float64]) -> ArrayLike:
-        """One tick, for `outputs` (count, outputs) from -1 to 1. Returns each UFO's reward (count,)."""
+        """One tick, for `outputs` (count, outputs) from -1 to 1. Returns each UFO's reward (count,).
+
+        With instincts, `outputs` is the velocity that each brain asks for: (count, 2), px/s.
+        """
         raise NotImplementedError
 
     def draw(self, pen: Pen) -> None:
@@ -76,9 +107,13 @@ class OwnWorld(Blocks):
         """The outputs of the player's UFO, in row `me`. `push` (x, y) is the arrow keys, up to 1 long."""
         raise NotImplementedError
 
-    def crash(self, who: ArrayLike) -> None:
-        """End the lives for which `who` (count,) is true, as failures."""
-        self._end(who, CRASHED)
+    def crash(self, who: ArrayLike, cause: str | None = None) -> None:
+        """End the lives for which `who` (count,) is true, as failures, by one of any `causes_of_death`."""
+        ended, causes = self._end(who, CRASHED), self._given.scene.causes
+        if cause not in causes and (causes or cause):
+            raise ValueError(f"cause cannot be {cause!r}: the causes_of_death are {[*causes]}")
+        if causes and ended is not None:
+            self._given.measured[f"{cause}_deaths"] += ended
 
     def finish(self, who: ArrayLike) -> None:
         """End the lives for which `who` (count,) is true, as successes."""
@@ -89,6 +124,23 @@ class OwnWorld(Blocks):
         if name not in (measured := self._given.measured):
             raise ValueError(f'{name!r} is not among the measures: add measures = {{"{name}": "its unit"}}')
         measured[name] += self._rows("amounts", amounts)
+
+    def closest(self, kind: str) -> Closest:
+        """The thing of one of the `instincts` that was closest as this tick began, even to a blind UFO."""
+        if kind not in self.instincts:
+            raise ValueError(f"{kind!r} is not among the instincts, which are {[*self.instincts]}")
+        row, values = [*self.instincts].index(kind), vars(self)
+        return Closest(values[NEAREST][row], values[GAPS][row])
+
+    def trait(self, name: str) -> NDArray[np.float64]:
+        """(count,): one of the `inherited_traits`, from 0.5 to 2. A child has it from its first `step`."""
+        if name not in (traits := self._given.traits):
+            raise ValueError(f"{name!r} is not among the inherited_traits, which are {[*traits]}")
+        return traits[name]
+
+    def placed(self, kind: str) -> int:
+        """How many things of that kind the user has placed. They are the first rows of `things[kind]`."""
+        return sum(one.kind == kind for one in self._given.scene.placed)
 
     def is_a(self, species: str) -> NDArray[np.bool_]:
         """(count,): who is of that species."""
@@ -121,11 +173,15 @@ class OwnWorld(Blocks):
         """The only random generator to use, so that one seed gives one history."""
         return self._given.rng
 
-    def _end(self, who: ArrayLike, how: int) -> None:
+    def _end(self, who: ArrayLike, how: int) -> NDArray[np.bool_] | None:
+        """Returns whose life it has ended, or None if `who` is nobody."""
         chosen = np.asarray(who)
         if chosen.dtype != bool or chosen.shape not in ((), (self.count,)):
             raise ValueError(
                 f"who cannot be {chosen.dtype} of shape {chosen.shape}: it takes True or False for each UFO, "
                 f"in shape ({self.count},)"
             )
-        self._given.ends[chosen & self.alive] = how
+        if not np.count_nonzero(chosen):
+            return None
+        self._given.ends[ended := chosen & self.alive] = how
+        return ended

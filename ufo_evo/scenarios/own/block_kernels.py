@@ -17,7 +17,7 @@ MOST_STEPS = 1000  # in one slide, each of half a radius at most
 
 
 @step
-def _point(rows: Doubles, i: int) -> complex:
+def point_at(rows: Doubles, i: int) -> complex:
     return complex(rows[i, 0], rows[i, 1])
 
 
@@ -38,8 +38,8 @@ def find_nearest(
     if is_sorted:
         for i in range(len(position)):
             own = slice(i * number, (i + 1) * number)
-            here, itself = _point(position, i), i if are_ufos else -1
-            _sweep(here, itself, things, rows, walls, walls_hide, index[own], distance[own])
+            here, itself = point_at(position, i), i if are_ufos else -1
+            sweep(here, itself, things, rows, walls, walls_hide, index[own], distance[own])
     else:
         _try_every_pair(position, things, rows, are_ufos, index, distance)
     for i in range(len(position)):
@@ -47,7 +47,7 @@ def find_nearest(
             at, direction, closeness = i * number + rank, 0j, 0.0
             distance[at] = math.sqrt(distance[at]) if index[at] >= 0 else np.inf
             if index[at] >= 0:
-                direction = unit(_point(things, index[at]) - _point(position, i)) * towards(-heading[i])
+                direction = unit(point_at(things, index[at]) - point_at(position, i)) * towards(-heading[i])
                 closeness = 1 - distance[at] / sight[i]
             senses[i, 3 * rank], senses[i, 3 * rank + 1] = direction.real, direction.imag
             senses[i, 3 * rank + 2] = closeness
@@ -67,7 +67,7 @@ def _try_every_pair(
 
 
 @step
-def _sweep(
+def sweep(
     here: complex, itself: int, things: Doubles, by_x: Ints, walls: Walls, walls_hide: bool, index: Ints,
     squares: Doubles,
 ) -> None:  # fmt: skip
@@ -77,12 +77,12 @@ def _sweep(
         at = first - (way < 0)
         while 0 <= at < len(by_x):
             thing, at = by_x[at], at + way
-            offset = _point(things, thing) - here
+            offset = point_at(things, thing) - here
             if offset.real**2 >= squares[-1]:
                 break
             is_nearer = dot(offset, offset) < squares[-1] and thing != itself
             if is_nearer and (not walls_hide or way_is_clear(walls, here, here + offset, 0.0)):
-                _insert(index, squares, thing, dot(offset, offset))
+                insert(index, squares, thing, dot(offset, offset))
 
 
 @step
@@ -95,7 +95,7 @@ def _first_right_of(x: float, things: Doubles, by_x: Ints) -> int:
 
 
 @step
-def _insert(indices: Ints, distances: Doubles, index: int, distance: float) -> None:
+def insert(indices: Ints, distances: Doubles, index: int, distance: float) -> None:
     """Inserts an entry into both arrays, which stay sorted by distance. The farthest drops out."""
     rank = len(indices) - 1
     while rank and distances[rank - 1] > distance:
@@ -107,7 +107,7 @@ def _insert(indices: Ints, distances: Doubles, index: int, distance: float) -> N
 @entry
 def turn_into_frames(vectors: Doubles, heading: Doubles) -> None:
     for i in range(len(vectors)):
-        turned = _point(vectors, i) * towards(-heading[i])
+        turned = point_at(vectors, i) * towards(-heading[i])
         vectors[i, 0], vectors[i, 1] = turned.real, turned.imag
 
 
@@ -118,25 +118,31 @@ def cast_whiskers(
 ) -> None:  # fmt: skip
     """`angles` is (whisker, 2): the cosine and the sine of each."""
     for i in range(len(position)):
-        here, ahead = _point(position, i), towards(heading[i])
+        here, ahead = point_at(position, i), towards(heading[i])
         for k in range(len(angles) if status[i] == FLYING else 0):
-            closeness[i, k] = 1 - cast_ray(ground.walls, here, ahead * _point(angles, k), reach) / reach
+            closeness[i, k] = 1 - cast_ray(ground.walls, here, ahead * point_at(angles, k), reach) / reach
+
+
+@step
+def is_on_floor(point: complex, ground: Ground) -> bool:
+    rows, columns = ground.floor.shape
+    row, column = point.imag / ground.cell_height, point.real / ground.cell_width
+    return 0 <= row < rows and 0 <= column < columns and ground.floor[int(row), int(column)]
 
 
 @entry
 def find_touches(points: Doubles, ground: Ground, touches: Mask) -> None:
-    rows, columns = ground.floor.shape
     for i in range(len(points)):
-        row, column = points[i, 1] / ground.cell_height, points[i, 0] / ground.cell_width
-        is_on_floor = 0 <= row < rows and 0 <= column < columns and ground.floor[int(row), int(column)]
-        touches[i] = not is_on_floor or clearance(ground.walls, _point(points, i)) < TOUCH * ground.radius
+        point = point_at(points, i)
+        touches[i] = not is_on_floor(point, ground) or clearance(ground.walls, point) < TOUCH * ground.radius
 
 
 @entry
 def scatter(places: Doubles, middles: Doubles, shares: Doubles, ground: Ground) -> None:
     """Fills `places`. Of each row of random `shares`, two pick a point in a cell, and the third the cell."""
     for i in range(len(places)):
-        middle, offset = _point(middles, int(shares[i, 2] * len(middles))), _point(shares, i) - (0.5 + 0.5j)
+        middle = point_at(middles, int(shares[i, 2] * len(middles)))
+        offset = point_at(shares, i) - (0.5 + 0.5j)
         place = middle + scaled(offset, ground.cell_width)
         if clearance(ground.walls, place) < TOUCH * ground.radius:
             place = middle + scaled(offset, (ELBOW_ROOM - 1) * ground.radius)  # which is sure to be free
@@ -162,8 +168,8 @@ def slide_along_walls(
 ) -> None:
     """Moves in steps too short to jump a wall, and then sets `velocity` to how each UFO really moved."""
     for i in range(len(position)):
-        start = here = _point(position, i)
-        move = scaled(_point(velocity, i), dt) if status[i] == FLYING else 0j
+        start = here = point_at(position, i)
+        move = scaled(point_at(velocity, i), dt) if status[i] == FLYING else 0j
         longest = MOST_STEPS * ground.radius / 2
         if length(move) > longest:
             move = scaled(unit(move), longest)

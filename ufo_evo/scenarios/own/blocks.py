@@ -110,9 +110,13 @@ class Blocks:
         kernels.find_touches(places, self._given.scene.ground, touches)
         return touches
 
-    def free_places(self, number: int) -> Doubles:
-        """(number, 2): random places that are clear of the walls, and that UFOs can reach."""
+    def free_places(self, number: int, room: float = 0) -> Doubles:
+        """(number, 2): random places that UFOs can reach, and if possible `room` px from any wall."""
         scene, rng = self._given.scene, self._given.rng
+        if room > 0:
+            places, touches = Blocks.free_places(self, 2 * number + 4), np.empty(2 * number + 4, bool)
+            kernels.find_touches(places, scene.ground_for(room), touches)
+            return places[touches.argsort(kind="stable")[:number]]
         if not scene.map:
             return rng.uniform(scene.radius, np.subtract(scene.size, scene.radius), (number, 2))
         places = np.empty((number, 2))

@@ -1,110 +1,44 @@
 """Checks of a user's class: what it must have, and mistakes that would otherwise go unnoticed."""
 
-import dis
-import pickle
-import random
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import partial
-from inspect import isfunction, ismodule
-from itertools import takewhile
 from numbers import Real
-from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
-from ufo_evo.errors import InputError
 from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.bytecode import instructions, methods_of
+from ufo_evo.scenarios.own.declarations import UFO, WALL, Instinct, Parameter, Tool
 from ufo_evo.scenarios.own.kernels import COUNTERS
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import SHARED_COUNTERS
+from ufo_evo.world.pen import colour_of
 
-GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
-ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
-CURE = "keep what changes in an attribute that start sets, and draw chance from self.rng"
 MAX_INPUTS, MAX_OUTPUTS, MAX_SPECIES = 1000, 16, 8
+MAX_KINDS, MAX_TOOLS, MAX_NUMBER = 16, 6, 8
 # Names that a user might guess, and the method that each one means.
 HOOKS = {"start": "start", "setup": "start", "reset": "start", "draw": "draw", "render": "draw"}
 # A world may use one of these names for a purpose of its own, provided that its code reads it.
-OPTIONAL = ("species", "continuous", "parameters", "measures", "baselines", "goals")
+OPTIONAL = (
+    "species", "continuous", "parameters", "measures", "baselines", "goals", "instincts", "tools",
+    "inherited_traits", "causes_of_death",
+)  # fmt: skip
 # A measure or a baseline cannot have one of these names.
 TAKEN = (*SHARED_COUNTERS, *COUNTERS, "ufo_seconds", "score", "interval", "pilot", "seed", "random")
-
-
-def methods_of(kind: type[OwnWorld]) -> list[FunctionType]:
-    """Returns every method that the user wrote for `kind` and its parents."""
-    members = (member for one in kind.__mro__ if one not in OwnWorld.__mro__ for member in vars(one).values())
-    functions = (getattr(member, "fget", getattr(member, "__func__", member)) for member in members)
-    return [function for function in functions if isfunction(function)]
-
-
-def instructions(code: CodeType) -> Iterator[tuple[int, dis.Instruction]]:
-    """Yields (line, instruction) for `code`, including its inner functions and comprehensions."""
-    for step in dis.get_instructions(code):
-        yield (step.positions and step.positions.lineno) or code.co_firstlineno, step
-        if isinstance(step.argval, CodeType):
-            yield from instructions(step.argval)
-
-
-class OutsideState:
-    """Checks that a world changes no class attribute or module variable, as no checkpoint would hold it."""
-
-    def __init__(self, kind: type[OwnWorld]) -> None:
-        self._things: dict[str, tuple[str, Callable[[], Any]]] = {}
-        functions = methods_of(kind)
-        for function in functions:  # the list grows as helper functions are found
-            module = function.__globals__
-            for place, name, fetch in _variables_read(function, kind):
-                thing = fetch()
-                if isinstance(getattr(thing, "__self__", None), GENERATORS):
-                    raise InputError(f"{place}: {name} does not follow the run's seed; use self.rng")
-                if not callable(thing):
-                    self._things.setdefault(name, (place, fetch))
-                elif isfunction(thing) and thing.__globals__ is module and thing not in functions:
-                    functions.append(thing)
-        self._at_first = {name: _fingerprint(fetch()) for name, (_, fetch) in self._things.items()}
-
-    def check(self) -> None:
-        for name, (place, fetch) in self._things.items():
-            if _fingerprint(fetch()) != self._at_first[name]:
-                raise InputError(f"{place}: {name} is shared by all flights, and it has changed; {CURE}")
-
-
-def _variables_read(function: FunctionType, kind: type) -> Iterator[tuple[str, str, Callable[[], Any]]]:
-    """Yields (place, name, getter) for each outer variable and class attribute that `function` reads."""
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    steps = list(instructions(function.__code__))
-    for index, (line, step) in enumerate(steps):
-        place, name = f"{function.__code__.co_filename}, line {line}", step.argval
-        if step.opname == "STORE_GLOBAL":
-            raise InputError(f"{place}: the global {name} would be lost when a run is resumed; {CURE}")
-        if step.opname in ATTRIBUTE and not hasattr(OwnWorld, name):
-            yield place, f"{kind.__name__}.{name}", partial(getattr, kind, name, None)
-        if step.opname == "LOAD_DEREF" and name in cells:
-            yield place, name, partial(getattr, cells[name], "cell_contents")
-        if step.opname == "LOAD_GLOBAL":
-            fetch: Callable[[], Any] = partial(function.__globals__.get, name)
-            for _, dot in takewhile(lambda later: later[1].opname in ATTRIBUTE, steps[index + 1 :]):
-                if ismodule(module := fetch()):
-                    name, fetch = f"{name}.{dot.argval}", partial(getattr, module, dot.argval, None)
-            yield place, name, fetch
-
-
-def _fingerprint(thing: Any) -> int | None:
-    with suppress(Exception):  # Some things cannot be pickled, such as a list of lambdas.
-        return hash(pickle.dumps(thing))
-    return None
 
 
 def problems_of(kind: type[OwnWorld]) -> Iterator[tuple[str, str]]:
     """Yields each attribute that is wrong, with a message that says how to fix it."""
     used = names_used(kind)
+    has_instincts = kind.instincts if "instincts" not in used else _has_declarations(kind.instincts)
+    needless = ("inputs", "outputs", "sense") if has_instincts else ("speed",)
     for attribute, (fits, cure) in _needs(kind).items():
         value = getattr(kind, attribute, None)
-        if fits(value) or (attribute in OPTIONAL and attribute in used):
+        has_another_use = attribute in OPTIONAL and attribute in used and not _has_declarations(value)
+        if fits(value) or attribute in needless or has_another_use:
             continue
         if value is None or value is getattr(OwnWorld, attribute, None):
             yield attribute, f"{kind.__name__} has no {attribute}; {cure}"
@@ -119,6 +53,10 @@ def problems_of(kind: type[OwnWorld]) -> Iterator[tuple[str, str]]:
                 yield name, f"nothing calls {name}; did you mean {hook}?"
     if "born" not in used and kind.born is not OwnWorld.born and not declared(kind, "continuous"):
         yield "born", "nothing calls born; add continuous = True"
+    if declared(kind, "causes_of_death") and not declared(kind, "continuous"):
+        yield "causes_of_death", "causes_of_death are for continuous lives; add continuous = True"
+    if declared(kind, "instincts") and declared(kind, "species"):
+        yield "instincts", "a world cannot have both instincts and species; remove one of them"
 
 
 def declared(kind: type[OwnWorld], attribute: str) -> Any:
@@ -150,6 +88,55 @@ def _is_goal(value: Any) -> bool:
 
 def _is_name(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_][\w ]{0,39}", value)) and value not in TAKEN
+
+
+def _has_declarations(value: Any) -> bool:
+    return isinstance(value, dict) and any(
+        isinstance(one, Instinct | Parameter | Tool) for one in value.values()
+    )
+
+
+def _is_key(value: Any) -> bool:
+    """Whether `value` can be part of a setting's name."""
+    return _is_name(value) and bool(re.fullmatch("[a-z]+(_[a-z]+)*", value))
+
+
+def _is_colour(value: Any) -> bool:
+    with suppress(ValueError):
+        return bool(colour_of(value))
+    return False
+
+
+def _is_instinct(kind: Any, one: Any) -> bool:
+    is_sized = isinstance(one, Instinct) and _is_length(one.sight) and one.number in range(1, MAX_NUMBER + 1)
+    return _is_key(kind) and is_sized and _is_colour(one.colour)
+
+
+def _is_tool(kind: Any, one: Any) -> bool:
+    is_placeable = _is_key(kind) and kind not in (UFO, WALL) and isinstance(one, Tool)
+    return is_placeable and _is_length(one.radius) and _is_colour(one.colour)
+
+
+def _is_cause(name: Any, one: Any) -> bool:
+    is_pair = isinstance(one, tuple) and len(one) == 2
+    return _is_key(name) and is_pair and isinstance(one[0], str) and _is_colour(one[1])
+
+
+def _is_parameter(value: Any) -> bool:
+    if not isinstance(value, Parameter):
+        return True
+    numbers = [value.default, *value.stops] if np.iterable(value.stops) else []
+    are_numbers = len(numbers) > 2 and all(type(one) in (int, float) and np.isfinite(one) for one in numbers)
+    return are_numbers and numbers[1:] == sorted(numbers[1:]) and numbers[1] <= value.default <= numbers[-1]
+
+
+def _is_baseline(name: Any, value: Any) -> bool:
+    """A rule may come with the traits that it flies with."""
+    rule, traits = value if isinstance(value, tuple) and len(value) == 2 else (value, {})
+    are_traits = isinstance(traits, dict) and all(
+        _is_length(one) and 0.5 <= one <= 2 for one in traits.values()
+    )
+    return _is_name(name) and callable(rule) and are_traits
 
 
 def _is_species_table(value: Any) -> bool:
@@ -203,13 +190,35 @@ def _needs(kind: type[OwnWorld]) -> dict[str, tuple[Callable[[Any], bool], str]]
             'use a dict of settings other than scenario and species, as in {"population": 100}',
         ),
         "continuous": (lambda value: isinstance(value, bool), "use True or False"),
-        "parameters": (lambda value: isinstance(value, dict), 'use a dict, as in {"food": 40}'),
+        "parameters": (
+            lambda value: isinstance(value, dict) and all(map(_is_parameter, value.values())),
+            'use a dict, as in {"food": 40}; a Parameter needs rising stops, and a default within them',
+        ),
+        "instincts": (
+            lambda value: is_table(value, _is_instinct, False) and len(value) <= MAX_KINDS,
+            f'give up to {MAX_KINDS} names in lower case, as in {{"rock": Instinct(sight=200)}}, each with a '
+            f"sight above 0, a number from 1 to {MAX_NUMBER} and a colour that a pen takes",
+        ),
+        "speed": (_is_length, "give a UFO's top speed in px/s, as in speed = 100"),
+        "tools": (
+            lambda value: is_table(value, _is_tool, False) and len(value) <= MAX_TOOLS,
+            f'give up to {MAX_TOOLS} names in lower case, other than ufo and wall, as in {{"rock": '
+            'Tool("Click to place a rock")}, each with a radius above 0 and a colour that a pen takes',
+        ),
+        "inherited_traits": (
+            lambda value: value == () or (_are_labels(value, MAX_KINDS) and all(map(_is_key, value))),
+            f'give up to {MAX_KINDS} names in lower case, as in ("top_speed", "size")',
+        ),
+        "causes_of_death": (
+            lambda value: is_table(value, _is_cause, False),
+            'give names in lower case with words and a colour, as in {"rock": ("hit a rock", "red")}',
+        ),
         "measures": (
             lambda value: is_table(value, lambda name, unit: _is_name(name) and isinstance(unit, str)),
             f'give names other than {", ".join(TAKEN)} with their units, as in {{"meals": "per life"}}',
         ),
         "baselines": (
-            lambda value: is_table(value, lambda name, rule: _is_name(name) and callable(rule)),
+            lambda value: is_table(value, _is_baseline),
             'give names with functions of the inputs, as in {"greedy": greedy}',
         ),
         "sense": (

@@ -15,10 +15,13 @@ from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.blocks import is_ready
 from ufo_evo.scenarios.own.rules import BadResult, Rules
 from ufo_evo.scenarios.own.scene import FLYING, LATE, Given, Scene
+from ufo_evo.scenarios.own.sensing import sensing_for, things_of
 from ufo_evo.scenarios.own.state import KEPT, copied, sharing_data
-from ufo_evo.sim.fleet import Doubles, Flags
+from ufo_evo.scenarios.own.things import COLUMNS, read_things, rearrange, things_text
+from ufo_evo.sim.fleet import Doubles, Flags, Ints
 
 REWARD = "the reward that step returns"
+PLACED = "_placed"  # an attribute that lists the user's things that are in `things`
 
 
 class Snapshot(NamedTuple):
@@ -40,7 +43,7 @@ class Flight:
         self.rules, self.scene, self.snapshot, count = rules, scene, snapshot, scene.count
         before, ends = np.full((2, count), LATE, np.int8)  # UFOs that an excerpt leaves out stay ended.
         self.rows = kernels.Rows(
-            before, ends, np.zeros(count, np.int64), np.zeros((count, len(rules.kind.outputs))),
+            before, ends, np.zeros(count, np.int64), np.zeros((count, len(rules.outputs))),
             np.zeros((count, 2)), np.zeros((1 + len(rules.counter_names), count)),
         )  # fmt: skip
         self.rows.places[:] = snapshot.values.get("position", 0)
@@ -51,8 +54,17 @@ class Flight:
         if scene.parameters:
             self._fixed["parameters"] = MappingProxyType({**rules.kind.parameters, **scene.parameters})
         self.world = object.__new__(rules.kind)
-        self.world._given = self.given = Given(scene, ends, self.rows.ages, snapshot.ticks, rng, measured)
+        self.traits, self._output_scale = np.ones((len(rules.traits), count)), np.ones_like(self.rows.outputs)
+        traits = dict(zip(rules.traits, self.traits, strict=True))
+        self.given = Given(scene, ends, self.rows.ages, snapshot.ticks, rng, measured, traits)
+        self.world._given = self.given
         self._give_copies(snapshot.values, "step")
+
+    def give_traits(self, rows: Ints, traits: Doubles) -> None:
+        """`traits` is (trait, UFO). With instincts, outputs are shares of a top speed that may be one."""
+        self.traits[:, rows] = traits
+        if self.rules.instincts:
+            self._output_scale.T[:] = self.rules.speed * self.given.traits.get("top_speed", 1)
 
     def start(self) -> None:
         world, scene, middle = self.world, self.scene, np.divide(self.scene.size, 2)
@@ -60,6 +72,9 @@ class Flight:
         world.position = np.tile(middle, (scene.count, 1))
         if scene.map and OwnWorld.touches_wall(world, middle)[0]:
             world.position[:] = scene.free_cell_near(middle)
+        if kinds := [*self.rules.instincts, *self.rules.tools]:
+            world.things = {kind: np.empty((0, COLUMNS)) for kind in kinds}
+            self._place_things()
         self.rules.kind.__init__(world)
         world.start()
         made = {name: value for name, value in vars(world).items() if name not in self._fixed}
@@ -72,11 +87,29 @@ class Flight:
         self._check_position("start", self.rows.ends)
         self._sense_and_snapshot("start")
 
+    def adapt(self) -> None:
+        """Brings the user's object into line with a new scene, between two ticks."""
+        self._place_things()
+        if self.rules.has_on_change:
+            self.world.on_change()
+        self._check_position("on_change", self.rows.ends)
+        self._sense_and_snapshot("on_change")
+
+    def _place_things(self) -> None:
+        if tools := self.rules.tools:
+            before = read_things(vars(self.world).get(PLACED, ""), tools)
+            things = {kind: things_of(self.world, kind) for kind in tools}
+            rearrange(things, before, self.scene.placed, tools, self.scene.size)
+            self.world.things |= things
+            vars(self.world)[PLACED] = things_text(self.scene.placed)
+
     def tick(self) -> bool:
         """Returns whether any life has ended. Leaves the positions before any birth in `rows.places`."""
         world, given, rows = self.world, self.given, self.rows
         given.ticks += 1
-        reward: Any = world.step(rows.outputs.copy())
+        if self.rules.traits:  # Their measures are the last.
+            rows.earned[-len(self.traits) :] = self.traits
+        reward: Any = world.step(rows.outputs * self._output_scale)
         self._check_position("step", rows.before)
         if not is_ready(reward, rows.before.shape):
             reward = checked("step", REWARD, reward, rows.before, 1).ravel()
@@ -98,7 +131,18 @@ class Flight:
         self.world.position = checked(method, "self.position", position, ends, 2, "position").copy()
 
     def _sense_and_snapshot(self, method: str) -> None:
-        answer: Any = self.world.sense()
+        answer, given, rules = self.world.sense(), self.given, self.rules
+        if rules.instincts:
+            senses = {"": sensing_for(rules, self.scene).sense(self.world, answer)}
+        else:
+            senses = self._checked_senses(answer)
+        values = vars(self.world)
+        for name in self._fixed:
+            del values[name]
+        self._give_copies(values, method)
+        self.snapshot = Snapshot(values, given.rng.bit_generator.state, given.ticks, senses)
+
+    def _checked_senses(self, answer: Any) -> dict[str, Doubles]:
         given, senses = self.given, {}
         for name, species in self.rules.species.items():
             what, own, ends = "what sense returns", answer, given.ends
@@ -108,11 +152,7 @@ class Flight:
                 if isinstance(own, np.ndarray) and own.shape[:1] == given.ends.shape:
                     own = own[rows]
             senses[name] = checked("sense", what, own, ends, len(species.inputs))
-        values = vars(self.world)
-        for name in self._fixed:
-            del values[name]
-        self._give_copies(values, method)
-        self.snapshot = Snapshot(values, given.rng.bit_generator.state, given.ticks, senses)
+        return senses
 
     def _give_copies(self, values: dict[str, Any], method: str) -> None:
         """Gives the user's object copies of `values`, so that those never change and share no data."""

@@ -108,6 +108,11 @@ class OwnRound(Round):
         return float(self.score > round(others.sum() / max(len(others), 1), 1))
 
     @property
+    def is_won(self) -> bool:
+        """A goal is won when it is reached. Without one, the others may catch up until the end."""
+        return super().is_won and (bool(self._goal) or self.is_over)
+
+    @property
     def score(self) -> float:
         return round(self.world.fleet.counters.item(REWARD, 0), 1)
 

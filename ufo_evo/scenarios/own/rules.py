@@ -13,16 +13,14 @@ from ufo_evo.errors import InputError
 from ufo_evo.scenario import Measure
 from ufo_evo.scenarios.own.base import OwnWorld
 from ufo_evo.scenarios.own.blocks import WALL_BLOCKS
-from ufo_evo.scenarios.own.checks import (
-    ATTRIBUTE,
-    OutsideState,
-    declared,
-    instructions,
-    methods_of,
-    names_used,
-)
+from ufo_evo.scenarios.own.bytecode import ATTRIBUTE, OutsideState, instructions, methods_of
+from ufo_evo.scenarios.own.checks import declared, names_used
+from ufo_evo.scenarios.own.declarations import WALL, Instinct, Parameter, Tool
+from ufo_evo.scenarios.own.instincts import INPUTS, OUTPUTS
 from ufo_evo.scenarios.own.kernels import LARGEST
+from ufo_evo.world.pen import Colour
 
+SHARE_OF_TIME = "% of the time"  # the unit of a measure that is given a mask in every tick
 # Advice for an exception whose text matches the pattern. Python's or NumPy's own is missing or misleading.
 CURES = {
     "truth value of an array": "with a row for each UFO, use np.where for 'if', & for 'and', and | for 'or'",
@@ -38,12 +36,17 @@ class BadResult(Exception):
         self.method, self.attribute, self.problem, self.cure = method, attribute, problem, cure
 
 
+class Baseline(NamedTuple):
+    rule: Callable[..., Any]
+    traits: Mapping[str, float] = {}
+
+
 class Species(NamedTuple):
     inputs: tuple[str, ...]
     unit: str
     settings: dict[str, Any]  # only those that are not shared with the other species
     measures: dict[str, Measure]  # each under the name of the counter that it is computed from
-    baselines: dict[str, Callable[..., Any]]
+    baselines: dict[str, Baseline]
 
 
 class Rules:
@@ -59,13 +62,22 @@ class Rules:
         self.parameters: dict[str, Any] = {
             name: value
             for name, value in declared(kind, "parameters").items()
-            if type(value) in (bool, int, float, str) and str(name).isidentifier()
+            if type(value) in (bool, int, float, str, Parameter) and str(name).isidentifier()
         }
+        self.instincts: dict[str, Instinct] = dict(declared(kind, "instincts"))
+        self.tools: dict[str, Tool] = dict(declared(kind, "tools"))
+        self.traits: tuple[str, ...] = tuple(dict.fromkeys(declared(kind, "inherited_traits")))
+        self.causes: dict[str, tuple[str, Colour]] = dict(declared(kind, "causes_of_death"))
+        self.outputs = OUTPUTS if self.instincts else tuple(kind.outputs)
+        self.speed = float(kind.speed) if self.instincts else 0.0
         self.species = {name: self._species(name) for name in self.counts or [""]}
         """A world without species has one, named ""."""
-        self.counter_names = tuple({name: None for one in self.species.values() for name in one.measures})
+        self.death_counters = tuple(f"{cause}_deaths" for cause in self.causes)
+        measured = {name: None for one in self.species.values() for name in one.measures}
+        self.counter_names = (*measured, *self.death_counters, *self.traits)
         self.goals: dict[str, tuple[str, float]] = dict(declared(kind, "goals"))
-        self.has_map = "map" in self.settings or _calls_a_wall_block(kind)
+        self.has_map = "map" in self.settings or WALL in self.instincts or _calls_a_wall_block(kind)
+        self.has_on_change = kind.on_change is not OwnWorld.on_change
         self.has_player = kind.player is not OwnWorld.player
 
     def _species(self, name: str) -> Species:
@@ -75,11 +87,16 @@ class Rules:
             values = declared(kind, attribute)
             return self._shared(values) | values.get(name, {})
 
-        inputs = kind.inputs[name] if isinstance(kind.inputs, Mapping) else kind.inputs
+        inputs = INPUTS if self.instincts else kind.inputs
+        inputs = inputs[name] if isinstance(inputs, Mapping) else inputs
         unit = kind.unit if isinstance(kind.unit, str) else kind.unit[name]
         settings = _with_lists(kind.settings.get(name, {}))
         measures = {counter: _measure(counter, its) for counter, its in entries("measures").items()}
-        return Species(tuple(inputs), unit, settings, measures, entries("baselines"))
+        baselines = {
+            key: Baseline(*one) if isinstance(one, tuple) else Baseline(one)
+            for key, one in entries("baselines").items()
+        }
+        return Species(tuple(inputs), unit, settings, measures, baselines)
 
     def _shared(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in values.items() if key not in self.counts}
@@ -125,6 +142,8 @@ def _measure(name: str, unit: str) -> Measure:
     key, label = name.replace(" ", "_"), name.replace("_", " ").capitalize()
     if unit == "per minute":
         return Measure(f"{key}_per_minute", f"{label} {unit}", 1)
+    if unit == SHARE_OF_TIME:
+        return Measure(f"{key}_percent", f"{label}, %", 0, per="ticks")
     return Measure(key, f"{label}, {unit}".removesuffix(", "), 2, per="lives")
 
 

@@ -7,15 +7,19 @@ import numpy as np
 from numpy.random import Generator
 
 from ufo_evo.errors import InputError
-from ufo_evo.network import Genome
+from ufo_evo.network import Genome, NeuralNetwork, trait_from
+from ufo_evo.replacement.continuous import Continuous
 from ufo_evo.replacement.generational import WholeEpisodes
 from ufo_evo.replacement.reevaluated import ContinuousReevaluated
 from ufo_evo.scenario import CRASHED, FINISHED, LIFE, REWARD, Measure, Scenario
-from ufo_evo.scenarios.own.checks import CURE
+from ufo_evo.scenarios.own import scene
+from ufo_evo.scenarios.own.bytecode import CURE
+from ufo_evo.scenarios.own.instinct_world import InstinctWorld
 from ufo_evo.scenarios.own.kernels import COUNTERS
-from ufo_evo.scenarios.own.pen import Pen
+from ufo_evo.scenarios.own.pen import MOST_SHAPES, Pen
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.settings import settings_class_for
+from ufo_evo.scenarios.own.survival import SCORE, SPEED, Deaths, Survival, survival_measures
 from ufo_evo.scenarios.own.world import OwnSpecies
 from ufo_evo.settings import Settings
 from ufo_evo.sim.fleet import TICKS, Doubles
@@ -24,6 +28,7 @@ from ufo_evo.world.faults import Failure, Faults
 from ufo_evo.world.pilots import Pilot, RandomBrains
 
 DRY_RUN_TICKS = 20
+ENDINGS = {scene.CRASHED: "crashed", scene.FINISHED: "finished", scene.LATE: "ran out of time"}
 
 
 class OwnFaults(Faults):
@@ -63,7 +68,7 @@ class Own(OwnSpecies, Scenario):
 
     @classmethod
     def headlines(cls) -> tuple[Measure, ...]:
-        return (*cls.own_measures.values(), REWARD, LIFE)[:2]
+        return (SCORE, SPEED) if cls.failures else (*cls.own_measures.values(), REWARD, LIFE)[:2]
 
     @classmethod
     def layout(cls) -> dict[str, Any]:
@@ -71,19 +76,36 @@ class Own(OwnSpecies, Scenario):
             "species": [*cls.rules.counts],
             "continuous": cls.rules.is_continuous,
             "measures": [*cls.rules.counter_names],
+            "instincts": [*cls.rules.instincts],
         }
         return {key: value for key, value in parts.items() if value}
 
+    def traits_of(self, genome: Genome) -> dict[str, float]:
+        gains = NeuralNetwork(self.topology, genome).gains
+        is_inherited = not getattr(self.settings, "same_bodies", False)
+        return {name: trait_from(gene).item() for name, gene in gains.items() if is_inherited}
+
+    def ending(self, slot: int) -> str | None:
+        end = self.fleet.end.item(slot)
+        if isinstance(self, Survival) and end == scene.CRASHED and (cause := self.causes_in([slot])[0]):
+            return self.rules.causes[cause][0]
+        return "was retired" if end == scene.LATE and self.rules.is_continuous else ENDINGS.get(end)
+
     def measure(self, counts: Mapping[str, float]) -> dict[str, float]:
         lives, minutes = max(counts["lives"], 1), counts["ufo_seconds"] / self.settings.population / 60
+        ticks = max(counts["ticks"], 1)
         values = {
             REWARD.key: counts["reward"] / lives,
             LIFE.key: counts["ufo_seconds"] / lives,
             CRASHED.key: 100 * counts["crashes"] / lives,
             FINISHED.key: 100 * counts["finishes"] / lives,
+            **{trait: counts[trait] / ticks for trait in self.rules.traits},
         }
+        divisors = {"lives": lives, "ticks": ticks / 100, "": minutes}
         for counter, measure in self.own_measures.items():
-            values[measure.key] = counts[counter] / (lives if measure.per else minutes)
+            values[measure.key] = counts[counter] / divisors[measure.per]
+        if isinstance(self, Survival):
+            values |= Survival.measure(self, counts)
         return {measure.key: values[measure.key] for measure in self.measures}
 
 
@@ -104,6 +126,8 @@ def scenario_for(called: str, rules: Rules, place: Callable[[str], str], code_di
     settings_class = settings_class_for(called, rules, place)
     for name, species in rules.species.items():
         written = {rule: type(rule, (WrittenRule,), {"name": rule}) for rule in species.baselines}
+        traits = (Measure(key, key.replace("_", " ").capitalize(), 2, per="ticks") for key in rules.traits)
+        own_measures = (*species.measures.values(), *traits)
         members: dict[str, Any] = {
             "rules": rules,
             "name": name,
@@ -111,18 +135,27 @@ def scenario_for(called: str, rules: Rules, place: Callable[[str], str], code_di
             "settings_class": settings_class,
             "code_digest": code_digest,
             "inputs": species.inputs,
-            "outputs": tuple(rules.kind.outputs),
+            "outputs": rules.outputs,
             "counter_names": (*COUNTERS, *rules.counter_names),
             "fitness_unit": species.unit,
             "own_measures": species.measures,
-            "measures": (REWARD, *species.measures.values(), *Own.measures[1:]),
+            "measures": (REWARD, *own_measures, *Own.measures[1:]),
             "baselines": {**Own.baselines, **written},
             "replacement": ContinuousReevaluated if rules.is_continuous else WholeEpisodes,
             "score_is_fitness": not rules.is_continuous,  # A test may cut continuous lives short.
             "exam_seconds": 60 if rules.is_continuous else 10,
             "exam_trials": 5 if rules.is_continuous else 20,
         }
-        kinds[name] = type(rules.kind.__name__, (Own,), members)
+        bases: tuple[type, ...] = (InstinctWorld, Own) if rules.instincts else (Own,)
+        if rules.causes:
+            bases += (Survival,)
+            members |= {
+                "measures": (*survival_measures(rules), *own_measures),
+                "failures": rules.death_counters,
+                "replacement": Continuous,
+                "faults": Deaths,
+            }
+        kinds[name] = type(rules.kind.__name__, bases, members)
     return next(iter(kinds.values()))
 
 
@@ -133,7 +166,7 @@ def dry_run(scenario: type[Own]) -> None:
     def fly() -> list[bytes]:
         first, traces = scenario(settings, np.random.default_rng(0)), []
         pilots = [RandomBrains(world) for world in first.species]
-        first.draw(Pen(first.scene.count))
+        first.draw(Pen(first.scene.count, MOST_SHAPES))
         for _ in range(DRY_RUN_TICKS):
             first.advance(1)
             traces += [array.tobytes() for world in first.species for array in world.fleet.arrays.values()]

@@ -1,6 +1,6 @@
 """The parts of a user's world that the settings decide: its UFOs, its parameters and its walls."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from ufo_evo.maps.grid import Map, Mask
 from ufo_evo.maps.space import Space, cells_needed
+from ufo_evo.scenarios.own.things import Placed
 from ufo_evo.sim.fleet import Doubles, Flags, Ints
 from ufo_evo.sim.walls import Walls
 
@@ -39,6 +40,10 @@ class Scene:
     radius: float
     map: str | None
     """None if the arena's border is the only wall."""
+    causes: Collection[str] = ()
+    placed: Sequence[Placed] = ()
+    unseen: Collection[str] = ()
+    """The kinds of thing that the fleet is blind to."""
 
     @cached_property
     def count(self) -> int:
@@ -60,7 +65,11 @@ class Scene:
 
     @cached_property
     def ground(self) -> Ground:
-        return _ground(self.map or ".", self.size, self.radius)
+        return self.ground_for(self.radius)
+
+    def ground_for(self, radius: float) -> Ground:
+        """The walls, sorted so that all those within twice `radius` px of a point can be found."""
+        return _ground(self.map or ".", self.size, float(radius))
 
     @cached_property
     def free_cells(self) -> Doubles:
@@ -92,3 +101,5 @@ class Given:
     rng: Generator
     measured: dict[str, Doubles]
     """What `measure` has added in this tick."""
+    traits: Mapping[str, Doubles]
+    """Each trait's factor, (UFO,)."""

@@ -13,6 +13,8 @@ from ufo_evo.maps.fit import check_unfinished
 from ufo_evo.maps.formats import find_map
 from ufo_evo.maps.grid import Drawing
 from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.declarations import Parameter
+from ufo_evo.scenarios.own.live_settings import LiveSettings, feature_fields, other_changes, parameter_fields
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.settings import Change, Layer, Role, Settings, choice, last_to_give, setting
 from ufo_evo.world.mapped import CELL, MapSettings
@@ -23,10 +25,17 @@ MAY_BE_BY_SPECIES = (
     *ALWAYS_BY_SPECIES, "life_seconds", "weight_range", "pool_size", "selection", "tournament_size",
     "crossover", "mutation", "mutation_chance", "mutation_rate", "mutation_sigma",
 )  # fmt: skip
-LARGEST_PARAMETER = 1e12
 RESERVED = ("brain", "format_version", "map")  # keys that mean something else in a settings file
 NO_NETWORK = "holds no brain for this world; remove it, and give the pilot a brain file"
 NAME_IS_TAKEN = "has the name of a setting; give it another"
+# With no hidden neurons, a weight means the same in every brain, so two parents can be blended.
+INSTINCT_DEFAULTS = {
+    "hidden": [], "weight_range": 2.0, "crossover": "blend", "mutation_rate": 0.45, "mutation_sigma": 0.2,
+}  # fmt: skip
+SURVIVAL_DEFAULTS = {
+    "life_seconds": 3600.0, "living_in_pool": True, "retire_seconds": 5.0, "pool_size": 40,
+    "tournament_size": 6, "trial_seconds": 30.0,
+}  # fmt: skip
 
 
 class NamedSettings(Settings):
@@ -51,7 +60,7 @@ class NamedSettings(Settings):
         return _settings_from, (self.model_dump(),)
 
 
-class OwnSettings(NamedSettings):
+class OwnSettings(NamedSettings, LiveSettings):
     """In a world with species, each key in `by_species` mirrors the setting `<species>_<key>`.
 
     That is for the chosen species. If none is chosen it is for the first, but `population` is the total.
@@ -150,20 +159,17 @@ class OwnMapSettings(OwnSettings, MapSettings):
 def settings_class_for(name: str, rules: Rules, place: Callable[[str], str]) -> type[OwnSettings]:
     """`place` gives the file and line of one of the user's class attributes, for a message."""
     base = OwnMapSettings if rules.has_map else OwnSettings
-    parameters: dict[str, Any] = {}
-    for key, value in rules.parameters.items():
-        if hasattr(base, key) or key in (*base.model_fields, *base.other_changes, *RESERVED) or key[0] == "_":
+    parameters, changes = parameter_fields(rules), (*base.other_changes, *other_changes(rules))
+    for key in parameters:
+        if hasattr(base, key) or key in (*base.model_fields, *changes, *RESERVED) or key[0] == "_":
             raise InputError(f"{place('parameters')}: the parameter {key} {NAME_IS_TAKEN}")
-        limits = (-LARGEST_PARAMETER, LARGEST_PARAMETER) if type(value) in (int, float) else (None, None)
-        field = setting(value, "A parameter of this world", *limits, "live", "parameter")
-        parameters[key] = type(value), field
     own_keys = {key for species in rules.species.values() for key in species.settings}
     if strays := own_keys - set(MAY_BE_BY_SPECIES):
         cure = f"use {', '.join(MAY_BE_BY_SPECIES)}"
         raise InputError(f"{place('settings')}: a species cannot have its own {min(strays)}; {cure}")
     by_species = [key for key in MAY_BE_BY_SPECIES if key in (*ALWAYS_BY_SPECIES, *own_keys)]
     pilots = {}
-    fields: dict[str, Any] = {}
+    fields = {**feature_fields(rules)}
     for species in rules.counts:
         fields |= {f"{species}_{key}": _field_like(key, species) for key in by_species}
         names = pilots[species] = (*dict.fromkeys([*rules.species[species].baselines, "random", "still"]),)
@@ -175,10 +181,16 @@ def settings_class_for(name: str, rules: Rules, place: Callable[[str], str]) -> 
         raise InputError(f"{place('parameters')}: the parameter {min(twice)} {NAME_IS_TAKEN}")
 
     made: Any = create_model(base.__name__, __base__=base, __module__=__name__, **parameters, **fields)
-    made.written_pilots = pilots
+    made.written_pilots, made.world_rules, made.other_changes = pilots, rules, changes
+    growing = (key for key, one in rules.parameters.items() if isinstance(one, Parameter) and one.grows)
     each_species = (f"{species}_{key}" for species in rules.counts for key in ("population", "pilot"))
-    made.main_keys = (*parameters, *each_species, "life_seconds", *["map"] * rules.has_map)
+    extras = ["things"] * bool(rules.tools) + ["life_seconds"] * (not rules.causes) + ["map"] * rules.has_map
+    made.main_keys = (*each_species, *parameters, *extras)
     made.defaults = OwnSettings.defaults | {"scenario": name}
+    if rules.instincts:
+        made.defaults |= INSTINCT_DEFAULTS
+    if rules.causes:
+        made.defaults |= SURVIVAL_DEFAULTS
     if rules.has_map:
         made.radius, (made.usual_cell, empty) = float(rules.kind.radius), _empty_map(rules.kind)
         made.defaults |= {"map": empty, "map_name": "empty"}
@@ -198,6 +210,7 @@ def settings_class_for(name: str, rules: Rules, place: Callable[[str], str]) -> 
     made.defaults |= {key: value for key, value in checked if key in given or value != made.default(key)}
     if "grow_above" in given and made.defaults.get("cell") == getattr(made, "usual_cell", None):
         made.defaults.pop("cell", None)  # A cell that is set cannot grow.
+    made.head_counts = tuple(growing)
     return made
 
 

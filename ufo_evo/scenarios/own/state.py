@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-PLAIN = (bool, int, float, str, type(None))
+PLAIN = {bool, int, float, str, type(None)}
 SEQUENCES: dict[str, type] = {"list": list, "tuple": tuple}
 KEPT = "NumPy arrays, numbers and text, or lists, tuples and dicts of those"
 Arrays = dict[str, NDArray[Any]]
@@ -16,16 +16,18 @@ Arrays = dict[str, NDArray[Any]]
 def copied(value: Any) -> Any:
     """Returns a deep copy. Raises a TypeError with the type's name if a checkpoint cannot hold it."""
     kind = type(value)
+    if kind in PLAIN:
+        return value
     if kind is np.ndarray or isinstance(value, np.generic):
         if value.dtype.hasobject:
             raise TypeError("array of Python objects")
         return value.copy()
-    if kind in PLAIN or kind is complex:
+    if kind is complex:
         return value
     if kind is list or kind is tuple:
         return kind(map(copied, value))
     if kind is dict:
-        return {copied(key): copied(item) for key, item in value.items()}
+        return {key if type(key) is str else copied(key): copied(item) for key, item in value.items()}
     raise TypeError(kind.__name__)
 
 

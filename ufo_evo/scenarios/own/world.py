@@ -1,6 +1,6 @@
 """Each species of a user's world is a `World` with its own fleet. They all share one `Arena`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -12,51 +12,22 @@ from numpy.random import PCG64, Generator
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.genetic import random_genome
 from ufo_evo.maps.grid import Map
-from ufo_evo.network import Floats, Topology
+from ufo_evo.network import Floats, Topology, trait_from
 from ufo_evo.scenarios.own import kernels
-from ufo_evo.scenarios.own import pen as own_pen
-from ufo_evo.scenarios.own.base import OwnWorld
+from ufo_evo.scenarios.own.fleet import ScriptedWorld
 from ufo_evo.scenarios.own.flight import Flight, Snapshot, checked
 from ufo_evo.scenarios.own.rules import Rules
 from ufo_evo.scenarios.own.scene import FLYING, LATE, Scene
 from ufo_evo.scenarios.own.settings import NO_NETWORK, OwnMapSettings, OwnSettings
 from ufo_evo.scenarios.own.state import Arrays, packed, unpacked
-from ufo_evo.settings import Settings
-from ufo_evo.sim.fleet import COLLISION, FINISH, TIME_UP, Doubles, Fleet
+from ufo_evo.scenarios.own.things import Placed
+from ufo_evo.settings import STROKE, Settings
+from ufo_evo.sim.fleet import COLLISION, FINISH, TIME_UP, Doubles
 from ufo_evo.world.base import World
 from ufo_evo.world.pen import Pen
 
 OUTCOMES = np.array([0, COLLISION, FINISH, TIME_UP], np.int8)  # for each of `OwnFleet.end`
 SLICE = 400_000  # UFOs x ticks: some milliseconds
-NO_SENSES = np.empty((0, 1))
-
-
-class OwnFleet(Fleet):
-    def __init__(self, size: int, topology: Topology, tick_rate: int, counter_names: Sequence[str]) -> None:
-        super().__init__(size, topology, tick_rate, counter_names)
-        self.row = np.arange(size)  # each slot's row in the user's arrays, which an excerpt keeps whole
-        self.end = np.full(size, LATE, np.int8)  # each life's status: FLYING, or how it ended
-        self.sensed = np.zeros((topology.layers[0], size), np.float32)
-        self.orders = np.zeros((topology.layers[-1], size), np.float32)  # the outputs, for the next tick
-
-
-class ScriptedWorld(World):
-    """A world whose ticks run in outside Python code: the user's, or a Gymnasium task's."""
-
-    fleet: OwnFleet
-    fleet_class = OwnFleet
-
-    @classmethod
-    def topology_for(cls, settings: Settings) -> Topology:
-        return replace(super().topology_for(settings), output_activation="tanh")
-
-    def use(self, fleet: Fleet) -> None:
-        super().use(fleet)
-        self.arrays = kernels.OwnArrays(self.fleet.row, self.fleet.end, self.fleet.sensed, self.fleet.orders)
-
-    def observe(self) -> None:
-        """Runs the brains on what they sensed last."""
-        kernels.think(self.arrays, NO_SENSES, 0, self.brains)
 
 
 @dataclass
@@ -99,6 +70,10 @@ class OwnSpecies(ScriptedWorld):
             self._start_flight()
             self._begin_if_due()
 
+    @classmethod
+    def topology_for(cls, settings: Settings) -> Topology:
+        return replace(super().topology_for(settings), gains=cls.rules.traits)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank_world, (self.settings,), vars(self)
 
@@ -113,7 +88,54 @@ class OwnSpecies(ScriptedWorld):
             self.size, grid = Map.of(s.map).size(s.cell_side), s.map
         parameters = {key: getattr(s, key) for key in self.rules.parameters}
         longest = np.repeat([s.life_ticks(name) for name in s.counts], [*s.counts.values()])
-        self.scene = Scene(s.tick_rate, s.counts, longest, parameters, self.size, float(kind.radius), grid)
+        unseen = [name for name in self.rules.instincts if not getattr(s, f"sees_{name}")]
+        self.scene = Scene(
+            s.tick_rate, s.counts, longest, parameters, self.size, float(kind.radius), grid,
+            self.rules.causes, s.placed_things, unseen,
+        )  # fmt: skip
+
+    def goes_on_after(self, key: str) -> bool:
+        if key in self.rules.parameters:
+            return self.rules.has_on_change
+        if key == STROKE:
+            return bool(self.rules.tools or self.rules.instincts)
+        return key in (*self.settings.keys_with("parameter"), *self.settings.other_changes)
+
+    def adapt(self) -> list[str]:
+        if self is self.species[-1] and self.arena.is_begun:  # By then all the species have the new settings.
+            with self.rules.reporting("on_change"):
+                flight = self._flight_between_ticks()
+                flight.adapt()
+            self.arena.snapshot = flight.snapshot
+            for world in self.arena.worlds:
+                world.fleet.position[:] = flight.world.position[world.fleet.row].T
+                world._think()
+        return []
+
+    def placed_near(self, point: Doubles, reach: float) -> Placed | None:
+        """The thing that the user has placed whose edge is now nearest to `point`, within `reach` px."""
+        gaps: list[tuple[float, int, Placed | None]] = [(reach, -1, None)]
+        for kind in self.rules.tools:
+            placed = [one for one in self.scene.placed if one.kind == kind]
+            for one, row in zip(placed, self.arena.snapshot.values["things"][kind], strict=False):
+                gaps.append((np.hypot(*(row[:2] - point)) - row[4], len(gaps), one))
+        return min(gaps)[2]
+
+    def reset_fitness(self) -> None:
+        super().reset_fitness()
+        self.fleet.past_counters[kernels.REWARD] += self.fleet.counters[kernels.REWARD]
+        self.fleet.counters[kernels.REWARD] = 0
+
+    @property
+    def traits(self) -> Doubles:
+        """(trait, UFO): each one's factor."""
+        fleet, names, s = self.fleet, self.rules.traits, self.settings
+        genes = fleet.genes[self.topology.size - len(names) :]
+        if getattr(s, "same_bodies", False):
+            return np.ones(genes.shape)
+        if baseline := self.rules.species[self.name].baselines.get(self.pilot):
+            return np.outer([baseline.traits.get(name, 1) for name in names], np.ones(len(fleet)))
+        return trait_from(genes)
 
     @property
     def has_living(self) -> bool:
@@ -190,15 +212,23 @@ class OwnSpecies(ScriptedWorld):
             with self.rules.reporting("step", lambda: self._tick(self._flight())):
                 flight = self._flight()
                 for _ in range(ticks):
-                    if self._tick(flight) and self._note_deaths():
-                        break
+                    if self._tick(flight):
+                        if self._note_deaths():
+                            break
+                        self._give_traits(flight)  # An opponent may have been born.
         except InputError:
             if arena.snapshot.ticks == first:  # otherwise the ticks so far count, and the next call raises
                 raise
         return arena.snapshot.ticks - first
 
     def _flight(self) -> Flight:
-        return Flight(self.rules, self.scene, self.arena.snapshot, self.arena.scratch_rng)
+        flight = Flight(self.rules, self.scene, self.arena.snapshot, self.arena.scratch_rng)
+        self._give_traits(flight)
+        return flight
+
+    def _give_traits(self, flight: Flight) -> None:
+        for world in self.arena.worlds if self.rules.traits or self.rules.instincts else ():
+            flight.give_traits(world.fleet.row, world.traits)
 
     def _tick(self, flight: Flight) -> bool:
         """Returns whether any life has ended."""
@@ -215,9 +245,12 @@ class OwnSpecies(ScriptedWorld):
         return has_ended
 
     def _steer_by_rule(self, outputs: Doubles) -> None:
-        if rule := self.rules.species[self.name].baselines.get(self.pilot):
-            answer, what = rule(self.fleet.sensed.T.astype(float)), f"what the baseline {self.pilot} returns"
+        if baseline := self.rules.species[self.name].baselines.get(self.pilot):
+            answer, what = self._answer_of(baseline.rule), f"what the baseline {self.pilot} returns"
             outputs[self.fleet.row] = checked("", what, answer, self.fleet.end, len(self.outputs)).clip(-1, 1)
+
+    def _answer_of(self, rule: Callable[..., Any]) -> Any:
+        return rule(self.fleet.sensed.T.astype(float))
 
     def _note_deaths(self) -> bool:
         """Sets the outcomes and replaces dead opponents. Returns whether the caller has dead to replace."""
@@ -239,23 +272,29 @@ class OwnSpecies(ScriptedWorld):
         """Only the user knows what the outputs mean, so this is the velocity that they led to."""
         return self.fleet.velocity[:, slot].copy()
 
-    def _users_object(self) -> OwnWorld:
-        """Returns a copy of the user's object, as it is between two ticks."""
+    def _flight_between_ticks(self) -> Flight:
+        """Its `world` is a copy of the user's object."""
         flight = self._flight()
         for world in self.arena.worlds:
             kernels.gather(world.arrays, world.fleet.counters, flight.rows, False)
-        return flight.world
+        return flight
 
-    def draw(self, pen: Pen) -> None:
-        assert isinstance(pen, own_pen.Pen)
+    def draw(self, pen: Pen, lag: float = 0) -> None:
+        """A world with `things` is drawn as it was `lag` seconds ago, so that it moves between two ticks."""
         with self.rules.reporting("draw"):
-            self._users_object().draw(pen)
+            world = self._flight_between_ticks().world
+            if lag and (self.rules.instincts or self.rules.tools):
+                for one in self.arena.worlds:
+                    world.position[one.fleet.row] -= lag * one.fleet.velocity.T
+                for rows in world.things.values():
+                    rows[:, :2] = rows[:, :2] - lag * rows[:, 2:4]
+            world.draw(pen)
 
     def steer_by_hand(self, slot: int, push: Doubles) -> None:
         """Sets the outputs of `slot` for the next tick, by the user's `player`."""
-        fleet = self.fleet
+        fleet, world = self.fleet, self._flight_between_ticks().world
         with self.rules.reporting("player"):
-            answer = np.ravel(self._users_object().player(push, fleet.row.item(slot)))[None]
+            answer = np.ravel(world.player(push, fleet.row.item(slot)))[None]
             outputs = checked("player", "what player returns", answer, fleet.end[[slot]], len(self.outputs))
         fleet.orders[:, slot] = np.nan_to_num(outputs[0]).clip(-1, 1)
 
@@ -292,7 +331,7 @@ class OwnSpecies(ScriptedWorld):
         flight = packed((values, rng_state, ticks, arena.seed, arena.is_begun), arrays, "world.")
         state = {"world": flight, **arrays, "starts_differ": self.starts_differ}
         for world in arena.worlds:
-            if self.rules.is_continuous:
+            if self.rules.is_continuous or self.rules.instincts:
                 state[f"senses.{world.name}"] = senses[world.name]
             if world.is_opponent:
                 state |= world.fleet.stored(f"opponent.{world.name}.")
@@ -303,7 +342,7 @@ class OwnSpecies(ScriptedWorld):
         values, rng_state, ticks, arena.seed, arena.is_begun = unpacked(state["world"], state)
         arena.snapshot, self.starts_differ = Snapshot(values, rng_state, ticks, {}), state["starts_differ"]
         for world in arena.worlds:
-            if self.rules.is_continuous:
+            if self.rules.is_continuous or self.rules.instincts:
                 arena.snapshot.senses[world.name] = state[f"senses.{world.name}"]
             if world.is_opponent:
                 for key, array in world.fleet.stored(f"opponent.{world.name}.").items():

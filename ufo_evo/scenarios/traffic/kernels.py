@@ -137,7 +137,7 @@ def steer(
 
     Pairs of a UFO and a neighbour are collected, and go through the network in batches.
     """
-    (position, velocity, wish), (starts, others), (facts, _, owner, _) = bodies, near, pairs
+    (position, velocity, wish), (starts, others), (facts, _, _, owner, _) = bodies, near, pairs
     count, depth, genes = len(starts) - 1, WALL_DEPTH * rules.radius, brains.genes
     batched = np.uint32(0)
     for i in range(count):

@@ -1,6 +1,6 @@
 """A mode, and the stack of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib import import_module
 from math import dist
@@ -10,7 +10,9 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.ui.camera import Point
+from ufo_evo.ui.clips import Clips
 from ufo_evo.ui.display import Display
+from ufo_evo.ui.follower import Follower
 from ufo_evo.ui.gui import Act, Column, Gui
 from ufo_evo.ui.keys import shortcut
 from ufo_evo.ui.player import Controls
@@ -22,9 +24,9 @@ from ufo_evo.ui.views.view import View
 TASKS = {
     "Time": ["Space", "P", ".", "-", "+", "E"],
     "Runs": [*"SLKRNB", "Tab"],
-    "Take part": ["Enter", *"FDXMU"],
-    "Look": [*"VTOIGAZ"],
-    "Window": ["C", "F11", "H", "Esc"],
+    "Take part": ["Enter", *"1FDXMU"],
+    "Look": [*"VWYTQOIGAZ"],
+    "Window": ["J", "C", "F11", "H", "Esc"],
 }
 """The keys, as the toolbar and the help page group them."""
 CLICK_SLACK = 5  # px that the pointer may stray before a click becomes a drag
@@ -55,6 +57,32 @@ class Action(NamedTuple):
     is_lit: bool = False
 
 
+class Extras:
+    """What a scenario adds to watching a run. If it has a module `window`, its `extras_for` makes them."""
+
+    tabs: Mapping[str, Callable[[Column], None]] = {}
+    """Further tabs of the side panel, with what draws each."""
+    draw_bar: Callable[[Gui, Rect], None] | None = None
+    """Draws a bar above the arena."""
+    draw_score: Callable[[Column], None] | None = None
+    """Draws the Run tab's headlines, in place of the usual ones."""
+    draw_brain: Callable[[Column, Follower], None] | None = None
+    """Draws the followed UFO's brain, in place of its network."""
+
+    def wants(self, given: Input) -> bool:
+        """Whether `handle` should get this input."""
+        return False
+
+    def handle(self, given: Input) -> str | None:
+        return None
+
+    def actions(self) -> dict[str, Action]:
+        return {}
+
+    def draw_arena(self, gui: Gui, view: View) -> None:
+        """Called in each frame, after the world has been drawn."""
+
+
 class Mode:
     """One layer of the window's behaviour. It leaves whatever it does not handle to the mode below."""
 
@@ -76,6 +104,10 @@ class Mode:
     def tab(self) -> str | None:
         """The side panel's tab that is lit. With None, there are no tabs."""
         return self.below.tab
+
+    @property
+    def extras(self) -> Extras:
+        return self.below.extras
 
     @property
     def suits_a_new_run(self) -> bool:
@@ -109,6 +141,10 @@ class Mode:
         self.stack.close_above(self.below)
         return None
 
+    def show_ancestors(self, serial: int) -> str:
+        """Opens the line of `serial` in the Story tab."""
+        return self.below.show_ancestors(serial)
+
     def closed(self) -> None:
         """Called when it has left the stack."""
 
@@ -119,6 +155,8 @@ class WorldMode(Mode):
     view: View
     controls: Controls | None = None
     """The controls of the UFO that the user is flying, if any. Such a flight runs in real time."""
+    filmed: Rect | None = None
+    """The part of the window that a clip shows, if that is not the whole arena."""
     _pressed_at: Point | None = None
     """Where the left button went down, until the pointer strays from there."""
 
@@ -133,6 +171,10 @@ class WorldMode(Mode):
     @property
     def tab(self) -> str | None:
         return None
+
+    @property
+    def extras(self) -> Extras:
+        return Extras()
 
     def handle(self, given: Input) -> str | None:
         """The wheel zooms, a drag pans, and the pointer or the arrow keys steer."""
@@ -159,6 +201,7 @@ class WorldMode(Mode):
 
     def actions(self) -> dict[str, Action]:
         state, display, has_speeds = self.state, self.stack.display, not self.controls
+        world, is_zoomed = self.view.world, self.view.camera.zoom > 1
         pause = "Paused" if self.pacer.paused else "Pause"
         return {
             "Space": Action(pause, "Pause or resume", self._pause, is_lit=self.pacer.paused),
@@ -168,7 +211,8 @@ class WorldMode(Mode):
             "+": Action("Faster", "Faster, with no limit", partial(self._shift_speed, 1), has_speeds),
             "Tab": Action("", "Switch scenario; each run is kept", partial(commands.switch, state)),
             "Enter": Action("", "Play against what has evolved", self.stack.opener("play")),
-            "Z": Action("Fit", "Show the whole arena", self._show_all, self.view.world.has_arena),
+            "Z": Action("Fit" if is_zoomed else "", "Show the whole arena", self._show_all, world.has_arena),
+            "J": Action("Clip", "Save the last ten seconds as a GIF", partial(self.stack.clips.save, state)),
             "C": Action("", "Save a screenshot", partial(display.screenshot, state.session.scenario)),
             "F11": Action("", "Full screen, or back", display.toggle_full_screen),
             "H": Action("Help", "This page", self.stack.opener("help")),
@@ -201,7 +245,7 @@ class WorldMode(Mode):
 
 class Stack(list[Mode]):
     def __init__(self, state: State, display: Display) -> None:
-        self.state, self.display = state, display
+        self.state, self.display, self.clips = state, display, Clips()
 
     @property
     def top(self) -> Mode:

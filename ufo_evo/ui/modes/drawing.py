@@ -14,7 +14,7 @@ from ufo_evo.store.maps import Choice, first_maps, own_maps, saved_maps
 from ufo_evo.ui.camera import Point, as_pairs
 from ufo_evo.ui.figures import measure_text
 from ufo_evo.ui.gui import Column, Gui, Scroll
-from ufo_evo.ui.modes.base import Action, Input, Mode, Stack
+from ufo_evo.ui.modes.base import Action, Extras, Input, Mode, Stack
 from ufo_evo.ui.state import maps
 from ufo_evo.ui.state.commands import WAY_BACK
 from ufo_evo.ui.state.pencil import (
@@ -23,6 +23,7 @@ from ufo_evo.ui.state.pencil import (
     TIPS,
     WALL_TIP,
     Pencil,
+    Sketch,
     StationSketch,
     dab,
     station_at,
@@ -30,6 +31,7 @@ from ufo_evo.ui.state.pencil import (
 from ufo_evo.ui.theme import DIM, FLOOR_COLOUR, STATION_COLOURS, TEXT, YELLOW, blend
 from ufo_evo.ui.views.map_layer import RIM, thumbnail
 from ufo_evo.world.mapped import MapSettings
+from ufo_evo.world.pen import Pen
 
 INKS = {WALL: RIM, FLOOR: FLOOR_COLOUR} | {
     ord(digit): blend(FLOOR_COLOUR, ink, 0.7) for digit, ink in STATION_COLOURS.items()
@@ -51,6 +53,13 @@ def enter(stack: Stack) -> str:
     return mode.why_no_strokes or "Drag in the arena to draw. The simulation keeps running"
 
 
+def draw_sketch(pen: Pen, sketch: Sketch | StationSketch, cell: float) -> None:
+    """Shows the cells that a stroke in the making would change."""
+    if (changed := sketch.cells != sketch.grid.cells).any():
+        corners = np.argwhere(changed)[:, None, ::-1] + [(0, 0), (1, 0), (1, 1), (0, 1)]
+        pen.polygon(corners * cell, [INKS[one] for one in sketch.cells[changed].tolist()])
+
+
 class Drawing(Mode):
     tab = "Draw"
 
@@ -63,6 +72,10 @@ class Drawing(Mode):
     @property
     def suits_a_new_run(self) -> bool:
         return self.state.has_map
+
+    @property
+    def extras(self) -> Extras:
+        return Extras()  # The pencil takes the place of any tools.
 
     @property
     def _settings(self) -> MapSettings:
@@ -147,11 +160,8 @@ class Drawing(Mode):
         super().draw_arena(gui, arena, now)
         s, pencil, grid = self._settings, self.pencil, Map.of(self._settings.map)
         with self.shown.view.pen(gui) as pen:
-            if pencil.sketch and (changed := pencil.sketch.cells != pencil.sketch.grid.cells).any():
-                corners = np.argwhere(changed)[:, None, ::-1] + [(0, 0), (1, 0), (1, 1), (0, 1)]
-                pen.polygon(
-                    corners * s.cell_side, [INKS[cell] for cell in pencil.sketch.cells[changed].tolist()]
-                )
+            if pencil.sketch:
+                draw_sketch(pen, pencil.sketch, s.cell_side)
             is_dragging_station = pencil.sketch and pencil.tip == STATION_TIP
             if arena.collidepoint(gui.pointer) and not is_dragging_station and not self.why_no_strokes:
                 point = self._cell_at(gui.pointer)

@@ -4,7 +4,7 @@ import numpy as np
 from pygame import Rect
 
 from ufo_evo.evolution.pool import Individual
-from ufo_evo.ui.figures import measure_text, outcome_text
+from ufo_evo.ui.figures import measure_text
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.modes.base import Action, Stack, WorldMode
 from ufo_evo.ui.player import Controls
@@ -37,9 +37,10 @@ class Flying(WorldMode):
 
     def advance(self, ticks: int) -> None:
         for _ in self.world.fly(ticks, steer=self.controls.steer):
-            self.view.note_deaths(dead := self.world.dead_slots())
-            if how := self.controls.slot in dead and outcome_text(me := self.world.fleet[self.controls.slot]):
-                self.state.notify(f"You died after {me.age:,.1f} s: {how}. Your new saucer is marked 'you'")
+            self.view.note_deaths(self.world.dead_slots())
+            if how := self.world.ending(self.controls.slot):
+                age = self.world.fleet[self.controls.slot].age
+                self.state.notify(f"Your saucer {how} after {age:,.1f} s. The new one is marked 'you'")
 
     def counts(self) -> tuple[dict[str, float], dict[str, float]]:
         """The player's and the fleet's, both since take-off."""

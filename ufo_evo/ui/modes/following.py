@@ -8,6 +8,7 @@ import pygame
 from pygame import Rect
 
 from ufo_evo.network import Floats
+from ufo_evo.sim.fleet import MOTHER, SERIAL
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.follower import FIELD_STEPS, Follower
 from ufo_evo.ui.gui import Button, Column, Gui, Press
@@ -19,7 +20,6 @@ from ufo_evo.ui.theme import (
     DIM,
     DIMMED,
     EDGE,
-    GREEN,
     ORANGE,
     PANEL,
     SKY,
@@ -90,10 +90,15 @@ class Following(Mode):
 
     def actions(self) -> dict[str, Action]:
         actions = super().actions()
-        acts = {"A": self._toggle_field, "M": self._mend, "Z": self._show_all}
+        acts = {"A": self._toggle_field, "M": self._mend, "Q": self._show_ancestors, "Z": self._show_all}
         if not self.follower.outcome:
             acts["I"] = self._stop
         return actions | {key: actions[key]._replace(act=act) for key, act in acts.items()}
+
+    def _show_ancestors(self) -> str:
+        """If it has died and left no record, its mother's line is shown."""
+        serial, mother = self.follower.scene.fleet.pedigree[[SERIAL, MOTHER], 0].tolist()
+        return self.show_ancestors(serial if self.state.run.lineage.line_of(serial) else mother or serial)
 
     def _stop(self) -> str:
         self.leave()
@@ -122,7 +127,9 @@ class Following(Mode):
         super().draw_arena(gui, arena, now)
         if not follower.world.has_arena:
             return
-        scene, place = view_of(follower.scene, view.camera), follower.ufo.position
+        scene = view_of(follower.scene, view.camera)
+        scene.lag = 0 if follower.outcome else view.lag
+        place = scene.positions[:, 0] if scene.senses_glide else follower.ufo.position
         with gui.clipped(arena):
             if follower.outcome:  # The scene of its death stays, and the living fly on dimly behind it.
                 gui.surface.fill(DIMMED, arena, pygame.BLEND_RGB_MULT)
@@ -135,11 +142,12 @@ class Following(Mode):
                 )
                 pen.arrow(points - halves, points + halves, blend(SPACE, SKY, 0.8), width=1)
             scene.draw_senses(pen)
-            pen.arrow(place, place + 0.7 * follower.wish, blend(GREEN, TEXT, 0.3), width=3)
+            pen.arrow(place, place + 0.7 * follower.wish, follower.wish_colour, width=3)
         scene.tag(gui, 0, f"#{follower.serial}" + (f": {follower.remark}" if follower.remark else ""), TEXT)
 
     def draw_panel(self, column: Column) -> None:
         draw_inspector(column, self.state, self.follower, self.stack.press)
+        (self.extras.draw_brain or _draw_brain)(column, self.follower)
 
 
 def draw_inspector(column: Column, state: State, follower: Follower, press: Press) -> None:
@@ -154,20 +162,25 @@ def draw_inspector(column: Column, state: State, follower: Follower, press: Pres
     for label, text, stands_out in follower.facts():
         column.row(label, text, colour=YELLOW if stands_out else TEXT)
     column.row("Fitness", f"{brief(ufo.fitness)} {scene.fitness_unit}")
+    gui.link("parents", column.rect.move_to(height=gui.px(19)), partial(press, "Q"))
     column.row("Parents", parents_text(individual))
     column.row("Mutated", "yes" if individual.mutated else "no")
     is_dead_zone = getattr(scene.settings, "dead_zone", 0) and abs(follower.wish).max() < 0.5
     wish = "0 (dead zone)" if is_dead_zone else "{:+z.0f}, {:+z.0f} px/s".format(*follower.wish)
     if scene.has_arena:
         column.row(follower.wish_label, wish)
-    if gains := ufo.brain.gains:
-        column.row(", ".join(gains).capitalize(), "  ".join(f"{gain:+z.2f}" for gain in gains.values()))
+    if gains := follower.gains():
+        column.row(", ".join(gains).replace("_", " ").capitalize(), "  ".join(gains.values()))
 
     column.take(3)
-    buttons: list[Button] = [("G", "Its birth", partial(press, "G"))]
+    buttons: list[Button] = [("G", "Its birth", partial(press, "G")), ("Q", "Ancestors", partial(press, "Q"))]
     if follower.failure_clip and not state.mending:
-        buttons.append(("M", "Mend its brain", partial(press, "M")))
+        buttons.append(("M", "Mend it", partial(press, "M")))
     column.buttons(*buttons)
+
+
+def _draw_brain(column: Column, follower: Follower) -> None:
+    gui, scene = column.gui, follower.scene
     if seen := len(follower.senses):
         column.heading(f"Its network: the nearest of {seen} in sight" if seen > 1 else "Its network")
         inputs = follower.senses[follower.senses[:, 0].argmax()]

@@ -13,7 +13,7 @@ from ufo_evo.ui.theme import DIMMED, EDGE, PANEL, SKY, TEXT
 HELP_ROW = 19  # points
 MOUSE_HELP = (
     "Point at a term or a number for an explanation. Click a UFO to follow it, and empty space to deselect. "
-    "The wheel zooms, and dragging pans. Drop a brain or a map on the window to start a new run from it."
+    "The wheel zooms, and dragging pans. Drop a brain or a map on the window to try it."
 )
 CHART_HELP = "Trust the recent score, which can fall. The pool average rises even by luck."
 LOG_HELP = "Each generation's pool average is added to {log}, beside the run's other files."

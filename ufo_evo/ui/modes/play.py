@@ -4,11 +4,15 @@ from functools import partial
 
 import pygame
 from pygame import Rect
+from pygame._sdl2 import controller
 
 from ufo_evo.registry import FOR_PLAY
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.store.records import read_bests
+from ufo_evo.ui.figures import cut_short
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.modes.base import Action, Input, Stack, WorldMode
+from ufo_evo.ui.modes.levels import EvolvingLevels, maturity
 from ufo_evo.ui.sounds import load_sounds
 from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.game import Game
@@ -16,19 +20,33 @@ from ufo_evo.ui.theme import DIM, MINT, ORANGE, SKY, TEXT, WELL, YELLOW
 from ufo_evo.ui.views.view import view_class, view_of
 
 LEAST_RADIUS = 5  # px on the screen; a large map is zoomed in to this
-HURRY_SECONDS, FEW_LEVELS = 5, 4
-PAD_BUTTONS = {0: "Enter", 1: "R", 2: "X"}  # the keys that they stand for
-DEAD_ZONE = 0.2  # A stick at rest is seldom at 0.
+HURRY_SECONDS = 5
+# The keys that a gamepad's buttons stand for, and the directions of its pad.
+PAD_KEYS = {
+    pygame.CONTROLLER_BUTTON_A: "Enter",
+    pygame.CONTROLLER_BUTTON_B: "R",
+    pygame.CONTROLLER_BUTTON_X: "X",
+}
+PAD_ARROWS = {
+    pygame.CONTROLLER_BUTTON_DPAD_LEFT: (-1, 0), pygame.CONTROLLER_BUTTON_DPAD_RIGHT: (1, 0),
+    pygame.CONTROLLER_BUTTON_DPAD_UP: (0, -1), pygame.CONTROLLER_BUTTON_DPAD_DOWN: (0, 1),
+}  # fmt: skip
+PAD_AXES = (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY)
+FULL_TILT, DEAD_ZONE = 32767, 0.2  # A stick at rest is seldom at 0.
 
 
-def enter(stack: Stack) -> str:
+def enter(stack: Stack, levels_from: LiveRun | None = None) -> str:
     """Starts at the first level not yet won. If this scenario has no game, it switches to one that has."""
     state = stack.state
     has_game = view_class(state.run.scenario).has_game(state.run.scenario)
     notice = "" if has_game else commands.switch(state, FOR_PLAY)
-    kind = view_class(state.run.scenario).round
-    if not kind or not (game := Game(state.run, kind, state.levels_won)).levels:
+    kind, loaded = view_class(state.run.scenario).round, state.session.again().brains
+    run = levels_from or max(state.run, state.older_copy or state.run, key=lambda one: one.ticks)
+    if not kind or not (game := Game(run, kind, state.levels_won, loaded)).levels:
         return "To play, let all the species evolve: start without --species"
+    if not levels_from and not loaded and not state.session.search and maturity(run) < 1:
+        stack.open(EvolvingLevels(stack))
+        return notice
     stack.open(Play(stack, game))
     game.bests = read_bests()
     return notice
@@ -38,48 +56,60 @@ class Play(WorldMode):
     def __init__(self, stack: Stack, game: Game) -> None:
         super().__init__(stack)
         self.game, self._sounds = game, load_sounds()
-        self._pads: list[pygame.joystick.JoystickType] = []  # A pad sends events only while it is kept.
-        pygame.joystick.quit()  # Each gamepad is then announced anew.
-        pygame.joystick.init()  # This can be slow, so it is done only for a game.
+        controller.init()  # This can be slow, so it is done only for a game.
+        self._open_pads()
         self.begin(next(iter(game.levels)))
 
+    def _open_pads(self) -> None:
+        """A pad sends events only while it is kept."""
+        indices = filter(controller.is_controller, range(controller.get_count()))
+        self._pads = [controller.Controller(index) for index in indices]
+
     def begin(self, role: str, number: int | None = None) -> None:
+        self.state.dismiss_notice()
+        self.closed()
         self.game.begin(role, number)
         attempt, self.pacer.paused = self.game.round, False
         self.view, self.controls = view_of(attempt.world), attempt.controls
         self.view.player, attempt.on_deaths = attempt.controls.slot, self.view.note_deaths
-        self.state.dismiss_notice()
+
+    def closed(self) -> None:
+        if self.controls:
+            self.state.do(partial(self.game.keep_record, is_leaving=True))
 
     def advance(self, ticks: int) -> None:
+        was_won = self.game.is_won
         self.game.advance(ticks)
-        if self.game.is_over and not self.game.is_recorded:
-            self.state.do(self.game.keep_record)
+        if self.game.is_won and not was_won and not self.game.is_over:
+            self.state.notify("You win! Play on for a better score, or press Enter to go on")
+        self.state.do(self.game.keep_record)
 
     def handle(self, given: Input) -> str | None:
         """A gamepad steers with its left stick or its pad."""
         event, controls = given.value, self.game.round.controls
         if given.kind != "pad":
             return super().handle(given)
-        if event.type == pygame.JOYDEVICEADDED and event.device_index < pygame.joystick.get_count():
-            self._pads.append(pygame.Joystick(event.device_index))
-        elif event.type == pygame.JOYBUTTONDOWN and event.button in PAD_BUTTONS:
-            return self.stack.press(PAD_BUTTONS[event.button])
-        elif event.type == pygame.JOYHATMOTION:
-            controls.tilt(0, event.value[0])
-            controls.tilt(1, -event.value[1])
-        elif event.type == pygame.JOYAXISMOTION and event.axis < 2:
-            controls.tilt(event.axis, event.value if abs(event.value) > DEAD_ZONE else 0)
+        if event.type == pygame.CONTROLLERDEVICEADDED:
+            self._open_pads()
+        elif event.type == pygame.CONTROLLERAXISMOTION:
+            if event.axis in PAD_AXES:
+                tilt = event.value / FULL_TILT
+                controls.tilt(PAD_AXES.index(event.axis), tilt if abs(tilt) > DEAD_ZONE else 0)
+        elif event.button in PAD_ARROWS:
+            controls.push(PAD_ARROWS[event.button], event.type == pygame.CONTROLLERBUTTONDOWN)
+        elif event.button in PAD_KEYS and event.type == pygame.CONTROLLERBUTTONDOWN:
+            return self.stack.press(PAD_KEYS[event.button])
         return None
 
     def actions(self) -> dict[str, Action]:
         game, roles = self.game, [*self.game.levels]
         easier, again, harder = (partial(self.begin, game.role, game.number + step) for step in (-1, 0, 1))
-        go_on = (harder if game.is_won else again) if game.is_over else lambda: None
+        go_on = harder if game.is_won else again if game.is_over else lambda: None
         onward = "Go on" if game.is_won else "Try again"
         swap = partial(self.begin, roles[roles.index(game.role) - 1])
         common = {key: action for key, action in super().actions().items() if key not in ("-", "+", ".", "Z")}
         return common | {
-            "Enter": Action(onward, "The next level, if this one is won", go_on, game.is_over),
+            "Enter": Action(onward, "The next level, if this one is won", go_on, game.is_won or game.is_over),
             "R": Action("Again", "This level again, from a new start", again),
             "-": Action("Easier", "The level before", easier),
             "+": Action("Harder", "The next level", harder),
@@ -118,7 +148,7 @@ class Play(WorldMode):
         gui.text(f"Level {game.number + 1} of {len(levels)}", 20, TEXT, True, midleft=column.take(44).midleft)
         if len(game.levels) > 1:
             column.choice("role", [*game.levels], game.role, self.begin, "Play as")
-        column.heading(f"Against the best {' and '.join(filter(None, game.level.brains)) or 'brain'} of")
+        column.heading(f"Against the {' and '.join(filter(None, game.level.brains)) or 'brain'} of")
         for number, level in enumerate(levels):
             row = column.take(32).inflate(0, -gui.px(4))
             gui.button(f"level {number + 1}", row, "", partial(self.begin, game.role, number))
@@ -129,17 +159,18 @@ class Play(WorldMode):
             gui.text(
                 "✓" if is_won else str(number + 1), 13, MINT if is_won else DIM, True, midleft=row.midleft
             )
-            gui.text(level.name, 13, midleft=(row.left + gui.px(22), row.centery))
+            gui.text(
+                cut_short(level.name, 44),
+                13,
+                room=row.width - gui.px(22),
+                midleft=(row.left + gui.px(22), row.centery),
+            )
         column.take(6)
         best = game.best_at(game.level)
         column.row("Your best, to beat", "none yet" if best is None else game.round.score_text(best))
         column.heading("How to play")
         column.paragraph(f"{game.round.controls.how.capitalize()}. A gamepad works too.", TEXT)
-        column.paragraph("The levels are this run's own past. Watch what its UFOs do differently in each.")
-        if len(levels) < FEW_LEVELS:
-            column.paragraph(
-                "This run is young. For more levels press Esc, and let it evolve: + is faster.", YELLOW
-            )
+        column.paragraph("The levels come from one evolution. Watch what its UFOs do differently in each.")
 
 
 def _draw_head(gui: Gui, head: Rect, game: Game) -> None:
@@ -165,7 +196,8 @@ def _announcement(game: Game, is_paused: bool) -> list[str]:
         return ["Paused", "Space goes on"]
     if game.countdown:
         role = f"You are the white {game.role or 'craft'}"
-        return [str(game.countdown), f"{role}. {attempt.task}", attempt.controls.how.capitalize()]
+        rival = [f"Against {cut_short(game.level.name, 60)}"] * game.level.is_challenge
+        return [str(game.countdown), *rival, f"{role}. {attempt.task}", attempt.controls.how.capitalize()]
     if game.is_abandoned:
         return ["You lose", f"You did not steer: {attempt.controls.how}", "Enter: try again"]
     if not game.is_over:

@@ -64,7 +64,7 @@ class BirthSteps:
     def __init__(self, gui: Gui, birth: Birth, child: Individual, unit: str, shown: int) -> None:
         self.gui, self.birth, self.child, self.unit, self.shown = gui, birth, child, unit, shown
         self.strips = Strips(gui, *(parent.genome for parent in birth.parents))
-        self.cuts = np.flatnonzero(np.diff(birth.from_father)) + 1
+        self.cuts = np.flatnonzero(np.diff(birth.fathers_share)) + 1
 
     def pool(self, rect: Rect) -> str:
         gui, birth = self.gui, self.birth
@@ -94,7 +94,7 @@ class BirthSteps:
         birth, halves = self.birth, Column(self.gui, rect)
         for role, parent in enumerate(birth.parents):
             about = self._about(parent, birth.chances[birth.ranks[role]])
-            row, used = halves.take(40), birth.from_father == role if self.shown > 2 else None
+            row, used = halves.take(40), birth.fathers_share != 1 - role if self.shown > 2 else None
             self.strips.draw(row, parent.genome, f"{ROLES[role]} {about}", ROLE_COLOURS[role], used)
             self._draw_cut(row)
         ranks = " and ".join(str(rank + 1) for rank in birth.ranks[: len(birth.parents)])
@@ -105,11 +105,13 @@ class BirthSteps:
     def crossover(self, rect: Rect) -> str:
         birth = self.birth
         self.strips.draw(rect, birth.crossed, "Crossed" if len(birth.parents) > 1 else "Copied", TEXT)
-        self.strips.mark(rect, np.take(ROLE_COLOURS, birth.from_father, axis=0))
+        self.strips.mark(rect, np.column_stack([1 - birth.fathers_share, birth.fathers_share]) @ ROLE_COLOURS)
         self._draw_cut(rect)
-        fathers, genes = int(birth.from_father.sum()), len(birth.from_father)
+        fathers, genes = int(birth.fathers_share.sum()), len(birth.fathers_share)
         if len(birth.parents) == 1:
             return "None: the child starts as a copy of its mother."
+        if birth.settings.crossover == "blend":
+            return "Blend: each gene is a mix of the mother's and the father's."
         shares = f"{genes - fathers:,} genes are the mother's, and {fathers:,} the father's."
         method = "Uniform" if birth.settings.crossover == "uniform" else "One-point"
         return f"{method}: {shares}"
@@ -128,7 +130,7 @@ class BirthSteps:
 
     def result(self, rect: Rect) -> str:
         self.strips.draw(rect, self.child.genome, f"Child #{self.child.serial}", TEXT)
-        return "These are the weights of its network."
+        return "These are the weights of its brain."
 
     def _about(self, member: Individual, chance: float) -> str:
         return f"#{member.serial}, {brief(member.fitness)} {self.unit}, chance {_percent(chance)}"

@@ -9,27 +9,15 @@ import pygame
 from numpy.typing import ArrayLike
 from pygame import Rect
 
+from ufo_evo.history import clock_text
 from ufo_evo.runs.base import Run
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.sim.fleet import Doubles
-from ufo_evo.ui.figures import brief, clock_text, cut_short, measure_text
+from ufo_evo.ui.figures import brief, cut_short, measure_text
 from ufo_evo.ui.gui import Column, Gui
-from ufo_evo.ui.state.learning import Curve, Learning
-from ufo_evo.ui.theme import (
-    DIM,
-    EDGE,
-    FAMILY_COLOURS,
-    MINT,
-    ORANGE,
-    PANEL,
-    PURPLE,
-    SKY,
-    TEXT,
-    WELL,
-    YELLOW,
-    Colour,
-    blend,
-)
+from ufo_evo.ui.panels.milestones import mark_milestones
+from ufo_evo.ui.state.learning import Learning
+from ufo_evo.ui.theme import DIM, EDGE, ORANGE, PURPLE, SKY, TEXT, WELL, YELLOW, Colour, blend
 
 MOST_POINTS, MOST_EVENTS, MOST_LETTERS = 140, 40, 34
 FIGURES = slice(3, None)  # the columns of a history after those of time
@@ -98,6 +86,8 @@ def draw_chart(run: Run, column: Column, is_brief: bool = False) -> None:
             x = part.rect.left + (part.rect.width - 1) * max(event.generation - 1, 0) / (last - 1)
             top = part.rect.bottom - gui.px(4) if event.is_speed else part.rect.top
             pygame.draw.line(gui.surface, DIM, (x, top), (x, part.rect.bottom - 1))
+        if isinstance(run, LiveRun) and key == plots[0][0] and len(table) > 1:
+            mark_milestones(gui, part.rect, run, lambda event: event.generation / (last - 1))
     foot = column.take(18)
     end = gui.text("generations", 10, DIM, midright=foot.midright)
     changes = [event for event in events if not event.is_speed]
@@ -127,73 +117,49 @@ def _draw_history(gui: Gui, rect: Rect, along: Doubles, values: Doubles, colour:
 
 def draw_score(column: Column, learning: Learning, height: float) -> None:
     """`height` is the chart's, in points."""
-    gui, run, times = column.gui, learning.run, learning.times_control
+    gui, run, points = column.gui, learning.run, learning.points
     column.heading(f"Recent: {TITLE}")
     row, score = column.take(30), measure_text(run.world, run.scenario.measures[0], run.recent_counts())
     gui.term(row, TITLE)
-    figure = gui.text(score if learning.curve.level else "...", 22, ORANGE, True, midleft=row.midleft)
-    if times:
-        text, room = f"{times:,.{1 if times < 10 else 0}f} x what luck gives", row.right - figure.right
-        gui.term(gui.text(text, 13, room=room - gui.px(8), midright=row.midright), "The control")
-    _draw_chart(gui, column.take(height), learning)
+    figure = gui.text(score if points else "...", 22, ORANGE, True, midleft=row.midleft)
+    if claim := learning.claim():
+        room = row.right - figure.right - gui.px(8)
+        gui.term(gui.text(claim, 13, room=room, midright=row.midright), "The control")
+    _draw_chart(gui, column.take(height), run, {DIM: run.timeline.control, ORANGE: points})
     column.take(4)
 
 
-def _draw_chart(gui: Gui, rect: Rect, learning: Learning) -> None:
+def _draw_chart(gui: Gui, rect: Rect, run: LiveRun, curves: dict[Colour, list[list[float]]]) -> None:
     """Plots both curves on a logarithmic axis, because the score rises by powers of ten."""
     gui.term(rect, "The control")
     foot, rect = rect.bottom, rect.move_to(height=rect.height - gui.px(15))
     gui.surface.fill(WELL, rect)
-    curves: dict[Curve | None, Colour] = {learning.control: DIM, learning.curve: ORANGE}
-    scores = [score for curve in curves if curve for _, score in curve.points]
+    scores = [score for points in curves.values() for _, score in points]
     low, high = floor(log10(min([*scores, 1]))), ceil(log10(max([*scores, 100])))
-    span = max(learning.run.seconds, LEAST_SPAN)
+    span, tick_rate = max(run.seconds, LEAST_SPAN), run.settings.tick_rate
 
     levels = {10.0**power: level(gui, rect, (power - low) / (high - low)) for power in range(low, high + 1)}
     for y in levels.values():
         gui.surface.fill(blend(WELL, EDGE, 0.6), (rect.left, y, rect.width, 1))
-    for curve, colour in curves.items():
-        if curve and curve.level:  # At high speed the control falls behind, and its last level is held.
-            seconds, values = np.transpose(
-                [*_smoothed(curve.points, span), (learning.run.seconds, curve.level)]
-            )
+    for event in [one for one in run.history.events if not one.is_speed][-MOST_EVENTS:]:
+        mark = Rect(rect.left + (rect.width - 1) * event.tick / tick_rate / span, rect.top, 1, rect.height)
+        gui.surface.fill(blend(WELL, SKY, 0.6), mark)
+        gui.explain(mark.inflate(gui.px(8), 0), f"At {clock_text(event.tick / tick_rate)}, {event.text}")
+    for colour, points in curves.items():
+        if points:  # At high speed the control falls behind, and its last level is held.
+            seconds, values = np.transpose([*_smoothed(points, span), (run.seconds, points[-1][1])])
             plot(gui, rect, seconds / span, (np.log10(values) - low) / (high - low), colour, is_filled=False)
     for value, y in levels.items():
         gui.text(f"{value:,g}", 9, TEXT, bottomleft=(rect.left + gui.px(3), y))
-    if learning.control and learning.control.level:
-        label = "Grey: by luck alone, with no breeding"
-        gui.text(label, 10, DIM, room=rect.width, bottomleft=(rect.left, foot))
+    mark_milestones(gui, rect, run, lambda event: event.tick / tick_rate / span)
+    if curves[DIM]:
+        gui.text(
+            "Grey: by luck alone, with no breeding", 10, DIM, room=rect.width, bottomleft=(rect.left, foot)
+        )
 
 
-def _smoothed(points: list[tuple[float, float]], span: float) -> list[tuple[float, float]]:
+def _smoothed(points: list[list[float]], span: float) -> list[tuple[float, float]]:
     """Averages to one point for each of STEPS parts of `span`: with few deaths, the score jumps."""
     seconds, scores = np.array(points).T
     _, part, sizes = np.unique((seconds / span * STEPS).astype(int), return_inverse=True, return_counts=True)
     return list(zip(np.bincount(part, seconds) / sizes, sizes / np.bincount(part, 1 / scores), strict=True))
-
-
-def draw_families(column: Column, learning: Learning) -> None:
-    gui, (families, sizes) = column.gui, learning.families()
-    column.heading("Families: a child has its mother's colour")
-    bar = column.take(14)
-    gui.term(bar, "Families")
-    edges = (bar.left + np.cumsum([0, *sizes[: bar.width]]) / sizes.sum() * bar.width).round().tolist()
-    gui.surface.fill(EDGE, bar)
-    for family, left, right in zip(families.tolist(), edges, edges[1:], strict=False):
-        gui.surface.fill(
-            FAMILY_COLOURS[family % len(FAMILY_COLOURS)], (left, bar.top, right - left, bar.height)
-        )
-        gui.surface.fill(PANEL, (right - 1, bar.top, 1, bar.height))
-    column.take(3)
-
-
-def draw_milestones(column: Column, learning: Learning) -> None:
-    """Lists as many of the newest milestones as fit."""
-    rows = (column.rect.height - column.gui.px(25)) // column.gui.px(19)
-    if rows > 0:
-        column.heading("Milestones")
-        for milestone, second in list(learning.milestones.items())[-rows:]:
-            column.gui.explain(column.rect.move_to(height=column.gui.px(19)), f"At {clock_text(second)}")
-            column.row(milestone, "✓", colour=MINT)
-        if not learning.milestones:
-            column.paragraph("None yet")

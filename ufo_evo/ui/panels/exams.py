@@ -6,67 +6,59 @@ import numpy as np
 from pygame import Rect
 
 from ufo_evo.analysis.evaluate import Score
+from ufo_evo.runs.champion import Era
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.panels.chart import level, plot
+from ufo_evo.ui.panels.milestones import mark_milestones
+from ufo_evo.ui.state.examiner import Examiner
 from ufo_evo.ui.state.shown import State
 from ufo_evo.ui.theme import DIM, TEAM_COLOURS, WELL, YELLOW, Colour
 
 TALLEST, HEAD = 200, 62  # points: of a plot, and of the words around it
-TEST_SECONDS = 30.0
 THIS_BRAIN = "this brain"
 EXAM_HEAD, EXAM_ROW = 96, 33  # points: the exam's heading, names and interval; and each measure
 
 
 def draw_progress(column: Column, state: State) -> None:
     """Charts each species against a fixed opponent, since live figures stay level if both improve."""
-    gui, examiner, runs = column.gui, state.examiner, state.run.species
+    gui, runs = column.gui, state.run.species
     height = min(column.rect.height / gui.scale / len(runs) - HEAD, TALLEST)
-    for run in [run for run in runs if run.eras]:  # Each side gets a figure before either gets a whole curve.
-        examiner.score(examiner.exam(run.settings, TEST_SECONDS, 1), "era 1", run.eras[0].genome)
     for run, colour in zip(runs, TEAM_COLOURS, strict=False):
-        exam, measure, s = (
-            examiner.exam(run.settings, TEST_SECONDS, 1),
-            run.scenario.headlines()[0],
-            run.settings,
-        )
-        rule = getattr(s, key := f"{s.species}_pilot")
-        rule = rule if rule in run.scenario.baselines else s.default(key)
-        eras = run.eras[::-1]  # The newest is asked for first, so that it is soon there at any speed.
-        scores = {era.ticks: examiner.score(exam, f"era {era.generation}", era.genome) for era in eras}
-        points = sorted((ticks, score.measures[measure.key]) for ticks, score in scores.items() if score)
-        rules_score = examiner.score(exam, rule) if points else None
-        top = column.rect.top
-        column.heading(f"{s.species} pool, against a fixed {' and '.join(exam.opponents)}")
+        exam, measure = state.examiner.era_exam(run), run.scenario.headlines()[0]
+        curve = [(era, score.measures[measure.key]) for era, score in state.examiner.era_scores(run)]
+        gui.term(column.rect.move_to(height=gui.px(HEAD + height)), "Fixed opponent")
+        column.heading(f"{run.settings.species} pool, against a fixed {' and '.join(exam.opponents)}")
         row = column.take(26)
-        latest = gui.text(brief(points[-1][1]) if points else "...", 20, colour, True, midleft=row.midleft)
-        gui.text(measure.label.lower(), 13, midleft=(latest.right + gui.px(8), row.centery + gui.px(2)))
+        latest = gui.text(brief(curve[-1][1]) if curve else "...", 20, colour, True, midleft=row.midleft)
+        words = measure.label.lower() + (f" in generation {curve[-1][0].generation:,}" if curve else "")
+        left = latest.right + gui.px(8)
+        gui.text(words, 13, room=row.right - left, midleft=(left, row.centery + gui.px(2)))
         if height > HEAD / 2:
             gui.surface.fill(WELL, rect := column.take(height))
-            if points:
-                _plot(
-                    gui,
-                    rect,
-                    points,
-                    colour,
-                    rule,
-                    rules_score.measures[measure.key] if rules_score else None,
-                )
+            if curve:
+                _draw_eras(gui, rect, state.examiner, run, curve, colour)
             else:
-                gui.text("testing..." if eras else "after the first generation", 10, DIM, center=rect.center)
-        gui.term(Rect(row.left, top, row.width, column.rect.top - top), "Fixed opponent")
+                gui.text(
+                    "testing..." if run.eras else "after the first generation", 10, DIM, center=rect.center
+                )
         column.take(8)
 
 
-def _plot(
-    gui: Gui, rect: Rect, curve: list[tuple[int, float]], colour: Colour, name: str, rule_score: float | None
+def _draw_eras(
+    gui: Gui, rect: Rect, examiner: Examiner, run: LiveRun, curve: list[tuple[Era, float]], colour: Colour
 ) -> None:
-    """A dashed line marks the score of the baseline called `name`."""
-    ticks, scores = np.array(curve).T
-    marks = np.append(scores, [rule_score or 0, 0])
+    """A dashed line marks the score of the baseline that flies this species when it does not evolve."""
+    name = getattr(run.settings, key := f"{run.settings.species}_pilot")
+    name = name if name in run.scenario.baselines else run.settings.default(key)
+    rule = examiner.score(examiner.era_exam(run), name)
+    ticks, scores = np.array([(era.ticks, score) for era, score in curve]).T
+    marks = np.append(scores, [rule.measures[run.scenario.headlines()[0].key] if rule else 0, 0])
     *heights, rule_height, _ = (marks - marks.min()) / (np.ptp(marks) or 1)
-    plot(gui, rect, [0, *ticks / max(ticks[-1], 1)], [heights[0], *heights], colour)
-    if rule_score is not None:
+    plot(gui, rect, [0, *ticks / ticks[-1]], [heights[0], *heights], colour)
+    mark_milestones(gui, rect, run, lambda event: event.tick / ticks[-1])
+    if rule:
         y = level(gui, rect, rule_height)
         for left in range(rect.left, rect.right - gui.px(4), gui.px(8)):
             gui.surface.fill(DIM, (left, y, gui.px(4), 1))

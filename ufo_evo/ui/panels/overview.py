@@ -1,33 +1,46 @@
 """The Run tab: how evolution is going."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from ufo_evo.analysis.families import Families
+from ufo_evo.history import clock_text
+from ufo_evo.registry import AFTER_DEFAULT
+from ufo_evo.runs.milestones import PARKED, STOPPED_DYING
 from ufo_evo.scenario import Measure
-from ufo_evo.ui.figures import brief, clock_text, measure_text
+from ufo_evo.ui.figures import brief, measure_text
 from ufo_evo.ui.gui import Button, Column, Press
-from ufo_evo.ui.panels.chart import draw_chart, draw_families, draw_milestones, draw_score
+from ufo_evo.ui.panels.chart import draw_chart, draw_score
 from ufo_evo.ui.panels.exams import EXAM_HEAD, EXAM_ROW, draw_exam, draw_progress
-from ufo_evo.ui.state.learning import CROWDED, STOPPED_DYING
+from ufo_evo.ui.panels.families import Pick, draw_families
+from ufo_evo.ui.panels.milestones import draw_latest_milestones
+from ufo_evo.ui.state import commands
 from ufo_evo.ui.state.pacer import speed_text
-from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.shown import CROWDED, State
 from ufo_evo.ui.theme import DIM, TEXT, YELLOW
 
 
 class Overview:
-    def __init__(self, state: State, press: Press) -> None:
-        self.state, self.press, self._shows_all = state, press, False
+    def __init__(self, state: State, press: Press, pick_family: Pick) -> None:
+        self.state, self.press, self._pick_family, self._shows_all = state, press, pick_family, False
 
-    def draw(self, column: Column) -> None:
-        state = self.state
+    def draw(self, column: Column, own_score: Callable[[Column], None] | None = None) -> None:
+        """`own_score` draws a scenario's own headlines."""
+        state, milestones = self.state, self.state.run.timeline.milestones
         _draw_head(column, state)
-        is_success = state.learning and STOPPED_DYING in state.learning.milestones and state.can_crowd
-        column.rect.height -= column.gui.px(62 if is_success else 33)
+        offers: list[Button] = []
+        if PARKED in milestones and state.is_default:
+            offers.append(("Tab", f"They park. Try the {AFTER_DEFAULT}", partial(commands.go_on, state)))
+        if STOPPED_DYING in milestones and state.can_crowd:
+            offers.append(("N", f"Success! Continue with {CROWDED} UFOs", partial(self.press, "N")))
+        column.rect.height -= column.gui.px(33 + 29 * len(offers))
         foot = Column(column.gui, column.rect.move_to(top=column.rect.bottom + column.gui.px(4)))
-        if is_success:
-            foot.buttons(("N", f"Success! Continue with {CROWDED} UFOs", partial(self.press, "N")))
+        for offer in offers:
+            foot.buttons(offer)
         if self._shows_all:
             self._draw_figures(column)
+        elif own_score and state.learning and not state.shows_exam:
+            own_score(column)
         else:
             self._draw_headlines(column)
         more: Button = ("", "Fewer figures" if self._shows_all else "More figures", self._show_more)
@@ -43,14 +56,15 @@ class Overview:
         if state.shows_exam:
             draw_exam(column, state, is_brief=True)
         elif state.learning:
-            draw_score(column, state.learning, min(max(column.rect.height / column.gui.scale - 220, 80), 260))
-            draw_families(column, state.learning)
-            draw_milestones(column, state.learning)
+            draw_score(column, state.learning, min(max(column.rect.height / column.gui.scale - 260, 80), 240))
+            column.heading("Families: a child has its mother's colour")
+            draw_families(column.gui, column.take(56), Families.of(run), self._pick_family)
         elif run.species[1:]:
             draw_progress(column, state)
         else:
             self._draw_recent(column, run.world.headlines())
             draw_chart(state.session.kept_run, column, is_brief=True)
+        draw_latest_milestones(column, run)
 
     def _draw_recent(self, column: Column, measures: Sequence[Measure]) -> None:
         run, search = self.state.run, self.state.session.search
@@ -100,6 +114,8 @@ def _draw_head(column: Column, state: State) -> None:
     caption = f"{title}: evolution is off" if is_off else title
     gui.text(caption, 11, YELLOW if is_off else DIM, topleft=head.topleft)
     pace = ": paused" if pacer.paused else "" if pacer.speed == 1 else f" at {speed_text(pacer.speed)}"
+    if pace and not pacer.paused and 0 < (reached := pacer.rates[0]) < 0.7 * pacer.speed:
+        pace = f" at {reached:,.{1 if reached < 10 else 0}f}x, its limit"
     label = "Progress" if search else f"{'Time' if is_off else 'Simulated time'}{pace}"
     gui.text(label, 11, YELLOW if pace else DIM, topright=head.topright)
     middle = head.top + gui.px(29)

@@ -13,26 +13,20 @@ from ufo_evo.ui.views.view import view_class
 
 EVOLUTION = ("evolution on", "evolution off")
 CHANCES = [step / 20 for step in range(21)]
-SHARES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)  # of a parameter's default
 TEXT_SIZES = {"auto": None, **{f"{size:g}x": size for size in (0.75, 1, 1.25, 1.5, 2, 3)}, "max": inf}
 
 
 class Tuning:
     def __init__(self, state: State, press: Press, display: Display) -> None:
-        self.state, self.press, self.display, self._parameter = state, press, display, 0
+        self.state, self.press, self.display, self._shows_all = state, press, display, False
 
     def draw(self, column: Column) -> None:
         state = self.state
-        if (s := state.run.settings).original:
-            column.choice(
-                "rules", s.choices("preset"), s.preset, partial(commands.use_preset, state), "New run"
-            )
         column.choice("set", EVOLUTION, EVOLUTION[self.state.is_evolution_off], self._switch)
         if state.session.search:
             column.paragraph("CMA-ES tunes its own steps, and has no live controls.")
         else:
-            self._draw_parameters(column)
-            self._draw_operators(column)
+            self._draw_sliders(column)
         column.slider(
             "Speed", SPEEDS, state.pacer.speed, partial(commands.set_speed, state, state.pacer), speed_text
         )
@@ -44,30 +38,26 @@ class Tuning:
         column.buttons(
             ("C", "Screenshot", partial(self.press, "C")), ("F11", "Full screen", partial(self.press, "F11"))
         )
+        column.buttons(("", "Fewer controls" if self._shows_all else "More controls", self._show_more))
+        if self._shows_all:
+            self._draw_operators(column)
         draw_chart(state.session.kept_run, column)
 
-    def _draw_parameters(self, column: Column) -> None:
-        s = self.state.run.settings
-        keys = [key for key in s.keys_with("parameter") if s.kind(key) is not str]
-        if keys[1:]:  # They are shown one at a time, since there may be many.
-            page = self._parameter % len(keys)
-            column.buttons(("", f"Parameter {page + 1} of {len(keys)}: show the next", self._next_parameter))
-            keys = [keys[page]]
-        for key in keys:
-            kind, usual, label = s.kind(key), s.default(key), key.replace("_", " ").capitalize()
-            values = (usual * share if usual else share * 4 for share in SHARES)
-            stops = sorted({round(value, None if kind is int else 9) for value in values} | {usual})
-            stops = [False, True] if kind is bool else stops
-            column.slider(label, stops, getattr(s, key), partial(self._change, key))
-
-    def _next_parameter(self) -> None:
-        self._parameter += 1
+    def _show_more(self) -> None:
+        self._shows_all = not self._shows_all
 
     def _draw_operators(self, column: Column) -> None:
-        settings, view = self.state.run.settings, view_class(self.state.run.scenario)
-        for key in ("selection", "mutation"):
+        state, s = self.state, self.state.run.settings
+        for key in () if state.session.search else ("selection", "mutation"):
             column.row(key.capitalize())
-            column.choice(key, settings.choices(key), getattr(settings, key), partial(self._change, key))
+            column.choice(key, s.choices(key), getattr(s, key), partial(self._change, key))
+        if s.original:
+            column.choice(
+                "rules", s.choices("preset"), s.preset, partial(commands.use_preset, state), "New run"
+            )
+
+    def _draw_sliders(self, column: Column) -> None:
+        settings, view = self.state.run.settings, view_class(self.state.run.scenario)
         for key, (title, stops) in ({"mutation_chance": ("Mutation chance", CHANCES)} | view.sliders).items():
             column.slider(title, stops, getattr(settings, key), partial(self._change, key))
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.pool import Individual
 from ufo_evo.mending.clips import Clip
+from ufo_evo.registry import AFTER_DEFAULT
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept, read_brain
 from ufo_evo.store.config import Setup
 from ufo_evo.ui.figures import brief
-from ufo_evo.ui.state.learning import CROWDED
 from ufo_evo.ui.state.pacer import SPEEDS, Pacer, speed_text
-from ufo_evo.ui.state.shown import State
+from ufo_evo.ui.state.shown import CROWDED, State
 
 Command = Callable[[State], str]
 WAY_BACK = "B goes back to the run that you left"
@@ -41,6 +41,12 @@ def change(state: State, /, **values: float | str) -> str:
     state.run.change(**values)
     state.session.save(with_test=False)
     return ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in values.items()).capitalize()
+
+
+def edit(state: State, key: str, value: str) -> str | None:
+    aftermath = state.run.edit(key, value)
+    state.session.save(with_test=False)
+    return aftermath
 
 
 def toggle_evolution(state: State) -> str:
@@ -117,7 +123,7 @@ def crowd(state: State) -> str:
         return f"N continues with {CROWDED} UFOs, in a run to stay alive that has fewer"
     run, crowded = state.run, state.run.settings.replace(population=CROWDED, frozen=False)
 
-    def go_on(best: Individual) -> str:
+    def begin(best: Individual) -> str:
         if state.run is not run or not state.running:
             return ""
         state.begin(Setup(crowded.replace(seed=state.session.seed), [Brain._of(crowded, best.genome)]))
@@ -125,7 +131,7 @@ def crowd(state: State) -> str:
 
     # The best brain in a small fleet may only stand still, and its clones would die out in a crowd.
     test = run.candidates.test(crowded, run.ticks)
-    state.session.in_background(lambda: test.winner(run.champions, run.should_stop), go_on)
+    state.session.in_background(lambda: test.winner(run.champions, run.should_stop), begin)
     return f"Testing the best brains among {CROWDED}..."
 
 
@@ -171,6 +177,10 @@ def switch(state: State, scenario: str | None = None) -> str:
     if trouble:
         raise InputError(f"This is a new {scenario} run, because the last cannot be resumed. {trouble}")
     return f"Now in {scenario}. The {before} run is saved where you left it"
+
+
+def go_on(state: State) -> str:
+    return switch(state, AFTER_DEFAULT)
 
 
 def returned(state: State) -> str:

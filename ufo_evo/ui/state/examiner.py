@@ -1,16 +1,23 @@
 """Runs `evaluate` in another process, for whatever the window wants a score of."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from ufo_evo.analysis.evaluate import Exam, Score
 from ufo_evo.analysis.tournament import fair_settings
 from ufo_evo.errors import InputError
+from ufo_evo.history import Event
 from ufo_evo.jobs import Job, Report, ShouldStop, Worker
 from ufo_evo.network import Genome
+from ufo_evo.runs.champion import Era
+from ufo_evo.runs.live import LiveRun
 from ufo_evo.runs.trials import smaller_fleet
 from ufo_evo.settings import Settings
 from ufo_evo.store.brain import read_brain
+
+ERA_SECONDS = 30.0  # of the one flight that scores an era
+UNWRITTEN = ("still", "random")  # baselines that are no rule
 
 
 class Examiner:
@@ -43,6 +50,32 @@ class Examiner:
         if (key := (id(exam), name)) not in self.scores and not self._busy:
             self._busy = key, Job(self._worker.run, _examine, exam, name, brain)
         return self.scores.get(key)
+
+    def era_exam(self, run: LiveRun) -> Exam:
+        return self.exam(run.settings, ERA_SECONDS, 1)
+
+    def era_scores(self, run: LiveRun) -> list[tuple[Era, Score]]:
+        """The eras of one species that have been scored so far against a fixed opponent, oldest first."""
+        # Every side's newest is asked for first, so that it is soon there at any speed.
+        for side in run.species:
+            if side.eras:
+                self._era_score(side, side.eras[-1])
+        return [(era, score) for era in run.eras if (score := self._era_score(run, era))]
+
+    def _era_score(self, run: LiveRun, era: Era) -> Score | None:
+        return self.score(self.era_exam(run), f"era {era.generation}", era.genome)
+
+    def note_passed_rules(self, run: LiveRun) -> None:
+        """It is a milestone when two eras in a row beat a written rule. One might only have been lucky."""
+        scores, milestones = self.era_scores(run), run.timeline.milestones
+        for name in run.scenario.baselines if len(scores) == len(run.eras) > 1 else ():
+            words = f"The {run.settings.species} side has passed the written rule “{name}”"
+            if name in UNWRITTEN or words in milestones or not (rule := self.score(self.era_exam(run), name)):
+                continue
+            is_ahead = [score.score > rule.score for _, score in scores]
+            for (era, _), pair in zip(scores, pairwise(is_ahead), strict=False):
+                if all(pair) and not is_ahead[0] and words not in milestones:
+                    milestones.add(Event(era.ticks, era.generation, words))
 
     def update(self) -> None:
         if self._busy and self._busy[1].wait(0):

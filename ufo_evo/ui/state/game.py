@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from math import ceil
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,9 @@ from ufo_evo.network import Genome
 from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.seeds import Purpose, stream
+from ufo_evo.store import files
 from ufo_evo.store.brain import Brain, find_brains
+from ufo_evo.store.brain_list import run_folder_of
 from ufo_evo.store.records import game_key, keep_best, read_bests
 from ufo_evo.ui.player import COUNTDOWN_SECONDS, Round
 
@@ -27,6 +30,7 @@ class Level(NamedTuple):
     name: str
     brains: dict[str, Brain]
     """By species."""
+    is_challenge: bool = False
 
     @property
     def digest(self) -> str:
@@ -34,14 +38,27 @@ class Level(NamedTuple):
         return sha256(b"".join(brain.weights.tobytes() for brain in self.brains.values())).hexdigest()[:8]
 
 
-def levels_of(run: LiveRun, species: Sequence[str]) -> list[Level]:
-    """The levels against `species`. Generations are counted by the first of them."""
+def levels_of(run: LiveRun, species: Sequence[str], loaded: Sequence[Brain]) -> list[Level]:
+    """The levels against `species`. Generations are counted by the first of them.
+
+    The brains that the run was `loaded` from are a challenge, and so they come first.
+    """
     runs = [one for one in run.species if one.settings.species in species]
     levels = _own_levels(runs) if runs and len(runs) == len(species) else []
     if (scenario := run.settings.scenario) in SCENARIOS:
         shipped = find_brains("champion", scenario, "", "Play")
         levels.append(Level(CHAMPION, {one.species: one for one in shipped if one.species in species}))
+    rivals = {brain.species: brain for brain in loaded if brain.species in species}
+    if rivals and len(rivals) == len(species):
+        challenge = Level(_name_of(next(iter(rivals.values()))), rivals, is_challenge=True)
+        levels = [challenge, *(level for level in levels if level.digest != challenge.digest)]
     return levels
+
+
+def _name_of(brain: Brain) -> str:
+    """Every run's champion has the same file name, so it goes by its run's folder."""
+    path = Path(brain._source)
+    return f"{run_folder_of(path.resolve()).name}/{path.name}" if path.name == files.CHAMPION else path.name
 
 
 def _own_levels(runs: Sequence[LiveRun]) -> list[Level]:
@@ -54,31 +71,28 @@ def _own_levels(runs: Sequence[LiveRun]) -> list[Level]:
     picks = np.linspace(0, len(past), PAST_LEVELS, endpoint=False, dtype=int).tolist() if past else []
     eras = [past[pick] for pick in sorted(set(picks))]
     levels = [level(era.generation, [_best_at(run, era.ticks) for run in runs]) for era in eras]
-    return [*levels, level(max(now, 1), [_best_now(run) for run in runs])]
+    return [*levels, level(max(now, 1), [run.best_of_pool() for run in runs])]
 
 
 def _best_at(run: LiveRun, ticks: int) -> Genome:
     if not run.eras:
-        return _best_now(run)
+        return run.best_of_pool()
     return min(run.eras, key=lambda era: abs(era.ticks - ticks)).genome
-
-
-def _best_now(run: LiveRun) -> Genome:
-    if run.ga.pool.members:
-        return run.replacement.pool_champion().genome
-    return run.fittest_life().genome if run.ga.founder is None else run.ga.founder
 
 
 class Game:
     round: Round
 
-    def __init__(self, run: LiveRun, kind: type[Round], won: set[tuple[str, str]]) -> None:
+    def __init__(
+        self, run: LiveRun, kind: type[Round], won: set[tuple[str, str]], loaded: Sequence[Brain] = ()
+    ) -> None:
         """`won` holds the role and the digest of each level that has been won. The game adds to it."""
         self.tick_rate = run.settings.tick_rate
         self._settings, self._kind, self._rounds = run.settings, kind, 0
-        each = {role: levels_of(run, species) for role, species in kind.roles(run.scenario).items()}
-        self.levels = {role: levels for role, levels in each.items() if levels}
-        """The levels for each species that the player can be."""
+        each = {role: levels_of(run, species, loaded) for role, species in kind.roles(run.scenario).items()}
+        roles = sorted(filter(each.get, each), key=lambda role: not each[role][0].is_challenge)
+        self.levels = {role: each[role] for role in roles}
+        """The levels for each species that the player can be. One with a challenge is first."""
         self._won = won
         self.bests: dict[str, float] = {}
         self.sounds: list[str] = []
@@ -101,7 +115,8 @@ class Game:
         self.round, self.role, self.number = attempt, role, number
         self._rounds += 1
         self._waiting, self._played = self._settings.ticks(COUNTDOWN_SECONDS), 0
-        self.is_touched = self.is_recorded = self.is_new_best = False
+        self.is_touched = self.is_won = self.is_new_best = False
+        self._recorded: float | None = None
 
     @property
     def level(self) -> Level:
@@ -128,10 +143,6 @@ class Game:
     def is_over(self) -> bool:
         return self.round.is_over or self.is_abandoned
 
-    @property
-    def is_won(self) -> bool:
-        return self.round.is_over and self.is_touched and self.round.progress >= 1
-
     def advance(self, ticks: int) -> None:
         for _ in range(ticks):
             if self._waiting:
@@ -152,10 +163,12 @@ class Game:
         score = self.round.score or 0
         self.round.tick()
         self._played += 1
-        if self.is_over:
-            self.sounds.append("win" if self.is_won else "lose")
-            if self.is_won:
-                self._won.add((self.role, self.level.digest))
+        if self.is_touched and self.round.is_won and not self.is_won:
+            self.is_won = True
+            self._won.add((self.role, self.level.digest))
+            self.sounds.append("win")
+        elif self.is_over:
+            self.sounds += [] if self.is_won else ["lose"]
         elif not self.round.ticks:
             self.sounds.append("crash")
             self._waiting = self._settings.ticks(RESTART_SECONDS)
@@ -169,11 +182,13 @@ class Game:
     def best_at(self, level: Level) -> float | None:
         return self.bests.get(self._key(level))
 
-    def keep_record(self) -> None:
-        """Saves the score if it is the player's best. Call it once, when the round is over."""
-        self.is_recorded, self.bests = True, read_bests()
-        if (score := self.round.score) is not None and self.is_touched:
-            had_best = self.best_at(self.level) is not None
-            is_best = keep_best(self._key(self.level), score, self.round.higher_is_better)
-            self.is_new_best = is_best and (had_best or self.is_won)
+    def keep_record(self, is_leaving: bool = False) -> None:
+        """Saves a best score: when the round is won, when it is over, and if it is left in between."""
+        score = self.round.score
+        is_due = self.is_over or (self.is_won and (is_leaving or self._recorded is None))
+        if is_due and self.is_touched and score is not None and score != self._recorded:
+            self._recorded = score
             self.bests = read_bests()
+            had_best = self.best_at(self.level) is not None
+            if keep_best(self._key(self.level), score, self.round.higher_is_better):
+                self.is_new_best, self.bests = had_best or self.is_won, read_bests()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ufo_evo.maps.grid import FLOOR, WALL, Map, Mask, stroke_between
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.settings import STROKE
 from ufo_evo.world.mapped import MapSettings
 
 MOST_UNDONE = 500
@@ -112,6 +113,6 @@ class Pencil:
 
 def _redraw(run: LiveRun, grid: Map) -> str | None:
     had_trouble = run.world.map_trouble()
-    aftermath = run.draw(stroke_between(Map.of(run.settings.grid), grid))
+    aftermath = run.edit(STROKE, stroke_between(Map.of(run.settings.grid), grid))
     trouble = run.world.map_trouble() or (had_trouble and "Every station can be reached.")
     return " ".join(filter(None, (aftermath, trouble))) or None

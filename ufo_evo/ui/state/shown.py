@@ -1,19 +1,19 @@
 """The state being shown: a run, and what the window keeps beside it."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ufo_evo.errors import InputError
 from ufo_evo.evolution.births import Births
+from ufo_evo.registry import AFTER_DEFAULT, DEFAULT
 from ufo_evo.runs.live import LiveRun
+from ufo_evo.runs.milestones import PARKED, STOPPED_DYING
 from ufo_evo.store.config import Setup
 from ufo_evo.ui.camera import Camera
 from ufo_evo.ui.state.examiner import Examiner
-from ufo_evo.ui.state.learning import CROWDED, STOPPED_DYING, Learning
+from ufo_evo.ui.state.learning import Learning
 from ufo_evo.ui.state.pacer import Pacer
 from ufo_evo.ui.state.session import Session
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # These are loaded when they are first used.
     from ufo_evo.ui.state.pencil import Pencil
 
 NOTICE_SECONDS, URGENT_SECONDS = 4, 12
+CROWDED = 200  # The size of fleet that is offered once this one has stopped dying.
 LETTERS_A_SECOND = 12  # A long notice stays until it can have been read.
 
 
@@ -42,6 +43,8 @@ class State:
     learning: Learning | None
     births: dict[str, Births]
     """The recent births of each species."""
+    older_copy: LiveRun | None
+    """A copy of a young run that has evolved further, for the levels of Play."""
     mending: "Mending | None" = None
     pencil: "Pencil | None" = None
 
@@ -55,9 +58,10 @@ class State:
         self.running = self.shows_field = True
         self.is_muted = self.shows_all_scenarios = False
         self.levels_won: set[tuple[str, str]] = set()
+        self.greeted: set[str] = set()
+        """The scenarios that have given their own welcome."""
         self.on_new_run: Callable[[], None] = lambda: None
         """Called when another run, or another species of this one, is to be shown."""
-        self._milestones: dict[Path, dict[str, float]] = defaultdict(dict)  # They are kept by run folder.
         self._show_run()
 
     @property
@@ -82,8 +86,13 @@ class State:
         return self.run.replacement.generational and not self.session.search
 
     @property
+    def is_default(self) -> bool:
+        """Whether this is the scenario that the program opens with, evolving live."""
+        return self.session.scenario == DEFAULT and not self.session.search
+
+    @property
     def can_crowd(self) -> bool:
-        return bool(self.learning) and self.run.settings.population < CROWDED
+        return self.is_default and self.run.settings.population < CROWDED
 
     @property
     def has_map(self) -> bool:
@@ -106,11 +115,12 @@ class State:
             session.begin(setup, discard)
 
     def _show_run(self) -> None:
-        run, self.learning = self.run, None
+        run, self.learning, self.older_copy = self.run, None, None
         self.camera, self.examiner = Camera(run.world.size), Examiner(run.species[0].settings)
         self.births = {one.settings.species: Births(one.ga) for one in run.species}
         if run.scenario.failures and not self.session.search:
-            self.learning = Learning(run, self._milestones[self.session.folder.path])
+            self.learning = Learning(run)
+        self._told = {event for one in run.species for event in one.timeline.milestones.found}
         if self.pencil:
             self.pencil.sketch = None
         self.on_new_run()
@@ -143,13 +153,27 @@ class State:
             self.do(self.session.finish_oldest)
         if not self.examiner.is_for(settings := self.run.species[0].settings):
             self.examiner.close()
-            self.examiner = Examiner(settings)
+            self.examiner, self.older_copy = Examiner(settings), None
         self.do(self.examiner.update)
-        milestone = self.learning and self.learning.update()
-        # A milestone must not hide another notice. The Run tab lists it too.
-        if milestone and (not self.notice.is_showing or self.notice.text.startswith("Milestone")):
-            can_go_on = milestone == STOPPED_DYING and self.can_crowd
-            self.notify(f"Milestone: {milestone}" + f". N continues with {CROWDED} UFOs" * can_go_on)
+        if self.learning:
+            self.learning.update()
+        for run in self.run.species:
+            if self.run.species[1:] and self.examiner.scores:  # The Run tab has begun to score the eras.
+                self.examiner.note_passed_rules(run)
+            for milestone in run.timeline.milestones.found:
+                if milestone not in self._told:
+                    self._told.add(milestone)
+                    self._tell(run.settings.species, milestone.text)
+
+    def _tell(self, species: str, milestone: str) -> None:
+        """A milestone must not hide another notice. The Story tab lists it too."""
+        offers = {STOPPED_DYING: f". N continues with {CROWDED} UFOs"} if self.can_crowd else {}
+        if self.is_default:
+            offers[PARKED] = (
+                f", which is the right answer here. In the {AFTER_DEFAULT} it is not: Tab goes there"
+            )
+        if not self.notice.is_showing or self.notice.text.startswith("Milestone"):
+            self.notify(f"Milestone{species and f' ({species})'}: {milestone}{offers.get(milestone, '')}")
 
     def close(self) -> None:
         self.running = False

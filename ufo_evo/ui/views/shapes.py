@@ -1,6 +1,7 @@
 """Paints the shapes that a `Pen` has noted."""
 
 from collections.abc import Callable
+from math import log2
 
 import numpy as np
 import pygame
@@ -8,18 +9,20 @@ import pygame
 from ufo_evo.sim.fleet import Doubles
 from ufo_evo.ui.camera import Camera, as_pairs
 from ufo_evo.ui.gui import Gui
+from ufo_evo.ui.sprites import glow
 from ufo_evo.ui.theme import FLOOR_COLOUR, Colour, blend
 from ufo_evo.world.pen import Pen, Shapes
 
 FARTHEST = 10_000  # px on the screen; pygame is slow with larger shapes, or refuses them
 MOST_TRAIL_POINTS, MOST_RINGS = 2000, 60  # in one call; more would hide the fleet, and cost frames
+LARGEST_GLOW = 256  # px of radius
 FILL = 0.6  # the strength of a circle's or a box's inside
 Points = list[list[float]]
 
 
 def paint(gui: Gui, camera: Camera, pen: Pen) -> None:
     for shapes in pen._shapes:
-        is_round = shapes.kind in ("circle", "ring")
+        is_round = shapes.kind in ("circle", "ring", "glow")
         points = camera.to_screen(shapes.points).clip(-1e9, 1e9)
         sizes = (abs(shapes.sizes) * camera.scale).clip(1, FARTHEST) if is_round else shapes.sizes
         reach = np.add(gui.surface.get_clip().size, 2 * sizes[:, None] + 200) / 2  # The margin is for texts.
@@ -44,12 +47,23 @@ def _inks(shapes: Shapes) -> Doubles:
 
 
 def _circle(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
+    if radius <= 1:  # There may be thousands of such specks.
+        gui.surface.fill(ink, (points[0], (2, 2)))
+        return
     pygame.draw.circle(gui.surface, blend(FLOOR_COLOUR, ink, FILL), points[0], radius)
     pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(1))
 
 
 def _ring(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
     pygame.draw.aacircle(gui.surface, ink, points[0], radius, gui.px(min(radius / 10, 2)))
+
+
+def _glow(gui: Gui, points: Points, radius: float, ink: Colour) -> None:
+    # Sizes and colours are rounded, so that few pictures are needed.
+    radius = round(2 ** (round(8 * log2(min(radius, LARGEST_GLOW))) / 8))
+    light = tuple(max(part - dark, 0) // 6 * 6 for part, dark in zip(ink, FLOOR_COLOUR, strict=True))
+    corner = points[0][0] - radius, points[0][1] - radius
+    gui.surface.blit(glow(radius, light), corner, special_flags=pygame.BLEND_RGB_ADD)
 
 
 def _box(gui: Gui, points: Points, size: float, ink: Colour) -> None:
@@ -87,6 +101,7 @@ def _trail(gui: Gui, points: Points, size: float, ink: Colour) -> None:
 PAINTERS: dict[str, Callable[[Gui, Points, float, Colour], object]] = {
     "circle": _circle,
     "ring": _ring,
+    "glow": _glow,
     "box": _box,
     "line": _line,
     "arrow": _arrow,

@@ -9,10 +9,11 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
+from ufo_evo.analysis.families import FAMILY_COLOURS, colour_of_family
 from ufo_evo.network import Floats
 from ufo_evo.registry import part_of
 from ufo_evo.scenario import Scenario
-from ufo_evo.sim.fleet import Doubles, Ints
+from ufo_evo.sim.fleet import FAMILY, Doubles, Ints
 from ufo_evo.ui.camera import Camera, Point
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.follower import Follower
@@ -31,7 +32,7 @@ from ufo_evo.ui.sprites import (
     starfield,
 )
 from ufo_evo.ui.theme import EDGE, ORANGE, SKY, SPACE, TEXT, VOID, YELLOW, Colour, blend
-from ufo_evo.ui.views.effects import Effects
+from ufo_evo.ui.views.effects import COLOURS, Effects
 from ufo_evo.ui.views.shapes import paint
 from ufo_evo.world.pen import Pen
 
@@ -45,6 +46,7 @@ SKINS = [
     Skin(LEADER, YELLOW),
     Skin(PLAYER, TEXT),
 ]
+FAMILY_SKINS = [Skin(PAINTED, colour) for colour in FAMILY_COLOURS]
 MOST_NEW_EFFECTS = 6  # of one kind in a frame
 
 
@@ -71,6 +73,8 @@ class View:
         "collision, a cross a death at the wall, a diamond a waypoint and a ripple a delivery."
     )
     has_floor = False  # if it has, stars are drawn only around the arena
+    senses_glide = False  # whether `draw_senses` allows for `lag`
+    crosses = "A purple cross is a death at the wall, and an orange one a death by collision."
     least_dot, least_sprite = 1, 1  # px across
     sliders: ClassVar[dict[str, tuple[str, Sequence[float]]]] = {}
     """The scenario's own live settings: a label and the stops of each."""
@@ -83,11 +87,13 @@ class View:
     space_breeds: ClassVar[bool] = False
 
     def __init__(self, world: Scenario, camera: Camera) -> None:
-        self.world, self.camera, self.effects, self.nebula = world, camera, Effects(), True
+        self.world, self.camera, self.effects, self.nebula = world, camera, Effects(world.size), True
         self.leader: int | None = None
         self.player: int | None = None
         self.followed: int | None = None
         """These three are slots, which the caller sets before a frame."""
+        self.marked_family = 0
+        """The family whose members get a ring, if any."""
         self.inspected: Scenario | None = None
         """An excerpt whose first slot is the UFO in the inspector, dead or alive."""
         self.team_colours: Sequence[Colour] = ()
@@ -141,6 +147,9 @@ class View:
             ufo = self.world.fleet[slot]
             self.effects.add(ufo.cause_of_death or "time", ufo.position)
 
+    def death_colours(self, slots: list[int]) -> list[Colour]:
+        return [COLOURS[self.world.fleet[slot].cause_of_death or "time"] for slot in slots]
+
     def note_events(self, kind: str, counts: NDArray[Any], places: Floats | Doubles) -> None:
         """Adds an effect for each slot whose count has risen since the last frame. `places` is (2, UFO)."""
         before, self._counts[kind] = self._counts.get(kind, counts[:0]), counts.copy()
@@ -172,9 +181,18 @@ class View:
                 self.draw_things(pen)
                 self.effects.draw(pen, self.radius, camera.scale, now)
             self.draw_fleet(gui, pen, kinds, now)
+            if self.marked_family:
+                self._mark_family(gui)
         for slot, kind in marked.items():
             if slot != self.followed:  # That one has a tag of its own.
                 self.tag(gui, slot, "you" if kind == PLAYER else self.leader_text(slot), SKINS[kind].colour)
+
+    def _mark_family(self, gui: Gui) -> None:
+        slots = np.flatnonzero(self.world.fleet.pedigree[FAMILY] == self.marked_family)[:MOST_SPRITES]
+        radii = np.maximum(1.6 * self.radii[slots], gui.px(6) / self.camera.scale)
+        with self.pen(gui) as pen:
+            pen.glow(self.positions.T[slots], 2 * radii, colour_of_family(self.marked_family), 0.5)
+            pen.ring(self.positions.T[slots], radii, TEXT)
 
     def new_pen(self) -> Pen:
         return Pen(len(self.world.fleet))
@@ -216,6 +234,13 @@ class View:
     def skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
         """Returns the skins, and each slot's index in them, or -1 to hide it. `kinds` index SKINS."""
         return SKINS, kinds
+
+    def family_skins(self, kinds: Ints) -> tuple[list[Skin], Ints]:
+        """Like `skins`, but a saucer has its mother's colour."""
+        if not (families := self.world.fleet.pedigree[FAMILY]).any():  # The brains were loaded, and not bred.
+            return SKINS, kinds
+        stands_out = (kinds == HURT) | (kinds == PLAYER)
+        return SKINS + FAMILY_SKINS, np.where(stands_out, kinds, len(SKINS) + families % len(FAMILY_SKINS))
 
     def draw_fleet(self, gui: Gui, pen: Pen, kinds: Ints, now: float) -> None:
         skins, worn = self.skins(kinds)
