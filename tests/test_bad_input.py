@@ -69,6 +69,7 @@ def test_a_bad_command_gets_one_message_and_writes_nothing(cli, command, words):
     [
         ("mutaton = 'swap'", ["mutaton", "did you mean mutation"]),
         ("mutation_chance = 1.5", ["mutation_chance", "from 0 to 1"]),
+        ("Seed = 1\nseed = 2", ["seed", "twice"]),
         ("mutation_chance = nan", ["mutation_chance"]),
         ("mutation_chance = true", ["mutation_chance"]),
         ("population = 2.5", ["population"]),
@@ -146,3 +147,23 @@ def test_files_saved_on_windows_read_like_clean_ones(scenario):
     assert make_setup(read_config("a.toml")).settings == settings
     Path("clean.json").write_text(BRAIN)
     assert read_brain(Path("b.json"))._as_json() == read_brain(Path("clean.json"))._as_json()
+
+
+def test_settings_in_another_letter_case_read_like_clean_ones(cli):
+    text = "format_version = 3\nscenario = 'hunt'\nspecies = 'prey'\nmutation = 'swap'\nprey_sight = 99.0\n"
+    text += "[[changes]]\ntick = 5\nkey = 'hunter_speed'\nvalue = 50.0"
+    Path("clean.toml").write_text(text)
+    Path("loud.toml").write_text(text.upper())
+    assert make_setup(read_config("loud.toml")) == make_setup(read_config("clean.toml"))
+    assert cli("train --scenario Seek --mutation Gaussian --seconds 0 --out run").status == 0
+    assert {"scenario": "seek", "mutation": "gaussian"}.items() <= read_config("run/settings.toml")[1].items()
+
+
+def test_an_own_world_keeps_the_letter_case_of_its_parameters(cli):
+    Path("mine.py").write_text(
+        "from ufo_evo.scenarios.sandbox import Sandbox as Base\n\n"
+        "class Mine(Base):\n    parameters = Base.parameters | {'G': 1.0, 'g': 2.0}\n"
+    )
+    Path("mine.toml").write_text("G = 3.0\nHunger = 4.0")
+    assert cli("train --scenario mine.py --config mine.toml --seconds 0 --out run").status == 0
+    assert {"G": 3, "g": 2, "hunger": 4}.items() <= read_config("run/settings.toml")[1].items()

@@ -13,7 +13,7 @@ from typing import Any
 
 from ufo_evo.errors import InputError
 from ufo_evo.scenario import Scenario
-from ufo_evo.settings import Layer, Settings, last_to_give, sources_of
+from ufo_evo.settings import Layer, Settings, in_any_case, last_to_give, sources_of
 
 SCENARIOS = {
     "classic": "ufo_evo.scenarios.classic.world:Classic",
@@ -61,9 +61,9 @@ def is_own(value: object) -> bool:
 
 
 def load_world(given: Any, source: str) -> Any:
-    """Loads a file, a class or a task that the user has named, and returns its name. Other values pass."""
+    """Loads a file, a class or a task that the user has named, and returns any scenario's name."""
     prefix = GYM if str(given).startswith(GYM) else OWN if is_own(given) else None
-    return resolve_name(LOADERS[prefix])(given, source) if prefix else given
+    return resolve_name(LOADERS[prefix])(given, source) if prefix else in_any_case(given, SCENARIOS)
 
 
 def scenario_named(name: object, source: str = "settings") -> type[Scenario]:

@@ -3,7 +3,7 @@
 Flags, TOML files, error messages and the window's controls are all derived from these fields.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from difflib import get_close_matches
 from reprlib import repr as short_repr
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
@@ -48,6 +48,11 @@ def last_to_give(key: str, layers: Sequence[Layer]) -> Layer:
 
 def sources_of(layers: Sequence[Layer]) -> str:
     return " and ".join(source for source, values in layers if values)
+
+
+def in_any_case(value: Any, choices: Container[str]) -> Any:
+    """Returns the lower-case choice that `value` spells, or else `value` as it is."""
+    return value.lower() if isinstance(value, str) and value.lower() in choices else value
 
 
 class Change(BaseModel):
@@ -171,8 +176,12 @@ class Settings(BaseModel):
     @classmethod
     def from_layers(cls, *layers: Layer) -> Self:
         """Validate `layers` merged in order, blaming an error on the layer that gave the value."""
+        merged = {key: value for _, values in layers for key, value in values.items()}
+        for key, value in merged.items():
+            if isinstance(value, str) and key in cls.model_fields:
+                merged[key] = in_any_case(value, cls.choices(key))
         try:
-            return cls.model_validate({key: value for _, values in layers for key, value in values.items()})
+            return cls.model_validate(merged)
         except ValidationError as error:
             problem = error.errors()[0]
         if not problem["loc"]:

@@ -22,6 +22,8 @@ MOST_MAIN = 10  # --help shows this many of a scenario's own settings.
 
 def parse_value(owner: type[Settings], key: str, text: str) -> Any:
     """`text` as the type of setting `key`. What does not fit is left for validation to explain."""
+    if key == "species":
+        return text.lower()
     with suppress(ValueError, KeyError):
         if (kind := owner.kind(key)) is list:
             return [int(size) for size in re.findall(r"[^\s,x\[\]]+", text) if size != "none"]

@@ -16,7 +16,7 @@ from ufo_evo.registry import make_settings, refuse_other_labels, scenario_in, sc
 from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.seeds import fresh_seed
-from ufo_evo.settings import Change, Layer, Settings, last_to_give, sources_of
+from ufo_evo.settings import Change, Layer, Settings, in_any_case, last_to_give, sources_of
 from ufo_evo.store.brain import SHAPE, Brain, find_brains
 from ufo_evo.store.files import MAP, check_version
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
@@ -60,6 +60,7 @@ def read_config(name: str | PathLike[str]) -> Layer:
         raise InputError(
             f'{path}: this is not TOML ({error}); write lines such as mutation = "swap"'
         ) from None
+    values = _in_lower_case(path, values)
     check_version(path, version := values.pop("format_version", VERSION), VERSION)
     values = upgrade_settings(values, version)
     _refuse_headers(path, values)
@@ -74,6 +75,28 @@ def read_config(name: str | PathLike[str]) -> Layer:
 
         values["map"] = find_map(values["map"], str(path), path.parent)
     return str(path), values
+
+
+def _in_lower_case(path: Path, table: dict[str, Any], name_key: str = "species") -> dict[str, Any]:
+    """Lowers the case of the keys in `table`, of its scenario, and of the name that `name_key` holds."""
+    values: dict[str, Any] = {}
+    for given, value in table.items():
+        if (key := _lowered(given)) in values:
+            raise InputError(f"{path}: {key!r:.40} is set twice, in two letter cases; remove one")
+        if key == "changes" and isinstance(value, list):
+            value = [_in_lower_case(path, one, "key") if isinstance(one, dict) else one for one in value]
+        elif key == "scenario":
+            value = in_any_case(value, registry.SCENARIOS)
+        elif key == name_key and isinstance(value, str):
+            value = _lowered(value)
+        values[key] = value
+    return values
+
+
+def _lowered(name: str) -> str:
+    """An own world's parameters keep their case, since it may have both G and g."""
+    is_own = any(name in world.settings_class.model_fields for world in registry.LOADED.values())
+    return name if is_own else name.lower()
 
 
 def _refuse_headers(path: Path, values: dict[str, Any]) -> None:
