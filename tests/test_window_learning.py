@@ -9,7 +9,7 @@ import pytest
 import ufo_evo
 from tests.helpers import fingerprint, run_of
 from ufo_evo.runs.champion import ChampionTest
-from ufo_evo.store.brain import newest_kept
+from ufo_evo.store.brain_lookup import newest_kept
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.folder import RunFolder
 from ufo_evo.ui.state import commands

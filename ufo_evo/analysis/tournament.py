@@ -16,8 +16,9 @@ from ufo_evo.errors import InputError
 from ufo_evo.reading import reading
 from ufo_evo.registry import DEFAULT, make_settings, scenario_named
 from ufo_evo.settings import Layer, Settings, last_to_give
-from ufo_evo.store.brain import SHAPE, Brain, find_brains, read_brain
+from ufo_evo.store.brain import SHAPE, Brain, read_brain
 from ufo_evo.store.brain_list import brain_files, run_folder_of
+from ufo_evo.store.brain_lookup import find_brains
 from ufo_evo.store.config import make_setup, without, world_only, world_under
 from ufo_evo.store.files import CHAMPION, LATEST
 

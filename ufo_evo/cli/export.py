@@ -12,7 +12,8 @@ from ufo_evo.export.languages import LANGUAGES
 from ufo_evo.export.saving import save
 from ufo_evo.export.source import only_thinks, source_code, think_code
 from ufo_evo.registry import DEFAULT, LOADERS, is_own, scenario_named
-from ufo_evo.store.brain import BrainFile, brain_paths, read_brain_file
+from ufo_evo.store.brain import BrainFile, read_brain_file
+from ufo_evo.store.brain_lookup import brain_paths
 from ufo_evo.store.config import make_setup
 from ufo_evo.store.files import refuse_to_replace
 

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from ufo_evo.errors import InputError
 from ufo_evo.reading import ASSETS, read_text
 from ufo_evo.store import files
-from ufo_evo.store.brain import FORMAT, SAVED_BRAINS, Brain
+from ufo_evo.store.brain import FORMAT, Brain
+from ufo_evo.store.brain_lookup import SAVED_BRAINS
 from ufo_evo.store.files import CHAMPION, LATEST, of_each_species
 
 SHIPPED, SAVED, RUN = "shipped", "saved", "run"

@@ -17,7 +17,8 @@ from ufo_evo.runs import make_run
 from ufo_evo.runs.base import Run
 from ufo_evo.seeds import fresh_seed
 from ufo_evo.settings import Change, Layer, Settings, in_any_case, last_to_give, sources_of
-from ufo_evo.store.brain import SHAPE, Brain, find_brains
+from ufo_evo.store.brain import SHAPE, Brain
+from ufo_evo.store.brain_lookup import find_brains
 from ufo_evo.store.files import MAP, check_version
 from ufo_evo.store.migrations import upgrade_settings, with_stored_limit
 from ufo_evo.world.pilots import flown_by

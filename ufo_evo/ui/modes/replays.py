@@ -9,7 +9,7 @@ from pygame import Rect
 from ufo_evo.mending.clips import Clip
 from ufo_evo.mending.result import Mended
 from ufo_evo.network import Genome
-from ufo_evo.store.brain import keep_brain
+from ufo_evo.store.brain_lookup import keep_brain
 from ufo_evo.ui.gui import Column, Gui
 from ufo_evo.ui.modes.base import Stack
 from ufo_evo.ui.modes.following import Following

@@ -9,7 +9,8 @@ from ufo_evo.evolution.pool import Individual
 from ufo_evo.mending.clips import Clip
 from ufo_evo.registry import AFTER_DEFAULT
 from ufo_evo.settings import Settings
-from ufo_evo.store.brain import Brain, find_brains, keep_brain, newest_kept, read_brain
+from ufo_evo.store.brain import Brain, read_brain
+from ufo_evo.store.brain_lookup import find_brains, keep_brain, newest_kept
 from ufo_evo.store.config import Setup
 from ufo_evo.ui.figures import brief
 from ufo_evo.ui.state.pacer import SPEEDS, Pacer, speed_text

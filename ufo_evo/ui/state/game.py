@@ -13,8 +13,9 @@ from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs.live import LiveRun
 from ufo_evo.seeds import Purpose, stream
 from ufo_evo.store import files
-from ufo_evo.store.brain import Brain, find_brains
+from ufo_evo.store.brain import Brain
 from ufo_evo.store.brain_list import run_folder_of
+from ufo_evo.store.brain_lookup import find_brains
 from ufo_evo.store.records import game_key, keep_best, read_bests
 from ufo_evo.ui.player import COUNTDOWN_SECONDS, Round
 
