@@ -84,7 +84,7 @@ def without_plugs(code):
 
 @pytest.mark.parametrize("name", TESTED)
 def test_it_steers_as_the_simulation_does(name, tmp_path):
-    stages = EVERY_BRANCH if name in OLDER_LUAS else ["door", *STAGES]
+    stages = ["door", *STAGES] if name == C else EVERY_BRANCH
     with started(name, tmp_path, without_plugs(champions_code(name))) as crowd:
         wrong = {stage: mismatches(crowd, champions(stage)) for stage in stages}
     excused = isinstance(crowd, Godot)  # one step in a recording: its vectors of 32 bits may flip a threshold

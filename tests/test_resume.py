@@ -21,7 +21,7 @@ CMA = "--optimizer cma --cma-candidates 6 --trial-seconds 1 --validate-every 2 -
 
 @one_species
 def test_a_resumed_run_is_an_unbroken_one(cli, scenario):
-    seconds = 25 if scenario == "crowd" else 60  # a crowd's second costs most
+    seconds = 25 if scenario in ("crowd", "sandbox") else 60  # Their seconds cost most.
     cli(f"train --scenario {scenario} --seed 4 --seconds {seconds} --out whole")
     for number, first in enumerate(["--seconds 7.3", "--generations 2", "--seconds 0"]):
         cli(f"train --scenario {scenario} --seed 4 {first} --out {number}")

@@ -10,10 +10,12 @@ from ufo_evo.evolution.crossover import CROSSOVERS
 from ufo_evo.evolution.mutation import MUTATIONS
 from ufo_evo.evolution.selection import SELECTIONS
 from ufo_evo.network import ACTIVATIONS, MAX_WEIGHT
+from ufo_evo.registry import SCENARIOS
 from ufo_evo.runs import make_run
 
 TABLES = {"selection": SELECTIONS, "crossover": CROSSOVERS, "mutation": MUTATIONS, "activation": ACTIVATIONS}
-TICKS = 950
+# This is long enough to breed. The sandbox's ticks cost most, and its first fleet dies soonest.
+TICKS = dict.fromkeys(SCENARIOS, 950) | {"sandbox": 300}
 # Each scenario's kernels apply the activation. The other operators know no scenario, so each runs in classic,
 # where births are one by one, and in one other, by turns.
 OTHERS = cycle(name for name in ONE_SPECIES if name != "classic")
@@ -29,12 +31,12 @@ OPERATORS = [
 def test_one_seed_gives_one_history_however_ticks_are_batched(scenario, key, name):
     hurry = {"pool_size": 12} if scenario == "classic" else {}
     singly, batched, ragged = (run_of(scenario, **{key: name} | hurry) for _ in range(3))
-    for _ in range(TICKS):
+    for _ in range(TICKS[scenario]):
         singly.advance(1)
-    batched.advance(TICKS)
-    for end in np.sort(np.random.default_rng(0).integers(TICKS, size=40)).tolist():
+    batched.advance(TICKS[scenario])
+    for end in np.sort(np.random.default_rng(0).integers(TICKS[scenario], size=40)).tolist():
         ragged.advance(end - ragged.ticks, ragged.generation + 1)
-    ragged.advance(TICKS - ragged.ticks)
+    ragged.advance(TICKS[scenario] - ragged.ticks)
     assert fingerprint(singly) == fingerprint(batched) == fingerprint(ragged)
     assert singly.generation >= (
         1 if singly.world.replacement.ends_one_by_one else 2
@@ -51,7 +53,7 @@ def test_another_seed_gives_another_history(scenario):
 )
 def test_odd_shapes_and_sizes_run(scenario, values):
     run = run_of(scenario, **values)
-    run.advance(TICKS)
+    run.advance(TICKS[scenario])
     assert np.isfinite(run.champion().fitness)
     assert run.champion().genome.shape == (run.topology.size,)
 
@@ -68,7 +70,7 @@ def test_a_network_that_overflows_leaves_the_world_finite(scenario):
 def test_a_frozen_fleet_keeps_its_brains(scenario):
     run = run_of(scenario, frozen=True)
     genes = run.fleet.genes.copy()
-    run.advance(TICKS)
+    run.advance(TICKS[scenario])
     assert np.array_equal(run.fleet.genes, genes)
     assert run.generation == 0
 
@@ -77,7 +79,7 @@ def test_a_frozen_fleet_keeps_its_brains(scenario):
 def test_the_living_count_for_the_championship(scenario):
     """In seek, once they have flown as long as a generation does."""
     run = run_of(scenario, **({"generation_seconds": 0} if scenario == "seek" else {}))
-    run.advance(TICKS)
+    run.advance(TICKS[scenario])
     run.fleet.fitness[3] = 1e6
     assert np.array_equal(run.fittest_life().genome, run.fleet.genes[:, 3])
 
@@ -85,11 +87,11 @@ def test_the_living_count_for_the_championship(scenario):
 @one_species
 def test_evolution_goes_on_from_an_adopted_brain(scenario):
     run = run_of(scenario, mutation="none", champion_by="fitness")
-    run.advance(TICKS)
+    run.advance(TICKS[scenario])
     genome, best = run_of(scenario, seed=9).champion().genome, run.champion().fitness
     run.adopt(genome)
     assert run.champion().fitness >= best
-    run.advance(TICKS)
+    run.advance(TICKS[scenario])
     assert run.ga.pool.members
     assert (genome == run.fleet.genes.T).all()
 

@@ -21,7 +21,7 @@ def test_looking_zooming_and_speed_do_not_change_the_history(open_app, scenario)
     assert app.follower
     app.send(pygame.MOUSEWHEEL, y=3)
     app.press(*"+++IAAG..PGO.PTZHHSC+I-")
-    while app.run.ticks < 1000:
+    while app.run.seconds < 16:
         app.frame()
     headless = run_of(scenario)
     headless.advance(app.run.ticks)

@@ -18,7 +18,7 @@ from ufo_evo.store.resume import resume
 def trained(open_app, scenario="classic"):
     app = open_app(scenario)
     app.press("P")
-    app.advance(900)
+    app.advance(app.run.settings.ticks(15))
     assert app.run.generation
     return app
 
