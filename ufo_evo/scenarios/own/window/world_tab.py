@@ -104,9 +104,11 @@ class WorldTab:
         along = np.array([seconds for seconds, _ in bodies]) / max(run.seconds, LEAST_SPAN)
         factors = np.array([table[:, trait] for _, table in bodies]).T.clip(0.5, 2)
         low, middle, high = (np.log2(factors) + 1) / 2
-        x = rect.left + np.append(along, along[::-1]) * (rect.width - 1)
-        y = level(gui, rect, [*low, *high[::-1]])
-        pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.28), np.column_stack([x, y]).tolist())
+        seen = slice(int(np.argmax(high > low)), None)  # The spread from before a resume is not known.
+        x = rect.left + np.append(along[seen], along[seen][::-1]) * (rect.width - 1)
+        y = level(gui, rect, [*low[seen], *high[seen][::-1]])
+        if len(x) > 2:
+            pygame.draw.polygon(gui.surface, blend(WELL, colour, 0.28), np.column_stack([x, y]).tolist())
         plot(gui, rect, along, middle, colour, is_filled=False)
         latest = "{1:.2f}, mostly {0:.2f} to {2:.2f}".format(*factors[:, -1])
         gui.text(latest, 11, DIM, midright=head.midright)
