@@ -25,7 +25,7 @@ from ufo_evo.store.config import read_config
 SEEDS = range(3001, 3011)
 SCORE, TRAITS = "seconds_per_death", ("top_speed", "size")
 REWARDS = {"company": "company_percent", "beacon": "near_beacon_percent", "moving": "mean_speed"}
-TUNED = {"repel": 150, "lookahead": 300}  # the seconds in a flight
+RULES, TUNING_SECONDS = ("repel", "lookahead"), 120
 RATIOS = [
     ("fleet at 10 s", "still"),
     ("fleet at 2 min", "still"),
@@ -72,7 +72,7 @@ def best_of(genomes: list[Genome], seed: int) -> Genome:
 def figures_of(seed: int) -> dict[str, float]:
     figures = {
         "still": score("still", seed, 60),
-        **{rule: score(rule, seed) for rule in ("repel", "lookahead")},
+        **{rule: score(rule, seed) for rule in RULES},
     }
     run, control = sandbox(seed), sandbox(seed, selection="none")
     for when, seconds in {"10 s": 10, "2 min": 120, "5 min": 300, "15 min": 900}.items():
@@ -123,14 +123,15 @@ def try_rule(name: str, seed: int, seconds: float, genes: Genome) -> float:
 
 def tune(generations: int = 20, candidates: int = 16) -> None:
     """Each search begins at the rule's present numbers."""
-    for name, seconds in TUNED.items():
+    for name in RULES:
         size = len(signature(SHIPPED[name].rule).parameters) + 1
         search = CmaOptimiser(np.zeros(size), 0.3, candidates)
         with Pool() as pool:
             for generation in range(generations):
                 search.seed(generation)
                 asked = search.ask()
-                search.tell(asked, np.array(pool.map(partial(try_rule, name, generation, seconds), asked)))
+                scores = pool.map(partial(try_rule, name, generation, TUNING_SECONDS), asked)
+                search.tell(asked, np.array(scores))
             before, after = np.exp(
                 pool.map(partial(try_rule, name, 999, 1200), [np.zeros(size), search.mean])
             )

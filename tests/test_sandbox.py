@@ -27,9 +27,8 @@ def test_holding_still_loses_to_both_rules(cli):
     scores = cli("evaluate champion --scenario sandbox --seconds 25 --trials 1 --json").json
     still = scores["baselines"]["still"]
     assert still["score"] < 15 and still["hunger_deaths"] > 0 < still["meteor_deaths"]
-    assert (
-        min(scores["score"], *(scores["baselines"][rule]["score"] for rule in ("repel", "lookahead"))) > 100
-    )
+    repel, lookahead = (scores["baselines"][rule]["score"] for rule in ("repel", "lookahead"))
+    assert 5 * still["score"] < repel < min(scores["score"], lookahead) / 1.5
 
 
 def test_a_change_keeps_the_flight_and_drops_the_records():

@@ -130,7 +130,7 @@ def test_the_families_are_counted_over_time_and_reported(cli):
     ("scenario", "seconds", "expected"),
     [
         ("classic", 240, ["learned to park", "Collision deaths", "UFO-seconds per death: from"]),
-        ("sandbox", 130, ["now avoids meteors", "Collision deaths", "UFO-seconds per death: from"]),
+        ("sandbox", 150, ["now avoids meteors", "Collision deaths", "UFO-seconds per death: from"]),
         ("seek", 200, ["has taken over", "Mean fitness: from"]),
         ("traffic", 130, ["Contacts per 1,000 deliveries: from"]),
     ],

@@ -40,9 +40,9 @@ REWARDS = [step / 4 for step in range(-4, 5)]
 
 
 def repel(
-    sights: dict[str, Sight], appetite: float = 0.81, hunger: float = 10.55, meteor: float = 24.2,
-    meteor_range: float = 143, ufo: float = 6.44, ufo_range: float = 177, wall: float = 35,
-    wall_range: float = 90, power: float = 1.26,
+    sights: dict[str, Sight], appetite: float = 0.68, hunger: float = 13.3, meteor: float = 32.1,
+    meteor_range: float = 324, ufo: float = 7.83, ufo_range: float = 196, wall: float = 52.5,
+    wall_range: float = 112, power: float = 2.5,
 ) -> Vectors:  # fmt: skip
     """Head for fuel, and be pushed straight away from all else."""
     fears = {"ufo": (ufo, ufo_range), "wall": (wall, wall_range)}
@@ -50,10 +50,10 @@ def repel(
 
 
 def lookahead(
-    sights: dict[str, Sight], appetite: float = 0.34, hunger: float = 3.6, meteor: float = 16.1,
-    meteor_range: float = 354, ufo: float = 4.44, ufo_range: float = 120, wall: float = 5.67,
-    wall_range: float = 66, power: float = 2.76, horizon: float = 0.8, margin: float = 44,
-    own_share: float = 0.38,
+    sights: dict[str, Sight], appetite: float = 0.48, hunger: float = 4.53, meteor: float = 16.8,
+    meteor_range: float = 991, ufo: float = 5.78, ufo_range: float = 220, wall: float = 6.68,
+    wall_range: float = 68.8, power: float = 1.75, horizon: float = 0.89, margin: float = 76.8,
+    own_share: float = 0.28,
 ) -> Vectors:  # fmt: skip
     """Like `repel`, but step away from where a moving thing will come closest, within `horizon` seconds."""
     fears, ahead = {"ufo": (ufo, ufo_range), "wall": (wall, wall_range)}, {}
@@ -137,10 +137,10 @@ class Sandbox(OwnWorld):
         ),
         "meteor_speed": Parameter(300.0, range(40, 601, 20), "The meteors' mean speed, px/s", "Things"),
         "fuel": Parameter(
-            50, (0, 4, 8, 12, 20, 30, 40, 50, 60, 80, 120), "How many cells of fuel", "Things", True
+            12, (0, 2, 4, 8, 12, 20, 30, 50, 80, 120), "How many cells of fuel", "Things", True
         ),
         "hunger": Parameter(
-            6.0, (0, 1, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100), "Percent of a tank a second", "Things"
+            4.0, (0, 1, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100), "Percent of a tank a second", "Things"
         ),
         "company_reward": Parameter(
             0.0, REWARDS, "Reward, or punish, keeping close to another UFO", "Rewards"
@@ -150,8 +150,8 @@ class Sandbox(OwnWorld):
     }
     measures: ClassVar = {"company": "% of the time", "near beacon": "% of the time"}
     baselines: ClassVar = {
-        "repel": (repel, {"top_speed": 1.55, "size": 0.59}),
-        "lookahead": (lookahead, {"top_speed": 0.69, "size": 0.59}),
+        "repel": (repel, {"top_speed": 1.07, "size": 0.71}),
+        "lookahead": (lookahead, {"top_speed": 0.65, "size": 0.59}),
     }
     settings: ClassVar = {
         "population": 80, "tick_rate": 20, "map": ("." * 32 + "\n") * 18, "map_name": "open", "cell": 60.0,
