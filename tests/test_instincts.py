@@ -211,7 +211,7 @@ def test_a_sentence_says_what_an_instinct_does(along, across, options, words):
     network, instinct = NeuralNetwork(Topology((4, 2)), np.float32(along + across)), Instinct(200, **options)
     assert habit_of([network], "x", instinct, 100).words == words
     opposite = NeuralNetwork(network.topology, -network.genome)
-    expected = "has no common habit with x yet" if network.genome.any() else words
+    expected = "has no common habit with x" if network.genome.any() else words
     assert habit_of([network, opposite], "x", instinct, 100).words == expected
 
 

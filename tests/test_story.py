@@ -127,6 +127,24 @@ def test_the_families_are_counted_over_time_and_reported(cli):
 
 
 @pytest.mark.parametrize(
+    ("sizes", "words"),
+    [
+        ((4, 95), "leads, and is 95%"),
+        ((60, 95), "has led since 0:10, and is 95%"),
+        ((91, 95), "took over at 0:10"),
+    ],
+)
+def test_a_family_s_lead_is_never_dated_by_the_moving_present(sizes, words):
+    for now in (11, 12):
+        census = [
+            row
+            for tick, n in zip((10, now), sizes, strict=True)
+            for row in ((tick, 7, n), (tick, 8, 100 - n))
+        ]
+        assert words in Families(np.array(census), 100, 1).verdict()
+
+
+@pytest.mark.parametrize(
     ("scenario", "seconds", "expected"),
     [
         ("classic", 240, ["learned to park", "Collision deaths", "UFO-seconds per death: from"]),
@@ -165,7 +183,7 @@ def test_a_shrunken_body_and_an_instinct_that_turns_round_are_told_of():
         milestones.check(20 * second, 0, 0, counts, recent, (1, 80))
     told = {event.text: event.tick for event in milestones.found}
     assert told["Size has shrunk by a third"] == 300
-    assert told["An instinct has turned round: the fleet now heads for other UFOs"] == 300
+    assert told["An instinct has turned round: the fleet now rushes to other UFOs"] == 300
 
 
 def test_a_click_on_a_band_marks_its_members_and_its_founder_flies_beside_the_champion(open_app):

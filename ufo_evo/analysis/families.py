@@ -54,7 +54,9 @@ class Families:
         if shares[-1] < LEAST_LEAD:
             return "No family stands out."
         lead = np.flatnonzero(shares < self.shares[:-1].max(axis=0)).max(initial=-1) + 1
-        seconds, shares = self.seconds[lead:], shares[lead:]
-        if shares[-1] >= TAKEN_OVER:
-            return f"Family {name} took over at {clock_text(seconds[shares >= TAKEN_OVER][0])}."
-        return f"Family {name} has led since {clock_text(seconds[0])}, and is {shares[-1]:.0%} of the fleet."
+        # The last column is the present, which moves on, so a date comes only from those before it.
+        seconds, past, now = self.seconds[lead:-1], shares[lead:-1], shares[-1]
+        if now >= TAKEN_OVER and (past >= TAKEN_OVER).any():
+            return f"Family {name} took over at {clock_text(seconds[past >= TAKEN_OVER][0])}."
+        leads = f"has led since {clock_text(seconds[0])}" if len(seconds) else "leads"
+        return f"Family {name} {leads}, and is {now:.0%} of the fleet."

@@ -91,7 +91,7 @@ class Milestones:
         for things, leaning in self.world.leanings().items():
             side, topic = (leaning > CLEAR_LEANING) - (leaning < -CLEAR_LEANING), f"instinct for {things}"
             if side not in (0, before := self._levels.setdefault(topic, side)):
-                habit = f"now {'heads for' if side > 0 else 'avoids'} {things}"
+                habit = f"now {'rushes to' if side > 0 else 'avoids'} {things}"
                 words = f"An instinct has turned round: the fleet {habit}" if before else f"The fleet {habit}"
                 yield Finding(topic, words, side)
 

@@ -74,7 +74,7 @@ def _words(answers: Vectors, things: str, instinct: Instinct) -> str:
     if typical < WEAK:
         return f"barely reacts to {things}"
     if abs(push) < AGREED * typical:
-        return f"has no common habit with {things} yet"
+        return f"has no common habit with {things}"
     is_sideways = abs(push.imag) > abs(push.real)
     if push.real > 0 and not is_sideways:
         if not instinct.need:

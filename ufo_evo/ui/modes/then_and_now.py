@@ -147,11 +147,12 @@ class Ancestor(ThenAndNow):
         self.state.session.in_background(run.champion_later(tests), self._fly_beside)
 
     def _fly_beside(self, champion: Individual) -> str:
-        if self in self.stack:
-            self._rival = champion.genome
-            self._rival_title = f"Now: the champion of generation {self.state.run.generation:,}"
-            self.rewind()
-        return ""
+        if self not in self.stack:
+            return ""
+        self._rival = champion.genome
+        self._rival_title = f"Now: the champion of generation {self.state.run.generation:,}"
+        self.rewind()
+        return "The champion has been picked, so both fleets start again"
 
     def _flights(self) -> tuple[FleetFlight, FleetFlight]:
         one, then, now = self.line[self.index].individual, self._copy(), self._copy()
